@@ -1,0 +1,25 @@
+// The architecture that this translation unit is compiled for.
+#pragma once
+
+#include <fractile/arch/table.hpp>
+
+#define FRACTILE_JOIN_TOKENS(a, b) a##b
+#define FRACTILE_JOIN(a, b) FRACTILE_JOIN_TOKENS(a, b)
+
+// Whatever depends on the target goes into `inline namespace FRACTILE_ARCH_NAMESPACE`. Otherwise a program with files
+// for two architectures would silently keep one body of each function.
+#ifdef __NPU_ARCH__
+#define FRACTILE_ARCH_NAMESPACE FRACTILE_JOIN(arch, __NPU_ARCH__)
+#define FRACTILE_TARGET_ARCH __NPU_ARCH__
+#else
+#define FRACTILE_ARCH_NAMESPACE archDefault
+#define FRACTILE_TARGET_ARCH ::fractile::kDefaultArchitecture
+#endif
+
+namespace fractile {
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+inline constexpr const Architecture& kTarget = ArchitectureOf(FRACTILE_TARGET_ARCH);
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile

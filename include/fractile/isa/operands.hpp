@@ -1,0 +1,41 @@
+// What instructions have in common. Every length, pitch and step in this folder counts bytes.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/arch/hardware.hpp>
+#include <fractile/numeric/data_type.hpp>
+
+namespace fractile::isa {
+
+struct Address {
+    Space space = Space::GM;
+    uint64_t offset = 0;    // from the start of the buffer; for GM, the host address
+    uint8_t vectorCore = 0; // whose UB a cube core means
+
+    constexpr Address operator+(int64_t bytes) const { return {space, offset + bytes, vectorCore}; }
+};
+
+// One loop of an instruction. Steps run from start to start, and may be negative.
+struct Repeat {
+    uint64_t count = 1;
+    int64_t dstStep = 0;
+    int64_t srcStep = 0;
+};
+
+enum class Atomic : uint8_t { None, Add, Max, Min };
+
+// The state of a core that an instruction takes along when it is issued.
+struct Modes {
+    Atomic atomic = Atomic::None; // applies to every store to GM
+    DataType atomicType = DataType::Float;
+    bool hf32 = false;
+    bool hf32TiesAway = false;
+    bool saturate = true;    // control bit 48 clear
+    bool keepFp8NaN = false; // control bit 50
+};
+
+// The full bit of each 512 bytes of L0C: both sides wait for it, and HandOver then flips it.
+enum class UnitFlag : uint8_t { Off = 0, Keep = 2, HandOver = 3 };
+
+} // namespace fractile::isa

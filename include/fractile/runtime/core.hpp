@@ -1,0 +1,86 @@
+// The core that is running the calling code.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <fractile/arch/table.hpp>
+#include <fractile/isa/operands.hpp>
+
+namespace fractile {
+
+// What a kernel's scalar code can see of its core. It starts afresh with each block.
+struct CoreState {
+    const Architecture* architecture = nullptr;
+    CoreKind kind = CoreKind::Cube;
+    int64_t block = 0;
+    int64_t blockCount = 0;
+    int64_t subBlock = 0;      // which of the block's vector cores
+    int64_t subBlockCount = 1; // cores of this kind in the block
+    uint8_t* buffers[kSpaceCount] = {};
+    isa::Modes modes = {};
+    uint32_t allocatedMutexes = 0;
+
+    // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.
+    bool standsInForCube = false;
+};
+
+namespace detail {
+
+extern __thread CoreState* currentCore __attribute__((tls_model("initial-exec")));
+
+[[noreturn]] void ThrowOutsideKernel();
+
+// Each core's buffers lie in one block of host memory, in which L0A and L0B start at multiples of kL0Alignment.
+inline constexpr uint64_t kL0Alignment = uint64_t{1} << 20;
+inline constexpr uint64_t kLargestOffset = UINT32_MAX;
+
+} // namespace detail
+
+inline bool InKernel() { return detail::currentCore != nullptr; }
+
+inline CoreState& CurrentCore()
+{
+    if (!InKernel()) {
+        detail::ThrowOutsideKernel();
+    }
+    return *detail::currentCore;
+}
+
+inline isa::Address AddressOf(Space space, const volatile void* pointer)
+{
+    const auto host = reinterpret_cast<uintptr_t>(pointer);
+    if (space == Space::GM) {
+        return {space, host};
+    }
+    // On a device an on-chip pointer is its offset, so kernels also cast small integers to pointers.
+    const auto base = reinterpret_cast<uintptr_t>(CurrentCore().buffers[static_cast<size_t>(space)]);
+    return {space, host <= detail::kLargestOffset ? host : host - base};
+}
+
+// The address that a kernel means by an integer: an offset, a pointer cast to an integer or, in the scale buffers,
+// an L0A or L0B pointer divided by 16.
+isa::Address AddressFromInteger(Space space, uint64_t integer);
+
+// Outside a kernel an on-chip pointer is its bare offset, as on a device: fit for layout work, not for access.
+inline void* PointerTo(const isa::Address& address)
+{
+    const bool based = address.space != Space::GM && InKernel();
+    const auto base =
+        based ? reinterpret_cast<uintptr_t>(CurrentCore().buffers[static_cast<size_t>(address.space)]) : 0;
+    return reinterpret_cast<void*>(base + address.offset);
+}
+
+// Space for an on-chip array. `declaration` is any address that is unique to the declaration and its instantiation.
+// Offsets are given out per launch, upwards from 0, so they are the same on every core and at every execution.
+void* ReserveOnChip(Space space, const void* declaration, size_t bytes, const char* name);
+
+enum class ScalarUse : uint8_t { Read, Write, Reference }; // a Reference is a write if its bytes then change
+
+// Announces that scalar code touches these bytes, and returns where it may do so: `pointer`, or scratch memory after
+// a finding. `compilerSynchronised` is for classic tensors, whose accessors the vendor's compiler orders on vector
+// cores.
+void* ScalarAccess(const char* call, Space space, const volatile void* pointer, size_t bytes, ScalarUse use,
+                   bool compilerSynchronised = false);
+
+} // namespace fractile

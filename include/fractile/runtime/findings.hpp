@@ -1,0 +1,58 @@
+// Findings as data, for tests that launch a kernel and assert on what the checker says.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <fractile/runtime/report.hpp>
+
+namespace fractile {
+
+struct SourceLine {
+    std::string file;
+    int line = 0;
+    std::string function;
+};
+
+struct Note {
+    SourceLine where;
+    std::string text;
+};
+
+struct Finding {
+    Severity severity = Severity::Error;
+    FindingKind kind = FindingKind::Parameter;
+    SourceLine where;
+    std::string text;
+    std::vector<SourceLine> callers; // innermost first, up to the kernel
+    std::vector<Note> notes;
+    uint64_t count = 1; // how often this line made this kind of mistake
+};
+
+const char* NameOf(FindingKind kind);
+
+// As it appears on standard error.
+std::string ToText(const Finding& finding);
+
+// While one lives, the findings of this thread's launches and host calls go to it alone: they are not printed, and
+// leave the exit status as it is.
+class FindingCapture {
+public:
+    FindingCapture();
+    FindingCapture(const FindingCapture&) = delete;
+    FindingCapture& operator=(const FindingCapture&) = delete;
+    ~FindingCapture();
+
+    const std::vector<Finding>& Findings() const { return findings_; }
+    size_t Count(FindingKind kind, Severity severity = Severity::Error) const;
+    std::string Text() const;
+
+private:
+    friend class FindingSink;
+
+    std::vector<Finding> findings_;
+    FindingCapture* outer_;
+};
+
+} // namespace fractile

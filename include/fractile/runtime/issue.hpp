@@ -1,0 +1,39 @@
+// Hands an instruction to the current core. `call` names the user's call in findings, and must be a string literal.
+//
+// The device drops an instruction that belongs to the other kind of core, and checks bounds, capacity and start
+// alignment. The limits of each call's own fields are the caller's to check, with InRange.
+#pragma once
+
+#include <fractile/isa/cube.hpp>
+#include <fractile/isa/moves.hpp>
+#include <fractile/isa/sync.hpp>
+#include <fractile/isa/vector.hpp>
+
+// Two calls merged into one would share a source line.
+#ifdef __clang__
+#define FRACTILE_KEEP_CALL_SITE [[clang::nomerge]]
+#else
+#define FRACTILE_KEEP_CALL_SITE
+#endif
+
+namespace fractile {
+
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Burst& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Widen& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::NdToNz& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Load2D& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Img2Col& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Fill& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Mmad& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Fixpipe& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Vector& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::SetFlag& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::WaitFlag& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Lock& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Unlock& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::Barrier& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::CrossCoreSet& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::CrossCoreWait& instruction);
+FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::SyncAll& instruction);
+
+} // namespace fractile

@@ -1,0 +1,77 @@
+// Starting kernels on the virtual device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <fractile/arch/target.hpp>
+
+namespace fractile {
+
+// The cores of one block. The Mix kinds may use cross-core flags.
+enum class KernelKind : uint8_t { Cube, Vector, MixCubeOnly, MixVectorOnly, MixOneVector, MixTwoVectors };
+
+struct LaunchConfig {
+    // The second argument of <<<...>>> is a size of dynamic UB, for which programs pass 0 or nullptr.
+    struct DynamicUb {
+        uint64_t bytes = 0;
+        constexpr DynamicUb() = default;
+        constexpr DynamicUb(std::nullptr_t) {}
+        template <class Integer, class = decltype(Integer{} % 2)>
+        constexpr DynamicUb(Integer size) : bytes(size)
+        {
+        }
+    };
+
+    constexpr LaunchConfig(int64_t blockCount, DynamicUb ubSize = {}, void* onStream = nullptr)
+        : blocks(blockCount), ub(ubSize), stream(onStream)
+    {
+    }
+
+    int64_t blocks;
+    DynamicUb ub;
+    void* stream;
+};
+
+namespace detail {
+
+struct StagedKernel {
+    KernelKind kind;
+    uint32_t architecture;
+    void* body; // owned
+    void (*runCopy)(const void* body);
+    void (*destroy)(void* body);
+};
+
+void StageErased(const StagedKernel& kernel);
+
+} // namespace detail
+
+// Runs the kernel that this thread staged last. It has ended on return, but as on a device its results are only
+// ordered, and its errors only returned, by a synchronise call.
+void Submit(const LaunchConfig& config);
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// Keeps `body` for the next Submit. Each core will run a copy of its own.
+template <class Body>
+void Stage(KernelKind kind, Body body)
+{
+    detail::StageErased({kind, kTarget.version, new Body(static_cast<Body&&>(body)),
+                         [](const void* staged) {
+                             Body copy = *static_cast<const Body*>(staged);
+                             copy();
+                         },
+                         [](void* staged) { delete static_cast<Body*>(staged); }});
+}
+
+// kernel<<<config>>>(...) for plain C++: Launch(KernelKind::Cube, 4, [=] { ... }).
+template <class Body>
+void Launch(KernelKind kind, const LaunchConfig& config, Body body)
+{
+    Stage(kind, static_cast<Body&&>(body));
+    Submit(config);
+}
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile

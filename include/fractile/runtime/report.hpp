@@ -1,0 +1,43 @@
+// Reports a mistake in a kernel, at the user's line.
+#pragma once
+
+#include <cstdint>
+
+namespace fractile {
+
+enum class FindingKind : uint8_t { Bounds, Capacity, Alignment, Parameter, Uninitialised, Race, Deadlock, Flag };
+enum class Severity : uint8_t { Warning, Error };
+
+// The text says what was called, what it got and what would work. An error makes the program exit with status 3.
+[[gnu::cold, gnu::format(printf, 3, 4)]] void Report(Severity severity, FindingKind kind, const char* format, ...);
+
+namespace detail {
+
+[[gnu::cold]] void ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
+                               const char* rule);
+[[gnu::cold]] void ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple,
+                                  const char* rule);
+
+} // namespace detail
+
+// A `parameter` error, and false, unless least <= value <= most. `rule` is the id of a numbered rule.
+inline bool InRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
+                    const char* rule = nullptr)
+{
+    if (value >= least && value <= most) {
+        return true;
+    }
+    detail::ReportRange(call, field, value, least, most, rule);
+    return false;
+}
+
+inline bool IsMultiple(const char* call, const char* field, int64_t value, int64_t multiple, const char* rule = nullptr)
+{
+    if (value % multiple == 0) {
+        return true;
+    }
+    detail::ReportMultiple(call, field, value, multiple, rule);
+    return false;
+}
+
+} // namespace fractile

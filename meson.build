@@ -1,0 +1,21 @@
+project('fractile', 'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'libdir=lib'])
+
+cpp = meson.get_compiler('cpp')
+
+# A finding names the user's line by walking frame pointers, so each call needs a frame and a return address of its own.
+source_line_flags = ['-g1', '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls']
+source_line_flags += cpp.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
+
+public_includes = include_directories('include', 'include/ascend')
+
+subdir('src')
+if get_option('tests').allowed() and not meson.is_subproject()
+  subdir('test')
+endif
+
+install_subdir('include/fractile', install_dir: get_option('includedir'))
+install_subdir('include/ascend', install_dir: get_option('includedir'))

@@ -1,0 +1,47 @@
+doctest_dep = dependency('doctest', required: get_option('tests'))
+if not doctest_dep.found()
+  subdir_done()
+endif
+
+# Tests spend their time in the library, so they are compiled for a quick build, not a quick run.
+test_options = ['optimization=0']
+test_dep = declare_dependency(
+  include_directories: [include_directories('.'), private_includes],
+  compile_args: ['-DFRACTILE_TEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')],
+  link_with: static_library('test-main', 'support/main.cpp',
+    dependencies: doctest_dep, override_options: test_options, build_by_default: false),
+  dependencies: [doctest_dep, fractile_dep, fmt_dep, threads_dep])
+
+# Each folder adds its doctest programs here, as name: {'sources': ..., 'dependencies': ..., 'cpp_args': ..., 'suite': ...}.
+unit_tests = {}
+
+subdir('numeric')
+subdir('layout')
+subdir('algebra')
+subdir('arch')
+subdir('tensor')
+subdir('exec')
+subdir('device')
+subdir('ops')
+subdir('vector')
+subdir('check')
+subdir('classic')
+subdir('tiling')
+subdir('matmul')
+subdir('timing')
+subdir('tune')
+subdir('driver')
+subdir('compile_fail')
+subdir('programs')
+subdir('bench')
+
+foreach name, unit : unit_tests
+  test(name,
+    executable('test-' + name, unit['sources'],
+      cpp_args: unit.get('cpp_args', []),
+      dependencies: [test_dep, unit.get('dependencies', [])],
+      override_options: test_options,
+      build_by_default: false),
+    suite: unit.get('suite', []),
+    timeout: 600)
+endforeach
