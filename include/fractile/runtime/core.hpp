@@ -19,6 +19,8 @@ struct CoreState {
     int64_t subBlockCount = 1; // cores of this kind in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
+    uint64_t control = 0;
+    uint32_t convolutionPadValue = 0; // the bits of one element
     uint32_t allocatedMutexes = 0;
 
     // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.

@@ -11,18 +11,18 @@ namespace fractile {
 // The cores of one block. The Mix kinds may use cross-core flags.
 enum class KernelKind : uint8_t { Cube, Vector, MixCubeOnly, MixVectorOnly, MixOneVector, MixTwoVectors };
 
-struct LaunchConfig {
-    // The second argument of <<<...>>> is a size of dynamic UB, for which programs pass 0 or nullptr.
-    struct DynamicUb {
-        uint64_t bytes = 0;
-        constexpr DynamicUb() = default;
-        constexpr DynamicUb(std::nullptr_t) {}
-        template <class Integer, class = decltype(Integer{} % 2)>
-        constexpr DynamicUb(Integer size) : bytes(size)
-        {
-        }
-    };
+// The second argument of <<<...>>> is a size of dynamic UB, for which programs pass 0 or nullptr.
+struct DynamicUb {
+    constexpr DynamicUb(std::nullptr_t = nullptr) {}
+    template <class Integer, class = decltype(Integer{} % 2)>
+    constexpr DynamicUb(Integer size) : bytes(size)
+    {
+    }
 
+    uint64_t bytes = 0;
+};
+
+struct LaunchConfig {
     constexpr LaunchConfig(int64_t blockCount, DynamicUb ubSize = {}, void* onStream = nullptr)
         : blocks(blockCount), ub(ubSize), stream(onStream)
     {
