@@ -1,0 +1,2 @@
+subdir('simd')
+subdir('mmad')

@@ -1,0 +1,49 @@
+// Compiles a file once for each instruction set, and picks among the results at run time.
+//
+//     #include "exec/simd/dispatch.hpp"                  // before any header of Highway
+//     #undef HWY_TARGET_INCLUDE
+//     #define HWY_TARGET_INCLUDE "exec/scale.cpp"        // this file
+//     #include <hwy/foreach_target.h>
+//     #include <hwy/highway.h>
+//
+//     #if FRACTILE_SIMD_TARGET
+//     HWY_BEFORE_NAMESPACE();
+//     namespace fractile::exec::HWY_NAMESPACE { void Scale(float* row) { ... } }
+//     HWY_AFTER_NAMESPACE();
+//     #endif
+//
+//     #if HWY_ONCE
+//     ... FRACTILE_SIMD_PICK(context.instructionSet, PlainScale, Scale)(row);
+//     #endif
+#pragma once
+
+#include <fractile/runtime/options.hpp>
+
+// SSSE3 and SSE4 have no fused multiply-add and turn a half's inf into 65536. SVE's vectors have no fixed size.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLE_PCLMUL_AES
+
+// False in Highway's pass for its one-lane fallback, whose place our plain loops take.
+#define FRACTILE_SIMD_TARGET (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON)
+
+// The build of `tuned` for `set`, or `plain` for InstructionSet::Reference.
+#define FRACTILE_SIMD_PICK(set, plain, tuned)                                                                          \
+    ::fractile::exec::Pick<decltype(&(plain))>(set, &(plain), HWY_CHOOSE_AVX2(tuned), HWY_CHOOSE_AVX3(tuned),          \
+                                               HWY_CHOOSE_NEON(tuned))
+
+namespace fractile::exec {
+
+// `set` must be available.
+template <class Function>
+constexpr Function Pick(InstructionSet set, Function plain, Function avx2, Function avx512, Function neon)
+{
+    switch (set) {
+    case InstructionSet::Avx2: return avx2;
+    case InstructionSet::Avx512: return avx512;
+    case InstructionSet::Neon: return neon;
+    default: return plain;
+    }
+}
+
+} // namespace fractile::exec
