@@ -1,0 +1,14 @@
+command_sources = files('command.cpp', 'commands.cpp')
+
+# Parsing a command line takes no time to speak of, but optimising CLI11 does.
+command_parser = static_library('fractile-main', 'main.cpp',
+  cpp_args: '-DFRACTILE_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: private_includes,
+  dependencies: dependency('CLI11'),
+  override_options: ['optimization=0'])
+
+fractile_exe = executable('fractile', command_sources,
+  link_whole: command_parser,
+  dependencies: tools_dep,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  install: true)

@@ -1,0 +1,12 @@
+// The list of subcommands.
+#include "cli/commands.hpp"
+
+namespace fractile::cli {
+
+std::vector<Command> AllCommands()
+{
+    std::vector<Command> commands;
+    return commands;
+}
+
+} // namespace fractile::cli

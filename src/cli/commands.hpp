@@ -1,0 +1,11 @@
+// The subcommands of `fractile`. Each is described in a file of its own.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace fractile::cli {
+
+// In the order that help lists them.
+std::vector<Command> AllCommands();
+
+} // namespace fractile::cli
