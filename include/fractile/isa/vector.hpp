@@ -2,10 +2,11 @@
 #pragma once
 
 #include <fractile/isa/operands.hpp>
+#include <fractile/numeric/rounding.hpp>
 
 namespace fractile::isa {
 
-enum class Rounding : uint8_t { NearestEven, Floor, Ceil, NearestAway, Truncate, Odd };
+using fractile::Rounding;
 
 // dst[i] = op(a[i], b[i]) for i < count. dst may start where a source does, also if its elements are narrower.
 struct Vector {
