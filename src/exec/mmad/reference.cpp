@@ -1,0 +1,76 @@
+// The definition of Mmad's result, as plain loops.
+#include "exec/mmad/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include <fractile/numeric/codec.hpp>
+
+namespace fractile::exec::mmad {
+namespace {
+
+// Doubles hold every element exactly, even under the largest MX scale, which would overflow a float.
+std::vector<double> Values(const Product& product, const Factor& factor, size_t rows)
+{
+    const uint32_t bits = BitsOf(factor.type);
+    const uint32_t perLine = kLineBytes * 8 / bits;
+    std::vector<double> values;
+    values.reserve(rows * product.depth);
+    for (size_t row = 0; row < rows; ++row) {
+        for (uint32_t p = 0; p < product.depth; ++p) {
+            const uint32_t firstBit = p % perLine * bits;
+            uint32_t code = 0;
+            std::memcpy(&code, factor.Line(row, p / perLine) + firstBit / 8, (bits + 7) / 8);
+            float value = Decode(factor.type, bits == 4 ? code >> firstBit % 8 & 0xF : code);
+            if (product.hf32MantissaBits != 0) {
+                value = RoundToHf32(value, product.hf32MantissaBits, product.hf32Rounding);
+            }
+            const double scale = factor.scales ? Decode(DataType::Fp8E8M0, factor.Scale(row, p / kScaleGroup)) : 1;
+            values.push_back(value * scale);
+        }
+    }
+    return values;
+}
+
+uint32_t AddIntegers(uint32_t start, const double* a, const double* b, size_t depth)
+{
+    double sum = BitCast<int32_t>(start);
+    for (size_t p = 0; p < depth; ++p) {
+        sum += a[p] * b[p];
+    }
+    return static_cast<int32_t>(std::clamp<double>(sum, INT32_MIN, INT32_MAX));
+}
+
+uint32_t AddFloats(uint32_t start, const double* a, const double* b, size_t depth, bool scaled)
+{
+    auto sum = BitCast<float>(start);
+    for (size_t p = 0; p < depth; ++p) {
+        // A product of MX elements has at most 8 bits, so rounding this sum to a double first changes nothing.
+        sum = scaled ? static_cast<float>(sum + a[p] * b[p])
+                     : std::fma(static_cast<float>(a[p]), static_cast<float>(b[p]), sum);
+    }
+    return std::isnan(sum) ? kFloatNaN : BitCast<uint32_t>(sum);
+}
+
+} // namespace
+
+void MultiplyPlainly(const Product& product)
+{
+    const std::vector<double> left = Values(product, product.a, product.rows);
+    const std::vector<double> right = Values(product, product.b, product.columns);
+    for (size_t i = 0; i < product.rows; ++i) {
+        for (size_t j = 0; j < product.columns; ++j) {
+            const double* a = &left[i * product.depth];
+            const double* b = &right[j * product.depth];
+            uint32_t cell = 0;
+            std::memcpy(&cell, product.start.At(i, j), kCellBytes);
+            cell = IsInteger(product.a.type) ? AddIntegers(cell, a, b, product.depth)
+                                             : AddFloats(cell, a, b, product.depth, product.a.scales != nullptr);
+            std::memcpy(product.c.At(i, j), &cell, kCellBytes);
+        }
+    }
+}
+
+} // namespace fractile::exec::mmad
