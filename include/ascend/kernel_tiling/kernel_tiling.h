@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/tiling/cube_tiling.hpp>
