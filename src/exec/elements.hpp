@@ -1,0 +1,41 @@
+// The bits of one element of a packed array, for the plain loops. Elements are 4, 8, 16, 32 or 64 bits wide.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include <fractile/isa/operands.hpp>
+#include <fractile/numeric/rounding.hpp>
+
+namespace fractile::exec {
+
+inline uint64_t ReadElement(const uint8_t* array, uint64_t index, uint32_t bits)
+{
+    if (bits == 4) {
+        return array[index / 2] >> (index % 2 * 4) & 0xF;
+    }
+    uint64_t element = 0;
+    std::memcpy(&element, array + index * (bits / 8), bits / 8);
+    return element;
+}
+
+inline void WriteElement(uint8_t* array, uint64_t index, uint32_t bits, uint64_t element)
+{
+    if (bits == 4) {
+        const uint32_t shift = index % 2 * 4;
+        array[index / 2] = (array[index / 2] & ~(0xF << shift)) | (element & 0xF) << shift;
+    } else {
+        std::memcpy(array + index * (bits / 8), &element, bits / 8);
+    }
+}
+
+// What the core's control bits ask of a conversion to `type`. A float never saturates.
+constexpr Saturation SaturationFor(DataType type, bool saturate, const isa::Modes& modes)
+{
+    if (!saturate || type == DataType::Float) {
+        return Saturation::Off;
+    }
+    return modes.keepFp8NaN ? Saturation::OnKeepingFp8NaN : Saturation::On;
+}
+
+} // namespace fractile::exec
