@@ -1,0 +1,4 @@
+#pragma once
+
+#include <fractile/runtime/host_headers.hpp>
+#include <fractile/tiling/host_planner.hpp>

@@ -1,0 +1,142 @@
+// A Matmul object's template arguments and tiling as plain values: all that the rules, the planner and the engine read.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/arch/table.hpp>
+#include <fractile/classic/position.hpp>
+#include <fractile/numeric/data_type.hpp>
+#include <fractile/tiling/config.hpp>
+#include <fractile/tiling/cube_tiling.hpp>
+
+namespace fractile {
+
+constexpr int32_t ElementsPerLine(DataType type) { return static_cast<int32_t>(kLineBytes * 8 / BitsOf(type)); }
+
+// A MatmulType or MatmulTypeWithScale.
+struct OperandType {
+    DataType type = DataType::Float;
+    AscendC::TPosition position = AscendC::TPosition::GM;
+    CubeFormat format = CubeFormat::ND;
+    bool transposed = false;
+    LayoutMode layout = LayoutMode::NONE;
+    bool ibShare = false;
+    bool scaled = false;
+    AscendC::TPosition scalePosition = AscendC::TPosition::GM;
+    CubeFormat scaleFormat = CubeFormat::ND;
+    bool scaleTransposed = false;
+
+    constexpr bool InGm() const { return position == AscendC::TPosition::GM; }
+    constexpr bool InL1() const
+    {
+        using AscendC::TPosition;
+        return position == TPosition::A1 || position == TPosition::B1 || position == TPosition::TSCM;
+    }
+};
+
+// What the rules know of a policy. A user's policy is of the kind that it derives from.
+enum class PolicyKind : uint8_t { Default, WithScale, NBuffer33, TrianUpper, TrianLower, SplitM, SplitN };
+
+struct TilingCase {
+    uint32_t architecture = kDefaultArchitecture;
+    OperandType a;
+    OperandType b;
+    OperandType c;
+    OperandType bias;
+    MatmulConfig config;
+    PolicyKind policy = PolicyKind::Default;
+    bool staticTiling = false;
+    int32_t coreCount = 32; // that the kernel may use; vector cores in mixed mode
+    TCubeTiling tiling;
+
+    constexpr bool Scaled() const { return a.scaled || b.scaled; }
+    constexpr bool Batched() const { return a.layout != LayoutMode::NONE; }
+    constexpr bool LoadsManyTiles() const { return config.doMultiDataLoad || config.doSpecialMDL; }
+    constexpr bool OuterProduct() const { return config.scheduleType == ScheduleType::OUTER_PRODUCT; }
+
+    // What baseK must be a multiple of.
+    constexpr int32_t KUnit() const
+    {
+        if (Scaled()) {
+            return kScaleLineElements;
+        }
+        return b.transposed && !a.transposed ? ElementsPerLine(a.type) : static_cast<int32_t>(kFractalLines);
+    }
+
+    static constexpr int32_t kElementsPerScale = 32;
+    static constexpr int32_t kScaleLineElements = 2 * kElementsPerScale; // scales move in pairs
+};
+
+inline constexpr EnumSet<DataType> kWideFloats = {DataType::Half, DataType::BFloat16, DataType::Float};
+inline constexpr EnumSet<DataType> kFp8Types = {DataType::Fp8E4M3, DataType::Fp8E5M2};
+inline constexpr EnumSet<DataType> kFp4Types = {DataType::Fp4E2M1, DataType::Fp4E1M2};
+
+// The type of the sums in L0C.
+constexpr DataType AccumulatorOf(DataType input, uint32_t architecture)
+{
+    if (input == DataType::Half && (architecture == 3003 || architecture == 3113)) {
+        return DataType::Half;
+    }
+    if (input == DataType::Int8 || input == DataType::Int4 || (input == DataType::Half && architecture == 5102)) {
+        return DataType::Int32;
+    }
+    const bool floats =
+        kWideFloats.Has(input) || kFp8Types.Has(input) || kFp4Types.Has(input) || input == DataType::HiFloat8;
+    return floats ? DataType::Float : input;
+}
+
+#define FRACTILE_MATMUL_INPUTS                                                                                         \
+    "A and B must be both half, bfloat16_t, float or int8_t; on 2201 also both int4b_t; on 3510 also both "            \
+    "hifloat8_t, both fp8 or, with scales on both, both fp8 or both fp4"
+#define FRACTILE_MATMUL_OUTPUTS                                                                                        \
+    "C must be float, half or bfloat16_t for float inputs (also int8_t for 16-bit ones, and fp8_e4m3fn_t or "          \
+    "hifloat8_t for unscaled 8-bit ones), and int32_t, half, bfloat16_t or int8_t for integer inputs"
+#define FRACTILE_MATMUL_BIASES "the bias must be int32_t for integer inputs, and float, half or bfloat16_t for others"
+
+constexpr bool SupportsInputs(const TilingCase& product)
+{
+    const DataType a = product.a.type;
+    const DataType b = product.b.type;
+    const bool hasNarrowFloats = ArchitectureOf(product.architecture).kib.scale != 0;
+    const bool fp8 = kFp8Types.Has(a) && kFp8Types.Has(b);
+    if (product.Scaled()) {
+        return hasNarrowFloats && product.a.scaled == product.b.scaled &&
+               (fp8 || (kFp4Types.Has(a) && kFp4Types.Has(b)));
+    }
+    if (a == b && (kWideFloats.Has(a) || a == DataType::Int8)) {
+        return true;
+    }
+    return hasNarrowFloats ? fp8 || (a == b && a == DataType::HiFloat8) : a == b && a == DataType::Int4;
+}
+
+constexpr bool HasIntegerInputs(const TilingCase& product)
+{
+    return product.a.type == DataType::Int8 || product.a.type == DataType::Int4;
+}
+
+constexpr bool SupportsOutput(const TilingCase& product)
+{
+    const DataType c = product.c.type;
+    const uint32_t inputBits = BitsOf(product.a.type);
+    if (c == DataType::Int8 || c == DataType::UInt8) {
+        return HasIntegerInputs(product) || inputBits == 16;
+    }
+    if (HasIntegerInputs(product)) {
+        return c == DataType::Int32 || c == DataType::Half || c == DataType::BFloat16;
+    }
+    return kWideFloats.Has(c) ||
+           (inputBits == 8 && !product.Scaled() && (c == DataType::Fp8E4M3 || c == DataType::HiFloat8));
+}
+
+// Whether C can be written only with a quantisation parameter.
+constexpr bool NeedsQuant(const TilingCase& product)
+{
+    return HasIntegerInputs(product) ? product.c.type != DataType::Int32 : BitsOf(product.c.type) == 8;
+}
+
+constexpr bool SupportsBias(const TilingCase& product)
+{
+    return HasIntegerInputs(product) ? product.bias.type == DataType::Int32 : kWideFloats.Has(product.bias.type);
+}
+
+} // namespace fractile

@@ -1,0 +1,96 @@
+// The bytes that tiles take on chip, padding included, and the L1 steps that follow from them.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/numeric/integer.hpp>
+#include <fractile/tiling/case.hpp>
+
+namespace fractile {
+
+// An input is `width` x K, where the width is M for A and N for B. L1 holds it as the NZ form of its stored rows.
+struct Footprint {
+    DataType type = DataType::Half;
+    bool alongK = true; // whether a stored row runs along K; if not, the load into L0 transposes
+    bool scaled = false;
+
+    // A transpose moves whole squares.
+    constexpr int64_t Square() const { return ElementsPerLine(type) > 16 ? ElementsPerLine(type) : 16; }
+    constexpr int64_t WidthUnit() const { return alongK ? kFractalLines : Square(); }
+    constexpr int64_t DepthUnit() const
+    {
+        return scaled ? TilingCase::kScaleLineElements : alongK ? ElementsPerLine(type) : Square();
+    }
+
+    constexpr int64_t L1Bytes(int64_t width, int64_t depth) const
+    {
+        return RoundUp(width, WidthUnit()) * (RoundUp(depth, DepthUnit()) * BitsOf(type) / 8);
+    }
+
+    // The last square of a transpose may reach past the tile.
+    constexpr int64_t L0Bytes(int64_t width, int64_t depth) const
+    {
+        const int64_t lines = RoundUp(width, kFractalLines);
+        return lines * (RoundUp(depth, DepthUnit()) * BitsOf(type) / 8) +
+               (RoundUp(width, WidthUnit()) - lines) * kLineBytes;
+    }
+
+    constexpr int64_t ScaleBytes(int64_t width, int64_t depth) const
+    {
+        return scaled ? RoundUp(width, kFractalLines) * 2 * DivideUp(depth, TilingCase::kScaleLineElements) : 0;
+    }
+};
+
+constexpr Footprint FootprintOf(const OperandType& input, bool isA)
+{
+    return {input.type, (input.transposed != (input.format == CubeFormat::COLUMN_MAJOR)) != isA, input.scaled};
+}
+
+// The bias and the quantisation words of one tile, as L1 holds them.
+constexpr int64_t BiasBytes(const TilingCase& product)
+{
+    return RoundUp(int64_t{product.tiling.baseN}, kFractalLines) * BitsOf(product.bias.type) / 8;
+}
+
+constexpr int64_t QuantBytes(const TilingCase& product)
+{
+    return RoundUp(int64_t{product.tiling.baseN}, kFractalLines) * static_cast<int64_t>(sizeof(uint64_t));
+}
+
+// 2 if two tiles fit a buffer of L0A or L0B, else 1.
+constexpr int32_t BuffersThatFit(int64_t tileBytes, int64_t room) { return tileBytes <= room / 2 ? 2 : 1; }
+
+// Sets stepKa, stepKb, depthA1 and depthB1 for a tiling that has its tile, its block, stepM and stepN. Each input gets
+// the longest loads, a power of two of tiles, that double-buffer in `roomOfEach` bytes of L1.
+constexpr void ChooseKSteps(TilingCase& product, int64_t roomOfEach)
+{
+    TCubeTiling& tiling = product.tiling;
+    const int32_t tiles = DivideUp(tiling.singleCoreK, tiling.baseK);
+    const auto tilesThatFit = [&](const OperandType& input, bool isA) {
+        const Footprint footprint = FootprintOf(input, isA);
+        const int64_t width = isA ? tiling.baseM : tiling.baseN;
+        return roomOfEach / (footprint.L1Bytes(width, tiling.baseK) + footprint.ScaleBytes(width, tiling.baseK));
+    };
+    const auto longestStep = [&](int64_t tilesAlongK) {
+        int32_t step = 1;
+        while (step < tiles && 4 * int64_t{step} <= tilesAlongK) {
+            step *= 2;
+        }
+        return step;
+    };
+    const int64_t ofA = tilesThatFit(product.a, true) / tiling.stepM;
+    const int64_t ofB = tilesThatFit(product.b, false) / tiling.stepN;
+    tiling.stepKa = longestStep(ofA);
+    tiling.stepKb = longestStep(ofB);
+
+    // T69. Equal steps always nest.
+    int32_t& longer = tiling.stepKa > tiling.stepKb ? tiling.stepKa : tiling.stepKb;
+    const int32_t shorter = tiling.stepKa > tiling.stepKb ? tiling.stepKb : tiling.stepKa;
+    while (DivideUp(tiles, shorter) % DivideUp(tiles, longer) != 0) {
+        longer /= 2;
+    }
+    tiling.depthA1 = tiling.stepM * tiling.stepKa * (ofA >= 2 * int64_t{tiling.stepKa} ? 2 : 1);
+    tiling.depthB1 = tiling.stepN * tiling.stepKb * (ofB >= 2 * int64_t{tiling.stepKb} ? 2 : 1);
+}
+
+} // namespace fractile

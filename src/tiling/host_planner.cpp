@@ -1,0 +1,374 @@
+// The vendor's host classes, as a front for the planner.
+#include <fractile/tiling/host_planner.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <initializer_list>
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "tiling/planner.hpp"
+
+namespace {
+
+namespace host = matmul_tiling;
+using fractile::DataType;
+using fractile::kChoose;
+
+// As many as a launch can have blocks, twice over for vector cores.
+constexpr int32_t kMostCores = 2 * UINT16_MAX;
+
+int32_t Refuse(const char* call, const std::string& why)
+{
+    fmt::print(stderr, "fractile: {}: {}\n", call, why);
+    return -1;
+}
+
+enum class Open : bool { No, Yes }; // whether -1 may stand for "choose"
+
+// Whether each value is positive and a multiple of `unit`. If not, it says so.
+bool AreExtents(const char* call, std::initializer_list<int32_t> values, Open open, int32_t unit = 1)
+{
+    const auto* bad = std::ranges::find_if(values, [&](int32_t value) {
+        return !(value > 0 && value % unit == 0) && !(open == Open::Yes && value == kChoose);
+    });
+    if (bad != values.end()) {
+        Refuse(call, fmt::format("got {}; each argument must be {}{}", *bad,
+                                 unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
+                                 open == Open::Yes ? ", or -1 to leave it open" : ""));
+    }
+    return bad == values.end();
+}
+
+// Whether `value` is one of the enum's names, the last of which is `last`. If not, it says so.
+template <class Enum>
+bool IsNamed(const char* call, const char* what, Enum value, Enum last)
+{
+    const bool named = value >= Enum{} && value <= last;
+    if (!named) {
+        Refuse(call, fmt::format("{} is no {}", static_cast<int32_t>(value), what));
+    }
+    return named;
+}
+
+bool IsPlacement(const char* call, host::TPosition position, host::CubeFormat format)
+{
+    return IsNamed(call, "TPosition", position, host::TPosition::TSCM) &&
+           IsNamed(call, "CubeFormat", format, host::CubeFormat::COLUMN_MAJOR);
+}
+
+int32_t SetType(const char* call, fractile::OperandType& operand, host::TPosition position, host::CubeFormat format,
+                host::DataType type, bool transposed)
+{
+    constexpr DataType types[] = {DataType::Float,   DataType::Half,    DataType::BFloat16, DataType::BFloat16,
+                                  DataType::Int8,    DataType::Int32,   DataType::Int4,     DataType::HiFloat8,
+                                  DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::Fp4E2M1,  DataType::Fp4E1M2,
+                                  DataType::UInt8};
+    static_assert(std::size(types) == static_cast<size_t>(host::DataType::DT_UINT8) + 1);
+    if (!IsPlacement(call, position, format) || !IsNamed(call, "DataType", type, host::DataType::DT_UINT8)) {
+        return -1;
+    }
+    operand.type = types[static_cast<size_t>(type)];
+    operand.position = static_cast<AscendC::TPosition>(position);
+    operand.format = static_cast<CubeFormat>(format);
+    operand.transposed = transposed;
+    return 0;
+}
+
+int32_t SetScaleType(const char* call, fractile::OperandType& operand, host::TPosition position,
+                     host::CubeFormat format, bool transposed)
+{
+    if (!IsPlacement(call, position, format)) {
+        return -1;
+    }
+    operand.scaled = true;
+    operand.scalePosition = static_cast<AscendC::TPosition>(position);
+    operand.scaleFormat = static_cast<CubeFormat>(format);
+    operand.scaleTransposed = transposed;
+    return 0;
+}
+
+int32_t SetFields(const char* call, TCubeTiling& tiling, std::initializer_list<fractile::TilingField> fields,
+                  std::initializer_list<int32_t> values, Open open = Open::No)
+{
+    if (!AreExtents(call, values, open)) {
+        return -1;
+    }
+    const int32_t* value = values.begin();
+    for (const fractile::TilingField field : fields) {
+        tiling.*field = std::max(*value++, 0);
+    }
+    return 0;
+}
+
+int32_t SetExtents(const char* call, fractile::Extents& extents, fractile::Extents values, int32_t unit = 1)
+{
+    if (!AreExtents(call, {values.m, values.n}, Open::Yes, unit) || !AreExtents(call, {values.k}, Open::Yes, unit)) {
+        return -1;
+    }
+    extents = values;
+    return 0;
+}
+
+// Fills in what follows from the setters' values together.
+fractile::PlanRequest Completed(fractile::PlanRequest request)
+{
+    fractile::TilingCase& product = request.product;
+    TCubeTiling& tiling = product.tiling;
+    product.a.scaled = product.b.scaled = product.Scaled() || fractile::kFp4Types.Has(product.a.type);
+    if (product.OuterProduct()) {
+        product.config.iterateOrder = static_cast<IterateOrder>(tiling.iterateOrder);
+    }
+    if (tiling.M == 0 && request.shape.m == kChoose && tiling.ALayoutInfoS != 0) {
+        request.shape = {tiling.ALayoutInfoS, tiling.BLayoutInfoS, tiling.ALayoutInfoD};
+    }
+    return request;
+}
+
+} // namespace
+
+void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
+{
+    if (buffer == nullptr || capacity < sizeof fields_) {
+        Refuse("SaveToBuffer", fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer,
+                                           sizeof fields_));
+        return;
+    }
+    std::memcpy(buffer, &fields_, sizeof fields_);
+}
+
+namespace matmul_tiling {
+
+using T = ::TCubeTiling;
+
+MatmulApiTilingBase::MatmulApiTilingBase(const fractile::Architecture& architecture, int32_t cores)
+    : request_(new fractile::PlanRequest)
+{
+    fractile::TilingCase& product = request_->product;
+    product.architecture = architecture.version;
+    product.coreCount = std::max(cores, 1);
+    product.a.type = product.b.type = fractile::DataType::Half;
+    product.config = CFG_MDL;
+}
+
+MatmulApiTilingBase::MatmulApiTilingBase(const MatmulApiTilingBase& other)
+    : request_(new fractile::PlanRequest(*other.request_)), planned_(other.planned_)
+{
+}
+
+MatmulApiTilingBase& MatmulApiTilingBase::operator=(const MatmulApiTilingBase& other)
+{
+    if (this != &other) {
+        *request_ = *other.request_;
+        planned_ = other.planned_;
+    }
+    return *this;
+}
+
+MatmulApiTilingBase::~MatmulApiTilingBase() { delete request_; }
+
+int32_t MatmulApiTilingBase::SetAType(TPosition position, CubeFormat format, DataType type, bool transposed)
+{
+    return SetType("SetAType", request_->product.a, position, format, type, transposed);
+}
+
+int32_t MatmulApiTilingBase::SetBType(TPosition position, CubeFormat format, DataType type, bool transposed)
+{
+    return SetType("SetBType", request_->product.b, position, format, type, transposed);
+}
+
+int32_t MatmulApiTilingBase::SetCType(TPosition position, CubeFormat format, DataType type)
+{
+    return SetType("SetCType", request_->product.c, position, format, type, false);
+}
+
+int32_t MatmulApiTilingBase::SetBiasType(TPosition position, CubeFormat format, DataType type)
+{
+    return SetType("SetBiasType", request_->product.bias, position, format, type, false);
+}
+
+int32_t MatmulApiTilingBase::SetScaleAType(TPosition position, CubeFormat format, bool transposed)
+{
+    return SetScaleType("SetScaleAType", request_->product.a, position, format, transposed);
+}
+
+int32_t MatmulApiTilingBase::SetScaleBType(TPosition position, CubeFormat format, bool transposed)
+{
+    return SetScaleType("SetScaleBType", request_->product.b, position, format, transposed);
+}
+
+int32_t MatmulApiTilingBase::SetMadType(MatrixMadType type)
+{
+    if (!IsNamed("SetMadType", "MatrixMadType", type, MatrixMadType::MXMODE)) {
+        return -1;
+    }
+    request_->product.a.scaled = request_->product.b.scaled = type == MatrixMadType::MXMODE;
+    return 0;
+}
+
+// Every plan that quantises leaves room for a vector of parameters.
+int32_t MatmulApiTilingBase::SetDequantType(DequantType type)
+{
+    return IsNamed("SetDequantType", "DequantType", type, DequantType::TENSOR) ? 0 : -1;
+}
+
+int32_t MatmulApiTilingBase::EnableBias(bool enable)
+{
+    request_->product.tiling.isBias = enable ? 1 : 0;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb)
+{
+    return SetFields("SetOrgShape", request_->product.tiling, {&T::M, &T::N, &T::Ka, &T::Kb}, {m, n, ka, kb}, Open::Yes);
+}
+
+int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k)
+{
+    return SetExtents("SetShape", request_->shape, {m, n, k});
+}
+
+int32_t MatmulApiTilingBase::SetFixSplit(int32_t baseM, int32_t baseN, int32_t baseK)
+{
+    return SetExtents("SetFixSplit", request_->tile, {baseM, baseN, baseK}, fractile::kFractalLines);
+}
+
+int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse)
+{
+    if (!IsNamed("SetTraverse", "MatrixTraverse", traverse, MatrixTraverse::FIRSTN)) {
+        return -1;
+    }
+    request_->product.tiling.iterateOrder = traverse == MatrixTraverse::FIRSTN ? 1 : 0;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Bytes, int32_t l0cBytes, int32_t ubBytes, int32_t btBytes)
+{
+    if (const int32_t least = std::min({l1Bytes, l0cBytes, ubBytes, btBytes}); least < kChoose) {
+        return Refuse("SetBufferSpace", fmt::format("got {}; each argument must be a size, or -1 for all", least));
+    }
+    request_->l1Limit = l1Bytes;
+    request_->l0cLimit = l0cBytes;
+    request_->ubLimit = ubBytes;
+    request_->biasLimit = btBytes;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetMatmulConfigParams(const MatmulConfigParams& parameters)
+{
+    const char* call = "SetMatmulConfigParams";
+    if (!IsNamed(call, "template; 0 is Norm and 1 is MDL", parameters.mmConfigType, 1) ||
+        !IsNamed(call, "ScheduleType", parameters.scheduleType, ScheduleType::N_BUFFER_33) ||
+        (parameters.traverse != MatrixTraverse::NOSET && SetTraverse(parameters.traverse) != 0)) {
+        return -1;
+    }
+    fractile::TilingCase& product = request_->product;
+    product.config = parameters.mmConfigType == 0 ? CFG_NORM : CFG_MDL;
+    product.config.enableL1CacheUB = parameters.enableL1CacheUB;
+    product.config.enVecND2NZ = parameters.enVecND2NZ;
+    if (parameters.scheduleType == ScheduleType::OUTER_PRODUCT) {
+        product.config.scheduleType = ::ScheduleType::OUTER_PRODUCT;
+    }
+    const bool nBuffer = parameters.scheduleType == ScheduleType::N_BUFFER_33;
+    product.policy = nBuffer ? fractile::PolicyKind::NBuffer33 : fractile::PolicyKind::Default;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d)
+{
+    return SetFields("SetALayout", request_->product.tiling,
+                     {&T::ALayoutInfoB, &T::ALayoutInfoS, &T::ALayoutInfoN, &T::ALayoutInfoG, &T::ALayoutInfoD},
+                     {b, s, n, g, d});
+}
+
+int32_t MatmulApiTilingBase::SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d)
+{
+    return SetFields("SetBLayout", request_->product.tiling,
+                     {&T::BLayoutInfoB, &T::BLayoutInfoS, &T::BLayoutInfoN, &T::BLayoutInfoG, &T::BLayoutInfoD},
+                     {b, s, n, g, d});
+}
+
+int32_t MatmulApiTilingBase::SetCLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d)
+{
+    return SetFields("SetCLayout", request_->product.tiling,
+                     {&T::CLayoutInfoB, &T::CLayoutInfoS1, &T::CLayoutInfoN, &T::CLayoutInfoG, &T::CLayoutInfoS2},
+                     {b, s, n, g, d});
+}
+
+int32_t MatmulApiTilingBase::SetBatchNum(int32_t count)
+{
+    return SetFields("SetBatchNum", request_->product.tiling, {&T::BatchNum}, {count});
+}
+
+int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batchB, int32_t m, int32_t n, int32_t k)
+{
+    if (!AreExtents("SetBatchInfoForNormal", {batchA, batchB, m, n, k}, Open::No)) {
+        return -1;
+    }
+    const int32_t products = std::max(batchA, batchB);
+    SetALayout(batchA, m, 1, 1, k);
+    SetBLayout(batchB, n, 1, 1, k);
+    SetCLayout(products, m, 1, 1, n);
+    return SetBatchNum(products);
+}
+
+int64_t MatmulApiTilingBase::GetTiling(::TCubeTiling& tiling)
+{
+    try {
+        tiling = planned_ = fractile::Plan(Completed(*request_)).tiling;
+        return 0;
+    } catch (const fractile::PlanError& error) {
+        return Refuse("GetTiling", error.what());
+    }
+}
+
+int64_t MatmulApiTilingBase::GetTiling(optiling::TCubeTiling& tiling)
+{
+    ::TCubeTiling fields;
+    if (GetTiling(fields) != 0) {
+        return -1;
+    }
+    tiling = optiling::TCubeTiling(fields);
+    return 0;
+}
+
+} // namespace matmul_tiling
+
+namespace fractile::detail {
+
+int32_t MultiCorePlanner::SetDim(int32_t cores)
+{
+    if (cores == kChoose) {
+        cores = static_cast<int32_t>(std::max(ArchitectureOf(request_->product.architecture).cubeCores, 1U));
+    }
+    if (cores < 1 || cores > kMostCores) {
+        return Refuse("SetDim", fmt::format("got {}; the number of cores must be 1 to {}", cores, kMostCores));
+    }
+    request_->product.coreCount = cores;
+    return 0;
+}
+
+int32_t MultiCorePlanner::SetSingleShape(int32_t m, int32_t n, int32_t k)
+{
+    return SetExtents("SetSingleShape", request_->block, {m, n, k});
+}
+
+int32_t MultiCorePlanner::EnableMultiCoreSplitK(bool enable)
+{
+    request_->splitK = enable;
+    return 0;
+}
+
+int32_t MultiCorePlanner::GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const
+{
+    if (planned_.singleCoreM == 0) {
+        return Refuse("GetSingleShape", "there is no plan yet; call GetTiling first");
+    }
+    m = planned_.singleCoreM;
+    n = planned_.singleCoreN;
+    k = planned_.singleCoreK;
+    return 0;
+}
+
+} // namespace fractile::detail
