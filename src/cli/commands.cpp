@@ -6,6 +6,7 @@ namespace fractile::cli {
 std::vector<Command> AllCommands()
 {
     std::vector<Command> commands;
+    commands.push_back(TilingCommand());
     return commands;
 }
 

@@ -5,6 +5,8 @@
 
 namespace fractile::cli {
 
+Command TilingCommand();
+
 // In the order that help lists them.
 std::vector<Command> AllCommands();
 

@@ -112,11 +112,7 @@ void ReadArchitecture(uint32_t& version, const JsonNode& node)
 {
     if (node.kind != Kind::Integer || !std::in_range<uint32_t>(node.integer) ||
         ArchitectureOf(node.integer).version == 0) {
-        std::string versions;
-        for (const Architecture& architecture : kArchitectures) {
-            versions += fmt::format("{}{}", versions.empty() ? "" : ", ", architecture.version);
-        }
-        Refuse(node, "one of the numbers " + versions);
+        Refuse(node, "one of the numbers " + ListArchitectures());
     }
     version = static_cast<uint32_t>(node.integer);
 }
@@ -184,8 +180,8 @@ NamedCase ReadCase(const JsonNode& object, const std::string& fileName, uint32_t
 std::vector<NamedCase> ParseCases(std::string_view text, const std::string& fileName, uint32_t architecture)
 {
     if (text.size() > kLargestCaseFile) {
-        throw std::runtime_error(fmt::format("{}: the file is larger than the limit of {} MiB; split it", fileName,
-                                             kLargestCaseFile >> 20));
+        throw std::runtime_error(
+            fmt::format("{}: the file is larger than the limit of {} MiB; split it", fileName, kLargestCaseFile >> 20));
     }
     std::vector<NamedCase> cases;
     try {
@@ -194,7 +190,8 @@ std::vector<NamedCase> ParseCases(std::string_view text, const std::string& file
         throw std::runtime_error(fmt::format("{}:{}: {}", fileName, error.line, error.what()));
     }
     if (cases.empty()) {
-        throw std::runtime_error(fmt::format("{}: there is no case in it; `fractile tiling plan` prints one", fileName));
+        throw std::runtime_error(
+            fmt::format("{}: there is no case in it; `fractile tiling plan` prints one", fileName));
     }
     return cases;
 }

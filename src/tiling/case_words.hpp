@@ -103,7 +103,8 @@ constexpr TilingCase OmittedCase()
 
 inline bool EqualIgnoringCase(std::string_view a, std::string_view b)
 {
-    return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return std::ranges::equal(a, b,
+                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 template <class Enum>
@@ -130,6 +131,15 @@ std::string ListWords()
     std::string list;
     for (const auto& entry : kWords<Enum>) {
         list.append(list.empty() ? "" : ", ").append(entry.first);
+    }
+    return list;
+}
+
+inline std::string ListArchitectures()
+{
+    std::string list;
+    for (const Architecture& architecture : kArchitectures) {
+        list.append(list.empty() ? "" : ", ").append(std::to_string(architecture.version));
     }
     return list;
 }

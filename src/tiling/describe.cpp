@@ -20,4 +20,13 @@ std::string Describe(const Violation& violation)
     return fmt::format("{}; set {} to {}", text, NameOf(violation.field), violation.value);
 }
 
+std::string Describe(const Violations& violations)
+{
+    std::string text;
+    for (const Violation& violation : violations) {
+        text += "\n  " + Describe(violation);
+    }
+    return text;
+}
+
 } // namespace fractile

@@ -131,8 +131,8 @@ fractile::PlanRequest Completed(fractile::PlanRequest request)
 void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
 {
     if (buffer == nullptr || capacity < sizeof fields_) {
-        Refuse("SaveToBuffer", fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer,
-                                           sizeof fields_));
+        Refuse("SaveToBuffer",
+               fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer, sizeof fields_));
         return;
     }
     std::memcpy(buffer, &fields_, sizeof fields_);
@@ -221,7 +221,8 @@ int32_t MatmulApiTilingBase::EnableBias(bool enable)
 
 int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb)
 {
-    return SetFields("SetOrgShape", request_->product.tiling, {&T::M, &T::N, &T::Ka, &T::Kb}, {m, n, ka, kb}, Open::Yes);
+    return SetFields("SetOrgShape", request_->product.tiling, {&T::M, &T::N, &T::Ka, &T::Kb}, {m, n, ka, kb},
+                     Open::Yes);
 }
 
 int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k)

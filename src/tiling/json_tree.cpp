@@ -86,7 +86,8 @@ public:
 
     bool parse_error(size_t /*offset*/, const std::string& /*token*/, const Json::exception& error) override
     {
-        // The parser's own line and column count from the start of the value, and its token may be the rest of the file.
+        // The parser's own line and column count from the start of the value, and its token may be the rest of the
+        // file.
         std::string_view text = error.what();
         const size_t dash = text.find(" - ");
         text.remove_prefix(dash != std::string_view::npos ? dash + 3 : text.find("] ") + 2);

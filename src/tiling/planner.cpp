@@ -218,7 +218,8 @@ private:
         if (request_.tile.k == kChoose) {
             const int64_t whole = RoundUp(int64_t{tiling_.singleCoreK}, product_.KUnit());
             const int64_t unit = DepthUnit();
-            while (depth < whole && depth + unit <= kLargestMmadExtent && FindExcess(depth + unit, 2).buffer == nullptr) {
+            while (depth < whole && depth + unit <= kLargestMmadExtent &&
+                   FindExcess(depth + unit, 2).buffer == nullptr) {
                 depth += unit;
             }
             depth = std::min(depth, whole);
@@ -283,9 +284,10 @@ private:
         if (NBuffer()) {
             const int32_t tiles = DivideUp(tiling_.singleCoreK, tiling_.baseK);
             if (tiles > kNBufferTiles) {
-                throw PlanError(fmt::format("N_BUFFER_33 takes at most 3 tiles along K, but {} is {} tiles of {}; split "
-                                            "K over more cores or fix a larger baseK",
-                                            tiling_.singleCoreK, tiles, tiling_.baseK));
+                throw PlanError(
+                    fmt::format("N_BUFFER_33 takes at most 3 tiles along K, but {} is {} tiles of {}; split "
+                                "K over more cores or fix a larger baseK",
+                                tiling_.singleCoreK, tiles, tiling_.baseK));
             }
             const int64_t room = Room(Space::L1, request_.l1Limit) - SetAside();
             const int64_t rowOfA = a_.L1Bytes(tiling_.baseM, tiling_.baseK) * tiles;
@@ -317,14 +319,9 @@ private:
 
     void RequireRules() const
     {
-        std::string broken;
-        for (const Violation& violation : CheckTiling(product_)) {
-            if (IsErrorInKernel(violation.rule)) {
-                broken += "\n  " + Describe(violation);
-            }
-        }
-        if (!broken.empty()) {
-            throw PlanError("these options allow no valid tiling:" + broken);
+        const Violations violations = CheckTiling(product_);
+        if (violations.HasErrorInKernel()) {
+            throw PlanError("these options allow no valid tiling:" + Describe(violations));
         }
     }
 

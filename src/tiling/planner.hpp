@@ -17,8 +17,8 @@ struct Extents {
 };
 
 struct PlanRequest {
-    // The types, options and core count. Of its tiling, the stored shape (0 takes `shape`), isBias, iterateOrder and the
-    // batch fields carry over into the plan.
+    // The types, options and core count. Of its tiling, the stored shape (0 takes `shape`), isBias, iterateOrder and
+    // the batch fields carry over into the plan.
     TilingCase product;
     Extents shape; // to compute; kChoose takes the stored one
     Extents block;

@@ -58,8 +58,12 @@ inline constexpr bool kHasScales<Operand, std::void_t<decltype(Operand::scalePos
 template <class Operand>
 constexpr OperandType DescribeOperand()
 {
-    OperandType described = {kDataTypeOf<typename Operand::T>, Operand::pos,    Operand::format, Operand::isTrans,
-                             Operand::layout,                  Operand::ibShare};
+    OperandType described = {kDataTypeOf<typename Operand::T>,
+                             Operand::pos,
+                             Operand::format,
+                             Operand::isTrans,
+                             Operand::layout,
+                             Operand::ibShare};
     if constexpr (kHasScales<Operand>) {
         described.scaled = true;
         described.scalePosition = Operand::scalePosition;

@@ -140,6 +140,7 @@ struct Violations {
     // A run-time tiling that T21 would refuse if it were static.
     bool unfitAsStatic = false;
 
+    constexpr bool HasErrorInKernel() const { return count != 0 && IsErrorInKernel(items[0].rule); }
     constexpr const Violation* begin() const { return items; }
     constexpr const Violation* end() const { return items + count; }
 };

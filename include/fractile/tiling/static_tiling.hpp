@@ -76,7 +76,8 @@ constexpr MatmulApiStaticTiling MakeStaticTiling(TilingCase product, int64_t l1B
     fixed.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N ? 1 : 0;
     fixed.stepM = tiling.stepM = product.OuterProduct() && fixed.iterateOrder == 1 ? 2 : 1;
     fixed.stepN = tiling.stepN = product.OuterProduct() && fixed.iterateOrder == 0 ? 2 : 1;
-    const int64_t aside = (config.enableSetBias ? BiasBytes(product) : 0) + (NeedsQuant(product) ? QuantBytes(product) : 0);
+    const int64_t aside =
+        (config.enableSetBias ? BiasBytes(product) : 0) + (NeedsQuant(product) ? QuantBytes(product) : 0);
     ChooseKSteps(product, (l1Bytes - aside) / 2);
     fixed.stepKa = tiling.stepKa;
     fixed.stepKb = tiling.stepKb;
