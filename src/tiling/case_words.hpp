@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cctype>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,50 +15,51 @@ namespace fractile {
 
 // Where several words mean one value, the first is the one to write.
 template <class Enum>
-using Words = std::initializer_list<std::pair<std::string_view, Enum>>;
+using Word = std::pair<std::string_view, Enum>;
 
 template <class Enum>
-inline constexpr Words<Enum> kWords = {};
+inline constexpr std::array<Word<Enum>, 0> kWords = {};
 
 // clang-format off
-template <> inline constexpr Words<DataType> kWords<DataType> = {
+template <> inline constexpr auto kWords<DataType> = std::to_array<Word<DataType>>({
     {"fp32", DataType::Float}, {"fp16", DataType::Half}, {"bf16", DataType::BFloat16}, {"int32", DataType::Int32},
     {"int8", DataType::Int8}, {"uint8", DataType::UInt8}, {"int4", DataType::Int4}, {"hif8", DataType::HiFloat8},
     {"fp8_e4m3", DataType::Fp8E4M3}, {"fp8_e5m2", DataType::Fp8E5M2}, {"fp4_e2m1", DataType::Fp4E2M1},
-    {"fp4_e1m2", DataType::Fp4E1M2}};
+    {"fp4_e1m2", DataType::Fp4E1M2}});
 
-template <> inline constexpr Words<PolicyKind> kWords<PolicyKind> = {
+template <> inline constexpr auto kWords<PolicyKind> = std::to_array<Word<PolicyKind>>({
     {"MatmulPolicy", PolicyKind::Default}, {"MatmulWithScalePolicy", PolicyKind::WithScale},
     {"NBuffer33MatmulPolicy", PolicyKind::NBuffer33}, {"TrianUpperMatmulPolicy", PolicyKind::TrianUpper},
     {"TrianLowerMatmulPolicy", PolicyKind::TrianLower}, {"SplitMMatmulPolicy", PolicyKind::SplitM},
-    {"SplitNMatmulPolicy", PolicyKind::SplitN}};
+    {"SplitNMatmulPolicy", PolicyKind::SplitN}});
 
 #define W(Enum, name) {#name, Enum::name}
-template <> inline constexpr Words<AscendC::TPosition> kWords<AscendC::TPosition> = {
+template <> inline constexpr auto kWords<AscendC::TPosition> = std::to_array<Word<AscendC::TPosition>>({
     W(AscendC::TPosition, GM), W(AscendC::TPosition, A1), W(AscendC::TPosition, A2), W(AscendC::TPosition, B1),
     W(AscendC::TPosition, B2), W(AscendC::TPosition, C1), W(AscendC::TPosition, C2), W(AscendC::TPosition, CO1),
     W(AscendC::TPosition, CO2), W(AscendC::TPosition, VECIN), W(AscendC::TPosition, VECOUT),
     W(AscendC::TPosition, VECCALC), W(AscendC::TPosition, LCM), W(AscendC::TPosition, SPM), W(AscendC::TPosition, SHM),
-    W(AscendC::TPosition, TSCM)};
-template <> inline constexpr Words<CubeFormat> kWords<CubeFormat> = {
+    W(AscendC::TPosition, TSCM)});
+template <> inline constexpr auto kWords<CubeFormat> = std::to_array<Word<CubeFormat>>({
     W(CubeFormat, ND), W(CubeFormat, NZ), W(CubeFormat, ZN), W(CubeFormat, ZZ), W(CubeFormat, NN),
     W(CubeFormat, ND_ALIGN), W(CubeFormat, SCALAR), W(CubeFormat, VECTOR), W(CubeFormat, COLUMN_MAJOR),
-    W(CubeFormat, ROW_MAJOR)};
-template <> inline constexpr Words<LayoutMode> kWords<LayoutMode> = {
-    W(LayoutMode, NONE), W(LayoutMode, BSNGD), W(LayoutMode, SBNGD), W(LayoutMode, BNGS1S2), W(LayoutMode, NORMAL)};
-template <> inline constexpr Words<BatchMode> kWords<BatchMode> = {
+    W(CubeFormat, ROW_MAJOR)});
+template <> inline constexpr auto kWords<LayoutMode> = std::to_array<Word<LayoutMode>>({
+    W(LayoutMode, NONE), W(LayoutMode, BSNGD), W(LayoutMode, SBNGD), W(LayoutMode, BNGS1S2), W(LayoutMode, NORMAL)});
+template <> inline constexpr auto kWords<BatchMode> = std::to_array<Word<BatchMode>>({
     W(BatchMode, NONE), W(BatchMode, BATCH_LESS_THAN_L1), W(BatchMode, BATCH_LARGE_THAN_L1),
-    W(BatchMode, SINGLE_LARGE_THAN_L1)};
-template <> inline constexpr Words<IterateOrder> kWords<IterateOrder> = {
-    W(IterateOrder, ORDER_M), W(IterateOrder, ORDER_N), W(IterateOrder, UNDEF)};
-template <> inline constexpr Words<ScheduleType> kWords<ScheduleType> = {
-    W(ScheduleType, INNER_PRODUCT), W(ScheduleType, OUTER_PRODUCT)};
-template <> inline constexpr Words<BatchOutMode> kWords<BatchOutMode> = {
-    W(BatchOutMode, SINGLE_BATCH), W(BatchOutMode, MULTI_BATCH), W(BatchOutMode, DYNAMIC)};
-template <> inline constexpr Words<DecompressionMode> kWords<DecompressionMode> = {W(DecompressionMode, DECOMP_NONE)};
-template <> inline constexpr Words<IterateMode> kWords<IterateMode> = {
+    W(BatchMode, SINGLE_LARGE_THAN_L1)});
+template <> inline constexpr auto kWords<IterateOrder> = std::to_array<Word<IterateOrder>>({
+    W(IterateOrder, ORDER_M), W(IterateOrder, ORDER_N), W(IterateOrder, UNDEF)});
+template <> inline constexpr auto kWords<ScheduleType> = std::to_array<Word<ScheduleType>>({
+    W(ScheduleType, INNER_PRODUCT), W(ScheduleType, OUTER_PRODUCT)});
+template <> inline constexpr auto kWords<BatchOutMode> = std::to_array<Word<BatchOutMode>>({
+    W(BatchOutMode, SINGLE_BATCH), W(BatchOutMode, MULTI_BATCH), W(BatchOutMode, DYNAMIC)});
+template <> inline constexpr auto kWords<DecompressionMode> = std::to_array<Word<DecompressionMode>>({
+    W(DecompressionMode, DECOMP_NONE)});
+template <> inline constexpr auto kWords<IterateMode> = std::to_array<Word<IterateMode>>({
     W(IterateMode, ITERATE_MODE_DEFAULT), W(IterateMode, ITERATE_MODE_NORMAL), W(IterateMode, ITERATE_MODE_ALL),
-    W(IterateMode, ITERATE_MODE_BATCH), W(IterateMode, ITERATE_MODE_N_BATCH)};
+    W(IterateMode, ITERATE_MODE_BATCH), W(IterateMode, ITERATE_MODE_N_BATCH)});
 #undef W
 
 // Calls visit(key, field) for each key of "config". For a scalePosition the field is the whole operand.
@@ -121,7 +122,7 @@ std::optional<Enum> ValueOfWord(std::string_view text)
 template <class Enum>
 std::string_view WordOf(Enum value)
 {
-    const auto* found = std::ranges::find(kWords<Enum>, value, &std::pair<std::string_view, Enum>::second);
+    const auto* found = std::ranges::find(kWords<Enum>, value, &Word<Enum>::second);
     return found == kWords<Enum>.end() ? "" : found->first;
 }
 

@@ -1,3 +1,5 @@
 #pragma once
 
+#include <fractile/dialect.hpp>
+
 #include <fractile/tiling/cube_tiling.hpp>

@@ -1,4 +1,6 @@
 #pragma once
 
+#include <fractile/dialect.hpp>
+
 #include <fractile/runtime/host_headers.hpp>
 #include <fractile/tiling/host_tiling.hpp>
