@@ -1,0 +1,1 @@
+unit_tests += {'layout': {'sources': files('static_test.cpp')}}

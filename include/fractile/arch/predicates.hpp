@@ -1,0 +1,39 @@
+// What the target architecture can do, as the vendor's compile-time predicates.
+#pragma once
+
+#include <type_traits>
+
+#include <fractile/arch/target.hpp>
+
+namespace AscendC::Te {
+
+struct ArchVersion {
+    static constexpr uint32_t V2201 = 2201;
+    static constexpr uint32_t V3510 = 3510;
+};
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// With no __NPU_ARCH__, kernels run on the default architecture, but these predicates follow the vendor's and know
+// none.
+#ifdef __NPU_ARCH__
+inline constexpr uint32_t CURRENT_ARCH_VERSION = __NPU_ARCH__;
+#else
+inline constexpr uint32_t CURRENT_ARCH_VERSION = 0;
+#endif
+
+// The last argument is our addition, for asking about an architecture other than the target.
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+struct IsScalarQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.scalar.Has(Mode)> {
+};
+
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+struct IsVectorQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.vector.Has(Mode)> {
+};
+
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+struct IsDirectQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.direct.Has(Mode)> {
+};
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace AscendC::Te

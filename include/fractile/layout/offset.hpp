@@ -1,0 +1,129 @@
+// From a coordinate to an offset. It is static if all that it depends on is, and otherwise an int64_t.
+#pragma once
+
+#include <fractile/layout/nested.hpp>
+
+namespace fractile::detail {
+
+// Offsets are signed, so a negative coordinate or stride gives the true result and not a huge one.
+template <class A, class B>
+constexpr auto MultiplyOffsets([[maybe_unused]] A a, [[maybe_unused]] B b)
+{
+    if constexpr (kIsStatic<A> && kIsStatic<B>) {
+        return a * b;
+    } else if constexpr (std::is_same_v<A, Std::_0> || std::is_same_v<B, Std::_0>) {
+        return Std::_0{};
+    } else {
+        return static_cast<int64_t>(a) * static_cast<int64_t>(b);
+    }
+}
+
+template <class A, class B>
+constexpr auto AddOffsets(A a, B b)
+{
+    if constexpr (kIsStatic<A> && kIsStatic<B>) {
+        return a + b;
+    } else {
+        return static_cast<int64_t>(a) + static_cast<int64_t>(b);
+    }
+}
+
+// The narrowest type in which `Index` can be divided by `Extent` with no change of value: what one would write by hand.
+template <class Index, class Extent>
+constexpr auto DivisionType()
+{
+    using Promoted = decltype(+RunTimeType<Index>{});
+    if constexpr (kIsStatic<Extent>) {
+        return std::conditional_t<(Extent::value <= INT32_MAX || sizeof(Promoted) == 8), Promoted, int64_t>{};
+    } else {
+        return std::conditional_t < std::is_signed_v<Promoted> && std::is_unsigned_v<decltype(+Extent{})>, int64_t,
+               decltype(Promoted{} / Extent{}) > {};
+    }
+}
+
+// ProductOf without its checks, which indexing cannot afford.
+template <class Shape>
+constexpr auto SpanOfEntry(const Shape& shape)
+{
+    if constexpr (kIsTuple<Shape>) {
+        return boost::hana::fold_left(shape, Std::_1{}, [](auto product, const auto& entry) {
+            return detail::MultiplyOffsets(product, detail::SpanOfEntry(entry));
+        });
+    } else {
+        return shape;
+    }
+}
+
+template <class Coord, class Shape>
+inline constexpr bool kIsCoordOf = kIsInteger<Coord>;
+
+template <class... Positions, class... Extents>
+constexpr bool AreCoordsOf(const Std::tuple<Positions...>*, const Std::tuple<Extents...>*)
+{
+    if constexpr (sizeof...(Positions) == sizeof...(Extents)) {
+        return (kIsCoordOf<Positions, Extents> && ...);
+    } else {
+        return false;
+    }
+}
+
+template <class... Positions, class... Extents>
+inline constexpr bool kIsCoordOf<Std::tuple<Positions...>, Std::tuple<Extents...>> = detail::AreCoordsOf(
+    static_cast<const Std::tuple<Positions...>*>(nullptr), static_cast<const Std::tuple<Extents...>*>(nullptr));
+
+// The offset that entries `First` onwards contribute.
+template <size_t First = 0, class Coord, class Shape, class Stride>
+constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape, const Stride& stride)
+{
+    if constexpr (!kIsTuple<Shape>) {
+        return detail::MultiplyOffsets(coord, stride);
+    } else {
+        const auto& extent = storage::At<First>(shape);
+        const auto& step = storage::At<First>(stride);
+        constexpr bool last = First + 1 == kRankOf<Shape>;
+        if constexpr (kIsTuple<Coord> && last) {
+            return detail::OffsetOf(storage::At<First>(coord), extent, step);
+        } else if constexpr (kIsTuple<Coord>) {
+            return detail::AddOffsets(detail::OffsetOf(storage::At<First>(coord), extent, step),
+                                      detail::OffsetOf<First + 1>(coord, shape, stride));
+        } else if constexpr (last) {
+            return detail::OffsetOf(coord, extent, step);
+        } else {
+            auto span = detail::SpanOfEntry(extent);
+            if constexpr (std::is_same_v<Coord, Std::_0> || std::is_same_v<decltype(span), Std::_1>) {
+                return detail::OffsetOf<First + 1>(coord, shape, stride);
+            } else if constexpr (kIsStatic<Coord> && kIsStatic<decltype(span)>) {
+                return detail::AddOffsets(detail::OffsetOf(coord % span, extent, step),
+                                          detail::OffsetOf<First + 1>(coord / span, shape, stride));
+            } else {
+                using Common = decltype(DivisionType<Coord, decltype(span)>());
+                const auto index = static_cast<Common>(coord);
+                const auto divisor = static_cast<Common>(span);
+                return detail::AddOffsets(detail::OffsetOf(index % divisor, extent, step),
+                                          detail::OffsetOf<First + 1>(index / divisor, shape, stride));
+            }
+        }
+    }
+}
+
+} // namespace fractile::detail
+
+namespace AscendC::Te {
+
+// An integer against a tuple is split first entry fastest, and the last entry takes what is left. Nothing is bounded.
+template <class CoordType, class ShapeType, class StrideType>
+constexpr auto Crd2Idx(const CoordType& coord, const ShapeType& shape, const StrideType& stride)
+{
+    if constexpr (!fractile::detail::kSameNesting<ShapeType, StrideType>) {
+        static_assert(fractile::detail::kNever<CoordType>, "Crd2Idx: stride must be nested exactly like shape");
+        return _0{};
+    } else if constexpr (!fractile::detail::kIsCoordOf<CoordType, ShapeType>) {
+        static_assert(fractile::detail::kNever<CoordType>,
+                      "Crd2Idx: coord must be an integer, or a tuple with one coordinate for each mode of the shape");
+        return _0{};
+    } else {
+        return fractile::detail::OffsetOf(coord, shape, stride);
+    }
+}
+
+} // namespace AscendC::Te

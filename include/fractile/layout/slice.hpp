@@ -1,0 +1,132 @@
+// The layout of a slice. It keeps its parent's strides and pattern, so only the shape is worked out here.
+#pragma once
+
+#include <fractile/layout/queries.hpp>
+
+namespace fractile::detail {
+
+// How much of `wanted` lies between `origin` and `extent`. Schedulers also slice for idle cores, past the end.
+template <class Extent, class Origin, class Wanted>
+constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[maybe_unused]] bool asksForElements)
+{
+    if constexpr (kIsStatic<Extent> && kIsStatic<Origin> && kIsStatic<Wanted>) {
+        if (origin > extent) {
+            ClampedExtent(size_t{extent}, origin, wanted, asksForElements && !__builtin_is_constant_evaluated());
+        }
+        return Std::min(extent - Std::min(extent, origin), wanted);
+    } else {
+        using Result = CommonType<decltype(RunTimeType<Extent>{} - RunTimeType<Origin>{}), Wanted>;
+        if (IsNegative(origin)) {
+            Refuse("Slice got the origin %lld; a coordinate must not be negative", Printable(origin));
+        }
+        const size_t end = detail::AsCount(extent);
+        const auto start = static_cast<size_t>(origin);
+        if (start > end || IsNegative(wanted)) {
+            if (asksForElements && !__builtin_is_constant_evaluated()) {
+                Doubt("Slice asks for %lld elements from %zu on, along an extent of %zu; the slice is empty",
+                      Printable(wanted), start, end);
+            }
+            return Result{0};
+        }
+        return static_cast<Result>(Std::min(end - start, static_cast<size_t>(wanted)));
+    }
+}
+
+template <class Wanted>
+constexpr bool AsksForElements(const Wanted& wanted)
+{
+    if constexpr (kIsTuple<Wanted>) {
+        return boost::hana::unpack(wanted, [](const auto&... entries) { return (AsksForElements(entries) && ...); });
+    } else {
+        return static_cast<size_t>(wanted) != 0 && !IsNegative(wanted);
+    }
+}
+
+template <class Shape, class Coord, class Wanted>
+constexpr auto ClampedLeaves(const Shape& shape, const Coord& origin, const Wanted& wanted)
+{
+    const auto clamp = [asks = detail::AsksForElements(wanted)](auto extent, auto start, auto count) {
+        return detail::ClampedExtent(extent, start, count, asks);
+    };
+    return detail::MapLeaves(clamp, shape, origin, wanted);
+}
+
+// A mode (inner, outer) that is addressed in elements. The result is whole fractals.
+template <class Inner, class Outer, class Stride, class Origin, class Wanted>
+constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]] const Stride& stride, Origin origin,
+                          Wanted wanted, bool asksForElements)
+{
+    const auto inner = storage::At<0>(shape);
+    const auto count = detail::AsCount(
+        detail::ClampedExtent(detail::MultiplyCounts(inner, storage::At<1>(shape)), origin, wanted, asksForElements));
+    if constexpr (!std::is_same_v<Inner, Std::_1>) {
+        const size_t width = detail::AsCount(inner);
+        const size_t inside = Std::divide(static_cast<size_t>(origin), width) * width;
+        const size_t skipped = static_cast<size_t>(origin) - inside;
+        const bool linear =
+            static_cast<int64_t>(storage::At<1>(stride)) == static_cast<int64_t>(width * storage::At<0>(stride));
+        if (skipped != 0 && skipped + count > width && !linear && asksForElements) {
+            Refuse("Slice takes %zu elements from %lld on, which starts inside a fractal and crosses its edge; the "
+                   "origin must be a multiple of %zu",
+                   size_t{count}, Printable(origin), width);
+        }
+    }
+    return detail::TupleOf(inner, Std::ceil_division(count, detail::AsCount(inner)));
+}
+
+template <class Shape, class Stride, class Coord, class Wanted>
+constexpr auto SlicedMatrix(const Shape& shape, const Stride& stride, const Coord& origin, const Wanted& wanted,
+                            bool asksForElements)
+{
+    using storage::At;
+    return detail::TupleOf(
+        detail::SlicedMode(At<0>(shape), At<0>(stride), At<0>(origin), At<0>(wanted), asksForElements),
+        detail::SlicedMode(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), asksForElements));
+}
+
+enum class SliceRule : uint8_t { None, ByLeaf, Matrix, Batch };
+
+template <class Shape, class Coord, class Wanted>
+constexpr SliceRule SliceRuleFor()
+{
+    if constexpr (Te::IsLayoutV<Wanted>) {
+        constexpr bool byLeaf = SliceRuleFor<Shape, Coord, ShapeOf<Wanted>>() == SliceRule::ByLeaf;
+        return byLeaf ? SliceRule::ByLeaf : SliceRule::None;
+    } else if constexpr (!kHoldsIntegers<Coord> || !kHoldsIntegers<Wanted> || !kSameNesting<Coord, Wanted>) {
+        return SliceRule::None;
+    } else if constexpr (kSameNesting<Shape, Wanted>) {
+        return SliceRule::ByLeaf;
+    } else if constexpr (kIsTwoByTwo<Shape> && kIsPair<Wanted>) {
+        return SliceRule::Matrix;
+    } else {
+        return kIsBatchShape<Shape> && kIsBatchShape<Wanted> && kLeafCount<Wanted> == 3 ? SliceRule::Batch
+                                                                                        : SliceRule::None;
+    }
+}
+
+// The layout of the part of `layout` that starts at `origin`. `wanted` is a shape, or a layout that lends its own.
+template <class Shape, class Stride, class Info, class Coord, class Wanted>
+constexpr auto SlicedLayout(const Te::Layout<Shape, Stride, Info>& layout, const Coord& origin, const Wanted& wanted)
+{
+    using storage::At;
+    constexpr SliceRule rule = SliceRuleFor<Shape, Coord, Wanted>();
+    const auto shape = layout.Shape();
+    const auto stride = layout.Stride();
+    if constexpr (Te::IsLayoutV<Wanted>) {
+        return detail::SlicedLayout(layout, origin, wanted.Shape());
+    } else if constexpr (rule == SliceRule::ByLeaf) {
+        return detail::LayoutOf<Info>(detail::ClampedLeaves(shape, origin, wanted), stride);
+    } else if constexpr (rule == SliceRule::Matrix) {
+        return detail::LayoutOf<Info>(
+            detail::SlicedMatrix(shape, stride, origin, wanted, detail::AsksForElements(wanted)), stride);
+    } else {
+        static_assert(rule == SliceRule::Batch);
+        const bool asks = detail::AsksForElements(wanted);
+        return detail::LayoutOf<Info>(
+            detail::TupleOf(detail::ClampedExtent(At<0>(shape), At<0>(origin), At<0>(wanted), asks),
+                            detail::SlicedMatrix(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), asks)),
+            stride);
+    }
+}
+
+} // namespace fractile::detail

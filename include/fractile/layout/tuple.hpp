@@ -1,0 +1,231 @@
+// Std::tuple. A tuple of static values, however nested, is an empty type.
+#pragma once
+
+#include <fractile/layout/type_traits.hpp>
+
+// A namespace of their own keeps argument-dependent lookup from a tuple out of fractile::detail.
+namespace fractile::detail::storage {
+
+template <class T, bool Empty = std::is_empty_v<T>>
+inline constexpr bool kIsStateless = false;
+template <class T>
+inline constexpr bool kIsStateless<T, true> = std::is_trivially_default_constructible_v<T>;
+
+template <size_t Index, class T, bool Stateless = kIsStateless<T>>
+struct Entry {
+    constexpr Entry() = default;
+    template <class Value>
+    constexpr Entry(int, Value&& initial) : value(static_cast<Value&&>(initial))
+    {
+    }
+
+    T value{};
+};
+
+// Two empty members of one type would need two addresses, so none is kept.
+template <size_t Index, class T>
+struct Entry<Index, T, true> {
+    constexpr Entry() = default;
+    template <class Value>
+    constexpr Entry(int, Value&&)
+    {
+    }
+
+    static inline T value{};
+};
+
+template <size_t Index, class T>
+struct Entry<Index, T&, false> {
+    constexpr Entry(int, T& referred) : value(referred) {}
+    constexpr Entry(const Entry&) = default;
+    constexpr Entry& operator=(const Entry& other) // NOLINT(bugprone-unhandled-self-assignment)
+    {
+        value = other.value;
+        return *this;
+    }
+
+    T& value;
+};
+
+template <size_t Index, class T, bool Stateless>
+constexpr T& At(Entry<Index, T, Stateless>& entry)
+{
+    return entry.value;
+}
+
+template <size_t Index, class T, bool Stateless>
+constexpr const T& At(const Entry<Index, T, Stateless>& entry)
+{
+    return entry.value;
+}
+
+template <class Indices, class... Ts>
+struct Entries;
+
+template <size_t... Indices, class... Ts>
+struct Entries<std::index_sequence<Indices...>, Ts...> : Entry<Indices, Ts>... {
+    constexpr Entries() = default;
+    template <class... Values>
+    constexpr explicit Entries(int, Values&&... values) : Entry<Indices, Ts>(0, static_cast<Values&&>(values))...
+    {
+    }
+    template <class... Others>
+    constexpr explicit Entries(const Entries<std::index_sequence<Indices...>, Others...>& other)
+        : Entry<Indices, Ts>(0, storage::At<Indices>(other))...
+    {
+    }
+    template <class Other>
+    constexpr void AssignEach([[maybe_unused]] const Other& other)
+    {
+        ((void)(storage::At<Indices>(*this) = storage::At<Indices>(other)), ...);
+    }
+};
+
+// Finds a type by its index without instantiating the types, since a tuple is also used as a bare list.
+template <size_t Index, class T>
+struct Numbered {
+    using type = T;
+};
+template <class Indices, class... Ts>
+struct NumberedList;
+template <size_t... Indices, class... Ts>
+struct NumberedList<std::index_sequence<Indices...>, Ts...> : Numbered<Indices, Ts>... {
+};
+template <size_t Index, class T>
+Numbered<Index, T> Find(const Numbered<Index, T>*);
+
+} // namespace fractile::detail::storage
+
+namespace AscendC::Std {
+
+template <class... Ts>
+class tuple : public fractile::detail::storage::Entries<std::index_sequence_for<Ts...>, Ts...> {
+    using Entries = fractile::detail::storage::Entries<std::index_sequence_for<Ts...>, Ts...>;
+
+public:
+    constexpr tuple() = default;
+
+    template <bool HasEntries = sizeof...(Ts) != 0, enable_if_t<HasEntries, int> = 0>
+    constexpr tuple(const Ts&... values) : Entries(0, static_cast<const Ts&>(values)...)
+    {
+    }
+
+    // Braces may hold other types, as in shape = {m, n, k}.
+    template <class... Values, enable_if_t<sizeof...(Values) == sizeof...(Ts), int> = 0,
+              enable_if_t<!(is_same_v<remove_cvref_t<Values>, tuple> && ...), int> = 0,
+              enable_if_t<(is_convertible_v<Values, Ts> && ...), int> = 0>
+    constexpr tuple(Values&&... values) : Entries(0, static_cast<Values&&>(values)...)
+    {
+    }
+
+    template <class... Others, enable_if_t<sizeof...(Others) == sizeof...(Ts), int> = 0,
+              enable_if_t<(is_convertible_v<const Others&, Ts> && ...), int> = 0>
+    constexpr tuple(const tuple<Others...>& other)
+        : Entries(
+              static_cast<const fractile::detail::storage::Entries<std::index_sequence_for<Ts...>, Others...>&>(other))
+    {
+    }
+
+    template <class... Others, enable_if_t<sizeof...(Others) == sizeof...(Ts), int> = 0,
+              enable_if_t<(std::is_assignable_v<Ts&, const Others&> && ...), int> = 0>
+    constexpr tuple& operator=(const tuple<Others...>& other)
+    {
+        this->AssignEach(other);
+        return *this;
+    }
+};
+
+template <class... Ts>
+tuple(Ts...) -> tuple<Ts...>;
+
+template <class T>
+struct is_tuple : false_type {
+};
+template <class... Ts>
+struct is_tuple<tuple<Ts...>> : true_type {
+};
+template <class T>
+struct is_tuple<const T> : is_tuple<T> {
+};
+template <class T>
+struct is_tuple<T&> : is_tuple<T> {
+};
+template <class T>
+inline constexpr bool is_tuple_v = is_tuple<T>::value;
+
+template <class Tuple>
+struct tuple_size;
+template <class... Ts>
+struct tuple_size<tuple<Ts...>> : integral_constant<size_t, sizeof...(Ts)> {
+};
+template <class Tuple>
+struct tuple_size<const Tuple> : tuple_size<Tuple> {
+};
+template <class Tuple>
+inline constexpr size_t tuple_size_v = tuple_size<Tuple>::value;
+
+template <size_t Index, class Tuple>
+struct tuple_element;
+template <size_t Index, class... Ts>
+struct tuple_element<Index, tuple<Ts...>> {
+    static_assert(Index < sizeof...(Ts), "Std::tuple_element: the index must be less than the tuple's size");
+    using type = typename decltype(fractile::detail::storage::Find<(Index < sizeof...(Ts) ? Index : 0)>(
+        static_cast<fractile::detail::storage::NumberedList<std::index_sequence_for<Ts...>, Ts...>*>(nullptr)))::type;
+};
+template <size_t Index, class Tuple>
+struct tuple_element<Index, const Tuple> {
+    using type = const typename tuple_element<Index, Tuple>::type;
+};
+template <size_t Index, class Tuple>
+using tuple_element_t = typename tuple_element<Index, Tuple>::type;
+
+template <size_t Index, class... Ts>
+constexpr auto& get(const tuple<Ts...>& entries)
+{
+    static_assert(Index < sizeof...(Ts), "Std::get: the index must be less than the tuple's size");
+    return fractile::detail::storage::At<(Index < sizeof...(Ts) ? Index : 0)>(entries);
+}
+
+template <size_t Index, class... Ts>
+constexpr auto& get(tuple<Ts...>& entries)
+{
+    static_assert(Index < sizeof...(Ts), "Std::get: the index must be less than the tuple's size");
+    return fractile::detail::storage::At<(Index < sizeof...(Ts) ? Index : 0)>(entries);
+}
+
+template <size_t Index, class... Ts>
+constexpr tuple_element_t<Index, tuple<Ts...>>&& get(tuple<Ts...>&& entries)
+{
+    return static_cast<tuple_element_t<Index, tuple<Ts...>>&&>(
+        fractile::detail::storage::At<(Index < sizeof...(Ts) ? Index : 0)>(entries));
+}
+
+template <class... Ts>
+constexpr tuple<decay_t<Ts>...> make_tuple(Ts&&... values)
+{
+    return tuple<decay_t<Ts>...>(static_cast<Ts&&>(values)...);
+}
+
+template <class... Ts>
+constexpr tuple<Ts&...> tie(Ts&... variables)
+{
+    return tuple<Ts&...>(variables...);
+}
+
+template <class... Ts>
+constexpr tuple<Ts&&...> forward_as_tuple(Ts&&... values)
+{
+    return tuple<Ts&&...>(static_cast<Ts&&>(values)...);
+}
+
+} // namespace AscendC::Std
+
+// For structured bindings.
+template <class... Ts>
+struct std::tuple_size<AscendC::Std::tuple<Ts...>> : std::integral_constant<size_t, sizeof...(Ts)> {
+};
+
+template <size_t Index, class... Ts>
+struct std::tuple_element<Index, AscendC::Std::tuple<Ts...>>
+    : AscendC::Std::tuple_element<Index, AscendC::Std::tuple<Ts...>> {
+};
