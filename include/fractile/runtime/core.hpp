@@ -5,7 +5,11 @@
 #include <cstdint>
 
 #include <fractile/arch/table.hpp>
-#include <fractile/isa/operands.hpp>
+#include <fractile/isa/moves.hpp>
+
+namespace AscendC {
+class TPipe;
+} // namespace AscendC
 
 namespace fractile {
 
@@ -21,7 +25,14 @@ struct CoreState {
     isa::Modes modes = {};
     uint64_t control = 0;
     uint32_t convolutionPadValue = 0; // the bits of one element
+    isa::WindowAxis imageHeight = {}; // the extents and pads that SetFmatrix gave
+    isa::WindowAxis imageWidth = {};
+    uint64_t copyPadValue = 0; // the bits of one element
+    bool hasCopyPadValue = false;
+    uint64_t quantParameters = 0; // their offset in the fixpipe buffer
     uint32_t allocatedMutexes = 0;
+    AscendC::TPipe* pipe = nullptr;
+    uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
 
     // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.
     bool standsInForCube = false;

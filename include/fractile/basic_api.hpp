@@ -1,0 +1,13 @@
+// Synchronisation, indices, modes, utilities, the classic API and the vector calls.
+#pragma once
+
+#include <fractile/classic/constants.hpp>
+#include <fractile/classic/copy.hpp>
+#include <fractile/classic/intrinsics.hpp>
+#include <fractile/classic/print.hpp>
+#include <fractile/classic/queues.hpp>
+#include <fractile/classic/utilities.hpp>
+#include <fractile/classic/vector.hpp>
+#include <fractile/ops/indices.hpp>
+#include <fractile/ops/modes.hpp>
+#include <fractile/ops/sync.hpp>

@@ -1,0 +1,163 @@
+// DataCopy and DataCopyPad. The tensors' positions choose the path, and so the pipe and the kind of core.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/classic/copy_params.hpp>
+#include <fractile/classic/intrinsics.hpp>
+#include <fractile/classic/tensors.hpp>
+#include <fractile/ops/vector.hpp>
+
+namespace fractile::classic {
+
+// DataCopyExtParams and DataCopyPadExtParams in the widest types that any architecture has.
+struct PaddedBlocks {
+    int64_t count;
+    int64_t bytes;
+    int64_t srcGap;
+    int64_t dstGap;
+    bool compact;
+    AscendC::DataCopyPadParams pad;
+};
+
+FRACTILE_KEEP_CALL_SITE void CopyElements(const View& dst, const View& src, uint32_t count);
+FRACTILE_KEEP_CALL_SITE void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams& params);
+FRACTILE_KEEP_CALL_SITE void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params,
+                                      bool columnMajor);
+FRACTILE_KEEP_CALL_SITE void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
+
+template <class Dst, class Src>
+constexpr void RequireCopyTypes()
+{
+    constexpr DataType from = kDataTypeOf<Src>;
+    constexpr bool widens = std::is_same_v<Dst, float> && (from == DataType::Half || from == DataType::BFloat16);
+    static_assert(std::is_same_v<Dst, Src> || widens,
+                  "DataCopy: both tensors must have one element type, except that half or bfloat16_t may become float "
+                  "in the bias table; use ReinterpretCast or Cast");
+}
+
+template <class Dst, class Src>
+constexpr void RequireNzTypes()
+{
+    static_assert(std::is_same_v<Dst, Src> && (sizeof(Dst) == 1 || sizeof(Dst) == 2 || sizeof(Dst) == 4),
+                  "DataCopy to NZ: both tensors must have one element type, of at most 32 bits");
+}
+
+} // namespace fractile::classic
+
+namespace AscendC {
+
+// `count` elements, rounded down to 32 bytes.
+template <class Element>
+void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, uint32_t count)
+{
+    fractile::classic::CopyElements(dst.Untyped(), src.Untyped(), count);
+}
+
+template <class Element>
+void DataCopy(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, uint32_t count)
+{
+    fractile::classic::CopyElements(dst.Untyped(), src.Untyped(), count);
+}
+
+template <class Dst, class Src>
+void DataCopy(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, uint32_t count)
+{
+    fractile::classic::RequireCopyTypes<Dst, Src>();
+    fractile::classic::CopyElements(dst.Untyped(), src.Untyped(), count);
+}
+
+template <class Element>
+void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyParams& params)
+{
+    fractile::classic::CopyBlocks(dst.Untyped(), src.Untyped(), params);
+}
+
+template <class Element>
+void DataCopy(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params)
+{
+    fractile::classic::CopyBlocks(dst.Untyped(), src.Untyped(), params);
+}
+
+template <class Dst, class Src>
+void DataCopy(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const DataCopyParams& params)
+{
+    fractile::classic::RequireCopyTypes<Dst, Src>();
+    fractile::classic::CopyBlocks(dst.Untyped(), src.Untyped(), params);
+}
+
+// These two take the older parameters, and read `blockLen` as bytes.
+template <class Element, PaddingMode mode = PaddingMode::Normal>
+void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyParams& params,
+                 const DataCopyPadParams& pad)
+{
+    fractile::classic::CopyPadded(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, pad});
+}
+
+template <class Element, PaddingMode mode = PaddingMode::Normal>
+void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params)
+{
+    fractile::classic::CopyPadded(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, {}});
+}
+
+// What DataCopyPad pads with when `isPad` is false.
+template <class Element, TPosition position = TPosition::MAX>
+void SetPadValue(Element value)
+{
+    asc_set_copy_pad_val(value);
+}
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+template <class Element, template <class> class Source, class From>
+void DataCopy(const LocalTensor<Element>& dst, const Source<From>& src, const Nd2NzParams& params)
+{
+    fractile::classic::RequireNzTypes<Element, From>();
+    fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(),
+                                {params.ndNum, params.nValue, params.dValue, params.srcNdMatrixStride, params.srcDValue,
+                                 params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride},
+                                false);
+}
+
+// A template in its parameters too, so that bare braces mean Nd2NzParams.
+template <class Element, class From, class Params, std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, int> = 0>
+void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<From>& src, const Params& params)
+{
+    if constexpr (fractile::kTarget.version == 2201) {
+        static_assert(sizeof(Params) == 0, "DataCopy with Dn2NzParams exists on 3510 only; on 2201 copy with "
+                                           "Nd2NzParams and transpose in LoadData");
+    } else {
+        fractile::classic::RequireNzTypes<Element, From>();
+    }
+    fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), params, true);
+}
+
+// Blocks of any length in bytes. In UB each is rounded up to 32 bytes, unless the mode is Compact.
+template <class Element, PaddingMode mode = PaddingMode::Normal>
+void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyExtParams& params,
+                 const DataCopyPadExtParams<PrimT<Element>>& pad)
+{
+    fractile::classic::CopyPadded(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount,
+         params.blockLen,
+         params.srcStride,
+         params.dstStride,
+         mode == PaddingMode::Compact,
+         {pad.isPad, pad.leftPadding, pad.rightPadding, fractile::detail::ScalarBits(pad.paddingValue)}});
+}
+
+template <class Element, PaddingMode mode = PaddingMode::Normal>
+void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyExtParams& params)
+{
+    fractile::classic::CopyPadded(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount, params.blockLen, params.srcStride, params.dstStride, mode == PaddingMode::Compact, {}});
+}
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace AscendC

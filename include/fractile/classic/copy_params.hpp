@@ -1,0 +1,125 @@
+// The parameters of DataCopy and DataCopyPad. None is an aggregate: braces follow the constructor.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <fractile/arch/target.hpp>
+
+namespace fractile::classic {
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// Later architectures widened some fields. Kernels initialise them in braces, so the types must be exact.
+template <class Narrow, class Wide>
+using Widened = std::conditional_t<kTarget.l0aFormat == LeftFormat::NZ, Wide, Narrow>;
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile::classic
+
+namespace AscendC {
+
+// Lengths and gaps count 32 bytes, except into the bias table and the fixpipe buffer.
+struct DataCopyParams {
+    constexpr DataCopyParams() : DataCopyParams(1, 0, 0, 0) {}
+    constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t srcGapIn, uint16_t dstGapIn)
+        : blockCount(count), blockLen(length), srcGap(srcGapIn), dstGap(dstGapIn)
+    {
+    }
+
+    uint16_t blockCount;
+    uint16_t blockLen;
+    union {
+        uint16_t srcGap;
+        uint16_t srcStride;
+    };
+    union {
+        uint16_t dstGap;
+        uint16_t dstStride;
+    };
+};
+
+struct Dn2NzParams {
+    constexpr Dn2NzParams() = default;
+    constexpr Dn2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t srcMatrixStride,
+                          uint64_t srcPitch, uint16_t c0Stride, uint16_t nStride, uint32_t dstMatrixStride)
+        : dnNum(matrices), nValue(rows), dValue(columns), srcDnMatrixStride(srcMatrixStride), srcDValue(srcPitch),
+          dstNzC0Stride(c0Stride), dstNzNStride(nStride), dstNzMatrixStride(dstMatrixStride)
+    {
+    }
+
+    uint16_t dnNum = 0;
+    uint16_t nValue = 0;
+    uint32_t dValue = 0;
+    uint64_t srcDnMatrixStride = 0;
+    uint64_t srcDValue = 0;
+    uint16_t dstNzC0Stride = 0;
+    uint16_t dstNzNStride = 0;
+    uint32_t dstNzMatrixStride = 0;
+};
+
+enum class PaddingMode : uint8_t { Normal, Compact };
+
+// The pads count elements on each side of a block.
+template <class Element>
+struct DataCopyPadExtParams {
+    constexpr DataCopyPadExtParams() : isPad(false), leftPadding(0), rightPadding(0), paddingValue() {}
+    constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, Element value)
+        : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value)
+    {
+    }
+
+    bool isPad;
+    uint8_t leftPadding;
+    uint8_t rightPadding;
+    Element paddingValue;
+};
+
+// Its value is the bits of one element.
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+    using DataCopyPadExtParams::DataCopyPadExtParams;
+};
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// The two strides with NZ in their names count 32 bytes, and the rest elements.
+struct Nd2NzParams {
+    using Count = fractile::classic::Widened<uint16_t, uint32_t>;
+    using Pitch = fractile::classic::Widened<uint16_t, uint64_t>;
+
+    constexpr Nd2NzParams() = default;
+    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, Count columns, Pitch srcMatrixStride, Pitch srcPitch,
+                          uint16_t c0Stride, uint16_t nStride, Count dstMatrixStride)
+        : ndNum(matrices), nValue(rows), dValue(columns), srcNdMatrixStride(srcMatrixStride), srcDValue(srcPitch),
+          dstNzC0Stride(c0Stride), dstNzNStride(nStride), dstNzMatrixStride(dstMatrixStride)
+    {
+    }
+
+    uint16_t ndNum = 0;
+    uint16_t nValue = 0;
+    Count dValue = 0;
+    Pitch srcNdMatrixStride = 0;
+    Pitch srcDValue = 0;
+    uint16_t dstNzC0Stride = 0;
+    uint16_t dstNzNStride = 0;
+    Count dstNzMatrixStride = 0;
+};
+
+// `blockLen` counts bytes. The strides are gaps: bytes in GM, and 32 bytes in UB.
+struct DataCopyExtParams {
+    using Gap = fractile::classic::Widened<uint32_t, int64_t>;
+
+    constexpr DataCopyExtParams() = default;
+    constexpr DataCopyExtParams(uint16_t count, uint32_t length, Gap srcGap, Gap dstGap, uint32_t reserved)
+        : blockCount(count), blockLen(length), srcStride(srcGap), dstStride(dstGap), rsv(reserved)
+    {
+    }
+
+    uint16_t blockCount = 1;
+    uint32_t blockLen = 0;
+    Gap srcStride = 0;
+    Gap dstStride = 0;
+    uint32_t rsv = 0;
+};
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace AscendC

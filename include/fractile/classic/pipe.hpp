@@ -1,0 +1,177 @@
+// TPipe, which hands out on-chip memory, and the state of the queues that pass it between pipes.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/classic/view.hpp>
+#include <fractile/ops/sync.hpp>
+
+namespace fractile::classic {
+
+inline constexpr uint32_t kMostBuffers = 64;
+
+// The work that fills a queue's buffers runs on one pipe, and the work that empties them on another.
+struct QueueRoute {
+    AscendC::TPosition position; // of the buffers
+    Pipe producer;
+    Pipe consumer;
+};
+
+constexpr QueueRoute RouteOf(AscendC::TPosition src, AscendC::TPosition dst)
+{
+    using AscendC::TPosition;
+    const Space from = SpaceOf(src);
+    if (from == Space::L0C) {
+        return {src, Pipe::M, Pipe::FIX};
+    }
+    switch (SpaceOf(dst)) {
+    case Space::GM:
+        return from == Space::L1 ? QueueRoute{src, Pipe::MTE2, Pipe::MTE3} : QueueRoute{src, Pipe::V, Pipe::MTE3};
+    case Space::UB:
+        if (src == TPosition::VECIN && dst == TPosition::VECOUT) {
+            return {src, Pipe::MTE2, Pipe::MTE3};
+        }
+        return {dst, from == Space::GM ? Pipe::MTE2 : Pipe::V, Pipe::V};
+    case Space::L1: return {dst, from == Space::UB ? Pipe::MTE3 : Pipe::MTE2, Pipe::MTE1};
+    case Space::FixBuffer: return {dst, Pipe::FIX, Pipe::FIX};
+    default: return {dst, from == Space::GM ? Pipe::MTE2 : Pipe::MTE1, Pipe::M};
+    }
+}
+
+// Where the data of a one-position queue comes from, and where it goes.
+constexpr AscendC::TPosition SourceOf(AscendC::TPosition position)
+{
+    using AscendC::TPosition;
+    if (position == TPosition::VECOUT || position == TPosition::VECCALC || position == TPosition::CO1 ||
+        position == TPosition::CO2) {
+        return position;
+    }
+    return SpaceOf(position) == Space::L1 || position == TPosition::VECIN ? TPosition::GM : TPosition::A1;
+}
+
+constexpr AscendC::TPosition DestinationOf(AscendC::TPosition position)
+{
+    using AscendC::TPosition;
+    const bool outgoing = position == TPosition::VECOUT || position == TPosition::CO1 || position == TPosition::CO2;
+    return outgoing ? TPosition::GM : position;
+}
+
+// A TQue without its template arguments. The TPipe owns the buffers and their flags.
+class Queue {
+public:
+    constexpr Queue(QueueRoute route, int32_t depth) : route_(route), depth_(depth) {}
+
+    FRACTILE_KEEP_CALL_SITE View Allocate();
+    FRACTILE_KEEP_CALL_SITE bool Enqueue(const View& tensor, const QueueRoute& route);
+    FRACTILE_KEEP_CALL_SITE View Dequeue();
+    FRACTILE_KEEP_CALL_SITE void Free(const View& tensor);
+
+    const QueueRoute& Route() const { return route_; }
+    int32_t Waiting() const { return waiting_; }
+    bool HasRoom() const { return depth_ == 0 || waiting_ < depth_; }
+    bool HasFreeBuffer() const;
+
+private:
+    friend class AscendC::TPipe;
+
+    AscendC::TPipe* Owner(const char* call) const;
+    bool Owns(const char* call, const View& tensor) const;
+    View ViewOf(uint8_t buffer) const;
+
+    QueueRoute route_;
+    int32_t depth_;           // 0 is the vendor's in-place form, which sets no limit
+    uint64_t generation_ = 0; // of the TPipe, when it gave out the buffers
+    uint64_t offset_ = 0;
+    uint64_t bufferBytes_ = 0;
+    uint8_t first_ = 0; // the TPipe's number for the first buffer
+    uint8_t count_ = 0;
+    uint8_t next_ = 0; // the buffer that Allocate tries first
+    uint8_t head_ = 0;
+    uint8_t waiting_ = 0;
+    uint8_t order_[kMostBuffers] = {}; // a ring of the enqueued buffers
+};
+
+} // namespace fractile::classic
+
+namespace AscendC {
+
+// A core has one at a time.
+class TPipe {
+public:
+    FRACTILE_KEEP_CALL_SITE TPipe();
+    TPipe(const TPipe&) = delete;
+    TPipe& operator=(const TPipe&) = delete;
+    FRACTILE_KEEP_CALL_SITE ~TPipe();
+
+    // Sizes round up to 32 bytes, and each memory is handed out upwards from 0.
+    template <class TypedQueue>
+    bool InitBuffer(TypedQueue& queue, int64_t count, int64_t bytes)
+    {
+        return Provide(queue.Untyped(), count, bytes);
+    }
+
+    template <class Buffer>
+    bool InitBuffer(Buffer& buffer, int64_t bytes)
+    {
+        return Provide(buffer.Untyped(), Buffer::kPosition, bytes);
+    }
+
+    // Each waits for the freed buffers and takes all memory back. Destroy also drains the pipes, and Init undoes it.
+    FRACTILE_KEEP_CALL_SITE void Reset();
+    FRACTILE_KEEP_CALL_SITE void Destroy();
+    FRACTILE_KEEP_CALL_SITE void Init();
+
+    // The lowest id that is not reserved. Queues have flags of their own, so it is never one of theirs.
+    FRACTILE_KEEP_CALL_SITE TEventID FetchEventID(HardEvent event);
+
+    template <HardEvent event>
+    TEventID FetchEventID()
+    {
+        return FetchEventID(event);
+    }
+
+    template <HardEvent event>
+    TEventID AllocEventID()
+    {
+        return Reserve(event);
+    }
+
+    template <HardEvent event>
+    void ReleaseEventID(TEventID id)
+    {
+        Release(event, id);
+    }
+
+private:
+    friend class fractile::classic::Queue;
+
+    struct Buffer {
+        enum class State : uint8_t { Free, Held, Enqueued };
+
+        State state = State::Free;
+        bool flagIsSet = false; // by EnQue or FreeTensor, and not yet waited for
+        fractile::isa::Flag flag = {};
+
+        void Signal(const char* call, uint8_t id, fractile::Pipe from, fractile::Pipe to);
+        void Await(const char* call);
+    };
+
+    FRACTILE_KEEP_CALL_SITE bool Provide(fractile::classic::Queue& queue, int64_t count, int64_t bytes);
+    FRACTILE_KEEP_CALL_SITE bool Provide(fractile::classic::View& buffer, TPosition position, int64_t bytes);
+    FRACTILE_KEEP_CALL_SITE TEventID Reserve(HardEvent event);
+    FRACTILE_KEEP_CALL_SITE void Release(HardEvent event, TEventID id);
+    TPipe& InCharge();
+
+    Buffer buffers_[fractile::classic::kMostBuffers];
+    uint32_t bufferCount_ = 0;
+    uint64_t generation_ = 0;
+    uint8_t reservedIds_[static_cast<size_t>(HardEvent::MAX)] = {};
+};
+
+} // namespace AscendC
+
+inline AscendC::TPipe* GetTPipePtr() { return fractile::CurrentCore().pipe; }
+
+namespace AscendC {
+using ::GetTPipePtr;
+} // namespace AscendC

@@ -1,0 +1,112 @@
+// printf and DumpTensor in kernels. ASCENDC_DUMP=0, as a macro or in the environment, silences both.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <type_traits>
+
+#include <fractile/classic/tensors.hpp>
+#include <fractile/numeric.hpp>
+
+namespace fractile::classic {
+
+// What C's printf should receive for `value`: the device's own number types become double or int.
+template <class Value>
+auto Promoted(Value value)
+{
+    if constexpr (!std::is_class_v<Value> || kDataTypeOf<Value> == DataType::Other) {
+        return value;
+    } else if constexpr (IsInteger(kDataTypeOf<Value>)) {
+        return static_cast<int>(value);
+    } else {
+        return static_cast<double>(static_cast<float>(value));
+    }
+}
+
+// An argument that knows its type, so that a conversion which does not fit it can be reported.
+struct PrintArgument {
+    enum class Kind : uint8_t { Signed, Unsigned, Real, Text, Pointer, Other };
+
+    PrintArgument() = default;
+
+    template <class Value>
+    explicit PrintArgument(Value value)
+    {
+        if constexpr (std::is_enum_v<Value>) {
+            *this = PrintArgument(static_cast<std::underlying_type_t<Value>>(value));
+        } else if constexpr (std::is_integral_v<Value>) {
+            kind = std::is_signed_v<decltype(+value)> ? Kind::Signed : Kind::Unsigned;
+            bytes = sizeof(+value);
+            bits = static_cast<uint64_t>(+value);
+        } else if constexpr (std::is_floating_point_v<Value>) {
+            kind = Kind::Real;
+            bits = BitCast<uint64_t>(static_cast<double>(value));
+        } else if constexpr (std::is_pointer_v<Value> || std::is_null_pointer_v<Value>) {
+            kind = std::is_convertible_v<Value, const char*> ? Kind::Text : Kind::Pointer;
+            bits = reinterpret_cast<uintptr_t>(value);
+        }
+    }
+
+    Kind kind = Kind::Other;
+    uint8_t bytes = sizeof(uint64_t);
+    uint64_t bits = 0;
+};
+
+FRACTILE_KEEP_CALL_SITE int Print(const char* format, const PrintArgument* arguments, size_t count);
+FRACTILE_KEEP_CALL_SITE void Dump(const View& tensor, uint32_t tag, uint32_t count);
+
+} // namespace fractile::classic
+
+#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
+#define FRACTILE_DUMPS false
+#else
+#define FRACTILE_DUMPS true
+#endif
+
+namespace AscendC {
+
+// Outside a kernel it is C's printf. `enabled` keeps a silenced file's instances apart from the others.
+template <bool enabled = FRACTILE_DUMPS, class... Values>
+int printf(const char* format, Values... values)
+{
+    if (!fractile::InKernel()) {
+        return std::printf(format, fractile::classic::Promoted(values)..., 0);
+    }
+    const fractile::classic::PrintArgument arguments[] = {
+        fractile::classic::PrintArgument(fractile::classic::Promoted(values))..., {}};
+    return enabled ? fractile::classic::Print(format, arguments, sizeof...(values)) : 0;
+}
+
+template <bool enabled = FRACTILE_DUMPS, class... Values>
+int PRINTF(const char* format, Values... values)
+{
+    return printf<enabled>(format, values...);
+}
+
+// Waits for all of this core's pipes, and prints the first `count` elements.
+template <class Element, bool enabled = FRACTILE_DUMPS>
+void DumpTensor(const LocalTensor<Element>& tensor, uint32_t tag, uint32_t count)
+{
+    if constexpr (enabled) {
+        fractile::classic::Dump(tensor.Untyped(), tag, count);
+    }
+}
+
+template <class Element, bool enabled = FRACTILE_DUMPS>
+void DumpTensor(const GlobalTensor<Element>& tensor, uint32_t tag, uint32_t count)
+{
+    if constexpr (enabled) {
+        fractile::classic::Dump(tensor.Untyped(), tag, count);
+    }
+}
+
+} // namespace AscendC
+
+using AscendC::printf;
+
+// A call with a format alone prefers C's printf to any template, so only a macro can silence it.
+#if !FRACTILE_DUMPS
+#define printf(...) printf(::fractile::InKernel() ? "" : __VA_ARGS__)
+#endif
+#undef FRACTILE_DUMPS

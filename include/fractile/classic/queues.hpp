@@ -1,0 +1,184 @@
+// The typed owners of on-chip memory: queues, plain buffers and the bump allocator.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/classic/pipe.hpp>
+#include <fractile/classic/tensors.hpp>
+
+namespace fractile::classic {
+
+// `elements` of them from `byteOffset` on in a TBuf's memory.
+FRACTILE_KEEP_CALL_SITE View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements);
+
+// Advances `next` past a tensor of `bytes` at `position`, which must lie in `space`, and returns where it starts.
+FRACTILE_KEEP_CALL_SITE uint32_t Bump(uint32_t& next, Space space, AscendC::TPosition position, uint64_t bytes);
+
+constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
+{
+    using AscendC::TPosition;
+    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC,   TPosition::A1,
+                                       TPosition::A2, TPosition::B2,        TPosition::CO1,
+                                       TPosition::C2, TPosition::C2PIPE2GM, TPosition::MAX};
+    return positions[static_cast<size_t>(hardware)];
+}
+
+} // namespace fractile::classic
+
+namespace AscendC {
+
+// EnQue and DeQue order the producing pipe before the consuming one; FreeTensor and AllocTensor order the reverse.
+// `depth` is how many tensors may be enqueued at once. `mask` tunes the vendor's implementation and has no effect.
+template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
+class TQueBind {
+    static_assert(
+        depth >= 0 && (src != TPosition::GM || dst != TPosition::GM) && src != TPosition::MAX && dst != TPosition::MAX,
+        "TQue, TQueBind: the depth cannot be negative, and a position must be on the chip, as VECIN and A1 are");
+
+public:
+    template <class Element>
+    LocalTensor<Element> AllocTensor()
+    {
+        return LocalTensor<Element>(queue_.Allocate());
+    }
+
+    template <class Element>
+    void AllocTensor(LocalTensor<Element>& tensor)
+    {
+        tensor = AllocTensor<Element>();
+    }
+
+    template <class Element>
+    bool EnQue(const LocalTensor<Element>& tensor)
+    {
+        return queue_.Enqueue(tensor.Untyped(), queue_.Route());
+    }
+
+    // For a buffer that passes through several stages, each of which names its own two ends.
+    template <TPosition from, TPosition to, class Element>
+    bool EnQue(const LocalTensor<Element>& tensor)
+    {
+        return queue_.Enqueue(tensor.Untyped(), fractile::classic::RouteOf(from, to));
+    }
+
+    template <class Element>
+    LocalTensor<Element> DeQue()
+    {
+        return LocalTensor<Element>(queue_.Dequeue());
+    }
+
+    template <TPosition from, TPosition to, class Element>
+    LocalTensor<Element> DeQue()
+    {
+        return DeQue<Element>();
+    }
+
+    template <class Element>
+    void DeQue(LocalTensor<Element>& tensor)
+    {
+        tensor = DeQue<Element>();
+    }
+
+    template <class Element>
+    void FreeTensor(const LocalTensor<Element>& tensor)
+    {
+        queue_.Free(tensor.Untyped());
+    }
+
+    // The vendor's queues compete for eight flags, which this gives back. Ours have one for each buffer.
+    void FreeAllEvent() {}
+
+    bool HasTensorInQue() const { return queue_.Waiting() != 0; }
+    int32_t GetTensorCountInQue() const { return queue_.Waiting(); }
+    bool VacantInQue() const { return queue_.HasRoom(); }
+    bool HasIdleBuffer() const { return queue_.HasFreeBuffer(); }
+
+    fractile::classic::Queue& Untyped() { return queue_; }
+
+private:
+    fractile::classic::Queue queue_{fractile::classic::RouteOf(src, dst), depth};
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue
+    : public TQueBind<fractile::classic::SourceOf(position), fractile::classic::DestinationOf(position), depth, mask> {
+};
+
+// L1 for a vector core, which holds a Matmul input there.
+template <TPosition src, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<src, TPosition::TSCM, depth, mask>;
+
+// Memory with no synchronisation.
+template <TPosition position = TPosition::LCM>
+class TBuf {
+public:
+    static constexpr TPosition kPosition = position;
+
+    template <class Element>
+    LocalTensor<Element> Get() const
+    {
+        return LocalTensor<Element>(memory_);
+    }
+
+    template <class Element>
+    LocalTensor<Element> Get(uint32_t elements) const
+    {
+        return LocalTensor<Element>(fractile::classic::PartOf("TBuf::Get", memory_.As<Element>(), 0, elements));
+    }
+
+    template <class Element>
+    LocalTensor<Element> GetWithOffset(uint32_t elements, uint32_t byteOffset) const
+    {
+        return LocalTensor<Element>(
+            fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<Element>(), byteOffset, elements));
+    }
+
+    fractile::classic::View& Untyped() { return memory_; }
+
+private:
+    fractile::classic::View memory_ = fractile::classic::BytesAt(TPosition::MAX, 0, 0);
+};
+
+// Lays tensors end to end from offset 0, with no alignment.
+template <Hardware hardware = Hardware::UB>
+class LocalMemAllocator {
+    static constexpr TPosition kUsual = fractile::classic::UsualPosition(hardware);
+
+public:
+    template <TPosition position, class Element>
+    LocalTensor<Element> Alloc(uint32_t elements)
+    {
+        constexpr fractile::Space space = fractile::SpaceOf(hardware);
+        static_assert(
+            space != fractile::Space::GM && fractile::SpaceOf(position) == space,
+            "LocalMemAllocator::Alloc: the position must lie in the allocator's on-chip memory, as A1 lies in "
+            "Hardware::L1");
+        const uint64_t bytes = fractile::classic::ElementsAt<Element>(position, 0, 0).BytesOf(elements);
+        return {position, fractile::classic::Bump(next_, space, position, bytes), elements};
+    }
+
+    template <TPosition position, class Element, uint32_t elements>
+    LocalTensor<Element> Alloc()
+    {
+        return Alloc<position, Element>(elements);
+    }
+
+    template <class Element>
+    LocalTensor<Element> Alloc(uint32_t elements)
+    {
+        return Alloc<kUsual, Element>(elements);
+    }
+
+    template <class Element, uint32_t elements>
+    LocalTensor<Element> Alloc()
+    {
+        return Alloc<kUsual, Element>(elements);
+    }
+
+    uint32_t GetCurAddr() const { return next_; }
+
+private:
+    uint32_t next_ = 0;
+};
+
+} // namespace AscendC

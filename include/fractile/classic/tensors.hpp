@@ -1,0 +1,111 @@
+// The classic tensors: an address and an element type, with no shape.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/classic/view.hpp>
+#include <fractile/tensor/forward.hpp>
+
+namespace fractile::classic {
+
+template <class Element>
+struct Pending;
+
+template <class Type>
+struct Identity {
+    using type = Type;
+};
+
+} // namespace fractile::classic
+
+namespace AscendC {
+
+// A scalar argument of this type takes no part in deduction, so a literal 0 or 0.5f fits any tensor.
+template <class Element>
+using PrimT = typename fractile::classic::Identity<Element>::type;
+
+template <class Element>
+class LocalTensor {
+public:
+    using PrimType = Element;
+
+    LocalTensor() = default;
+    LocalTensor(TPosition position, uint32_t byteAddress, uint32_t elements)
+        : view_(fractile::classic::ElementsAt<Element>(position, byteAddress, elements))
+    {
+    }
+    explicit LocalTensor(const fractile::classic::View& view) : view_(view.As<Element>()) {}
+
+    // `dst = a + b` and its kin.
+    void operator=(const fractile::classic::Pending<Element>& operation) const { operation.StoreIn(view_); }
+
+    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset)); }
+    Element& operator()(uint32_t index) const { return fractile::classic::ReferToElement<Element>(view_.From(index)); }
+    Element GetValue(uint32_t index) const { return fractile::classic::ReadElement<Element>(view_.From(index)); }
+
+    template <class Value = Element>
+    void SetValue(uint32_t index, const Value& value) const
+    {
+        fractile::classic::WriteElement(view_.From(index), static_cast<Element>(value));
+    }
+
+    uint32_t GetSize() const { return static_cast<uint32_t>(view_.size); }
+    void SetSize(uint32_t elements) { view_.size = elements; }
+    uint32_t GetLength() const { return static_cast<uint32_t>(view_.BytesOf(view_.size)); }
+    int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
+
+    // As on a device, the offset in the buffer. The intrinsics accept it cast to a pointer.
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.From(offset).address.offset; }
+
+    template <class Other>
+    LocalTensor<Other> ReinterpretCast() const
+    {
+        return LocalTensor<Other>(view_);
+    }
+
+    const fractile::classic::View& Untyped() const { return view_; }
+
+private:
+    fractile::classic::View view_ = fractile::classic::ElementsAt<Element>(TPosition::MAX, 0, 0);
+};
+
+template <class Element>
+class GlobalTensor {
+public:
+    using PrimType = Element;
+
+    GlobalTensor() = default;
+    explicit GlobalTensor(const fractile::classic::View& view) : view_(view.As<Element>()) {}
+
+    void SetGlobalBuffer(Element* buffer, uint64_t elements = 0)
+    {
+        view_ = fractile::classic::ElementsAt<Element>(TPosition::GM, reinterpret_cast<uintptr_t>(buffer), elements);
+    }
+
+    GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(view_.From(offset)); }
+    Element& operator()(uint64_t index) const { return fractile::classic::ReferToElement<Element>(view_.From(index)); }
+    Element GetValue(uint64_t index) const { return fractile::classic::ReadElement<Element>(view_.From(index)); }
+    void SetValue(uint64_t index, Element value) const { fractile::classic::WriteElement(view_.From(index), value); }
+
+    uint64_t GetSize() const { return view_.size; }
+    Element* GetPhyAddr(uint64_t offset = 0) const
+    {
+        return reinterpret_cast<Element*>(view_.From(offset).address.offset);
+    }
+
+    template <class Other>
+    GlobalTensor<Other> ReinterpretCast() const
+    {
+        return GlobalTensor<Other>(view_);
+    }
+
+    // No value depends on the cache.
+    void SetL2CacheHint(CacheMode /*mode*/) {}
+
+    const fractile::classic::View& Untyped() const { return view_; }
+
+private:
+    fractile::classic::View view_ = fractile::classic::ElementsAt<Element>(TPosition::MAX, 0, 0);
+};
+
+} // namespace AscendC

@@ -1,0 +1,65 @@
+// Small helpers for types and integers that kernels take from the vendor's headers.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <fractile/numeric/forward.hpp>
+#include <fractile/numeric/integer.hpp>
+
+namespace AscendC {
+
+template <class A, class B>
+struct IsSameType : std::is_same<A, B> {
+};
+
+template <class Type, class... Candidates>
+constexpr bool SupportType()
+{
+    return (std::is_same_v<Type, Candidates> || ...);
+}
+
+// Elements in 32 bytes, but 16 for the 64-bit types too.
+template <class Element>
+constexpr int32_t AuxGetC0Size()
+{
+    if (fractile::BitsOf(fractile::kDataTypeOf<Element>) == 4) {
+        return 64;
+    }
+    return sizeof(Element) == 4 ? 8 : sizeof(Element) == 1 ? 32 : 16;
+}
+
+template <class Element, bool mx = false>
+struct GetL0DataType {
+    using Type = Element;
+};
+
+template <>
+struct GetL0DataType<fp8_e4m3fn_t, true> {
+    using Type = mx_fp8_e4m3_t;
+};
+
+template <>
+struct GetL0DataType<fp8_e5m2_t, true> {
+    using Type = mx_fp8_e5m2_t;
+};
+
+constexpr uint32_t Ceil(uint32_t value, uint32_t divisor)
+{
+    return divisor == 0 ? 0 : fractile::DivideUp(value, divisor);
+}
+
+} // namespace AscendC
+
+// With two type parameters these lose to std::min, and to a program's own, instead of tying with them.
+template <class A, class B, std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>, int> = 0>
+constexpr A min(A a, B b)
+{
+    return b < a ? b : a;
+}
+
+template <class A, class B, std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>, int> = 0>
+constexpr A max(A a, B b)
+{
+    return a < b ? b : a;
+}

@@ -1,0 +1,262 @@
+// Lowers DataCopy, DataCopyPad and the copying intrinsics.
+#include <fractile/classic/copy.hpp>
+
+#include <cinttypes>
+
+#include <fractile/numeric/integer.hpp>
+
+#include "classic/operands.hpp"
+
+namespace fractile::classic {
+namespace {
+
+constexpr int64_t kMostBlocks = 4095;
+constexpr int64_t kMostBlockBytes = 2097151;
+
+CoreKind IssuerOf(const View& dst, const View& src)
+{
+    const bool onVectorCore = src.Where() == Space::UB || (src.Where() == Space::GM && dst.Where() == Space::UB);
+    return onVectorCore ? CoreKind::Vector : CoreKind::Cube;
+}
+
+EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
+{
+    const bool direct = CurrentArchitecture().version != 2201; // between the two kinds of core
+    switch (src) {
+    case Space::GM: return {Space::UB, Space::L1};
+    case Space::UB:
+        return direct || dst == AscendC::TPosition::TSCM ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
+                                                         : EnumSet<Space>{Space::GM, Space::UB};
+    default: return {direct ? Space::UB : Space::GM, Space::Bias, Space::FixBuffer};
+    }
+}
+
+// Whether this core makes the copy, with a finding if no core could.
+bool HasPath(const char* call, const View& dst, const View& src)
+{
+    // Which core a tensor without memory was meant for is unknown.
+    const bool known = dst.position != AscendC::TPosition::MAX && src.position != AscendC::TPosition::MAX;
+    if (known && !ActsAs(IssuerOf(dst, src))) {
+        return false;
+    }
+    return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
+           IsOperand(call, "dst", dst, DestinationsOf(src.Where(), dst.position));
+}
+
+// Bytes of the destination that DataCopyParams counts in.
+int64_t UnitOf(Space dst)
+{
+    const int64_t halves = CurrentArchitecture().version == 2201 ? 2 : 1;
+    return dst == Space::Bias ? halves * kLineBytes : dst == Space::FixBuffer ? 2 * halves * kLineBytes : kLineBytes;
+}
+
+bool HasTypes(const View& dst, const View& src)
+{
+    if (dst.Where() == Space::FixBuffer && dst.bits != 64) {
+        return Reject("DataCopy: the fixpipe buffer holds uint64_t, not %s", NameOf(dst.type));
+    }
+    if (dst.bits != src.bits && dst.Where() != Space::Bias) {
+        return Reject("DataCopy: %s becomes %s only on the way from L1 to the bias table, not from %s to %s; use Cast",
+                      NameOf(src.type), NameOf(dst.type), NameOf(src.Where()), NameOf(dst.Where()));
+    }
+    return dst.bits == src.bits || src.type == DataType::Half || CurrentArchitecture().version != 2201 ||
+           Reject("DataCopy: on 2201 the bias table widens half only; %s needs 3510", NameOf(src.type));
+}
+
+// `bytes` are those of the source.
+void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Repeat& lines)
+{
+    if (dst.bits == src.bits) {
+        Issue("DataCopy", isa::Burst{dst.address, src.address, bytes, lines});
+    } else {
+        Issue("DataCopy", isa::Widen{dst.address, src.address, src.type, bytes / src.BytesOf(1), lines});
+    }
+}
+
+// For a field that is wider than its documented range, so that a device may well take the value.
+void DoubtPast(const char* field, int64_t value, int64_t most)
+{
+    if (value > most) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "DataCopy: %s is %" PRId64 ", which fits its field, but the documented range is 0..%" PRId64, field,
+               value, most);
+    }
+}
+
+bool AreUbBlocks(const char* call, const char* countName, int64_t count, const char* bytesName, int64_t bytes)
+{
+    return InRange(call, countName, count, 0, kMostBlocks) && InRange(call, bytesName, bytes, 0, kMostBlockBytes) &&
+           count != 0 && bytes != 0;
+}
+
+// Rounds the padded lines up to 32 bytes: each of them or, if they are packed, only the last.
+void PadToLines(isa::Burst& burst, bool packed)
+{
+    const uint64_t line = burst.padding.left + burst.bytes + burst.padding.right;
+    const uint64_t end = packed ? (burst.lines.count - 1) * burst.lines.dstStep + line : line;
+    (packed ? burst.padding.tail : burst.padding.right) += RoundUp(end, kLineBytes) - end;
+}
+
+} // namespace
+
+void CopyElements(const View& dst, const View& src, uint32_t count)
+{
+    if (!HasPath("DataCopy", dst, src) || !HasTypes(dst, src)) {
+        return;
+    }
+    const uint64_t bytes = uint64_t{count} * src.bits / 8;
+    const uint64_t moved = bytes / kLineBytes * kLineBytes;
+    if (moved != bytes) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "DataCopy: count is %u, which is %" PRIu64 " bytes, so only %" PRIu64
+               " move; give a multiple of 32 bytes, or use DataCopyPad",
+               count, bytes, moved);
+    }
+    IssueBlocks(dst, src, moved, {});
+}
+
+void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams& params)
+{
+    const char* call = "DataCopy";
+    if (!HasPath(call, dst, src) || !HasTypes(dst, src) ||
+        !InRange(call, "blockCount", params.blockCount, 0, kMostBlocks)) {
+        return;
+    }
+    const int64_t unit = UnitOf(dst.Where());
+    if (dst.Where() == Space::Bias && unit == kLineBytes && !IsMultiple(call, "blockLen", params.blockLen, 2)) {
+        return;
+    }
+    const int64_t dstBytes = params.blockLen * unit;
+    const int64_t srcBytes = dstBytes * src.bits / dst.bits;
+    IssueBlocks(dst, src, srcBytes,
+                {params.blockCount, dstBytes + params.dstGap * unit, srcBytes + params.srcGap * kLineBytes});
+}
+
+void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor)
+{
+    const char* call = "DataCopy";
+    if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
+        !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
+        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, kMostBlocks) ||
+        !InRange(call, "nValue", params.nValue, 0, 16384) || params.dnNum == 0 || params.nValue == 0 ||
+        params.dValue == 0) {
+        return;
+    }
+    // A stride that nothing steps by may be anything, and kernels pass 0 there.
+    const auto size = static_cast<int64_t>(dst.BytesOf(1));
+    const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
+    const bool hasStrips = params.dValue * size > kLineBytes;
+    const bool hasMatrices = params.dnNum > 1;
+    const auto srcPitch = static_cast<int64_t>(params.srcDValue);
+    const auto srcMatrixStride = static_cast<int64_t>(params.srcDnMatrixStride);
+    const char* matrixStride = columnMajor ? "srcDnMatrixStride" : "srcNdMatrixStride";
+    constexpr int64_t kMostStride = int64_t{1} << 40;
+    if ((hasLines && !InRange(call, "srcDValue", srcPitch, 1, kMostStride)) ||
+        (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384)) ||
+        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, 16384)) ||
+        (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
+                         !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
+        return;
+    }
+    DoubtPast("dValue", params.dValue, UINT16_MAX);
+    DoubtPast("srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
+    DoubtPast(matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
+    DoubtPast("dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0, 16384);
+    Issue(call, isa::NdToNz{.dst = dst.address,
+                            .src = src.address,
+                            .elementBytes = static_cast<uint32_t>(size),
+                            .rows = params.nValue,
+                            .columns = params.dValue,
+                            .columnMajor = columnMajor,
+                            .srcPitch = hasLines ? srcPitch * size : 0,
+                            .dstStripStep = params.dstNzC0Stride * kLineBytes,
+                            .dstRowStep = params.dstNzNStride * kLineBytes,
+                            .matrices = {params.dnNum, params.dstNzMatrixStride * size,
+                                         hasMatrices ? srcMatrixStride * size : 0}});
+}
+
+void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
+{
+    const char* call = "DataCopyPad";
+    const bool inwards = dst.position != AscendC::TPosition::GM;
+    constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
+    const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
+    const int64_t ubGap = inwards ? blocks.dstGap : blocks.srcGap;
+    if (!ActsAs(CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
+        !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
+        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
+        (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, -blocks.bytes, kMostGmGap) ||
+                              !InRange(call, inwards ? "dstStride" : "srcStride", ubGap, 0, UINT32_MAX)))) {
+        return;
+    }
+    const CoreState& core = CurrentCore();
+    const auto size = static_cast<uint8_t>(dst.BytesOf(1));
+    isa::Burst burst{
+        dst.address, src.address, static_cast<uint64_t>(blocks.bytes), {.count = static_cast<uint64_t>(blocks.count)}};
+    burst.padding = {.left = static_cast<uint32_t>(blocks.pad.leftPadding * size),
+                     .right = static_cast<uint32_t>(blocks.pad.rightPadding * size),
+                     .filler = blocks.pad.isPad || core.hasCopyPadValue ? isa::Padding::Filler::Value
+                                                                        : isa::Padding::Filler::Unspecified,
+                     .elementBytes = size,
+                     .value = blocks.pad.isPad ? blocks.pad.paddingValue : core.copyPadValue};
+    if (blocks.count > 1) {
+        const int64_t line = burst.padding.left + blocks.bytes + burst.padding.right;
+        const int64_t ubStep = (blocks.compact ? line : RoundUp(line, kLineBytes)) + ubGap * kLineBytes;
+        burst.lines.dstStep = inwards ? ubStep : blocks.bytes + gmGap;
+        burst.lines.srcStep = inwards ? blocks.bytes + gmGap : ubStep;
+    }
+    if (inwards) {
+        PadToLines(burst, blocks.compact);
+    }
+    Issue(call, burst);
+}
+
+void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Repeat& lines,
+                 const isa::Padding& padding)
+{
+    const char* call = "asc_copy_gm2ub_align";
+    const bool packed = lines.count == 1 || lines.dstStep == padding.left + bytes + padding.right;
+    if (ActsAs(CoreKind::Vector) &&
+        AreUbBlocks(call, "nBurst", static_cast<int64_t>(lines.count), "burstBytes", bytes) &&
+        (packed || IsMultiple(call, "dstPitch, unless it is the length of a line,", lines.dstStep, kLineBytes))) {
+        isa::Burst burst{AddressOf(Space::UB, dst), AddressOf(Space::GM, src), bytes, lines, {}, padding};
+        PadToLines(burst, packed);
+        Issue(call, burst);
+    }
+}
+
+void CopyUbToL1(const void* dst, const void* src, uint16_t count, uint16_t length, uint16_t srcGap, uint16_t dstGap)
+{
+    Issue("asc_copy_ub2l1", isa::Burst{AddressOf(Space::L1, dst),
+                                       AddressOf(Space::UB, src),
+                                       uint64_t{length} * kLineBytes,
+                                       {count, (length + dstGap) * kLineBytes, (length + srcGap) * kLineBytes}});
+}
+
+void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src, const ScaleWindow& window)
+{
+    const int64_t first = int64_t{window.xStart} * window.srcStride + window.yStart;
+    Issue(call, isa::Burst{dst,
+                           src + first * kLineBytes,
+                           uint64_t{window.yStep} * kLineBytes,
+                           {window.xStep, window.dstStride * kLineBytes, window.srcStride * kLineBytes}});
+}
+
+void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
+{
+    const char* call = "create_cbuf_matrix";
+    const int64_t repeats = config & 0xFFFF;
+    const int64_t blocks = config >> 16 & 0xFFFF;
+    const int64_t gap = config >> 32;
+    if (ActsAs(CoreKind::Cube) && InRange(call, "the repeat count (bits 0-14)", repeats, 0, INT16_MAX) &&
+        InRange(call, "the block count (bits 16-30)", blocks, 0, INT16_MAX) &&
+        InRange(call, "the gap (bits 32-46)", gap, 0, INT16_MAX)) {
+        Issue(call, isa::Fill{AddressOf(Space::L1, dst),
+                              static_cast<uint64_t>(blocks * kLineBytes),
+                              {static_cast<uint64_t>(repeats), (blocks + gap) * kLineBytes, 0},
+                              valueBytes,
+                              value});
+    }
+}
+
+} // namespace fractile::classic

@@ -1,0 +1,1 @@
+library_sources += files('copy.cpp', 'operands.cpp', 'pipe.cpp', 'print.cpp', 'vector.cpp')

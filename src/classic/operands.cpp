@@ -1,0 +1,46 @@
+// Checks of classic tensors, and scalar access to their elements.
+#include "classic/operands.hpp"
+
+#include <string>
+
+namespace fractile::classic {
+
+bool IsBound(const char* call, const char* name, const View& tensor)
+{
+    return tensor.position != AscendC::TPosition::MAX ||
+           Reject("%s: %s has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
+}
+
+bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces)
+{
+    if (!IsBound(call, name, tensor)) {
+        return false;
+    }
+    if (!spaces.Has(tensor.Where())) {
+        std::string accepted;
+        for (size_t index = 0; index < kSpaceCount; ++index) {
+            if (const auto space = static_cast<Space>(index); spaces.Has(space)) {
+                accepted += (accepted.empty() ? "" : " or ") + std::string(NameOf(space));
+            }
+        }
+        return Reject("%s: %s is in %s (position %s), but must be in %s", call, name, NameOf(tensor.Where()),
+                      NameOf(tensor.position), accepted.c_str());
+    }
+    if (tensor.oddNibble) {
+        Report(Severity::Error, FindingKind::Alignment,
+               "%s: %s starts in the middle of a byte; offset a tensor of %s by an even number of elements", call, name,
+               NameOf(tensor.type));
+    }
+    return !tensor.oddNibble;
+}
+
+void* TouchElement(const char* call, const View& view, ScalarUse use)
+{
+    if (!IsBound(call, "the tensor", view)) {
+        alignas(std::max_align_t) static thread_local uint8_t nowhere[4096];
+        return nowhere;
+    }
+    return ScalarAccess(call, view.Where(), PointerTo(view.address), view.BytesOf(1), use, true);
+}
+
+} // namespace fractile::classic

@@ -1,0 +1,33 @@
+// The checks that every classic call makes of its core and its tensors.
+#pragma once
+
+#include <fractile/arch/table.hpp>
+#include <fractile/classic/view.hpp>
+#include <fractile/runtime/report.hpp>
+
+namespace fractile::classic {
+
+inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
+
+// Whether this core does the work of that kind. Calls for the other kind are not checked: their operands may be unset.
+inline bool ActsAs(CoreKind kind)
+{
+    const CoreState& core = CurrentCore();
+    return core.kind == kind || (kind == CoreKind::Cube && core.standsInForCube);
+}
+
+constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::Vector : CoreKind::Cube; }
+
+// Each of these gives a finding, and false, unless what its name says is so.
+bool IsBound(const char* call, const char* name, const View& tensor);
+bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
+
+// Rule-free mistakes in a call's parameters. It returns false.
+template <class... Values>
+bool Reject(const char* format, Values... values)
+{
+    Report(Severity::Error, FindingKind::Parameter, format, values...);
+    return false;
+}
+
+} // namespace fractile::classic

@@ -1,0 +1,388 @@
+// How a TPipe hands out memory and event ids, and how its queues order pipes with one library flag for each buffer.
+#include <fractile/classic/queues.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cinttypes>
+#include <optional>
+
+#include <fractile/numeric/integer.hpp>
+
+#include "classic/operands.hpp"
+
+namespace fractile::classic {
+namespace {
+
+using AscendC::HardEvent;
+using AscendC::TPosition;
+
+// On a cube core the vendor's TPipe starts by setting M_MTE1 ids 0 to 2, and ends by waiting for them.
+constexpr uint8_t kPresetIds = 3;
+
+template <class Instruction>
+void IssuePresetFlags(const char* call)
+{
+    if (CurrentCore().kind == CoreKind::Cube) {
+        for (uint8_t id = 0; id < kPresetIds; ++id) {
+            Issue(call, Instruction{{Pipe::M, Pipe::MTE1, id}});
+        }
+    }
+}
+
+uint64_t NewGeneration()
+{
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
+
+// Whether `bytes` fit from `offset` on. A memory that this core lacks is never touched, so anything fits there.
+bool Fits(const char* call, TPosition position, uint64_t offset, uint64_t bytes)
+{
+    const Space space = SpaceOf(position);
+    if (space == Space::GM || !ActsAs(OwnerOf(space))) {
+        return true;
+    }
+    const Architecture& architecture = CurrentArchitecture();
+    const uint64_t end = offset + bytes;
+    const uint32_t size = architecture.BytesOf(space);
+    const uint32_t usable = architecture.usableUbKiB * 1024;
+    if (end > size) {
+        Report(Severity::Error, FindingKind::Capacity,
+               "%s: %s needs %" PRIu64 " bytes, has %u (%" PRIu64 " for %s, after %" PRIu64 " already handed out)",
+               call, NameOf(space), end, size, bytes, NameOf(position), offset);
+    } else if (space == Space::UB && end > usable) {
+        Report(Severity::Warning, FindingKind::Capacity,
+               "%s: the buffers end at byte %" PRIu64 " of UB, but the vendor's library keeps what lies past %u", call,
+               end, usable);
+    }
+    return end <= size;
+}
+
+// The offset of `count` new buffers of `bytes`, which it rounds up.
+std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64_t count, int64_t& bytes)
+{
+    const char* call = "InitBuffer";
+    if (!InRange(call, "num", count, 0, kMostBuffers) || !InRange(call, "len", bytes, 0, UINT32_MAX)) {
+        return std::nullopt;
+    }
+    if (bufferCount + count > kMostBuffers) {
+        Report(Severity::Error, FindingKind::Capacity,
+               "InitBuffer: %" PRId64 " more buffers would make %" PRId64 ", but a TPipe has at most %u", count,
+               bufferCount + count, kMostBuffers);
+        return std::nullopt;
+    }
+    CoreState& core = CurrentCore();
+    core.standsInForCube |= position == TPosition::TSCM && core.kind == CoreKind::Vector;
+    bytes = RoundUp(bytes, kLineBytes);
+    uint32_t& next = core.handedOut[static_cast<size_t>(SpaceOf(position))];
+    const uint64_t offset = next;
+    if (!Fits(call, position, offset, count * bytes)) {
+        return std::nullopt;
+    }
+    next = static_cast<uint32_t>(std::min<uint64_t>(offset + count * bytes, UINT32_MAX));
+    bufferCount += count;
+    return offset;
+}
+
+} // namespace
+
+AscendC::TPipe* Queue::Owner(const char* call) const
+{
+    AscendC::TPipe* pipe = CurrentCore().pipe;
+    if (pipe != nullptr && pipe->generation_ == generation_) {
+        return pipe;
+    }
+    Reject(generation_ == 0
+               ? "%s: this %s queue has no buffers; give it some with TPipe::InitBuffer"
+               : "%s: this %s queue lost its buffers when its TPipe was reset or ended; call InitBuffer again",
+           call, NameOf(route_.position));
+    return nullptr;
+}
+
+// A tensor with no memory is the aftermath of a mistake that has been reported, or never came from a queue.
+bool Queue::Owns(const char* call, const View& tensor) const
+{
+    return IsBound(call, "the tensor", tensor) &&
+           ((tensor.buffer >= first_ && tensor.buffer < first_ + count_) ||
+            Reject("%s: the tensor at byte %" PRIu64 " of %s did not come from this %s queue, which owns bytes %" PRIu64
+                   "..%" PRIu64,
+                   call, tensor.address.offset, NameOf(tensor.Where()), NameOf(route_.position), offset_,
+                   offset_ + count_ * bufferBytes_ - 1));
+}
+
+View Queue::ViewOf(uint8_t buffer) const
+{
+    View view = BytesAt(route_.position, offset_ + (buffer - first_) * bufferBytes_, bufferBytes_);
+    view.buffer = buffer;
+    return view;
+}
+
+bool Queue::HasFreeBuffer() const
+{
+    const AscendC::TPipe* pipe = Owner("HasIdleBuffer");
+    return pipe != nullptr && std::any_of(pipe->buffers_ + first_, pipe->buffers_ + first_ + count_, [](auto& buffer) {
+               return buffer.state == AscendC::TPipe::Buffer::State::Free;
+           });
+}
+
+View Queue::Allocate()
+{
+    using State = AscendC::TPipe::Buffer::State;
+    AscendC::TPipe* pipe = Owner("AllocTensor");
+    if (pipe == nullptr) {
+        return {};
+    }
+    for (uint8_t tried = 0; tried < count_; ++tried) {
+        const uint8_t id = first_ + next_;
+        next_ = (next_ + 1) % count_;
+        if (auto& buffer = pipe->buffers_[id]; buffer.state == State::Free) {
+            buffer.state = State::Held;
+            buffer.Await("AllocTensor");
+            return ViewOf(id);
+        }
+    }
+    Report(Severity::Error, FindingKind::Deadlock,
+           "AllocTensor would wait for ever: all %d buffers of this %s queue are taken, %d of them enqueued; call "
+           "FreeTensor first, or give InitBuffer more",
+           count_, NameOf(route_.position), waiting_);
+    return {};
+}
+
+bool Queue::Enqueue(const View& tensor, const QueueRoute& route)
+{
+    using State = AscendC::TPipe::Buffer::State;
+    AscendC::TPipe* pipe = Owner("EnQue");
+    if (pipe == nullptr || !Owns("EnQue", tensor)) {
+        return false;
+    }
+    auto& buffer = pipe->buffers_[tensor.buffer];
+    if (buffer.state != State::Held) {
+        return Reject("EnQue: buffer %d of this %s queue is %s", tensor.buffer - first_, NameOf(route_.position),
+                      buffer.state == State::Free ? "free; take it with AllocTensor first" : "enqueued already");
+    }
+    if (!HasRoom()) {
+        Reject("EnQue: this %s queue would hold %d tensors, but its depth is %d; call DeQue first, or raise the depth",
+               NameOf(route_.position), waiting_ + 1, depth_);
+    }
+    buffer.state = State::Enqueued;
+    buffer.Signal("EnQue", tensor.buffer, route.producer, route.consumer);
+    order_[(head_ + waiting_++) % kMostBuffers] = tensor.buffer;
+    return true;
+}
+
+View Queue::Dequeue()
+{
+    AscendC::TPipe* pipe = Owner("DeQue");
+    if (pipe == nullptr) {
+        return {};
+    }
+    if (waiting_ == 0) {
+        Reject("DeQue: this %s queue holds 0 tensors; call EnQue first", NameOf(route_.position));
+        return {};
+    }
+    const uint8_t id = order_[head_];
+    head_ = (head_ + 1) % kMostBuffers;
+    --waiting_;
+    pipe->buffers_[id].state = AscendC::TPipe::Buffer::State::Held;
+    pipe->buffers_[id].Await("DeQue");
+    return ViewOf(id);
+}
+
+void Queue::Free(const View& tensor)
+{
+    using State = AscendC::TPipe::Buffer::State;
+    AscendC::TPipe* pipe = Owner("FreeTensor");
+    if (pipe == nullptr || !Owns("FreeTensor", tensor)) {
+        return;
+    }
+    auto& buffer = pipe->buffers_[tensor.buffer];
+    if (buffer.state != State::Held) {
+        Reject("FreeTensor: buffer %d of this %s queue is %s", tensor.buffer - first_, NameOf(route_.position),
+               buffer.state == State::Free ? "free already" : "still enqueued; take it out with DeQue first");
+        return;
+    }
+    buffer.state = State::Free;
+    buffer.Signal("FreeTensor", tensor.buffer, route_.consumer, route_.producer);
+}
+
+View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements)
+{
+    // The count may overstate the memory, as any tensor's may.
+    if (buffer.position != TPosition::MAX && ActsAs(OwnerOf(buffer.Where())) &&
+        byteOffset + buffer.BytesOf(elements) > buffer.BytesOf(buffer.size)) {
+        Report(Severity::Warning, FindingKind::Capacity,
+               "%s: %" PRIu64 " elements from byte %" PRIu64 " on need %" PRIu64 " bytes, but the TBuf has %" PRIu64,
+               call, elements, byteOffset, byteOffset + buffer.BytesOf(elements), buffer.BytesOf(buffer.size));
+    }
+    View part = buffer;
+    part.address = buffer.address + static_cast<int64_t>(byteOffset);
+    part.size = elements;
+    return part;
+}
+
+uint32_t Bump(uint32_t& next, Space space, TPosition position, uint64_t bytes)
+{
+    const char* call = "LocalMemAllocator::Alloc";
+    const uint32_t offset = next;
+    if (const uint32_t taken = CurrentCore().handedOut[static_cast<size_t>(space)]; offset < taken) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: the TPipe has handed out bytes 0..%u of %s too; use one allocator for each memory", call, taken - 1,
+               NameOf(space));
+    }
+    next = static_cast<uint32_t>(std::min<uint64_t>(offset + bytes, UINT32_MAX));
+    if (offset + bytes > CurrentArchitecture().BytesOf(space) && ActsAs(OwnerOf(space))) {
+        Report(Severity::Warning, FindingKind::Capacity, "%s: %s needs %" PRIu64 " bytes, has %u", call,
+               NameOf(position), offset + bytes, CurrentArchitecture().BytesOf(space));
+    }
+    return offset;
+}
+
+} // namespace fractile::classic
+
+namespace AscendC {
+
+using namespace fractile;
+using namespace fractile::classic;
+
+void TPipe::Buffer::Signal(const char* call, uint8_t id, Pipe from, Pipe to)
+{
+    // V and FIX each keep their own order.
+    if (from != to) {
+        flag = {from, to, id, true};
+        flagIsSet = true;
+        Issue(call, isa::SetFlag{flag});
+    }
+}
+
+void TPipe::Buffer::Await(const char* call)
+{
+    if (flagIsSet) {
+        flagIsSet = false;
+        Issue(call, isa::WaitFlag{flag});
+    }
+}
+
+TPipe::TPipe()
+{
+    if (InKernel()) {
+        Init();
+    }
+}
+
+TPipe::~TPipe()
+{
+    if (InKernel()) {
+        Destroy();
+    }
+}
+
+void TPipe::Init()
+{
+    CoreState& core = CurrentCore();
+    if (core.pipe == this) {
+        return;
+    }
+    if (core.pipe != nullptr) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "TPipe: this core has one already, and on a device both would hand out the same bytes; pass the first "
+               "one along, or Destroy it");
+        return;
+    }
+    core.pipe = this;
+    generation_ = NewGeneration();
+    std::fill(std::begin(reservedIds_), std::end(reservedIds_), 0);
+    if (core.kind == CoreKind::Cube) {
+        reservedIds_[static_cast<size_t>(HardEvent::M_MTE1)] = (1U << kPresetIds) - 1;
+    }
+    IssuePresetFlags<isa::SetFlag>("TPipe");
+}
+
+// A second TPipe acts through the first, and one that was destroyed starts again.
+TPipe& TPipe::InCharge()
+{
+    if (CurrentCore().pipe == nullptr) {
+        Init();
+    }
+    return *CurrentCore().pipe;
+}
+
+void TPipe::Reset()
+{
+    TPipe& pipe = InCharge();
+    for (uint32_t id = 0; id < pipe.bufferCount_; ++id) {
+        pipe.buffers_[id].Await("TPipe::Reset");
+        pipe.buffers_[id] = {};
+    }
+    pipe.bufferCount_ = 0;
+    pipe.generation_ = NewGeneration();
+    std::fill_n(CurrentCore().handedOut, kSpaceCount, 0);
+}
+
+void TPipe::Destroy()
+{
+    if (CurrentCore().pipe == this) {
+        Reset();
+        IssuePresetFlags<isa::WaitFlag>("TPipe::Destroy");
+        Issue("TPipe::Destroy", isa::Barrier{Pipe::S, true});
+        CurrentCore().pipe = nullptr;
+    }
+}
+
+bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
+{
+    TPipe& pipe = InCharge();
+    const uint32_t first = pipe.bufferCount_;
+    const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes);
+    if (offset) {
+        queue = Queue(queue.route_, queue.depth_);
+        queue.generation_ = pipe.generation_;
+        queue.offset_ = *offset;
+        queue.bufferBytes_ = bytes;
+        queue.first_ = first;
+        queue.count_ = count;
+    }
+    return offset.has_value();
+}
+
+bool TPipe::Provide(View& buffer, TPosition position, int64_t bytes)
+{
+    const auto offset = HandOut(InCharge().bufferCount_, position, 1, bytes);
+    if (offset) {
+        buffer = BytesAt(position, *offset, bytes);
+    }
+    return offset.has_value();
+}
+
+TEventID TPipe::FetchEventID(HardEvent event)
+{
+    const auto index = static_cast<size_t>(event);
+    if (!InRange("FetchEventID", "the event", static_cast<int64_t>(index), 0, std::size(reservedIds_) - 1)) {
+        return 0;
+    }
+    const int id = std::countr_one(InCharge().reservedIds_[index]);
+    if (id == isa::kFlagIds) {
+        Report(Severity::Error, FindingKind::Flag,
+               "TPipe: all %d ids of %s_%s are reserved; give one back with ReleaseEventID", id,
+               NameOf(kHardEvents[index].from), NameOf(kHardEvents[index].to));
+    }
+    return static_cast<TEventID>(id % isa::kFlagIds);
+}
+
+TEventID TPipe::Reserve(HardEvent event)
+{
+    const TEventID id = FetchEventID(event);
+    if (event < HardEvent::MAX) {
+        InCharge().reservedIds_[static_cast<size_t>(event)] |= 1U << id;
+    }
+    return id;
+}
+
+void TPipe::Release(HardEvent event, TEventID id)
+{
+    if (event < HardEvent::MAX && fractile::detail::IsSyncId("ReleaseEventID", id, isa::kFlagIds)) {
+        InCharge().reservedIds_[static_cast<size_t>(event)] &= ~(1U << id);
+    }
+}
+
+} // namespace AscendC

@@ -1,0 +1,165 @@
+// Formats what kernels print. Each call is written in one piece, so the lines of several cores never mix.
+#include <fractile/classic/print.hpp>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "classic/operands.hpp"
+
+namespace fractile::classic {
+namespace {
+
+using Kind = PrintArgument::Kind;
+
+bool IsSilenced()
+{
+    const char* setting = std::getenv("ASCENDC_DUMP");
+    return setting != nullptr && std::string_view(setting) == "0";
+}
+
+int Emit(const std::string& text) { return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout)); }
+
+template <class Value>
+std::string Formatted(const std::string& conversion, Value value)
+{
+    std::string text(std::max(std::snprintf(nullptr, 0, conversion.c_str(), value), 0), ' ');
+    std::snprintf(text.data(), text.size() + 1, conversion.c_str(), value);
+    return text;
+}
+
+// `prefix` is the percent sign with its flags, width and precision. The argument's own type gives the length.
+std::optional<std::string> Converted(const std::string& prefix, char letter, const PrintArgument& argument)
+{
+    const auto isOneOf = [letter](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
+    const bool isInteger = argument.kind == Kind::Signed || argument.kind == Kind::Unsigned;
+    const bool isPointer = argument.kind == Kind::Text || argument.kind == Kind::Pointer;
+    if (isInteger && isOneOf("di")) {
+        return Formatted(prefix + (argument.kind == Kind::Signed ? "lld" : "llu"), argument.bits);
+    }
+    if ((isInteger || isPointer) && isOneOf("uxXo")) {
+        return Formatted(prefix + "ll" + letter, argument.bits & ~uint64_t{0} >> (64 - 8 * argument.bytes));
+    }
+    if (isInteger && letter == 'c') {
+        return Formatted(prefix + letter, static_cast<int>(argument.bits));
+    }
+    if (argument.kind == Kind::Real && isOneOf("fFeEgGaA")) {
+        return Formatted(prefix + letter, BitCast<double>(argument.bits));
+    }
+    if ((argument.kind == Kind::Text && letter == 's') || ((isInteger || isPointer) && letter == 'p')) {
+        return Formatted(prefix + letter, reinterpret_cast<const char*>(argument.bits));
+    }
+    return std::nullopt;
+}
+
+const char* AdviceFor(const PrintArgument& argument)
+{
+    switch (argument.kind) {
+    case Kind::Real: return "a floating-point number, which needs %f";
+    case Kind::Text: return "a string, which needs %s";
+    case Kind::Pointer: return "a pointer, which needs %p";
+    case Kind::Other: return "neither a number, a string nor a pointer";
+    default: return "an integer, which needs %d, %i, %u or %x";
+    }
+}
+
+constexpr const char* kDumpNames[kDataTypeCount] = {
+    "int4",        "int8",     "uint8",       "int16",       "uint16",  "int32",         "uint32",
+    "int64",       "uint64",   "float16",     "bfloat16",    "float32", "float8_e4m3fn", "float8_e5m2",
+    "float8_e8m0", "hifloat8", "float4_e2m1", "float4_e1m2", "bytes"};
+
+std::string ElementText(const View& tensor, const uint8_t* bytes, uint64_t index)
+{
+    const uint64_t bit = index * tensor.bits + (tensor.oddNibble ? 4 : 0);
+    if (tensor.type == DataType::Other) {
+        return fmt::format("{:02x}", fmt::join(std::span(bytes + bit / 8, tensor.BytesOf(1)), ""));
+    }
+    uint64_t code = 0;
+    std::memcpy(&code, bytes + bit / 8, tensor.BytesOf(1));
+    code = tensor.bits == 4 ? code >> bit % 8 & 0xF : code;
+    if (!IsInteger(tensor.type)) {
+        return fmt::to_string(Decode(tensor.type, code));
+    }
+    return IsSignedInteger(tensor.type) ? fmt::to_string(DecodeInteger(tensor.type, code)) : fmt::to_string(code);
+}
+
+// Looking at unwritten bytes is what a dump is for, so on the chip it is not announced as a scalar read.
+const uint8_t* BytesToDump(const View& tensor, uint64_t bytes)
+{
+    const Space space = tensor.Where();
+    void* place = PointerTo(tensor.address);
+    if (space == Space::GM) {
+        return ScalarAccess("DumpTensor", space, place, bytes, ScalarUse::Read) == place ? static_cast<uint8_t*>(place)
+                                                                                         : nullptr;
+    }
+    const uint32_t size = CurrentArchitecture().BytesOf(space);
+    if (tensor.address.offset + bytes > size) {
+        Report(Severity::Error, FindingKind::Capacity, "DumpTensor: %s needs %" PRIu64 " bytes, has %u", NameOf(space),
+               tensor.address.offset + bytes, size);
+        return nullptr;
+    }
+    return static_cast<uint8_t*>(place);
+}
+
+} // namespace
+
+int Print(const char* format, const PrintArgument* arguments, size_t count)
+{
+    if (IsSilenced()) {
+        return 0;
+    }
+    std::string text;
+    size_t used = 0;
+    for (const char* next = format; *next != '\0';) {
+        if (*next != '%' || next[1] == '%') {
+            text += *next;
+            next += *next == '%' ? 2 : 1;
+            continue;
+        }
+        const char* start = next;
+        next += 1 + std::strspn(next + 1, "-+ #0123456789.");
+        const std::string prefix(start, next);
+        next += std::strspn(next, "hlzjtL");
+        const char letter = *next;
+        const std::string conversion(start, letter == '\0' ? next : ++next);
+        const auto converted = used < count ? Converted(prefix, letter, arguments[used]) : std::nullopt;
+        if (!converted) {
+            Report(Severity::Warning, FindingKind::Parameter, "printf: argument %zu, for %s, is %s", used + 1,
+                   conversion.c_str(), used < count ? AdviceFor(arguments[used]) : "missing");
+        }
+        text += converted.value_or(conversion);
+        ++used;
+    }
+    return Emit(text);
+}
+
+void Dump(const View& tensor, uint32_t tag, uint32_t count)
+{
+    const Space space = tensor.Where();
+    if (IsSilenced() || (space != Space::GM && !ActsAs(OwnerOf(space))) ||
+        !IsBound("DumpTensor", "the tensor", tensor)) {
+        return;
+    }
+    Issue("DumpTensor", isa::Barrier{Pipe::S, true});
+    const uint8_t* bytes = BytesToDump(tensor, tensor.BytesOf(uint64_t{count} + (tensor.oddNibble ? 1 : 0)));
+    if (bytes == nullptr) {
+        return;
+    }
+    std::string text =
+        fmt::format("DumpTensor: desc={}, addr={}, data_type={}, position={}, dump_size={}\n[", tag,
+                    fmt::format(fmt::runtime(space == Space::GM ? "{:#x}" : "{}"), tensor.address.offset),
+                    kDumpNames[static_cast<size_t>(tensor.type)], NameOf(space), count);
+    for (uint64_t index = 0; index < count; ++index) {
+        text += (index == 0 ? "" : ", ") + ElementText(tensor, bytes, index);
+    }
+    Emit(text + "]\n");
+}
+
+} // namespace fractile::classic
