@@ -8,6 +8,8 @@
 #include <fractile/numeric/data_type.hpp>
 #include <fractile/numeric/rounding.hpp>
 
+#include "exec/execute.hpp"
+
 namespace fractile::exec::mmad {
 
 inline constexpr uint32_t kCellBytes = 4;                              // C holds float or int32_t
@@ -29,7 +31,7 @@ struct Factor {
     }
 
     // Scales lie in fractals of 16 rows by 2 groups.
-    uint8_t Scale(size_t row, size_t group) const
+    const uint8_t& Scale(size_t row, size_t group) const
     {
         return scales[row / kFractalLines * scaleFractalStep + group / 2 * kLineBytes + row % kFractalLines * 2 +
                       group % 2];
@@ -47,19 +49,24 @@ struct Strips {
     {
         return data + row * rowStep + column / kFractalLines * stripStep + column % kFractalLines * kCellBytes;
     }
+    Strips From(size_t row, size_t column) const { return {At(row, column), rowStep, stripStep}; }
+    Strips<const uint8_t> ReadOnly() const { return {data, rowStep, stripStep}; }
 };
 
-// c = start + a x transposed b. Every path computes whole strips and exactly `rows` rows, so they agree in padding too.
+// c = start + a x transposed b. The last strip of c is written whole, and the rows below `rows` not at all.
 struct Product {
     Strips<uint8_t> c;
     Strips<const uint8_t> start; // c itself, or apart from it
     Factor a;
     Factor b;
     uint32_t rows;
-    uint32_t columns; // a multiple of 16
+    uint32_t columns;
     uint32_t depth;
     uint32_t hf32MantissaBits; // 0 unless floats are to be rounded first
     Rounding hf32Rounding;
 };
+
+// If the start is a matrix of its own, this copies it into C.
+Product Prepare(const Context& context, const isa::Mmad& mmad);
 
 } // namespace fractile::exec::mmad

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <fractile/numeric/codec.hpp>
+#include <fractile/numeric/integer.hpp>
 
 namespace fractile::exec::mmad {
 namespace {
@@ -58,10 +59,11 @@ uint32_t AddFloats(uint32_t start, const double* a, const double* b, size_t dept
 
 void MultiplyPlainly(const Product& product)
 {
+    const size_t columns = RoundUp(product.columns, kFractalLines);
     const std::vector<double> left = Values(product, product.a, product.rows);
-    const std::vector<double> right = Values(product, product.b, product.columns);
+    const std::vector<double> right = Values(product, product.b, columns);
     for (size_t i = 0; i < product.rows; ++i) {
-        for (size_t j = 0; j < product.columns; ++j) {
+        for (size_t j = 0; j < columns; ++j) {
             const double* a = &left[i * product.depth];
             const double* b = &right[j * product.depth];
             uint32_t cell = 0;

@@ -1,0 +1,111 @@
+// The innermost loop: one tile of C, held in registers while the packed words of A and B stream past.
+#if defined(FRACTILE_MMAD_TILE_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
+#ifdef FRACTILE_MMAD_TILE_INL
+#undef FRACTILE_MMAD_TILE_INL
+#else
+#define FRACTILE_MMAD_TILE_INL
+#endif
+
+#include <type_traits>
+
+#include "exec/mmad/arithmetic-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace fractile::exec::mmad::HWY_NAMESPACE {
+
+// A block of A's rows and a panel of B's columns, packed, with the cells that they make.
+template <class Word>
+struct Panel {
+    Strips<uint8_t> c;
+    Strips<const uint8_t> start;
+    const Word* left;
+    const Word* right;
+    const Word* rowExcess;
+    const Word* columnExcess;
+    size_t words;
+};
+
+template <class Arithmetic, size_t kRows, size_t kStrips>
+class Tile {
+public:
+    using Word = typename Arithmetic::Word;
+
+    // Works down a panel. Returns whether any result is alarming.
+    static HWY_NOINLINE bool Run(const Panel<Word>& shared, size_t firstRow, size_t tiles)
+    {
+        const Panel<Word> panel = shared; // a copy that no store to C can change
+        Vector watched = hn::Zero(Tag());
+        for (size_t row = firstRow; row < firstRow + tiles * kRows; row += kRows) {
+            Vector sums[kRows][kVectors];
+            Begin(sums, panel, row);
+            const Word* a = panel.left + row * kLeftPitch;
+            const Word* b = panel.right;
+#pragma GCC unroll 4
+            for (const Word* end = a + panel.words; a != end; a += kStep, b += kStep * kColumns) {
+                Step(sums, a, b);
+            }
+            watched = End(sums, panel.c, row, watched);
+        }
+        return Arithmetic::IsAlarming(watched);
+    }
+
+private:
+    using Tag = typename Arithmetic::Tag;
+    using Vector = typename Arithmetic::Vector;
+
+    static constexpr size_t kStep = Arithmetic::kStep;
+    static constexpr size_t kLanes = hn::MaxLanes(Tag());
+    static constexpr size_t kColumns = kStrips * kFractalLines;
+    static constexpr size_t kVectors = kColumns / kLanes;
+
+    static HWY_INLINE void Begin(Vector (&sums)[kRows][kVectors], const Panel<Word>& panel, size_t row)
+    {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < kRows; ++i) {
+#pragma GCC unroll 16
+            for (size_t v = 0; v < kVectors; ++v) {
+                sums[i][v] = LoadBytes(Tag(), panel.start.At(row + i, v * kLanes));
+                if constexpr (std::is_integral_v<Word>) {
+                    sums[i][v] -= hn::Set(Tag(), panel.rowExcess[row + i]);
+                    sums[i][v] -= hn::Load(Tag(), panel.columnExcess + v * kLanes);
+                }
+            }
+        }
+    }
+
+    // The side with fewer vectors goes in the inner loop, where the compiler keeps it in registers.
+    static HWY_INLINE void Step(Vector (&sums)[kRows][kVectors], const Word* left, const Word* right)
+    {
+#pragma GCC unroll 64
+        for (size_t cell = 0; cell < kRows * kVectors; ++cell) {
+            const size_t i = kVectors <= kRows ? cell / kVectors : cell % kRows;
+            const size_t v = kVectors <= kRows ? cell % kVectors : cell / kRows;
+            Vector a[kStep];
+            Vector b[kStep];
+#pragma GCC unroll 2
+            for (size_t w = 0; w < kStep; ++w) {
+                a[w] = hn::Set(Tag(), left[i * kLeftPitch + w]);
+                b[w] = hn::Load(Tag(), right + w * kColumns + v * kLanes);
+            }
+            sums[i][v] = Arithmetic::Add(sums[i][v], a, b);
+        }
+    }
+
+    static HWY_INLINE Vector End(Vector (&sums)[kRows][kVectors], const Strips<uint8_t>& c, size_t row, Vector watched)
+    {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < kRows; ++i) {
+#pragma GCC unroll 16
+            for (size_t v = 0; v < kVectors; ++v) {
+                hn::StoreU(sums[i][v], Tag(), reinterpret_cast<Word*>(c.At(row + i, v * kLanes)));
+                watched = Arithmetic::Watch(watched, sums[i][v]);
+            }
+        }
+        return watched;
+    }
+};
+
+} // namespace fractile::exec::mmad::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
