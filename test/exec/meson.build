@@ -1,0 +1,1 @@
+unit_tests += {'mmad': {'sources': files('mmad.cpp', 'mmad_wide.cpp'), 'dependencies': highway_dep}}

@@ -1,10 +1,5 @@
 // The three ways to multiply packed words: floats, pairs of int16_t and fours of int8_t.
-#if defined(FRACTILE_MMAD_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
-#ifdef FRACTILE_MMAD_ARITHMETIC_INL
-#undef FRACTILE_MMAD_ARITHMETIC_INL
-#else
-#define FRACTILE_MMAD_ARITHMETIC_INL
-#endif
+// It is compiled once for each instruction set, so it has no include guard.
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -141,5 +136,3 @@ struct Vnni {
 
 } // namespace fractile::exec::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

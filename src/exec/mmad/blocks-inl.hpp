@@ -1,10 +1,5 @@
 // Cuts a product into blocks that fit the caches, and those into tiles that fit the registers.
-#if defined(FRACTILE_MMAD_BLOCKS_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
-#ifdef FRACTILE_MMAD_BLOCKS_INL
-#undef FRACTILE_MMAD_BLOCKS_INL
-#else
-#define FRACTILE_MMAD_BLOCKS_INL
-#endif
+// It is compiled once for each instruction set, so it has no include guard.
 
 #include <memory>
 #include <utility>
@@ -249,5 +244,3 @@ void MultiplyInTiles(const Product& product)
 
 } // namespace fractile::exec::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

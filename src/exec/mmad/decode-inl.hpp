@@ -1,10 +1,5 @@
 // Turns the elements of each type into the 32-bit words that the tile kernels multiply.
-#if defined(FRACTILE_MMAD_DECODE_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
-#ifdef FRACTILE_MMAD_DECODE_INL
-#undef FRACTILE_MMAD_DECODE_INL
-#else
-#define FRACTILE_MMAD_DECODE_INL
-#endif
+// It is compiled once for each instruction set, so it has no include guard.
 
 #include <array>
 
@@ -175,5 +170,3 @@ struct FromInt4 : Decoder<int32_t, 8> {
 
 } // namespace fractile::exec::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

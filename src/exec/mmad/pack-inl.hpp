@@ -1,10 +1,5 @@
 // Lays decoded words out for the tile kernels: A by rows, and B in panels of whole strips.
-#if defined(FRACTILE_MMAD_PACK_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
-#ifdef FRACTILE_MMAD_PACK_INL
-#undef FRACTILE_MMAD_PACK_INL
-#else
-#define FRACTILE_MMAD_PACK_INL
-#endif
+// It is compiled once for each instruction set, so it has no include guard.
 
 #include <algorithm>
 
@@ -157,5 +152,3 @@ inline Packers<float> FloatPackers(DataType type, bool hf32)
 
 } // namespace fractile::exec::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,10 +1,5 @@
 // The innermost loop: one tile of C, held in registers while the packed words of A and B stream past.
-#if defined(FRACTILE_MMAD_TILE_INL) == defined(HWY_TARGET_TOGGLE) // once for each instruction set
-#ifdef FRACTILE_MMAD_TILE_INL
-#undef FRACTILE_MMAD_TILE_INL
-#else
-#define FRACTILE_MMAD_TILE_INL
-#endif
+// It is compiled once for each instruction set, so it has no include guard.
 
 #include <type_traits>
 
@@ -107,5 +102,3 @@ private:
 
 } // namespace fractile::exec::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif
