@@ -1,0 +1,1 @@
+unit_tests += {'tensor': {'sources': files('tensor_test.cpp')}}

@@ -1,16 +1,11 @@
-// The two tensor templates. The classic API defines them, and the Tensor API specialises them.
+// The two tensor templates, which the Tensor API and the classic API share.
 #pragma once
 
 #include <cstdint>
 
 namespace AscendC {
 
-template <class Element>
-class GlobalTensor;
-
-template <class Element>
-class LocalTensor;
-
+// A hint for the L2 cache. It has no effect on values.
 enum class CacheMode : uint8_t {
     CACHE_MODE_NORMAL = 0,
     CACHE_MODE_DISABLE = 4,
@@ -18,8 +13,18 @@ enum class CacheMode : uint8_t {
     CACHE_MODE_PERSISTENT = 6,
 };
 
+template <class EngineType, class LayoutType>
+struct TensorAttribute {
+};
+
+// T is an element type in the classic API, and a TensorAttribute in the Tensor API.
+template <class T>
+class GlobalTensor;
+template <class T>
+class LocalTensor;
+
 namespace Te {
-using AscendC::CacheMode;
+using AscendC::CacheMode, AscendC::TensorAttribute;
 } // namespace Te
 
 } // namespace AscendC
