@@ -8,6 +8,7 @@
 #include <fractile/classic/queues.hpp>
 #include <fractile/classic/utilities.hpp>
 #include <fractile/classic/vector.hpp>
+#include <fractile/layout/layout.hpp>
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/modes.hpp>
 #include <fractile/ops/sync.hpp>
