@@ -1,4 +1,4 @@
-// The bits of one element of a packed array, for the plain loops. Elements are 4, 8, 16, 32 or 64 bits wide.
+// The bits of one element of a packed array. Elements are 4, 8, 16, 32 or 64 bits wide.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,15 @@ inline void WriteElement(uint8_t* array, uint64_t index, uint32_t bits, uint64_t
     } else {
         std::memcpy(array + index * (bits / 8), &element, bits / 8);
     }
+}
+
+// The low `bits` of an element, repeated through 64 bits.
+constexpr uint64_t Repeated(uint64_t element, uint32_t bits)
+{
+    for (; bits != 0 && bits < 64; bits *= 2) {
+        element = (element & ((uint64_t{1} << bits) - 1)) | element << bits;
+    }
+    return element;
 }
 
 // What the core's control bits ask of a conversion to `type`. A float never saturates.

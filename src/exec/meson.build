@@ -2,10 +2,12 @@ subdir('simd')
 subdir('mmad')
 
 library_sources += files(
-  'execute.cpp',
   'fixpipe/plain.cpp',
+  'fixpipe/tuned.cpp',
   'moves/bursts.cpp',
   'moves/lines.cpp',
   'moves/plain.cpp',
+  'moves/tuned.cpp',
   'vector/plain.cpp',
+  'vector/tuned.cpp',
 )

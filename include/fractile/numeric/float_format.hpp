@@ -86,9 +86,7 @@ struct FloatFormat {
         if (code <= largest) {
             return sign | static_cast<uint32_t>(code);
         }
-        const bool towardsZero = rounding == Rounding::Truncate || rounding == Rounding::Odd ||
-                                 rounding == (negative ? Rounding::Ceil : Rounding::Floor);
-        return sign | (towardsZero ? largest : limit);
+        return sign | (IsTowardsZero(rounding, negative) ? largest : limit);
     }
 };
 

@@ -11,6 +11,13 @@ enum class Rounding : uint8_t { NearestEven, Floor, Ceil, NearestAway, Truncate,
 // Saturation turns overflow and inf into the largest finite value, and NaN into zero.
 enum class Saturation : uint8_t { Off, On, OnKeepingFp8NaN };
 
+// Whether a finite value that is too large stays finite.
+constexpr bool IsTowardsZero(Rounding rounding, bool negative)
+{
+    return rounding == Rounding::Truncate || rounding == Rounding::Odd ||
+           rounding == (negative ? Rounding::Ceil : Rounding::Floor);
+}
+
 // The magnitude of a number without its low `shift` bits, for 0 < shift < 64.
 constexpr uint64_t ShiftRounding(uint64_t magnitude, int shift, bool negative, Rounding rounding)
 {

@@ -8,15 +8,6 @@
 namespace fractile::exec {
 namespace {
 
-// `value` repeated through 64 bits. The period is 1, 2, 4 or 8 bytes.
-uint64_t Repeated(uint64_t value, uint32_t periodBytes)
-{
-    for (uint32_t bits = std::max(periodBytes, 1U) * 8; bits < 64; bits *= 2) {
-        value = (value & ((uint64_t{1} << bits) - 1)) | value << bits;
-    }
-    return value;
-}
-
 void FillBytes(uint8_t* dst, uint64_t bytes, uint64_t pattern)
 {
     const uint64_t line[] = {pattern, pattern, pattern, pattern};
@@ -37,7 +28,7 @@ void CopyPadded(const Context& context, const isa::Burst& burst, const isa::Addr
         const isa::Address to = dst + Stride(line, burst.lines.dstStep);
         const uint8_t* from = src + Stride(line, burst.lines.srcStep);
         const uint64_t filler =
-            Repeated(repeatsFirst ? ReadElement(from, 0, firstBits) : padding.value, padding.elementBytes);
+            Repeated(repeatsFirst ? ReadElement(from, 0, firstBits) : padding.value, padding.elementBytes * 8);
         const uint64_t after = uint64_t{padding.right} + (line + 1 == burst.lines.count ? padding.tail : 0);
         StoreLines(context, to + padding.left, from, burst.bytes, {});
         FillBytes(context.memory.At(to), padding.left, filler);
@@ -76,7 +67,7 @@ void Execute(const Context& context, const isa::Widen& widen)
 void Execute(const Context& context, const isa::Fill& fill)
 {
     alignas(kCacheLineBytes) uint8_t source[2048];
-    FillBytes(source, std::min(fill.bytes, sizeof source), Repeated(fill.value, fill.elementBytes));
+    FillBytes(source, std::min(fill.bytes, sizeof source), Repeated(fill.value, fill.elementBytes * 8));
     if (fill.bytes <= sizeof source) {
         StoreLines(context, fill.dst, source, fill.bytes, {fill.lines.count, fill.lines.dstStep, 0});
         return;
