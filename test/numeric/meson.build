@@ -1,0 +1,1 @@
+unit_tests += {'numeric': {'sources': files('codec.cpp', 'types.cpp')}}
