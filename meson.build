@@ -7,8 +7,9 @@ project('fractile', 'cpp',
 cpp = meson.get_compiler('cpp')
 
 # A finding names the user's line by walking frame pointers, so each call needs a frame and a return address of its own.
-source_line_flags = ['-g1', '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls']
-source_line_flags += cpp.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
+portable_source_line_flags = ['-g1', '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls']
+gnu_source_line_flags = ['-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf']
+source_line_flags = portable_source_line_flags + cpp.get_supported_arguments(gnu_source_line_flags)
 
 public_includes = include_directories('include', 'include/ascend')
 

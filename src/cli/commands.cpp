@@ -6,6 +6,8 @@ namespace fractile::cli {
 std::vector<Command> AllCommands()
 {
     std::vector<Command> commands;
+    commands.push_back(RunCommand());
+    commands.push_back(CompileCommand());
     commands.push_back(TilingCommand());
     return commands;
 }

@@ -5,6 +5,8 @@
 
 namespace fractile::cli {
 
+Command RunCommand();
+Command CompileCommand();
 Command TilingCommand();
 
 // In the order that help lists them.

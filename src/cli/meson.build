@@ -1,4 +1,6 @@
-command_sources = files('command.cpp', 'commands.cpp', 'tiling.cpp')
+command_sources = files('command.cpp', 'commands.cpp')
+command_sources += files('run.cpp', 'compile.cpp')
+command_sources += files('tiling.cpp')
 
 # Parsing a command line takes no time to speak of, but optimising CLI11 does.
 command_parser = static_library('fractile-main', 'main.cpp',

@@ -1,0 +1,32 @@
+rewriter_sources = files(
+  'rewrite/address_spaces.cpp',
+  'rewrite/editor.cpp',
+  'rewrite/kernels.cpp',
+  'rewrite/launches.cpp',
+  'rewrite/memory.cpp',
+  'rewrite/overloads.cpp',
+  'rewrite/rewrite.cpp',
+  'rewrite/syntax.cpp',
+  'rewrite/tokens.cpp',
+  'rewrite/words.cpp')
+
+tool_sources += rewriter_sources + files(
+  'build.cpp',
+  'cache.cpp',
+  'compile_command.cpp',
+  'compiler.cpp',
+  'files.cpp',
+  'inputs.cpp',
+  'installation.cpp',
+  'process.cpp')
+
+configure_file(input: 'configuration.hpp.in', output: 'configuration.hpp', configuration: {
+  'libdir': get_option('prefix') / get_option('libdir'),
+  'includedir': get_option('prefix') / get_option('includedir'),
+  'datadir': get_option('prefix') / get_option('datadir') / 'fractile',
+  'source_line_flags': ' '.join(portable_source_line_flags),
+  'gnu_source_line_flags': ' '.join(gnu_source_line_flags),
+})
+
+# Tells a library that is not installed where its headers are.
+configure_file(output: 'source-root', command: ['printf', '%s', meson.project_source_root()], capture: true)

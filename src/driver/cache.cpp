@@ -1,0 +1,183 @@
+// Finds, adds and removes cached programs. A folder in use holds a shared lock, and removal needs an exclusive one.
+#include "driver/cache.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace fractile::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint32_t kDefaultLimitMiB = 512;
+
+// Long enough for a new scratch folder to have been locked.
+constexpr auto kScratchGrace = std::chrono::minutes(1);
+
+Path ChooseFolder()
+{
+    if (const Path chosen = Variable("FRACTILE_CACHE_DIR"); !chosen.empty()) {
+        return fs::absolute(chosen) / "programs";
+    }
+    if (const Path caches = Variable("XDG_CACHE_HOME"); caches.is_absolute()) {
+        return caches / "fractile/programs";
+    }
+    if (const Path home = Variable("HOME"); home.is_absolute()) {
+        return home / ".cache/fractile/programs";
+    }
+    return fs::temp_directory_path() / ("fractile-programs-" + std::to_string(geteuid()));
+}
+
+uintmax_t ChooseLimit()
+{
+    const std::string text = Variable("FRACTILE_CACHE_MIB");
+    uint32_t mebibytes = kDefaultLimitMiB;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
+    if (!text.empty() && (error != std::errc{} || end != text.data() + text.size())) {
+        throw std::invalid_argument("FRACTILE_CACHE_MIB is '" + text + "'; it takes a whole number of MiB");
+    }
+    return uintmax_t{mebibytes} << 20;
+}
+
+// Empty if the folder has gone, or if LOCK_NB is given and it is in use.
+std::optional<Descriptor> Lock(const Path& folder, int kind)
+{
+    const int number = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    if (number < 0) {
+        return {};
+    }
+    Descriptor lock(number, {});
+    if (flock(number, kind) != 0 && errno == EWOULDBLOCK) {
+        return {};
+    }
+    return lock;
+}
+
+bool RemoveIfUnused(const Path& entry)
+{
+    const std::optional<Descriptor> lock = Lock(entry, LOCK_EX | LOCK_NB);
+    std::error_code error;
+    return lock && fs::remove_all(entry, error) > 0 && !error;
+}
+
+// Other runs may be removing it meanwhile.
+uintmax_t BytesIn(const Path& entry)
+{
+    std::error_code error;
+    const auto sizeOf = [&](const Path& file) {
+        const uintmax_t size = fs::file_size(file, error);
+        return error ? 0 : size;
+    };
+    uintmax_t bytes = sizeOf(entry);
+    for (fs::recursive_directory_iterator file(entry, error); file != fs::end(file); file.increment(error)) {
+        bytes += sizeOf(file->path());
+    }
+    return bytes;
+}
+
+bool IsOurs(const std::string& name)
+{
+    return name.starts_with(ScratchFolder::kPrefix) ||
+           name.find_first_not_of("0123456789abcdef") == DigestOf({}).size();
+}
+
+} // namespace
+
+Cache::Cache() : folder_(ChooseFolder()), limit_(ChooseLimit())
+{
+    const std::string advice = "; choose another folder with FRACTILE_CACHE_DIR";
+    std::error_code error;
+    fs::create_directories(folder_.parent_path(), error);
+    struct stat status = {};
+    if ((mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) || lstat(folder_.c_str(), &status) != 0) {
+        error = error ? error : std::error_code(errno, std::generic_category());
+        throw std::runtime_error("cannot make the cache '" + folder_.string() + "': " + error.message() + advice);
+    }
+    // Whoever can write here chooses what we run.
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+        throw std::runtime_error("the cache '" + folder_.string() + "' is not a folder that only you can write" +
+                                 advice);
+    }
+}
+
+std::optional<Program> Cache::Find(const std::string& key, const Path& name) const
+{
+    const Path list = folder_ / (key + ".inputs");
+    const Path entry = folder_ / (key + "-" + Inputs(ReadIfPresent(list).value_or("")).Fingerprint());
+    std::optional<Descriptor> lock = Lock(entry, LOCK_SH);
+    std::error_code error;
+    if (!lock || access((entry / name).c_str(), X_OK) != 0 || fs::is_empty(entry / name, error)) {
+        return {};
+    }
+    for (const Path& used : {list, entry}) {
+        utimensat(AT_FDCWD, used.c_str(), nullptr, 0);
+    }
+    return Program{entry / name, std::move(*lock)};
+}
+
+Program Cache::Get(const std::string& key, const Path& name, const std::function<Inputs(const Path& program)>& build)
+{
+    if (std::optional<Program> found = Find(key, name)) {
+        return std::move(*found);
+    }
+    Trim();
+    ScratchFolder scratch(folder_);
+    Descriptor lock = Lock(scratch.Get(), LOCK_SH).value();
+    struct stat start = {};
+    fstat(lock.Get(), &start);
+
+    const Inputs inputs = build(scratch.Get() / name);
+    const Path entry = folder_ / (key + "-" + inputs.Fingerprint());
+
+    // If a file was saved during the build, the fingerprint may not be of what the compiler read.
+    std::error_code error;
+    if (!inputs.ChangedAfter(start.st_ctim)) {
+        const Path list = scratch.Get() / (key + ".inputs");
+        WriteFile(list, inputs.Save());
+        fs::rename(list, folder_ / list.filename());
+        if (std::optional<Program> rival = Find(key, name)) {
+            return std::move(*rival);
+        }
+        RemoveIfUnused(entry);
+        fs::rename(scratch.Get(), entry, error);
+        if (!error) {
+            Trim();
+            return {entry / name, std::move(lock)};
+        }
+    }
+    scratch.Keep();
+    return {scratch.Get() / name, std::move(lock)};
+}
+
+// Removes abandoned scratch folders, then whatever was used longest ago.
+void Cache::Trim() const
+{
+    std::vector<std::tuple<fs::file_time_type, Path, uintmax_t>> entries;
+    uintmax_t total = 0;
+    for (const auto& entry : fs::directory_iterator(folder_)) {
+        const std::string name = entry.path().filename();
+        std::error_code gone;
+        const fs::file_time_type used = entry.last_write_time(gone);
+        if (gone || !IsOurs(name)) {
+            continue;
+        }
+        if (!name.starts_with(ScratchFolder::kPrefix)) {
+            entries.emplace_back(used, entry.path(), BytesIn(entry.path()));
+            total += std::get<uintmax_t>(entries.back());
+        } else if (used + kScratchGrace < fs::file_time_type::clock::now()) {
+            RemoveIfUnused(entry.path());
+        }
+    }
+    std::ranges::sort(entries);
+    for (const auto& [used, path, bytes] : entries) {
+        if (total > limit_ && RemoveIfUnused(path)) {
+            total -= bytes;
+        }
+    }
+}
+
+} // namespace fractile::driver

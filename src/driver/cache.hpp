@@ -1,0 +1,36 @@
+// The folder of compiled programs.
+//
+// KEY.inputs lists what the last build with that key read, and KEY-FINGERPRINT/ holds the program built from one
+// state of those files. Both appear by a rename, so a kill or a full disk leaves nothing half made under these names.
+#pragma once
+
+#include <functional>
+
+#include "driver/inputs.hpp"
+
+namespace fractile::driver {
+
+// While this lives, the cache will not remove the program.
+struct Program {
+    Path path;
+    Descriptor lock;
+};
+
+class Cache {
+public:
+    // Throws if the folder cannot be made, or is someone else's.
+    Cache();
+
+    // `build` writes a program to the given path and says what it read. It is called only if the cache has no program
+    // for this key whose inputs are unchanged.
+    Program Get(const std::string& key, const Path& name, const std::function<Inputs(const Path& program)>& build);
+
+private:
+    std::optional<Program> Find(const std::string& key, const Path& name) const;
+    void Trim() const;
+
+    Path folder_;
+    uintmax_t limit_; // bytes
+};
+
+} // namespace fractile::driver

@@ -1,0 +1,11 @@
+// `fractile c++`: a compiler's command line, in which the sources may be in the vendor's dialect.
+#pragma once
+
+#include "driver/process.hpp"
+
+namespace fractile::driver {
+
+// Throws CompileError if the compiler fails.
+void RunCompileCommand(const Words& arguments);
+
+} // namespace fractile::driver

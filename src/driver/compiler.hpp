@@ -1,0 +1,45 @@
+// The C++ compiler behind the driver, with the flags that the dialect and the virtual device need.
+#pragma once
+
+#include <stdexcept>
+
+#include "driver/files.hpp"
+#include "driver/process.hpp"
+#include "driver/rewrite/rewrite.hpp"
+
+namespace fractile::driver {
+
+// The reasons have already gone to standard error.
+class CompileError : public std::runtime_error {
+public:
+    CompileError() : std::runtime_error("compilation failed") {}
+};
+
+// The version that `3510` or `dav-3510` names. Throws, naming `option`, unless the table has it.
+uint32_t ParseArchitecture(const std::string& option, const std::string& text);
+
+class Compiler {
+public:
+    // $CXX, which may hold several words, or else `c++`. Throws if there is no such program.
+    Compiler();
+
+    const Words& Command() const { return command_; }
+
+    // Changes when the compiler is replaced. Starts no process.
+    std::string Identity() const;
+
+    // `flags` follow our own, and so override them.
+    std::string Preprocess(const std::string& source, uint32_t architecture, const Words& flags);
+    Rewritten Translate(const std::string& source, uint32_t architecture, const Words& flags);
+
+    // Compiles or links; `words` name translated sources as .ii files.
+    void Run(const Words& words, bool links);
+
+private:
+    Words BaseCommand();
+
+    Words command_;
+    std::optional<bool> isClang_;
+};
+
+} // namespace fractile::driver

@@ -1,0 +1,56 @@
+// Works out which memory an expression points into, from the qualifiers of the declarations and casts in it.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "driver/rewrite/syntax.hpp"
+
+namespace fractile::driver {
+
+struct SpaceType {
+    const AddressSpace* space = nullptr; // null if nothing tells
+    int indirections = 0;                // pointers and array dimensions
+    std::string_view className = {};     // for finding members
+};
+
+class AddressSpaces {
+public:
+    explicit AddressSpaces(const Tokens& tokens) : tokens_(tokens) {}
+
+    SpaceType OfExpression(TokenRange range);
+
+    // The type that specifiers name, seen through aliases.
+    SpaceType OfSpecifiers(const Specifiers& specifiers);
+
+    // A type as a cast writes it. Empty if the range is something else.
+    std::optional<SpaceType> OfTypeName(TokenRange range);
+
+private:
+    struct Entity {
+        Specifiers specifiers;
+        Declarator declarator;
+        bool isType;
+        ScopeKind kind;
+        TokenRange scope;
+        std::string_view className;
+    };
+
+    const std::vector<Entity>& EntitiesNamed(std::string_view name);
+    std::optional<Entity> EntityAt(TokenIndex index) const;
+    const Entity* Lookup(TokenIndex use);
+    const Entity* LookupMember(std::string_view className, std::string_view name);
+
+    SpaceType OfEntity(const Entity* entity);
+    SpaceType OfSum(TokenRange range);
+    SpaceType OfUnary(TokenRange range);
+    SpaceType OfPostfix(TokenRange range);
+    SpaceType OfCast(const SpaceType& target, TokenRange operand);
+
+    const Tokens& tokens_;
+    std::unordered_map<std::string_view, std::vector<Entity>> entities_;
+    std::unordered_map<const Entity*, SpaceType> types_;
+    int depth_ = 0;
+};
+
+} // namespace fractile::driver

@@ -1,0 +1,83 @@
+// Applies the rewriter's changes without moving the user's text.
+#include "driver/rewrite/editor.hpp"
+
+#include <algorithm>
+
+namespace fractile::driver {
+namespace {
+
+// Padding every insertion in one huge macro expansion would take quadratic space.
+constexpr uint32_t kWidestPadding = 512;
+
+std::string PlaceOf(const Tokens& tokens, TokenIndex index)
+{
+    return tokens.Files()[tokens[index].file].path + ":" + std::to_string(tokens[index].line);
+}
+
+} // namespace
+
+SourceError::SourceError(const Tokens& tokens, TokenIndex where, const std::string& text)
+    : std::runtime_error(PlaceOf(tokens, where) + ": error: " + text)
+{
+}
+
+Editor::Editor(const Tokens& tokens) : tokens_(tokens), text_(tokens.Text()) {}
+
+size_t Editor::OffsetOf(TokenIndex index) const
+{
+    return index < tokens_.Size() ? tokens_[index].text.data() - tokens_.Text().data() : text_.size();
+}
+
+void Editor::Blank(std::string_view partOfText)
+{
+    const auto start = text_.begin() + (partOfText.data() - tokens_.Text().data());
+    std::replace_if(
+        start, start + partOfText.size(), [](char c) { return c != '\n'; }, ' ');
+}
+
+void Editor::Erase(TokenRange range)
+{
+    for (TokenIndex index = range.begin; index < std::min(range.end, tokens_.Size()); ++index) {
+        Blank(tokens_[index].text);
+    }
+}
+
+void Editor::InsertBefore(TokenIndex index, const std::string& text) { insertions_[index] += " " + text; }
+
+std::string Editor::MarkerFor(TokenIndex index) const
+{
+    const Token& token = tokens_[index];
+    const SourceFile& file = tokens_.Files()[token.file];
+    return "\n# " + std::to_string(token.line) + " " + std::string(file.quoted) + (file.isSystem ? " 3\n" : "\n") +
+           std::string(std::min(token.column, kWidestPadding), ' ');
+}
+
+std::string Editor::Render(TokenRange range, size_t from, size_t to) const
+{
+    std::string result;
+    for (auto edit = insertions_.lower_bound(range.begin); edit != insertions_.lower_bound(range.end); ++edit) {
+        const size_t offset = OffsetOf(edit->first);
+        result.append(text_, from, offset - from).append(edit->second);
+        if (edit->first < tokens_.Size()) {
+            result += MarkerFor(edit->first);
+        }
+        from = offset;
+    }
+    return result.append(text_, from, to - from);
+}
+
+std::string Editor::Cut(TokenRange range)
+{
+    if (range.Empty()) {
+        return {};
+    }
+    const size_t end = OffsetOf(range.end - 1) + tokens_[range.end - 1].text.size();
+    std::string cut = MarkerFor(range.begin) + Render(range, OffsetOf(range.begin), end);
+    insertions_.erase(insertions_.lower_bound(range.begin), insertions_.lower_bound(range.end));
+    Erase(range);
+    return cut;
+}
+
+std::string Editor::Result() const { return Render({0, tokens_.Size() + 1}, 0, text_.size()); }
+
+} // namespace fractile::driver

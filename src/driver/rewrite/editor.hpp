@@ -1,0 +1,42 @@
+// Collects changes to a unit's tokens, and writes it out with every remaining token at its own line and column.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+#include "driver/rewrite/tokens.hpp"
+
+namespace fractile::driver {
+
+// A mistake in the dialect. The text has the form `file:line: error: ...`.
+class SourceError : public std::runtime_error {
+public:
+    SourceError(const Tokens& tokens, TokenIndex where, const std::string& text);
+};
+
+class Editor {
+public:
+    explicit Editor(const Tokens& tokens);
+
+    void Erase(TokenRange range);
+    void Erase(TokenIndex index) { Erase({index, index + 1}); }
+    void Blank(std::string_view partOfText);
+    void InsertBefore(TokenIndex index, const std::string& text);
+
+    // Erases the range, and returns it with its changes so far, to be inserted elsewhere.
+    std::string Cut(TokenRange range);
+
+    std::string Result() const;
+
+private:
+    size_t OffsetOf(TokenIndex index) const;
+    std::string MarkerFor(TokenIndex index) const;
+    std::string Render(TokenRange range, size_t from, size_t to) const;
+
+    const Tokens& tokens_;
+    std::string text_; // the unit, with spaces for what is erased
+    std::map<TokenIndex, std::string> insertions_;
+};
+
+} // namespace fractile::driver

@@ -1,0 +1,121 @@
+// Turns the body of each __global__ function into a closure. The kind of core then travels with the function, so a
+// launch needs to know nothing about it and may go through a pointer.
+#include <map>
+
+#include "driver/rewrite/passes.hpp"
+#include "driver/rewrite/syntax.hpp"
+
+namespace fractile::driver {
+namespace {
+
+struct Kind {
+    std::string expression = "::fractile::KernelKind::MixTwoVectors";
+    CoreUse use = {true, true};
+};
+
+class KernelRewriter {
+public:
+    KernelRewriter(Editor& editor, const Tokens& tokens) : editor_(editor), tokens_(tokens) {}
+
+    CoreUse Run()
+    {
+        for (TokenIndex index = 0; index < tokens_.Size(); ++index) {
+            if (tokens_[index] == "__global__") {
+                RewriteKernel(index);
+            } else if (tokens_[index] == "KERNEL_TASK_TYPE_DEFAULT" && !body_.Contains(index)) {
+                throw SourceError(tokens_, index,
+                                  "KERNEL_TASK_TYPE_DEFAULT stands outside a kernel; put it in the body of the "
+                                  "__global__ function");
+            }
+        }
+        return use_;
+    }
+
+private:
+    std::string Spelling(TokenRange range) const
+    {
+        std::string text;
+        for (TokenIndex index = range.begin; index < range.end; ++index) {
+            text.append(tokens_[index].text).append(tokens_[index] == ">" && tokens_[index + 1] == ">" ? "" : " ");
+        }
+        return text;
+    }
+
+    void ReadMarkers(Kind& kind, TokenRange head) const
+    {
+        const TokenIndex marker = tokens_.Find(head, {"__cube__", "__vector__", "__mix__"});
+        if (marker == head.end) {
+            return;
+        }
+        if (tokens_[marker] == "__cube__") {
+            kind = {"::fractile::KernelKind::Cube", {.cube = true}};
+        } else if (tokens_[marker] == "__vector__") {
+            kind = {"::fractile::KernelKind::Vector", {.vector = true}};
+        } else {
+            const TokenRange ratio = tokens_.Inside(marker + 1);
+            kind = {"::fractile::detail::KindOfMix<" + Spelling(ratio) + ">()",
+                    {tokens_[ratio.begin] != "0", tokens_[ratio.end - 1] != "0"}};
+        }
+    }
+
+    void ReadTaskType(Kind& kind, TokenIndex statement)
+    {
+        const TokenRange argument = tokens_.Inside(statement + 1);
+        const Token& type = tokens_[argument.end - 1];
+        kind = {"::fractile::detail::KindOfTask(" + Spelling(argument) + ")",
+                {!type.IsOneOf({"KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"}),
+                 !type.IsOneOf({"KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"})}};
+        editor_.Erase({statement, argument.end + 1});
+    }
+
+    void RewriteKernel(TokenIndex marker)
+    {
+        const Declaration declaration = DeclarationAround(tokens_, marker);
+        if (declaration.declarators.empty() || !declaration.declarators.front().isFunction) {
+            return;
+        }
+        const Declarator& function = declaration.declarators.front();
+        const std::string name(tokens_[function.name.last].text);
+        const TokenIndex open = tokens_.Find({function.end, tokens_.Size()}, {"{", ";"});
+        const Token& result = tokens_[declaration.specifiers.type];
+        if ((result != "void" && result != "auto") || function.pointers > 0) {
+            throw SourceError(tokens_, marker,
+                              "the kernel '" + name + "' returns a value; a __global__ function is void");
+        }
+
+        // A definition need not repeat the markers of its declaration.
+        const bool isDefinition = tokens_[open] == "{" && tokens_[open].partner != kNoToken;
+        const auto declared = declared_.find(name);
+        Kind kind = declared == declared_.end() ? Kind{} : declared->second;
+        ReadMarkers(kind, {declaration.specifiers.range.begin, open});
+        if (!isDefinition) {
+            declared_[name] = kind;
+            return;
+        }
+
+        body_ = tokens_.Inside(open);
+        for (TokenIndex index = body_.begin; index < body_.end; ++index) {
+            if (tokens_[index] == "KERNEL_TASK_TYPE_DEFAULT" && tokens_[index + 1] == "(") {
+                ReadTaskType(kind, index);
+            } else if (tokens_[index].IsOneOf({"__func__", "__FUNCTION__"})) {
+                editor_.Erase(index);
+                editor_.InsertBefore(index, '"' + name + '"');
+            }
+        }
+        editor_.InsertBefore(open, "{ ::fractile::Stage(" + kind.expression + ", [=]() mutable");
+        editor_.InsertBefore(body_.end, "});");
+        use_ = {use_.cube || kind.use.cube, use_.vector || kind.use.vector};
+    }
+
+    Editor& editor_;
+    const Tokens& tokens_;
+    std::map<std::string, Kind> declared_;
+    TokenRange body_;
+    CoreUse use_;
+};
+
+} // namespace
+
+CoreUse RewriteKernels(Editor& editor, const Tokens& tokens) { return KernelRewriter(editor, tokens).Run(); }
+
+} // namespace fractile::driver

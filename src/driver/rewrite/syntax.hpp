@@ -1,0 +1,65 @@
+// As much of the grammar of statements and declarations as can be told without knowing which names are types.
+#pragma once
+
+#include <vector>
+
+#include "driver/rewrite/tokens.hpp"
+#include "driver/rewrite/words.hpp"
+
+namespace fractile::driver {
+
+// The bounds of the statement or declaration that holds a token, within the token's own brackets.
+TokenIndex StatementStart(const Tokens& tokens, TokenIndex index);
+TokenIndex StatementEnd(const Tokens& tokens, TokenIndex index);
+
+enum class ScopeKind : uint8_t { Namespace, Class, Block, Parentheses };
+
+// What a bracket opens; kNoToken stands for the whole unit.
+ScopeKind KindOfScope(const Tokens& tokens, TokenIndex bracket);
+
+// The class that a brace opens, or of which it opens a member function defined outside it. Empty otherwise.
+std::string_view ClassOfScope(const Tokens& tokens, TokenIndex brace);
+
+// `a::b<c>::d<e>` starting at some token.
+struct QualifiedName {
+    TokenIndex last = kNoToken;  // d; kNoToken if there is no name
+    TokenIndex owner = kNoToken; // b
+    TokenIndex end = kNoToken;
+};
+
+QualifiedName ParseName(const Tokens& tokens, TokenIndex start);
+
+// The words before the first declarator.
+struct Specifiers {
+    TokenRange range;
+    TokenIndex type = kNoToken; // the type's last name, `auto` or the like
+    const AddressSpace* space = nullptr;
+    bool isTemplate = false;
+};
+
+Specifiers ParseSpecifiers(const Tokens& tokens, TokenIndex start);
+
+struct Declarator {
+    QualifiedName name;
+    const AddressSpace* space = nullptr;
+    int pointers = 0;
+    int dimensions = 0;
+    bool isReference = false;
+    bool isFunction = false; // or a variable initialised in parentheses, which looks the same
+    TokenRange initializer;
+    TokenIndex end = kNoToken;
+};
+
+// The name may be absent, as in a cast.
+Declarator ParseDeclarator(const Tokens& tokens, TokenIndex start);
+
+struct Declaration {
+    Specifiers specifiers;
+    std::vector<Declarator> declarators;
+    bool declaresTypes = false; // typedef or using
+};
+
+// The declaration that a token is a direct part of. It has no declarators if the token stands in something else.
+Declaration DeclarationAround(const Tokens& tokens, TokenIndex index);
+
+} // namespace fractile::driver

@@ -1,0 +1,293 @@
+// Splits preprocessed text into tokens, and finds the way among them.
+#include "driver/rewrite/tokens.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "driver/rewrite/words.hpp"
+
+namespace fractile::driver {
+namespace {
+
+bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+bool IsWordCharacter(char c)
+{
+    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+           static_cast<unsigned char>(c) >= 0x80;
+}
+
+// Compilers write a file's name as a string literal; clang uses octal for bytes outside ASCII.
+std::string Unquote(std::string_view quoted)
+{
+    std::string path;
+    for (size_t at = 1; at + 1 < quoted.size(); ++at) {
+        if (quoted[at] != '\\') {
+            path += quoted[at];
+        } else if (const std::string_view digits = quoted.substr(++at, 3); IsDigit(digits[0])) {
+            unsigned code = 0;
+            std::from_chars(digits.begin(), digits.end(), code, 8);
+            path += static_cast<char>(code);
+            at += 2;
+        } else {
+            path += quoted[at] == 'n' ? '\n' : quoted[at] == 't' ? '\t' : quoted[at];
+        }
+    }
+    return path;
+}
+
+bool IsOpening(const Token& token) { return token.IsOneOf({"(", "[", "{"}); }
+bool IsClosing(const Token& token) { return token.IsOneOf({")", "]", "}"}); }
+
+} // namespace
+
+class Tokens::Lexer {
+public:
+    explicit Lexer(Tokens& tokens) : out_(tokens), text_(tokens.text_) {}
+
+    void Run()
+    {
+        file_ = FileIndex("\"<source>\"", false);
+        bool startsLine = true;
+        while (at_ < text_.size()) {
+            const size_t start = at_;
+            const char c = text_[at_];
+            if (c == '#' && startsLine) {
+                Directive();
+            } else if (c == ' ' || (c >= '\t' && c <= '\r')) {
+                startsLine |= c == '\n';
+                ++at_;
+            } else if (!SkipComment()) {
+                const TokenKind kind = ReadToken();
+                out_.tokens_.push_back(
+                    {text_.substr(start, at_ - start), kind, file_, line_, static_cast<uint32_t>(start - lineStart_)});
+                startsLine = false;
+            }
+            CountLines(start);
+        }
+    }
+
+private:
+    char Peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
+
+    void SkipPast(std::string_view terminator)
+    {
+        const size_t found = text_.find(terminator, at_);
+        at_ = found == std::string_view::npos ? text_.size() : found + terminator.size();
+    }
+
+    void SkipToLineEnd() { at_ = std::min(text_.find('\n', at_), text_.size()); }
+
+    void CountLines(size_t from)
+    {
+        for (; from < at_; ++from) {
+            if (text_[from] == '\n') {
+                ++line_;
+                lineStart_ = from + 1;
+            }
+        }
+    }
+
+    bool SkipComment()
+    {
+        if (Peek() != '/' || (Peek(1) != '/' && Peek(1) != '*')) {
+            return false;
+        }
+        at_ += 2;
+        if (text_[at_ - 1] == '/') {
+            SkipToLineEnd();
+        } else {
+            SkipPast("*/");
+        }
+        return true;
+    }
+
+    void SkipQuoted()
+    {
+        const char quote = text_[at_++];
+        while (at_ < text_.size() && Peek() != quote && Peek() != '\n') {
+            at_ += Peek() == '\\' ? 2 : 1;
+        }
+        at_ = std::min(at_ + (Peek() == quote ? 1 : 0), text_.size());
+    }
+
+    void SkipRawString()
+    {
+        const size_t delimiter = ++at_;
+        SkipPast("(");
+        SkipPast(")" + std::string(text_.substr(delimiter, at_ - delimiter - 1)) + '"');
+    }
+
+    void SkipNumber()
+    {
+        const auto followsExponent = [&] { return (text_[at_ - 1] | 0x20) == 'e' || (text_[at_ - 1] | 0x20) == 'p'; };
+        while (IsWordCharacter(Peek()) || Peek() == '.' || (Peek() == '\'' && IsWordCharacter(Peek(1))) ||
+               ((Peek() == '+' || Peek() == '-') && followsExponent())) {
+            ++at_;
+        }
+    }
+
+    TokenKind ReadToken()
+    {
+        const size_t start = at_;
+        if (IsDigit(Peek()) || (Peek() == '.' && IsDigit(Peek(1)))) {
+            SkipNumber();
+            return TokenKind::Literal;
+        }
+        if (Peek() == '"' || Peek() == '\'') {
+            SkipQuoted();
+            return TokenKind::Literal;
+        }
+        if (IsWordCharacter(Peek())) {
+            while (IsWordCharacter(Peek())) {
+                ++at_;
+            }
+            if (Peek() == '"' && Token{text_.substr(start, at_ - start)}.IsOneOf({"R", "LR", "uR", "UR", "u8R"})) {
+                SkipRawString();
+                return TokenKind::Literal;
+            }
+            return TokenKind::Word;
+        }
+        static constexpr std::string_view kLonger[] = {
+            "<<=", "<=>", "...", "<<", "<=", ">=", "==", "!=", "::", "->", "&&", "||", "++", "--", "+=", "-="};
+        const auto* longer =
+            std::ranges::find_if(kLonger, [&](auto sign) { return text_.substr(at_).starts_with(sign); });
+        at_ += longer == std::end(kLonger) ? 1 : longer->size();
+        return TokenKind::Punctuation;
+    }
+
+    // A line marker is `# LINE "FILE" FLAGS`: flag 1 enters a file, and flag 3 marks a system header.
+    void Directive()
+    {
+        const size_t start = at_;
+        SkipToLineEnd();
+        const size_t end = at_;
+        const std::string_view directive = text_.substr(start, end - start);
+        const size_t quote = directive.find('"');
+        uint32_t line = 0;
+        if (directive.starts_with("#pragma")) {
+            out_.pragmas_.push_back(directive);
+        } else if (directive.starts_with("# ") && quote != std::string_view::npos &&
+                   std::from_chars(directive.begin() + 2, directive.end(), line).ec == std::errc{}) {
+            const size_t flagsStart = directive.rfind('"') + 1;
+            const std::string_view flags = directive.substr(flagsStart);
+            const bool isMain = out_.files_.size() == 1;
+            file_ = FileIndex(directive.substr(quote, flagsStart - quote), flags.find('3') != std::string_view::npos);
+            SourceFile& file = out_.files_[file_];
+            file.wasOpened |= (isMain || flags.starts_with(" 1")) && !file.path.starts_with('<');
+            line_ = line - 1;
+        }
+    }
+
+    uint32_t FileIndex(std::string_view quoted, bool isSystem)
+    {
+        const auto [entry, isNew] = fileIndices_.try_emplace({quoted, isSystem}, out_.files_.size());
+        if (isNew) {
+            out_.files_.push_back({Unquote(quoted), quoted, isSystem});
+        }
+        return entry->second;
+    }
+
+    Tokens& out_;
+    std::string_view text_;
+    size_t at_ = 0;
+    size_t lineStart_ = 0;
+    uint32_t line_ = 1;
+    uint32_t file_ = 0;
+    std::map<std::pair<std::string_view, bool>, uint32_t> fileIndices_;
+};
+
+bool Token::IsOneOf(std::initializer_list<std::string_view> spellings) const
+{
+    return std::ranges::find(spellings, text) != spellings.end();
+}
+
+bool Token::IsName() const { return kind == TokenKind::Word && RoleOf(text) == WordRole::Name; }
+
+Tokens::Tokens(std::string_view text) : text_(text)
+{
+    Lexer(*this).Run();
+    MatchBrackets();
+}
+
+void Tokens::MatchBrackets()
+{
+    TokenIndex open = kNoToken;
+    for (TokenIndex index = 0; index < Size(); ++index) {
+        Token& token = tokens_[index];
+        const Token& opening = (*this)[open];
+        if ((token == ")" && opening == "(") || (token == "]" && opening == "[") || (token == "}" && opening == "{")) {
+            token.partner = open;
+            tokens_[open].partner = index;
+            open = opening.parent;
+        }
+        token.parent = open;
+        if (IsOpening(token)) {
+            open = index;
+        }
+    }
+}
+
+const Token& Tokens::operator[](TokenIndex index) const
+{
+    static const Token kNothing;
+    return index >= 0 && index < Size() ? tokens_[index] : kNothing;
+}
+
+TokenIndex Tokens::After(TokenIndex index) const { return std::max(index, (*this)[index].partner) + 1; }
+
+TokenIndex Tokens::Before(TokenIndex index) const
+{
+    const TokenIndex partner = (*this)[index - 1].partner;
+    return partner == kNoToken ? index - 1 : std::min(partner, index - 1);
+}
+
+TokenRange Tokens::Inside(TokenIndex bracket) const
+{
+    const TokenIndex close = (*this)[bracket].partner;
+    return {bracket + 1, close == kNoToken ? Size() : close};
+}
+
+TokenIndex Tokens::ClosingAngle(TokenIndex open) const
+{
+    int depth = 0;
+    for (TokenIndex at = open; at < Size() && (*this)[open] == "<"; at = After(at)) {
+        const Token& token = tokens_[at];
+        if (token == ";" || IsClosing(token)) {
+            break;
+        }
+        depth += token == "<" ? 1 : token == ">" ? -1 : 0;
+        if (depth == 0) {
+            return at;
+        }
+    }
+    return kNoToken;
+}
+
+TokenIndex Tokens::OpeningAngle(TokenIndex close) const
+{
+    int depth = 0;
+    for (TokenIndex at = close; at > (*this)[close].parent && (*this)[at] != ";"; at = Before(at)) {
+        depth += tokens_[at] == ">" ? 1 : tokens_[at] == "<" ? -1 : 0;
+        if (depth == 0) {
+            return at;
+        }
+    }
+    return kNoToken;
+}
+
+TokenIndex Tokens::Find(TokenRange range, std::initializer_list<std::string_view> spellings) const
+{
+    for (TokenIndex at = range.begin; at < range.end; at = After(at)) {
+        if ((*this)[at].IsOneOf(spellings)) {
+            return at;
+        }
+        if ((*this)[at - 1].kind == TokenKind::Word && range.Contains(ClosingAngle(at))) {
+            at = ClosingAngle(at);
+        }
+    }
+    return range.end;
+}
+
+} // namespace fractile::driver

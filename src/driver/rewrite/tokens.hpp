@@ -1,0 +1,85 @@
+// A preprocessed translation unit as tokens, with its brackets matched and each token's place in the user's files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fractile::driver {
+
+using TokenIndex = ptrdiff_t;
+inline constexpr TokenIndex kNoToken = -1;
+
+enum class TokenKind : uint8_t { None, Word, Literal, Punctuation };
+
+// `>` is always a token of its own, since `>>` and `>>>` may close templates or a launch.
+struct Token {
+    std::string_view text;
+    TokenKind kind = TokenKind::None;
+    uint32_t file = 0;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    TokenIndex parent = kNoToken;  // the innermost opening bracket around it
+    TokenIndex partner = kNoToken; // a bracket's other half
+
+    bool operator==(std::string_view spelling) const { return text == spelling; }
+    bool IsOneOf(std::initializer_list<std::string_view> spellings) const;
+    bool IsName() const; // a word that is no keyword of C++ or of the dialect
+};
+
+struct TokenRange {
+    TokenIndex begin = 0;
+    TokenIndex end = 0;
+
+    bool Empty() const { return begin >= end; }
+    bool Contains(TokenIndex index) const { return index >= begin && index < end; }
+};
+
+struct SourceFile {
+    std::string path;
+    std::string_view quoted; // as line markers spell it
+    bool isSystem = false;
+    bool wasOpened = false; // as opposed to named by #line
+};
+
+// The text must outlive this. Unbalanced brackets are tolerated, and left for the compiler to report.
+class Tokens {
+public:
+    explicit Tokens(std::string_view text);
+
+    // An index outside the unit gives an empty token, so callers may look around freely.
+    const Token& operator[](TokenIndex index) const;
+    TokenIndex Size() const { return static_cast<TokenIndex>(tokens_.size()); }
+
+    std::string_view Text() const { return text_; }
+    const std::vector<SourceFile>& Files() const { return files_; }
+    const std::vector<std::string_view>& Pragmas() const { return pragmas_; }
+
+    // The neighbours of a token, where a bracketed group counts as one.
+    TokenIndex After(TokenIndex index) const;
+    TokenIndex Before(TokenIndex index) const;
+
+    TokenRange Inside(TokenIndex bracket) const;
+
+    // The other end of template arguments, or kNoToken if this `<` or `>` looks like a comparison.
+    TokenIndex ClosingAngle(TokenIndex open) const;
+    TokenIndex OpeningAngle(TokenIndex close) const;
+
+    // The first of `spellings` in `range` outside brackets and template arguments, or the range's end.
+    TokenIndex Find(TokenRange range, std::initializer_list<std::string_view> spellings) const;
+
+private:
+    class Lexer;
+
+    void MatchBrackets();
+
+    std::string_view text_;
+    std::vector<Token> tokens_;
+    std::vector<SourceFile> files_;
+    std::vector<std::string_view> pragmas_; // whole lines
+};
+
+} // namespace fractile::driver

@@ -1,0 +1,31 @@
+// What each keyword of C++ and of the dialect does in a declaration.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace fractile::driver {
+
+enum class WordRole : uint8_t {
+    Name,      // no keyword
+    Specifier, // const, static, struct, ...
+    Marker,    // a specifier of the dialect: __global__, __cbuf__, ...
+    Type,      // int, auto, ...
+    Attribute, // followed by parentheses that say nothing about the type
+    Other,     // return, sizeof, ...
+};
+
+WordRole RoleOf(std::string_view word);
+
+struct AddressSpace {
+    std::string_view qualifier;
+    std::string_view space;    // in fractile::Space
+    std::string_view location; // in AscendC::Te::Location
+
+    bool IsOnChip() const { return space != "GM"; }
+};
+
+// Null unless the word is an address-space qualifier.
+const AddressSpace* FindAddressSpace(std::string_view word);
+
+} // namespace fractile::driver
