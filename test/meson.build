@@ -12,7 +12,15 @@ test_dep = declare_dependency(
     dependencies: doctest_dep, override_options: test_options, build_by_default: false),
   dependencies: [doctest_dep, fractile_dep, fmt_dep, threads_dep])
 
+# For tests that call `fractile run`: its programs are built as the library was, and cached in the build folder.
+program_compiler = cpp.cmd_array()
+if get_option('b_sanitize') != 'none'
+  program_compiler += '-fsanitize=' + get_option('b_sanitize')
+endif
+program_env = {'CXX': ' '.join(program_compiler), 'FRACTILE_CACHE_DIR': meson.current_build_dir() / 'cache'}
+
 # Each folder adds its doctest programs here, as name: {'sources': ..., 'dependencies': ..., 'cpp_args': ..., 'suite': ...}.
+# 'runs' lists other programs that the test starts.
 unit_tests = {}
 
 subdir('numeric')
@@ -42,6 +50,7 @@ foreach name, unit : unit_tests
       dependencies: [test_dep, unit.get('dependencies', [])],
       override_options: test_options,
       build_by_default: false),
+    depends: unit.get('runs', []),
     suite: unit.get('suite', []),
     timeout: 600)
 endforeach

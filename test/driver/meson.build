@@ -1,0 +1,9 @@
+unit_tests += {'driver': {
+  'sources': files('cache_test.cpp', 'command_test.cpp', 'rewrite_test.cpp'),
+  'dependencies': tools_dep,
+  'runs': fractile_exe,
+  'cpp_args': [
+    '-DFRACTILE_COMMAND="@0@"'.format(fractile_exe.full_path()),
+    '-DFRACTILE_TEST_CXX="@0@"'.format(program_env['CXX']),
+  ],
+}}

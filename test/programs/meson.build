@@ -1,0 +1,18 @@
+# Whole programs, as name: {'words': what follows `fractile run`, 'env': {...}}.
+programs = {}
+
+programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
+
+# A cached program is found only from the same folder, so every test that runs one works here.
+program_folder = meson.current_build_dir() / 'work'
+run_command('mkdir', '-p', program_folder, check: true)
+run_command('ln', '-sf', meson.project_source_root() / 'examples', meson.project_source_root() / 'test', program_folder,
+  check: true)
+
+foreach name, program : programs
+  test('program-' + name, find_program('run.sh'),
+    args: [fractile_exe] + program['words'],
+    env: program_env + {'PROGRAM_FOLDER': program_folder} + program.get('env', {}),
+    suite: 'programs',
+    timeout: 600)
+endforeach

@@ -1,0 +1,118 @@
+// The compile cache never serves a stale program, and survives other runs, kills and damage.
+#include <future>
+
+#include "driver/workspace.hpp"
+
+using namespace fractile;
+namespace fs = std::filesystem;
+
+namespace {
+
+struct CachedProgram : test::Workspace {
+    CachedProgram()
+    {
+        Write("k.asc", "#include \"sub/value.h\"\n#if __has_include(\"extra.h\")\n#define VALUE2 9\n#endif\n"
+                       "#ifndef VALUE2\n#define VALUE2 0\n#endif\nint main() { return VALUE + VALUE2; }\n");
+        Write("far/sub/value.h", "#define VALUE 10\n");
+    }
+
+    int Run(const std::string& definition = "UNUSED") const
+    {
+        return Fractile({"run", "k.asc", "-O0", "-Inear", "-Ifar", "-D", definition}).status;
+    }
+
+    static std::vector<fs::path> Entries(fs::file_type type)
+    {
+        std::vector<fs::path> entries;
+        for (const auto& entry : fs::directory_iterator("cache/programs")) {
+            if (entry.status().type() == type) {
+                entries.push_back(entry.path());
+            }
+        }
+        return entries;
+    }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(CachedProgram, "a program is compiled again exactly when it could differ")
+{
+    CHECK(Run() == 10);
+    CHECK(Compiled());
+    Write("output.bin", "a result");
+    Write("far/sub/value.h", "#define VALUE 10\n");
+    CHECK(Run() == 10);
+    CHECK_FALSE(Compiled());
+
+    const auto time = fs::last_write_time("far/sub/value.h");
+    Write("far/sub/value.h", "#define VALUE 11\n");
+    fs::last_write_time("far/sub/value.h", time);
+    CHECK(Run() == 11);
+    CHECK(Run("VALUE2=1") == 12);
+
+    Write("near/sub/value.h", "#define VALUE 20\n");
+    CHECK(Run() == 20);
+    Write("extra.h", "");
+    CHECK(Run() == 29);
+
+    Write("cxx", driver::ReadFile("cxx") + "# a new release\n");
+    Compiled();
+    CHECK(Run() == 29);
+    CHECK(Compiled());
+}
+
+TEST_CASE_FIXTURE(CachedProgram, "a header saved during the build is not taken for what was compiled")
+{
+    Write("hook.sh", "case \"$*\" in *.ii*) echo '#define VALUE 30' >far/sub/value.h;; esac");
+    CHECK(Run() == 10);
+    fs::remove("hook.sh");
+    CHECK(Run() == 30);
+}
+
+TEST_CASE_FIXTURE(CachedProgram, "a kill, a failed write and a damaged list leave a cache that works")
+{
+    Write("hook.sh", "case \"$*\" in *.ii*) kill -KILL $PPID; exit 1;; esac");
+    CHECK(Run() == 128 + 9);
+    fs::remove("hook.sh");
+    const std::vector<fs::path> abandoned = Entries(fs::file_type::directory);
+    REQUIRE(abandoned.size() == 1);
+    fs::last_write_time(abandoned[0], fs::file_time_type::clock::now() - std::chrono::hours(1));
+
+    // As on a full disk, the linker leaves part of its output and fails.
+    Write("hook.sh", "for word; do [ \"$last\" != -o ] || { echo part >\"$word\"; exit 1; }; last=$word; done");
+    CHECK(Run() == 2);
+    CHECK(fs::is_empty("cache/programs"));
+    fs::remove("hook.sh");
+
+    CHECK(Run() == 10);
+    fs::resize_file(Entries(fs::file_type::regular).at(0), 40);
+    Write("far/sub/value.h", "#define VALUE 11\n");
+    CHECK(Run() == 11);
+}
+
+TEST_CASE_FIXTURE(CachedProgram, "concurrent runs all succeed, even when the cache may keep nothing")
+{
+    variables["FRACTILE_CACHE_MIB"] = "0";
+    std::vector<std::future<int>> runs(4);
+    for (size_t run = 0; run < runs.size(); ++run) {
+        runs[run] = std::async(std::launch::async, [=, this] { return Run("VALUE2=" + std::to_string(run % 2)); });
+    }
+    for (size_t run = 0; run < runs.size(); ++run) {
+        CHECK(runs[run].get() == 10 + run % 2);
+    }
+    CHECK(Run("VALUE2=5") == 15);
+    CHECK(Entries(fs::file_type::directory).size() == 1);
+}
+
+TEST_CASE_FIXTURE(CachedProgram, "the cache is its user's alone")
+{
+    Write("k.asc", "#error nothing needs to be built");
+    Run();
+    CHECK(fs::status("cache/programs").permissions() == fs::perms::owner_all);
+    fs::permissions("cache/programs", fs::perms::all);
+    ExpectRefusal({"run", "k.asc"}, "is not a folder that only you can write");
+    variables["FRACTILE_CACHE_DIR"] = "k.asc";
+    ExpectRefusal({"run", "k.asc"}, "choose another folder with FRACTILE_CACHE_DIR");
+    variables["FRACTILE_CACHE_MIB"] = "-1";
+    ExpectRefusal({"run", "k.asc"}, "FRACTILE_CACHE_MIB is '-1'");
+}

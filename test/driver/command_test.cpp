@@ -1,0 +1,100 @@
+// `fractile run` and `fractile c++` from the outside.
+#include <fractile/runtime/options.hpp>
+
+#include "driver/workspace.hpp"
+
+using namespace fractile;
+using test::Contains;
+using test::Workspace;
+
+TEST_CASE_FIXTURE(Workspace, "help has examples, and bad usage says what is wrong")
+{
+    CHECK(Output({"--version"}).starts_with("fractile 0."));
+    CHECK(Contains(Output({"--help"}), "Examples:\n  fractile run "));
+    CHECK(Contains(Output({"run", "--help"}), "Examples:\n  fractile run "));
+    CHECK(Contains(Output({"c++", "--help"}), "Examples:\n  fractile c++ "));
+
+    Write("k.asc", "int main() {}");
+    ExpectRefusal({}, "Subcommands");
+    ExpectRefusal({"walk"}, "walk");
+    ExpectRefusal({"run"}, "FILE is required");
+    ExpectRefusal({"run", "k.asc", "--fast"}, "--fast");
+    ExpectRefusal({"run", "k.asc", "64"}, "64");
+    ExpectRefusal({"run", "absent.asc"}, "cannot read 'absent.asc': No such file");
+    ExpectRefusal({"run", "."}, "cannot read '.': Is a directory");
+    ExpectRefusal({"run", "k.asc", "--threads", "0"}, "--threads got '0'; it takes a whole number from 1");
+    ExpectRefusal({"run", "k.asc", "--arch", "9"}, "--arch got '9'; it takes N or dav-N, where N is one of 1001,");
+    ExpectRefusal({"run", "k.asc", "--isa", "mmx"}, "--isa got 'mmx'; here it takes reference");
+    ExpectRefusal({"run", "k.asc", "--isa", IsAvailable(InstructionSet::Neon) ? "avx2" : "neon"}, "this CPU lacks");
+    ExpectRefusal({"c++", "absent.asc"}, "cannot read 'absent.asc'");
+    ExpectRefusal({"c++", "--npu-arch=dav-1", "k.asc"}, "--npu-arch got 'dav-1'");
+    ExpectRefusal({"c++", "k.asc", "-o"}, "-o needs a value");
+    ExpectRefusal({"c++", "k.asc", "-o", "./k.asc"}, "-o names the source file");
+    CHECK_FALSE(Compiled());
+
+    variables["CXX"] = "no-such-compiler -O1";
+    ExpectRefusal({"run", "k.asc"}, "cannot find the C++ compiler 'no-such-compiler'");
+}
+
+TEST_CASE_FIXTURE(Workspace, "odd paths, CRLF and a BOM work; options, arguments and the status pass through")
+{
+    const std::string folder = "a \"b\" 'c' $(d),é\\";
+    const std::string source = folder + "/核 k.asc";
+    Write(folder + "/sub/k.h", "\xEF\xBB\xBF#define START(k) \\\r\n  k<<<1, 0, nullptr>>>()\r\n"
+                               "__global__ __cube__ void Kernel()\r\n{\r\n  std::printf(\"%d \", __LINE__);\r\n}\r\n");
+    Write(source,
+          "\xEF\xBB\xBF#include <cstdio>\r\n#include <cstdlib>\r\n#include <unistd.h>\r\n#include \"k.h\"\r\n"
+          "int main(int count, char** words)\r\n{\r\n  START(Kernel);\r\n"
+          "  std::printf(\"%d %s\", __NPU_ARCH__, TEXT);\r\n"
+          "  for (int i = 1; i < count; ++i)\r\n"
+          "    std::printf(\"|%s\", std::getenv(words[i]) ? std::getenv(words[i]) : words[i]);\r\n"
+          "  char self[4096] = {};\r\n  if (readlink(\"/proc/self/exe\", self, 4095)) std::fputs(self, stderr);\r\n"
+          "  return 7;\r\n}\r\n");
+    const auto run = [&](const driver::Words& more) {
+        driver::Words words = {"run", "-I", folder + "/sub", source, "-DTEXT=\"[a, b]\"", "--arch=2201", "-O0"};
+        driver::Append(words, more);
+        return Fractile(words);
+    };
+    const driver::Outcome first = run({"--", "x y", "--help", "", "--"});
+    INFO(first.errors);
+    CHECK(first.output == "5 2201 [a, b]|x y|--help||--");
+    CHECK(first.status == 7);
+    CHECK(Compiled());
+
+    const driver::Outcome second = run({"--no-check", "--threads", "3", "--isa", "reference", "--exe-dir", "out/bin",
+                                        "--", "FRACTILE_CHECK", "FRACTILE_THREADS", "FRACTILE_ISA"});
+    CHECK(second.output == "5 2201 [a, b]|0|3|reference");
+    CHECK(second.errors.ends_with("/out/bin/核 k"));
+    CHECK_FALSE(Compiled());
+}
+
+TEST_CASE_FIXTURE(Workspace, "a compile error shows the user's file, line and text")
+{
+    Write("k.h", "__global__ void Kernel(__gm__ int* p)\n{\n    __cbuf__ int x[4]; x[0] = misspelt;\n}\n");
+    Write("k.asc", "#include \"k.h\"\nint main()\n{\n    Kernel<<<1,\n        absent>>>(nullptr);\n}\n");
+    const driver::Outcome outcome = Fractile({"run", "k.asc"});
+    INFO(outcome.errors);
+    CHECK(outcome.status == 2);
+    CHECK(Contains(outcome.errors, "k.h:3:31: error"));
+    CHECK(Contains(outcome.errors, "x[0] = misspelt;"));
+    CHECK(Contains(outcome.errors, "k.asc:5:9: error"));
+
+    Write("k.asc", "int main()\n{\n    Kernel<<<1>>(nullptr);\n}\n");
+    ExpectRefusal({"run", "k.asc"}, "k.asc:3: error: malformed launch");
+}
+
+TEST_CASE_FIXTURE(Workspace, "c++ compiles and links in separate steps, and writes dependency files")
+{
+    Write("src/k.h", "__global__ __vector__ void Kernel(int n);\n");
+    Write("src/k.asc", "#include <cstdio>\n#include \"k.h\"\n__global__ void Kernel(int n)\n{\n"
+                       "#ifdef __DAV_CUBE__\n    std::printf(\"cube\");\n#elif defined(__DAV_VEC__)\n"
+                       "    std::printf(\"vector %d\", n);\n#endif\n}\n");
+    Write("main.txt", "#include <k.h>\nint main() { Kernel<<<1, 0, nullptr>>>(N); }\n");
+    Write("flags", "-I 'src' \"-DN=4 + 1\"");
+    Output({"c++", "-c", "-MMD", "-Wall", "-Werror", "src/k.asc"});
+    CHECK(driver::ReadFile("k.d").starts_with("k.o: src/k.asc"));
+    CHECK(Contains(driver::ReadFile("k.d"), "src/k.h"));
+    Output({"c++", "@flags", "-x", "asc", "main.txt", "-xnone", "k.o", "-lm", "-lplatform", "-oprogram"});
+    CHECK(Execute({"./program"}).output == "vector 5");
+    CHECK(Contains(Output({"c++", "-E", "src/k.asc"}), "Stage(::fractile::KernelKind::Vector"));
+}

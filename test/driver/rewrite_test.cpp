@@ -1,0 +1,225 @@
+// The rewriter on small texts. programs/dialect.asc shows that its output means the right thing.
+#include <doctest/doctest.h>
+
+#include "driver/rewrite/editor.hpp"
+#include "driver/rewrite/rewrite.hpp"
+
+using namespace fractile::driver;
+
+namespace {
+
+std::string RewriteText(const std::string& source) { return Rewrite("# 1 \"k.asc\"\n" + source).text; }
+
+// The tokens alone, with nothing between them.
+std::string Squeezed(const std::string& text)
+{
+    const Tokens tokens(text);
+    std::string squeezed;
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        squeezed += tokens[index].text;
+    }
+    return squeezed;
+}
+
+// The location that each MakeMemPtr gains, or "-".
+std::string Locations(const std::string& source)
+{
+    const std::string text = RewriteText(source);
+    const Tokens tokens(text);
+    std::string locations;
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == "MakeMemPtr") {
+            const TokenIndex close = tokens.ClosingAngle(index + 1);
+            locations.append(locations.empty() ? "" : " ").append(close == kNoToken ? "-" : tokens[close - 1].text);
+        }
+    }
+    return locations;
+}
+
+std::string LocationIn(const std::string& statements)
+{
+    return Locations("void f(__gm__ half* gm, __ubuf__ int* ub, int n) { __cbuf__ half x[8], grid[2][8]; " +
+                     statements + "; }");
+}
+
+std::string ErrorOf(const std::string& source)
+{
+    try {
+        RewriteText(source);
+    } catch (const SourceError& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+} // namespace
+
+TEST_CASE("text that only looks like the dialect is left alone")
+{
+    for (const std::string source : {
+             "const char* s = \"k<<<1>>>(\\\"__global__\";",
+             "auto s = R\"(k<<<1>>>())\"; auto t = u8R\"a(\n)\" __cbuf__ int x[2]; <<<\n# 7 \"z\"\n)a\";",
+             "// k<<<1>>>()\n/* __cbuf__\n <<< */ int x;",
+             "char q = '\"', r = '\\''; long n = 1'000'000; auto s = \"<<<\";",
+             "friend S& operator<<<T>(S&, T); friend S& operator<< <>(S&, T);",
+             "A<B<C<int>>> f(int); int y = g<B<C<int>>>(1) << 2 >> 1;",
+             "int my__cbuf__[2]; void f() { MakeMemPtr(p); MakeMemPtr<Location::L1>(p); }",
+             "void f( { ] ) } }",
+         }) {
+        CHECK(RewriteText(source) == "# 1 \"k.asc\"\n" + source);
+    }
+}
+
+TEST_CASE("a launch takes in the whole kernel expression and no more")
+{
+    const std::pair<std::string, std::string> cases[] = {
+        {"", "k"},
+        {"return", "::a::b<int>::k<A<B<2>>, (1 > 2), 1 << 2>"},
+        {"if (a) x(); else", "::k"},
+        {"if (f(a))", "(*p)"},
+        {"while (a)", "table[i][j]"},
+        {"(void)", "this->s.template k<T>"},
+        {"a < b ? x() :", "Pick<T>(1)[2]"},
+        {"{}", "a->b().c"},
+    };
+    for (const auto& [before, kernel] : cases) {
+        const std::string source = "void f() { " + before + " " + kernel + "<<<g<a<b<c>>>(n) >> 1, 0>>>(x, y); }";
+        CHECK(Squeezed(RewriteText(source)) ==
+              Squeezed("void f() { " + before + " ::fractile::detail::Chevrons(g<a<b<c>>>(n) >> 1, 0).Submit((" +
+                       kernel + "(x, y), 0)); }"));
+    }
+}
+
+TEST_CASE("every token of the user's keeps its file, line and column")
+{
+    const std::string source = "# 5 \"dir/k \\\"1\\\".h\" 1\n"
+                               "__global__ __mix__(1,\n 2) void u1(__gm__ int* u2) { u3;\n"
+                               "#pragma unroll 4\n"
+                               "  __ca__ u4 x[u5], y[2]; MakeMemPtr(x + u6); u7; }\n"
+                               "# 40 \"m.asc\" 2\n"
+                               "void f() { u8\n <<<u9,\n# 42 \"m.asc\" 3 4\n u10\n# 42 \"m.asc\"\n>>>\n(u11); u12; }\n";
+    const auto places = [](const std::string& text) {
+        const Tokens tokens(text);
+        std::map<std::string, std::string> result;
+        for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+            const Token& token = tokens[index];
+            if (token.text.starts_with('u')) {
+                result[std::string(token.text)] = tokens.Files()[token.file].path + ":" + std::to_string(token.line) +
+                                                  ":" + std::to_string(token.column);
+            }
+        }
+        return result;
+    };
+    const Rewritten rewritten = Rewrite(source);
+    CHECK(places(source).at("u3") == "dir/k \"1\".h:6:30");
+    CHECK(places(rewritten.text) == places(source));
+    CHECK(rewritten.text.find("pragma") == std::string::npos);
+}
+
+TEST_CASE("MakeMemPtr gains the location of every on-chip qualifier")
+{
+    CHECK(Locations("void f(__ubuf__ T* a, __cbuf__ T* b, __ca__ T* c, __cb__ T* d, __cc__ T* e, __biasbuf__ T* g,"
+                    "       __fbuf__ T* h, __ssbuf__ T* i, __gm__ T* j, T* k) {"
+                    "  MakeMemPtr(a); MakeMemPtr(b); MakeMemPtr(c); MakeMemPtr(d); MakeMemPtr(e); MakeMemPtr(g);"
+                    "  Te::MakeMemPtr(h); MakeMemPtr(i); MakeMemPtr(j); MakeMemPtr(k); }") ==
+          "UB L1 L0A L0B L0C BIAS FIXBUF SSBUF - -");
+    CHECK(Squeezed(RewriteText("using L = GetAttributeLocation<__ca__ Box<T>*>;")) ==
+          "usingL=GetAttributeLocation<Box<T>*,::AscendC::Te::Location::L0A>;");
+}
+
+TEST_CASE("the location follows pointer expressions")
+{
+    for (const std::string expression :
+         {"x", "(x)", "x + n", "n * 2 + x", "x + (n - 1) * 2 - 1", "&x[n]", "&*x", "grid[1]", "&grid[1][n]", "*grid",
+          "n > 1 ? x : x + 1", "(int8_t*)x", "(__cbuf__ T*)n + 1", "reinterpret_cast<__cbuf__ Box<A, B>*>(0)",
+          "static_cast<half*>((void*)x)", "x + ub[0]", "(x + 1) + Size<A, B>()"}) {
+        CAPTURE(expression);
+        CHECK(LocationIn("MakeMemPtr(" + expression + ")") == "L1");
+    }
+    for (const std::string expression : {"gm", "gm + ub[0]", "gm + *ub", "gm + (x + 4 - x)", "&gm[ub[1]]",
+                                         "gm + sizeof(x)", "Pick(x)", "(__gm__ half*)x", "gm + (uint64_t)x", "x[0]"}) {
+        CAPTURE(expression);
+        CHECK(LocationIn("MakeMemPtr(" + expression + ")") == "-");
+    }
+}
+
+TEST_CASE("the location follows declarations and their scopes")
+{
+    CHECK(LocationIn("auto a = x + 8, b = gm; auto* c = &a[1]; const auto& d = grid; half* e = c;"
+                     "MakeMemPtr(a); MakeMemPtr(b); MakeMemPtr(c); MakeMemPtr(d[1]); MakeMemPtr(e)") ==
+          "L1 - L1 L1 L1");
+    CHECK(LocationIn("{ MakeMemPtr(x); __gm__ half* x = gm; MakeMemPtr(x); } MakeMemPtr(x)") == "L1 - L1");
+    CHECK(LocationIn("for (auto x = ub; x; ++x) MakeMemPtr(x); MakeMemPtr(x)") == "UB L1");
+    CHECK(LocationIn("if (auto x = gm; x) { } else { MakeMemPtr(x); } MakeMemPtr(x)") == "- L1");
+    CHECK(LocationIn("auto g = [&, y = x](__ca__ T* x) { MakeMemPtr(x); MakeMemPtr(y); }; MakeMemPtr(x)") ==
+          "L0A L1 L1");
+    CHECK(LocationIn("g(n * x[0], MakeMemPtr(x)); if (n * x[1]) { MakeMemPtr(x); }") == "L1 L1");
+    CHECK(LocationIn("__ca__ T* sides[2] = {0, 0}; T __cb__* p, *q; __cc__ T (*rows)[4];"
+                     "MakeMemPtr(sides[n]); MakeMemPtr(q); MakeMemPtr(rows[1])") == "L0A L0B L0C");
+    CHECK(LocationIn("switch (n) { case A::b: __ca__ T* p; MakeMemPtr(p); }") == "L0A");
+    CHECK(Locations("void f(__ca__ T p[4]) { MakeMemPtr(p); } void g(T* p) { MakeMemPtr(p); }") == "L0A -");
+    CHECK(Locations("using P = __cb__ T*; typedef __cc__ float* Q; template <class T> __ubuf__ T* Next(int);"
+                    "void f(P p) { MakeMemPtr(p); MakeMemPtr((Q)0); MakeMemPtr(Next<half>(1) + 2); }") == "L0B L0C UB");
+    CHECK(LocationIn("auto a = a; MakeMemPtr(a)") == "-");
+}
+
+TEST_CASE("the location follows members")
+{
+    const std::string classes = "struct Left { __ca__ T* data; Left(); void Use(); __cbuf__ T* staged; };"
+                                "template <class T> class Right final : Base<T> {"
+                                "  void Early() { MakeMemPtr(data); MakeMemPtr(this->data); }"
+                                "  private: __cb__ T* data = nullptr; };";
+    CHECK(Locations(classes) == "L0B L0B");
+    CHECK(Locations(classes + "void Left::Use() { MakeMemPtr(data); } Left::Left() : a{1}, b{2} { MakeMemPtr(data); }"
+                              "template <class T> void Right<T>::Late(T* data) { MakeMemPtr(data); }") ==
+          "L0B L0B L0A L0A -");
+    CHECK(Locations(classes + "void f(const Left& l, Right<int>* r, Any a) { auto copy = l;"
+                              "  MakeMemPtr(copy.data); MakeMemPtr(r->data + 1); MakeMemPtr(a.staged); }"
+                              "struct Child : Left { void f() { MakeMemPtr(staged); } };") == "L0B L0B L0A L0B L1 L1");
+}
+
+TEST_CASE("only arrays that live on the chip are reserved")
+{
+    const auto reserves = [](const std::string& statement) {
+        return RewriteText("void f() { " + statement + " }").find("OnChipArray") != std::string::npos;
+    };
+    CHECK(reserves("__ubuf__ typename A<B, 2>::Type x[N < 2 ? 1 : 2];"));
+    CHECK(reserves("typedef __ubuf__ int Tile[4]; Tile x;"));
+    CHECK(reserves("auto g = [] { __ubuf__ unsigned char x[4]; };"));
+    CHECK_FALSE(reserves("__gm__ int x[4];"));
+    CHECK_FALSE(reserves("__ubuf__ int* x[4];"));
+    CHECK_FALSE(reserves("using P = __ubuf__ int*; P x[4];"));
+    CHECK_FALSE(reserves("__ubuf__ int (&x)[4] = y, (*z)[4];"));
+    CHECK_FALSE(reserves("typedef __ubuf__ int Tile[4];"));
+    CHECK_FALSE(reserves("void g(__ubuf__ int x[4]);"));
+    CHECK_FALSE(reserves("Box<__ubuf__ int> x[4];"));
+}
+
+TEST_CASE("a function for both sides becomes a template only if it has a rival")
+{
+    CHECK(RewriteText("__host_aicore__ int f(long); int g() { return f(1); }").find("template") == std::string::npos);
+    CHECK(Squeezed(RewriteText("static __host__ __aicore__ int f(long); namespace n { int f(unsigned); }")) ==
+          "template<class...>staticintf(long);namespacen{intf(unsigned);}");
+}
+
+TEST_CASE("a misuse of the dialect is an error at its line")
+{
+    const std::pair<std::string, std::string> cases[] = {
+        {"void f() {\nk<<<1>>(x); }", "malformed launch"},
+        {"void f() {\nk<<<>>>(x); }", "malformed launch"},
+        {"void f() {\n<<<1>>>(x); }", "malformed launch"},
+        {"void f() {\nk<<<1>>>; }", "malformed launch"},
+        {"\n__global__ int k() { return 1; }", "the kernel 'k' returns a value"},
+        {"void f() {\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY); }", "KERNEL_TASK_TYPE_DEFAULT stands outside"},
+        {"\n__cbuf__ half x[2];", "the __cbuf__ array 'x' is outside a function"},
+        {"struct S {\n__cbuf__ half x[2]; };", "the __cbuf__ array 'x' is outside a function"},
+        {"void f() {\n__ca__ half x[2] = {}; }", "the __ca__ array 'x' has an initialiser"},
+        {"void f() {\n__ca__ half x[]; }", "the __ca__ array 'x' has no size"},
+        {"void f() {\nMakeMemPtr(" + std::string(9999, '(') + "x" + std::string(9999, ')') + "); }",
+         "this pointer is nested"},
+    };
+    for (const auto& [source, text] : cases) {
+        const std::string expected = "k.asc:2: error: " + text;
+        CHECK(ErrorOf(source).substr(0, expected.size()) == expected);
+    }
+}
