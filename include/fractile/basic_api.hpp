@@ -4,6 +4,7 @@
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/intrinsics.hpp>
+#include <fractile/classic/load.hpp>
 #include <fractile/classic/print.hpp>
 #include <fractile/classic/queues.hpp>
 #include <fractile/classic/utilities.hpp>

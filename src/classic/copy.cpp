@@ -233,30 +233,4 @@ void CopyUbToL1(const void* dst, const void* src, uint16_t count, uint16_t lengt
                                        {count, (length + dstGap) * kLineBytes, (length + srcGap) * kLineBytes}});
 }
 
-void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src, const ScaleWindow& window)
-{
-    const int64_t first = int64_t{window.xStart} * window.srcStride + window.yStart;
-    Issue(call, isa::Burst{dst,
-                           src + first * kLineBytes,
-                           uint64_t{window.yStep} * kLineBytes,
-                           {window.xStep, window.dstStride * kLineBytes, window.srcStride * kLineBytes}});
-}
-
-void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
-{
-    const char* call = "create_cbuf_matrix";
-    const int64_t repeats = config & 0xFFFF;
-    const int64_t blocks = config >> 16 & 0xFFFF;
-    const int64_t gap = config >> 32;
-    if (ActsAs(CoreKind::Cube) && InRange(call, "the repeat count (bits 0-14)", repeats, 0, INT16_MAX) &&
-        InRange(call, "the block count (bits 16-30)", blocks, 0, INT16_MAX) &&
-        InRange(call, "the gap (bits 32-46)", gap, 0, INT16_MAX)) {
-        Issue(call, isa::Fill{AddressOf(Space::L1, dst),
-                              static_cast<uint64_t>(blocks * kLineBytes),
-                              {static_cast<uint64_t>(repeats), (blocks + gap) * kLineBytes, 0},
-                              valueBytes,
-                              value});
-    }
-}
-
 } // namespace fractile::classic

@@ -5,24 +5,16 @@
 #include <type_traits>
 
 #include <fractile/arch/target.hpp>
-#include <fractile/classic/view.hpp>
+#include <fractile/classic/load_params.hpp>
 #include <fractile/numeric.hpp>
 #include <fractile/ops/vector.hpp>
+#include <fractile/runtime/core.hpp>
+#include <fractile/runtime/issue.hpp>
 
 namespace fractile::classic {
 
-// Positions and extents count units of 32 bytes: two scales for each of 16 rows of A, or columns of B.
-struct ScaleWindow {
-    uint16_t xStart;
-    uint16_t yStart;
-    uint8_t xStep;
-    uint8_t yStep;
-    uint16_t srcStride;
-    uint16_t dstStride;
-};
-
 FRACTILE_KEEP_CALL_SITE void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
-                                        const ScaleWindow& window);
+                                        const AscendC::LoadData2DMxParams& window);
 FRACTILE_KEEP_CALL_SITE void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes);
 FRACTILE_KEEP_CALL_SITE void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Repeat& lines,
                                          const isa::Padding& padding);
@@ -30,7 +22,8 @@ FRACTILE_KEEP_CALL_SITE void CopyUbToL1(const void* dst, const void* src, uint16
                                         uint16_t srcGap, uint16_t dstGap);
 
 template <uint32_t version>
-void LoadScalesOn(const char* call, Space space, uint64_t dst, const void* src, const ScaleWindow& window)
+void LoadScalesOn(const char* call, Space space, uint64_t dst, const void* src,
+                  const AscendC::LoadData2DMxParams& window)
 {
     static_assert(ArchitectureOf(version).BytesOf(Space::ScaleA) != 0,
                   "asc_copy_l12l0a_mx, asc_copy_l12l0b_mx: MX scales exist on 3510 only");

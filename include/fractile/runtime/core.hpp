@@ -24,9 +24,9 @@ struct CoreState {
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
     uint64_t control = 0;
-    uint32_t convolutionPadValue = 0; // the bits of one element
-    isa::WindowAxis imageHeight = {}; // the extents and pads that SetFmatrix gave
-    isa::WindowAxis imageWidth = {};
+    uint32_t convolutionPadValue = 0;  // the bits of one element
+    isa::WindowAxis imageHeight = {0}; // the extents and pads that SetFmatrix gave
+    isa::WindowAxis imageWidth = {0};
     uint64_t copyPadValue = 0; // the bits of one element
     bool hasCopyPadValue = false;
     uint64_t quantParameters = 0; // their offset in the fixpipe buffer

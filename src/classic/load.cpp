@@ -1,0 +1,320 @@
+// Lowers LoadData, LoadDataWithTranspose, Fill and the intrinsics under them.
+#include <fractile/classic/load.hpp>
+
+#include <fractile/classic/intrinsics.hpp>
+#include <fractile/numeric/integer.hpp>
+
+#include "classic/operands.hpp"
+#include "classic/rules.hpp"
+
+namespace fractile::classic {
+namespace {
+
+constexpr int64_t kFractal = kFractalBytes;
+constexpr EnumSet<Space> kL0Inputs = {Space::L0A, Space::L0B};
+
+bool IsOn3510() { return CurrentArchitecture().version == 3510; }
+
+// The buffers that can be written without passing through L1.
+EnumSet<Space> DirectlyFilled()
+{
+    return IsOn3510() ? EnumSet<Space>{Space::L1} : EnumSet<Space>{Space::L1, Space::L0A, Space::L0B};
+}
+
+bool IsLoadFromL1(const char* call, const View& dst, const View& src, EnumSet<Space> destinations = kL0Inputs)
+{
+    return ActsAs(CoreKind::Cube) && IsOperand(call, "src", src, {Space::L1}) &&
+           IsOperand(call, "dst", dst, destinations);
+}
+
+bool IsLoad2D(const View& dst, const View& src, bool transpose)
+{
+    const char* call = "LoadData";
+    if (!ActsAs(CoreKind::Cube) ||
+        !Obeys(call, FindingKind::Parameter, CheckLoad2DType(CurrentArchitecture().version, dst.type)) ||
+        !IsOperand(call, "src", src, {Space::GM, Space::L1})) {
+        return false;
+    }
+    if (src.Where() == Space::L1) {
+        return IsOperand(call, "dst", dst, kL0Inputs);
+    }
+    return IsOperand(call, "dst", dst, DirectlyFilled()) &&
+           (!transpose || Reject("LoadData: ifTranspose needs a source in L1, not in GM"));
+}
+
+// The bits of an element matter only to a transpose.
+isa::Load2D FractalsOf(const View& dst, const View& src, int64_t first, bool transpose)
+{
+    return {.dst = dst.address,
+            .src = src.address + first * kFractal,
+            .elementBits = transpose ? dst.bits : 8,
+            .transpose = transpose};
+}
+
+bool HasSquares(const char* call, const View& tensor)
+{
+    return tensor.bits <= 32 ||
+           Reject("%s: %s cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
+}
+
+// Applies `config`, and gives the load its image, its pads and its pad value.
+template <class Params>
+isa::Img2Col ImageLoad(const View& dst, const View& src, const Params& params,
+                       const AscendC::IsResetLoad3dConfig& config)
+{
+    CoreState& core = CurrentCore();
+    if (config.isSetFMatrix) {
+        AscendC::SetFmatrix(params.l1H, params.l1W, params.padList, AscendC::FmatrixMode::FMATRIX_LEFT);
+    }
+    if (config.isSetPadding) {
+        core.convolutionPadValue = params.padValue;
+    }
+    const isa::WindowAxis& height = core.imageHeight;
+    const isa::WindowAxis& width = core.imageWidth;
+    return {.dst = dst.address,
+            .src = src.address,
+            .elementBits = dst.bits,
+            .height = {height.extent, params.filterH, params.strideH, params.dilationFilterH, height.padBefore,
+                       height.padAfter},
+            .width = {width.extent, params.filterW, params.strideW, params.dilationFilterW, width.padBefore,
+                      width.padAfter},
+            .padValue = core.convolutionPadValue};
+}
+
+bool HasDilations(const isa::Img2Col& load)
+{
+    return InRange("LoadData", "dilationFilterW", load.width.dilation, 1, UINT8_MAX) &&
+           InRange("LoadData", "dilationFilterH", load.height.dilation, 1, UINT8_MAX);
+}
+
+isa::FractalSteps WindowSteps(const isa::Img2Col& load, bool enTranspose)
+{
+    // On 3510 the flag chooses the stride, even for L0B, where it does not choose the order.
+    if (IsOn3510()) {
+        return {kFractal, DivideUp(enTranspose ? load.k : load.m, kFractalLines) * kFractal};
+    }
+    if (load.dst.space == Space::L0B) {
+        return {kFractal, DivideUp(load.k, kFractalLines) * kFractal};
+    }
+    return {DivideUp(load.transpose ? load.m : load.k, kLineBytes * 8 / load.elementBits) * kFractal, kFractal};
+}
+
+bool ArePatches(const Patches& params)
+{
+    const char* call = "LoadData";
+    return InRange(call, "c1Index", params.c1Index, 0, 4095) &&
+           InRange(call, "fetchFilterW", params.fetchFilterW, 0, 254) &&
+           InRange(call, "fetchFilterH", params.fetchFilterH, 0, 254) &&
+           InRange(call, "leftTopW", params.leftTopW, -255, INT16_MAX) &&
+           InRange(call, "leftTopH", params.leftTopH, -255, INT16_MAX) &&
+           InRange(call, "filterW", params.filterW, 1, UINT8_MAX) &&
+           InRange(call, "filterH", params.filterH, 1, UINT8_MAX) &&
+           InRange(call, "jumpStride", params.jumpStride, 1, 127) &&
+           InRange(call, "repeatMode", params.repeatMode, 0, 1) && InRange(call, "cSize", params.cSize, 0, 1) &&
+           (params.cSize == 0 || Reject("LoadData: cSize is 1, a packing of 4 channels whose layout is not published; "
+                                        "use LoadData3DParamsV2 with channelSize 4"));
+}
+
+// What an instruction's field of 15 bits can hold.
+struct Field {
+    const char* name;
+    int64_t value;
+};
+
+void IssueFill(const char* call, isa::Fill fill, int64_t blockBytes, const Field& repeats, const Field& blocks,
+               const Field& gap)
+{
+    for (const Field& field : {repeats, blocks, gap}) {
+        if (!InRange(call, field.name, field.value, 0, INT16_MAX)) {
+            return;
+        }
+    }
+    fill.bytes = blocks.value * blockBytes;
+    fill.lines = {static_cast<uint64_t>(repeats.value), (blocks.value + gap.value) * blockBytes, 0};
+    Issue(call, fill);
+}
+
+} // namespace
+
+void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DParams& params)
+{
+    if (!IsLoad2D(dst, src, params.ifTranspose) ||
+        !InRange("LoadData", dst.Where() == Space::L1 ? "addrMode" : "addrMode, except from GM to L1,", params.addrMode,
+                 0, dst.Where() == Space::L1 ? 1 : 0)) {
+        return;
+    }
+    if (params.ifTranspose && dst.bits != 16) {
+        Reject("LoadData: ifTranspose needs a 16-bit type, not %s; use LoadDataWithTranspose", NameOf(dst.type));
+        return;
+    }
+    if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B && IsOn3510()) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "LoadData: startIndex is %d, which the vendor's library ignores in a transposed load to L0B on 3510; "
+               "offset src instead",
+               params.startIndex);
+    }
+    isa::Load2D load = FractalsOf(dst, src, params.startIndex, params.ifTranspose);
+    const int64_t dstStep = (1 + params.dstGap) * kFractal;
+    load.rows = params.repeatTimes;
+    load.columns = 1;
+    load.dstSteps = {dstStep, dstStep};
+    load.srcSteps = {params.srcStride * (params.addrMode == 0 ? kFractal : -kFractal), 0};
+    Issue("LoadData", load);
+}
+
+void LoadMatrix(const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params)
+{
+    const char* call = "LoadData";
+    if (!IsLoad2D(dst, src, params.ifTranspose) || !InRange(call, "mStep", params.mStep, 0, UINT8_MAX) ||
+        !InRange(call, "kStep", params.kStep, 0, UINT8_MAX)) {
+        return;
+    }
+    if (params.ifTranspose &&
+        !(HasSquares(call, dst) &&
+          (dst.bits == 32 ? IsMultiple(call, "kStep, in a transpose,", params.kStep, 2)
+                          : IsMultiple(call, "mStep, in a transpose,", params.mStep, 16 / dst.bits)))) {
+        return;
+    }
+    const int64_t first = int64_t{params.kStartPosition} * params.srcStride + params.mStartPosition;
+    if (!InRange(call, "kStartPosition * srcStride + mStartPosition", first, INT32_MIN, UINT32_MAX)) {
+        return;
+    }
+    isa::Load2D load = FractalsOf(dst, src, first, params.ifTranspose);
+    load.rows = params.mStep;
+    load.columns = params.kStep;
+    load.dstSteps = {kFractal, params.dstStride * kFractal};
+    load.srcSteps = {kFractal, params.srcStride * kFractal};
+    Issue(call, load);
+}
+
+void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
+                const AscendC::LoadData2DMxParams& window)
+{
+    const int64_t first = int64_t{window.xStartPosition} * window.srcStride + window.yStartPosition;
+    Issue(call, isa::Burst{dst,
+                           src + first * kLineBytes,
+                           uint64_t{window.yStep} * kLineBytes,
+                           {window.xStep, window.dstStride * kLineBytes, window.srcStride * kLineBytes}});
+}
+
+void LoadScaledMatrix(const View& dst, const View& src, const View& scales, const AscendC::LoadData2DParamsV2& params,
+                      const AscendC::LoadData2DMxParams& window)
+{
+    if (IsLoadFromL1("LoadData", dst, src) && IsOperand("LoadData", "the scale tensor", scales, {Space::L1})) {
+        LoadMatrix(dst, src, params);
+        const isa::Mmad user{.c = {}, .a = dst.address, .b = dst.address};
+        LoadScales("LoadData", dst.Where() == Space::L0A ? user.ScalesOfA() : user.ScalesOfB(), scales.address, window);
+    }
+}
+
+void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTransposeParamsV2& params,
+                 bool countsSquares)
+{
+    const char* call = "LoadDataWithTranspose";
+    if (!IsLoadFromL1(call, dst, src, IsOn3510() || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
+        !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1)) {
+        return;
+    }
+    if (!countsSquares && dst.bits == 32) {
+        Reject("%s: how LoadData2dTransposeParamsV2 arranges %s is not published; use LoadData2dTransposeParams or "
+               "LoadData2DParamsV2",
+               call, NameOf(dst.type));
+        return;
+    }
+    const uint32_t rows = dst.bits == 32 ? 1 : 16 / dst.bits;
+    const uint32_t columns = dst.bits == 32 ? 2 : 1;
+    const int64_t unit = countsSquares ? rows * columns : 1;
+    const int64_t dstStep = (1 + params.dstFracGap) * kFractal;
+    const int64_t srcStep = (1 + params.srcFracGap) * kFractal;
+    isa::Load2D load = FractalsOf(dst, src, params.startIndex * unit, true);
+    load.rows = rows;
+    load.columns = columns;
+    load.dstSteps = {dstStep, dstStep};
+    load.srcSteps = {srcStep, srcStep};
+    load.repeats = {params.repeatTimes, (1 + params.dstGap) * kFractal,
+                    params.srcStride * unit * (params.addrMode == 0 ? kFractal : -kFractal)};
+    Issue(call, load);
+}
+
+void LoadWindow(const View& dst, const View& src, const Window& params, const AscendC::IsResetLoad3dConfig& config)
+{
+    const char* call = "LoadData";
+    if (!IsLoadFromL1(call, dst, src)) {
+        return;
+    }
+    isa::Img2Col load = ImageLoad(dst, src, params, config);
+    load.height.filter += params.filterSizeH ? 256 : 0;
+    load.width.filter += params.filterSizeW ? 256 : 0;
+    load.channels = params.channelSize;
+    load.mStart = params.mStartPt;
+    load.kStart = params.kStartPt;
+    load.m = params.mExtension;
+    load.k = params.kExtension;
+    load.transpose = params.enTranspose || dst.Where() == Space::L0B;
+    load.dstSteps = WindowSteps(load, params.enTranspose);
+    if (load.m == 0 || load.k == 0 || load.height.filter == 0 || load.width.filter == 0 ||
+        !Obeys(call, FindingKind::Parameter, CheckWindow(CurrentArchitecture().version, dst.type, load)) ||
+        load.channels == 0 || !HasDilations(load) || !InRange(call, "fMatrixCtrl", params.fMatrixCtrl ? 1 : 0, 0, 0)) {
+        return;
+    }
+    if (const uint32_t narrowest = IsOn3510() ? 8 : 16; load.transpose && dst.bits < narrowest) {
+        Reject("LoadData: %s transposes, which on %u needs elements of %u to 32 bits, not %s",
+               dst.Where() == Space::L0B ? "a 3D load to L0B" : "enTranspose", CurrentArchitecture().version, narrowest,
+               NameOf(dst.type));
+        return;
+    }
+    Issue(call, load);
+}
+
+void LoadPatches(const View& dst, const View& src, const Patches& params, const AscendC::IsResetLoad3dConfig& config)
+{
+    const char* call = "LoadData";
+    if (!IsLoadFromL1(call, dst, src)) {
+        return;
+    }
+    isa::Img2Col load = ImageLoad(dst, src, params, config);
+    const int64_t left = params.leftTopW + int64_t{load.width.padBefore};
+    const int64_t top = params.leftTopH + int64_t{load.height.padBefore};
+    if (params.repeatTime == 0 || !Obeys(call, FindingKind::Parameter, CheckImage(load)) || !ArePatches(params) ||
+        !HasDilations(load) || !InRange(call, "leftTopW plus the left pad", left, 0, UINT16_MAX) ||
+        !InRange(call, "leftTopH plus the top pad", top, 0, UINT16_MAX)) {
+        return;
+    }
+    Report(Severity::Warning, FindingKind::Parameter,
+           "LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture %u needs "
+           "LoadData3DParamsV2",
+           CurrentArchitecture().version);
+    const uint32_t c0 = kLineBytes * 8 / dst.bits;
+    const uint32_t taps = params.filterH * params.filterW;
+    load.m = kFractalLines;
+    load.k = c0;
+    load.mStart = top / params.strideH * load.width.Outputs() + left / params.strideW;
+    load.kStart = (params.c1Index * taps + params.fetchFilterH * params.filterW + params.fetchFilterW) * c0;
+    for (uint32_t repeat = 0; repeat < params.repeatTime; ++repeat) {
+        load.channels = (load.kStart / (taps * c0) + 1) * c0;
+        Issue(call, load);
+        load.dst = load.dst + params.jumpStride * kFractal;
+        (params.repeatMode == 0 ? load.kStart : load.mStart) += params.repeatMode == 0 ? c0 : kFractalLines;
+    }
+}
+
+void FillBlocks(const View& dst, const Constant& params)
+{
+    if (ActsAs(CoreKind::Cube) && IsOperand("Fill", "dst", dst, DirectlyFilled())) {
+        IssueFill("Fill",
+                  {.dst = dst.address, .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)), .value = params.initValue},
+                  dst.Where() == Space::L1 ? kLineBytes : kFractal, {"repeatTimes", params.repeatTimes},
+                  {"blockNum", params.blockNum}, {"dstGap", params.dstGap});
+    }
+}
+
+void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
+{
+    if (ActsAs(CoreKind::Cube)) {
+        IssueFill("create_cbuf_matrix", {.dst = AddressOf(Space::L1, dst), .elementBytes = valueBytes, .value = value},
+                  kLineBytes, {"the repeat count (bits 0-14)", config & 0xFFFF},
+                  {"the block count (bits 16-30)", config >> 16 & 0xFFFF}, {"the gap (bits 32-46)", config >> 32});
+    }
+}
+
+} // namespace fractile::classic

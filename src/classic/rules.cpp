@@ -1,0 +1,201 @@
+// The tables behind rules L01 to L24.
+#include "classic/rules.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fractile/classic/constants.hpp>
+#include <fractile/numeric/integer.hpp>
+
+namespace fractile::classic {
+namespace {
+
+using enum DataType;
+using Types = EnumSet<DataType>;
+using Numbers = std::initializer_list<uint32_t>;
+
+bool Contains(Numbers numbers, uint32_t number) { return std::ranges::find(numbers, number) != numbers.end(); }
+
+struct TypeRule {
+    const char* id;
+    uint32_t architecture;
+    Types types;
+};
+
+constexpr Types kNarrowTypes = {UInt8, Int8, UInt16, Int16, Half, Int4};
+constexpr TypeRule kTypeRules[] = {
+    {"L05", 2002, kNarrowTypes},
+    {"L06", 2201, {UInt8, Int8, UInt16, Int16, Half, Int4, BFloat16, UInt32, Int32, Float}},
+    {"L07", 3102, kNarrowTypes},
+};
+
+// channelSize % C0 is one of `remainders`. Where 0 is not, channelSize may still be C0 itself.
+struct ChannelRule {
+    const char* id;
+    Numbers architectures;
+    Types types;
+    Numbers remainders;
+};
+
+// 3510 is the later name of 3101.
+constexpr Numbers kLaterParts = {2201, 3002, 3003, 3101, 3102, 3113, 3510, 5102};
+const ChannelRule kChannelRules[] = {
+    {"L12", {2002}, {Half}, {4, 8}},
+    {"L13", {2002}, {Int8, UInt8}, {4, 8, 16}},
+    {"L14", {2002}, {Int4}, {8, 16, 32}},
+    {"L15", {3003, 3102, 3113}, {Half}, {0, 4, 8}},
+    {"L16", {2201, 3002, 3101, 3510, 5102}, {Half, BFloat16}, {0, 4, 8}},
+    {"L17", kLaterParts, {Float, Int32, UInt32}, {0, 4}},
+    {"L18", kLaterParts, {Int8, UInt8}, {0, 4, 8, 16}},
+    {"L19", kLaterParts, {Int4}, {0, 8, 16, 32}},
+};
+
+void RequireRange(BrokenRules& broken, const char* id, const char* field, uint32_t value, uint32_t least, uint32_t most)
+{
+    if (value < least || value > most) {
+        broken.push_back(
+            {id, Severity::Error, fmt::format("{} is {}, but must be in {}..{}", field, value, least, most)});
+    }
+}
+
+void RequireAligned(BrokenRules& broken, const char* id, const char* operand, const isa::Address& address,
+                    uint32_t bytes)
+{
+    if (address.offset % bytes != 0) {
+        broken.push_back(
+            {id, Severity::Error,
+             fmt::format("the address of {} is {}, but must be a multiple of {}", operand, address.offset, bytes)});
+    }
+}
+
+void CheckChannels(BrokenRules& broken, uint32_t architecture, DataType type, uint32_t channels, uint32_t c0)
+{
+    for (const ChannelRule& rule : kChannelRules) {
+        if (Contains(rule.architectures, architecture) && rule.types.Has(type) && channels != c0 &&
+            !Contains(rule.remainders, channels % c0)) {
+            broken.push_back(
+                {rule.id, Severity::Error,
+                 fmt::format("channelSize is {}, but for {} it must {}leave one of {} when divided by {}", channels,
+                             NameOf(type), Contains(rule.remainders, 0) ? "" : fmt::format("be {} or ", c0),
+                             fmt::join(rule.remainders, ", "), c0)});
+        }
+    }
+}
+
+// One of L20 to L23.
+struct MultipleRule {
+    const char* id;
+    const char* field;
+    uint32_t value;
+    uint32_t multiple;
+    bool applies;
+    bool appliesInNewerLibrary;
+    bool reachesLastFractal = false; // which the manual lets be ragged
+};
+
+void CheckMultiple(BrokenRules& broken, const MultipleRule& rule)
+{
+    if (rule.value % rule.multiple == 0 || !(rule.applies || rule.appliesInNewerLibrary)) {
+        return;
+    }
+    const std::string fact = fmt::format("{} is {}", rule.field, rule.value);
+    if (!rule.applies) {
+        broken.push_back(
+            {"", Severity::Warning,
+             fmt::format("{}, and the vendor's newer debug builds want a multiple of {}", fact, rule.multiple)});
+    } else if (rule.reachesLastFractal) {
+        broken.push_back({rule.id, Severity::Warning,
+                          fmt::format("{}, which the manual allows in the last fractal, but the vendor's debug builds "
+                                      "want a multiple of {}",
+                                      fact, rule.multiple)});
+    } else {
+        broken.push_back(
+            {rule.id, Severity::Error, fmt::format("{}, but must be a multiple of {}", fact, rule.multiple)});
+    }
+}
+
+} // namespace
+
+BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType)
+{
+    BrokenRules broken;
+    const bool allHalf = dstType == Half && mmad.aType == Half && mmad.bType == Half;
+    RequireAligned(broken, allHalf ? "L01" : "L02", "dst", mmad.c, allHalf ? kFractalBytes : 2 * kFractalBytes);
+    RequireAligned(broken, "L03", "fm", mmad.a, kFractalBytes);
+    RequireAligned(broken, "L04", "filter", mmad.b, kFractalBytes);
+    return broken;
+}
+
+BrokenRules CheckLoad2DType(uint32_t architecture, DataType type)
+{
+    for (const TypeRule& rule : kTypeRules) {
+        if (rule.architecture != architecture || rule.types.Has(type)) {
+            continue;
+        }
+        std::vector<const char*> names;
+        for (size_t index = 0; index < kDataTypeCount; ++index) {
+            if (rule.types.Has(static_cast<DataType>(index))) {
+                names.push_back(kDataTypes[index].name);
+            }
+        }
+        return {{rule.id, Severity::Error,
+                 fmt::format("the element type is {}, but on {} it must be one of {}", NameOf(type), architecture,
+                             fmt::join(names, ", "))}};
+    }
+    return {};
+}
+
+BrokenRules CheckImage(const isa::Img2Col& load)
+{
+    BrokenRules broken;
+    RequireRange(broken, "L08", "l1H", load.height.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
+    RequireRange(broken, "L09", "l1W", load.width.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
+    RequireRange(broken, "L10", "strideW", load.width.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
+    RequireRange(broken, "L11", "strideH", load.height.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
+    return broken;
+}
+
+BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load)
+{
+    const uint32_t c0 = kLineBytes * 8 / load.elementBits;
+    BrokenRules broken;
+    CheckChannels(broken, architecture, type, load.channels, c0);
+    std::ranges::move(CheckImage(load), std::back_inserter(broken));
+
+    const int64_t rows = load.height.Outputs() * load.width.Outputs();
+    const int64_t columns = int64_t{load.height.filter} * load.width.filter * load.channels;
+    const bool lastRows = RoundUp(load.mStart + load.m, kFractalLines) >= rows;
+    const bool lastColumns = RoundUp(load.kStart + load.k, c0) >= columns;
+    const bool narrow = Types{Half, Int8, Int4}.Has(type);
+    const bool listed = narrow || Types{Int32, UInt32, Float}.Has(type);
+    const bool newer = type == UInt8 || architecture == 3510;
+    const bool newerStart = architecture == 3510 || (architecture == 2002 && type == UInt8) ||
+                            (architecture == 2201 && Types{Half, Int8, UInt8}.Has(type));
+    CheckMultiple(broken, {"L20", "mExtension", load.m, kFractalLines, narrow, newer, lastRows});
+    CheckMultiple(broken, {"L21", "kExtension", load.k, c0, listed, newer, lastColumns});
+    CheckMultiple(broken, {"L22", "kStartPt", load.kStart, c0, listed, newer});
+    CheckMultiple(broken, {"L23", "mStartPt", load.mStart, kFractalLines, narrow && architecture == 2002, newerStart});
+    if (architecture == 2201) {
+        RequireRange(broken, "L24", "mStartPt", load.mStart, 0, AscendC::UINT15_MAX);
+    }
+    return broken;
+}
+
+bool Obeys(const char* call, FindingKind kind, const BrokenRules& broken)
+{
+    if (broken.empty()) {
+        return true;
+    }
+    std::string text;
+    for (const BrokenRule& rule : broken) {
+        text += fmt::format("{}{}{}", text.empty() ? "" : "; ", rule.text, rule.id.empty() ? "" : " (" + rule.id + ")");
+    }
+    const Severity severity = std::ranges::max(broken, {}, &BrokenRule::severity).severity;
+    Report(severity, kind, "%s: %s", call, text.c_str());
+    return severity == Severity::Warning;
+}
+
+} // namespace fractile::classic
