@@ -92,6 +92,10 @@ private:
         for (size_t i = 0; i < kRows; ++i) {
 #pragma GCC unroll 16
             for (size_t v = 0; v < kVectors; ++v) {
+#if HWY_ARCH_X86
+                // Without this fence g++ carries each integer sum through the loop under two types, and spills.
+                asm("" : "+v"(sums[i][v].raw));
+#endif
                 hn::StoreU(sums[i][v], Tag(), reinterpret_cast<Word*>(c.At(row + i, v * kLanes)));
                 watched = Arithmetic::Watch(watched, sums[i][v]);
             }
