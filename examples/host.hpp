@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <random>
+#include <type_traits>
 #include <vector>
 
 #include "acl/acl.h"
@@ -18,6 +19,25 @@ inline void Check(aclError status, const char* call)
         std::printf("FAIL: %s returned %d\n", call, status);
         std::exit(1);
     }
+}
+
+struct Sizes {
+    int64_t m, n, k;
+};
+
+// The program's arguments M N K, or `usual` if it has none.
+inline Sizes SizesFrom(int argc, char* argv[], Sizes usual)
+{
+    const auto size = [&](int index) {
+        char* end = nullptr;
+        const int64_t value = argc == 4 ? std::strtoll(argv[index], &end, 10) : 0;
+        if (value < 1 || value > 16384 || *end != '\0') {
+            std::fputs("the arguments are M N K, each in 1..16384, or none\n", stderr);
+            std::exit(2);
+        }
+        return value;
+    };
+    return argc == 1 ? usual : Sizes{size(1), size(2), size(3)};
 }
 
 // Device 0 and one stream. Declare it before any Buffer.
@@ -98,6 +118,21 @@ std::vector<To> Converted(const std::vector<From>& values)
         converted[i] = static_cast<To>(values[i]);
     }
     return converted;
+}
+
+// Like Converted, but a 4-bit type takes two values to an element.
+template <class To>
+std::vector<To> Packed(const std::vector<float>& values)
+{
+    if constexpr (std::is_constructible_v<To, float, float>) {
+        std::vector<To> pairs(values.size() / 2);
+        for (size_t i = 0; i < pairs.size(); ++i) {
+            pairs[i] = To(values[2 * i], values[2 * i + 1]);
+        }
+        return pairs;
+    } else {
+        return Converted<To>(values);
+    }
 }
 
 // Matrices on the host are row-major.

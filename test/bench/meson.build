@@ -1,0 +1,19 @@
+bench_sources = files(
+  'harness.cpp',
+  'peers.cpp',
+)
+
+# The peers are optional, and only this program links them.
+openblas_dep = dependency('openblas', required: false, include_type: 'system')
+onednn_dep = cpp.find_library('dnnl', has_headers: 'dnnl.h', required: false)
+
+bench_exe = executable('fractile-bench', bench_sources,
+  include_directories: [private_includes, include_directories('..', '../../examples')],
+  cpp_args: [
+    '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),
+    '-DFRACTILE_HAS_ONEDNN=@0@'.format(onednn_dep.found().to_int()),
+  ],
+  dependencies: [fractile_dep, fmt_dep, threads_dep, openblas_dep, onednn_dep],
+  build_by_default: false)
+
+alias_target('bench', bench_exe, fractile_exe)

@@ -1,0 +1,42 @@
+// How a benchmark is declared, timed and reported. To add one, list its file in meson.build.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fractile::bench {
+
+// Declare one at namespace scope. Each runs in a process of its own, which starts with one thread and checks on.
+struct Benchmark {
+    Benchmark(const char* name, const char* heading, void (*run)());
+};
+
+using Task = std::function<void()>;
+
+// The least wall time of each task, in seconds. The tasks take turns, so that a busy machine slows them alike, for at
+// least `leastRounds` rounds and a second in all. A quick task is repeated within its turn.
+std::vector<double> Race(const std::vector<Task>& tasks, int leastRounds = 7);
+
+// `task` with the checker on or off.
+Task WithChecks(bool check, Task task);
+
+struct Target {
+    bool atLeast;
+    double bound;
+};
+
+constexpr Target AtLeast(double bound) { return {true, bound}; }
+constexpr Target AtMost(double bound) { return {false, bound}; }
+
+// Prints one line of the table. A missed target is marked, but only a wrong result fails the run.
+void Report(const std::string& label, double figure, std::optional<Target> target = {}, const std::string& detail = "");
+
+// Ends the run unless `right`.
+void Verify(bool right, const std::string& what);
+
+// Such as "12.3 ms".
+std::string Duration(double seconds);
+
+} // namespace fractile::bench
