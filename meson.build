@@ -2,7 +2,8 @@ project('fractile', 'cpp',
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'libdir=lib'])
+  default_options: [
+    'cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'libdir=lib', 'pkgconfig.relocatable=true'])
 
 cpp = meson.get_compiler('cpp')
 
@@ -14,6 +15,7 @@ source_line_flags = portable_source_line_flags + cpp.get_supported_arguments(gnu
 public_includes = include_directories('include', 'include/ascend')
 
 subdir('src')
+subdir('packaging')
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('test')
 endif

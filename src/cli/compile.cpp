@@ -11,8 +11,10 @@ constexpr const char* kOptions = R"(Usage: fractile c++ [OPTIONS] FILE...
 
 Options:
   --npu-arch=dav-N            The architecture (default: dav-3510)
-  -c, -o FILE, -shared, ...   As for the compiler in CXX (default: c++), which gets every other option
+  --cxx=COMPILER              The C++ compiler (default: $CXX, or else c++)
+  --editor-flags              Print a compile_flags.txt for clangd
   -E                          Print the source as rewritten into plain C++
+  -c, -o FILE, -shared, ...   Every other option goes to the C++ compiler
 
 Examples:)";
 

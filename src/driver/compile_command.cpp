@@ -22,7 +22,8 @@ bool TakesNextWord(const std::string& flag)
                           "-l",      "-B",         "-T",        "-u",        "-z",          "-e",
                           "-MF",     "-MT",        "-MQ",       "-include",  "-imacros",    "-isystem",
                           "-iquote", "-idirafter", "-isysroot", "-Xlinker",  "-Xassembler", "-Xpreprocessor",
-                          "-Xclang", "-mllvm",     "-target",   "--sysroot", "--param",     "--npu-arch"});
+                          "-Xclang", "-mllvm",     "-target",   "--sysroot", "--param",     "--npu-arch",
+                          "--cxx"});
 }
 
 // libfractile stands in for these.
@@ -52,6 +53,7 @@ struct CommandLine {
     bool hasInput = false;
     bool inputsAreSources = false; // after -x c++
     std::string output;
+    std::string compiler = Variable("CXX");
     uint32_t architecture = kDefaultArchitecture;
 };
 
@@ -61,8 +63,8 @@ CommandLine::CommandLine(const Words& words)
         const std::string& word = words[at];
         if (!word.starts_with('-') || word == "-") {
             AddInput(word);
-        } else if (word.starts_with("--npu-arch=")) {
-            AddFlag({"--npu-arch", word.substr(word.find('=') + 1)});
+        } else if (word.starts_with("--npu-arch=") || word.starts_with("--cxx=")) {
+            AddFlag({word.substr(0, word.find('=')), word.substr(word.find('=') + 1)});
         } else if (word.size() > 2 && IsOneOf(word.substr(0, 2), {"-o", "-x", "-l"})) {
             AddFlag({word.substr(0, 2), word.substr(2)});
         } else if (!TakesNextWord(word)) {
@@ -81,6 +83,8 @@ void CommandLine::AddFlag(const Words& flag)
     const std::string& value = flag.back();
     if (name == "--npu-arch") {
         architecture = ParseArchitecture(name, value);
+    } else if (name == "--cxx") {
+        compiler = value;
     } else if (name == "-x") {
         if (!IsOneOf(value, {"c++", "asc", "cce", "none"})) {
             throw std::invalid_argument("-x got '" + value + "'; it takes c++, asc, cce or none");
@@ -139,10 +143,16 @@ Words CommandLine::DependencyFlagsFor(const std::string& source) const
 void RunCompileCommand(const Words& arguments)
 {
     CommandLine line(ExpandResponseFiles(arguments));
+    if (line.Has({"--editor-flags"})) {
+        for (const std::string& flag : EditorFlags(line.architecture)) {
+            std::puts(flag.c_str());
+        }
+        return;
+    }
     if (line.Has({"-shared"})) {
         line.AddFlag({"-fPIC"});
     }
-    Compiler compiler;
+    Compiler compiler(line.compiler);
     const ScratchFolder scratch;
     const bool listsDependencies = line.Has({"-M", "-MM"});
     const bool onlyPrints = listsDependencies || line.Has({"-E"});

@@ -15,6 +15,15 @@
 namespace fractile::driver {
 namespace {
 
+constexpr const char* kStandard = "-std=gnu++17"; // some real kernels are not valid C++20
+
+Words PreludeFlags(uint32_t architecture)
+{
+    const Path& includes = ThisInstallation().includes;
+    return {"-D__NPU_ARCH__=" + std::to_string(architecture), "-I" + includes.string(),
+            "-I" + (includes / "ascend").string(), "-include", includes / "fractile/dialect.hpp"};
+}
+
 std::optional<Path> FindProgram(const std::string& name)
 {
     const auto isProgram = [](const Path& path) {
@@ -63,9 +72,15 @@ uint32_t ParseArchitecture(const std::string& option, const std::string& text)
     throw std::invalid_argument(option + " got '" + text + "'; it takes N or dav-N, where N is one of " + known);
 }
 
-Compiler::Compiler()
+Words EditorFlags(uint32_t architecture)
 {
-    const std::string chosen = Variable("CXX");
+    Words flags = {"-xc++", kStandard};
+    Append(flags, PreludeFlags(architecture));
+    return flags;
+}
+
+Compiler::Compiler(const std::string& chosen)
+{
     command_ = FindProgram(chosen) ? Words{chosen} : SplitWords(chosen);
     // `make CXX="fractile c++"` passes that value down to us.
     if (command_.empty() ||
@@ -97,7 +112,7 @@ Words Compiler::BaseCommand()
     }
     // Kernels copy structs word by word, and their scalar results should not depend on the host.
     Words words = command_;
-    Append(words, {"-std=gnu++17", "-pthread", "-fno-strict-aliasing", "-ffp-contract=off"});
+    Append(words, {kStandard, "-pthread", "-fno-strict-aliasing", "-ffp-contract=off"});
     Append(words, SplitWords(kSourceLineFlags));
     if (*isClang_) {
         // libbacktrace misreads clang's DWARF 5.
@@ -113,12 +128,10 @@ Words Compiler::BaseCommand()
 
 std::string Compiler::Preprocess(const std::string& source, uint32_t architecture, const Words& flags)
 {
-    const Path& includes = ThisInstallation().includes;
     Words words = BaseCommand();
-    Append(words, {"-E", "-DFRACTILE_REWRITING", "-D__NPU_ARCH__=" + std::to_string(architecture), "-D__DAV_CUBE__",
-                   "-D__DAV_VEC__", "-include", includes / "fractile/dialect.hpp"});
-    // Ours come first, since a project's flags may also name the vendor's own headers.
-    Append(words, {"-I", includes, "-I", includes / "ascend"});
+    Append(words, {"-E", "-DFRACTILE_REWRITING", "-D__DAV_CUBE__", "-D__DAV_VEC__"});
+    // Our folders come first, since a project's flags may also name the vendor's own headers.
+    Append(words, PreludeFlags(architecture));
     Append(words, flags);
     Append(words, {"-x", "c++", source});
     Outcome outcome = Execute({.words = words, .captureOutput = true});

@@ -18,10 +18,13 @@ public:
 // The version that `3510` or `dav-3510` names. Throws, naming `option`, unless the table has it.
 uint32_t ParseArchitecture(const std::string& option, const std::string& text);
 
+// For clangd and other tools that read a kernel's header as plain C++.
+Words EditorFlags(uint32_t architecture);
+
 class Compiler {
 public:
-    // $CXX, which may hold several words, or else `c++`. Throws if there is no such program.
-    Compiler();
+    // `chosen` may hold several words; if it is empty, the compiler is `c++`. Throws if there is no such program.
+    explicit Compiler(const std::string& chosen = Variable("CXX"));
 
     const Words& Command() const { return command_; }
 

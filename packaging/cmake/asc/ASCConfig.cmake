@@ -1,0 +1,48 @@
+# find_package(ASC): makes ASC a language that project() can enable, with `fractile c++` as its compiler.
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  set(ASC_FOUND FALSE)
+  set(ASC_NOT_FOUND_MESSAGE "Fractile's ASC language needs CMake 3.20 or later, and this is ${CMAKE_VERSION}")
+  return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/../fractile/fractileConfig.cmake")
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+
+# Host code in .cpp files includes the vendor's headers too.
+include_directories("$<$<COMPILE_LANGUAGE:CXX>:${fractile_INCLUDE_DIRS}>")
+
+if(TARGET tiling_api)
+  return()
+endif()
+
+# The compiler links libfractile, which holds all three. Only a program with no ASC source needs to be told.
+add_library(platform INTERFACE IMPORTED GLOBAL)
+add_library(tiling_api INTERFACE IMPORTED GLOBAL)
+add_library(ascendcl INTERFACE IMPORTED GLOBAL)
+get_target_property(_fractile_library fractile::fractile IMPORTED_LOCATION)
+set_target_properties(ascendcl PROPERTIES INTERFACE_LINK_LIBRARIES "${_fractile_library}")
+unset(_fractile_library)
+
+# CMake applies CMAKE_<LANG>_STANDARD and _ARCHITECTURES to its own languages only. A project may set them anywhere,
+# so they are read last.
+function(_fractile_apply_asc_settings folder)
+  get_directory_property(standard DIRECTORY "${folder}" DEFINITION CMAKE_ASC_STANDARD)
+  get_directory_property(architectures DIRECTORY "${folder}" DEFINITION CMAKE_ASC_ARCHITECTURES)
+  if(architectures MATCHES ";")
+    message(FATAL_ERROR "CMAKE_ASC_ARCHITECTURES is '${architectures}'; Fractile builds for one, such as dav-3510")
+  endif()
+  list(TRANSFORM standard PREPEND "-std=gnu++")
+  list(TRANSFORM architectures PREPEND "--npu-arch=")
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type MATCHES "^(UTILITY|INTERFACE_LIBRARY)$")
+      target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:ASC>:${standard};${architectures}>")
+    endif()
+  endforeach()
+  get_directory_property(subfolders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(subfolder IN LISTS subfolders)
+    _fractile_apply_asc_settings("${subfolder}")
+  endforeach()
+endfunction()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _fractile_apply_asc_settings "${CMAKE_SOURCE_DIR}")

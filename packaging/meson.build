@@ -1,0 +1,30 @@
+# What other builds need in order to use Fractile. Every path is relative, so an installed prefix may be moved.
+layout_dep = declare_dependency(include_directories: include_directories('../include'))
+meson.override_dependency('fractile', fractile_dep)
+meson.override_dependency('fractile-layout', layout_dep)
+meson.override_find_program('fractile', fractile_exe)
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(libfractile,
+  description: 'The Ascend C API on a virtual device',
+  subdirs: ['.', 'ascend'],
+  extra_cflags: source_line_flags,
+  libraries: '-Wl,-rpath,${libdir}')
+pkgconfig.generate(name: 'fractile-layout', description: 'Layouts and their algebra, in headers alone')
+
+cmake_folder = get_option('libdir') / 'cmake'
+cmake_values = configuration_data({
+  'version': meson.project_version(),
+  'bindir': get_option('bindir'),
+  'libdir': get_option('libdir'),
+  'includedir': get_option('includedir'),
+  'source_line_flags': ';'.join(portable_source_line_flags),
+  'gnu_source_line_flags': ';'.join(gnu_source_line_flags),
+})
+import('cmake').configure_package_config_file(name: 'fractile', input: 'cmake/fractileConfig.cmake.in',
+  configuration: cmake_values, install_dir: cmake_folder / 'fractile')
+configure_file(input: 'cmake/fractileConfigVersion.cmake.in', output: '@BASENAME@', format: 'cmake@',
+  configuration: cmake_values, install_dir: cmake_folder / 'fractile')
+install_subdir('cmake/asc', strip_directory: true, install_dir: cmake_folder / 'ASC')
+
+install_subdir('gdb', exclude_directories: '__pycache__', install_dir: get_option('datadir') / 'fractile')

@@ -1,0 +1,6 @@
+find_package(ASC REQUIRED)
+set(CMAKE_ASC_ARCHITECTURES dav-2201)
+set(CMAKE_ASC_STANDARD 20)
+
+add_library(older SHARED describe.asc)
+target_compile_definitions(older PRIVATE DESCRIBE=DescribeOlder)

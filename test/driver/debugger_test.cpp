@@ -1,0 +1,37 @@
+// gdb stops at the user's line, names the core and shows Fractile's types.
+#include <algorithm>
+#include <sstream>
+
+#include "driver/installation.hpp"
+#include "driver/workspace.hpp"
+
+using namespace fractile;
+using test::Contains;
+using test::Workspace;
+
+TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its variables")
+{
+    const std::string source = driver::ReadFile(FRACTILE_TEST_DATA "/../driver/programs/debugged.asc");
+    const auto line = 1 + std::count(source.begin(), source.begin() + source.find("// the breakpoint"), '\n');
+    Write("k.asc", source);
+    std::istringstream readings(Output({"run", "-g", "k.asc", "--exe-dir", "."}));
+
+    Write("commands", "break k.asc:" + std::to_string(line) +
+                          " if $core() == 2\nrun >/dev/null\nset print elements 0\nset print repeats 0\ninfo locals\n"
+                          "print halves\nprint brains\nprint e4m3\nprint e5m2\nprint e8m0\nprint hifloats\n");
+    const driver::Outcome gdb =
+        Execute({"gdb", "-nx", "-batch", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "-x",
+                 "commands", "k"});
+    INFO(gdb.output, gdb.errors);
+    for (const char* shown : {"// the breakpoint", "[vector core 2, block 2 of 4]", "rows = 3",
+                              "tensor = float at UB+96, layout (3,(_2,4)):(_8,(4,_1))",
+                              "classic = 32 x half at UB+1024", "pair = {1.5, -6}"}) {
+        CAPTURE(std::string(shown));
+        CHECK(Contains(gdb.output, shown));
+    }
+    int formats = 0;
+    for (std::string reading; std::getline(readings, reading); ++formats) {
+        CHECK(Contains(gdb.output, reading));
+    }
+    CHECK(formats == 6);
+}
