@@ -1,0 +1,1 @@
+library_sources += files('cube_footprints.cpp', 'move_footprints.cpp', 'range.cpp')

@@ -1,0 +1,17 @@
+library_sources += files(
+  'core.cpp',
+  'cross_core.cpp',
+  'deadlock.cpp',
+  'host/memory_calls.cpp',
+  'host/platform.cpp',
+  'host/process.cpp',
+  'host/streams.cpp',
+  'host/submit.cpp',
+  'kernel_calls.cpp',
+  'launch.cpp',
+  'pipes.cpp',
+  'profiling.cpp',
+  'scheduler.cpp',
+  'thread_pool.cpp',
+  'unit_flags.cpp',
+)

@@ -1,0 +1,1 @@
+library_sources += files('core_memory.cpp', 'global_memory.cpp', 'pages.cpp')

@@ -1,1 +1,8 @@
-library_sources += files('kinds.cpp')
+library_sources += files('drafts.cpp', 'format.cpp', 'publish.cpp', 'site.cpp', 'source_lines.cpp')
+
+# libbacktrace comes with g++, in a folder that other compilers do not search.
+gxx_includes = run_command(find_program('g++', native: true), '-print-file-name=include', check: true).stdout().strip()
+library_deps += declare_dependency(
+  compile_args: cpp.get_id() == 'gcc' ? [] : ['-idirafter', gxx_includes],
+  link_args: ['-lbacktrace'],
+  dependencies: cpp.find_library('dl', required: false))

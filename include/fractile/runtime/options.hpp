@@ -20,6 +20,8 @@ struct Options {
     bool timingOnly = false;
     const char* reportFile = nullptr;
     const char* traceFile = nullptr;
+
+    bool Estimates() const { return profile || timingOnly || traceFile != nullptr; }
 };
 
 // Each launch reads these as it starts. Change them between launches only.

@@ -1,0 +1,109 @@
+// What Mmad and the copy out of L0C touch.
+#include <fractile/arch/table.hpp>
+#include <fractile/numeric/integer.hpp>
+
+#include "access/footprint.hpp"
+
+namespace fractile::access {
+namespace {
+
+constexpr uint64_t kAccumulatorBytes = 4;
+constexpr uint64_t kScaleGroup = 32;
+
+uint64_t DepthBytes(const isa::Mmad& mmad, DataType type) { return DivideUp(uint64_t{mmad.k} * BitsOf(type), 8); }
+
+uint64_t LeftBytes(const isa::Mmad& mmad)
+{
+    const uint64_t depth = DepthBytes(mmad, mmad.aType);
+    if (mmad.left == isa::Mmad::Left::Vector) {
+        return depth;
+    }
+    const bool wide = mmad.left == isa::Mmad::Left::ZZAligned16 && mmad.aType == DataType::Float;
+    return RoundUp(mmad.m, kFractalLines) * RoundUp(depth, wide ? 2 * kLineBytes : kLineBytes);
+}
+
+void AddDestination(Footprint& footprint, const isa::Fixpipe& copy)
+{
+    const uint64_t elementBytes = BitsOf(copy.dstType) / 8;
+    const Loop batches{copy.batches.count, copy.batches.dstStep};
+    if (copy.format != isa::Fixpipe::Format::NZ) {
+        const bool rowMajor = copy.format == isa::Fixpipe::Format::ND;
+        footprint.Add("destination", Use::Write,
+                      Range::Of(copy.dst, (rowMajor ? copy.n : copy.m) * elementBytes,
+                                {Loop{rowMajor ? copy.m : copy.n, copy.dstPitch}, batches}));
+        return;
+    }
+    const uint64_t width = copy.StripWidth();
+    const uint64_t strips = copy.n / width;
+    const uint64_t rest = copy.n % width;
+    footprint.Add("destination", Use::Write,
+                  Range::Of(copy.dst, copy.m * width * elementBytes, {Loop{strips, copy.dstPitch}, batches}),
+                  kLineBytes);
+    const auto restPitch =
+        static_cast<int64_t>((width > kFractalLines && rest <= kFractalLines ? kFractalLines : width) * elementBytes);
+    footprint.Add("destination", Use::Write,
+                  Range::Of(copy.dst + static_cast<int64_t>(strips * copy.dstPitch), rest * elementBytes,
+                            {Loop{copy.m, restPitch}, batches}),
+                  strips == 0 ? kLineBytes : 1);
+}
+
+} // namespace
+
+Footprint FootprintOf(const isa::Mmad& mmad)
+{
+    Footprint footprint;
+    if (mmad.m == 0 || mmad.n == 0 || mmad.k == 0) {
+        return footprint;
+    }
+    const uint64_t rows = RoundUp(mmad.m, kFractalLines);
+    const uint64_t columns = RoundUp(mmad.n, kFractalLines);
+    const uint32_t alignment = mmad.scaled && BitsOf(mmad.aType) == 8 ? 2 * kFractalBytes : kFractalBytes;
+    footprint.Add("A", Use::Read, Range::Of(mmad.a, LeftBytes(mmad)), alignment);
+    footprint.Add("B", Use::Read, Range::Of(mmad.b, columns * RoundUp(DepthBytes(mmad, mmad.bType), kLineBytes)),
+                  alignment);
+    if (mmad.scaled) {
+        const uint64_t groups = RoundUp(DivideUp(mmad.k, kScaleGroup), 2);
+        footprint.Add("scales of A", Use::Read, Range::Of(mmad.ScalesOfA(), rows * groups), 1);
+        footprint.Add("scales of B", Use::Read, Range::Of(mmad.ScalesOfB(), columns * groups), 1);
+    }
+    const uint64_t resultBytes = rows * columns * kAccumulatorBytes;
+    if (mmad.start == isa::Mmad::Start::BiasRow) {
+        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, columns * kAccumulatorBytes));
+    } else if (mmad.start == isa::Mmad::Start::Matrix) {
+        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, resultBytes));
+    }
+    footprint.Add("C", mmad.start == isa::Mmad::Start::Accumulate ? Use::Update : Use::Write,
+                  Range::Of(mmad.c, resultBytes));
+    return footprint;
+}
+
+Footprint FootprintOf(const isa::Fixpipe& fixpipe)
+{
+    Footprint footprint;
+    if (fixpipe.m == 0 || fixpipe.n == 0 || fixpipe.batches.count == 0) {
+        return footprint;
+    }
+    const uint64_t strips = fixpipe.n / kFractalLines;
+    const Loop rows{fixpipe.split == isa::Fixpipe::Split::Rows ? RoundUp(fixpipe.m, 2U) : fixpipe.m,
+                    fixpipe.srcRowStep};
+    const Loop batches{fixpipe.batches.count, fixpipe.batches.srcStep};
+    footprint.Add(
+        "source", Use::Read,
+        Range::Of(fixpipe.src, kFractalLines * kAccumulatorBytes, {rows, Loop{strips, fixpipe.srcStripStep}, batches}));
+    footprint.Add("source", Use::Read,
+                  Range::Of(fixpipe.src + static_cast<int64_t>(strips * fixpipe.srcStripStep),
+                            fixpipe.n % kFractalLines * kAccumulatorBytes, {rows, batches}));
+    if (ArchitectureOf(kDefaultArchitecture).quantModes.vector.Has(fixpipe.mode)) {
+        footprint.Add("quant parameters", Use::Read, Range::Of(fixpipe.parameters, fixpipe.n * sizeof(uint64_t)),
+                      sizeof(uint64_t));
+    }
+    if (fixpipe.split == isa::Fixpipe::Split::None) {
+        AddDestination(footprint, fixpipe);
+    } else {
+        AddDestination(footprint, fixpipe.Half(0));
+        AddDestination(footprint, fixpipe.Half(1));
+    }
+    return footprint;
+}
+
+} // namespace fractile::access

@@ -1,0 +1,155 @@
+// What the moves and the vector operations touch.
+#include <algorithm>
+
+#include <fractile/numeric/integer.hpp>
+
+#include "access/footprint.hpp"
+
+namespace fractile::access {
+namespace {
+
+Loop DstLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
+Loop SrcLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.srcStep}; }
+
+Footprint Move(const Range& dst, const Range& src)
+{
+    Footprint footprint;
+    if (dst.bytes != 0 && src.bytes != 0) {
+        footprint.Add("source", Use::Read, src);
+        footprint.Add("destination", Use::Write, dst);
+    }
+    return footprint;
+}
+
+Range Fractals(isa::Address start, uint64_t rows, uint64_t columns, const isa::FractalSteps& steps, Loop repeats = {})
+{
+    return Range::Of(start, kFractalBytes, {Loop{rows, steps.row}, Loop{columns, steps.column}, repeats});
+}
+
+struct Interval {
+    int64_t first;
+    int64_t end;
+};
+
+// The pixels that the windows of the wanted rows cover: exactly for a plain 2D load, else in whole image rows.
+Interval PixelsRead(const isa::Img2Col& load)
+{
+    const auto isPlain = [](const isa::WindowAxis& axis) {
+        return axis.filter == 1 && axis.stride == 1 && axis.padBefore == 0 && axis.padAfter == 0;
+    };
+    const int64_t across = load.width.Outputs();
+    const int64_t end = std::min(int64_t{load.mStart} + load.m, across * load.height.Outputs());
+    if (end <= load.mStart || (isPlain(load.height) && isPlain(load.width))) {
+        return {load.mStart, std::max<int64_t>(end, load.mStart)};
+    }
+    const isa::WindowAxis& height = load.height;
+    const int64_t top = load.mStart / across * height.stride - height.padBefore;
+    const int64_t bottom =
+        (end - 1) / across * height.stride - height.padBefore + int64_t{height.dilation} * (height.filter - 1) + 1;
+    return {std::clamp<int64_t>(top, 0, height.extent) * load.width.extent,
+            std::clamp<int64_t>(bottom, 0, height.extent) * load.width.extent};
+}
+
+} // namespace
+
+Footprint FootprintOf(const isa::Burst& burst)
+{
+    const isa::Padding& padding = burst.padding;
+    const uint64_t lineBytes = padding.left + burst.bytes + padding.right;
+    Footprint footprint = Move(Range::Of(burst.dst, lineBytes, {DstLoop(burst.lines), DstLoop(burst.batches)}),
+                               Range::Of(burst.src, burst.bytes, {SrcLoop(burst.lines), SrcLoop(burst.batches)}));
+    if (padding.tail != 0 && !footprint.IsEmpty()) {
+        const isa::Address end =
+            burst.dst + static_cast<int64_t>((burst.lines.count - 1) * burst.lines.dstStep + lineBytes);
+        footprint.Add("destination", Use::Write, Range::Of(end, padding.tail, {DstLoop(burst.batches)}), 1);
+    }
+    return footprint;
+}
+
+Footprint FootprintOf(const isa::Widen& widen)
+{
+    return Move(Range::Of(widen.dst, widen.elements * sizeof(float), {DstLoop(widen.lines)}),
+                Range::Of(widen.src, widen.elements * BitsOf(widen.srcType) / 8, {SrcLoop(widen.lines)}));
+}
+
+Footprint FootprintOf(const isa::NdToNz& copy)
+{
+    const uint64_t strips = DivideUp(copy.columns * copy.elementBytes, kLineBytes);
+    const uint64_t lines = copy.columnMajor ? copy.columns : copy.rows;
+    const uint64_t length = copy.columnMajor ? copy.rows : copy.columns;
+    return Move(Range::Of(copy.dst, kLineBytes,
+                          {Loop{copy.rows, copy.dstRowStep}, Loop{strips, copy.dstStripStep}, DstLoop(copy.matrices)}),
+                Range::Of(copy.src, length * copy.elementBytes, {Loop{lines, copy.srcPitch}, SrcLoop(copy.matrices)}));
+}
+
+Footprint FootprintOf(const isa::Load2D& load)
+{
+    return Move(Fractals(load.dst, load.DstRows(), load.DstColumns(), load.dstSteps, DstLoop(load.repeats)),
+                Fractals(load.src, load.rows, load.columns, load.srcSteps, SrcLoop(load.repeats)));
+}
+
+Footprint FootprintOf(const isa::Img2Col& load)
+{
+    Footprint footprint;
+    const uint64_t window = uint64_t{load.height.filter} * load.width.filter;
+    if (load.m == 0 || load.k == 0 || window == 0) {
+        return footprint;
+    }
+    const uint64_t c0 = kLineBytes * 8 / load.elementBits;
+    const uint64_t wholeGroups = load.channels / c0;
+    const uint64_t firstGroup = std::min(load.kStart / (window * c0), wholeGroups);
+    const uint64_t endGroup = DivideUp(uint64_t{load.kStart} + load.k, window * c0);
+    const int64_t groupBytes = int64_t{load.height.extent} * load.width.extent * kLineBytes;
+    const Interval pixels = PixelsRead(load);
+    footprint.Add("source", Use::Read,
+                  Range::Of(load.src + static_cast<int64_t>(firstGroup * groupBytes + pixels.first * kLineBytes),
+                            (pixels.end - pixels.first) * kLineBytes,
+                            {Loop{std::min(endGroup, wholeGroups) - firstGroup, groupBytes}}));
+    if (endGroup > wholeGroups) {
+        const uint64_t pixelBytes = load.channels % c0 * load.elementBits / 8;
+        footprint.Add("source", Use::Read,
+                      Range::Of(load.src + static_cast<int64_t>(wholeGroups * groupBytes + pixels.first * pixelBytes),
+                                (pixels.end - pixels.first) * pixelBytes),
+                      1);
+    }
+    const uint64_t rows = load.transpose ? load.k : load.m;
+    const uint64_t columns = load.transpose ? load.m : load.k;
+    footprint.Add("destination", Use::Write,
+                  Fractals(load.dst, DivideUp(rows, kFractalLines), DivideUp(columns, c0), load.dstSteps));
+    return footprint;
+}
+
+Footprint FootprintOf(const isa::Fill& fill)
+{
+    Footprint footprint;
+    footprint.Add("destination", Use::Write, Range::Of(fill.dst, fill.bytes, {DstLoop(fill.lines)}));
+    return footprint;
+}
+
+Footprint FootprintOf(const isa::Vector& vector)
+{
+    Footprint footprint;
+    if (vector.count == 0) {
+        return footprint;
+    }
+    const uint64_t srcBytes = DivideUp(((vector.count - 1) * vector.srcStep + 1) * BitsOf(vector.srcType), 8);
+    const uint32_t srcAlignment = vector.srcStep == 1 ? 0 : 1;
+    footprint.Add("source", Use::Read, Range::Of(vector.a, srcBytes), srcAlignment);
+    if (vector.ReadsB()) {
+        footprint.Add("second source", Use::Read, Range::Of(vector.b, srcBytes), srcAlignment);
+    }
+    if (vector.IsReduction()) {
+        const uint32_t elementBytes = BitsOf(vector.dstType) / 8;
+        const uint64_t results = vector.op == isa::Vector::Op::ArgMax ? 2 : 1;
+        footprint.Add("destination", Use::Write, Range::Of(vector.dst, results * elementBytes), elementBytes);
+        return footprint;
+    }
+    const uint64_t dstBytes = DivideUp(vector.count * BitsOf(vector.dstType), 8);
+    footprint.Add("destination", vector.ReadsDst() ? Use::Update : Use::Write, Range::Of(vector.dst, dstBytes));
+    if (vector.op == isa::Vector::Op::MulWide) {
+        footprint.Add("second destination", Use::Write, Range::Of(vector.high, dstBytes));
+    }
+    return footprint;
+}
+
+} // namespace fractile::access

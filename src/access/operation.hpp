@@ -1,0 +1,70 @@
+// An instruction as a pipe holds it.
+#pragma once
+
+#include <concepts>
+#include <variant>
+
+#include <fractile/runtime/issue.hpp>
+
+#include "access/footprint.hpp"
+#include "report/site.hpp"
+
+namespace fractile::access {
+
+// A barrier over all pipes, and SyncAll, are carried out by scalar code and never queue.
+using Instruction = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
+                                 isa::Fixpipe, isa::Vector, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
+                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
+
+template <class T>
+concept DataInstruction = requires(const T& instruction)
+{
+    FootprintOf(instruction);
+};
+
+struct Operation {
+    Instruction instruction;
+    const char* call;
+    const report::Site* site;
+    Pipe pipe;
+    isa::Modes modes;
+};
+
+// Which pipe, on which kind of core, carries an instruction out.
+struct Route {
+    Pipe pipe;
+    CoreKind issuer;
+};
+
+constexpr Route RouteBetween(Space dst, Space src)
+{
+    if (src == Space::GM) {
+        return {Pipe::MTE2, dst == Space::UB ? CoreKind::Vector : CoreKind::Cube};
+    }
+    if (src == Space::UB) {
+        return {dst == Space::UB ? Pipe::V : Pipe::MTE3, CoreKind::Vector};
+    }
+    // 2201 stores L1 to GM on the cube core's MTE3, which no flag of a cube core names; FIX is its other way out.
+    const bool leavesCube = src == Space::L0C || dst == Space::FixBuffer || dst == Space::GM;
+    return {leavesCube ? Pipe::FIX : Pipe::MTE1, CoreKind::Cube};
+}
+
+template <DataInstruction Data>
+constexpr Route RouteOf(const Data& data)
+{
+    if constexpr (std::same_as<Data, isa::Mmad>) {
+        return {Pipe::M, CoreKind::Cube};
+    } else if constexpr (std::same_as<Data, isa::Vector>) {
+        return {Pipe::V, CoreKind::Vector};
+    } else if constexpr (std::same_as<Data, isa::Fill>) {
+        // A fill takes the pipe that usually feeds its buffer.
+        const Space dst = data.dst.space;
+        return RouteBetween(dst, dst == Space::GM || dst == Space::UB ? Space::UB
+                                 : dst == Space::L1                   ? Space::GM
+                                                                      : Space::L1);
+    } else {
+        return RouteBetween(data.dst.space, data.src.space);
+    }
+}
+
+} // namespace fractile::access

@@ -1,0 +1,63 @@
+// Brings strided ranges into one form.
+#include <memory>
+
+#include "access/footprint.hpp"
+
+namespace fractile::access {
+
+Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
+{
+    Range range{start, bytes, {}, bytes};
+    size_t used = 0;
+    for (Loop loop : loops) {
+        if (loop.count == 0 || bytes == 0) {
+            return {start};
+        }
+        if (loop.count == 1 || loop.step == 0) {
+            continue;
+        }
+        const uint64_t step = loop.step < 0 ? -static_cast<uint64_t>(loop.step) : loop.step;
+        uint64_t reach = 0;
+        if (__builtin_mul_overflow(loop.count - 1, step, &reach) ||
+            __builtin_add_overflow(range.span, reach, &range.span) || range.span > INT64_MAX) {
+            return {start, bytes, {}, UINT64_MAX};
+        }
+        range.start.offset -= loop.step < 0 ? reach : 0;
+        loop.step = static_cast<int64_t>(step);
+        size_t position = used++;
+        for (; position > 0 && loops[position - 1].step > loop.step; --position) {
+            loops[position] = loops[position - 1];
+        }
+        loops[position] = loop;
+    }
+
+    size_t kept = 0;
+    for (size_t i = 0; i < used; ++i) {
+        const Loop& loop = loops[i];
+        if (kept == 0 && static_cast<uint64_t>(loop.step) <= range.bytes) {
+            range.bytes += (loop.count - 1) * loop.step;
+        } else if (kept != 0 &&
+                   range.loops[kept - 1].count * range.loops[kept - 1].step == static_cast<uint64_t>(loop.step)) {
+            range.loops[kept - 1].count *= loop.count;
+        } else {
+            range.loops[kept++] = loop;
+        }
+    }
+    return range;
+}
+
+uint32_t AlignmentOf(Space space)
+{
+    constexpr uint32_t alignments[kSpaceCount] = {1, 32, 32, 512, 512, 64, 64, 64, 32, 32, 1};
+    return alignments[static_cast<size_t>(space)];
+}
+
+void Footprint::Add(const char* operand, Use use, const Range& range, uint32_t alignment)
+{
+    if (range.bytes != 0) {
+        std::construct_at(storage_.accesses + size_++,
+                          Access{range, use, operand, alignment != 0 ? alignment : AlignmentOf(range.start.space)});
+    }
+}
+
+} // namespace fractile::access

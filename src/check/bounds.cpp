@@ -1,0 +1,94 @@
+// The `bounds`, `capacity` and `alignment` findings.
+#include "check/bounds.hpp"
+
+#include <fmt/format.h>
+
+namespace fractile::check {
+namespace {
+
+const char* VerbOf(const access::Access& access) { return access.use == access::Use::Read ? "reads" : "writes"; }
+
+// "Copy writes L0B bytes 0..131071 (its destination)", with offsets counted from `origin`.
+std::string Describe(const char* call, const access::Access& access, uint64_t origin)
+{
+    const access::Range& range = access.range;
+    if (range.span == UINT64_MAX) {
+        return fmt::format("{} {} a range of {} too large to address (its {})", call, VerbOf(access),
+                           NameOf(range.start.space), access.operand);
+    }
+    const uint64_t first = range.start.offset - origin;
+    return fmt::format("{} {} {} bytes {}..{} (its {})", call, VerbOf(access), NameOf(range.start.space),
+                       static_cast<int64_t>(first), static_cast<int64_t>(first + range.span - 1), access.operand);
+}
+
+std::string WhyOutside(const char* call, const access::Access& access, const std::optional<memory::Allocation>& near)
+{
+    if (!near) {
+        return fmt::format("{} {} {} bytes at {} (its {}), which no GM allocation holds; pass memory from aclrtMalloc",
+                           call, VerbOf(access), access.range.span,
+                           access.range.start.offset == 0 ? "a null pointer" : "an address", access.operand);
+    }
+    const std::string what = Describe(call, access, near->start);
+    if (near->owner == memory::Owner::Host) {
+        return what + " of memory from aclrtMallocHost; a kernel needs memory from aclrtMalloc";
+    }
+    if (near->freed) {
+        return what + " of an allocation that aclrtFree has released; free it after the last launch that uses it";
+    }
+    return fmt::format("{} of an allocation that has {} bytes", what, near->bytes);
+}
+
+} // namespace
+
+bool Bounds::AllowsInGm(const char* call, const report::Site* site, const access::Access& access)
+{
+    const access::Range& range = access.range;
+    for (const memory::Allocation& allocation : recent_) {
+        if (allocation.Holds(range.start.offset, range.span)) {
+            return true;
+        }
+    }
+    const auto near = memory::AllocationNear(range.start.offset);
+    if (near && near->owner == memory::Owner::Device && !near->freed && near->Holds(range.start.offset, range.span)) {
+        recent_[replaced_++ % recent_.size()] = *near;
+        return true;
+    }
+    drafts_.Add({Severity::Error, FindingKind::Bounds, site, WhyOutside(call, access, near)});
+    return false;
+}
+
+bool Bounds::Allows(const char* call, const report::Site* site, const access::Access& access)
+{
+    const access::Range& range = access.range;
+    const Space space = range.start.space;
+    if (const uint64_t excess = range.start.offset & (access.alignment - 1); excess != 0) {
+        const std::string where =
+            space == Space::GM ? fmt::format("a GM address that is {} past a boundary", excess)
+                               : fmt::format("{} byte {}", NameOf(space), static_cast<int64_t>(range.start.offset));
+        drafts_.Add({Severity::Error, FindingKind::Alignment, site,
+                     fmt::format("{} has its {} at {}; it must start at a multiple of {} bytes", call, access.operand,
+                                 where, access.alignment)});
+    }
+    if (space == Space::GM) {
+        return AllowsInGm(call, site, access);
+    }
+
+    const uint64_t capacity = architecture_.BytesOf(space);
+    if (range.start.offset > capacity || range.span > capacity - range.start.offset) {
+        const bool countable = static_cast<int64_t>(range.start.offset) >= 0 && range.span != UINT64_MAX;
+        const std::string need =
+            countable ? fmt::format("needs {} bytes,", range.start.offset + range.span) : "starts at 0 and";
+        drafts_.Add({Severity::Error, FindingKind::Capacity, site,
+                     fmt::format("{}: {} {} has {}", Describe(call, access, 0), NameOf(space), need, capacity)});
+        return false;
+    }
+    const uint64_t usableUb = uint64_t{architecture_.usableUbKiB} * 1024;
+    if (space == Space::UB && range.start.offset + range.span > usableUb) {
+        drafts_.Add({Severity::Warning, FindingKind::Capacity, site,
+                     fmt::format("{}: UB past {} bytes is reserved, unless compiler options release it",
+                                 Describe(call, access, 0), usableUb)});
+    }
+    return true;
+}
+
+} // namespace fractile::check

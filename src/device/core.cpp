@@ -1,0 +1,238 @@
+// A core's life, and the instructions that its scalar code issues.
+#include "device/core.hpp"
+
+#include <fmt/format.h>
+
+#include <fractile/layout/refusal.hpp>
+#include <fractile/numeric/integer.hpp>
+#include <fractile/ops/indices.hpp>
+
+namespace fractile::device {
+namespace {
+
+constexpr uint64_t kFirstYield = 64;
+constexpr uint64_t kLongestTurn = uint64_t{1} << 16;
+
+// Polling cannot be told from a loop that happens to reread one value, so only this many reads in a row count as a
+// deadlock, and only while no core does anything else.
+constexpr uint64_t kFruitlessReads = uint64_t{1} << 24;
+
+memory::View ViewOf(const memory::CoreMemory& cube, const memory::CoreMemory& firstUb,
+                    const memory::CoreMemory& secondUb)
+{
+    memory::View view;
+    for (size_t space = 0; space < kSpaceCount; ++space) {
+        view.bases[space] = cube.BaseOf(static_cast<Space>(space));
+    }
+    view.vectorUb[0] = firstUb.BaseOf(Space::UB);
+    view.vectorUb[1] = secondUb.BaseOf(Space::UB);
+    return view;
+}
+
+} // namespace
+
+Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
+    : launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_), pipes_(launch, index, drafts_)
+{
+    const access::Grid& grid = launch.grid;
+    architecture = &grid.architecture;
+    kind = grid.KindOf(index);
+    block = grid.BlockOf(index);
+    blockCount = grid.blocks;
+    subBlock = grid.SubBlockOf(index);
+    subBlockCount = grid.PerBlock(kind);
+
+    const memory::CoreMemory& own = kind == CoreKind::Cube ? *memory.cube : *memory.vectors[subBlock];
+    const auto orOwn = [&](const std::optional<memory::CoreMemory>& other) -> const memory::CoreMemory& {
+        return other ? *other : own;
+    };
+    view_ = kind == CoreKind::Cube ? ViewOf(own, orOwn(memory.vectors[0]), orOwn(memory.vectors[1]))
+                                   : ViewOf(orOwn(memory.cube), own, own);
+    privateView_ = kind == CoreKind::Cube ? view_ : ViewOf(own, own, own);
+
+    // Pointers are relative to the core's own memory, whichever core's buffer they mean. All share one mailbox.
+    constexpr auto mailbox = static_cast<size_t>(Space::Mailbox);
+    privateView_.bases[mailbox] = view_.bases[mailbox];
+    std::ranges::copy(privateView_.bases, buffers);
+}
+
+[[gnu::noinline]] std::exception_ptr Core::Run(const detail::StagedKernel& kernel)
+{
+    outermostFrame_ = __builtin_frame_address(0);
+    detail::currentCore = this;
+    block_idx = block;
+    block_num = blockCount;
+    std::exception_ptr exception;
+    try {
+        kernel.runCopy(kernel.body);
+        EndPolling();
+        pipes_.DrainAtEnd();
+    } catch (const Stopped&) {
+        Abandon();
+    } catch (const LayoutError&) {
+        Abandon();
+    } catch (...) {
+        Abandon();
+        exception = std::current_exception();
+    }
+    detail::currentCore = nullptr;
+    return exception;
+}
+
+void Core::Report(Severity severity, FindingKind findingKind, std::string text)
+{
+    if (!IsAbandoned()) {
+        drafts_.Add({severity, findingKind, Site(), std::move(text)});
+    }
+}
+
+void Core::Stop(FindingKind findingKind, std::string text)
+{
+    Report(Severity::Error, findingKind, std::move(text));
+    Abandon();
+    throw Stopped{};
+}
+
+void Core::IssueData(const access::Operation& operation, const access::Footprint& footprint)
+{
+    EndPolling();
+    bool inBounds = true;
+    bool l0cInBounds = true;
+    for (const access::Access& access : footprint) {
+        const bool allowed = bounds_.Allows(operation.call, operation.site, access);
+        inBounds = inBounds && allowed;
+        l0cInBounds = l0cInBounds && (allowed || access.range.start.space != Space::L0C);
+    }
+    // A refused instruction still does its part for the unit flag, so that one mistake is not a deadlock as well.
+    if (l0cInBounds) {
+        pipes_.IssueData(operation, footprint, View(), inBounds);
+    }
+}
+
+void Core::IssueOn(Pipe pipe, const char* call, const access::Instruction& instruction)
+{
+    if (Has(pipe) && !IsAbandoned()) {
+        pipes_.IssueSync({instruction, call, Site(), pipe, modes});
+    }
+}
+
+void Core::Issue(const char* call, const isa::SetFlag& flag)
+{
+    if (Has(flag.to)) {
+        IssueOn(flag.from, call, flag);
+    }
+}
+
+void Core::Issue(const char* call, const isa::WaitFlag& flag)
+{
+    if (Has(flag.from)) {
+        IssueOn(flag.to, call, flag);
+    }
+}
+
+void Core::Issue(const char* call, const isa::Barrier& barrier)
+{
+    if (!barrier.allPipes) {
+        IssueOn(barrier.pipe, call, barrier);
+    } else if (!IsAbandoned()) {
+        pipes_.Drain({barrier, call, Site(), Pipe::S, modes});
+    }
+}
+
+bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
+{
+    if (!Has(flag.pipe)) {
+        return false;
+    }
+    const std::string objection = launch_.crossCore.Objection(index_, flag);
+    if (!objection.empty()) {
+        Report(Severity::Error, FindingKind::Flag, fmt::format("{} {}", call, objection));
+    }
+    return objection.empty();
+}
+
+void Core::Issue(const char* call, const isa::CrossCoreSet& flag)
+{
+    if (MayUse(call, flag)) {
+        IssueOn(flag.pipe, call, flag);
+    }
+}
+
+void Core::Issue(const char* call, const isa::CrossCoreWait& flag)
+{
+    if (MayUse(call, flag)) {
+        IssueOn(flag.pipe, call, flag);
+    }
+}
+
+void Core::Issue(const char* call, const isa::SyncAll& barrier)
+{
+    if (barrier.vectorCoresOnly && kind == CoreKind::Cube) {
+        return;
+    }
+    const isa::CrossCoreFlag flag{
+        Pipe::S, barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode, 0};
+    Issue(call, isa::Barrier{Pipe::S, true});
+    IssueOn(Pipe::S, call, isa::CrossCoreSet{flag});
+    IssueOn(Pipe::S, call, isa::CrossCoreWait{flag});
+}
+
+void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use)
+{
+    const access::Access access{access::Range::Of(address, bytes),
+                                use == ScalarUse::Write ? access::Use::Write : access::Use::Read, "element"};
+    void* pointer = View().At(address);
+    if (!bounds_.Allows(call, Site(), access)) {
+        const size_t words = DivideUp(bytes, sizeof(uint64_t));
+        if (scratch_.empty() || scratch_.back().size() < words) {
+            scratch_.emplace_back(words);
+        }
+        pointer = scratch_.back().data();
+    }
+    if (launch_.profiling) {
+        launch_.profiling->ScalarAccessed(index_, address.space);
+    }
+    if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
+        CountRepeatedRead(call);
+    } else {
+        EndPolling();
+    }
+    return pointer;
+}
+
+void Core::CountRepeatedRead(const char* call)
+{
+    if (++repeatedReads_ < std::max(nextYield_, kFirstYield)) {
+        return;
+    }
+    pipes_.Advance();
+    const uint64_t turn = std::min(repeatedReads_, kLongestTurn);
+    nextYield_ = repeatedReads_ + turn;
+    if (launch_.scheduler.Yield(index_, turn) > kFruitlessReads) {
+        Stop(FindingKind::Deadlock,
+             fmt::format("{} on {} core {} polls a value for ever: no core is left that could change it", call,
+                         NameOf(kind), launch_.grid.NumberOf(index_)));
+    }
+}
+
+void Core::EndPolling()
+{
+    if (nextYield_ != 0) {
+        launch_.scheduler.StopPolling(index_);
+    }
+    repeatedReads_ = 0;
+    nextYield_ = 0;
+}
+
+void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, const char* name)
+{
+    const uint64_t offset = launch_.OffsetOfArray(space, declaration, bytes);
+    if (offset + bytes > architecture->BytesOf(space)) {
+        Stop(FindingKind::Capacity,
+             fmt::format("the array '{}' takes {} bytes after {} of earlier arrays: {} needs {} bytes, has {}", name,
+                         bytes, offset, NameOf(space), offset + bytes, architecture->BytesOf(space)));
+    }
+    return buffers[static_cast<size_t>(space)] + offset;
+}
+
+} // namespace fractile::device

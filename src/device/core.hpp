@@ -1,0 +1,82 @@
+// One core: runs the kernel's scalar code, and takes what that code issues.
+#pragma once
+
+#include <exception>
+
+#include <fractile/runtime/core.hpp>
+
+#include "check/bounds.hpp"
+#include "device/pipes.hpp"
+#include "device/poll_watch.hpp"
+
+namespace fractile::device {
+
+class Core : public CoreState {
+public:
+    Core(Launch& launch, uint32_t index, BlockMemory& memory);
+
+    static Core& Current() { return static_cast<Core&>(CurrentCore()); }
+
+    // Returns an exception of the user's own that left the kernel.
+    std::exception_ptr Run(const detail::StagedKernel& kernel);
+
+    template <access::DataInstruction Data>
+    void Issue(const char* call, const Data& data)
+    {
+        const access::Route route = access::RouteOf(data);
+        if (Accepts(route.issuer)) {
+            const access::Footprint footprint = access::FootprintOf(data);
+            if (!footprint.IsEmpty()) {
+                IssueData({data, call, Site(), route.pipe, modes}, footprint);
+            }
+        }
+    }
+    void Issue(const char* call, const isa::SetFlag& flag);
+    void Issue(const char* call, const isa::WaitFlag& flag);
+    void Issue(const char* call, const isa::Lock& lock) { IssueOn(lock.pipe, call, lock); }
+    void Issue(const char* call, const isa::Unlock& unlock) { IssueOn(unlock.pipe, call, unlock); }
+    void Issue(const char* call, const isa::Barrier& barrier);
+    void Issue(const char* call, const isa::CrossCoreSet& flag);
+    void Issue(const char* call, const isa::CrossCoreWait& flag);
+    void Issue(const char* call, const isa::SyncAll& barrier);
+
+    void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use);
+    void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
+
+    void Report(Severity severity, FindingKind kind, std::string text);
+    report::Drafts& Drafts() { return drafts_; }
+
+    // For an error after which the kernel cannot sensibly go on. The caller then throws.
+    void Abandon() { pipes_.Abandon(); }
+    bool IsAbandoned() const { return pipes_.IsAbandoned(); }
+
+private:
+    struct Stopped {};
+
+    bool Accepts(CoreKind issuer) const { return (issuer == kind || standsInForCube) && !IsAbandoned(); }
+    bool Has(Pipe pipe) const { return HasPipe(kind, pipe) || standsInForCube; }
+    const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
+    const report::Site* Site() const { return report::CaptureSite(outermostFrame_); }
+
+    void IssueData(const access::Operation& operation, const access::Footprint& footprint);
+    void IssueOn(Pipe pipe, const char* call, const access::Instruction& instruction);
+    bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
+    void CountRepeatedRead(const char* call);
+    void EndPolling();
+    [[noreturn]] void Stop(FindingKind kind, std::string text);
+
+    Launch& launch_;
+    uint32_t index_;
+    memory::View view_;
+    memory::View privateView_;
+    const void* outermostFrame_ = nullptr;
+    report::Drafts drafts_;
+    check::Bounds bounds_;
+    Pipes pipes_;
+    PollWatch pollWatch_;
+    uint64_t repeatedReads_ = 0;
+    uint64_t nextYield_ = 0;
+    std::list<std::vector<uint64_t>> scratch_;
+};
+
+} // namespace fractile::device

@@ -1,0 +1,111 @@
+// Who hears a cross-core flag, and when.
+#include "device/cross_core.hpp"
+
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace fractile::device {
+namespace {
+
+constexpr uint32_t kIds = 16;
+constexpr uint8_t kPairMode = 4;
+
+// Modes 0 to 2 share counters, and use the low 4 bits of the id.
+uint32_t CounterOf(const isa::CrossCoreFlag& flag)
+{
+    return flag.mode < kPairMode ? flag.id % kIds : flag.mode * kIds + flag.id;
+}
+
+} // namespace
+
+std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) const
+{
+    if (!grid_.IsMixed()) {
+        return "needs a __mix__ kernel, and this one has cores of a single kind";
+    }
+    if (flag.mode != kPairMode) {
+        return {};
+    }
+    if (grid_.kind != KernelKind::MixTwoVectors) {
+        return "in mode 4 needs a __mix__(1, 2) kernel";
+    }
+    const CoreKind kind = grid_.KindOf(core);
+    const uint32_t ids = kind == CoreKind::Cube ? 2 * kIds : kIds;
+    return flag.id < ids
+               ? ""
+               : fmt::format("in mode 4 has id {}; on a {} core it must be in 0..{}", flag.id, NameOf(kind), ids - 1);
+}
+
+std::vector<uint32_t> CrossCore::CoresOf(CoreKind kind, uint32_t firstBlock, uint32_t blocks) const
+{
+    std::vector<uint32_t> cores;
+    for (uint32_t block = firstBlock; block < firstBlock + blocks; ++block) {
+        for (uint32_t subBlock = 0; subBlock < grid_.PerBlock(kind); ++subBlock) {
+            cores.push_back(grid_.CoreOf(block, kind, subBlock));
+        }
+    }
+    return cores;
+}
+
+CrossCore::Meeting CrossCore::MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const
+{
+    const CoreKind kind = grid_.KindOf(core);
+    const uint32_t block = grid_.BlockOf(core);
+    const auto among = [&](std::vector<uint32_t> cores) {
+        return Meeting{cores.front(), static_cast<uint32_t>(cores.size()), cores, CounterOf(flag)};
+    };
+    switch (flag.mode) {
+    case 1: return among(CoresOf(kind, block, 1));
+    case 2:
+        return {grid_.CoreOf(block, kind, 0), grid_.PerBlock(kind),
+                CoresOf(kind == CoreKind::Cube ? CoreKind::Vector : CoreKind::Cube, block, 1), CounterOf(flag)};
+    case kPairMode:
+        if (kind == CoreKind::Cube) {
+            return {
+                core, 1, {grid_.CoreOf(block, CoreKind::Vector, flag.id / kIds)}, kPairMode * kIds + flag.id % kIds};
+        }
+        return {core, 1, {grid_.CoreOf(block, CoreKind::Cube, 0)}, CounterOf(flag) + kIds * grid_.SubBlockOf(core)};
+    case kAllCoresMode: {
+        std::vector<uint32_t> all(grid_.Cores());
+        std::iota(all.begin(), all.end(), 0);
+        return among(all);
+    }
+    default: return among(CoresOf(kind, 0, grid_.blocks));
+    }
+}
+
+std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& flag, const Signal& signal)
+{
+    Meeting meeting = MeetingOf(core, flag);
+    const std::lock_guard lock(mutex_);
+    auto& early = early_[{flag.mode, meeting.firstSender, meeting.counter}];
+    early[core].push_back(signal);
+    if (early.size() < meeting.senders) {
+        return {};
+    }
+    const auto arrival = std::make_shared<std::vector<Signal>>();
+    for (auto sender = early.begin(); sender != early.end();) {
+        arrival->push_back(std::move(sender->second.front()));
+        sender->second.pop_front();
+        sender = sender->second.empty() ? early.erase(sender) : std::next(sender);
+    }
+    for (const uint32_t receiver : meeting.receivers) {
+        counters_[{receiver, meeting.counter}].push_back(arrival);
+    }
+    return std::move(meeting.receivers);
+}
+
+CrossCore::Arrival CrossCore::Take(uint32_t core, const isa::CrossCoreFlag& flag)
+{
+    const std::lock_guard lock(mutex_);
+    std::deque<Arrival>& counter = counters_[{core, CounterOf(flag)}];
+    if (counter.empty()) {
+        return nullptr;
+    }
+    Arrival arrival = std::move(counter.front());
+    counter.pop_front();
+    return arrival;
+}
+
+} // namespace fractile::device

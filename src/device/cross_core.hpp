@@ -1,0 +1,58 @@
+// The counters behind CrossCoreSetFlag, CrossCoreWaitFlag and SyncAll.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include <fractile/isa/sync.hpp>
+
+#include "access/grid.hpp"
+#include "device/signal.hpp"
+
+namespace fractile::device {
+
+class CrossCore {
+public:
+    // SyncAll is a set and a wait in one of these modes, which are the library's own.
+    static constexpr uint8_t kAllVectorCoresMode = 8;
+    static constexpr uint8_t kAllCoresMode = 9;
+
+    // The sets that together raised a counter by one.
+    using Arrival = std::shared_ptr<const std::vector<Signal>>;
+
+    explicit CrossCore(const access::Grid& grid) : grid_(grid) {}
+
+    // Why this core may not use this flag; empty if it may.
+    std::string Objection(uint32_t core, const isa::CrossCoreFlag& flag) const;
+
+    // Returns the cores whose counter went up.
+    std::vector<uint32_t> Set(uint32_t core, const isa::CrossCoreFlag& flag, const Signal& signal);
+
+    // Null if the counter is 0.
+    Arrival Take(uint32_t core, const isa::CrossCoreFlag& flag);
+
+private:
+    // A counter goes up on every receiver once each of the senders has set the flag.
+    struct Meeting {
+        uint32_t firstSender;
+        uint32_t senders;
+        std::vector<uint32_t> receivers;
+        uint32_t counter;
+    };
+
+    Meeting MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const;
+    std::vector<uint32_t> CoresOf(CoreKind kind, uint32_t firstBlock, uint32_t blocks) const;
+
+    const access::Grid& grid_;
+    std::mutex mutex_;
+    std::map<std::tuple<uint8_t, uint32_t, uint32_t>, std::map<uint32_t, std::deque<Signal>>>
+        early_;                                                             // by mode, first sender and counter
+    std::map<std::pair<uint32_t, uint32_t>, std::deque<Arrival>> counters_; // by core and counter
+};
+
+} // namespace fractile::device

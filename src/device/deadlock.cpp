@@ -1,0 +1,57 @@
+// Says what each stuck pipe waits for.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "device/pipes.hpp"
+
+namespace fractile::device {
+
+std::string Pipes::AwaitedBy(const Entry& entry) const
+{
+    const access::Instruction& instruction = entry.operation.instruction;
+    if (const auto* flag = std::get_if<isa::WaitFlag>(&instruction)) {
+        return fmt::format("SetFlag<HardEvent::{}_{}>({})", NameOf(flag->from), NameOf(flag->to), flag->id);
+    }
+    if (const auto* lock = std::get_if<isa::Lock>(&instruction)) {
+        return fmt::format("an earlier Unlock of mutex {}", lock->id);
+    }
+    if (const auto* flag = std::get_if<isa::CrossCoreWait>(&instruction)) {
+        const access::Grid& grid = launch_.grid;
+        const std::string rounds =
+            grid.blocks <= grid.BlocksAtOnce()
+                ? ""
+                : fmt::format(" (only {} of the {} blocks run at once)", grid.BlocksAtOnce(), grid.blocks);
+        return (flag->mode >= CrossCore::kAllVectorCoresMode
+                    ? "the other cores to reach SyncAll"
+                    : fmt::format("CrossCoreSetFlag of id {} by other cores", flag->id)) +
+               rounds;
+    }
+    return fmt::format("{} with unit flag 3 over L0C byte {}", entry.unitFlag->fills ? "a copy-out" : "an Mmad",
+                       *unitFlags_.Obstacle(*entry.unitFlag) * UnitFlags::kBlockBytes);
+}
+
+void Pipes::ReportDeadlock()
+{
+    std::vector<const Entry*> stuck;
+    for (const std::list<Entry>& queue : queues_) {
+        if (!queue.empty()) {
+            stuck.push_back(&queue.front());
+        }
+    }
+    // The wait that was issued first is usually the cause of the others.
+    std::ranges::sort(stuck, {}, &Entry::event);
+    const auto describe = [&](const Entry& entry) {
+        return fmt::format("{} on {} of {} core {} waits for ever for {}", entry.operation.call,
+                           NameOf(entry.operation.pipe), NameOf(launch_.grid.KindOf(core_)),
+                           launch_.grid.NumberOf(core_), AwaitedBy(entry));
+    };
+    report::Draft draft{Severity::Error, FindingKind::Deadlock, stuck.front()->operation.site,
+                        describe(*stuck.front())};
+    for (size_t i = 1; i < stuck.size(); ++i) {
+        draft.notes.push_back({stuck[i]->operation.site, describe(*stuck[i])});
+    }
+    drafts_.Add(std::move(draft));
+}
+
+} // namespace fractile::device

@@ -1,0 +1,137 @@
+// The host calls that allocate, copy and fill memory.
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "device/host/streams.hpp"
+#include "memory/global_memory.hpp"
+#include "report/publish.hpp"
+
+namespace fractile::device {
+namespace {
+
+using memory::Owner;
+
+const char* AllocatorOf(Owner owner) { return owner == Owner::Device ? "aclrtMalloc" : "aclrtMallocHost"; }
+
+aclError Allocate(void** pointer, size_t bytes, Owner owner)
+{
+    if (pointer == nullptr) {
+        return RejectNull(AllocatorOf(owner));
+    }
+    *pointer = nullptr;
+    if (bytes == 0) {
+        return Reject(fmt::format("{} got a size of 0, and needs at least 1", AllocatorOf(owner)));
+    }
+    *pointer = memory::Allocate(bytes, owner);
+    return *pointer != nullptr ? ACL_SUCCESS
+                               : Reject(fmt::format("{} cannot get {} bytes from this machine, which has {} in all",
+                                                    AllocatorOf(owner), bytes, memory::LargestAllocation()),
+                                        ACL_ERROR_BAD_ALLOC);
+}
+
+aclError Free(const char* call, void* pointer, Owner owner)
+{
+    if (pointer == nullptr) {
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    return memory::Free(pointer, owner)
+               ? ACL_SUCCESS
+               : Reject(fmt::format("{} got a pointer that {} did not return, or that is freed already", call,
+                                    AllocatorOf(owner)));
+}
+
+// The device side of a copy must lie in GM. The host side may be any memory, but is checked where it is ours.
+bool IsAccessible(const char* call, const char* operand, const void* pointer, size_t count, bool onDevice)
+{
+    const auto address = reinterpret_cast<uint64_t>(pointer);
+    const auto near = memory::AllocationNear(address);
+    std::string text;
+    if (pointer == nullptr) {
+        text = "is a null pointer";
+    } else if (!near) {
+        text = onDevice ? "is not in GM; pass memory from aclrtMalloc, or another kind of copy" : "";
+    } else if (near->freed) {
+        text = "has been freed";
+    } else if (!near->Holds(address, count)) {
+        text = fmt::format("starts at byte {} of an allocation that has {} bytes",
+                           static_cast<int64_t>(address - near->start), near->bytes);
+    }
+    if (!text.empty()) {
+        report::PublishFromHost(Severity::Error, FindingKind::Bounds,
+                                fmt::format("{} of {} bytes: its {} {}", call, count, operand, text));
+    }
+    return text.empty();
+}
+
+aclError CheckCall(const char* call, size_t dstMax, size_t count, aclrtStream stream)
+{
+    if (count > dstMax) {
+        return Reject(fmt::format("{} got a count of {} bytes, more than the {} that the destination is said to have",
+                                  call, count, dstMax));
+    }
+    const std::lock_guard lock(TheHost().mutex);
+    return TheHost().FindStream(stream) != nullptr ? ACL_SUCCESS : RejectStream(call);
+}
+
+aclError Copy(const char* call, void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind,
+              aclrtStream stream)
+{
+    if (const aclError error = CheckCall(call, dstMax, count, stream); error != ACL_SUCCESS || count == 0) {
+        return error;
+    }
+    const bool toDevice = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    const bool fromDevice = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    if (!IsAccessible(call, "destination", dst, count, toDevice) ||
+        !IsAccessible(call, "source", src, count, fromDevice)) {
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    std::memmove(dst, src, count);
+    return ACL_SUCCESS;
+}
+
+aclError Fill(const char* call, void* dst, size_t dstMax, int32_t byte, size_t count, aclrtStream stream)
+{
+    if (const aclError error = CheckCall(call, dstMax, count, stream); error != ACL_SUCCESS || count == 0) {
+        return error;
+    }
+    if (!IsAccessible(call, "destination", dst, count, false)) {
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    std::memset(dst, byte, count);
+    return ACL_SUCCESS;
+}
+
+} // namespace
+} // namespace fractile::device
+
+using namespace fractile::device;
+
+aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/)
+{
+    return Allocate(pointer, bytes, Owner::Device);
+}
+aclError aclrtMallocHost(void** pointer, size_t bytes) { return Allocate(pointer, bytes, Owner::Host); }
+aclError aclrtFree(void* pointer) { return Free("aclrtFree", pointer, Owner::Device); }
+aclError aclrtFreeHost(void* pointer) { return Free("aclrtFreeHost", pointer, Owner::Host); }
+
+aclError aclrtMemcpy(void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind)
+{
+    return Copy("aclrtMemcpy", dst, dstMax, src, count, kind, nullptr);
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                          aclrtStream stream)
+{
+    return Copy("aclrtMemcpyAsync", dst, dstMax, src, count, kind, stream);
+}
+
+aclError aclrtMemset(void* dst, size_t dstMax, int32_t byte, size_t count)
+{
+    return Fill("aclrtMemset", dst, dstMax, byte, count, nullptr);
+}
+
+aclError aclrtMemsetAsync(void* dst, size_t dstMax, int32_t byte, size_t count, aclrtStream stream)
+{
+    return Fill("aclrtMemsetAsync", dst, dstMax, byte, count, stream);
+}

@@ -1,0 +1,62 @@
+// One run of a kernel: what its cores share.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include <fractile/runtime/options.hpp>
+
+#include "device/cross_core.hpp"
+#include "device/profiling.hpp"
+#include "device/scheduler.hpp"
+#include "memory/core_memory.hpp"
+#include "report/drafts.hpp"
+
+namespace fractile::device {
+
+// The memories of a block's cores, which reach into one another's.
+struct BlockMemory {
+    std::optional<memory::CoreMemory> cube;
+    std::array<std::optional<memory::CoreMemory>, 2> vectors;
+    uint32_t coresLeft = 0;
+};
+
+class Launch {
+public:
+    struct Result {
+        bool completed;         // no core was stuck or stopped
+        double modelledSeconds; // 0 unless profiling
+    };
+
+    Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions);
+
+    // Runs every core, and publishes the findings in core order.
+    Result Run();
+
+    // The offset of an on-chip array, the same for every core that asks.
+    uint64_t OffsetOfArray(Space space, const void* declaration, uint64_t bytes);
+
+    const Options options;
+    const access::Grid grid;
+    Scheduler scheduler;
+    CrossCore crossCore;
+    const std::unique_ptr<Profiling> profiling;
+
+private:
+    void RunCore(uint32_t index);
+    BlockMemory& MemoryOfBlock(uint32_t block);
+
+    const detail::StagedKernel& kernel_;
+    std::mutex mutex_;
+    std::map<uint32_t, BlockMemory> blocks_;
+    std::map<const void*, uint64_t> arrayOffsets_;
+    std::array<uint64_t, kSpaceCount> arrayEnds_ = {};
+    std::map<uint32_t, report::Drafts> drafts_;
+    std::exception_ptr exception_;
+    bool completed_ = true;
+};
+
+} // namespace fractile::device

@@ -1,0 +1,234 @@
+// Queues operations, and runs each when what it waits for has happened.
+#include "device/pipes.hpp"
+
+#include <algorithm>
+
+#include "exec/execute.hpp"
+
+namespace fractile::device {
+namespace {
+
+// A device's queues hold a few dozen instructions, and scalar code stalls when one is full.
+constexpr size_t kQueueDepth = 4096;
+
+size_t IndexOf(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+} // namespace
+
+Pipes::Entry Pipes::Record(const access::Operation& operation, const access::Footprint* footprint)
+{
+    if (launch_.profiling) {
+        launch_.profiling->Issued(core_, operation, footprint);
+    }
+    return {operation, events_++};
+}
+
+void Pipes::IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
+                      bool executes)
+{
+    Entry entry = Record(operation, &footprint);
+    entry.view = executes && !launch_.options.timingOnly ? &view : nullptr;
+    std::visit(
+        [&](const auto& instruction) {
+            if constexpr (requires { instruction.unitFlag; }) {
+                if (instruction.unitFlag != isa::UnitFlag::Off) {
+                    entry.unitFlag = UnitFlags::UseOf(instruction, footprint);
+                }
+            }
+        },
+        operation.instruction);
+    Submit(std::move(entry));
+}
+
+void Pipes::IssueSync(const access::Operation& operation)
+{
+    const auto* lock = std::get_if<isa::Lock>(&operation.instruction);
+    if (lock != nullptr) {
+        // A lock of an id that another pipe still holds waits for the work issued on that pipe so far.
+        const std::optional<Pipe> holder = mutexes_[lock->id].holder;
+        if (holder && holder != lock->pipe) {
+            IssueSync({isa::Unlock{{*holder, lock->id}}, operation.call, operation.site, *holder, operation.modes});
+        }
+    }
+    Entry entry = Record(operation, nullptr);
+    if (lock != nullptr) {
+        MutexState& mutex = mutexes_[lock->id];
+        mutex.holder = lock->pipe;
+        entry.awaitedUnlocks = mutex.unlocksIssued;
+    } else if (const auto* unlock = std::get_if<isa::Unlock>(&operation.instruction)) {
+        MutexState& mutex = mutexes_[unlock->id];
+        mutex.holder.reset();
+        ++mutex.unlocksIssued[IndexOf(unlock->pipe)];
+    }
+    Submit(std::move(entry));
+}
+
+void Pipes::Submit(Entry&& entry)
+{
+    const Pipe pipe = entry.operation.pipe;
+    std::list<Entry>& queue = QueueOf(pipe);
+    if (abandoned_) {
+        return;
+    }
+    if (queue.empty() && TryRun(entry)) {
+        Advance();
+        return;
+    }
+    queue.push_back(std::move(entry));
+    ++queued_;
+    const size_t room = pipe == Pipe::S ? 0 : kQueueDepth;
+    StallUntil([&] { return queue.size() <= room; });
+}
+
+void Pipes::Advance()
+{
+    for (size_t before = 0; queued_ != 0 && queued_ != before;) {
+        before = queued_;
+        for (std::list<Entry>& queue : queues_) {
+            while (!queue.empty() && TryRun(queue.front())) {
+                queue.pop_front();
+                --queued_;
+            }
+        }
+    }
+}
+
+template <class Condition>
+void Pipes::StallUntil(Condition&& condition)
+{
+    for (Advance(); !condition(); Advance()) {
+        if (!AwaitsOtherCores() || !launch_.scheduler.Block(core_)) {
+            ReportDeadlock();
+            Abandon();
+        }
+    }
+}
+
+void Pipes::Drain(const access::Operation& barrier)
+{
+    Record(barrier, nullptr);
+    DrainAtEnd();
+}
+
+void Pipes::DrainAtEnd()
+{
+    StallUntil([&] { return queued_ == 0; });
+}
+
+void Pipes::Abandon()
+{
+    abandoned_ = true;
+    queues_ = {};
+    queued_ = 0;
+}
+
+bool Pipes::AwaitsOtherCores() const
+{
+    return std::ranges::any_of(queues_, [](const std::list<Entry>& queue) {
+        return !queue.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.front().operation.instruction);
+    });
+}
+
+Signal Pipes::Release(const Entry& entry) { return {core_, entry.event, entry.operation.pipe}; }
+
+void Pipes::Acquire(const Entry& entry, const Signal& signal)
+{
+    if (launch_.profiling) {
+        launch_.profiling->Waited(core_, entry.event, signal);
+    }
+}
+
+template <access::DataInstruction Data>
+bool Pipes::TryRun(const Entry& entry, const Data& data)
+{
+    if (entry.unitFlag) {
+        if (unitFlags_.Obstacle(*entry.unitFlag)) {
+            return false;
+        }
+        unitFlags_.AcquireAll(*entry.unitFlag, [&](const Signal& signal) { Acquire(entry, signal); });
+    }
+    if (entry.view != nullptr) {
+        exec::Execute({*entry.view, launch_.grid.architecture, entry.operation.modes, launch_.options.instructionSet},
+                      data);
+    }
+    if (entry.unitFlag && entry.unitFlag->handsOver) {
+        unitFlags_.HandOver(*entry.unitFlag, Release(entry));
+    }
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry)
+{
+    return std::visit([&](const auto& instruction) { return TryRun(entry, instruction); }, entry.operation.instruction);
+}
+
+Pipes::FlagState& Pipes::StateOf(const isa::Flag& flag)
+{
+    return flags_[((flag.id * 2U + (flag.ofLibrary ? 1 : 0)) * kPipeCount + IndexOf(flag.from)) * kPipeCount +
+                  IndexOf(flag.to)];
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::SetFlag& flag)
+{
+    StateOf(flag).raised.push_back(Release(entry));
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::WaitFlag& flag)
+{
+    FlagState& state = StateOf(flag);
+    if (state.raised.empty()) {
+        return false;
+    }
+    Acquire(entry, state.raised[state.taken]);
+    if (++state.taken == state.raised.size()) {
+        state.raised.clear();
+        state.taken = 0;
+    }
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::Lock& lock)
+{
+    const MutexState& mutex = mutexes_[lock.id];
+    if (!std::ranges::equal(mutex.unlocksDone, entry.awaitedUnlocks, std::greater_equal{})) {
+        return false;
+    }
+    // Two sections on one pipe are not ordered by the mutex.
+    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+        if (entry.awaitedUnlocks[pipe] != 0 && pipe != IndexOf(lock.pipe)) {
+            Acquire(entry, mutex.lastUnlock[pipe]);
+        }
+    }
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::Unlock& unlock)
+{
+    MutexState& mutex = mutexes_[unlock.id];
+    ++mutex.unlocksDone[IndexOf(unlock.pipe)];
+    mutex.lastUnlock[IndexOf(unlock.pipe)] = Release(entry);
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreSet& flag)
+{
+    for (const uint32_t core : launch_.crossCore.Set(core_, flag, Release(entry))) {
+        launch_.scheduler.Wake(core);
+    }
+    return true;
+}
+
+bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreWait& flag)
+{
+    const CrossCore::Arrival arrival = launch_.crossCore.Take(core_, flag);
+    if (!arrival) {
+        return false;
+    }
+    for (const Signal& signal : *arrival) {
+        Acquire(entry, signal);
+    }
+    return true;
+}
+
+} // namespace fractile::device

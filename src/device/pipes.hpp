@@ -1,0 +1,98 @@
+// The pipes of one core. An operation runs as it is issued, unless its pipe is waiting; then it queues.
+#pragma once
+
+#include <array>
+#include <list>
+#include <unordered_map>
+
+#include "access/operation.hpp"
+#include "device/launch.hpp"
+#include "device/unit_flags.hpp"
+#include "memory/view.hpp"
+
+namespace fractile::device {
+
+class Pipes {
+public:
+    Pipes(Launch& launch, uint32_t core, report::Drafts& drafts) : launch_(launch), core_(core), drafts_(drafts) {}
+
+    // `footprint` has passed the bounds check if `executes`; otherwise only the operation's unit flag takes effect.
+    void IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
+                   bool executes);
+    void IssueSync(const access::Operation& operation);
+
+    // Runs whatever has become ready.
+    void Advance();
+
+    // Stalls scalar code until every pipe is idle.
+    void Drain(const access::Operation& barrier);
+    void DrainAtEnd();
+
+    // After a deadlock or a refusal, the kernel runs on to its end and nothing that it issues has any effect.
+    bool IsAbandoned() const { return abandoned_; }
+    void Abandon();
+
+private:
+    using PerPipe = std::array<uint32_t, kPipeCount>;
+
+    struct FlagState {
+        std::vector<Signal> raised; // the n-th wait takes the n-th set
+        size_t taken = 0;
+    };
+
+    // Ownership follows the order of issue: a lock waits for the unlocks that were issued before it.
+    struct MutexState {
+        PerPipe unlocksIssued = {};
+        PerPipe unlocksDone = {};
+        std::array<Signal, kPipeCount> lastUnlock = {};
+        std::optional<Pipe> holder;
+    };
+
+    struct Entry {
+        access::Operation operation;
+        uint32_t event = 0;
+        const memory::View* view = nullptr; // null if the data is not to be moved
+        std::optional<UnitFlags::Use> unitFlag = {};
+        PerPipe awaitedUnlocks = {};
+    };
+
+    Entry Record(const access::Operation& operation, const access::Footprint* footprint);
+    void Submit(Entry&& entry);
+    bool TryRun(const Entry& entry);
+    template <access::DataInstruction Data>
+    bool TryRun(const Entry& entry, const Data& data);
+    bool TryRun(const Entry& entry, const isa::SetFlag& flag);
+    bool TryRun(const Entry& entry, const isa::WaitFlag& flag);
+    bool TryRun(const Entry& entry, const isa::Lock& lock);
+    bool TryRun(const Entry& entry, const isa::Unlock& unlock);
+    bool TryRun(const Entry& entry, const isa::CrossCoreSet& flag);
+    bool TryRun(const Entry& entry, const isa::CrossCoreWait& flag);
+    bool TryRun(const Entry& /*entry*/, const isa::Barrier& /*barrier*/) { return true; }
+    bool TryRun(const Entry& /*entry*/, const isa::SyncAll& /*barrier*/) { return true; }
+
+    Signal Release(const Entry& entry);
+    void Acquire(const Entry& entry, const Signal& signal);
+
+    template <class Condition>
+    void StallUntil(Condition&& condition);
+    bool AwaitsOtherCores() const;
+    void ReportDeadlock();
+    std::string AwaitedBy(const Entry& entry) const;
+
+    FlagState& StateOf(const isa::Flag& flag);
+    std::list<Entry>& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
+
+    Launch& launch_;
+    uint32_t core_;
+    report::Drafts& drafts_;
+    std::array<std::list<Entry>, kPipeCount> queues_;
+    size_t queued_ = 0;
+    uint32_t events_ = 0;
+    bool abandoned_ = false;
+
+    std::unordered_map<uint32_t, FlagState> flags_;
+    std::unordered_map<uint8_t, MutexState> mutexes_;
+    UnitFlags unitFlags_;
+};
+
+} // namespace fractile::device

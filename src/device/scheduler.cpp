@@ -1,0 +1,149 @@
+// Hands out turns, and notices when no core can take one.
+#include "device/scheduler.hpp"
+
+#include <algorithm>
+
+#include "device/thread_pool.hpp"
+
+namespace fractile::device {
+
+Scheduler::Scheduler(const access::Grid& grid, uint32_t threads, std::function<void(uint32_t)> runCore)
+    : grid_(grid), threads_(std::max(threads, 1U)), runCore_(std::move(runCore))
+{
+}
+
+void Scheduler::Run()
+{
+    std::unique_lock lock(mutex_);
+    const uint32_t first = Start();
+    Dispatch();
+    lock.unlock();
+    Work(first);
+    lock.lock();
+    allEnded_.wait(lock, [&] { return live_.empty(); });
+}
+
+bool Scheduler::CanStart() const
+{
+    return !deadlocked_ && nextCore_ < grid_.Cores() &&
+           (nextCore_ % grid_.CoresPerBlock() != 0 || liveBlocks_ < grid_.BlocksAtOnce());
+}
+
+uint32_t Scheduler::Start()
+{
+    liveBlocks_ += nextCore_ % grid_.CoresPerBlock() == 0 ? 1 : 0;
+    ++running_;
+    live_[nextCore_];
+    return nextCore_++;
+}
+
+void Scheduler::Work(uint32_t core)
+{
+    for (std::optional<uint32_t> next = core; next; next = Finish(*next)) {
+        runCore_(*next);
+    }
+}
+
+// Returns the core that this thread runs next. Without one, the launch may be gone once the lock is released.
+std::optional<uint32_t> Scheduler::Finish(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    live_.erase(core);
+    --running_;
+    const uint32_t blockStart = grid_.BlockOf(core) * grid_.CoresPerBlock();
+    const uint32_t blockEnd = blockStart + grid_.CoresPerBlock();
+    if (nextCore_ >= blockEnd && live_.lower_bound(blockStart) == live_.lower_bound(blockEnd)) {
+        --liveBlocks_;
+    }
+    const auto next = ready_.empty() && CanStart() ? std::optional(Start()) : std::nullopt;
+    Dispatch();
+    if (live_.empty()) {
+        allEnded_.notify_one();
+    }
+    return next;
+}
+
+void Scheduler::MakeReady(LiveCore& core)
+{
+    core.state = State::Ready;
+    ready_.push_back(&core);
+}
+
+// Cores that have begun come first, to keep few of them live; but a polling one may be waiting for one that has not.
+void Scheduler::Dispatch()
+{
+    if (running_ == 0 && ready_.empty() && !CanStart()) {
+        deadlocked_ = !live_.empty() || deadlocked_;
+        for (auto& [index, core] : live_) {
+            MakeReady(core);
+        }
+    }
+    while (running_ < threads_) {
+        if (!ready_.empty() && !(ready_.front()->polling && CanStart())) {
+            ++running_;
+            ready_.front()->state = State::Running;
+            ready_.front()->turn.notify_one();
+            ready_.pop_front();
+        } else if (CanStart()) {
+            RunOnPooledThread([this, core = Start()] { Work(core); });
+        } else {
+            break;
+        }
+    }
+}
+
+void Scheduler::Suspend(std::unique_lock<std::mutex>& lock, LiveCore& core)
+{
+    --running_;
+    Dispatch();
+    core.turn.wait(lock, [&] { return core.state == State::Running; });
+}
+
+bool Scheduler::Block(uint32_t core)
+{
+    std::unique_lock lock(mutex_);
+    LiveCore& self = live_.at(core);
+    if (!self.woken && !deadlocked_) {
+        self.state = State::Blocked;
+        Suspend(lock, self);
+    }
+    self.woken = false;
+    return !deadlocked_;
+}
+
+void Scheduler::Wake(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    const auto found = live_.find(core);
+    if (found == live_.end()) {
+        return;
+    }
+    found->second.woken = true;
+    if (found->second.state == State::Blocked) {
+        MakeReady(found->second);
+        Dispatch();
+    }
+}
+
+uint64_t Scheduler::Yield(uint32_t core, uint64_t reads)
+{
+    std::unique_lock lock(mutex_);
+    LiveCore& self = live_.at(core);
+    self.polling = true;
+    const bool othersWork = CanStart() || std::ranges::any_of(live_, [](const auto& entry) {
+                                return entry.second.state != State::Blocked && !entry.second.polling;
+                            });
+    fruitlessReads_ = othersWork ? 0 : fruitlessReads_ + reads;
+    MakeReady(self);
+    Suspend(lock, self);
+    return fruitlessReads_;
+}
+
+void Scheduler::StopPolling(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    live_.at(core).polling = false;
+    fruitlessReads_ = 0;
+}
+
+} // namespace fractile::device

@@ -1,0 +1,64 @@
+// Runs the cores of one launch over threads. A core keeps its turn until it ends, blocks or yields.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "access/grid.hpp"
+
+namespace fractile::device {
+
+class Scheduler {
+public:
+    Scheduler(const access::Grid& grid, uint32_t threads, std::function<void(uint32_t core)> runCore);
+
+    // Starts on the calling thread, and returns when every core has ended.
+    void Run();
+
+    // Sleeps until Wake, or returns at once if one came since the last call. False if no core is left to call it.
+    bool Block(uint32_t core);
+    void Wake(uint32_t core);
+
+    // Lets others run while `core` polls memory. Returns how many reads have been spent since a core that was not
+    // polling last ran, `reads` included.
+    uint64_t Yield(uint32_t core, uint64_t reads);
+    void StopPolling(uint32_t core);
+
+private:
+    enum class State : uint8_t { Running, Ready, Blocked };
+
+    struct LiveCore {
+        std::condition_variable turn;
+        State state = State::Running;
+        bool woken = false;
+        bool polling = false;
+    };
+
+    bool CanStart() const;
+    uint32_t Start();
+    void Work(uint32_t core);
+    std::optional<uint32_t> Finish(uint32_t core);
+    void MakeReady(LiveCore& core);
+    void Dispatch();
+    void Suspend(std::unique_lock<std::mutex>& lock, LiveCore& core);
+
+    const access::Grid& grid_;
+    uint32_t threads_;
+    std::function<void(uint32_t)> runCore_;
+
+    std::mutex mutex_;
+    std::condition_variable allEnded_;
+    std::map<uint32_t, LiveCore> live_;
+    std::deque<LiveCore*> ready_;
+    uint32_t nextCore_ = 0;
+    uint32_t liveBlocks_ = 0;
+    uint32_t running_ = 0;
+    uint64_t fruitlessReads_ = 0;
+    bool deadlocked_ = false;
+};
+
+} // namespace fractile::device

@@ -1,0 +1,16 @@
+// Every kind of synchronisation comes down to this: one operation releases a signal, and another acquires it.
+#pragma once
+
+#include <cstdint>
+
+#include <fractile/arch/hardware.hpp>
+
+namespace fractile::device {
+
+struct Signal {
+    uint32_t core = 0;
+    uint32_t event = 0; // the releasing operation, counted in its core's order of issue
+    Pipe pipe = Pipe::S;
+};
+
+} // namespace fractile::device

@@ -1,0 +1,75 @@
+// Which blocks an instruction waits for, and what it leaves in them.
+#include "device/unit_flags.hpp"
+
+#include <algorithm>
+
+#include <fractile/numeric/integer.hpp>
+
+namespace fractile::device {
+namespace {
+
+void AddBlocks(std::vector<uint16_t>& blocks, const access::Range& range)
+{
+    range.ForEachRun([&](uint64_t start) {
+        for (uint64_t block = start / UnitFlags::kBlockBytes; block * UnitFlags::kBlockBytes < start + range.bytes;
+             ++block) {
+            if (blocks.empty() || blocks.back() != block) {
+                blocks.push_back(static_cast<uint16_t>(block));
+            }
+        }
+    });
+}
+
+} // namespace
+
+UnitFlags::Use UnitFlags::UseOf(const isa::Mmad& mmad, const access::Footprint& footprint)
+{
+    Use use{true, mmad.unitFlag == isa::UnitFlag::HandOver, {}, {}};
+    AddBlocks(use.blocks, (footprint.end() - 1)->range);
+    return use;
+}
+
+UnitFlags::Use UnitFlags::UseOf(const isa::Fixpipe& copy, const access::Footprint& footprint)
+{
+    Use use{false, copy.unitFlag == isa::UnitFlag::HandOver, {}, {}};
+    for (const access::Access& access : footprint) {
+        if (access.range.start.space == Space::L0C) {
+            AddBlocks(use.blocks, access.range);
+        }
+    }
+    if (use.handsOver && copy.m % kFractalLines != 0) {
+        const int64_t lastRow = (RoundUp(copy.m, kFractalLines) - 1) * copy.srcRowStep;
+        AddBlocks(use.padding, access::Range::Of(copy.src + lastRow, 1,
+                                                 {access::Loop{DivideUp(copy.n, kFractalLines), copy.srcStripStep},
+                                                  access::Loop{copy.batches.count, copy.batches.srcStep}}));
+    }
+    return use;
+}
+
+std::optional<uint32_t> UnitFlags::Obstacle(const Use& use) const
+{
+    const State awaitedEnd = use.fills ? State::Full : State::Empty;
+    const auto found = std::ranges::find_if(use.blocks, [&](uint16_t index) {
+        return (index < blocks_.size() ? blocks_[index].state : State::Empty) == awaitedEnd;
+    });
+    return found == use.blocks.end() ? std::nullopt : std::optional<uint32_t>(*found);
+}
+
+void UnitFlags::HandOver(const Use& use, const Signal& signal)
+{
+    const auto shared = std::make_shared<const Signal>(signal);
+    blocks_.resize(std::max<size_t>(blocks_.size(), std::ranges::max(use.blocks) + 1));
+    for (const uint16_t index : use.blocks) {
+        Block& block = blocks_[index];
+        block.state = use.fills ? State::Full : State::Empty;
+        (use.fills ? block.filled : block.drained) = shared;
+    }
+    for (const uint16_t index : use.padding) {
+        if (index < blocks_.size() && blocks_[index].state == State::Full) {
+            blocks_[index].state = State::Padding;
+            blocks_[index].drained = shared;
+        }
+    }
+}
+
+} // namespace fractile::device

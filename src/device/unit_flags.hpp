@@ -1,0 +1,62 @@
+// The full bit of each 512-byte block of L0C, by which Mmad and the copy-out wait for each other.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "access/footprint.hpp"
+#include "device/signal.hpp"
+
+namespace fractile::device {
+
+class UnitFlags {
+public:
+    static constexpr uint32_t kBlockBytes = 512;
+
+    // What one flagged instruction asks of the bits.
+    struct Use {
+        bool fills; // an Mmad, not a copy-out
+        bool handsOver;
+        std::vector<uint16_t> blocks;
+        std::vector<uint16_t> padding; // the rest of a copy-out's partial fractals
+    };
+
+    // `footprint` lies within L0C.
+    static Use UseOf(const isa::Mmad& mmad, const access::Footprint& footprint);
+    static Use UseOf(const isa::Fixpipe& copy, const access::Footprint& footprint);
+
+    // The first block that the instruction must still wait for.
+    std::optional<uint32_t> Obstacle(const Use& use) const;
+
+    // Calls acquire(signal) for the hand-overs that the instruction has waited for.
+    template <class Acquire>
+    void AcquireAll(const Use& use, Acquire&& acquire) const
+    {
+        const Signal* previous = nullptr;
+        for (const uint16_t index : use.blocks) {
+            const Signal* signal =
+                index < blocks_.size() ? (use.fills ? blocks_[index].drained : blocks_[index].filled).get() : nullptr;
+            if (signal != nullptr && signal != previous) {
+                acquire(*signal);
+                previous = signal;
+            }
+        }
+    }
+
+    void HandOver(const Use& use, const Signal& signal);
+
+private:
+    // Padding counts as drained for the next Mmad, yet a later copy of the same result may still read it.
+    enum class State : uint8_t { Empty, Full, Padding };
+
+    struct Block {
+        State state = State::Empty;
+        std::shared_ptr<const Signal> filled;
+        std::shared_ptr<const Signal> drained;
+    };
+
+    std::vector<Block> blocks_;
+};
+
+} // namespace fractile::device

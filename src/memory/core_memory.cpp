@@ -1,0 +1,87 @@
+// Lays a core's buffers out in one pooled arena.
+#include "memory/core_memory.hpp"
+
+#include <mutex>
+#include <new>
+#include <vector>
+
+#include <fractile/runtime/core.hpp>
+
+#include "memory/pages.hpp"
+
+namespace fractile::memory {
+namespace {
+
+constexpr size_t kArenaBytes = kHugePageBytes;
+
+// In the order of Space.
+constexpr size_t kStartKiB[kSpaceCount] = {0, 1152, 128, 0, 1024, 704, 1472, 1488, 1504, 1520, 1536};
+
+constexpr size_t StartOf(Space space) { return kStartKiB[static_cast<size_t>(space)] * 1024; }
+
+constexpr bool BuffersAreDisjoint(const Architecture& architecture)
+{
+    for (size_t first = 1; first < kSpaceCount; ++first) {
+        const size_t start = StartOf(static_cast<Space>(first));
+        const size_t end = start + architecture.BytesOf(static_cast<Space>(first));
+        for (size_t second = 1; second < kSpaceCount; ++second) {
+            const size_t other = StartOf(static_cast<Space>(second));
+            if (end > kArenaBytes || (second != first && other >= start && other < end)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static_assert([] {
+    for (const Architecture& architecture : kArchitectures) {
+        if (architecture.RunsKernels() && !BuffersAreDisjoint(architecture)) {
+            return false;
+        }
+    }
+    return true;
+}());
+static_assert(StartOf(Space::L0A) % detail::kL0Alignment == 0 && StartOf(Space::L0B) % detail::kL0Alignment == 0);
+
+struct Pool {
+    std::mutex mutex;
+    std::vector<uint8_t*> idle; // last in, first out, so the next core finds its buffers in the cache
+};
+
+Pool& PoolOf(CoreKind kind)
+{
+    static auto* pools = new Pool[2];
+    return pools[static_cast<size_t>(kind)];
+}
+
+} // namespace
+
+CoreMemory::CoreMemory(CoreKind kind) : kind_(kind)
+{
+    Pool& pool = PoolOf(kind);
+    const std::lock_guard lock(pool.mutex);
+    if (!pool.idle.empty()) {
+        arena_ = pool.idle.back();
+        pool.idle.pop_back();
+        return;
+    }
+    arena_ = MapPages(kArenaBytes, kArenaBytes);
+    if (arena_ == nullptr) {
+        throw std::bad_alloc();
+    }
+    if (kind == CoreKind::Cube) {
+        PreferHugePages(arena_, kArenaBytes);
+    }
+}
+
+CoreMemory::~CoreMemory()
+{
+    Pool& pool = PoolOf(kind_);
+    const std::lock_guard lock(pool.mutex);
+    pool.idle.push_back(arena_);
+}
+
+uint8_t* CoreMemory::BaseOf(Space space) const { return space == Space::GM ? nullptr : arena_ + StartOf(space); }
+
+} // namespace fractile::memory

@@ -1,0 +1,42 @@
+// Findings whose source lines are not yet resolved.
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "report/site.hpp"
+
+namespace fractile::report {
+
+struct DraftNote {
+    const Site* site;
+    std::string text;
+};
+
+struct Draft {
+    Severity severity;
+    FindingKind kind;
+    const Site* site;
+    std::string text;
+    std::vector<DraftNote> notes = {};
+    uint64_t count = 1;
+};
+
+// The text less its numbers. Two findings on one topic are the same mistake, made again with other values.
+std::string TopicOf(const std::string& text);
+
+// Keeps the first draft of each mistake, in order, and counts the repeats.
+class Drafts {
+public:
+    void Add(Draft draft);
+    void Add(const Drafts& others);
+    const std::vector<Draft>& All() const { return drafts_; }
+
+private:
+    std::vector<Draft> drafts_;
+    std::map<std::tuple<const Site*, Severity, FindingKind, std::string>, size_t> positions_;
+};
+
+} // namespace fractile::report

@@ -1,0 +1,71 @@
+// Findings as text that editors parse, and as JSON.
+#include "report/format.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace fractile {
+namespace {
+
+const char* NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+
+std::string Prefix(const SourceLine& where)
+{
+    return where.file.empty() ? "fractile" : fmt::format("{}:{}", where.file, where.line);
+}
+
+nlohmann::ordered_json JsonOf(const SourceLine& where)
+{
+    return {{"file", where.file}, {"line", where.line}, {"function", where.function}};
+}
+
+} // namespace
+
+const char* NameOf(FindingKind kind)
+{
+    constexpr const char* names[] = {"bounds",        "capacity", "alignment", "parameter",
+                                     "uninitialised", "race",     "deadlock",  "flag"};
+    return names[static_cast<size_t>(kind)];
+}
+
+std::string ToText(const Finding& finding)
+{
+    std::string text = fmt::format("{}: {}: {} [{}]\n", Prefix(finding.where), NameOf(finding.severity), finding.text,
+                                   NameOf(finding.kind));
+    for (const SourceLine& caller : finding.callers) {
+        text += fmt::format("{}: note: called from here\n", Prefix(caller));
+    }
+    for (const Note& note : finding.notes) {
+        text += fmt::format("{}: note: {}\n", Prefix(note.where), note.text);
+    }
+    if (finding.count > 1) {
+        text += fmt::format("{}: note: this happened {} times\n", Prefix(finding.where), finding.count);
+    }
+    return text;
+}
+
+std::string report::ToJson(const std::vector<Finding>& findings)
+{
+    using Json = nlohmann::ordered_json;
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        Json entry = {{"kind", NameOf(finding.kind)}, {"severity", NameOf(finding.severity)}};
+        entry.update(JsonOf(finding.where));
+        entry.update({{"message", finding.text},
+                      {"count", finding.count},
+                      {"callers", Json::array()},
+                      {"notes", Json::array()}});
+        for (const SourceLine& caller : finding.callers) {
+            entry["callers"].push_back(JsonOf(caller));
+        }
+        for (const Note& note : finding.notes) {
+            Json& added = entry["notes"].emplace_back(JsonOf(note.where));
+            added["message"] = note.text;
+        }
+        list.push_back(std::move(entry));
+    }
+    return Json{{"version", 1}, {"findings", std::move(list)}}.dump(2, ' ', false, Json::error_handler_t::replace) +
+           '\n';
+}
+
+} // namespace fractile

@@ -1,0 +1,68 @@
+// Captures and interns chains of return addresses.
+#include "report/site.hpp"
+
+#include <execinfo.h>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <set>
+#include <span>
+
+namespace fractile::report {
+namespace {
+
+constexpr size_t kDeepestChain = 32;
+
+const Site* Intern(std::span<const uintptr_t> chain)
+{
+    // Never destroyed: findings may be reported while the program exits.
+    static auto& sites = *new std::set<Site>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    return &*sites.emplace(chain.begin(), chain.end()).first;
+}
+
+struct Frame {
+    const Frame* caller;
+    uintptr_t returnAddress;
+};
+
+} // namespace
+
+[[gnu::noinline, gnu::no_sanitize("address", "thread")]] const Site* CaptureSite(const void* outermost)
+{
+    std::array<uintptr_t, kDeepestChain> chain;
+    size_t depth = 0;
+    uint64_t hash = 0;
+    for (const auto* frame = static_cast<const Frame*>(__builtin_frame_address(0)); depth < kDeepestChain;) {
+        chain[depth++] = frame->returnAddress;
+        hash = hash * 31 + frame->returnAddress;
+        // Code built without frame pointers leaves any value here, so never follow one out of the live stack.
+        const Frame* caller = frame->caller;
+        if (caller <= frame || caller >= outermost || reinterpret_cast<uintptr_t>(caller) % alignof(Frame) != 0) {
+            break;
+        }
+        frame = caller;
+    }
+
+    constexpr int cacheBits = 10;
+    thread_local std::array<const Site*, 1 << cacheBits> cache = {};
+    const Site*& cached = cache[hash * 0x9E3779B97F4A7C15 >> (64 - cacheBits)];
+    const std::span<const uintptr_t> captured(chain.data(), depth);
+    if (cached == nullptr || !std::ranges::equal(*cached, captured)) {
+        cached = Intern(captured);
+    }
+    return cached;
+}
+
+const Site* UnwindSite()
+{
+    std::array<void*, kDeepestChain> addresses;
+    Site chain(backtrace(addresses.data(), addresses.size()));
+    std::transform(addresses.begin(), addresses.begin() + chain.size(), chain.begin(),
+                   [](void* address) { return reinterpret_cast<uintptr_t>(address); });
+    return Intern(chain);
+}
+
+} // namespace fractile::report

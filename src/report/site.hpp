@@ -1,0 +1,24 @@
+// Where a call was made. A site is cheap to capture and compare; it becomes source lines only when it is reported.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <fractile/runtime/findings.hpp>
+
+namespace fractile::report {
+
+// Return addresses, innermost first. Sites are interned, so equal chains are one pointer, and live for ever.
+using Site = std::vector<uintptr_t>;
+
+// Follows frame pointers from the caller up to the frame `outermost`. At -O2 one return address is usually the wrong
+// line, and unwinding costs hundreds of times as much.
+const Site* CaptureSite(const void* outermost);
+
+// For host code, which need not keep frame pointers.
+const Site* UnwindSite();
+
+// The user's lines, innermost first: frames in Fractile and in the standard library are left out.
+std::vector<SourceLine> SourceLinesOf(const Site* site);
+
+} // namespace fractile::report

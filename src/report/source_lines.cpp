@@ -1,0 +1,91 @@
+// Turns return addresses into the user's files and lines.
+#include <backtrace.h>
+#include <cxxabi.h>
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "report/site.hpp"
+
+namespace fractile::report {
+namespace {
+
+const void* ObjectOf(uintptr_t address)
+{
+    Dl_info info = {};
+    return dladdr(reinterpret_cast<void*>(address), &info) != 0 ? info.dli_fbase : nullptr;
+}
+
+bool IsLibraryHeader(std::string_view file)
+{
+    return file.find("include/fractile/") != file.npos || file.find("include/ascend/") != file.npos ||
+           file.find("/include/c++/") != file.npos || file.find("include/range/v3/") != file.npos;
+}
+
+std::string Demangled(const char* symbol)
+{
+    if (symbol == nullptr) {
+        return {};
+    }
+    const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
+                                                           &std::free);
+    return name ? name.get() : symbol;
+}
+
+// Files under the current folder are named as the user would type them.
+std::string Shortened(const char* file)
+{
+    const std::filesystem::path path = std::filesystem::path(file).lexically_normal();
+    std::error_code error;
+    const std::filesystem::path relative = path.lexically_relative(std::filesystem::current_path(error));
+    return relative.empty() || *relative.begin() == ".." ? path : relative;
+}
+
+int CollectLine(void* lines, uintptr_t /*address*/, const char* file, int line, const char* function)
+{
+    if (file != nullptr && line != 0 && !IsLibraryHeader(file)) {
+        static_cast<std::vector<SourceLine>*>(lines)->push_back({Shortened(file), line, Demangled(function)});
+    }
+    return 0;
+}
+
+// Code without line tables simply yields no line.
+void IgnoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
+
+} // namespace
+
+std::vector<SourceLine> SourceLinesOf(const Site* site)
+{
+    // A state knows only the objects that were loaded when it was made, and kernels may be loaded at any time.
+    static auto& states = *new std::map<const void*, backtrace_state*>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+
+    std::vector<SourceLine> lines;
+    if (site == nullptr) {
+        return lines;
+    }
+    const void* ownObject = ObjectOf(reinterpret_cast<uintptr_t>(&IgnoreError));
+    const void* usersObject = nullptr;
+    for (const uintptr_t address : *site) {
+        const void* object = ObjectOf(address);
+        if (object == nullptr || object == ownObject || (!lines.empty() && object != usersObject)) {
+            continue;
+        }
+        usersObject = object;
+        backtrace_state*& state = states[object];
+        if (state == nullptr) {
+            state = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
+        }
+        // A return address belongs to the instruction after the call, which may be on a later line.
+        backtrace_pcinfo(state, address - 1, CollectLine, IgnoreError, &lines);
+    }
+    return lines;
+}
+
+} // namespace fractile::report
