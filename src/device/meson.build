@@ -2,6 +2,7 @@ library_sources += files(
   'core.cpp',
   'cross_core.cpp',
   'deadlock.cpp',
+  'host/float16.cpp',
   'host/memory_calls.cpp',
   'host/platform.cpp',
   'host/process.cpp',
