@@ -10,16 +10,10 @@ namespace {
 constexpr uint64_t kAccumulatorBytes = 4;
 constexpr uint64_t kScaleGroup = 32;
 
-uint64_t DepthBytes(const isa::Mmad& mmad, DataType type) { return DivideUp(uint64_t{mmad.k} * BitsOf(type), 8); }
-
 uint64_t LeftBytes(const isa::Mmad& mmad)
 {
-    const uint64_t depth = DepthBytes(mmad, mmad.aType);
-    if (mmad.left == isa::Mmad::Left::Vector) {
-        return depth;
-    }
-    const bool wide = mmad.left == isa::Mmad::Left::ZZAligned16 && mmad.aType == DataType::Float;
-    return RoundUp(mmad.m, kFractalLines) * RoundUp(depth, wide ? 2 * kLineBytes : kLineBytes);
+    return mmad.left == isa::Mmad::Left::Vector ? mmad.DepthBytes()
+                                                : RoundUp(mmad.m, kFractalLines) * mmad.PaddedLeftDepthBytes();
 }
 
 void AddDestination(Footprint& footprint, const isa::Fixpipe& copy)
@@ -39,8 +33,7 @@ void AddDestination(Footprint& footprint, const isa::Fixpipe& copy)
     footprint.Add("destination", Use::Write,
                   Range::Of(copy.dst, copy.m * width * elementBytes, {Loop{strips, copy.dstPitch}, batches}),
                   kLineBytes);
-    const auto restPitch =
-        static_cast<int64_t>((width > kFractalLines && rest <= kFractalLines ? kFractalLines : width) * elementBytes);
+    const auto restPitch = static_cast<int64_t>(copy.WidthOfStrip(strips) * elementBytes);
     footprint.Add("destination", Use::Write,
                   Range::Of(copy.dst + static_cast<int64_t>(strips * copy.dstPitch), rest * elementBytes,
                             {Loop{copy.m, restPitch}, batches}),
@@ -59,8 +52,7 @@ Footprint FootprintOf(const isa::Mmad& mmad)
     const uint64_t columns = RoundUp(mmad.n, kFractalLines);
     const uint32_t alignment = mmad.scaled && BitsOf(mmad.aType) == 8 ? 2 * kFractalBytes : kFractalBytes;
     footprint.Add("A", Use::Read, Range::Of(mmad.a, LeftBytes(mmad)), alignment);
-    footprint.Add("B", Use::Read, Range::Of(mmad.b, columns * RoundUp(DepthBytes(mmad, mmad.bType), kLineBytes)),
-                  alignment);
+    footprint.Add("B", Use::Read, Range::Of(mmad.b, columns * RoundUp(mmad.DepthBytes(), kLineBytes)), alignment);
     if (mmad.scaled) {
         const uint64_t groups = RoundUp(DivideUp(mmad.k, kScaleGroup), 2);
         footprint.Add("scales of A", Use::Read, Range::Of(mmad.ScalesOfA(), rows * groups), 1);

@@ -1,1 +1,1 @@
-library_sources += files('cube_footprints.cpp', 'move_footprints.cpp', 'range.cpp')
+library_sources += files('cube_footprints.cpp', 'move_footprints.cpp', 'overlap.cpp', 'range.cpp')

@@ -11,10 +11,10 @@
 
 namespace fractile::access {
 
-// A barrier over all pipes, and SyncAll, are carried out by scalar code and never queue.
+// SyncAll arrives as a barrier over all pipes, then a cross-core set and wait.
 using Instruction = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
                                  isa::Fixpipe, isa::Vector, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
-                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
+                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait>;
 
 template <class T>
 concept DataInstruction = requires(const T& instruction)

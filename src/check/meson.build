@@ -1,1 +1,16 @@
-library_sources += files('bounds.cpp')
+library_sources += files(
+  'block.cpp',
+  'bounds.cpp',
+  'clock.cpp',
+  'core_checker.cpp',
+  'order.cpp',
+  'race/between_cores.cpp',
+  'race/between_streams.cpp',
+  'race/history.cpp',
+  'race/log.cpp',
+  'race/race_reports.cpp',
+  'rules/pairing.cpp',
+  'unwritten/cube_flow.cpp',
+  'unwritten/flow.cpp',
+  'unwritten/shadow.cpp',
+)

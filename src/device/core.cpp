@@ -32,7 +32,11 @@ memory::View ViewOf(const memory::CoreMemory& cube, const memory::CoreMemory& fi
 } // namespace
 
 Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
-    : launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_), pipes_(launch, index, drafts_)
+    : launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_),
+      checker_(memory.checks ? std::make_unique<check::CoreChecker>(launch.grid, index, *memory.checks,
+                                                                    !launch.options.timingOnly, drafts_)
+                             : nullptr),
+      pipes_(launch, index, checker_.get(), drafts_)
 {
     const access::Grid& grid = launch.grid;
     architecture = &grid.architecture;
@@ -66,6 +70,9 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     try {
         kernel.runCopy(kernel.body);
         EndPolling();
+        if (checker_) {
+            checker_->SettleScalarAccesses();
+        }
         pipes_.DrainAtEnd();
     } catch (const Stopped&) {
         Abandon();
@@ -177,25 +184,37 @@ void Core::Issue(const char* call, const isa::SyncAll& barrier)
     IssueOn(Pipe::S, call, isa::CrossCoreWait{flag});
 }
 
-void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use)
+void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use,
+                   bool compilerSynchronised)
 {
-    const access::Access access{access::Range::Of(address, bytes),
-                                use == ScalarUse::Write ? access::Use::Write : access::Use::Read, "element"};
-    void* pointer = View().At(address);
-    if (!bounds_.Allows(call, Site(), access)) {
+    const access::Range range = access::Range::Of(address, bytes);
+    const report::Site* site = Site();
+    if (!bounds_.Allows(call, site,
+                        {range, use == ScalarUse::Write ? access::Use::Write : access::Use::Read, "element"})) {
         const size_t words = DivideUp(bytes, sizeof(uint64_t));
         if (scratch_.empty() || scratch_.back().size() < words) {
             scratch_.emplace_back(words);
         }
-        pointer = scratch_.back().data();
+        CountRepeatedRead(call);
+        return scratch_.back().data();
     }
-    if (launch_.profiling) {
-        launch_.profiling->ScalarAccessed(index_, address.space);
+    compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector;
+    if (compilerSynchronised) {
+        pipes_.AwaitAccessesTo(range);
     }
+    void* pointer = View().At(address);
     if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
         CountRepeatedRead(call);
     } else {
         EndPolling();
+        // How often a poll is repeated depends on the host's threads, and an estimate must not.
+        if (launch_.profiling) {
+            launch_.profiling->ScalarAccessed(index_, address.space);
+        }
+    }
+    if (checker_ && !IsAbandoned()) {
+        checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
+                               {View(), *architecture, modes, launch_.options.instructionSet});
     }
     return pointer;
 }
@@ -204,6 +223,9 @@ void Core::CountRepeatedRead(const char* call)
 {
     if (++repeatedReads_ < std::max(nextYield_, kFirstYield)) {
         return;
+    }
+    if (checker_) {
+        checker_->SettleScalarAccesses();
     }
     pipes_.Advance();
     const uint64_t turn = std::min(repeatedReads_, kLongestTurn);

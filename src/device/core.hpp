@@ -40,11 +40,12 @@ public:
     void Issue(const char* call, const isa::CrossCoreWait& flag);
     void Issue(const char* call, const isa::SyncAll& barrier);
 
-    void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use);
+    void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
     void Report(Severity severity, FindingKind kind, std::string text);
     report::Drafts& Drafts() { return drafts_; }
+    check::CoreChecker* Checker() { return checker_.get(); }
 
     // For an error after which the kernel cannot sensibly go on. The caller then throws.
     void Abandon() { pipes_.Abandon(); }
@@ -72,6 +73,7 @@ private:
     const void* outermostFrame_ = nullptr;
     report::Drafts drafts_;
     check::Bounds bounds_;
+    std::unique_ptr<check::CoreChecker> checker_;
     Pipes pipes_;
     PollWatch pollWatch_;
     uint64_t repeatedReads_ = 0;

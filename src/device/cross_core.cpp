@@ -5,19 +5,39 @@
 
 #include <fmt/format.h>
 
+#include "check/rules/counter_depth.hpp"
+
 namespace fractile::device {
 namespace {
 
 constexpr uint32_t kIds = 16;
 constexpr uint8_t kPairMode = 4;
 
+} // namespace
+
 // Modes 0 to 2 share counters, and use the low 4 bits of the id.
-uint32_t CounterOf(const isa::CrossCoreFlag& flag)
+uint32_t CrossCore::CounterOf(const isa::CrossCoreFlag& flag)
 {
     return flag.mode < kPairMode ? flag.id % kIds : flag.mode * kIds + flag.id;
 }
 
-} // namespace
+report::Draft CrossCore::OverflowAt(const report::Site* set)
+{
+    return {Severity::Error, FindingKind::Flag, set,
+            fmt::format("CrossCoreSetFlag can run more than {0} sets ahead of the waits, and a counter holds only {0}; "
+                        "let the receiver "
+                        "signal back, and wait for that at least every {0} sets",
+                        check::kCounterDepth)};
+}
+
+void CrossCore::ReportOverflows(report::Drafts& drafts) const
+{
+    for (const auto& [key, arrivals] : counters_) {
+        if (arrivals.size() > check::kCounterDepth) {
+            drafts.Add(OverflowAt(arrivals[check::kCounterDepth]->front().site));
+        }
+    }
+}
 
 std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) const
 {

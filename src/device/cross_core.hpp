@@ -13,6 +13,7 @@
 
 #include "access/grid.hpp"
 #include "device/signal.hpp"
+#include "report/drafts.hpp"
 
 namespace fractile::device {
 
@@ -35,6 +36,12 @@ public:
 
     // Null if the counter is 0.
     Arrival Take(uint32_t core, const isa::CrossCoreFlag& flag);
+
+    static uint32_t CounterOf(const isa::CrossCoreFlag& flag);
+    static report::Draft OverflowAt(const report::Site* set);
+
+    // When the launch has ended. A counter may stay above 0, but not above what it can hold.
+    void ReportOverflows(report::Drafts& drafts) const;
 
 private:
     // A counter goes up on every receiver once each of the senders has set the flag.

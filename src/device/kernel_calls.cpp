@@ -75,12 +75,12 @@ void* ReserveOnChip(Space space, const void* declaration, size_t bytes, const ch
 }
 
 void* ScalarAccess(const char* call, Space space, const volatile void* pointer, size_t bytes, ScalarUse use,
-                   bool /*compilerSynchronised*/)
+                   bool compilerSynchronised)
 {
     if (space == Space::GM && !InKernel()) {
         return const_cast<void*>(pointer);
     }
-    return Core::Current().Access(call, AddressOf(space, pointer), bytes, use);
+    return Core::Current().Access(call, AddressOf(space, pointer), bytes, use, compilerSynchronised);
 }
 
 void Report(Severity severity, FindingKind kind, const char* format, ...)

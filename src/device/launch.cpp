@@ -18,15 +18,35 @@ Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Option
 Launch::Result Launch::Run()
 {
     scheduler.Run();
-    report::Drafts all;
-    for (const auto& [core, drafts] : drafts_) {
-        all.Add(drafts);
-    }
-    report::Publish(all);
+    PublishFindings();
     if (exception_) {
         std::rethrow_exception(exception_);
     }
-    return {completed_, profiling && completed_ ? profiling->Finish() : 0};
+    return {completed_, profiling && completed_ ? profiling->Finish() : 0, std::move(gmUse_)};
+}
+
+void Launch::PublishFindings()
+{
+    check::RaceReports gmRaces(grid);
+    if (grid.Cores() > 1) {
+        for (auto& [start, use] : gmUse_) {
+            check::FindRacesBetweenCores(use, grid, gmRaces);
+        }
+    }
+    report::Drafts all;
+    for (const auto& [core, findings] : findings_) {
+        all.Add(findings.ofCore);
+        all.Add(findings.ofBlock);
+        // Whether a core that lost a race saw unwritten bytes is chance, and the race is the thing to mend.
+        if (!coresRaced_) {
+            all.Add(findings.unwritten);
+        }
+    }
+    gmRaces.MoveTo(all);
+    if (options.check && completed_) {
+        crossCore.ReportOverflows(all);
+    }
+    report::Publish(all);
 }
 
 BlockMemory& Launch::MemoryOfBlock(uint32_t block)
@@ -34,14 +54,26 @@ BlockMemory& Launch::MemoryOfBlock(uint32_t block)
     const std::lock_guard lock(mutex_);
     const auto [found, isNew] = blocks_.try_emplace(block);
     BlockMemory& memory = found->second;
-    if (isNew) {
-        memory.coresLeft = grid.CoresPerBlock();
-        if (grid.cubesPerBlock != 0) {
-            memory.cube.emplace(CoreKind::Cube);
+    if (!isNew) {
+        return memory;
+    }
+    memory.coresLeft = grid.CoresPerBlock();
+    if (options.check) {
+        memory.checks.emplace(grid);
+    }
+    const auto addCore = [&](std::optional<memory::CoreMemory>& core, CoreKind kind) {
+        core.emplace(kind == CoreKind::Cube ? memory::Purpose::CubeCore : memory::Purpose::VectorCore);
+        if (memory.checks) {
+            memory.checks->AddCore(kind, *core);
+        } else {
+            core->Poisoned() = {};
         }
-        for (uint32_t subBlock = 0; subBlock < grid.vectorsPerBlock; ++subBlock) {
-            memory.vectors[subBlock].emplace(CoreKind::Vector);
-        }
+    };
+    if (grid.cubesPerBlock != 0) {
+        addCore(memory.cube, CoreKind::Cube);
+    }
+    for (uint32_t subBlock = 0; subBlock < grid.vectorsPerBlock; ++subBlock) {
+        addCore(memory.vectors[subBlock], CoreKind::Vector);
     }
     return memory;
 }
@@ -57,11 +89,27 @@ void Launch::RunCore(uint32_t index)
     if (exception && !exception_) {
         exception_ = exception;
     }
+    if (check::CoreChecker* checker = core.Checker()) {
+        checker->Finish(gmUse_);
+        if (!checker->UnwrittenDrafts().All().empty()) {
+            findings_[index].unwritten = std::move(checker->UnwrittenDrafts());
+        }
+    }
     if (!core.Drafts().All().empty()) {
-        drafts_[index] = std::move(core.Drafts());
+        findings_[index].ofCore = std::move(core.Drafts());
     }
     if (--memory.coresLeft == 0) {
-        blocks_.erase(grid.BlockOf(index));
+        EndBlock(grid.BlockOf(index));
+    }
+}
+
+void Launch::EndBlock(uint32_t block)
+{
+    const auto ended = blocks_.extract(block);
+    std::optional<check::Block>& checks = ended.mapped().checks;
+    if (checks && !checks->races.IsEmpty()) {
+        coresRaced_ = coresRaced_ || checks->races.HasRaceBetweenCores();
+        checks->races.MoveTo(findings_[block * grid.CoresPerBlock()].ofBlock);
     }
 }
 

@@ -9,6 +9,8 @@
 
 #include <fractile/runtime/options.hpp>
 
+#include "check/block.hpp"
+#include "check/race/between_cores.hpp"
 #include "device/cross_core.hpp"
 #include "device/profiling.hpp"
 #include "device/scheduler.hpp"
@@ -21,6 +23,7 @@ namespace fractile::device {
 struct BlockMemory {
     std::optional<memory::CoreMemory> cube;
     std::array<std::optional<memory::CoreMemory>, 2> vectors;
+    std::optional<check::Block> checks; // ends before the memories do
     uint32_t coresLeft = 0;
 };
 
@@ -29,6 +32,7 @@ public:
     struct Result {
         bool completed;         // no core was stuck or stopped
         double modelledSeconds; // 0 unless profiling
+        check::GmUse gmUse;     // empty with checks off
     };
 
     Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions);
@@ -46,15 +50,25 @@ public:
     const std::unique_ptr<Profiling> profiling;
 
 private:
+    struct Findings {
+        report::Drafts ofBlock;
+        report::Drafts ofCore;
+        report::Drafts unwritten;
+    };
+
     void RunCore(uint32_t index);
     BlockMemory& MemoryOfBlock(uint32_t block);
+    void EndBlock(uint32_t block);
+    void PublishFindings();
 
     const detail::StagedKernel& kernel_;
     std::mutex mutex_;
     std::map<uint32_t, BlockMemory> blocks_;
     std::map<const void*, uint64_t> arrayOffsets_;
     std::array<uint64_t, kSpaceCount> arrayEnds_ = {};
-    std::map<uint32_t, report::Drafts> drafts_;
+    std::map<uint32_t, Findings> findings_; // by core; those of a block stand with its first core
+    check::GmUse gmUse_;
+    bool coresRaced_ = false;
     std::exception_ptr exception_;
     bool completed_ = true;
 };

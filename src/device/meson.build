@@ -1,7 +1,7 @@
 library_sources += files(
   'core.cpp',
   'cross_core.cpp',
-  'deadlock.cpp',
+  
   'host/float16.cpp',
   'host/memory_calls.cpp',
   'host/platform.cpp',
@@ -10,6 +10,7 @@ library_sources += files(
   'host/submit.cpp',
   'kernel_calls.cpp',
   'launch.cpp',
+  'pipe_findings.cpp',
   'pipes.cpp',
   'profiling.cpp',
   'scheduler.cpp',

@@ -3,15 +3,16 @@
 
 #include <algorithm>
 
+#include "access/overlap.hpp"
 #include "exec/execute.hpp"
 
 namespace fractile::device {
 namespace {
 
+using check::IndexOf;
+
 // A device's queues hold a few dozen instructions, and scalar code stalls when one is full.
 constexpr size_t kQueueDepth = 4096;
-
-size_t IndexOf(Pipe pipe) { return static_cast<size_t>(pipe); }
 
 } // namespace
 
@@ -20,14 +21,20 @@ Pipes::Entry Pipes::Record(const access::Operation& operation, const access::Foo
     if (launch_.profiling) {
         launch_.profiling->Issued(core_, operation, footprint);
     }
-    return {operation, events_++};
+    ++lastTick_;
+    if (checker_ != nullptr) {
+        checker_->SettleScalarAccesses();
+        checker_->order.Issued(operation.pipe, lastTick_);
+    }
+    return {operation, lastTick_};
 }
 
 void Pipes::IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
                       bool executes)
 {
     Entry entry = Record(operation, &footprint);
-    entry.view = executes && !launch_.options.timingOnly ? &view : nullptr;
+    entry.view = executes ? &view : nullptr;
+    freshFootprint_ = &footprint;
     std::visit(
         [&](const auto& instruction) {
             if constexpr (requires { instruction.unitFlag; }) {
@@ -42,16 +49,23 @@ void Pipes::IssueData(const access::Operation& operation, const access::Footprin
 
 void Pipes::IssueSync(const access::Operation& operation)
 {
-    const auto* lock = std::get_if<isa::Lock>(&operation.instruction);
-    if (lock != nullptr) {
+    if (checker_ != nullptr) {
+        checker_->pairing.Issued(operation);
+    }
+    if (const auto* lock = std::get_if<isa::Lock>(&operation.instruction)) {
         // A lock of an id that another pipe still holds waits for the work issued on that pipe so far.
         const std::optional<Pipe> holder = mutexes_[lock->id].holder;
         if (holder && holder != lock->pipe) {
-            IssueSync({isa::Unlock{{*holder, lock->id}}, operation.call, operation.site, *holder, operation.modes});
+            Enqueue({isa::Unlock{{*holder, lock->id}}, operation.call, operation.site, *holder, operation.modes});
         }
     }
+    Enqueue(operation);
+}
+
+void Pipes::Enqueue(const access::Operation& operation)
+{
     Entry entry = Record(operation, nullptr);
-    if (lock != nullptr) {
+    if (const auto* lock = std::get_if<isa::Lock>(&operation.instruction)) {
         MutexState& mutex = mutexes_[lock->id];
         mutex.holder = lock->pipe;
         entry.awaitedUnlocks = mutex.unlocksIssued;
@@ -67,10 +81,9 @@ void Pipes::Submit(Entry&& entry)
 {
     const Pipe pipe = entry.operation.pipe;
     std::list<Entry>& queue = QueueOf(pipe);
-    if (abandoned_) {
-        return;
-    }
-    if (queue.empty() && TryRun(entry)) {
+    const bool done = abandoned_ || (queue.empty() && TryRun(entry));
+    freshFootprint_ = nullptr;
+    if (done) {
         Advance();
         return;
     }
@@ -82,6 +95,9 @@ void Pipes::Submit(Entry&& entry)
 
 void Pipes::Advance()
 {
+    if (checker_ != nullptr && queued_ != 0) {
+        checker_->SettleScalarAccesses();
+    }
     for (size_t before = 0; queued_ != 0 && queued_ != before;) {
         before = queued_;
         for (std::list<Entry>& queue : queues_) {
@@ -106,13 +122,39 @@ void Pipes::StallUntil(Condition&& condition)
 
 void Pipes::Drain(const access::Operation& barrier)
 {
-    Record(barrier, nullptr);
-    DrainAtEnd();
+    const Entry entry = Record(barrier, nullptr);
+    StallUntil([&] { return queued_ == 0; });
+    if (checker_ != nullptr) {
+        checker_->order.Begin(Pipe::S, entry.tick);
+        checker_->order.BarrierOfAllPipes();
+    }
 }
 
 void Pipes::DrainAtEnd()
 {
     StallUntil([&] { return queued_ == 0; });
+    if (checker_ != nullptr && !abandoned_) {
+        checker_->pairing.Finish();
+        ReportUndrainedBlocks();
+    }
+}
+
+void Pipes::AwaitAccessesTo(const access::Range& range)
+{
+    const auto touches = [&]<class Data>(const Data& data) {
+        if constexpr (access::DataInstruction<Data>) {
+            return std::ranges::any_of(access::FootprintOf(data), [&](const access::Access& access) {
+                return access.range.start.space == range.start.space && access::Overlap(access.range, range);
+            });
+        }
+        return false;
+    };
+    StallUntil([&] {
+        return std::ranges::none_of(queues_, [&](const std::list<Entry>& queue) {
+            return std::ranges::any_of(
+                queue, [&](const Entry& entry) { return std::visit(touches, entry.operation.instruction); });
+        });
+    });
 }
 
 void Pipes::Abandon()
@@ -129,12 +171,20 @@ bool Pipes::AwaitsOtherCores() const
     });
 }
 
-Signal Pipes::Release(const Entry& entry) { return {core_, entry.event, entry.operation.pipe}; }
+Signal Pipes::Release(const Entry& entry)
+{
+    const Pipe pipe = entry.operation.pipe;
+    return {core_, entry.Event(), pipe, entry.operation.site,
+            checker_ != nullptr ? checker_->order.Release(pipe) : check::Clock{}};
+}
 
 void Pipes::Acquire(const Entry& entry, const Signal& signal)
 {
+    if (checker_ != nullptr) {
+        checker_->order.Acquire(entry.operation.pipe, signal.clock, signal.core);
+    }
     if (launch_.profiling) {
-        launch_.profiling->Waited(core_, entry.event, signal);
+        launch_.profiling->Waited(core_, entry.Event(), signal);
     }
 }
 
@@ -148,8 +198,16 @@ bool Pipes::TryRun(const Entry& entry, const Data& data)
         unitFlags_.AcquireAll(*entry.unitFlag, [&](const Signal& signal) { Acquire(entry, signal); });
     }
     if (entry.view != nullptr) {
-        exec::Execute({*entry.view, launch_.grid.architecture, entry.operation.modes, launch_.options.instructionSet},
-                      data);
+        const exec::Context context{*entry.view, launch_.grid.architecture, entry.operation.modes,
+                                    launch_.options.instructionSet};
+        if (checker_ != nullptr && freshFootprint_ != nullptr) {
+            checker_->Runs(entry.operation, entry.tick, *freshFootprint_, context);
+        } else if (checker_ != nullptr) {
+            checker_->Runs(entry.operation, entry.tick, access::FootprintOf(data), context);
+        }
+        if (!launch_.options.timingOnly) {
+            exec::Execute(context, data);
+        }
     }
     if (entry.unitFlag && entry.unitFlag->handsOver) {
         unitFlags_.HandOver(*entry.unitFlag, Release(entry));
@@ -159,6 +217,9 @@ bool Pipes::TryRun(const Entry& entry, const Data& data)
 
 bool Pipes::TryRun(const Entry& entry)
 {
+    if (checker_ != nullptr) {
+        checker_->order.Begin(entry.operation.pipe, entry.tick);
+    }
     return std::visit([&](const auto& instruction) { return TryRun(entry, instruction); }, entry.operation.instruction);
 }
 
@@ -211,9 +272,21 @@ bool Pipes::TryRun(const Entry& entry, const isa::Unlock& unlock)
     return true;
 }
 
+bool Pipes::TryRun(const Entry& /*entry*/, const isa::Barrier& barrier)
+{
+    if (checker_ != nullptr) {
+        checker_->order.Barrier(barrier.pipe);
+    }
+    return true;
+}
+
 bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreSet& flag)
 {
-    for (const uint32_t core : launch_.crossCore.Set(core_, flag, Release(entry))) {
+    const Signal signal = Release(entry);
+    if (checker_ != nullptr) {
+        checker_->order.Export(signal.clock);
+    }
+    for (const uint32_t core : launch_.crossCore.Set(core_, flag, signal)) {
         launch_.scheduler.Wake(core);
     }
     return true;
@@ -224,6 +297,9 @@ bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreWait& flag)
     const CrossCore::Arrival arrival = launch_.crossCore.Take(core_, flag);
     if (!arrival) {
         return false;
+    }
+    if (checker_ != nullptr) {
+        CheckCounterDepth(entry, flag, *arrival);
     }
     for (const Signal& signal : *arrival) {
         Acquire(entry, signal);

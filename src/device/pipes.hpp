@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "access/operation.hpp"
+#include "check/core_checker.hpp"
 #include "device/launch.hpp"
 #include "device/unit_flags.hpp"
 #include "memory/view.hpp"
@@ -14,7 +15,11 @@ namespace fractile::device {
 
 class Pipes {
 public:
-    Pipes(Launch& launch, uint32_t core, report::Drafts& drafts) : launch_(launch), core_(core), drafts_(drafts) {}
+    // `checker` is null with checks off.
+    Pipes(Launch& launch, uint32_t core, check::CoreChecker* checker, report::Drafts& drafts)
+        : launch_(launch), core_(core), checker_(checker), drafts_(drafts)
+    {
+    }
 
     // `footprint` has passed the bounds check if `executes`; otherwise only the operation's unit flag takes effect.
     void IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
@@ -27,6 +32,9 @@ public:
     // Stalls scalar code until every pipe is idle.
     void Drain(const access::Operation& barrier);
     void DrainAtEnd();
+
+    // Stalls scalar code until no queued instruction touches `range`.
+    void AwaitAccessesTo(const access::Range& range);
 
     // After a deadlock or a refusal, the kernel runs on to its end and nothing that it issues has any effect.
     bool IsAbandoned() const { return abandoned_; }
@@ -50,12 +58,15 @@ private:
 
     struct Entry {
         access::Operation operation;
-        uint32_t event = 0;
+        check::Tick tick = 0;
         const memory::View* view = nullptr; // null if the data is not to be moved
         std::optional<UnitFlags::Use> unitFlag = {};
         PerPipe awaitedUnlocks = {};
+
+        uint32_t Event() const { return static_cast<uint32_t>(tick - 1); }
     };
 
+    void Enqueue(const access::Operation& operation);
     Entry Record(const access::Operation& operation, const access::Footprint* footprint);
     void Submit(Entry&& entry);
     bool TryRun(const Entry& entry);
@@ -67,8 +78,7 @@ private:
     bool TryRun(const Entry& entry, const isa::Unlock& unlock);
     bool TryRun(const Entry& entry, const isa::CrossCoreSet& flag);
     bool TryRun(const Entry& entry, const isa::CrossCoreWait& flag);
-    bool TryRun(const Entry& /*entry*/, const isa::Barrier& /*barrier*/) { return true; }
-    bool TryRun(const Entry& /*entry*/, const isa::SyncAll& /*barrier*/) { return true; }
+    bool TryRun(const Entry& entry, const isa::Barrier& barrier);
 
     Signal Release(const Entry& entry);
     void Acquire(const Entry& entry, const Signal& signal);
@@ -77,6 +87,8 @@ private:
     void StallUntil(Condition&& condition);
     bool AwaitsOtherCores() const;
     void ReportDeadlock();
+    void ReportUndrainedBlocks();
+    void CheckCounterDepth(const Entry& entry, const isa::CrossCoreWait& flag, const std::vector<Signal>& sets);
     std::string AwaitedBy(const Entry& entry) const;
 
     FlagState& StateOf(const isa::Flag& flag);
@@ -84,15 +96,18 @@ private:
 
     Launch& launch_;
     uint32_t core_;
+    check::CoreChecker* checker_;
     report::Drafts& drafts_;
     std::array<std::list<Entry>, kPipeCount> queues_;
     size_t queued_ = 0;
-    uint32_t events_ = 0;
+    check::Tick lastTick_ = 0;
     bool abandoned_ = false;
 
     std::unordered_map<uint32_t, FlagState> flags_;
     std::unordered_map<uint8_t, MutexState> mutexes_;
     UnitFlags unitFlags_;
+    const access::Footprint* freshFootprint_ =
+        nullptr; // of the instruction that is being issued, to save working it out again
 };
 
 } // namespace fractile::device

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include <fractile/arch/hardware.hpp>
+#include "check/clock.hpp"
+#include "report/site.hpp"
 
 namespace fractile::device {
 
@@ -11,6 +12,8 @@ struct Signal {
     uint32_t core = 0;
     uint32_t event = 0; // the releasing operation, counted in its core's order of issue
     Pipe pipe = Pipe::S;
+    const report::Site* site = nullptr;
+    check::Clock clock = {}; // what is complete by then; empty with checks off
 };
 
 } // namespace fractile::device

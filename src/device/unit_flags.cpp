@@ -55,6 +55,15 @@ std::optional<uint32_t> UnitFlags::Obstacle(const Use& use) const
     return found == use.blocks.end() ? std::nullopt : std::optional<uint32_t>(*found);
 }
 
+std::optional<std::pair<size_t, const Signal*>> UnitFlags::FirstFullBlock() const
+{
+    const auto full = std::ranges::find(blocks_, State::Full, &Block::state);
+    if (full == blocks_.end()) {
+        return std::nullopt;
+    }
+    return {{full - blocks_.begin(), full->filled.get()}};
+}
+
 void UnitFlags::HandOver(const Use& use, const Signal& signal)
 {
     const auto shared = std::make_shared<const Signal>(signal);

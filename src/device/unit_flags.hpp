@@ -46,6 +46,9 @@ public:
 
     void HandOver(const Use& use, const Signal& signal);
 
+    // Its index, and the Mmad that filled it.
+    std::optional<std::pair<size_t, const Signal*>> FirstFullBlock() const;
+
 private:
     // Padding counts as drained for the next Mmad, yet a later copy of the same result may still read it.
     enum class State : uint8_t { Empty, Full, Padding };

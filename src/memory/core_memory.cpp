@@ -1,6 +1,7 @@
 // Lays a core's buffers out in one pooled arena.
 #include "memory/core_memory.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <new>
 #include <vector>
@@ -19,11 +20,20 @@ constexpr size_t kStartKiB[kSpaceCount] = {0, 1152, 128, 0, 1024, 704, 1472, 148
 
 constexpr size_t StartOf(Space space) { return kStartKiB[static_cast<size_t>(space)] * 1024; }
 
-constexpr bool BuffersAreDisjoint(const Architecture& architecture)
+constexpr uint32_t LargestSizeOf(Space space)
+{
+    uint32_t bytes = 0;
+    for (const Architecture& architecture : kArchitectures) {
+        bytes = std::max(bytes, architecture.RunsKernels() ? architecture.BytesOf(space) : 0);
+    }
+    return bytes;
+}
+
+constexpr bool BuffersAreDisjoint()
 {
     for (size_t first = 1; first < kSpaceCount; ++first) {
         const size_t start = StartOf(static_cast<Space>(first));
-        const size_t end = start + architecture.BytesOf(static_cast<Space>(first));
+        const size_t end = start + LargestSizeOf(static_cast<Space>(first));
         for (size_t second = 1; second < kSpaceCount; ++second) {
             const size_t other = StartOf(static_cast<Space>(second));
             if (end > kArenaBytes || (second != first && other >= start && other < end)) {
@@ -34,54 +44,49 @@ constexpr bool BuffersAreDisjoint(const Architecture& architecture)
     return true;
 }
 
-static_assert([] {
-    for (const Architecture& architecture : kArchitectures) {
-        if (architecture.RunsKernels() && !BuffersAreDisjoint(architecture)) {
-            return false;
-        }
-    }
-    return true;
-}());
+static_assert(BuffersAreDisjoint());
 static_assert(StartOf(Space::L0A) % detail::kL0Alignment == 0 && StartOf(Space::L0B) % detail::kL0Alignment == 0);
 
 struct Pool {
     std::mutex mutex;
-    std::vector<uint8_t*> idle; // last in, first out, so the next core finds its buffers in the cache
+    std::vector<CoreMemory::Arena> idle; // last in, first out, so the next core finds its buffers in the cache
 };
 
-Pool& PoolOf(CoreKind kind)
+Pool& PoolOf(Purpose purpose)
 {
-    static auto* pools = new Pool[2];
-    return pools[static_cast<size_t>(kind)];
+    static auto* pools = new Pool[3];
+    return pools[static_cast<size_t>(purpose)];
 }
 
 } // namespace
 
-CoreMemory::CoreMemory(CoreKind kind) : kind_(kind)
+CoreMemory::CoreMemory(Purpose purpose) : purpose_(purpose)
 {
-    Pool& pool = PoolOf(kind);
+    Pool& pool = PoolOf(purpose);
     const std::lock_guard lock(pool.mutex);
     if (!pool.idle.empty()) {
         arena_ = pool.idle.back();
         pool.idle.pop_back();
         return;
     }
-    arena_ = MapPages(kArenaBytes, kArenaBytes);
-    if (arena_ == nullptr) {
+    arena_.start = MapPages(kArenaBytes, kArenaBytes);
+    if (arena_.start == nullptr) {
         throw std::bad_alloc();
     }
-    if (kind == CoreKind::Cube) {
-        PreferHugePages(arena_, kArenaBytes);
+    if (purpose == Purpose::CubeCore) {
+        PreferHugePages(arena_.start, kArenaBytes);
     }
 }
 
 CoreMemory::~CoreMemory()
 {
-    Pool& pool = PoolOf(kind_);
+    Pool& pool = PoolOf(purpose_);
     const std::lock_guard lock(pool.mutex);
     pool.idle.push_back(arena_);
 }
 
-uint8_t* CoreMemory::BaseOf(Space space) const { return space == Space::GM ? nullptr : arena_ + StartOf(space); }
+uint8_t* CoreMemory::BaseOf(Space space) const { return space == Space::GM ? nullptr : arena_.start + StartOf(space); }
+
+uint32_t CoreMemory::BytesOf(Space space) { return LargestSizeOf(space); }
 
 } // namespace fractile::memory

@@ -3,6 +3,7 @@
 
 #include <fractile/arch/quant_mode.hpp>
 #include <fractile/isa/operands.hpp>
+#include <fractile/numeric/integer.hpp>
 
 namespace fractile::isa {
 
@@ -25,6 +26,12 @@ struct Mmad {
     bool scaled = false; // MX
     UnitFlag unitFlag = UnitFlag::Off;
 
+    constexpr uint64_t DepthBytes() const { return DivideUp(uint64_t{k} * BitsOf(aType), 8U); }
+    constexpr uint64_t PaddedLeftDepthBytes() const
+    {
+        return RoundUp(DepthBytes(),
+                       left == Left::ZZAligned16 && aType == DataType::Float ? 2 * kLineBytes : kLineBytes);
+    }
     constexpr Address ScalesOfA() const { return {Space::ScaleA, a.offset / 16}; }
     constexpr Address ScalesOfB() const { return {Space::ScaleB, b.offset / 16}; }
 };
@@ -55,6 +62,11 @@ struct Fixpipe {
 
     // Columns in one strip of an NZ destination. If 16 columns are left over from strips of 32, they stay 16 wide.
     constexpr uint32_t StripWidth() const { return channelSplit ? 8 : BitsOf(dstType) == 8 ? 32 : 16; }
+
+    constexpr uint32_t WidthOfStrip(uint64_t strip) const
+    {
+        return StripWidth() > kFractalLines && n - strip * StripWidth() <= kFractalLines ? kFractalLines : StripWidth();
+    }
 
     // What one vector core receives of a split copy. Both get ceil(m / 2) rows.
     constexpr Fixpipe Half(uint8_t vectorCore) const

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <fractile/runtime/options.hpp>
+
 #include "device/host/streams.hpp"
 #include "memory/global_memory.hpp"
 #include "report/publish.hpp"
@@ -35,6 +37,12 @@ aclError Free(const char* call, void* pointer, Owner owner)
     if (pointer == nullptr) {
         return ACL_ERROR_INVALID_PARAM;
     }
+    const std::lock_guard lock(TheHost().mutex);
+    if (TheHost().order.IsInUse(reinterpret_cast<uint64_t>(pointer))) {
+        report::Drafts drafts;
+        TheHost().order.Free(reinterpret_cast<uint64_t>(pointer), report::UnwindSite(), drafts);
+        report::Publish(drafts);
+    }
     return memory::Free(pointer, owner)
                ? ACL_SUCCESS
                : Reject(fmt::format("{} got a pointer that {} did not return, or that is freed already", call,
@@ -64,18 +72,42 @@ bool IsAccessible(const char* call, const char* operand, const void* pointer, si
     return text.empty();
 }
 
-aclError CheckCall(const char* call, size_t dstMax, size_t count, aclrtStream stream)
+// Empty for a call that returns only when it is done.
+using OnStream = std::optional<aclrtStream>;
+
+aclError CheckCall(const char* call, size_t dstMax, size_t count, OnStream stream)
 {
     if (count > dstMax) {
         return Reject(fmt::format("{} got a count of {} bytes, more than the {} that the destination is said to have",
                                   call, count, dstMax));
     }
     const std::lock_guard lock(TheHost().mutex);
-    return TheHost().FindStream(stream) != nullptr ? ACL_SUCCESS : RejectStream(call);
+    return !stream || TheHost().FindStream(*stream) != nullptr ? ACL_SUCCESS : RejectStream(call);
+}
+
+void CheckOrder(const char* call, const void* dst, const void* src, size_t count, OnStream stream)
+{
+    if (!CurrentOptions().check) {
+        return;
+    }
+    check::GmUse use;
+    const report::Site* site = report::UnwindSite();
+    for (const auto& [pointer, effect] : {std::pair(src, check::Effect::Read), std::pair(dst, check::Effect::Write)}) {
+        const auto address = reinterpret_cast<uint64_t>(pointer);
+        if (const auto allocation = memory::AllocationNear(address); allocation && allocation->owner == Owner::Device) {
+            use[allocation->start].touches.push_back({.range = access::Range::Of({Space::GM, address}, count),
+                                                      .site = site,
+                                                      .call = call,
+                                                      .effect = effect});
+        }
+    }
+    const std::lock_guard lock(TheHost().mutex);
+    const Stream* found = stream ? TheHost().FindStream(*stream) : nullptr;
+    TheHost().AddWork(found != nullptr ? found->number : check::StreamOrder::kHost, use);
 }
 
 aclError Copy(const char* call, void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind,
-              aclrtStream stream)
+              OnStream stream)
 {
     if (const aclError error = CheckCall(call, dstMax, count, stream); error != ACL_SUCCESS || count == 0) {
         return error;
@@ -86,11 +118,12 @@ aclError Copy(const char* call, void* dst, size_t dstMax, const void* src, size_
         !IsAccessible(call, "source", src, count, fromDevice)) {
         return ACL_ERROR_INVALID_PARAM;
     }
+    CheckOrder(call, dst, src, count, stream);
     std::memmove(dst, src, count);
     return ACL_SUCCESS;
 }
 
-aclError Fill(const char* call, void* dst, size_t dstMax, int32_t byte, size_t count, aclrtStream stream)
+aclError Fill(const char* call, void* dst, size_t dstMax, int32_t byte, size_t count, OnStream stream)
 {
     if (const aclError error = CheckCall(call, dstMax, count, stream); error != ACL_SUCCESS || count == 0) {
         return error;
@@ -98,6 +131,7 @@ aclError Fill(const char* call, void* dst, size_t dstMax, int32_t byte, size_t c
     if (!IsAccessible(call, "destination", dst, count, false)) {
         return ACL_ERROR_INVALID_PARAM;
     }
+    CheckOrder(call, dst, nullptr, count, stream);
     std::memset(dst, byte, count);
     return ACL_SUCCESS;
 }
@@ -117,7 +151,7 @@ aclError aclrtFreeHost(void* pointer) { return Free("aclrtFreeHost", pointer, Ow
 
 aclError aclrtMemcpy(void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind)
 {
-    return Copy("aclrtMemcpy", dst, dstMax, src, count, kind, nullptr);
+    return Copy("aclrtMemcpy", dst, dstMax, src, count, kind, std::nullopt);
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind,
@@ -128,7 +162,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t dstMax, const void* src, size_t coun
 
 aclError aclrtMemset(void* dst, size_t dstMax, int32_t byte, size_t count)
 {
-    return Fill("aclrtMemset", dst, dstMax, byte, count, nullptr);
+    return Fill("aclrtMemset", dst, dstMax, byte, count, std::nullopt);
 }
 
 aclError aclrtMemsetAsync(void* dst, size_t dstMax, int32_t byte, size_t count, aclrtStream stream)

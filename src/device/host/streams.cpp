@@ -18,6 +18,19 @@ Host& TheHost()
     return host;
 }
 
+aclError Host::Synchronise(Stream& stream)
+{
+    order.Await(check::StreamOrder::kHost, order.ClockOf(stream.number));
+    return std::exchange(stream.error, ACL_SUCCESS);
+}
+
+void Host::AddWork(uint64_t stream, const check::GmUse& use)
+{
+    report::Drafts drafts;
+    order.Add(stream, use, drafts);
+    report::Publish(drafts);
+}
+
 aclError Reject(const std::string& text, aclError error)
 {
     report::PublishFromHost(Severity::Warning, FindingKind::Parameter, fmt::format("{}; it returns {}", text, error));
@@ -62,7 +75,11 @@ template <class Object>
 aclError Create(const char* call, void** handle, Handles<Object>& handles)
 {
     const std::lock_guard lock(TheHost().mutex);
-    return handle == nullptr ? RejectNull(call) : Return(call, handle, handles.Create());
+    Object object;
+    if constexpr (std::is_same_v<Object, Stream>) {
+        object.number = ++TheHost().lastStreamNumber;
+    }
+    return handle == nullptr ? RejectNull(call) : Return(call, handle, handles.Create(object));
 }
 
 } // namespace
@@ -94,9 +111,9 @@ aclError aclrtSynchronizeDevice()
 {
     Host& host = TheHost();
     const std::lock_guard lock(host.mutex);
-    aclError error = std::exchange(host.defaultStream.error, ACL_SUCCESS);
+    aclError error = host.Synchronise(host.defaultStream);
     for (const auto& [handle, stream] : host.streams.All()) {
-        error = std::max(error, std::exchange(stream->error, ACL_SUCCESS));
+        error = std::max(error, host.Synchronise(*stream));
     }
     return error;
 }
@@ -124,14 +141,21 @@ aclError aclrtCreateStream(aclrtStream* stream) { return Create("aclrtCreateStre
 aclError aclrtDestroyStream(aclrtStream stream)
 {
     const std::lock_guard lock(TheHost().mutex);
-    return TheHost().streams.Destroy(stream) ? ACL_SUCCESS : RejectStream("aclrtDestroyStream");
+    Stream* found = TheHost().streams.Find(stream);
+    if (found == nullptr) {
+        return RejectStream("aclrtDestroyStream");
+    }
+    TheHost().Synchronise(*found);
+    TheHost().order.Forget(found->number);
+    TheHost().streams.Destroy(stream);
+    return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream)
 {
     const std::lock_guard lock(TheHost().mutex);
     Stream* found = TheHost().FindStream(stream);
-    return found == nullptr ? RejectStream("aclrtSynchronizeStream") : std::exchange(found->error, ACL_SUCCESS);
+    return found == nullptr ? RejectStream("aclrtSynchronizeStream") : TheHost().Synchronise(*found);
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
@@ -142,6 +166,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
     if (waiting == nullptr || awaited == nullptr) {
         return waiting == nullptr ? RejectStream("aclrtStreamWaitEvent") : RejectEvent("aclrtStreamWaitEvent");
     }
+    TheHost().order.Await(waiting->number, awaited->clock);
     waiting->modelledSeconds = std::max(waiting->modelledSeconds, awaited->modelledSeconds);
     return ACL_SUCCESS;
 }
@@ -162,14 +187,19 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream)
     if (source == nullptr || recorded == nullptr) {
         return source == nullptr ? RejectStream("aclrtRecordEvent") : RejectEvent("aclrtRecordEvent");
     }
-    *recorded = {std::chrono::steady_clock::now(), source->modelledSeconds};
+    *recorded = {TheHost().order.ClockOf(source->number), std::chrono::steady_clock::now(), source->modelledSeconds};
     return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event)
 {
     const std::lock_guard lock(TheHost().mutex);
-    return TheHost().events.Find(event) != nullptr ? ACL_SUCCESS : RejectEvent("aclrtSynchronizeEvent");
+    const Event* awaited = TheHost().events.Find(event);
+    if (awaited == nullptr) {
+        return RejectEvent("aclrtSynchronizeEvent");
+    }
+    TheHost().order.Await(fractile::check::StreamOrder::kHost, awaited->clock);
+    return ACL_SUCCESS;
 }
 
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end)

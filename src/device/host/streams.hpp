@@ -9,14 +9,18 @@
 
 #include <fractile/runtime/acl.hpp>
 
+#include "check/race/between_streams.hpp"
+
 namespace fractile::device {
 
 struct Stream {
-    aclError error = ACL_SUCCESS; // returned, once, by the next synchronise call
+    uint64_t number = check::StreamOrder::kDefaultStream;
+    aclError error = ACL_SUCCESS;
     double modelledSeconds = 0;
 };
 
 struct Event {
+    check::StreamClock clock;
     std::optional<std::chrono::steady_clock::time_point> recordedAt;
     double modelledSeconds = 0;
 };
@@ -27,9 +31,9 @@ struct Context {};
 template <class Object>
 class Handles {
 public:
-    void* Create()
+    void* Create(Object value)
     {
-        auto object = std::make_unique<Object>();
+        auto object = std::make_unique<Object>(std::move(value));
         void* handle = object.get();
         objects_[handle] = std::move(object);
         return handle;
@@ -53,6 +57,14 @@ struct Host {
     Handles<Stream> streams;
     Handles<Event> events;
     Handles<Context> contexts;
+    uint64_t lastStreamNumber = check::StreamOrder::kDefaultStream;
+    check::StreamOrder order;
+
+    // Returns the stream's error, once.
+    aclError Synchronise(Stream& stream);
+
+    // Checks a launch or a copy against the work that it is not ordered after.
+    void AddWork(uint64_t stream, const check::GmUse& use);
 
     Stream* FindStream(aclrtStream handle) { return handle == nullptr ? &defaultStream : streams.Find(handle); }
 };

@@ -69,7 +69,7 @@ void detail::StageErased(const StagedKernel& kernel)
 void Submit(const LaunchConfig& config)
 {
     const std::optional<Staged> taken = std::exchange(staged, std::nullopt);
-    device::Launch::Result result{false, 0};
+    device::Launch::Result result{false, 0, {}};
     if (const std::string objection = Objection(taken, config); objection.empty()) {
         result = device::Launch(taken->kernel, static_cast<uint32_t>(config.blocks), CurrentOptions()).Run();
     } else {
@@ -78,6 +78,7 @@ void Submit(const LaunchConfig& config)
 
     const std::lock_guard lock(device::TheHost().mutex);
     if (device::Stream* stream = device::TheHost().FindStream(config.stream)) {
+        device::TheHost().AddWork(stream->number, result.gmUse);
         stream->modelledSeconds += result.modelledSeconds;
         stream->error = result.completed ? stream->error : ACL_ERROR_RT_AICORE_EXCEPTION;
     }

@@ -1,4 +1,4 @@
-// Says what each stuck pipe waits for.
+// The findings that only the state of the pipes shows: deadlocks, and flags that are left full or may overflow.
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -40,7 +40,7 @@ void Pipes::ReportDeadlock()
         }
     }
     // The wait that was issued first is usually the cause of the others.
-    std::ranges::sort(stuck, {}, &Entry::event);
+    std::ranges::sort(stuck, {}, &Entry::tick);
     const auto describe = [&](const Entry& entry) {
         return fmt::format("{} on {} of {} core {} waits for ever for {}", entry.operation.call,
                            NameOf(entry.operation.pipe), NameOf(launch_.grid.KindOf(core_)),
@@ -52,6 +52,31 @@ void Pipes::ReportDeadlock()
         draft.notes.push_back({stuck[i]->operation.site, describe(*stuck[i])});
     }
     drafts_.Add(std::move(draft));
+}
+
+void Pipes::ReportUndrainedBlocks()
+{
+    if (const auto full = unitFlags_.FirstFullBlock()) {
+        drafts_.Add({Severity::Error, FindingKind::Flag, full->second->site,
+                     fmt::format("Mmad with unit flag 3 leaves L0C byte {} marked full at exit, which stalls the next "
+                                 "Mmad there; copy all of "
+                                 "its result out with unit flag 3",
+                                 full->first * UnitFlags::kBlockBytes)});
+    }
+}
+
+void Pipes::CheckCounterDepth(const Entry& entry, const isa::CrossCoreWait& flag, const std::vector<Signal>& sets)
+{
+    const auto* wait = checker_->counterDepth.Add(CrossCore::CounterOf(flag), {flag.pipe, entry.tick});
+    const auto follows = [&](const Signal& set) {
+        return wait->tick <= (set.core == core_ ? set.clock.local[check::IndexOf(wait->pipe)]
+                                                : check::KnownTick(set.clock.remote, core_, wait->pipe));
+    };
+    if (wait != nullptr && std::ranges::none_of(sets, follows)) {
+        report::Draft draft = CrossCore::OverflowAt(std::ranges::min(sets, {}, &Signal::core).site);
+        draft.notes.push_back({entry.operation.site, "waited for here"});
+        drafts_.Add(std::move(draft));
+    }
 }
 
 } // namespace fractile::device

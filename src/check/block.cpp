@@ -1,0 +1,36 @@
+// Finds the buffer behind an address, and sets it up at its first use.
+#include "check/block.hpp"
+
+namespace fractile::check {
+
+void Block::AddCore(CoreKind kind, memory::CoreMemory& memory)
+{
+    CoreBuffers& core = cores_[coreCount_++];
+    core.data = &memory;
+    core.taints.emplace(memory::Purpose::Shadow);
+    // Scalar code may store through a raw pointer before any instruction has used the buffer.
+    for (size_t index = 1; index < kSpaceCount; ++index) {
+        const auto space = static_cast<Space>(index);
+        if ((space == Space::UB) == (kind == CoreKind::Vector)) {
+            Shadow::Poison(memory, space);
+        }
+    }
+}
+
+Buffer& Block::BufferAt(const memory::View& view, const isa::Address& address)
+{
+    CoreBuffers* core = cores_.data();
+    if (coreCount_ > 1) {
+        const uint8_t* base = view.At({address.space, 0, address.vectorCore});
+        while (core->data->BaseOf(address.space) != base) {
+            ++core;
+        }
+    }
+    std::unique_ptr<Buffer>& buffer = core->buffers[static_cast<size_t>(address.space)];
+    if (!buffer) {
+        buffer = std::make_unique<Buffer>(*core->data, *core->taints, address.space);
+    }
+    return *buffer;
+}
+
+} // namespace fractile::check

@@ -1,0 +1,45 @@
+// What the checker knows of the on-chip buffers of one block, whose cores reach into one another's.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "check/race/history.hpp"
+#include "check/unwritten/origins.hpp"
+#include "memory/view.hpp"
+
+namespace fractile::check {
+
+struct Buffer {
+    Buffer(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space) : shadow(data, taints, space) {}
+
+    Shadow shadow;
+    History history;
+};
+
+class Block {
+public:
+    explicit Block(const access::Grid& grid) : races(grid) {}
+
+    // Before any core of the block runs.
+    void AddCore(CoreKind kind, memory::CoreMemory& memory);
+
+    // The buffer that an on-chip address lies in.
+    Buffer& BufferAt(const memory::View& view, const isa::Address& address);
+
+    std::mutex mutex; // held while a core of a mixed kernel uses anything here
+    Origins origins;
+    RaceReports races;
+
+private:
+    struct CoreBuffers {
+        memory::CoreMemory* data = nullptr;
+        std::optional<memory::CoreMemory> taints;
+        std::array<std::unique_ptr<Buffer>, kSpaceCount> buffers;
+    };
+
+    std::array<CoreBuffers, 3> cores_;
+    size_t coreCount_ = 0;
+};
+
+} // namespace fractile::check

@@ -1,0 +1,77 @@
+// Joins vector clocks.
+#include "check/clock.hpp"
+
+#include <algorithm>
+
+namespace fractile::check {
+namespace {
+
+void Raise(Ticks& ticks, const Ticks& other)
+{
+    for (size_t i = 0; i < ticks.size(); ++i) {
+        ticks[i] = std::max(ticks[i], other[i]);
+    }
+}
+
+void Raise(std::vector<CoreTicks>& cores, const CoreTicks& other)
+{
+    const auto found = std::ranges::lower_bound(cores, other.core, {}, &CoreTicks::core);
+    if (found != cores.end() && found->core == other.core) {
+        Raise(found->ticks, other.ticks);
+    } else {
+        cores.insert(found, other);
+    }
+}
+
+std::vector<CoreTicks> Joined(const RemoteTicks& first, const RemoteTicks& second)
+{
+    std::vector<CoreTicks> cores = first ? *first : std::vector<CoreTicks>{};
+    if (second) {
+        for (const CoreTicks& other : *second) {
+            Raise(cores, other);
+        }
+    }
+    return cores;
+}
+
+} // namespace
+
+Tick KnownTick(const RemoteTicks& remote, uint32_t core, Pipe pipe)
+{
+    if (!remote) {
+        return 0;
+    }
+    const auto found = std::ranges::lower_bound(*remote, core, {}, &CoreTicks::core);
+    return found != remote->end() && found->core == core ? found->ticks[IndexOf(pipe)] : 0;
+}
+
+void Clock::Join(const Clock& other)
+{
+    Raise(local, other.local);
+    if (!other.remote || other.remote == remote) {
+        return;
+    }
+    std::vector<CoreTicks> cores = Joined(remote, other.remote);
+    if (cores == *other.remote) {
+        remote = other.remote;
+    } else if (cores != *remote) {
+        remote = std::make_shared<const std::vector<CoreTicks>>(std::move(cores));
+    }
+}
+
+void Clock::Join(uint32_t ownCore, const Clock& other, uint32_t otherCore)
+{
+    if (otherCore == ownCore) {
+        Join(other);
+        return;
+    }
+    std::vector<CoreTicks> cores = Joined(remote, other.remote);
+    Raise(cores, {otherCore, other.local});
+    if (const auto own = std::ranges::find(cores, ownCore, &CoreTicks::core); own != cores.end()) {
+        Raise(local, own->ticks);
+        cores.erase(own);
+    }
+    remote = std::make_shared<const std::vector<CoreTicks>>(std::move(cores));
+}
+
+} // namespace fractile::check

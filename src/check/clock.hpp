@@ -1,0 +1,46 @@
+// Vector clocks: what a pipe knows to be complete.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <fractile/arch/hardware.hpp>
+
+namespace fractile::check {
+
+// Operation n of a core, in its order of issue, has tick n + 1. A scalar access has the tick of the next operation.
+using Tick = uint64_t;
+
+// One for each pipe. Issuing an operation passes on S's tick, but only a flag, mutex or barrier passes on the last one,
+// which says how far scalar stores are known to have landed.
+inline constexpr size_t kLandedStores = kPipeCount;
+using Ticks = std::array<Tick, kPipeCount + 1>;
+
+constexpr size_t IndexOf(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+struct CoreTicks {
+    uint32_t core;
+    Ticks ticks;
+
+    bool operator==(const CoreTicks&) const = default;
+};
+
+// Sorted by core. It changes only at cross-core synchronisation, so clocks share it.
+using RemoteTicks = std::shared_ptr<const std::vector<CoreTicks>>;
+
+Tick KnownTick(const RemoteTicks& remote, uint32_t core, Pipe pipe);
+
+struct Clock {
+    Ticks local = {};
+    RemoteTicks remote;
+
+    // `other` is a clock of the same core.
+    void Join(const Clock& other);
+
+    // This is a clock of `ownCore`, and `other` one of `otherCore`.
+    void Join(uint32_t ownCore, const Clock& other, uint32_t otherCore);
+};
+
+} // namespace fractile::check

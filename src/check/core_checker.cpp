@@ -1,0 +1,168 @@
+// Turns what a core does into touches and flows.
+#include "check/core_checker.hpp"
+
+#include <cstring>
+#include <string_view>
+
+#include "check/unwritten/flow.hpp"
+
+namespace fractile::check {
+namespace {
+
+// A reference that is still unchanged after this many later ones counts as a read.
+constexpr size_t kMostUnsettled = 256;
+
+Effect EffectOf(const access::Operation& operation, const access::Access& access)
+{
+    if (access.use == access::Use::Read) {
+        return Effect::Read;
+    }
+    if (access.range.start.space == Space::GM && operation.modes.atomic != isa::Atomic::None) {
+        const isa::Atomic atomic = operation.modes.atomic;
+        return atomic == isa::Atomic::Add   ? Effect::AtomicAdd
+               : atomic == isa::Atomic::Max ? Effect::AtomicMax
+                                            : Effect::AtomicMin;
+    }
+    return std::holds_alternative<isa::Fill>(operation.instruction) ? Effect::Fill : Effect::Write;
+}
+
+uint64_t Mix(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x9E3779B97F4A7C15 + 1; }
+
+uint64_t HashOf(const access::Range& range, const memory::View& view)
+{
+    uint64_t hash = 0;
+    range.ForEachRun([&](uint64_t offset) {
+        const uint8_t* run = view.At({range.start.space, offset, range.start.vectorCore});
+        hash = Mix(hash, std::hash<std::string_view>{}({reinterpret_cast<const char*>(run), range.bytes}));
+    });
+    return hash;
+}
+
+} // namespace
+
+CoreChecker::CoreChecker(const access::Grid& grid, uint32_t core, Block& block, bool followsData,
+                         report::Drafts& drafts)
+    : order(core), pairing(drafts), core_(core), block_(block), sharesBlock_(grid.CoresPerBlock() > 1),
+      hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2), followsData_(followsData),
+      drafts_(drafts), gmRaces_(grid)
+{
+}
+
+std::unique_lock<std::mutex> CoreChecker::LockBlock()
+{
+    return sharesBlock_ ? std::unique_lock(block_.mutex) : std::unique_lock<std::mutex>();
+}
+
+CoreChecker::GmHistory& CoreChecker::HistoryOf(uint64_t address)
+{
+    const auto after = gm_.upper_bound(address);
+    if (after != gm_.begin() && std::prev(after)->second.allocation.Holds(address, 1)) {
+        return std::prev(after)->second;
+    }
+    const memory::Allocation allocation = memory::AllocationNear(address).value_or(memory::Allocation{address, 1});
+    return gm_.try_emplace(allocation.start, GmHistory{allocation, {}, {}}).first->second;
+}
+
+void CoreChecker::Record(Touch touch, const memory::View& view)
+{
+    if (touch.range.start.space == Space::GM) {
+        touch.remote = order.ClockOf(touch.pipe).remote;
+        HistoryOf(touch.range.start.offset).history.Add(touch, order, gmRaces_);
+    } else {
+        block_.BufferAt(view, touch.range.start).history.Add(touch, order, block_.races);
+    }
+}
+
+void CoreChecker::Digest(const Touch& store, uint64_t values)
+{
+    uint64_t& digest = HistoryOf(store.range.start.offset).digests[store.site];
+    digest = Mix(Mix(Mix(digest, store.range.start.offset), store.range.span), values);
+}
+
+void CoreChecker::Runs(const access::Operation& operation, Tick tick, const access::Footprint& footprint,
+                       const exec::Context& context)
+{
+    const std::unique_lock lock = LockBlock();
+    for (const access::Access& access : footprint) {
+        const Touch touch{
+            access.range, tick, operation.site, operation.call, core_, operation.pipe, EffectOf(operation, access)};
+        Record(touch, context.memory);
+        if (hasTwin_ && access.range.start.space == Space::GM &&
+            (touch.effect == Effect::Write || touch.effect == Effect::Fill)) {
+            const auto* fill = std::get_if<isa::Fill>(&operation.instruction);
+            Digest(touch, fill != nullptr ? fill->value
+                          : followsData_  ? HashOf(footprint.begin()->range, context.memory)
+                                          : 0);
+        }
+    }
+    if (followsData_) {
+        Flow(block_, context, operation.call, operation.site, unwritten_).Follow(operation.instruction, footprint);
+    }
+}
+
+void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const access::Range& range, ScalarUse use,
+                               bool compilerSynchronised, const exec::Context& context)
+{
+    if (unsettled_.size() == kMostUnsettled) {
+        SettleOldest(1);
+    }
+    Unsettled access{
+        {range, order.ScalarTick(), site, call, core_, Pipe::S, Effect::Read, compilerSynchronised}, use, context, {}};
+    const bool needsStoredValue = use == ScalarUse::Write && hasTwin_ && range.start.space == Space::GM;
+    if (use != ScalarUse::Reference && !needsStoredValue && unsettled_.empty()) {
+        const std::unique_lock lock = LockBlock();
+        Settle(access);
+        return;
+    }
+    if (use == ScalarUse::Reference) {
+        std::memcpy(access.before.data(), context.memory.At(range.start), std::min(range.bytes, kWatchedBytes));
+    }
+    unsettled_.push_back(std::move(access));
+}
+
+void CoreChecker::Settle(Unsettled& access)
+{
+    auto& [touch, use, context, before] = access;
+    const access::Range& range = touch.range;
+    const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), context.memory.At(range.start),
+                                                                    std::min(range.bytes, kWatchedBytes)) != 0;
+    touch.effect = changed || use == ScalarUse::Write ? Effect::Write : Effect::Read;
+    Record(touch, context.memory);
+    if (range.start.space == Space::GM) {
+        if (hasTwin_ && touch.Writes()) {
+            Digest(touch, HashOf(range, context.memory));
+        }
+    } else if (followsData_ && touch.Writes()) {
+        block_.BufferAt(context.memory, range.start).shadow.MarkWritten(range);
+    } else if (followsData_) {
+        Flow(block_, context, touch.call, touch.site, unwritten_).ScalarRead(range);
+    }
+}
+
+void CoreChecker::SettleOldest(size_t count)
+{
+    const std::unique_lock lock = LockBlock();
+    for (; count != 0; --count, unsettled_.pop_front()) {
+        Settle(unsettled_.front());
+    }
+}
+
+void CoreChecker::Finish(GmUse& use)
+{
+    gmRaces_.MoveTo(drafts_);
+    for (auto& [start, gm] : gm_) {
+        AllocationUse& used = use[start];
+        for (Log& log : gm.history.Logs()) {
+            // From now on only the ticks that other cores were told can tell two accesses apart.
+            std::vector<Tick> cuts = order.ExportedTicksOf(log.pipe);
+            cuts.push_back(UINT64_MAX);
+            log.Compact(cuts);
+            std::ranges::move(log.Entries(), std::back_inserter(used.touches));
+        }
+        for (const auto& [site, digest] : gm.digests) {
+            used.digests[{core_, site}] = digest;
+        }
+    }
+}
+
+} // namespace fractile::check

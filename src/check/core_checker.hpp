@@ -1,0 +1,83 @@
+// The checks of one core. The device tells it what is issued, what runs and what waits for what.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include <fractile/runtime/core.hpp>
+
+#include "check/block.hpp"
+#include "check/race/between_cores.hpp"
+#include "check/rules/counter_depth.hpp"
+#include "check/rules/pairing.hpp"
+#include "exec/execute.hpp"
+#include "memory/global_memory.hpp"
+
+namespace fractile::check {
+
+class CoreChecker {
+public:
+    // Without `followsData` the instructions move nothing, so there are no values to follow.
+    CoreChecker(const access::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts);
+
+    // Before the instruction changes any memory.
+    void Runs(const access::Operation& operation, Tick tick, const access::Footprint& footprint,
+              const exec::Context& context);
+
+    // `context.memory` must outlive the core.
+    void ScalarAccess(const char* call, const report::Site* site, const access::Range& range, ScalarUse use,
+                      bool compilerSynchronised, const exec::Context& context);
+
+    // Decides whether each reference handed out so far was read or written. Due before anything else changes memory.
+    void SettleScalarAccesses()
+    {
+        if (!unsettled_.empty()) {
+            SettleOldest(unsettled_.size());
+        }
+    }
+
+    // Reports this core's own races in GM, and hands over what it did there.
+    void Finish(GmUse& use);
+
+    report::Drafts& UnwrittenDrafts() { return unwritten_; }
+
+    Order order;
+    Pairing pairing;
+    CounterDepth counterDepth;
+
+private:
+    static constexpr size_t kWatchedBytes = 16;
+
+    struct Unsettled {
+        Touch touch;
+        ScalarUse use;
+        exec::Context context;
+        std::array<uint8_t, kWatchedBytes> before;
+    };
+
+    struct GmHistory {
+        memory::Allocation allocation;
+        History history;
+        std::map<const report::Site*, uint64_t> digests;
+    };
+
+    std::unique_lock<std::mutex> LockBlock();
+    void Record(Touch touch, const memory::View& view);
+    void Digest(const Touch& store, uint64_t values);
+    GmHistory& HistoryOf(uint64_t address);
+    void Settle(Unsettled& access);
+    void SettleOldest(size_t count);
+
+    uint32_t core_;
+    Block& block_;
+    bool sharesBlock_;
+    bool hasTwin_;
+    bool followsData_;
+    report::Drafts& drafts_;
+    report::Drafts unwritten_;
+    RaceReports gmRaces_;
+    std::map<uint64_t, GmHistory> gm_;
+    std::deque<Unsettled> unsettled_;
+};
+
+} // namespace fractile::check

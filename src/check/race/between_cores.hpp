@@ -1,0 +1,24 @@
+// Races in GM between the cores of a launch. They are sought when it ends, so that no schedule can hide one.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "check/race/race_reports.hpp"
+
+namespace fractile::check {
+
+// What the cores of a launch did to one allocation.
+struct AllocationUse {
+    std::vector<Touch> touches;
+
+    // For each store site of each vector core that has a twin, a hash of where it stored which values.
+    std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests;
+};
+
+// By the allocation's start.
+using GmUse = std::map<uint64_t, AllocationUse>;
+
+void FindRacesBetweenCores(AllocationUse& use, const access::Grid& grid, RaceReports& reports);
+
+} // namespace fractile::check

@@ -1,0 +1,140 @@
+// Remembers what each stream touched until the host has waited for it.
+#include "check/race/between_streams.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "access/overlap.hpp"
+
+namespace fractile::check {
+namespace {
+
+void Raise(StreamClock& clock, const StreamClock& other)
+{
+    for (const auto& [stream, count] : other) {
+        clock[stream] = std::max(clock[stream], count);
+    }
+}
+
+bool Knows(const StreamClock& clock, uint64_t stream, uint64_t count)
+{
+    const auto found = clock.find(stream);
+    return found != clock.end() && found->second >= count;
+}
+
+} // namespace
+
+StreamClock StreamOrder::ClockOf(uint64_t stream) const
+{
+    StreamClock clock;
+    for (const uint64_t source : {kHost, stream}) {
+        if (const auto found = clocks_.find(source); found != clocks_.end()) {
+            Raise(clock, found->second);
+        }
+    }
+    return clock;
+}
+
+void StreamOrder::Compare(const Allocation& allocation, uint64_t stream, const StreamClock& clock,
+                          const std::vector<Touch>& touches, report::Drafts& drafts)
+{
+    if (std::ranges::all_of(allocation.latest,
+                            [&](const auto& entry) { return Knows(clock, entry.first, entry.second); })) {
+        return;
+    }
+    const bool onlyReads = std::ranges::none_of(touches, &Touch::Writes);
+    for (const auto& [earlier, earlierStream] : allocation.outstanding) {
+        if ((onlyReads && !earlier.Writes()) || Knows(clock, earlierStream, earlier.tick)) {
+            continue;
+        }
+        const auto later = std::ranges::find_if(touches, [&, &earlier = earlier](const Touch& touch) {
+            return Conflict(earlier.effect, touch.effect) && access::Overlap(earlier.range, touch.range);
+        });
+        if (later == touches.end()) {
+            continue;
+        }
+        // Whether the default stream waits for the others is not documented.
+        const bool doubtful = stream == kDefaultStream || earlierStream == kDefaultStream;
+        drafts.Add(
+            {doubtful ? Severity::Warning : Severity::Error,
+             FindingKind::Race,
+             later->site,
+             fmt::format("{} {} {} while {} may still be {} them", later->call, VerbOf(later->effect),
+                         SharedBytes(earlier.range, later->range), earlier.call,
+                         earlier.Writes() ? "writing" : "reading"),
+             {{earlier.site, fmt::format("{} here, by earlier work on {} stream", earlier.Writes() ? "written" : "read",
+                                         stream == kHost ? "a" : "another")},
+              {later->site,
+               stream == kHost
+                   ? "call aclrtSynchronizeStream first"
+                   : "use one stream, or put aclrtSynchronizeStream or aclrtStreamWaitEvent between them"}}});
+    }
+}
+
+void StreamOrder::DropRepeats(Allocation& allocation)
+{
+    std::vector<Outstanding>& outstanding = allocation.outstanding;
+    const auto identity = [](const Outstanding& entry) {
+        return std::tuple(entry.stream, entry.touch.site, entry.touch.effect, KeyOf(entry.touch.range));
+    };
+    std::ranges::sort(outstanding, {},
+                      [&](const Outstanding& entry) { return std::tuple(identity(entry), ~entry.touch.tick); });
+    outstanding.erase(std::ranges::unique(outstanding, {}, identity).begin(), outstanding.end());
+    allocation.dueAt = 2 * outstanding.size();
+}
+
+void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
+{
+    const StreamClock clock = ClockOf(stream);
+    const uint64_t count = stream == kHost ? 0 : ++clocks_[stream][stream];
+    for (const auto& [start, used] : use) {
+        if (const auto found = allocations_.find(start); found != allocations_.end()) {
+            Compare(found->second, stream, clock, used.touches, drafts);
+        }
+        if (stream == kHost) {
+            continue;
+        }
+        Allocation& allocation = allocations_[start];
+        const bool repeatsAreLikely = !allocation.outstanding.empty();
+        allocation.latest[stream] = count;
+        for (const Touch& touch : used.touches) {
+            Touch& added = allocation.outstanding.emplace_back(Outstanding{touch, stream}).touch;
+            added.tick = count;
+            added.remote = nullptr;
+        }
+        if (repeatsAreLikely && allocation.outstanding.size() > allocation.dueAt) {
+            DropRepeats(allocation);
+        }
+    }
+}
+
+void StreamOrder::Free(uint64_t allocation, const report::Site* site, report::Drafts& drafts)
+{
+    const auto freed = allocations_.extract(allocation);
+    const Touch& user = freed.mapped().outstanding.front().touch;
+    drafts.Add({Severity::Warning,
+                FindingKind::Race,
+                site,
+                fmt::format("aclrtFree releases an allocation that {} may still be using", user.call),
+                {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}});
+}
+
+void StreamOrder::Await(uint64_t waiter, const StreamClock& clock)
+{
+    Raise(clocks_[waiter], clock);
+    if (waiter != kHost) {
+        return;
+    }
+    for (auto& [start, allocation] : allocations_) {
+        std::erase_if(allocation.outstanding,
+                      [&](const Outstanding& entry) { return Knows(clock, entry.stream, entry.touch.tick); });
+    }
+    std::erase_if(allocations_, [](const auto& entry) { return entry.second.outstanding.empty(); });
+    // With nothing outstanding the past no longer matters, and streams that are gone leave no trace.
+    if (allocations_.empty()) {
+        clocks_.erase(kHost);
+    }
+}
+
+} // namespace fractile::check

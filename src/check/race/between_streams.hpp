@@ -1,0 +1,50 @@
+// Races in GM between launches and host copies. Work on one stream is ordered; across streams, and for the host, only
+// synchronise calls and events order it.
+#pragma once
+
+#include <map>
+
+#include "check/race/between_cores.hpp"
+
+namespace fractile::check {
+
+// How many pieces of work of each stream are known to be complete.
+using StreamClock = std::map<uint64_t, uint64_t>;
+
+class StreamOrder {
+public:
+    static constexpr uint64_t kHost = 0; // for calls that return only when they are done
+    static constexpr uint64_t kDefaultStream = 1;
+
+    // A launch or a copy, submitted to `stream`.
+    void Add(uint64_t stream, const GmUse& use, report::Drafts& drafts);
+
+    // Whether work that the host has not waited for uses this allocation. Only then is Free to be called.
+    bool IsInUse(uint64_t allocation) const { return allocations_.contains(allocation); }
+    void Free(uint64_t allocation, const report::Site* site, report::Drafts& drafts);
+
+    StreamClock ClockOf(uint64_t stream) const;
+    void Await(uint64_t waiter, const StreamClock& clock);
+    void Forget(uint64_t stream) { clocks_.erase(stream); }
+
+private:
+    struct Outstanding {
+        Touch touch; // its tick counts the stream's work
+        uint64_t stream;
+    };
+
+    struct Allocation {
+        std::vector<Outstanding> outstanding; // not yet known to the host
+        StreamClock latest;
+        size_t dueAt = 0;
+    };
+
+    static void Compare(const Allocation& allocation, uint64_t stream, const StreamClock& clock,
+                        const std::vector<Touch>& touches, report::Drafts& drafts);
+    static void DropRepeats(Allocation& allocation);
+
+    std::map<uint64_t, StreamClock> clocks_;
+    std::map<uint64_t, Allocation> allocations_;
+};
+
+} // namespace fractile::check

@@ -1,0 +1,130 @@
+// The text of a `race` finding: both accesses, and what would order them.
+#include "check/race/race_reports.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <fractile/ops/sync.hpp>
+
+#include "memory/global_memory.hpp"
+
+namespace fractile::check {
+namespace {
+
+bool HasEvent(Pipe from, Pipe to)
+{
+    return std::ranges::any_of(kHardEvents,
+                               [&](const isa::Flag& event) { return event.from == from && event.to == to; });
+}
+
+// Within a core the order of issue says which access was meant to come first. Between cores, guess that it is the
+// write.
+bool ComesFirst(const Touch& first, const Touch& second)
+{
+    if (first.core == second.core) {
+        return std::tuple(first.tick, first.pipe) < std::tuple(second.tick, second.pipe);
+    }
+    return std::tuple(!first.Writes(), first.core) < std::tuple(!second.Writes(), second.core);
+}
+
+} // namespace
+
+const char* VerbOf(Effect effect) { return effect == Effect::Read ? "reads" : "writes"; }
+
+std::string SharedBytes(const access::Range& first, const access::Range& second)
+{
+    const uint64_t begin = std::max(first.start.offset, second.start.offset);
+    const uint64_t end = std::min(first.start.offset + first.span, second.start.offset + second.span);
+    const auto allocation = first.start.space == Space::GM ? memory::AllocationNear(begin) : std::nullopt;
+    const uint64_t origin = allocation ? allocation->start : 0;
+    return fmt::format("{} bytes {}..{}{}", NameOf(first.start.space), begin - origin, end - 1 - origin,
+                       allocation ? fmt::format(" of a {}-byte allocation", allocation->bytes) : "");
+}
+
+void RaceReports::Add(Hazard hazard, const Touch& first, const Touch& second)
+{
+    const Touch& earlier = ComesFirst(first, second) ? first : second;
+    const Touch& later = &earlier == &first ? second : first;
+    const bool crossCore = first.core != second.core;
+    betweenCores_ = betweenCores_ || (crossCore && hazard == Hazard::Unordered);
+    const auto [position, isNew] =
+        positions_.try_emplace({earlier.site, later.site, first.range.start.space, hazard, crossCore}, races_.size());
+    if (isNew) {
+        races_.push_back({hazard, earlier, later});
+    }
+    Race& race = races_[position->second];
+    if (crossCore && first.range.start.space != Space::GM) {
+        // How often the cores of a block meet depends on how they were scheduled; that they do, does not.
+        race.count = 1;
+    } else {
+        ++race.count;
+    }
+}
+
+std::string RaceReports::Remedy(const Race& race) const
+{
+    const char* from = NameOf(race.earlier.pipe);
+    const char* to = NameOf(race.later.pipe);
+    if (race.earlier.core != race.later.core) {
+        const bool oneBlock = grid_.BlockOf(race.earlier.core) == grid_.BlockOf(race.later.core);
+        if (oneBlock) {
+            return fmt::format("put CrossCoreSetFlag on PIPE_{0} and CrossCoreWaitFlag on PIPE_{1} between them, or, "
+                               "if this access is meant to come first, the same from PIPE_{1} to PIPE_{0}",
+                               from, to);
+        }
+        return fmt::format("give each block its own bytes, {}or order the blocks with SyncAll or CrossCoreSetFlag and "
+                           "CrossCoreWaitFlag in a __mix__ kernel",
+                           race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "");
+    }
+    if (race.earlier.pipe == race.later.pipe) {
+        return fmt::format("put PipeBarrier<PIPE_{}> between them", from);
+    }
+    if (HasEvent(race.earlier.pipe, race.later.pipe)) {
+        return fmt::format("put SetFlag and WaitFlag<HardEvent::{}_{}> between them", from, to);
+    }
+    return fmt::format(
+        "put Mutex::Unlock<PIPE_{}> and Mutex::Lock<PIPE_{}> of one id, or PipeBarrier<PIPE_ALL>, between them", from,
+        to);
+}
+
+report::Draft RaceReports::Describe(const Race& race) const
+{
+    const Touch& earlier = race.earlier;
+    const Touch& later = race.later;
+    const auto place = [&](const Touch& touch) {
+        return fmt::format("on {} of {} core {}", NameOf(touch.pipe), NameOf(grid_.KindOf(touch.core)),
+                           grid_.NumberOf(touch.core));
+    };
+    const char* aside = "";
+    switch (race.hazard) {
+    case Hazard::Unordered: break;
+    case Hazard::OverlappingCopies: aside = "; copies on one pipe may finish in either order"; break;
+    case Hazard::ScalarStore: aside = "; a scalar store need not land before a later instruction starts"; break;
+    case Hazard::SameValues: aside = "; both vector cores store the same values there"; break;
+    }
+    const std::string where = earlier.core == later.core ? "" : ", " + place(later) + ",";
+    return {race.hazard == Hazard::Unordered ? Severity::Error : Severity::Warning,
+            FindingKind::Race,
+            later.site,
+            fmt::format("{}{} {} {} while {} may still be {} them{}", later.call, where, VerbOf(later.effect),
+                        SharedBytes(earlier.range, later.range), earlier.call, earlier.Writes() ? "writing" : "reading",
+                        aside),
+            {{earlier.site, fmt::format("{} here, {}", earlier.Writes() ? "written" : "read", place(earlier))},
+             {later.site, Remedy(race)}},
+            race.count};
+}
+
+void RaceReports::MoveTo(report::Drafts& drafts)
+{
+    std::ranges::stable_sort(races_, {}, [](const Race& race) {
+        return std::tuple(race.later.core, race.later.tick, race.earlier.core, race.earlier.tick);
+    });
+    for (const Race& race : races_) {
+        drafts.Add(Describe(race));
+    }
+    races_.clear();
+    positions_.clear();
+}
+
+} // namespace fractile::check

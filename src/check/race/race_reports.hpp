@@ -1,0 +1,55 @@
+// Collects races, once for each pair of sites, and words them.
+#pragma once
+
+#include <map>
+
+#include "access/grid.hpp"
+#include "check/race/touch.hpp"
+#include "report/drafts.hpp"
+
+namespace fractile::check {
+
+enum class Hazard : uint8_t {
+    Unordered,
+    OverlappingCopies, // on MTE2 or MTE3, which may finish in either order
+    ScalarStore,       // earlier in the program, but with no flag from S
+    SameValues,        // both vector cores of a block store them
+};
+
+// "reads" or "writes".
+const char* VerbOf(Effect effect);
+
+// "L0A bytes 0..511": those that lie within both ranges' spans. GM is counted from the start of the allocation.
+std::string SharedBytes(const access::Range& first, const access::Range& second);
+
+class RaceReports {
+public:
+    explicit RaceReports(const access::Grid& grid) : grid_(grid) {}
+
+    // The two may come in either order: which ran first here says nothing about a device.
+    void Add(Hazard hazard, const Touch& first, const Touch& second);
+
+    // Whether two cores have raced. What they then read depends on which came first.
+    bool HasRaceBetweenCores() const { return betweenCores_; }
+
+    bool IsEmpty() const { return races_.empty(); }
+    void MoveTo(report::Drafts& drafts);
+
+private:
+    struct Race {
+        Hazard hazard;
+        Touch earlier;
+        Touch later;
+        uint64_t count = 0;
+    };
+
+    report::Draft Describe(const Race& race) const;
+    std::string Remedy(const Race& race) const;
+
+    const access::Grid& grid_;
+    std::vector<Race> races_;
+    std::map<std::tuple<const report::Site*, const report::Site*, Space, Hazard, bool>, size_t> positions_;
+    bool betweenCores_ = false;
+};
+
+} // namespace fractile::check

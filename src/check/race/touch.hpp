@@ -1,0 +1,42 @@
+// One access, as the race checker remembers it.
+#pragma once
+
+#include <tuple>
+
+#include "access/footprint.hpp"
+#include "check/clock.hpp"
+#include "report/site.hpp"
+
+namespace fractile::check {
+
+enum class Effect : uint8_t { Read, Write, Fill, AtomicAdd, AtomicMax, AtomicMin };
+
+// Atomic stores of one kind commute.
+constexpr bool Conflict(Effect first, Effect second)
+{
+    return first != second || first == Effect::Write || first == Effect::Fill;
+}
+
+struct Touch {
+    access::Range range;
+    Tick tick = 0;
+    const report::Site* site = nullptr;
+    const char* call = "";
+    uint32_t core = 0;
+    Pipe pipe = Pipe::S;
+    Effect effect = Effect::Read;
+    bool compilerSynchronised = false;
+    RemoteTicks remote = {}; // kept for GM, whose cores are compared when the launch ends
+
+    bool Writes() const { return effect != Effect::Read; }
+};
+
+// Orders ranges of one shape by their start.
+inline auto KeyOf(const access::Range& range)
+{
+    const auto& loops = range.loops;
+    return std::tie(loops[0].step, loops[0].count, loops[1].step, loops[1].count, loops[2].step, loops[2].count,
+                    range.start.offset, range.bytes);
+}
+
+} // namespace fractile::check

@@ -1,0 +1,140 @@
+// The `flag` findings of flags and mutexes.
+#include "check/rules/pairing.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <fractile/ops/sync.hpp>
+
+namespace fractile::check {
+namespace {
+
+// V_V is a barrier, for which a set alone is enough.
+bool MustPair(const isa::Flag& flag) { return !flag.ofLibrary && !(flag.from == Pipe::V && flag.to == Pipe::V); }
+
+uint32_t KeyOf(const isa::Flag& flag)
+{
+    return static_cast<uint32_t>(flag.from) << 16 | static_cast<uint32_t>(flag.to) << 8 | flag.id;
+}
+
+std::string ArgumentsOf(uint32_t key)
+{
+    return fmt::format("<HardEvent::{}_{}>({})", NameOf(static_cast<Pipe>(key >> 16)),
+                       NameOf(static_cast<Pipe>(key >> 8 & 0xFF)), key & 0xFF);
+}
+
+std::string CallOf(const char* name, const isa::Mutex& mutex)
+{
+    return fmt::format("Mutex::{}<PIPE_{}>({})", name, NameOf(mutex.pipe), mutex.id);
+}
+
+} // namespace
+
+Pairing::FlagState& Pairing::StateOf(const isa::Flag& flag) { return flags_[KeyOf(flag)]; }
+
+void Pairing::Issued(const access::Operation& operation)
+{
+    const access::Instruction& instruction = operation.instruction;
+    if (const auto* set = std::get_if<isa::SetFlag>(&instruction); set != nullptr && MustPair(*set)) {
+        Set(*set, operation.site);
+    } else if (const auto* wait = std::get_if<isa::WaitFlag>(&instruction); wait != nullptr && MustPair(*wait)) {
+        --StateOf(*wait).balance;
+    } else if (const auto* lock = std::get_if<isa::Lock>(&instruction); lock != nullptr && lock->id < holds_.size()) {
+        Lock(*lock, operation.site);
+    } else if (const auto* unlock = std::get_if<isa::Unlock>(&instruction);
+               unlock != nullptr && unlock->id < holds_.size()) {
+        Unlock(*unlock, operation.site);
+    }
+}
+
+void Pairing::Set(const isa::Flag& flag, const report::Site* site)
+{
+    FlagState& state = StateOf(flag);
+    if (state.balance > 0) {
+        drafts_.Add(
+            {Severity::Error,
+             FindingKind::Flag,
+             site,
+             fmt::format(
+                 "SetFlag{0} sets a flag that is already set; put WaitFlag{0} between the two, or use another id",
+                 ArgumentsOf(KeyOf(flag))),
+             {{state.lastSet, "set here before"}}});
+    }
+    ++state.balance;
+    state.lastSet = site;
+}
+
+void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
+{
+    std::vector<Hold>& holds = holds_[mutex.id];
+    if (mutex.id >= detail::kUsableMutexes) {
+        drafts_.Add({Severity::Warning, FindingKind::Flag, site,
+                     fmt::format("{} uses a reserved id; those for kernels are 0..{}", CallOf("Lock", mutex),
+                                 detail::kUsableMutexes - 1)});
+    }
+    if (const auto own = std::ranges::find(holds, mutex.pipe, &Hold::pipe); own != holds.end()) {
+        drafts_.Add({Severity::Error,
+                     FindingKind::Flag,
+                     site,
+                     fmt::format("{} locks a mutex that this pipe already holds; put {} between the two",
+                                 CallOf("Lock", mutex), CallOf("Unlock", mutex)),
+                     {{own->site, "locked here before"}}});
+        holds.erase(own);
+    } else if (!holds.empty()) {
+        drafts_.Add(
+            {Severity::Warning,
+             FindingKind::Flag,
+             site,
+             fmt::format(
+                 "{} comes before the Unlock of PIPE_{}; it is taken to wait for the work issued on that pipe so far",
+                 CallOf("Lock", mutex), NameOf(holds.back().pipe)),
+             {{holds.back().site, "locked here before"}}});
+    }
+    holds.push_back({mutex.pipe, site});
+}
+
+void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
+{
+    std::vector<Hold>& holds = holds_[mutex.id];
+    if (holds.empty()) {
+        drafts_.Add({Severity::Error, FindingKind::Flag, site,
+                     fmt::format("{} unlocks a mutex that is not locked; put {} before it", CallOf("Unlock", mutex),
+                                 CallOf("Lock", mutex))});
+        return;
+    }
+    auto hold = std::ranges::find(holds, mutex.pipe, &Hold::pipe);
+    if (hold == holds.end()) {
+        hold = holds.begin();
+        drafts_.Add({Severity::Warning,
+                     FindingKind::Flag,
+                     site,
+                     fmt::format("{} unlocks a mutex that PIPE_{} locked; a Lock and its Unlock should name one pipe",
+                                 CallOf("Unlock", mutex), NameOf(hold->pipe)),
+                     {{hold->site, "locked here"}}});
+    }
+    holds.erase(hold);
+}
+
+void Pairing::Finish()
+{
+    for (const auto& [key, state] : flags_) {
+        if (state.balance > 0) {
+            drafts_.Add(
+                {Severity::Error, FindingKind::Flag, state.lastSet,
+                 fmt::format(
+                     "SetFlag{0} leaves its flag still set at exit, where the next kernel finds it; add a WaitFlag{0}",
+                     ArgumentsOf(key))});
+        }
+    }
+    for (size_t id = 0; id < holds_.size(); ++id) {
+        for (const Hold& hold : holds_[id]) {
+            const isa::Mutex mutex{hold.pipe, static_cast<uint8_t>(id)};
+            drafts_.Add({Severity::Error, FindingKind::Flag, hold.site,
+                         fmt::format("{} leaves its mutex still locked at exit; add a {}", CallOf("Lock", mutex),
+                                     CallOf("Unlock", mutex))});
+        }
+    }
+}
+
+} // namespace fractile::check

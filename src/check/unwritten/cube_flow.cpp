@@ -1,0 +1,198 @@
+// Unwritten bytes in Mmad and the copy out of L0C.
+#include <algorithm>
+
+#include <fractile/numeric/integer.hpp>
+
+#include "check/unwritten/flow.hpp"
+
+namespace fractile::check {
+namespace {
+
+constexpr uint64_t kCellBytes = 4;
+constexpr uint64_t kCellLineBytes = kFractalLines * kCellBytes;
+constexpr uint64_t kScaleGroup = 32;
+
+uint64_t StripStepOf(const isa::Mmad& mmad) { return RoundUp(mmad.m, kFractalLines) * kCellLineBytes; }
+
+uint64_t OffsetInDestination(const isa::Fixpipe& copy, uint64_t row, uint64_t column)
+{
+    const uint64_t bytes = BitsOf(copy.dstType) / 8;
+    if (copy.format != isa::Fixpipe::Format::NZ) {
+        return copy.format == isa::Fixpipe::Format::ND ? row * copy.dstPitch + column * bytes
+                                                       : column * copy.dstPitch + row * bytes;
+    }
+    const uint64_t width = copy.StripWidth();
+    const uint64_t strip = column / width;
+    return strip * copy.dstPitch + (row * copy.WidthOfStrip(strip) + column % width) * bytes;
+}
+
+} // namespace
+
+void Flow::TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint)
+{
+    Shadow& shadow = ShadowAt(mmad.c);
+    for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + row * kCellLineBytes, kCellLineBytes, taint);
+    }
+}
+
+void Flow::TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint)
+{
+    Shadow& shadow = ShadowAt(mmad.c);
+    const isa::Address strip = mmad.c + static_cast<int64_t>(column / kFractalLines * StripStepOf(mmad));
+    shadow.Open(access::Range::Of(strip, mmad.m * kCellLineBytes));
+    for (uint64_t row = 0; row < mmad.m; ++row) {
+        std::fill_n(shadow.Taints() + strip.offset + row * kCellLineBytes + column % kFractalLines * kCellBytes,
+                    kCellBytes, taint);
+    }
+}
+
+void Flow::TaintPaddingRows(const isa::Mmad& mmad)
+{
+    const uint64_t rows = RoundUp(mmad.m, kFractalLines) - mmad.m;
+    if (rows == 0) {
+        return;
+    }
+    const Taint taint = block_.origins.TaintFor({site_, call_, Space::L0C, true});
+    Shadow& shadow = ShadowAt(mmad.c);
+    for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + mmad.m * kCellLineBytes, rows * kCellLineBytes, taint);
+    }
+}
+
+// Row i of A taints row i of C, and column j of B column j; what lies past k in either is never used.
+void Flow::SpreadOperands(const isa::Mmad& mmad)
+{
+    // The operand is `lines` rows of A or columns of B, each `depth` bytes long, in fractals of 16 lines of `width`.
+    const auto taintsOf = [&](const isa::Address& start, uint64_t lines, uint64_t depth, uint64_t width,
+                              uint64_t lineStep, uint64_t depthStep) {
+        std::vector<Taint> taints(lines);
+        const Shadow& shadow = ShadowAt(start);
+        for (uint64_t done = 0; done < depth; done += width) {
+            for (uint64_t first = 0; first < lines; first += kFractalLines) {
+                const uint64_t fractal = first / kFractalLines * lineStep + done / width * depthStep;
+                if (shadow.IsChunkWritten(start.offset + fractal)) {
+                    continue;
+                }
+                for (uint64_t line = first; line < std::min(lines, first + kFractalLines); ++line) {
+                    if (taints[line] == kWritten) {
+                        taints[line] = Read(start + static_cast<int64_t>(fractal + (line - first) * width),
+                                            std::min(width, depth - done));
+                    }
+                }
+            }
+        }
+        return taints;
+    };
+    const auto spread = [&](const std::vector<Taint>& taints, auto taintLine) {
+        for (uint64_t line = 0; line < taints.size(); ++line) {
+            if (taints[line] != kWritten) {
+                (this->*taintLine)(mmad, line, taints[line]);
+            }
+        }
+    };
+
+    const uint64_t depth = mmad.DepthBytes();
+    const uint64_t columns = RoundUp(mmad.n, kFractalLines);
+    if (mmad.left == isa::Mmad::Left::Vector) {
+        spread({Read(mmad.a, depth)}, &Flow::TaintRow);
+    } else if (mmad.left == isa::Mmad::Left::NZ) {
+        spread(taintsOf(mmad.a, mmad.m, depth, kLineBytes, kFractalBytes, RoundUp(mmad.m, kFractalLines) * kLineBytes),
+               &Flow::TaintRow);
+    } else {
+        spread(taintsOf(mmad.a, mmad.m, depth, kLineBytes, mmad.PaddedLeftDepthBytes() * kFractalLines, kFractalBytes),
+               &Flow::TaintRow);
+    }
+    spread(taintsOf(mmad.b, columns, depth, kLineBytes, kFractalBytes, columns * kLineBytes), &Flow::TaintColumn);
+    if (mmad.scaled) {
+        const uint64_t groups = DivideUp(mmad.k, kScaleGroup);
+        const uint64_t lineStep = RoundUp(groups, 2) * kFractalLines;
+        spread(taintsOf(mmad.ScalesOfA(), mmad.m, groups, 2, lineStep, kLineBytes), &Flow::TaintRow);
+        spread(taintsOf(mmad.ScalesOfB(), columns, groups, 2, lineStep, kLineBytes), &Flow::TaintColumn);
+    }
+    if (mmad.start == isa::Mmad::Start::BiasRow) {
+        std::vector<Taint> taints(columns);
+        for (uint64_t column = 0; column < columns; ++column) {
+            taints[column] = Read(mmad.bias + static_cast<int64_t>(column * kCellBytes), kCellBytes);
+        }
+        spread(taints, &Flow::TaintColumn);
+    }
+}
+
+void Flow::Spread(const isa::Mmad& mmad, const access::Footprint& footprint)
+{
+    const access::Range& result = (footprint.end() - 1)->range;
+    if (mmad.start == isa::Mmad::Start::Matrix) {
+        std::vector<Taint> taints(result.bytes / kCellBytes);
+        for (uint64_t cell = 0; cell < taints.size(); ++cell) {
+            taints[cell] = Read(mmad.bias + static_cast<int64_t>(cell * kCellBytes), kCellBytes);
+        }
+        for (uint64_t cell = 0; cell < taints.size(); ++cell) {
+            ShadowAt(mmad.c).Set(mmad.c.offset + cell * kCellBytes, kCellBytes, taints[cell]);
+        }
+    } else if (mmad.start == isa::Mmad::Start::Accumulate) {
+        ShadowAt(mmad.c).Label(result, OwnTaint(Space::L0C));
+    } else {
+        MarkDestinationsWritten(footprint);
+    }
+    SpreadOperands(mmad);
+}
+
+void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
+{
+    // An NZ destination does not say where its padding starts, only that it lies within the last fractals.
+    const bool fractal = copy.format == isa::Fixpipe::Format::NZ;
+    const uint64_t rows = fractal ? RoundUp(copy.m, kFractalLines) - kFractalLines + 1 : copy.m;
+    const uint64_t width = std::max(copy.StripWidth(), kFractalLines);
+    const uint64_t columns = fractal ? RoundUp(copy.n, width) - width + 1 : copy.n;
+
+    const Shadow& source = ShadowAt(copy.src);
+    for (uint64_t first = 0; first < columns; first += kFractalLines) {
+        const uint64_t count = std::min<uint64_t>(kFractalLines, columns - first);
+        const isa::Address parameters = copy.parameters + static_cast<int64_t>(first * sizeof(uint64_t));
+        const bool parametersTainted = hasParameters && Read(parameters, count * sizeof(uint64_t)) != kWritten;
+        for (uint64_t row = 0; row < rows; ++row) {
+            const isa::Address line =
+                copy.src + static_cast<int64_t>(first / kFractalLines * copy.srcStripStep + row * copy.srcRowStep);
+            if (!parametersTainted && source.TaintOf(line.offset, count * kCellBytes) == kWritten) {
+                continue;
+            }
+            for (uint64_t column = 0; column < count; ++column) {
+                isa::Address address = line + static_cast<int64_t>(column * kCellBytes);
+                Taint taint = Read(address, kCellBytes);
+                if (taint == kWritten && parametersTainted) {
+                    address = parameters + static_cast<int64_t>(column * sizeof(uint64_t));
+                    taint = Read(address, sizeof(uint64_t));
+                }
+                if (taint != kWritten && copy.dst.space == Space::GM) {
+                    Report(address, taint, "stores to GM");
+                    return;
+                }
+                if (taint != kWritten) {
+                    ShadowAt(copy.dst).Set(copy.dst.offset + OffsetInDestination(copy, row, first + column),
+                                           BitsOf(copy.dstType) / 8, taint);
+                }
+            }
+        }
+    }
+}
+
+void Flow::Spread(const isa::Fixpipe& copy, const access::Footprint& footprint)
+{
+    MarkDestinationsWritten(footprint);
+    const bool hasParameters = std::ranges::any_of(
+        footprint, [](const access::Access& access) { return access.range.start.space == Space::FixBuffer; });
+    for (uint64_t batch = 0; batch < copy.batches.count; ++batch) {
+        isa::Fixpipe one = copy;
+        one.dst = copy.dst + static_cast<int64_t>(batch * copy.batches.dstStep);
+        one.src = copy.src + static_cast<int64_t>(batch * copy.batches.srcStep);
+        if (copy.split == isa::Fixpipe::Split::None) {
+            SpreadOneCopy(one, hasParameters);
+        } else {
+            SpreadOneCopy(one.Half(0), hasParameters);
+            SpreadOneCopy(one.Half(1), hasParameters);
+        }
+    }
+}
+
+} // namespace fractile::check

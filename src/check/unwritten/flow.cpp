@@ -1,0 +1,188 @@
+// Unwritten bytes in moves and vector operations, and the `uninitialised` finding.
+#include "check/unwritten/flow.hpp"
+
+#include <fmt/format.h>
+
+#include <fractile/numeric/integer.hpp>
+
+namespace fractile::check {
+namespace {
+
+bool IsOnChip(const access::Access& access) { return access.range.start.space != Space::GM; }
+
+// The bytes that hold element `index`.
+std::pair<uint64_t, uint64_t> BytesOfElement(DataType type, uint64_t index)
+{
+    return {index * BitsOf(type) / 8, DivideUp(BitsOf(type), 8U)};
+}
+
+} // namespace
+
+void Flow::Follow(const access::Instruction& instruction, const access::Footprint& footprint)
+{
+    bool tainted = false;
+    for (const access::Access& access : footprint) {
+        if (access.use != access::Use::Write && IsOnChip(access)) {
+            tainted = ShadowAt(access.range.start).Inspect(access.range) || tainted;
+        }
+    }
+    if (tainted) {
+        std::visit(
+            [&]<class Data>(const Data& data) {
+                if constexpr (access::DataInstruction<Data> && !std::same_as<Data, isa::Fill>) {
+                    Spread(data, footprint);
+                }
+            },
+            instruction);
+    } else {
+        MarkDestinationsWritten(footprint);
+    }
+    if (const auto* mmad = std::get_if<isa::Mmad>(&instruction)) {
+        TaintPaddingRows(*mmad);
+    }
+}
+
+void Flow::MarkDestinationsWritten(const access::Footprint& footprint)
+{
+    for (const access::Access& access : footprint) {
+        if (access.use == access::Use::Write && IsOnChip(access)) {
+            ShadowAt(access.range.start).MarkWritten(access.range);
+        }
+    }
+}
+
+// A move does to the taints what it does to the data.
+template <class Move>
+void Flow::Spread(Move move, const access::Footprint& footprint)
+{
+    if (move.dst.space == Space::GM) {
+        ReportFirstTaint(footprint.begin()->range, "stores to GM");
+        return;
+    }
+    if constexpr (std::same_as<Move, isa::Burst>) {
+        move.padding.value = 0;
+        if (move.padding.filler == isa::Padding::Filler::Unspecified) {
+            move.padding.filler = isa::Padding::Filler::Value;
+        }
+    } else if constexpr (std::same_as<Move, isa::Img2Col>) {
+        move.padValue = 0;
+    }
+    memory::View taints;
+    for (const access::Access& access : footprint) {
+        const isa::Address& start = access.range.start;
+        Shadow& shadow = ShadowAt(start);
+        shadow.Open(access.range);
+        (start.space == Space::UB ? taints.vectorUb[start.vectorCore]
+                                  : taints.bases[static_cast<size_t>(start.space)]) = shadow.Taints();
+    }
+    exec::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
+    for (const access::Access& access : footprint) {
+        Shadow& shadow = ShadowAt(access.range.start);
+        shadow.Close(access.range);
+        if (access.use == access::Use::Write) {
+            shadow.Label(access.range, OwnTaint(move.src.space));
+        }
+    }
+}
+
+void Flow::Spread(const isa::Widen& widen, const access::Footprint& footprint)
+{
+    MarkDestinationsWritten(footprint);
+    for (uint64_t line = 0; line < widen.lines.count; ++line) {
+        for (uint64_t index = 0; index < widen.elements; ++index) {
+            const auto [offset, bytes] = BytesOfElement(widen.srcType, index);
+            if (const Taint taint =
+                    Read(widen.src + static_cast<int64_t>(line * widen.lines.srcStep + offset), bytes)) {
+                ShadowAt(widen.dst).Set(widen.dst.offset + line * widen.lines.dstStep + index * sizeof(float),
+                                        sizeof(float), taint);
+            }
+        }
+    }
+}
+
+void Flow::Spread(const isa::Vector& vector, const access::Footprint& footprint)
+{
+    // All taints are read before any is written, as the destination may be a source.
+    std::vector<Taint> taints(vector.count);
+    const auto gather = [&](const isa::Address& source, DataType type, uint64_t step) {
+        const Shadow& shadow = ShadowAt(source);
+        for (uint64_t index = 0; index < vector.count; ++index) {
+            const auto [offset, bytes] = BytesOfElement(type, index * step);
+            if (taints[index] == kWritten && !shadow.IsChunkWritten(source.offset + offset)) {
+                taints[index] = Read(source + static_cast<int64_t>(offset), bytes);
+            }
+        }
+    };
+    gather(vector.a, vector.srcType, vector.srcStep);
+    if (vector.ReadsB()) {
+        gather(vector.b, vector.srcType, vector.srcStep);
+    }
+    if (vector.ReadsDst()) {
+        gather(vector.dst, vector.dstType, 1);
+    }
+    for (const access::Access& access : footprint) {
+        if (access.use == access::Use::Read) {
+            continue;
+        }
+        Shadow& shadow = ShadowAt(access.range.start);
+        shadow.MarkWritten(access.range);
+        for (uint64_t index = 0; index < vector.count; ++index) {
+            if (taints[index] != kWritten) {
+                const auto [offset, bytes] = vector.IsReduction() ? std::pair(uint64_t{0}, access.range.bytes)
+                                                                  : BytesOfElement(vector.dstType, index);
+                shadow.Set(access.range.start.offset + offset, bytes, taints[index]);
+            }
+        }
+    }
+}
+
+void Flow::ScalarRead(const access::Range& range)
+{
+    if (ShadowAt(range.start).Inspect(range)) {
+        ReportFirstTaint(range, "reads");
+    }
+}
+
+Taint Flow::Read(const isa::Address& address, uint64_t bytes)
+{
+    const Taint taint = ShadowAt(address).TaintOf(address.offset, bytes);
+    return taint == kNeverWritten ? OwnTaint(address.space) : taint;
+}
+
+void Flow::ReportFirstTaint(const access::Range& range, const char* result)
+{
+    const Shadow& shadow = ShadowAt(range.start);
+    bool reported = false;
+    range.ForEachRun([&](uint64_t offset) {
+        if (reported || shadow.TaintOf(offset, range.bytes) == kWritten) {
+            return;
+        }
+        while (shadow.TaintOf(offset, 1) == kWritten) {
+            ++offset;
+        }
+        const isa::Address address{range.start.space, offset, range.start.vectorCore};
+        Report(address, Read(address, 1), result);
+        reported = true;
+    });
+}
+
+void Flow::Report(const isa::Address& address, Taint taint, const char* result)
+{
+    const Origin* origin = block_.origins.Find(taint);
+    const bool direct = origin != nullptr && origin->site == site_ && origin->space == address.space;
+    report::Draft draft{Severity::Error, FindingKind::Uninitialised, site_,
+                        fmt::format("{} {} a value {}, at {} byte {}", call_, result,
+                                    direct ? "that nothing has written" : "that comes from unwritten bytes",
+                                    NameOf(address.space), address.offset)};
+    if (origin != nullptr && origin->padding) {
+        draft.notes.push_back(
+            {origin->site,
+             fmt::format("it lies in a row past the m of this {}, which leaves those unspecified", origin->call)});
+    } else if (origin != nullptr && !direct) {
+        draft.notes.push_back({origin->site, fmt::format("they were first read here, by {} from {}", origin->call,
+                                                         NameOf(origin->space))});
+    }
+    drafts_.Add(std::move(draft));
+}
+
+} // namespace fractile::check

@@ -1,0 +1,204 @@
+// Keeps the taints and their summary in step.
+#include "check/unwritten/shadow.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include <fractile/numeric/integer.hpp>
+
+namespace fractile::check {
+namespace {
+
+// Finite in every float format, so that padding costs an Mmad no more than data does.
+constexpr uint32_t kPoison = 0x4B5A4D37;
+
+void FillWithPoison(uint8_t* data, size_t bytes)
+{
+    static constexpr auto pattern = [] {
+        std::array<uint32_t, Shadow::kChunkBytes / sizeof kPoison> words = {};
+        words.fill(kPoison);
+        return words;
+    }();
+    for (size_t offset = 0; offset < bytes; offset += sizeof pattern) {
+        std::memcpy(data + offset, pattern.data(), sizeof pattern);
+    }
+}
+
+uint32_t WordAt(const uint8_t* bytes)
+{
+    uint32_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+Taint FirstTaint(const uint8_t* taints, size_t bytes)
+{
+    static constexpr std::array<Taint, Shadow::kChunkBytes> written = {};
+    if (std::memcmp(taints, written.data(), bytes) == 0) {
+        return kWritten;
+    }
+    return *std::find_if(taints, taints + bytes, [](Taint taint) { return taint != kWritten; });
+}
+
+} // namespace
+
+Shadow::Shadow(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space)
+    : data_(data.BaseOf(space)), taints_(taints.BaseOf(space)),
+      chunks_(memory::CoreMemory::BytesOf(space) / kChunkBytes)
+{
+    Poison(data, space);
+}
+
+Shadow::~Shadow()
+{
+    const auto isTouched = [](Chunk chunk) { return chunk != Chunk::Untouched; };
+    for (auto chunk = chunks_.begin(); (chunk = std::find_if(chunk, chunks_.end(), isTouched)) != chunks_.end();
+         ++chunk) {
+        FillWithPoison(data_ + (chunk - chunks_.begin()) * kChunkBytes, kChunkBytes);
+    }
+}
+
+void Shadow::Poison(memory::CoreMemory& data, Space space)
+{
+    if (!std::exchange(data.Poisoned()[static_cast<size_t>(space)], true)) {
+        FillWithPoison(data.BaseOf(space), memory::CoreMemory::BytesOf(space));
+    }
+}
+
+// Calls visit(chunk, begin, end) for each part of a run that lies in one chunk.
+template <class Visit>
+void Shadow::ForEachPiece(const access::Range& range, Visit&& visit) const
+{
+    range.ForEachRun([&](uint64_t begin) {
+        for (const uint64_t end = begin + range.bytes; begin < end;) {
+            const size_t chunk = begin / kChunkBytes;
+            const uint64_t stop = std::min(end, (chunk + 1) * kChunkBytes);
+            visit(chunk, begin, stop);
+            begin = stop;
+        }
+    });
+}
+
+void Shadow::Materialise(size_t chunk)
+{
+    if (chunks_[chunk] != Chunk::Mixed) {
+        std::memset(taints_ + chunk * kChunkBytes, chunks_[chunk] == Chunk::Written ? kWritten : kNeverWritten,
+                    kChunkBytes);
+        chunks_[chunk] = Chunk::Mixed;
+    }
+}
+
+void Shadow::Summarise(size_t chunk)
+{
+    if (chunks_[chunk] == Chunk::Mixed && FirstTaint(taints_ + chunk * kChunkBytes, kChunkBytes) == kWritten) {
+        chunks_[chunk] = Chunk::Written;
+    }
+}
+
+void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
+{
+    for (uint64_t word = begin / sizeof kPoison * sizeof kPoison; word < end; word += sizeof kPoison) {
+        if (WordAt(taints_ + word) == UINT32_MAX && WordAt(data_ + word) != kPoison) {
+            std::memset(taints_ + word, kWritten, sizeof kPoison);
+        }
+    }
+}
+
+bool Shadow::IsSurelyWritten(const access::Range& range) const
+{
+    const auto allWritten = [&](uint64_t begin, uint64_t bytes) {
+        // No early exit, so that the loop is vectorised.
+        unsigned written = static_cast<unsigned>(Chunk::Written);
+        for (size_t chunk = begin / kChunkBytes, end = DivideUp(begin + bytes, kChunkBytes); chunk < end; ++chunk) {
+            written &= static_cast<unsigned>(chunks_[chunk]);
+        }
+        return written != 0;
+    };
+    bool written = true;
+    range.ForEachRun([&](uint64_t begin) { written = written && allWritten(begin, range.bytes); });
+    return written;
+}
+
+bool Shadow::Inspect(const access::Range& range)
+{
+    if (IsSurelyWritten(range)) {
+        return false;
+    }
+    bool tainted = false;
+    ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
+        if (chunks_[chunk] == Chunk::Written) {
+            return;
+        }
+        Materialise(chunk);
+        if (std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
+            NoticeRawStores(begin, end);
+        }
+        tainted = tainted || FirstTaint(taints_ + begin, end - begin) != kWritten;
+    });
+    return tainted;
+}
+
+void Shadow::MarkWritten(const access::Range& range)
+{
+    if (IsSurelyWritten(range)) {
+        return;
+    }
+    ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
+        if (end - begin == kChunkBytes) {
+            chunks_[chunk] = Chunk::Written;
+        } else if (chunks_[chunk] != Chunk::Written) {
+            Materialise(chunk);
+            std::memset(taints_ + begin, kWritten, end - begin);
+            // Chunks mostly fill upwards.
+            if (end % kChunkBytes == 0) {
+                Summarise(chunk);
+            }
+        }
+    });
+}
+
+void Shadow::Open(const access::Range& range)
+{
+    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) { Materialise(chunk); });
+}
+
+void Shadow::Close(const access::Range& range)
+{
+    size_t previous = SIZE_MAX;
+    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) {
+        if (std::exchange(previous, chunk) != chunk) {
+            Summarise(chunk);
+        }
+    });
+}
+
+Taint Shadow::TaintOf(uint64_t offset, uint64_t bytes) const
+{
+    Taint taint = kWritten;
+    ForEachPiece({{Space::GM, offset}, bytes}, [&](size_t chunk, uint64_t begin, uint64_t end) {
+        if (taint == kWritten && chunks_[chunk] != Chunk::Written) {
+            taint = FirstTaint(taints_ + begin, end - begin);
+        }
+    });
+    return taint;
+}
+
+void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
+{
+    ForEachPiece({{Space::GM, offset}, bytes}, [&](size_t chunk, uint64_t begin, uint64_t end) {
+        Materialise(chunk);
+        std::memset(taints_ + begin, taint, end - begin);
+    });
+}
+
+void Shadow::Label(const access::Range& range, Taint reader)
+{
+    ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
+        if (chunks_[chunk] == Chunk::Mixed && std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
+            std::replace(taints_ + begin, taints_ + end, kNeverWritten, reader);
+        }
+    });
+}
+
+} // namespace fractile::check

@@ -1,0 +1,69 @@
+// Which bytes of one on-chip buffer hold nothing that the kernel put there.
+#pragma once
+
+#include <vector>
+
+#include "access/footprint.hpp"
+#include "memory/core_memory.hpp"
+
+namespace fractile::check {
+
+// One for each byte: written, never written, or the id of the instruction that first read it unwritten.
+using Taint = uint8_t;
+inline constexpr Taint kWritten = 0;
+inline constexpr Taint kNeverWritten = 0xFF;
+
+// A summary for each 512 bytes spares the byte-wise work wherever all are written.
+//
+// A store through a raw pointer passes no instruction. So the buffer itself holds a poison pattern wherever it was
+// never written, and a word that has lost the pattern counts as written.
+class Shadow {
+public:
+    static constexpr uint64_t kChunkBytes = 512;
+
+    Shadow(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space);
+    Shadow(const Shadow&) = delete;
+    Shadow& operator=(const Shadow&) = delete;
+    ~Shadow();
+
+    // Makes sure that all of a buffer holds the pattern. The destructor restores it where the kernel wrote.
+    static void Poison(memory::CoreMemory& data, Space space);
+
+    // Whether the summary alone shows that these bytes are written.
+    bool IsSurelyWritten(const access::Range& range) const;
+    bool IsChunkWritten(uint64_t offset) const { return chunks_[offset / kChunkBytes] == Chunk::Written; }
+
+    // Brings the taints of a range up to date for reading. Returns whether any byte is unwritten.
+    bool Inspect(const access::Range& range);
+
+    void MarkWritten(const access::Range& range);
+
+    // Around direct changes to Taints().
+    void Open(const access::Range& range);
+    void Close(const access::Range& range);
+
+    // The first taint that is not kWritten, or kWritten. The bytes must have been inspected.
+    Taint TaintOf(uint64_t offset, uint64_t bytes) const;
+    void Set(uint64_t offset, uint64_t bytes, Taint taint);
+
+    // Gives the never-written bytes of an inspected or opened range the id of their first reader.
+    void Label(const access::Range& range, Taint reader);
+
+    uint8_t* Taints() const { return taints_; }
+
+private:
+    // Only in a Mixed chunk do the taints mean anything.
+    enum class Chunk : uint8_t { Untouched, Mixed, Written };
+
+    template <class Visit>
+    void ForEachPiece(const access::Range& range, Visit&& visit) const;
+    void Materialise(size_t chunk);
+    void Summarise(size_t chunk);
+    void NoticeRawStores(uint64_t begin, uint64_t end);
+
+    uint8_t* data_;
+    uint8_t* taints_;
+    std::vector<Chunk> chunks_;
+};
+
+} // namespace fractile::check
