@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "check/race/history.hpp"
 #include "check/unwritten/origins.hpp"
