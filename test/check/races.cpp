@@ -86,9 +86,16 @@ TEST_CASE("order is transitive across flags, mutexes and scalar waits")
 TEST_CASE("what scalar code learns does not reach an instruction that it issued before")
 {
     const Gm<uint8_t> memory(4096);
-    CheckTwins(KernelKind::Vector, 1, "Copy", [&](bool right) {
+    CheckTwins(KernelKind::MixOneVector, 1, "Copy", [&](bool right) {
+        if (OnCube()) {
+            CrossCoreWaitFlag(1);
+            CrossCoreSetFlag<2, PIPE_FIX>(0);
+            return;
+        }
+        // The store stays in its queue until the cube core answers, which is after the scalar wait.
+        CrossCoreSetFlag<2, PIPE_V>(1);
+        CrossCoreWaitFlag<2, PIPE_MTE3>(0);
         Move(InUb(0), InGm(memory.Data()), 64);
-        WaitFlag<HardEvent::V_MTE3>(0);
         if (!right) {
             Move(InGm(&memory[64]), InUb(0), 64);
         }
@@ -96,7 +103,6 @@ TEST_CASE("what scalar code learns does not reach an instruction that it issued 
         if (right) {
             Move(InGm(&memory[64]), InUb(0), 64);
         }
-        SetFlag<HardEvent::V_MTE3>(0);
     });
 }
 

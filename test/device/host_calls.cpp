@@ -40,6 +40,7 @@ TEST_CASE("a bad argument returns an error and says why")
     CHECK(memory == nullptr);
     CHECK(aclrtMalloc(&memory, 0, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtMalloc(nullptr, 8, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_ERROR_INVALID_PARAM);
+    const int line = __LINE__ + 1;
     CHECK(aclrtSetDevice(1) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtSynchronizeStream(&memory) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtFree(&memory) == ACL_ERROR_INVALID_PARAM);
@@ -49,7 +50,7 @@ TEST_CASE("a bad argument returns an error and says why")
     CHECK(aclrtFreeHost(memory) == ACL_ERROR_INVALID_PARAM);
     CHECK(capture.Count(FindingKind::Parameter, Severity::Warning) == 8);
     CHECK(capture.Findings().at(3).text.find("got device 1") != std::string::npos);
-    CHECK(capture.Findings().at(3).where.line == __LINE__ - 10);
+    CHECK(capture.Findings().at(3).where.line == line);
 }
 
 TEST_CASE("a copy past an allocation moves nothing")

@@ -56,6 +56,7 @@ TEST_CASE("a wait that nothing can end is a deadlock, also with checks off")
     const ScopedOptions options;
     for (const bool check : {true, false}) {
         options->check = check;
+        const int line = __LINE__ + 3;
         const Outcome outcome = Run(KernelKind::Cube, 40, [] {
             const WaitsAtEnd guard;
             WaitFlag<HardEvent::M_MTE1>(2);
@@ -65,7 +66,7 @@ TEST_CASE("a wait that nothing can end is a deadlock, also with checks off")
                           "WaitFlag on MTE1 of cube core 0 waits for ever for SetFlag<HardEvent::M_MTE1>(2)"));
         CHECK(
             outcome.Has(FindingKind::Deadlock, "on S of cube core 0 waits for ever for SetFlag<HardEvent::FIX_S>(1)"));
-        CHECK(outcome.findings[0].where.line == __LINE__ - 5);
+        CHECK(outcome.findings[0].where.line == line);
         CHECK(outcome.findings[0].count == 40);
         CHECK(outcome.status != ACL_SUCCESS);
         CHECK(aclrtSynchronizeStream(nullptr) == ACL_SUCCESS);
