@@ -41,6 +41,7 @@ subdir('tune')
 subdir('driver')
 subdir('compile_fail')
 subdir('programs')
+subdir('docs')
 subdir('bench')
 
 foreach name, unit : unit_tests
