@@ -1,6 +1,7 @@
 bench_sources = files(
   'harness.cpp',
   'peers.cpp',
+  'routes.cpp',
 )
 
 # The peers are optional, and only this program links them.

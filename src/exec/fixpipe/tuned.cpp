@@ -99,21 +99,19 @@ HWY_INLINE Floats Product(const uint8_t* src, const Quantisation& how, const Col
     return kConditioned && how.relu ? hn::IfThenZeroElse(negative, value) : value;
 }
 
-struct Unchanged {
-    static constexpr int64_t kBytes = kSourceBytes;
-
-    HWY_INLINE void operator()(uint8_t* dst, Floats bits) const { Put(dst, bits); }
+struct OwnBits {
+    HWY_INLINE Words operator()(Floats value) const { return As<uint32_t>(value); }
 };
 
 struct ToByte {
     static constexpr int64_t kBytes = 1;
 
-    HWY_INLINE void operator()(uint8_t* dst, Floats product, const Columns& columns, int64_t at) const
+    static HWY_INLINE Words Codes(Floats product, const Columns& columns, int64_t at)
     {
         const Floats number = hn::IfThenZeroElse(hn::IsNaN(product), product);
         const Floats bounded = hn::Clamp(number, Get<float>(columns.least + at), Get<float>(columns.greatest + at));
         // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
-        PutNarrowed<uint8_t>(dst, As<uint32_t>(bounded + Splat(0x1.8p23F)) + Get<uint32_t>(columns.offset + at));
+        return As<uint32_t>(bounded + Splat(0x1.8p23F)) + Get<uint32_t>(columns.offset + at);
     }
 };
 
@@ -127,15 +125,19 @@ HWY_NOINLINE void ConvertRows(const Tile tile, const Quantisation how, const Col
         const uint8_t* src = tile.src + row * tile.srcRowStep;
         for (int64_t column = 0; column < tile.columns; column += kStrip, src += tile.srcStripStep) {
             __builtin_prefetch(dst + column * Encoder::kBytes + kRowsAhead * tile.dstRowStep, 1);
-#pragma GCC unroll 4
-            for (int64_t lane = 0; lane < kStrip; lane += kLanesOf<float>) {
+#pragma GCC unroll 2
+            for (int64_t lane = 0; lane < kStrip; lane += 2 * kLanesOf<float>) {
+                const uint8_t* pair = src + lane * kSourceBytes;
                 const int64_t at = (tile.firstColumn + column + lane) * kSourceBytes;
-                const Floats product = Product<kSource, kConditioned>(src + lane * kSourceBytes, how, columns, at);
+                const Floats first = Product<kSource, kConditioned>(pair, how, columns, at);
+                const Floats second =
+                    Product<kSource, kConditioned>(pair + kVectorBytes, how, columns, at + kVectorBytes);
                 uint8_t* place = dst + (column + lane) * Encoder::kBytes;
                 if constexpr (std::is_same_v<Encoder, ToByte>) {
-                    encode(place, product, columns, at);
+                    PutCodes<uint8_t>(place, ToByte::Codes(first, columns, at),
+                                      ToByte::Codes(second, columns, at + kVectorBytes));
                 } else {
-                    encode(place, product);
+                    encode(place, first, second);
                 }
             }
         }
@@ -241,7 +243,7 @@ private:
         if (how_.scaled) {
             how_.integerSource ? ConvertFrom<Source::Integer>(tile) : ConvertFrom<Source::Float>(tile);
         } else {
-            size_ == kSourceBytes ? ConvertWith<Source::Unscaled>(tile, Unchanged())
+            size_ == kSourceBytes ? ConvertWith<Source::Unscaled>(tile, EncoderOf<uint32_t, OwnBits>())
                                   : ConvertFrom<Source::Unscaled>(tile);
         }
     }
@@ -259,7 +261,7 @@ private:
         } else if (type == DataType::Fp8E4M3) {
             ConvertWith<Source::Float>(tile, NearestEncoder<DataType::Fp8E4M3>(how_.saturation));
         } else if (type == DataType::HiFloat8) {
-            ConvertWith<Source::Float>(tile, HiFloat8Encoder{how_.rounding, how_.saturation});
+            ConvertWith<Source::Float>(tile, HiFloat8Encoder{{how_.rounding, how_.saturation}});
         } else if (type == DataType::Float) {
             ConvertWith<Source::Float>(tile, FloatEncoder());
         }

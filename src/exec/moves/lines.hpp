@@ -11,15 +11,6 @@ inline constexpr int64_t kCacheLineBytes = 64;
 
 constexpr int64_t Stride(uint64_t index, int64_t step) { return static_cast<int64_t>(index) * step; }
 
-// A prefetch is only a hint: it reads nothing and cannot fault.
-template <bool kForWriting = false>
-inline void Prefetch(const uint8_t* start, int64_t bytes)
-{
-    for (int64_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
-        __builtin_prefetch(start + offset, kForWriting);
-    }
-}
-
 // In ascending order. A line may overlap its own source.
 void CopyLines(uint8_t* dst, const uint8_t* src, uint64_t bytes, const isa::Repeat& lines);
 

@@ -84,8 +84,16 @@ void ColumnsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
             const int64_t ahead = offset + kPiece < length ? kPiece : c0 * copy.srcPitch - offset;
             for (int64_t column = 0; column < columns; ++column) {
                 const uint8_t* piece = src + (first + column) * copy.srcPitch + offset;
-                Prefetch(piece + ahead, std::min(kPiece, length));
-                std::memcpy(pieces[column], piece, bytes);
+                int64_t at = 0;
+                for (; at + kCacheLineBytes <= bytes; at += kCacheLineBytes) {
+                    __builtin_prefetch(piece + at + ahead);
+                    CopyLine(pieces[column] + at, piece + at);
+                    CopyLine(pieces[column] + at + kLineBytes, piece + at + kLineBytes);
+                }
+                if (at != bytes) {
+                    __builtin_prefetch(piece + at + ahead);
+                    std::memcpy(pieces[column] + at, piece + at, bytes - at);
+                }
             }
             const int64_t whole = bytes / kBlockBytes * kBlockBytes;
             TransposeRows(dst + offset / size * copy.dstRowStep, copy.dstRowStep, pieces[0], kPiece, whole, size * 8);

@@ -1,4 +1,4 @@
-// numeric/codec.hpp's Encode on whole vectors. Each encoder stores one vector of floats as kBytes bytes a lane.
+// numeric/codec.hpp's Encode on whole vectors. Each encoder stores two vectors of floats as kBytes bytes a lane.
 #if defined(FRACTILE_EXEC_ENCODERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef FRACTILE_EXEC_ENCODERS_INL
 #undef FRACTILE_EXEC_ENCODERS_INL
@@ -36,14 +36,40 @@ HWY_INLINE V ShiftLanesRounding(V magnitude, V shift, V negative, Rounding round
     }
 }
 
-struct FloatEncoder {
-    static constexpr int64_t kBytes = 4;
+// The low bits of each lane of two vectors.
+template <class Code>
+HWY_INLINE void PutCodes(uint8_t* dst, Words first, Words second)
+{
+    if constexpr (sizeof(Code) == 4) {
+        Put(dst, first);
+        Put(dst + kVectorBytes, second);
+    } else if constexpr (sizeof(Code) == 2) {
+        Put(dst, hn::ConcatEven(Tag<uint16_t>(), As<uint16_t>(second), As<uint16_t>(first)));
+    } else {
+        PutNarrowed<uint8_t>(dst, hn::ConcatEven(Tag<uint16_t>(), As<uint16_t>(second), As<uint16_t>(first)));
+    }
+}
 
-    HWY_INLINE void operator()(uint8_t* dst, Floats value) const
+// The encoder for a function from floats to codes.
+template <class Code, class Codes>
+struct EncoderOf {
+    static constexpr int64_t kBytes = sizeof(Code);
+
+    Codes codes;
+
+    HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
     {
-        Put(dst, hn::IfThenElse(hn::IsNaN(value), As<float>(Splat(kFloatNaN)), value));
+        PutCodes<Code>(dst, codes(first), codes(second));
     }
 };
+
+struct FloatCodes {
+    HWY_INLINE Words operator()(Floats value) const
+    {
+        return As<uint32_t>(hn::IfThenElse(hn::IsNaN(value), As<float>(Splat(kFloatNaN)), value));
+    }
+};
+using FloatEncoder = EncoderOf<uint32_t, FloatCodes>;
 
 // Rounds to nearest even. Overflow and NaN are first replaced by floats that round to the codes they should give.
 template <DataType kType>
@@ -57,23 +83,22 @@ public:
     {
     }
 
-    HWY_INLINE void operator()(uint8_t* dst, Floats input) const
+    HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
     {
-        const Floats value = hn::IfThenElse(hn::IsNaN(input), nan_, hn::Min(hn::Max(input, hn::Neg(limit_)), limit_));
-        const Words bits = As<uint32_t>(value);
+        const auto magnitude = [](Floats value) HWY_ATTR { return As<int32_t>(hn::Abs(value)); };
+        if (HWY_UNLIKELY(
+                !hn::AllFalse(Tag<int32_t>(), hn::Max(magnitude(first), magnitude(second)) > As<int32_t>(limit_)))) {
+            first = Limited(first);
+            second = Limited(second);
+        }
         if constexpr (kType == DataType::Half) {
-            Put(dst, hn::DemoteTo(hn::Rebind<hwy::float16_t, Tag<float>>(), value));
+            const hn::Rebind<hwy::float16_t, Tag<float>> halves;
+            Put(dst, hn::DemoteTo(halves, first));
+            Put(dst + kVectorBytes / 2, hn::DemoteTo(halves, second));
         } else if constexpr (kType == DataType::BFloat16) {
-            const Words odd = hn::ShiftRight<16>(bits) & Splat(1U);
-            PutNarrowed<uint16_t>(dst, hn::ShiftRight<16>(bits + Splat(0x7FFFU) + odd));
+            Put(dst, hn::ConcatOdd(Tag<uint16_t>(), InHighHalves(second), InHighHalves(first)));
         } else {
-            // A sum with the power of two whose last place is the format's own step does the rounding.
-            const Words least = As<uint32_t>(Splat(PowerOfTwo(1 - kFormat.bias)));
-            const Words binade = hn::Max(bits & Splat(kFloatInfinity), least);
-            const Words rounder = binade + Splat<uint32_t>(kCut << kFloatMantissaBits);
-            const Words steps = As<uint32_t>(hn::Abs(value) + As<float>(rounder)) - rounder;
-            const Words sign = hn::ShiftLeft<kFormat.SignShift()>(hn::ShiftRight<31>(bits));
-            PutNarrowed<uint8_t>(dst, (hn::ShiftRight<kCut>(binade - least) + steps) | sign);
+            PutCodes<uint8_t>(dst, Codes(first), Codes(second));
         }
     }
 
@@ -89,20 +114,40 @@ private:
         return format.Decode(code);
     }
 
+    HWY_INLINE Floats Limited(Floats value) const
+    {
+        return hn::IfThenElse(hn::IsNaN(value), nan_, hn::Clamp(value, hn::Neg(limit_), limit_));
+    }
+
+    static HWY_INLINE Lanes<uint16_t> InHighHalves(Floats value)
+    {
+        const Words bits = As<uint32_t>(value);
+        return As<uint16_t>(bits + Splat(0x7FFFU) + (hn::ShiftRight<16>(bits) & Splat(1U)));
+    }
+
+    // A sum with the power of two whose last place is the format's own step does the rounding.
+    static HWY_INLINE Words Codes(Floats value)
+    {
+        const Words bits = As<uint32_t>(value);
+        const Words least = As<uint32_t>(Splat(PowerOfTwo(1 - kFormat.bias)));
+        const Words binade = hn::Max(bits & Splat(kFloatInfinity), least);
+        const Words rounder = binade + Splat<uint32_t>(kCut << kFloatMantissaBits);
+        const Words steps = As<uint32_t>(hn::Abs(value) + As<float>(rounder)) - rounder;
+        return (hn::ShiftRight<kCut>(binade - least) + steps) |
+               hn::ShiftLeft<kFormat.SignShift()>(hn::ShiftRight<31>(bits));
+    }
+
     Floats limit_;
     Floats nan_;
 };
 
 // Any format of at most 16 bits, with any rounding.
-template <class Code>
-struct RoundingEncoder {
-    static constexpr int64_t kBytes = sizeof(Code);
-
+struct RoundedCodes {
     FloatFormat format;
     Rounding rounding;
     Saturation saturation;
 
-    HWY_INLINE void operator()(uint8_t* dst, Floats value) const
+    HWY_INLINE Words operator()(Floats value) const
     {
         const Words magnitude = As<uint32_t>(hn::Abs(value));
         const Words negative = As<uint32_t>(hn::BroadcastSignBit(As<int32_t>(value)));
@@ -119,8 +164,7 @@ struct RoundingEncoder {
         const Words finiteLimit = hn::IfVecThenElse(negative, Splat(LimitOf(true)), Splat(LimitOf(false)));
         const Words bounded = hn::IfThenElse(magnitude == Splat(kFloatInfinity), limit, hn::Min(code, finiteLimit));
         const Words result = bounded | (negative & Splat(1U << format.SignShift()));
-        PutNarrowed<Code>(
-            dst, hn::IfThenElse(magnitude > Splat(kFloatInfinity), Splat(format.NaNUnder(saturation)), result));
+        return hn::IfThenElse(magnitude > Splat(kFloatInfinity), Splat(format.NaNUnder(saturation)), result);
     }
 
     uint32_t LimitOf(bool negative) const
@@ -129,62 +173,63 @@ struct RoundingEncoder {
     }
 };
 
-// Rounds in the float's own bits, then looks the code up by the exponent and the top three bits of the mantissa.
-struct HiFloat8Encoder {
-    static constexpr int64_t kBytes = 1;
-
+// Ties go away from zero, so the exponent and four bits of mantissa decide the code, and a table holds them all.
+struct HiFloat8Codes {
     Rounding rounding;
     Saturation saturation;
 
-    HWY_INLINE void operator()(uint8_t* dst, Floats value) const
+    HWY_INLINE Words operator()(Floats value) const
     {
         const Words magnitude = As<uint32_t>(hn::Abs(value));
-        const auto exponent = As<int32_t>(hn::ShiftRight<kFloatMantissaBits>(magnitude)) - Splat(kFloatBias);
-        const auto beyond = [distance = hn::Abs(exponent)](int32_t bound) HWY_ATTR {
-            return As<uint32_t>(hn::VecFromMask(Tag<int32_t>(), distance > Splat(bound)));
-        };
-        const Words cut = Splat<uint32_t>(kCut) - beyond(3) - beyond(7) - beyond(15);
-        const Words tiny = As<uint32_t>(hn::VecFromMask(Tag<int32_t>(), exponent < Splat(hifloat8::kLeastExponent)));
-        const Words rest =
-            hn::IfVecThenElse(tiny, hn::ShiftLeft<8>(magnitude) | Splat(kFloatSign), magnitude << (Splat(32U) - cut));
-        Words threshold = Splat(kFloatSign);
-        if (rounding == Rounding::Hybrid) {
-            threshold = hn::IfVecThenElse(beyond(3), hn::ShiftLeft<32 - hifloat8::kHybridBits>(magnitude), threshold);
-        }
-        const Words rounded = ((magnitude >> cut) + hn::IfThenZeroElse(rest < threshold, Splat(1U))) << cut;
-
-        const auto index = hn::Clamp(As<int32_t>(hn::ShiftRight<kCut>(rounded)), Splat(kFirst), Splat(kLast));
+        const Words decided = rounding == Rounding::Hybrid ? RoundedHybrid(magnitude) : magnitude;
+        const auto index = hn::Clamp(As<int32_t>(hn::ShiftRight<kCut>(decided)), Splat(kFirst), Splat(kLast));
         const Words code = hn::GatherIndex(Tag<uint32_t>(), kCodes.data(), index - Splat(kFirst));
+
         const bool saturates = saturation != Saturation::Off;
-        const Words limited = hn::IfThenElse(code == Splat(hifloat8::kInfinity),
-                                             Splat(saturates ? hifloat8::kLargest : hifloat8::kInfinity), code);
+        const Words limit = Splat(saturates ? hifloat8::kLargest : hifloat8::kInfinity);
+        const Words limited = hn::IfThenElse(code == Splat(hifloat8::kInfinity), limit, code);
         const Words sign = hn::ShiftRight<24>(As<uint32_t>(value)) & Splat(hifloat8::kSign);
-        const Words result = hn::IfThenZeroElse(code == Splat(0U), limited | sign);
-        PutNarrowed<uint8_t>(
-            dst, hn::IfThenElse(magnitude > Splat(kFloatInfinity), Splat(saturates ? 0 : hifloat8::kNaN), result));
+        return hn::IfThenElse(hn::RebindMask(Tag<uint32_t>(), hn::IsNaN(value)), Splat(saturates ? 0 : hifloat8::kNaN),
+                              hn::IfThenZeroElse(code == Splat(0U), limited | sign));
     }
 
 private:
-    static constexpr int kCut = kFloatMantissaBits - 3;
-    static constexpr int32_t kFirst = (kFloatBias + hifloat8::kLeastExponent) * 8 - 1; // stands for zero
-    static constexpr int32_t kLast = (kFloatBias + hifloat8::kGreatestExponent + 1) * 8;
+    static constexpr int kCut = kFloatMantissaBits - 4;
+    static constexpr int32_t kFirst = (kFloatBias + hifloat8::kLeastExponent - 1) * 16 - 1; // all below give zero
+    static constexpr int32_t kLast = (kFloatBias + hifloat8::kGreatestExponent + 1) * 16;
     static constexpr auto kCodes = [] {
         std::array<uint32_t, kLast - kFirst + 1> codes{};
-        for (int32_t index = kFirst + 1; index <= kLast; ++index) {
+        for (int32_t index = kFirst; index <= kLast; ++index) {
             codes[index - kFirst] = Encode(DataType::HiFloat8, BitCast<float>(index << kCut));
         }
         return codes;
     }();
+
+    // Where the hybrid rule applies, the value that it picks.
+    static HWY_INLINE Words RoundedHybrid(Words magnitude)
+    {
+        const auto exponent = As<int32_t>(hn::ShiftRight<kFloatMantissaBits>(magnitude)) - Splat(kFloatBias);
+        const auto all = [](auto mask) HWY_ATTR { return As<uint32_t>(hn::VecFromMask(Tag<int32_t>(), mask)); };
+        const auto beyond = [&](int32_t bound) HWY_ATTR { return all(hn::Abs(exponent) > Splat(bound)); };
+        const Words cut = Splat<uint32_t>(kFloatMantissaBits - 2) - beyond(7) - beyond(15);
+        const Words tiny = all(exponent < Splat(hifloat8::kLeastExponent));
+        const Words rest =
+            hn::IfVecThenElse(tiny, hn::ShiftLeft<8>(magnitude) | Splat(kFloatSign), magnitude << (Splat(32U) - cut));
+        const auto stays = rest < hn::ShiftLeft<32 - hifloat8::kHybridBits>(magnitude);
+        const Words picked = ((magnitude >> cut) + hn::IfThenZeroElse(stays, Splat(1U))) << cut;
+        const Words vanishes =
+            all(As<int32_t>(hn::ShiftRight<kFloatMantissaBits>(picked)) < Splat(kFloatBias + hifloat8::kLeastExponent));
+        return hn::IfVecThenElse(beyond(3), hn::AndNot(vanishes, picked), magnitude);
+    }
 };
+using HiFloat8Encoder = EncoderOf<uint8_t, HiFloat8Codes>;
 
-struct ExponentEncoder {
-    static constexpr int64_t kBytes = 1;
-
-    HWY_INLINE void operator()(uint8_t* dst, Floats value) const
+struct ExponentCodes {
+    HWY_INLINE Words operator()(Floats value) const
     {
         const Words magnitude = As<uint32_t>(hn::Abs(value));
-        const Words field = hn::ShiftRight<kFloatMantissaBits>(magnitude);
-        PutNarrowed<uint8_t>(dst, hn::IfThenElse(magnitude == Splat(kFloatInfinity), Splat(0xFEU), field));
+        return hn::IfThenElse(magnitude == Splat(kFloatInfinity), Splat(0xFEU),
+                              hn::ShiftRight<kFloatMantissaBits>(magnitude));
     }
 };
 

@@ -98,8 +98,10 @@ inline void DecodeNarrow(uint8_t* dst, const uint8_t* src, DataType type, int64_
 template <class Encoder>
 HWY_NOINLINE void EncodeWith(uint8_t* dst, const uint8_t* src, int64_t count, const Encoder encode)
 {
-    ForVectors<Encoder::kBytes, 4>(dst, src, count,
-                                   [&](uint8_t* to, const uint8_t* from) HWY_ATTR { encode(to, Get<float>(from)); });
+    for (int64_t i = 0; i < count; i += 2 * kLanesOf<float>) {
+        const uint8_t* pair = src + i * sizeof(float);
+        encode(dst + i * Encoder::kBytes, Get<float>(pair), Get<float>(pair + kVectorBytes));
+    }
 }
 
 inline void EncodeFloats(uint8_t* dst, const uint8_t* src, int64_t count, DataType type, Rounding rounding,
@@ -108,8 +110,8 @@ inline void EncodeFloats(uint8_t* dst, const uint8_t* src, int64_t count, DataTy
     const auto with = [&](const auto& encoder) HWY_ATTR { EncodeWith(dst, src, count, encoder); };
     switch (type) {
     case DataType::Float: return with(FloatEncoder());
-    case DataType::HiFloat8: return with(HiFloat8Encoder{rounding, saturation});
-    case DataType::Fp8E8M0: return with(ExponentEncoder());
+    case DataType::HiFloat8: return with(HiFloat8Encoder{{rounding, saturation}});
+    case DataType::Fp8E8M0: return with(EncoderOf<uint8_t, ExponentCodes>());
     default: break;
     }
     switch (rounding == Rounding::NearestEven ? type : DataType::Other) {
@@ -118,8 +120,8 @@ inline void EncodeFloats(uint8_t* dst, const uint8_t* src, int64_t count, DataTy
     case DataType::Fp8E4M3: return with(NearestEncoder<DataType::Fp8E4M3>(saturation));
     case DataType::Fp8E5M2: return with(NearestEncoder<DataType::Fp8E5M2>(saturation));
     default:
-        BitsOf(type) == 16 ? with(RoundingEncoder<uint16_t>{FormatOf(type), rounding, saturation})
-                           : with(RoundingEncoder<uint8_t>{FormatOf(type), rounding, saturation});
+        BitsOf(type) == 16 ? with(EncoderOf<uint16_t, RoundedCodes>{{FormatOf(type), rounding, saturation}})
+                           : with(EncoderOf<uint8_t, RoundedCodes>{{FormatOf(type), rounding, saturation}});
     }
 }
 
