@@ -4,4 +4,6 @@
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/layout.hpp>
 #include <fractile/ops/copy_atom.hpp>
+#include <fractile/ops/copy_out.hpp>
+#include <fractile/ops/mmad.hpp>
 #include <fractile/ops/operand.hpp>

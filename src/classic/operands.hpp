@@ -9,13 +9,6 @@ namespace fractile::classic {
 
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 
-// Whether this core does the work of that kind. Calls for the other kind are not checked: their operands may be unset.
-inline bool ActsAs(CoreKind kind)
-{
-    const CoreState& core = CurrentCore();
-    return core.kind == kind || (kind == CoreKind::Cube && core.standsInForCube);
-}
-
 constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::Vector : CoreKind::Cube; }
 
 // Each of these gives a finding, and false, unless what its name says is so.

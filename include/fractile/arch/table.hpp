@@ -6,6 +6,7 @@
 
 #include <fractile/arch/hardware.hpp>
 #include <fractile/arch/quant_mode.hpp>
+#include <fractile/numeric/data_type.hpp>
 
 namespace fractile {
 
@@ -42,6 +43,14 @@ struct BufferSizes {
 
 enum class LeftFormat : uint8_t { Unknown, ZZ, NZ };
 
+struct CubeUnit {
+    EnumSet<DataType> types; // of Mmad's inputs
+    EnumSet<DataType> mxTypes;
+    bool gemvIsOptional = false; // otherwise m = 1 always reads A as a vector
+    bool storesColumnMajor = false;
+    bool storesToUb = false;
+};
+
 struct Architecture {
     uint32_t version; // the value of __NPU_ARCH__
     const char* products;
@@ -54,6 +63,7 @@ struct Architecture {
     uint32_t l2MiB = 0;
     uint32_t usableUbKiB = 0;
     uint32_t hf32MantissaBits = 0;
+    CubeUnit cube = {};
 
     constexpr bool RunsKernels() const { return cubeCores != 0; }
 
@@ -87,6 +97,15 @@ inline constexpr QuantModes kModes3510 = {{DEQF16, QF322B8_PRE, REQ8, QS322BF16_
                                            VQF322FP8_PRE, VQF322HIF8_PRE, VQF322HIF8_PRE_HYBRID, VQF322F32_PRE},
                                           {F322F16, F322BF16}};
 
+inline constexpr CubeUnit kCube2201 = {
+    {DataType::Int4, DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float}, {}};
+inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float,
+                                        DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::HiFloat8},
+                                       {DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::Fp4E2M1, DataType::Fp4E1M2},
+                                       true,
+                                       true,
+                                       true};
+
 } // namespace detail
 
 // clang-format off
@@ -94,13 +113,13 @@ inline constexpr Architecture kArchitectures[] = {
     //                               L1    L0AB L0C  UB   BT FB scale
     {1001, "Ascend 910",            {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
     {2002, "Ascend 310P, 610",      {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
-    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201, 24, 192, 192, 11},
+    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201, 24, 192, 192, 11, detail::kCube2201},
     {3002, "Ascend 310B",           {1024, 64,  128, 248, 1, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
     {3003, "Kirin X90",             {1024, 64,  128, 128, 1, 6, 0}, LeftFormat::Unknown, detail::kOtherModes},
     {3101, "earlier name of 3510",  {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kOtherModes},
     {3102, "Ascend 610 Lite",       {1024, 64,  128, 256, 0, 0, 0}, LeftFormat::Unknown, detail::kOtherModes},
     {3113, "Kirin 9030",            {512,  32,  64,  128, 1, 7, 0}, LeftFormat::Unknown, detail::kOtherModes},
-    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510, 32, 128, 248, 10},
+    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510, 32, 128, 248, 10, detail::kCube3510},
     {5102, "MC62CM12A",             {1024, 64,  256, 248, 0, 0, 0}, LeftFormat::NZ,      detail::kOtherModes},
 };
 // clang-format on

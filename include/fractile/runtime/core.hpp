@@ -60,6 +60,13 @@ inline CoreState& CurrentCore()
     return *detail::currentCore;
 }
 
+// Whether this core does the work of that kind. Calls for the other kind are not checked: their operands may be unset.
+inline bool ActsAs(CoreKind kind)
+{
+    const CoreState& core = CurrentCore();
+    return core.kind == kind || (kind == CoreKind::Cube && core.standsInForCube);
+}
+
 inline isa::Address AddressOf(Space space, const volatile void* pointer)
 {
     const auto host = reinterpret_cast<uintptr_t>(pointer);

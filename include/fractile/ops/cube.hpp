@@ -1,0 +1,36 @@
+// Mmad and the copy out of L0C once their types are known. Every API goes through these, so each limit is checked once.
+// They do nothing on a vector core.
+#pragma once
+
+#include <fractile/runtime/core.hpp>
+#include <fractile/runtime/issue.hpp>
+
+namespace fractile::ops {
+
+inline constexpr int64_t kLargestMmadExtent = 4095;
+
+// How the current architecture reads an A of m rows.
+inline isa::Mmad::Left LeftFormatFor(uint32_t m, bool disableGemv)
+{
+    const Architecture& architecture = *CurrentCore().architecture;
+    if (m == 1 && !(disableGemv && architecture.cube.gemvIsOptional)) {
+        return isa::Mmad::Left::Vector;
+    }
+    return architecture.l0aFormat == LeftFormat::ZZ ? isa::Mmad::Left::ZZ : isa::Mmad::Left::NZ;
+}
+
+// Both give a `parameter` finding, and issue nothing, if a field is outside its limits.
+FRACTILE_KEEP_CALL_SITE void IssueMmad(const char* call, const isa::Mmad& mmad);
+
+// The 64-bit parameters of a vector mode, one for each column.
+struct QuantRows {
+    isa::Address address = {Space::FixBuffer, 0}; // from L1 they are first moved to the start of the fixpipe buffer
+    int64_t batchStep = 0;                        // in bytes; 0 if the matrices share a row
+};
+
+FRACTILE_KEEP_CALL_SITE void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& quant = {});
+
+// M and N of a copy out of L0C, before they are narrowed to the instruction's fields.
+bool FitsFixpipe(const char* call, int64_t rows, int64_t columns);
+
+} // namespace fractile::ops

@@ -1,0 +1,90 @@
+// From the layouts of a Tensor API copy out of L0C to its extent and steps.
+#include <fractile/ops/copy_out.hpp>
+
+#include <algorithm>
+#include <cinttypes>
+
+#include <fractile/runtime/report.hpp>
+
+namespace fractile::ops {
+namespace {
+
+using Format = isa::Fixpipe::Format;
+
+constexpr const char* kCall = "Copy";
+constexpr int64_t kMostBatches = 65535;
+
+// A destination as the matrix that it receives. The pitch counts elements.
+struct Target {
+    int64_t rows;
+    int64_t columns;
+    int64_t pitch;
+};
+
+// An image has a row for each pixel and a column for each channel, and its extent alone counts.
+Target TargetOf(const Operand& dst, const Operand& src, Format format)
+{
+    if (IsImagePattern(dst.pattern)) {
+        return {dst.rows.Extent() * dst.columns.Extent(), dst.channels.Extent(),
+                format == Format::ND ? dst.columns.stride : dst.channels.stride};
+    }
+    return {std::min(dst.rows.Extent(), src.rows.Extent()), std::min(dst.columns.Extent(), src.columns.Extent()),
+            format == Format::ND ? dst.rows.stride : dst.columns.stride};
+}
+
+void DoubtBatchStride(const char* side, const Operand& tensor, int64_t stripWidth)
+{
+    const int64_t assumed = DivideUp(tensor.columns.Extent(), stripWidth) * tensor.columns.stride;
+    if (tensor.batches.count > 1 && tensor.batches.stride != assumed) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: the %s's batch stride is %" PRId64 ", but a copy from NZ to NZ without a quant tensor takes the "
+               "matrices to lie %" PRId64 " apart; copy them one at a time",
+               kCall, side, tensor.batches.stride, assumed);
+    }
+}
+
+// The device sees a batch of NZ matrices as one wide matrix.
+int64_t JoinedColumns(const Operand& dst, const Operand& src, int64_t stripWidth)
+{
+    DoubtBatchStride("source", src, kFractalLines);
+    DoubtBatchStride("destination", dst, stripWidth);
+    return std::min(dst.batches.count * dst.columns.Extent(), src.batches.count * src.columns.Extent());
+}
+
+} // namespace
+
+void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Operand* quant)
+{
+    if (!ActsAs(CoreKind::Cube) || !InRange(kCall, "the source's batch count", src.batches.count, 0, kMostBatches)) {
+        return;
+    }
+    if (IsImagePattern(dst.pattern) && !InRange(kCall, "the destination's image count", dst.batches.count, 1, 1)) {
+        return;
+    }
+    Target target = TargetOf(dst, src, copy.format);
+    if (dst.pattern == Pattern::NZ && quant == nullptr) {
+        target.columns = JoinedColumns(dst, src, copy.StripWidth());
+    } else if (dst.batched ||
+               InRange(kCall, "the source's batch count, for one destination,", src.batches.count, 0, 1)) {
+        copy.batches = {static_cast<uint64_t>(src.batches.count), dst.BytesOf(dst.batches.stride),
+                        src.BytesOf(src.batches.stride)};
+    } else {
+        return;
+    }
+    if (!FitsFixpipe(kCall, target.rows, target.columns)) {
+        return;
+    }
+    copy.dst.space = dst.space;
+    copy.dst.offset = dst.Start().offset;
+    copy.src = src.Start();
+    copy.dstType = dst.type;
+    copy.srcType = src.type;
+    copy.m = target.rows;
+    copy.n = target.columns;
+    copy.srcStripStep = src.BytesOf(src.columns.stride);
+    copy.dstPitch = dst.BytesOf(target.pitch);
+    IssueFixpipe(kCall, copy,
+                 quant == nullptr ? QuantRows{} : QuantRows{quant->Start(), quant->BytesOf(quant->batches.stride)});
+}
+
+} // namespace fractile::ops

@@ -1,0 +1,156 @@
+// The limits of Mmad and of the copy out of L0C, and the steps that one copy-out call stands for.
+#include <fractile/ops/cube.hpp>
+
+#include <algorithm>
+#include <cinttypes>
+
+#include <fractile/runtime/report.hpp>
+
+namespace fractile::ops {
+namespace {
+
+using Format = isa::Fixpipe::Format;
+using Split = isa::Fixpipe::Split;
+
+constexpr int64_t kMxDepthUnit = 64;
+constexpr int64_t kMostCopiedRows = 65535;
+constexpr int64_t kMostCopiedColumns = 4095;
+constexpr int64_t kParameterBytes = sizeof(uint64_t);
+
+int64_t ElementBytes(const isa::Fixpipe& copy) { return BitsOf(copy.dstType) / 8; }
+
+bool IsVectorMode(QuantMode_t mode) { return CurrentCore().architecture->quantModes.vector.Has(mode); }
+
+bool IsUnitFlag(const char* call, isa::UnitFlag flag)
+{
+    if (flag == isa::UnitFlag::Off || flag == isa::UnitFlag::Keep || flag == isa::UnitFlag::HandOver) {
+        return true;
+    }
+    Report(Severity::Error, FindingKind::Parameter, "%s: unitFlag is %d; it must be 0, 2 or 3", call,
+           static_cast<int>(flag));
+    return false;
+}
+
+bool FitsDestination(const char* call, const isa::Fixpipe& copy)
+{
+    const int64_t nzUnit = std::min(copy.StripWidth(), kFractalLines);
+    const bool flagged = copy.unitFlag != isa::UnitFlag::Off;
+    if (copy.channelSplit && flagged) {
+        Report(Severity::Error, FindingKind::Parameter, "%s: unitFlag is %d; with channel split it must be 0", call,
+               static_cast<int>(copy.unitFlag));
+        return false;
+    }
+    return (copy.format != Format::NZ ||
+            IsMultiple(call, "N, the number of columns copied into NZ,", copy.n, nzUnit)) &&
+           (copy.split != Split::Rows || IsMultiple(call, "M, the rows that two vector cores share,", copy.m, 2)) &&
+           (copy.split != Split::Columns ||
+            IsMultiple(call, "N, the columns that two vector cores share,", copy.n, int64_t{2} * kFractalLines));
+}
+
+void DoubtOverlap(const char* call, const isa::Fixpipe& whole)
+{
+    const isa::Fixpipe copy = whole.split == Split::None ? whole : whole.Half(0);
+    const char* unit = "rows";
+    int64_t lines = copy.m;
+    int64_t length = copy.n;
+    if (copy.format == Format::DN) {
+        unit = "columns";
+        std::swap(lines, length);
+    } else if (copy.format == Format::NZ) {
+        unit = "strips";
+        lines = DivideUp(copy.n, copy.StripWidth());
+        length = int64_t{copy.m} * copy.StripWidth();
+    }
+    const int64_t pitch = copy.dstPitch / ElementBytes(copy);
+    if (lines > 1 && std::abs(pitch) < length) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: the destination's %s hold %" PRId64 " elements but start %" PRId64
+               " apart, so they overlap and the result is unspecified%s",
+               call, unit, length, pitch,
+               copy.format == Format::NZ ? "; strips are 16 wide, 8 with channel split and 32 for 8-bit types" : "");
+    }
+}
+
+void DoubtProcessingInSplit(const char* call, const isa::Fixpipe& copy)
+{
+    if (copy.split != Split::None && (copy.relu || copy.mode != NoQuant)) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: a copy that is split between the vector cores is documented to take no %s; it is applied here, "
+               "but a device may differ",
+               call, copy.relu ? "ReLU" : "conversion");
+    }
+}
+
+isa::Fixpipe ColumnsOf(isa::Fixpipe copy, int64_t first, int64_t count)
+{
+    copy.n = count;
+    copy.src = copy.src + first / kFractalLines * copy.srcStripStep;
+    switch (copy.format) {
+    case Format::ND: copy.dst = copy.dst + first * ElementBytes(copy); break;
+    case Format::DN: copy.dst = copy.dst + first * copy.dstPitch; break;
+    case Format::NZ: copy.dst = copy.dst + first / copy.StripWidth() * copy.dstPitch; break;
+    }
+    return copy;
+}
+
+// The fixpipe buffer takes one row of parameters, or as much of it as fits, before each part of the copy.
+void IssueWithParameters(const char* call, const isa::Fixpipe& copy, const isa::Address& row)
+{
+    const int64_t room = CurrentCore().architecture->BytesOf(Space::FixBuffer) / kParameterBytes;
+    if (copy.split == Split::Columns && copy.n > room) {
+        IssueWithParameters(call, copy.Half(0), row);
+        IssueWithParameters(call, copy.Half(1), row + copy.n / 2 * kParameterBytes);
+        return;
+    }
+    for (int64_t first = 0; first < copy.n; first += room) {
+        isa::Fixpipe part = ColumnsOf(copy, first, std::min(room, copy.n - first));
+        part.parameters = {Space::FixBuffer, 0};
+        Issue(call, isa::Burst{part.parameters, row + first * kParameterBytes, uint64_t{part.n} * kParameterBytes});
+        Issue(call, part);
+    }
+}
+
+} // namespace
+
+void IssueMmad(const char* call, const isa::Mmad& mmad)
+{
+    if (ActsAs(CoreKind::Cube) && InRange(call, "m", mmad.m, 0, kLargestMmadExtent) &&
+        InRange(call, "n", mmad.n, 0, kLargestMmadExtent) && InRange(call, "k", mmad.k, 0, kLargestMmadExtent) &&
+        IsUnitFlag(call, mmad.unitFlag) &&
+        (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit))) {
+        Issue(call, mmad);
+    }
+}
+
+bool FitsFixpipe(const char* call, int64_t rows, int64_t columns)
+{
+    return InRange(call, "M, the number of rows copied,", rows, 0, kMostCopiedRows) &&
+           InRange(call, "N, the number of columns copied,", columns, 0, kMostCopiedColumns);
+}
+
+void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& quant)
+{
+    if (!ActsAs(CoreKind::Cube) || !FitsFixpipe(call, copy.m, copy.n) || !IsUnitFlag(call, copy.unitFlag)) {
+        return;
+    }
+    if (copy.m == 0 || copy.n == 0 || copy.batches.count == 0 || !FitsDestination(call, copy)) {
+        return;
+    }
+    DoubtOverlap(call, copy);
+    DoubtProcessingInSplit(call, copy);
+    if (quant.address.space != Space::L1 || !IsVectorMode(copy.mode)) {
+        Issue(call, copy);
+    } else if (quant.batchStep == 0) {
+        IssueWithParameters(call, copy, quant.address);
+    } else {
+        for (int64_t batch = 0; batch < static_cast<int64_t>(copy.batches.count); ++batch) {
+            isa::Fixpipe matrix = copy;
+            matrix.batches = {};
+            matrix.dst = copy.dst + batch * copy.batches.dstStep;
+            matrix.src = copy.src + batch * copy.batches.srcStep;
+            IssueWithParameters(call, matrix, quant.address + batch * quant.batchStep);
+        }
+    }
+}
+
+} // namespace fractile::ops
