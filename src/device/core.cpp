@@ -45,6 +45,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     blockCount = grid.blocks;
     subBlock = grid.SubBlockOf(index);
     subBlockCount = grid.PerBlock(kind);
+    vectorCores = grid.vectorsPerBlock;
 
     const memory::CoreMemory& own = kind == CoreKind::Cube ? *memory.cube : *memory.vectors[subBlock];
     const auto orOwn = [&](const std::optional<memory::CoreMemory>& other) -> const memory::CoreMemory& {
@@ -52,7 +53,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     };
     view_ = kind == CoreKind::Cube ? ViewOf(own, orOwn(memory.vectors[0]), orOwn(memory.vectors[1]))
                                    : ViewOf(orOwn(memory.cube), own, own);
-    privateView_ = kind == CoreKind::Cube ? view_ : ViewOf(own, own, own);
+    privateView_ = kind == CoreKind::Cube ? view_ : ViewOf(own, own, orOwn(memory.vectors[1]));
 
     // Pointers are relative to the core's own memory, whichever core's buffer they mean. All share one mailbox.
     constexpr auto mailbox = static_cast<size_t>(Space::Mailbox);

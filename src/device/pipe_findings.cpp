@@ -17,6 +17,9 @@ std::string Pipes::AwaitedBy(const Entry& entry) const
         return fmt::format("an earlier Unlock of mutex {}", lock->id);
     }
     if (const auto* flag = std::get_if<isa::CrossCoreWait>(&instruction)) {
+        if (flag->mode == isa::kPartnerMode) {
+            return "the block's other vector core, which shares the product, to make the same call";
+        }
         const access::Grid& grid = launch_.grid;
         const std::string rounds =
             grid.blocks <= grid.BlocksAtOnce()

@@ -298,7 +298,7 @@ bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreWait& flag)
     if (!arrival) {
         return false;
     }
-    if (checker_ != nullptr) {
+    if (checker_ != nullptr && flag.mode != isa::kPartnerMode) {
         CheckCounterDepth(entry, flag, *arrival);
     }
     for (const Signal& signal : *arrival) {

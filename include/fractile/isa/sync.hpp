@@ -33,6 +33,9 @@ struct Barrier {
     bool allPipes = false;
 };
 
+// The Matmul object's own mode: one vector core signals the other of its block. Its counter has no limit.
+inline constexpr uint8_t kPartnerMode = 10;
+
 struct CrossCoreFlag {
     Pipe pipe = Pipe::S;
     uint8_t mode = 0; // 0 among all cores of a kind, 1 between a block's vector cores, 2 and 4 between cube and vector

@@ -13,6 +13,8 @@ class TPipe;
 
 namespace fractile {
 
+class MatmulPipeline;
+
 // What a kernel's scalar code can see of its core. It starts afresh with each block.
 struct CoreState {
     const Architecture* architecture = nullptr;
@@ -21,6 +23,7 @@ struct CoreState {
     int64_t blockCount = 0;
     int64_t subBlock = 0;      // which of the block's vector cores
     int64_t subBlockCount = 1; // cores of this kind in the block
+    int64_t vectorCores = 0;   // in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
     uint64_t control = 0;
@@ -36,6 +39,7 @@ struct CoreState {
 
     // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.
     bool standsInForCube = false;
+    MatmulPipeline* matmul = nullptr; // of the Matmul object that holds the cube's buffers
 };
 
 namespace detail {
