@@ -209,8 +209,8 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     } else {
         EndPolling();
         // How often a poll is repeated depends on the host's threads, and an estimate must not.
-        if (launch_.profiling) {
-            launch_.profiling->ScalarAccessed(index_, address.space);
+        if (launch_.recording) {
+            launch_.recording->AddScalarAccess(index_);
         }
     }
     if (checker_ && !IsAbandoned()) {

@@ -11,7 +11,7 @@ namespace fractile::device {
 Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions)
     : options(launchOptions), grid(kernel.kind, blocks, ArchitectureOf(kernel.architecture)),
       scheduler(grid, options.threads, [this](uint32_t core) { RunCore(core); }), crossCore(grid),
-      profiling(StartProfiling(grid, options)), kernel_(kernel)
+      recording(StartRecording(grid, options)), kernel_(kernel)
 {
 }
 
@@ -22,7 +22,7 @@ Launch::Result Launch::Run()
     if (exception_) {
         std::rethrow_exception(exception_);
     }
-    return {completed_, profiling && completed_ ? profiling->Finish() : 0, std::move(gmUse_)};
+    return {completed_, recording && completed_ ? FinishRecording(std::move(*recording), options) : 0, std::move(gmUse_)};
 }
 
 void Launch::PublishFindings()

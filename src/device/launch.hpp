@@ -47,7 +47,7 @@ public:
     const access::Grid grid;
     Scheduler scheduler;
     CrossCore crossCore;
-    const std::unique_ptr<Profiling> profiling;
+    const std::unique_ptr<timing::Recording> recording; // null unless time is estimated
 
 private:
     struct Findings {

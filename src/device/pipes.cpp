@@ -18,8 +18,8 @@ constexpr size_t kQueueDepth = 4096;
 
 Pipes::Entry Pipes::Record(const access::Operation& operation, const access::Footprint* footprint)
 {
-    if (launch_.profiling) {
-        launch_.profiling->Issued(core_, operation, footprint);
+    if (launch_.recording) {
+        launch_.recording->Add(core_, operation, footprint);
     }
     ++lastTick_;
     if (checker_ != nullptr) {
@@ -183,8 +183,8 @@ void Pipes::Acquire(const Entry& entry, const Signal& signal)
     if (checker_ != nullptr) {
         checker_->order.Acquire(entry.operation.pipe, signal.clock, signal.core);
     }
-    if (launch_.profiling) {
-        launch_.profiling->Waited(core_, entry.Event(), signal);
+    if (launch_.recording) {
+        launch_.recording->AddWait(core_, entry.Event(), signal.core, signal.event);
     }
 }
 

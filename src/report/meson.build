@@ -1,4 +1,5 @@
-library_sources += files('drafts.cpp', 'format.cpp', 'publish.cpp', 'site.cpp', 'source_lines.cpp')
+library_sources += files('drafts.cpp', 'format.cpp', 'output_file.cpp', 'publish.cpp', 'site.cpp', 'source_lines.cpp',
+  'xml.cpp')
 
 # libbacktrace comes with g++, in a folder that other compilers do not search.
 gxx_includes = run_command(find_program('g++', native: true), '-print-file-name=include', check: true).stdout().strip()

@@ -8,14 +8,15 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <iostream>
 
 #include <fmt/format.h>
 
 #include <fractile/runtime/options.hpp>
 
+#include "device/profiling.hpp"
 #include "report/format.hpp"
+#include "report/output_file.hpp"
 #include "report/publish.hpp"
 
 namespace fractile {
@@ -88,20 +89,38 @@ InstructionSet ChosenInstructionSet()
     RefuseVariable("FRACTILE_ISA", value, fmt::format("one that this CPU has: {}", fmt::join(available, ", ")));
 }
 
+template <class Action>
+void ExitIfThrows(const Action& action)
+try {
+    action();
+} catch (const std::system_error& error) {
+    fmt::print(stderr, "fractile: error: {}\n", error.what());
+    ExitNow(report::kUsageStatus);
+}
+
+// Null if unset. A file that cannot be written ends the program before its work rather than after.
+const char* OutputFile(const char* name)
+{
+    const char* file = Variable(name);
+    if (file != nullptr) {
+        ExitIfThrows([&] { report::RequireWritable(file); });
+    }
+    return file;
+}
+
 // Runs after the program's own exit handlers and static destructors, which may still launch or free.
 [[gnu::destructor]] void Conclude()
 {
     const std::vector<Finding> findings = report::PublishedFindings();
     const Options* options = optionsInUse;
     if (options != nullptr && options->reportFile != nullptr) {
-        std::ofstream file(options->reportFile);
-        if (!(file << report::ToJson(findings) << std::flush)) {
-            fmt::print(stderr, "fractile: error: cannot write the report to {}: {}\n", options->reportFile,
-                       std::strerror(errno));
-            ExitNow(report::kUsageStatus);
-        }
+        ExitIfThrows([&] { report::WriteFileAtomically(options->reportFile, report::ToJson(findings)); });
     }
-    if (std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::Error; })) {
+    const bool hasErrors = std::ranges::count(findings, Severity::Error, &Finding::severity) != 0;
+    if (options != nullptr && options->traceFile != nullptr) {
+        ExitIfThrows([&] { device::WriteTrace(*options, hasErrors); });
+    }
+    if (hasErrors) {
         ExitNow(report::kFindingStatus);
     }
 }
@@ -117,8 +136,8 @@ Options& CurrentOptions()
                        .instructionSet = ChosenInstructionSet(),
                        .profile = Switch("FRACTILE_PROFILE", false),
                        .timingOnly = Switch("FRACTILE_TIMING_ONLY", false),
-                       .reportFile = Variable("FRACTILE_REPORT"),
-                       .traceFile = Variable("FRACTILE_TRACE")};
+                       .reportFile = OutputFile("FRACTILE_REPORT"),
+                       .traceFile = OutputFile("FRACTILE_TRACE")};
     }();
     return options;
 }

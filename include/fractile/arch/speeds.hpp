@@ -1,0 +1,51 @@
+// The constants of the timing model, to which the architecture table's rows refer. docs/timing.md gives the sources.
+#pragma once
+
+#include <cstdint>
+
+namespace fractile {
+
+// Published by the vendor, or plain arithmetic on published figures. Rates are bytes in one cycle of one core.
+struct PublishedSpeeds {
+    double cyclesPerMicrosecond;
+    double gmBytesPerMicrosecond; // of the whole chip
+    double l2BytesPerMicrosecond; // of the whole chip, from a load test that hits L2
+    uint32_t gmRowAlignment;
+    double splitRowCycles; // extra for a misaligned row that crosses an L2 line, from a load test with an odd pitch
+    uint32_t floatDepthPerCycle; // along K; other types take a whole 32-byte line
+    uint32_t l0bRate;
+
+    uint32_t l0aRate = 256;
+    uint32_t vectorRate = 256;
+    uint32_t portRate = 128; // in and out of L1 and L0C, which is taken to hold for GM transfers too
+    uint32_t tableRate = 32; // into the bias table, the fixpipe buffer and the scale buffers
+    uint32_t l2LineBytes = 512;
+    uint32_t startUpCycles = 6; // of an Mmad, which is taken to hold for every on-chip instruction
+    uint32_t queueDepth = 32;   // of MTE1, which is taken to hold for every pipe
+    double dispatchMicroseconds = 0.2;
+    double completionMicroseconds = 0.5;
+    double mixedLaunchMicroseconds = 3; // the middle of the published 1 to 5
+};
+
+// Fitted to published kernel times by test/timing/fit, in cycles.
+struct FittedSpeeds {
+    double start;    // before a core's first instruction
+    double issue;    // scalar work for each instruction and each scalar access
+    double library;  // more of it for each synchronisation by a queue or the Matmul object
+    double transfer; // for each transfer to or from GM
+    double request;  // for each L2 line that a row of it touches
+    double miss;     // for each line that must first come from GM
+};
+
+struct Speeds {
+    PublishedSpeeds published;
+    FittedSpeeds fitted;
+};
+
+// clang-format off
+//                                      clock GM     L2      rows split fp32 L0B   start issue library transfer request miss
+inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {1850, 5,    40,     60,      2.5,    6.5}};
+inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {1650, 5,    40,     60,      1.5,    6.5}};
+// clang-format on
+
+} // namespace fractile

@@ -1,0 +1,95 @@
+// Sums a schedule up, and records launches for the tuner and the planner.
+#include "timing/estimate.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fractile/runtime/acl.hpp>
+#include <fractile/runtime/findings.hpp>
+#include <fractile/runtime/options.hpp>
+
+namespace fractile::timing {
+namespace {
+
+thread_local RecordingRequest* currentRequest = nullptr;
+
+class RecordingScope {
+public:
+    explicit RecordingScope(RecordingRequest& request)
+        : options_(std::exchange(CurrentOptions(), {.check = false, .timingOnly = true})),
+          outer_(std::exchange(currentRequest, &request))
+    {
+    }
+    RecordingScope(const RecordingScope&) = delete;
+    RecordingScope& operator=(const RecordingScope&) = delete;
+    ~RecordingScope()
+    {
+        currentRequest = outer_;
+        CurrentOptions() = options_;
+    }
+
+private:
+    Options options_;
+    RecordingRequest* outer_;
+};
+
+CoreTimes TimesOf(CoreKind kind, const access::Grid& grid, const Schedule& schedule)
+{
+    const double clock = grid.architecture.speeds->published.cyclesPerMicrosecond;
+    CoreTimes times{.cores = std::min(grid.blocks, grid.BlocksAtOnce()) * grid.PerBlock(kind)};
+    for (uint32_t core = 0; core < grid.Cores(); ++core) {
+        if (grid.KindOf(core) != kind) {
+            continue;
+        }
+        const CoreSchedule& scheduled = schedule.cores[core];
+        times.total += (scheduled.life.end - scheduled.life.start) / clock / times.cores;
+        times.longest = std::max(times.longest, (scheduled.life.end - schedule.cores.front().life.start) / clock);
+        for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+            times.pipes[pipe] += scheduled.busy[pipe] / clock / times.cores;
+        }
+    }
+    return times;
+}
+
+} // namespace
+
+Estimate Summarise(const Recording& recording, const Schedule& schedule)
+{
+    const Architecture& chip = recording.grid.architecture;
+    const PublishedSpeeds& speeds = chip.speeds->published;
+    double cyclesAtPeak = 0;
+    for (const CoreRecording& core : recording.cores) {
+        cyclesAtPeak += core.cyclesAtPeak;
+    }
+    const double time = schedule.microseconds;
+    return {.microseconds = time,
+            .cube = TimesOf(CoreKind::Cube, recording.grid, schedule),
+            .vector = TimesOf(CoreKind::Vector, recording.grid, schedule),
+            .shareOfCubePeak = cyclesAtPeak / (time * speeds.cyclesPerMicrosecond * chip.cubeCores),
+            .shareOfL2Bandwidth = schedule.traffic.l2Bytes / (time * speeds.l2BytesPerMicrosecond),
+            .shareOfGmBandwidth = schedule.traffic.gmBytes / (time * speeds.gmBytesPerMicrosecond),
+            .traffic = schedule.traffic};
+}
+
+Estimate EstimateOf(const Recording& recording)
+{
+    return Summarise(recording, Replay(recording, *recording.grid.architecture.speeds));
+}
+
+Recording Record(const std::function<void()>& launch, Recording::Detail detail)
+{
+    RecordingRequest request = {detail};
+    const RecordingScope scope(request);
+    const FindingCapture capture;
+    launch();
+    aclrtSynchronizeStream(nullptr);
+    if (!request.recording || std::ranges::count(capture.Findings(), Severity::Error, &Finding::severity) != 0) {
+        throw std::runtime_error("the kernel cannot be timed:\n" + capture.Text());
+    }
+    return std::move(*request.recording);
+}
+
+RecordingRequest* CurrentRecordingRequest() { return currentRequest; }
+
+} // namespace fractile::timing

@@ -1,0 +1,20 @@
+// The text that --profile prints for a launch.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "timing/estimate.hpp"
+
+namespace fractile::timing {
+
+// What limits the launch, and what may help, in a sentence or two.
+std::string BottleneckOf(const Estimate& estimate, const Architecture& chip);
+
+// `launch` counts from 1. The lines that stall are named if the recording has its origins.
+std::string ProfileText(uint64_t launch, const Recording& recording, const Schedule& schedule);
+
+// The durations, in microseconds, of the profiles that stand anywhere in a program's output.
+std::vector<double> DurationsIn(std::string_view output);
+
+} // namespace fractile::timing

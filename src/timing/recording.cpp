@@ -1,0 +1,98 @@
+// Turns each operation into an event.
+#include "timing/recording.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "timing/costs.hpp"
+
+namespace fractile::timing {
+namespace {
+
+bool IsOfLibrary(const access::Instruction& instruction)
+{
+    return std::visit(
+        []<class Instruction>(const Instruction& sync) {
+            if constexpr (std::derived_from<Instruction, isa::Flag>) {
+                return sync.ofLibrary;
+            } else if constexpr (std::derived_from<Instruction, isa::Mutex>) {
+                return sync.id >= isa::kFirstLibraryMutex;
+            } else {
+                return false;
+            }
+        },
+        instruction);
+}
+
+bool IsForCube(const access::Instruction& instruction)
+{
+    return std::visit(
+        []<class Instruction>(const Instruction& data) {
+            if constexpr (access::DataInstruction<Instruction>) {
+                return access::RouteOf(data).issuer == CoreKind::Cube;
+            } else {
+                return false;
+            }
+        },
+        instruction);
+}
+
+void DescribeData(Event& event, CoreRecording& core, const access::Operation& operation,
+                  const access::Footprint& footprint, const PublishedSpeeds& speeds)
+{
+    const auto* inGm = std::ranges::find(footprint, Space::GM,
+                                         [](const access::Access& access) { return access.range.start.space; });
+    if (inGm != footprint.end()) {
+        event.kind = inGm->use == access::Use::Read ? Event::Kind::Load : Event::Kind::Store;
+        event.work = core.transfers.size();
+        core.transfers.push_back(TransferOf(inGm->range, speeds));
+        return;
+    }
+    event.kind = Event::Kind::OnChip;
+    event.work = std::min<uint64_t>(OnChipCycles(operation, footprint, speeds), UINT32_MAX);
+    if (const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction)) {
+        core.cyclesAtPeak += CyclesAtPeak(*mmad, operation.modes, speeds);
+    }
+}
+
+} // namespace
+
+void Recording::Add(uint32_t core, const access::Operation& operation, const access::Footprint* footprint)
+{
+    CoreRecording& recorded = cores[core];
+    const auto index = static_cast<uint32_t>(recorded.events.size());
+    Event& event = recorded.events.emplace_back();
+    event.pipe = operation.pipe;
+    event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
+    if (footprint != nullptr) {
+        DescribeData(event, recorded, operation, *footprint, grid.architecture.speeds->published);
+        event.forCube = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0 &&
+                        grid.KindOf(core) == CoreKind::Vector && IsForCube(operation.instruction);
+    } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {
+        event.kind = Event::Kind::Drain;
+    } else {
+        event.ofLibrary = IsOfLibrary(operation.instruction);
+    }
+
+    const auto pipe = static_cast<size_t>(operation.pipe);
+    const uint32_t previous = std::exchange(recorded.lastOnPipe[pipe], index);
+    (previous == kNone ? recorded.firstOnPipe[pipe] : recorded.events[previous].nextOnPipe) = index;
+    if (HasOrigins()) {
+        recorded.origins.push_back({operation.call, operation.site});
+    }
+}
+
+void Recording::AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent)
+{
+    CoreRecording& recorded = cores[core];
+    const uint32_t next = std::exchange(recorded.events[event].firstWait, recorded.waits.size());
+    recorded.waits.push_back({awaitedCore, awaitedEvent, next});
+}
+
+void Recording::AddScalarAccess(uint32_t core)
+{
+    uint32_t& accesses = cores[core].scalarAccesses;
+    accesses += accesses != UINT32_MAX ? 1 : 0;
+}
+
+} // namespace fractile::timing

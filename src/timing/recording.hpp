@@ -1,0 +1,90 @@
+// What the cores of a launch did, in the little detail that time depends on. No fitted constant has a part in it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "access/grid.hpp"
+#include "access/operation.hpp"
+
+namespace fractile::timing {
+
+inline constexpr uint32_t kNone = UINT32_MAX;
+
+struct Event {
+    enum class Kind : uint8_t { Sync, Drain, OnChip, Load, Store };
+
+    uint32_t work = 0; // cycles if OnChip; for Load and Store, an index into the transfers
+    uint32_t firstWait = kNone;
+    uint32_t nextOnPipe = kNone;
+    uint32_t scalarAccesses = 0; // since the event before
+    Kind kind = Kind::Sync;
+    Pipe pipe = Pipe::S;
+    bool ofLibrary = false; // the bookkeeping of a queue or the Matmul object
+    bool forCube = false;   // issued by a vector core, and carried out by its block's cube core
+
+    bool MovesData() const { return kind >= Kind::OnChip; }
+    bool IsTransfer() const { return kind >= Kind::Load; }
+};
+
+// One of the events that an event waited for.
+struct Wait {
+    uint32_t core;
+    uint32_t event;
+    uint32_t next;
+};
+
+struct Transfer {
+    access::Range range; // in GM
+    uint64_t requests;
+    uint64_t splitRows;
+};
+
+struct Origin {
+    const char* call;
+    const report::Site* site;
+};
+
+struct CoreRecording {
+    CoreRecording()
+    {
+        firstOnPipe.fill(kNone);
+        lastOnPipe.fill(kNone);
+    }
+
+    std::vector<Event> events; // in order of issue
+    std::vector<Wait> waits;
+    std::vector<Transfer> transfers;
+    std::vector<Origin> origins; // one for each event, or none
+    std::array<uint32_t, kPipeCount> firstOnPipe;
+    std::array<uint32_t, kPipeCount> lastOnPipe;
+    uint32_t scalarAccesses = 0; // since the last event
+    double cyclesAtPeak = 0;     // of its products, if they had no padding and no start-up
+};
+
+// Cores may add to it at the same time, each for itself.
+class Recording {
+public:
+    enum class Detail : uint8_t { TimeOnly, WithOrigins };
+
+    Recording(const access::Grid& launchGrid, Detail detail)
+        : grid(launchGrid), cores(launchGrid.Cores()), detail_(detail)
+    {
+    }
+
+    // `footprint` is null for synchronisation.
+    void Add(uint32_t core, const access::Operation& operation, const access::Footprint* footprint);
+    void AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent);
+    void AddScalarAccess(uint32_t core);
+
+    bool HasOrigins() const { return detail_ == Detail::WithOrigins; }
+
+    access::Grid grid;
+    std::vector<CoreRecording> cores;
+
+private:
+    Detail detail_;
+};
+
+} // namespace fractile::timing
