@@ -2,15 +2,13 @@
 #include "bench/harness.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+#include <ctime>
 #include <map>
 #include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
-
-#include <fractile/runtime/options.hpp>
 
 #include "bench/peers.hpp"
 
@@ -20,6 +18,7 @@ namespace {
 struct Entry {
     const char* heading;
     void (*run)();
+    std::optional<InstructionSet> instructionSet;
 };
 
 std::map<std::string_view, Entry>& Benchmarks()
@@ -28,18 +27,30 @@ std::map<std::string_view, Entry>& Benchmarks()
     return benchmarks;
 }
 
+// CPU time ignores other programs on a busy machine, but it misses child processes and adds up threads.
+double Now()
+{
+    static const clockid_t kClock = std::getenv("BENCH_CPU_TIME") != nullptr ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC;
+    timespec time = {};
+    clock_gettime(kClock, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 double SecondsOf(const Task& task, int repeats)
 {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = Now();
     for (int i = 0; i < repeats; ++i) {
         task();
     }
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return Now() - start;
 }
 
 } // namespace
 
-Benchmark::Benchmark(const char* name, const char* heading, void (*run)()) { Benchmarks()[name] = {heading, run}; }
+Benchmark::Benchmark(const char* name, const char* heading, void (*run)(), std::optional<InstructionSet> instructionSet)
+{
+    Benchmarks()[name] = {heading, run, instructionSet};
+}
 
 std::vector<double> Race(const std::vector<Task>& tasks, int leastRounds)
 {
@@ -99,13 +110,23 @@ int main(int argc, char* argv[])
 
     const std::string_view request = argc == 2 ? argv[1] : "";
     const auto found = Benchmarks().find(request);
+    const std::optional<InstructionSet> only =
+        found != Benchmarks().end() ? found->second.instructionSet : std::nullopt;
+    if (only && !IsAvailable(*only)) {
+        fmt::print("\n{}: skipped, since this CPU lacks {}\n", request, NameOf(*only));
+        return 0;
+    }
+    CurrentOptions().instructionSet = only.value_or(CurrentOptions().instructionSet);
     PreparePeers(argv);
     if (request == "--machine") {
-        fmt::print("Fractile: {}. {}\n", NameOf(CurrentOptions().instructionSet), DescribePeers());
+        fmt::print("{}\n", DescribeInstructionSets());
     } else if (found != Benchmarks().end()) {
         CurrentOptions().threads = 1;
         CurrentOptions().check = true;
         fmt::print("\n{}: {}\n", request, found->second.heading);
+        if (only) {
+            fmt::print("  {}\n", DescribeInstructionSets());
+        }
         found->second.run();
     } else {
         const bool listing = request == "--list";

@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include <fractile/runtime/options.hpp>
+
 namespace fractile::bench {
 
 // Declare one at namespace scope. Each runs in a process of its own, which starts with one thread and checks on.
+// If it names an instruction set, the peers are held to that too.
 struct Benchmark {
-    Benchmark(const char* name, const char* heading, void (*run)());
+    Benchmark(const char* name, const char* heading, void (*run)(), std::optional<InstructionSet> instructionSet = {});
 };
 
 using Task = std::function<void()>;

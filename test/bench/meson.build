@@ -1,5 +1,6 @@
 bench_sources = files(
   'harness.cpp',
+  'mmad.cpp',
   'peers.cpp',
   'routes.cpp',
 )

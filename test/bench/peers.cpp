@@ -2,6 +2,7 @@
 #include "bench/peers.hpp"
 
 #include <map>
+#include <memory>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -21,15 +22,20 @@
 namespace fractile::bench {
 namespace {
 
-// A task that calls multiply(c, a, b) for each batch.
+// A task that calls multiply(c, a, b) for each batch. The matrices lie in GM, so that both sides get huge pages.
 template <class Input, class Sum, class Multiply>
 Task OnOwnMatrices(const GemmShape& shape, Multiply multiply)
 {
-    return [=, a = example::Random<Input>(shape.batches * shape.m * shape.k, -128, 127, 1),
-            b = example::Random<Input>(shape.batches * shape.k * shape.n, -128, 127, 2),
-            c = std::vector<Sum>(shape.batches * shape.m * shape.n)]() mutable {
+    using example::Buffer;
+    TheDevice();
+    const auto random = [&](int64_t count, uint32_t seed) {
+        return std::make_shared<Buffer<Input>>(example::Random<Input>(shape.batches * count, -4, 4, seed));
+    };
+    return [=, a = random(shape.m * shape.k, 1), b = random(shape.k * shape.n, 2),
+            c = std::make_shared<Buffer<Sum>>(shape.batches * shape.m * shape.n)] {
         for (int64_t i = 0; i < shape.batches; ++i) {
-            multiply(&c[i * shape.m * shape.n], &a[i * shape.m * shape.k], &b[i * shape.k * shape.n]);
+            multiply(c->Data() + i * shape.m * shape.n, a->Data() + i * shape.m * shape.k,
+                     b->Data() + i * shape.k * shape.n);
         }
     };
 }
@@ -100,19 +106,27 @@ void PreparePeers([[maybe_unused]] char* argv[])
 #endif
 }
 
-std::string DescribePeers()
+const example::Device& TheDevice()
+{
+    static const example::Device kDevice;
+    return kDevice;
+}
+
+std::string DescribeInstructionSets()
 {
     std::string openBlas = "not installed";
     std::string oneDnn = openBlas;
 #if FRACTILE_HAS_OPENBLAS
     const InstructionSet set = OpenBlasInstructionSet();
-    openBlas =
-        fmt::format("{} ({})", set == InstructionSet::Reference ? "other" : NameOf(set), openblas_get_corename());
+    const bool forced = std::getenv("OPENBLAS_CORETYPE") != nullptr;
+    openBlas = fmt::format("{} ({}, {})", set == InstructionSet::Reference ? "other" : NameOf(set),
+                           openblas_get_corename(), forced ? "set through OPENBLAS_CORETYPE" : "its own choice");
 #endif
 #if FRACTILE_HAS_ONEDNN
     oneDnn = dnnl_cpu_isa2str(dnnl_get_effective_cpu_isa());
 #endif
-    return fmt::format("OpenBLAS: {}. oneDNN: {}.", openBlas, oneDnn);
+    return fmt::format("Fractile: {}. OpenBLAS: {}. oneDNN: {}.", NameOf(CurrentOptions().instructionSet), openBlas,
+                       oneDnn);
 }
 
 } // namespace fractile::bench

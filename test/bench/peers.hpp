@@ -6,11 +6,20 @@
 
 #include "bench/harness.hpp"
 
+namespace example {
+class Device;
+}
+
 namespace fractile::bench {
 
 // Gives the peers the instruction set that Fractile uses. This may start the program again.
 void PreparePeers(char* argv[]);
-std::string DescribePeers();
+
+// Those of Fractile and of each peer.
+std::string DescribeInstructionSets();
+
+// Device 0, set up at the first call.
+const example::Device& TheDevice();
 
 struct GemmShape {
     int64_t m;
