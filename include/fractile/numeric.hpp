@@ -3,4 +3,5 @@
 
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/integer.hpp>
+#include <fractile/numeric/limits.hpp>
 #include <fractile/numeric/types.hpp>

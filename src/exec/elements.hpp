@@ -1,11 +1,12 @@
 // The bits of one element of a packed array. Elements are 4, 8, 16, 32 or 64 bits wide.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
 #include <fractile/isa/operands.hpp>
-#include <fractile/numeric/rounding.hpp>
+#include <fractile/numeric/codec.hpp>
 
 namespace fractile::exec {
 
@@ -37,6 +38,16 @@ constexpr uint64_t Repeated(uint64_t element, uint32_t bits)
     }
     return element;
 }
+
+// The value of each byte in a float type of at most 8 bits.
+template <DataType kType>
+inline constexpr std::array<float, 256> kValuesOf = [] {
+    std::array<float, 256> values = {};
+    for (uint32_t code = 0; code < values.size(); ++code) {
+        values[code] = Decode(kType, code);
+    }
+    return values;
+}();
 
 // What the core's control bits ask of a conversion to `type`. A float never saturates.
 constexpr Saturation SaturationFor(DataType type, bool saturate, const isa::Modes& modes)

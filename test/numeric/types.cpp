@@ -37,6 +37,14 @@ static_assert(fp4x2_e2m1_t(1, -6).bits == 0xF2 && fp4x2_e2m1_t(1, -6).Odd() == -
               fp4x2_e1m2_t(1.25, 0).Even() == 1.25);
 static_assert(int4b_t(9) == -7 && int4b_t(-8) == -8 && int4x2_t(1, -2).bits == 0xE1 && int4x2_t(1, -2).Odd() == -2);
 
+static_assert(half(int4b_t(-3)) == -3 && int4b_t(half(5)) == 5);
+
+using HalfLimits = std::numeric_limits<half>;
+static_assert(HalfLimits::max() == 65504 && HalfLimits::lowest() == -65504 && HalfLimits::infinity().bits == 0x7C00);
+static_assert(HalfLimits::min() == 0x1p-14 && HalfLimits::denorm_min() == 0x1p-24 && HalfLimits::epsilon() == 0x1p-10);
+static_assert(HalfLimits::min_exponent == -13 && HalfLimits::max_exponent == 16 && HalfLimits::max_digits10 == 5);
+static_assert(std::numeric_limits<bfloat16_t>::digits == 8 && !std::numeric_limits<fp8_e4m3fn_t>::has_infinity);
+
 TEST_CASE_TEMPLATE("Ordinary host code compiles and computes", Number, half, bfloat16_t)
 {
     std::vector<Number> values(4);

@@ -10,6 +10,9 @@
 // A namespace of its own, because argument-dependent look-up searches the namespaces of a type's bases.
 namespace fractile::number {
 
+template <class Value>
+inline constexpr bool kIsBuiltIn = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
+
 // A floating-point number that converts from any arithmetic type and to float. Arithmetic on two of one type gives that
 // type, rounded once; in any other mixture it acts as a float.
 template <class Self, DataType kType>
@@ -20,13 +23,16 @@ struct Float {
 
     Float() = default;
 
-    template <class Value, std::enable_if_t<std::is_arithmetic_v<Value> || std::is_enum_v<Value>, int> = 0>
+    template <class Value, std::enable_if_t<kIsBuiltIn<Value>, int> = 0>
     constexpr Float(Value value) : bits(static_cast<Bits>(Encode(kType, ForRounding(value))))
     {
     }
 
-    template <class Other, DataType kOtherType>
-    constexpr explicit Float(Float<Other, kOtherType> other) : Float(static_cast<float>(other))
+    // From another of these types, or anything else that reads as a float.
+    template <class Other, std::enable_if_t<!kIsBuiltIn<Other> && !std::is_base_of_v<Float, Other> &&
+                                                std::is_convertible_v<const Other&, float>,
+                                            int> = 0>
+    constexpr explicit Float(const Other& other) : Float(static_cast<float>(other))
     {
     }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 
+#include "exec/elements.hpp"
 #include "exec/simd/encoders-inl.hpp"
 #include "exec/vector/rules.hpp"
 
@@ -60,21 +61,11 @@ inline void PackNibbles(uint8_t* dst, const uint8_t* src, int64_t count)
     });
 }
 
-// The value of each byte in a float type of at most 8 bits.
-inline const float* ValuesOf(DataType type)
+inline void LookUp(uint8_t* dst, const uint8_t* src, int64_t count, const std::array<float, 256>& values)
 {
-    constexpr int kFirst = static_cast<int>(DataType::Fp8E4M3);
-    static const auto tables = [] {
-        std::array<std::array<float, 256>, static_cast<int>(DataType::Other) - kFirst> all{};
-        for (size_t index = 0; index < all.size(); ++index) {
-            const auto each = static_cast<DataType>(kFirst + index);
-            for (uint32_t code = 0; code < 256; ++code) {
-                all[index][code] = Decode(each, code);
-            }
-        }
-        return all;
-    }();
-    return tables[static_cast<int>(type) - kFirst].data();
+    ForVectors<4, 1>(dst, src, count, [&](uint8_t* to, const uint8_t* from) HWY_ATTR {
+        Put(to, hn::GatherIndex(Tag<float>(), values.data(), GetWidened<int32_t, uint8_t>(from)));
+    });
 }
 
 // To 32-bit lanes, from any narrower type.
@@ -88,10 +79,12 @@ inline void DecodeNarrow(uint8_t* dst, const uint8_t* src, DataType type, int64_
     case DataType::UInt16: return Extend<int32_t, uint16_t>(dst, src, count);
     case DataType::Half: return Extend<float, hwy::float16_t>(dst, src, count);
     case DataType::BFloat16: return Extend<float, hwy::bfloat16_t>(dst, src, count);
-    default:
-        ForVectors<4, 1>(dst, src, count, [values = ValuesOf(type)](uint8_t* to, const uint8_t* from) HWY_ATTR {
-            Put(to, hn::GatherIndex(Tag<float>(), values, GetWidened<int32_t, uint8_t>(from)));
-        });
+    case DataType::Fp8E4M3: return LookUp(dst, src, count, kValuesOf<DataType::Fp8E4M3>);
+    case DataType::Fp8E5M2: return LookUp(dst, src, count, kValuesOf<DataType::Fp8E5M2>);
+    case DataType::Fp8E8M0: return LookUp(dst, src, count, kValuesOf<DataType::Fp8E8M0>);
+    case DataType::HiFloat8: return LookUp(dst, src, count, kValuesOf<DataType::HiFloat8>);
+    case DataType::Fp4E2M1: return LookUp(dst, src, count, kValuesOf<DataType::Fp4E2M1>);
+    default: return LookUp(dst, src, count, kValuesOf<DataType::Fp4E1M2>);
     }
 }
 
