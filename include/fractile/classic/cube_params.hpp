@@ -1,0 +1,151 @@
+// The parameters of the classic Mmad and Fixpipe. Braces follow the constructors, not the fields.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <fractile/arch/quant_mode.hpp>
+
+namespace AscendC {
+
+// Not Te::MmadParams, whose cmatrixInitVal starts as false.
+struct MmadParams {
+    constexpr MmadParams() = default;
+    constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t flag, bool fromBiasTable,
+                         bool fromZero)
+        : m(rows), n(columns), k(depth), unitFlag(flag), cmatrixSource(fromBiasTable), cmatrixInitVal(fromZero)
+    {
+    }
+    constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulate, int32_t offset, bool sparse,
+                         bool winogradA, bool winogradB)
+        : m(rows), n(columns), k(depth), isBias(accumulate), fmOffset(offset), enSsparse(sparse),
+          enWinogradA(winogradA), enWinogradB(winogradB)
+    {
+    }
+
+    uint16_t m = 0;
+    uint16_t n = 0;
+    uint16_t k = 0;
+    bool isBias = false; // overrides cmatrixInitVal
+    int32_t fmOffset = 0;
+    bool enSsparse = false;
+    bool enWinogradA = false;
+    bool enWinogradB = false;
+    uint8_t unitFlag = 0;
+    bool kDirectionAlign = false; // in ZZ, the K of floats is padded to 16, not 8
+    bool cmatrixSource = false;
+    bool cmatrixInitVal = true;
+    bool disableGemv = false; // 3510
+};
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+enum class ReluMode : uint8_t { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_RELU };
+enum class ClipReluMode : uint8_t { NOCLIP_RELU, CLIP_RELU };
+
+struct FixpipeConfig {
+    constexpr FixpipeConfig(CO2Layout layout = CO2Layout::ROW_MAJOR, bool toUb = false) : format(layout), isToUB(toUb)
+    {
+    }
+
+    CO2Layout format;
+    bool isToUB;
+};
+inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
+inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
+inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
+
+// A line is 16 source elements. `srcStride` counts lines and `srcNdStride` 16 lines. `dstStride` counts elements, but
+// 32 bytes into NZ.
+struct FixpipeParamsV220 {
+    constexpr FixpipeParamsV220() = default;
+    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn, bool relu)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn), reluEn(relu)
+    {
+    }
+    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn, bool relu,
+                                QuantMode_t mode, uint64_t scalar, uint16_t matrices, uint16_t srcMatrixStride,
+                                uint16_t dstMatrixStride, uint8_t flag, bool channelSplit = false)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn), quantPre(mode), deqScalar(scalar),
+          ndNum(matrices), srcNdStride(srcMatrixStride), dstNdStride(dstMatrixStride), reluEn(relu), unitFlag(flag),
+          isChannelSplit(channelSplit)
+    {
+    }
+
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+    uint16_t ndNum = 1;
+    uint16_t srcNdStride = 0;
+    uint16_t dstNdStride = 0;
+    bool reluEn = false;
+    uint8_t unitFlag = 0;
+    bool isChannelSplit = false;
+};
+using FixpipeParamsM300 = FixpipeParamsV220;
+using FixpipeParamsM310 = FixpipeParamsV220;
+
+// Source strides count lines, and destination strides elements.
+struct Nz2NdParams {
+    constexpr Nz2NdParams() = default;
+    constexpr Nz2NdParams(uint16_t matrices, uint16_t srcMatrixStride, uint32_t dstMatrixStride)
+        : ndNum(matrices), srcNdStride(srcMatrixStride), dstNdStride(dstMatrixStride)
+    {
+    }
+
+    uint16_t ndNum = 1;
+    uint16_t srcNdStride = 0;
+    uint32_t dstNdStride = 0;
+};
+
+struct Nz2DnParams {
+    constexpr Nz2DnParams() = default;
+    constexpr Nz2DnParams(uint16_t matrices, uint16_t srcMatrixStride, uint32_t dstMatrixStride, uint16_t rowStride)
+        : dnNum(matrices), srcNzMatrixStride(srcMatrixStride), dstDnMatrixStride(dstMatrixStride),
+          srcNzC0Stride(rowStride)
+    {
+    }
+
+    uint16_t dnNum = 1;
+    uint16_t srcNzMatrixStride = 0;
+    uint32_t dstDnMatrixStride = 0;
+    uint16_t srcNzC0Stride = 0;
+};
+
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsArch3510 {
+    using Matrices = std::conditional_t<format == CO2Layout::NZ, uint8_t,
+                                        std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
+
+    constexpr FixpipeParamsArch3510() = default;
+    constexpr FixpipeParamsArch3510(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn)
+    {
+    }
+
+    ReluMode preReluMode = ReluMode::NO_RELU;
+    ClipReluMode preClipReluMode = ClipReluMode::NOCLIP_RELU;
+    uint64_t reluScalar = 0;
+    uint64_t vectorRelu = 0;
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0; // elements, in every format
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+    bool reluEn = false;
+    uint8_t unitFlag = 0;
+    uint8_t dualDstCtl = 0; // 1 splits the rows between the two vector cores, and 2 the columns
+    bool subBlockId = false;
+    Matrices params = {};
+    bool isChannelSplit = false;
+};
+
+template <CO2Layout format = CO2Layout::ROW_MAJOR>
+struct FixpipeParamsC310 : FixpipeParamsArch3510<format> {
+    using FixpipeParamsArch3510<format>::FixpipeParamsArch3510;
+};
+
+} // namespace AscendC

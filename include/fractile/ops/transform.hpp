@@ -1,0 +1,208 @@
+// Te::Transform: one vector operation over dst.Size() consecutive elements of UB. Strides are ignored.
+#pragma once
+
+#include <fractile/ops/vector.hpp>
+#include <fractile/runtime/issue.hpp>
+#include <fractile/tensor/tensor.hpp>
+
+namespace fractile::detail {
+
+enum class TransformForm : uint8_t { Unary, Binary, Scalar, Wide, Conversion, Selection, Unknown };
+
+template <VectorOp kOp, TransformForm kForm, bool kChangesType = false, Rounding kRounding = Rounding::NearestEven>
+struct TransformFacts {
+    static constexpr VectorOp op = kOp;
+    static constexpr TransformForm form = kForm;
+    static constexpr bool changesType = kChangesType;
+    static constexpr Rounding rounding = kRounding;
+};
+
+template <class Instruction>
+struct FactsOfTransform : TransformFacts<VectorOp::Add, TransformForm::Unknown> {
+};
+
+} // namespace fractile::detail
+
+#define FRACTILE_TRANSFORM(Name, Op, ...)                                                                              \
+    namespace AscendC::Te::Inst {                                                                                      \
+    struct Name {};                                                                                                    \
+    }                                                                                                                  \
+    template <>                                                                                                        \
+    struct fractile::detail::FactsOfTransform<AscendC::Te::Inst::Name>                                                 \
+        : TransformFacts<VectorOp::Op, TransformForm::__VA_ARGS__> {                                                   \
+    };
+
+FRACTILE_TRANSFORM(Add, Add, Binary)
+FRACTILE_TRANSFORM(Sub, Sub, Binary)
+FRACTILE_TRANSFORM(Mul, Mul, Binary)
+FRACTILE_TRANSFORM(Div, Div, Binary)
+FRACTILE_TRANSFORM(Min, Min, Binary)
+FRACTILE_TRANSFORM(Max, Max, Binary)
+FRACTILE_TRANSFORM(And, And, Binary)
+FRACTILE_TRANSFORM(Or, Or, Binary)
+FRACTILE_TRANSFORM(Xor, Xor, Binary)
+FRACTILE_TRANSFORM(ShiftLeft, ShiftLeft, Binary)
+FRACTILE_TRANSFORM(ShiftRight, ShiftRight, Binary)
+FRACTILE_TRANSFORM(AbsSub, AbsSub, Binary)
+FRACTILE_TRANSFORM(Prelu, Prelu, Binary)
+FRACTILE_TRANSFORM(Madd, Madd, Binary)
+FRACTILE_TRANSFORM(Select, Or, Selection)
+FRACTILE_TRANSFORM(Mull, MulWide, Wide)
+
+FRACTILE_TRANSFORM(AddScalar, Add, Scalar)
+FRACTILE_TRANSFORM(MulScalar, Mul, Scalar)
+FRACTILE_TRANSFORM(MinScalar, Min, Scalar)
+FRACTILE_TRANSFORM(MaxScalar, Max, Scalar)
+FRACTILE_TRANSFORM(ShiftLeftScalar, ShiftLeft, Scalar)
+FRACTILE_TRANSFORM(ShiftRightScalar, ShiftRight, Scalar)
+FRACTILE_TRANSFORM(Axpy, Axpy, Scalar)
+
+// Even and Odd choose lanes of a register. In memory the elements are consecutive either way.
+FRACTILE_TRANSFORM(ExpSubEven, ExpSub, Binary, true)
+FRACTILE_TRANSFORM(ExpSubOdd, ExpSub, Binary, true)
+FRACTILE_TRANSFORM(MulsEven, Mul, Scalar, true)
+FRACTILE_TRANSFORM(MulsOdd, Mul, Scalar, true)
+
+FRACTILE_TRANSFORM(Not, Not, Unary)
+FRACTILE_TRANSFORM(Abs, Abs, Unary)
+FRACTILE_TRANSFORM(Sqrt, Sqrt, Unary)
+FRACTILE_TRANSFORM(Exp, Exp, Unary)
+FRACTILE_TRANSFORM(Ln, Ln, Unary)
+
+FRACTILE_TRANSFORM(Cast, Convert, Conversion, true)
+FRACTILE_TRANSFORM(Rint, Convert, Unary, true)
+FRACTILE_TRANSFORM(Ceil, Convert, Unary, true, Rounding::Ceil)
+FRACTILE_TRANSFORM(Floor, Convert, Unary, true, Rounding::Floor)
+FRACTILE_TRANSFORM(Round, Convert, Unary, true, Rounding::NearestAway)
+FRACTILE_TRANSFORM(Trunc, Convert, Unary, true, Rounding::Truncate)
+
+#undef FRACTILE_TRANSFORM
+
+namespace fractile::detail {
+
+// A trait's members are static, and each is optional.
+template <class Trait, class = void>
+inline constexpr Rounding kTraitRounding = Rounding::NearestEven;
+template <class Trait>
+inline constexpr Rounding kTraitRounding<Trait, std::void_t<decltype(Trait::roundMode)>> = RoundingOf(Trait::roundMode);
+
+template <class Trait>
+constexpr auto TraitSaturates(int /*preferred*/) -> decltype(static_cast<bool>(Trait::satMode))
+{
+    return static_cast<bool>(Trait::satMode);
+}
+
+template <class Trait>
+bool TraitSaturates(...)
+{
+    return CurrentCore().modes.saturate;
+}
+
+// What Transform needs to know of an argument's type.
+struct TransformOperand {
+    bool isUbTensor = false;
+    bool isNumber = false;
+    DataType type = DataType::Other;
+};
+
+template <class Argument>
+constexpr TransformOperand OperandOf()
+{
+    if constexpr (kIsTensor<Argument>) {
+        return {std::is_same_v<Te::GetMemLocation<Argument>, Te::Location::UB>, false,
+                kDataTypeOf<typename Argument::valueType>};
+    } else {
+        return {false, std::is_convertible_v<Argument, float>};
+    }
+}
+
+enum class TransformFault : uint8_t { None, Operation, Arguments, Types };
+
+template <class Facts, size_t count>
+constexpr TransformFault FaultOfTransform(const TransformOperand (&operands)[count])
+{
+    using Form = TransformForm;
+    if (Facts::form == Form::Unknown) {
+        return TransformFault::Operation;
+    }
+    const size_t tensors = Facts::form == Form::Wide                                       ? 4
+                           : Facts::form == Form::Binary || Facts::form == Form::Selection ? 3
+                                                                                           : 2;
+    if (count != tensors + (Facts::form == Form::Scalar ? 1 : 0)) {
+        return TransformFault::Arguments;
+    }
+    bool typesAgree = true;
+    for (size_t index = 0; index < count; ++index) {
+        const TransformOperand& operand = operands[index];
+        if (!(index < tensors ? operand.isUbTensor : operand.isNumber)) {
+            return TransformFault::Arguments;
+        }
+        // Shift counts may differ in sign, and only the operations that say so may change the type.
+        const DataType type = operands[count > 1 ? 1 : 0].type;
+        const bool isCount = index == 2 && (Facts::op == VectorOp::ShiftLeft || Facts::op == VectorOp::ShiftRight) &&
+                             IsInteger(operand.type) && BitsOf(operand.type) == BitsOf(type);
+        typesAgree &= index >= tensors || operand.type == type || isCount || (index == 0 && Facts::changesType);
+    }
+    return typesAgree ? TransformFault::None : TransformFault::Types;
+}
+
+template <class Tensor>
+isa::Address UbAddressOf(const Tensor& tensor)
+{
+    return AddressOf(Space::UB, detail::RawPointer(tensor.Data()));
+}
+
+template <class Facts, class Trait, class Dst, class First, class... Rest>
+void IssueTransform(const Dst& dst, const First& first, const Rest&... rest)
+{
+    using Element = typename First::valueType;
+    if constexpr (RequireVectorType<Facts::op, Element>()) {
+        RequireVectorType<Facts::op, typename Dst::valueType>();
+    }
+    isa::Vector vector{Facts::op, detail::UbAddressOf(dst), detail::UbAddressOf(first)};
+    vector.dstType = kDataTypeOf<typename Dst::valueType>;
+    vector.srcType = kDataTypeOf<Element>;
+    vector.count = dst.Size();
+    vector.rounding = Facts::form == TransformForm::Conversion ? kTraitRounding<Trait> : Facts::rounding;
+    vector.saturate = Facts::op == VectorOp::Convert && TraitSaturates<Trait>(0);
+    if constexpr (Facts::form == TransformForm::Scalar) {
+        vector.bIsScalar = true;
+        vector.scalar = detail::ScalarBits(static_cast<Element>(rest)...);
+    } else if constexpr (Facts::form == TransformForm::Selection) {
+        vector.bIsScalar = true; // the mask is full, so every element is a's: a | 0
+    } else if constexpr (Facts::form == TransformForm::Binary) {
+        vector.b = detail::UbAddressOf(rest...);
+    } else if constexpr (Facts::form == TransformForm::Wide) {
+        const isa::Address factors[] = {detail::UbAddressOf(rest)...};
+        vector.high = vector.a;
+        vector.a = factors[0];
+        vector.b = factors[1];
+    }
+    Issue("Transform", vector);
+}
+
+} // namespace fractile::detail
+
+namespace AscendC::Te {
+
+// The arguments are (dst, a), (dst, a, b), (dst, a, scalar) or, for Mull, (low, high, a, b).
+template <class Instruction, class Trait = Std::ignore_t, class Dst, class... Sources>
+void Transform(const Dst& dst, const Sources&... sources)
+{
+    namespace detail = fractile::detail;
+    using Facts = detail::FactsOfTransform<Instruction>;
+    constexpr detail::TransformOperand operands[] = {detail::OperandOf<Dst>(), detail::OperandOf<Sources>()...};
+    constexpr detail::TransformFault fault = detail::FaultOfTransform<Facts>(operands);
+    static_assert(fault != detail::TransformFault::Operation,
+                  "Transform: the first template argument must be an operation of Te::Inst, such as Inst::Add");
+    static_assert(fault != detail::TransformFault::Arguments,
+                  "Transform: the arguments must be tensors in UB, as the operation takes them: (dst, a), (dst, a, b), "
+                  "(dst, a, scalar) or (low, high, a, b)");
+    static_assert(fault != detail::TransformFault::Types,
+                  "Transform: the tensors must have one element type; convert with Inst::Cast first");
+    if constexpr (fault == detail::TransformFault::None) {
+        detail::IssueTransform<Facts, Trait>(dst, sources...);
+    }
+}
+
+} // namespace AscendC::Te
