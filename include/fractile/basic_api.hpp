@@ -3,6 +3,7 @@
 
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/copy.hpp>
+#include <fractile/classic/cube.hpp>
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/classic/load.hpp>
 #include <fractile/classic/print.hpp>

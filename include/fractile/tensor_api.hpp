@@ -7,3 +7,4 @@
 #include <fractile/ops/copy_out.hpp>
 #include <fractile/ops/mmad.hpp>
 #include <fractile/ops/operand.hpp>
+#include <fractile/ops/transform.hpp>

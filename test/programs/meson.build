@@ -2,6 +2,10 @@
 programs = {}
 
 programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
+programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
+programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
+programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
+programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '--arch', '2201']}}
 
 # A cached program is found only from the same folder, so every test that runs one works here.
 program_folder = meson.current_build_dir() / 'work'

@@ -29,3 +29,37 @@ enum QuantMode_t : uint8_t {
     QF322HIF8_PRE_HYBRID = 40,
     VQF322HIF8_PRE_HYBRID = 41,
 };
+
+namespace fractile {
+
+constexpr const char* NameOf(QuantMode_t mode)
+{
+    switch (mode) {
+    case NoQuant: return "NoQuant";
+    case F322F16: return "F322F16";
+    case VREQ8: return "VREQ8";
+    case REQ8: return "REQ8";
+    case VDEQF16: return "VDEQF16";
+    case DEQF16: return "DEQF16";
+    case F322BF16: return "F322BF16";
+    case VQF322B8_PRE: return "VQF322B8_PRE";
+    case QF322B8_PRE: return "QF322B8_PRE";
+    case QF322HIF8_PRE: return "QF322HIF8_PRE";
+    case QF322FP8_PRE: return "QF322FP8_PRE";
+    case QF322F32_PRE: return "QF322F32_PRE";
+    case VQF322HIF8_PRE: return "VQF322HIF8_PRE";
+    case QF322F16_PRE: return "QF322F16_PRE";
+    case VQF322F16_PRE: return "VQF322F16_PRE";
+    case QF322BF16_PRE: return "QF322BF16_PRE";
+    case QS322BF16_PRE: return "QS322BF16_PRE";
+    case VQF322BF16_PRE: return "VQF322BF16_PRE";
+    case VQF322FP8_PRE: return "VQF322FP8_PRE";
+    case VQF322F32_PRE: return "VQF322F32_PRE";
+    case VQS322BF16_PRE: return "VQS322BF16_PRE";
+    case QF322HIF8_PRE_HYBRID: return "QF322HIF8_PRE_HYBRID";
+    case VQF322HIF8_PRE_HYBRID: return "VQF322HIF8_PRE_HYBRID";
+    }
+    return "an unknown mode";
+}
+
+} // namespace fractile

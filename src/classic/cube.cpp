@@ -1,0 +1,212 @@
+// Lowers the classic Mmad and Fixpipe.
+#include <fractile/classic/cube.hpp>
+
+#include <string>
+
+#include <fractile/ops/cube.hpp>
+
+#include "classic/operands.hpp"
+#include "classic/rules.hpp"
+
+namespace fractile::classic {
+namespace {
+
+using AscendC::CO2Layout;
+using Start = isa::Mmad::Start;
+
+constexpr int64_t kSumLineBytes = kFractalLines * sizeof(float);
+
+Start StartOf(const View* bias, const AscendC::MmadParams& params)
+{
+    if (bias != nullptr) {
+        return bias->Where() == Space::Bias ? Start::BiasRow : Start::Matrix;
+    }
+    if (params.cmatrixInitVal && !params.isBias) {
+        return Start::Zero;
+    }
+    return params.cmatrixSource ? Start::BiasRow : Start::Accumulate;
+}
+
+// Features of older parts, which would change the result if they were ignored.
+bool IsDense(const char* call, const AscendC::MmadParams& params)
+{
+    const char* field = params.enSsparse     ? "enSsparse"
+                        : params.enWinogradA ? "enWinogradA"
+                        : params.enWinogradB ? "enWinogradB"
+                                             : nullptr;
+    return field == nullptr ||
+           Reject("%s: %s is true, but only dense products are supported; leave it false", call, field);
+}
+
+// The modes that this architecture has for the copy's two types.
+std::string ModesFor(const isa::Fixpipe& copy)
+{
+    std::string names;
+    for (const Conversion& conversion : kConversions) {
+        if (detail::Connects(conversion, copy.srcType, copy.dstType) &&
+            HasQuantMode(CurrentArchitecture(), conversion.mode)) {
+            names += (names.empty() ? "" : " or ") + std::string(NameOf(conversion.mode));
+        }
+    }
+    return names;
+}
+
+bool HasMode(const isa::Fixpipe& copy)
+{
+    return (Converts(copy.mode, copy.srcType, copy.dstType) && HasQuantMode(CurrentArchitecture(), copy.mode)) ||
+           Reject("Fixpipe: quantPre is %s, but from %s to %s on %u it must be %s", NameOf(copy.mode),
+                  NameOf(copy.srcType), NameOf(copy.dstType), CurrentArchitecture().version, ModesFor(copy).c_str());
+}
+
+bool HasPlainRelu(const CopyOut& request)
+{
+    return InRange("Fixpipe", "preReluMode, of which only NO_RELU and NORMAL_RELU are supported,",
+                   static_cast<int>(request.fields.preReluMode), 0, static_cast<int>(AscendC::ReluMode::NORMAL_RELU)) &&
+           InRange("Fixpipe", "preClipReluMode, of which only NOCLIP_RELU is supported,",
+                   static_cast<int>(request.fields.preClipReluMode), 0, 0);
+}
+
+bool SuitsDestination(const isa::Fixpipe& copy)
+{
+    using Format = isa::Fixpipe::Format;
+    const Space space = copy.dst.space;
+    if (space == Space::L1 && copy.format != Format::NZ) {
+        return Reject("Fixpipe: the format is %s, but L1 takes NZ only; pass CFG_NZ, or isToUB with a tensor in UB",
+                      copy.format == Format::ND ? "ROW_MAJOR" : "COLUMN_MAJOR");
+    }
+    if (copy.channelSplit && (space != Space::GM || copy.format != Format::NZ || copy.dstType != DataType::Float)) {
+        return Reject("Fixpipe: isChannelSplit is true for %s in %s, but needs float in GM, and CFG_NZ",
+                      NameOf(copy.dstType), NameOf(space));
+    }
+    if (copy.split != isa::Fixpipe::Split::None && (space != Space::UB || copy.format == Format::DN)) {
+        return Reject("Fixpipe: dualDstCtl is %d, which needs a destination in UB, as ROW_MAJOR or NZ",
+                      static_cast<int>(copy.split));
+    }
+    return space != Space::UB || copy.format != Format::ND || copy.m == 1 ||
+           IsMultiple("Fixpipe", "dstStride, in bytes of UB,", copy.dstPitch, kLineBytes);
+}
+
+// `nzPitchUnit` is what dstStride counts into NZ, and `matrixUnit` what the source's matrix stride counts, in bytes.
+void IssueCopyOut(const View& dst, const View& src, const View* quant, const CopyOut& request, int64_t nzPitchUnit,
+                  int64_t matrixUnit)
+{
+    const char* call = "Fixpipe";
+    const auto& fields = request.fields;
+    const AscendC::Nz2DnParams& matrices = request.matrices;
+    const CO2Layout layout = request.config.format;
+    const EnumSet<Space> destinations = CurrentArchitecture().cube.storesToUb
+                                            ? EnumSet<Space>{Space::GM, Space::L1, Space::UB}
+                                            : EnumSet<Space>{Space::GM, Space::L1};
+    if (fields.mSize == 0 || fields.nSize == 0 || matrices.dnNum == 0 || !IsOperand(call, "src", src, {Space::L0C}) ||
+        !IsOperand(call, "dst", dst, destinations) ||
+        (quant != nullptr && !IsOperand(call, "the quant tensor", *quant, {Space::L1})) ||
+        !InRange(call, "nSize", fields.nSize, 0, 4095) || !InRange(call, "dualDstCtl", fields.dualDstCtl, 0, 2) ||
+        !InRange(call, "srcNzC0Stride", matrices.srcNzC0Stride, 1, UINT16_MAX) || !HasPlainRelu(request)) {
+        return;
+    }
+    if (request.config.isToUB != (dst.Where() == Space::UB) && dst.Where() != Space::GM) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "Fixpipe: dst is in %s, but the config's isToUB is %s, and a device may follow the config",
+               NameOf(dst.Where()), request.config.isToUB ? "true" : "false");
+    }
+    const auto elementBytes = static_cast<int64_t>(dst.BytesOf(1));
+    using Format = isa::Fixpipe::Format;
+    isa::Fixpipe copy{
+        .dst = dst.address,
+        .src = src.address,
+        .dstType = dst.type,
+        .srcType = src.type,
+        .m = fields.mSize,
+        .n = fields.nSize,
+        .srcStripStep = fields.srcStride * kSumLineBytes,
+        .srcRowStep = matrices.srcNzC0Stride * kSumLineBytes,
+        .format = layout == CO2Layout::NZ          ? Format::NZ
+                  : layout == CO2Layout::ROW_MAJOR ? Format::ND
+                                                   : Format::DN,
+        .dstPitch = fields.dstStride * (layout == CO2Layout::NZ ? nzPitchUnit : elementBytes),
+        .channelSplit = fields.isChannelSplit,
+        .mode = fields.quantPre,
+        .scalar = fields.deqScalar,
+        .parameters = {Space::FixBuffer, CurrentCore().quantParameters},
+        .relu = fields.reluEn || fields.preReluMode == AscendC::ReluMode::NORMAL_RELU,
+        .split = static_cast<isa::Fixpipe::Split>(fields.dualDstCtl),
+        .batches = {matrices.dnNum, matrices.dstDnMatrixStride * elementBytes, matrices.srcNzMatrixStride * matrixUnit},
+        .unitFlag = static_cast<isa::UnitFlag>(fields.unitFlag)};
+    copy.dst.vectorCore = dst.Where() == Space::UB && fields.subBlockId ? 1 : 0;
+    if (HasMode(copy) && SuitsDestination(copy)) {
+        ops::IssueFixpipe(call, copy, {quant != nullptr ? quant->address : copy.parameters});
+    }
+}
+
+} // namespace
+
+void Multiply(bool scaled, const View& dst, const View& left, const View& right, const View* bias,
+              const AscendC::MmadParams& params)
+{
+    const char* call = scaled ? "MmadMx" : "Mmad";
+    if (!ActsAs(CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
+        !IsOperand(call, "dst", dst, {Space::L0C}) || !IsOperand(call, "fm", left, {Space::L0A}) ||
+        !IsOperand(call, "filter", right, {Space::L0B}) ||
+        (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C})) || !IsDense(call, params)) {
+        return;
+    }
+    if (bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: cmatrixInitVal is true beside a bias; C starts from the bias here, but a device may start from 0, "
+               "so set it to false",
+               call);
+    }
+    isa::Mmad mmad{.c = dst.address,
+                   .a = left.address,
+                   .b = right.address,
+                   .aType = left.type,
+                   .bType = right.type,
+                   .m = params.m,
+                   .n = params.n,
+                   .k = params.k,
+                   .left = ops::LeftFormatFor(params.m, params.disableGemv),
+                   .start = StartOf(bias, params),
+                   .bias = bias != nullptr ? bias->address : isa::Address{Space::Bias, 0},
+                   .scaled = scaled,
+                   .unitFlag = static_cast<isa::UnitFlag>(params.unitFlag)};
+    if (params.kDirectionAlign && mmad.left == isa::Mmad::Left::ZZ) {
+        mmad.left = isa::Mmad::Left::ZZAligned16;
+    }
+    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type))) {
+        ops::IssueMmad(call, mmad);
+    }
+}
+
+void Drain(const View& dst, const View& src, const View* quant, const CopyOut& copy)
+{
+    if (ActsAs(CoreKind::Cube)) {
+        IssueCopyOut(dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
+    }
+}
+
+void DrainV220(const View& dst, const View& src, const View* quant, const AscendC::FixpipeConfig& config,
+               const AscendC::FixpipeParamsV220& params)
+{
+    CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}, {1, 0, 0, 1}};
+    copy.fields.quantPre = params.quantPre;
+    copy.fields.deqScalar = params.deqScalar;
+    copy.fields.reluEn = params.reluEn;
+    copy.fields.unitFlag = params.unitFlag;
+    copy.fields.isChannelSplit = params.isChannelSplit;
+    if (config.format == CO2Layout::ROW_MAJOR) {
+        copy.matrices = {params.ndNum, params.srcNdStride, params.dstNdStride, 1};
+    }
+    if (ActsAs(CoreKind::Cube) &&
+        (copy.matrices.dnNum <= 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
+        IssueCopyOut(dst, src, quant, copy, kLineBytes, kFractalLines * kSumLineBytes);
+    }
+}
+
+void UseQuantParameters(const View& parameters)
+{
+    if (ActsAs(CoreKind::Cube) && IsOperand("SetFixPipeConfig", "the tensor", parameters, {Space::FixBuffer})) {
+        CurrentCore().quantParameters = parameters.address.offset;
+    }
+}
+
+} // namespace fractile::classic
