@@ -43,6 +43,7 @@ subdir('compile_fail')
 subdir('programs')
 subdir('docs')
 subdir('bench')
+subdir('fuzz')
 
 foreach name, unit : unit_tests
   test(name,

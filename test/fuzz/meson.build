@@ -1,0 +1,15 @@
+# These link only in the build that `run` sets up. Instrumenting is slow, so each takes no more than it needs.
+fuzz_targets = {
+  'rewriter': declare_dependency(sources: rewriter_sources),
+  'layout': declare_dependency(include_directories: public_includes),
+  'tiling': tools_dep,
+  'instructions': fractile_dep,
+}
+
+foreach name, needs : fuzz_targets
+  executable('fuzz-' + name, name + '.cpp',
+    include_directories: [include_directories('..'), private_includes],
+    dependencies: needs,
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: false)
+endforeach
