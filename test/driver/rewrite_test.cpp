@@ -202,6 +202,22 @@ TEST_CASE("a function for both sides becomes a template only if it has a rival")
           "template<class...>staticintf(long);namespacen{intf(unsigned);}");
 }
 
+TEST_CASE("host code never calls a device-only overload")
+{
+    const auto callIn = [](const std::string& code) {
+        const std::string overloads = "namespace AscendC { short f(short); } __host_aicore__ long f(long);";
+        return Squeezed(RewriteText(overloads + code)).find("f<>(") != std::string::npos;
+    };
+    CHECK(callIn("int main() { return [] { return f(70000); }(); }"));
+    CHECK(callIn("__aicore__ int f(unsigned); struct Plan { int Size() const { return f(1); } };"));
+    CHECK_FALSE(callIn("__aicore__ int g() { return [] { return f(1); }(); }"));
+    CHECK_FALSE(callIn("__global__ void k() { f(1); }"));
+    CHECK_FALSE(callIn("int main() { return AscendC::f(1) + plan.f(1); }"));
+    CHECK_FALSE(callIn("int f(char); int main() { return f(1); }"));
+    CHECK_FALSE(callIn("struct Plan { int f(int); int Size() { return f(1); } };"));
+    CHECK_FALSE(callIn("int main() { auto f = other; return f(1); }"));
+}
+
 TEST_CASE("a misuse of the dialect is an error at its line")
 {
     const std::pair<std::string, std::string> cases[] = {

@@ -1,7 +1,9 @@
 // In device code the vendor's compiler breaks a tie between overloads in favour of the device-only one. C++ breaks
 // it in favour of the one that is no template, so an overloaded function for both sides becomes a template.
+// Host code cannot call a device-only function at all, so its calls gain `<>`, which admits templates alone.
 #include <map>
 #include <set>
+#include <vector>
 
 #include "driver/rewrite/passes.hpp"
 #include "driver/rewrite/syntax.hpp"
@@ -34,30 +36,82 @@ TokenIndex PlainFunctionAround(const Tokens& tokens, TokenIndex index)
     return declarator.isFunction && declarator.name.owner == kNoToken ? declarator.name.last : kNoToken;
 }
 
+TokenRange HeadOf(const Tokens& tokens, TokenIndex index) { return {StatementStart(tokens, index), index}; }
+
+// The library's functions carry no marker here, but are device-only in the vendor's headers.
+bool IsDeviceOnly(const Tokens& tokens, TokenIndex name)
+{
+    return Has(tokens, HeadOf(tokens, name), "__aicore__") || tokens[tokens[name].parent - 1] == "AscendC";
+}
+
+// Whether a token lies in the body of a function that only the host can run.
+bool IsInHostCode(const Tokens& tokens, TokenIndex index)
+{
+    TokenIndex body = kNoToken;
+    for (TokenIndex scope = tokens[index].parent; scope != kNoToken; scope = tokens[scope].parent) {
+        body = KindOfScope(tokens, scope) == ScopeKind::Block ? scope : body;
+    }
+    return body != kNoToken &&
+           tokens.Find(HeadOf(tokens, body), {"__aicore__", "__host_aicore__", "__global__", "constexpr"}) == body;
+}
+
+// Every mention of one name that some function for both sides has.
+struct Overloads {
+    std::set<TokenIndex> forBothSides;
+    std::vector<TokenIndex> hostCalls;
+    bool hasRival = false;
+    bool hostHasOtherMeaning = false; // a plain host function, a member or a variable, which `<>` would exclude
+
+    void Add(const Tokens& tokens, TokenIndex mention)
+    {
+        const bool isCall = tokens[mention + 1] == "(";
+        if (forBothSides.contains(mention) || tokens[mention - 1].IsOneOf({".", "->", "::"})) {
+            return;
+        }
+        if (PlainFunctionAround(tokens, mention) == mention) {
+            hasRival = true;
+            hostHasOtherMeaning |= !IsDeviceOnly(tokens, mention);
+        } else if (KindOfScope(tokens, tokens[mention].parent) == ScopeKind::Class) {
+            hostHasOtherMeaning |= !tokens[mention - 1].IsOneOf({"=", "+", "-", "/"});
+        } else if (!isCall) {
+            hostHasOtherMeaning |= tokens[mention + 1] != "<";
+        } else if (mention > *forBothSides.begin() && IsInHostCode(tokens, mention)) {
+            hostCalls.push_back(mention);
+        }
+    }
+};
+
 } // namespace
 
 void RewriteOverloads(Editor& editor, const Tokens& tokens)
 {
-    std::map<std::string_view, std::set<TokenIndex>> declarations;
+    std::map<std::string_view, Overloads> names;
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
         if (tokens[index].IsOneOf({"__host_aicore__", "__host__"})) {
             const TokenIndex name = PlainFunctionAround(tokens, index);
-            if (name != kNoToken && IsForBothSides(tokens, {StatementStart(tokens, name), name})) {
-                declarations[tokens[name].text].insert(name);
+            if (name != kNoToken && IsForBothSides(tokens, HeadOf(tokens, name))) {
+                names[tokens[name].text].forBothSides.insert(name);
             }
         }
     }
-    // A function with no rival stays as it is, since a template could not be defined in another file.
-    for (TokenIndex index = 0; index < tokens.Size() && !declarations.empty(); ++index) {
-        const auto found = declarations.find(tokens[index].text);
-        if (found == declarations.end() || found->second.contains(index) ||
-            PlainFunctionAround(tokens, index) != index) {
+    for (TokenIndex index = 0; index < tokens.Size() && !names.empty(); ++index) {
+        if (const auto found = names.find(tokens[index].text); found != names.end()) {
+            found->second.Add(tokens, index);
+        }
+    }
+    for (const auto& [name, overloads] : names) {
+        // A function with no rival stays as it is, since a template could not be defined in another file.
+        if (!overloads.hasRival) {
             continue;
         }
-        for (const TokenIndex name : found->second) {
-            editor.InsertBefore(StatementStart(tokens, name), "template <class...>");
+        for (const TokenIndex declared : overloads.forBothSides) {
+            editor.InsertBefore(StatementStart(tokens, declared), "template <class...>");
         }
-        declarations.erase(found);
+        if (!overloads.hostHasOtherMeaning) {
+            for (const TokenIndex call : overloads.hostCalls) {
+                editor.InsertBefore(call + 1, "<>");
+            }
+        }
     }
 }
 
