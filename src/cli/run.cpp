@@ -12,7 +12,7 @@ namespace {
 
 using driver::Path;
 
-constexpr int64_t kMostThreads = 1024;
+constexpr int64_t kMostThreads = 4096;
 
 std::string CheckedInstructionSet(const std::string& name)
 {

@@ -44,8 +44,6 @@ std::string RuleSuffix(const char* rule) { return rule == nullptr ? "" : fmt::fo
 
 } // namespace
 
-__thread CoreState* detail::currentCore = nullptr;
-
 void detail::ThrowOutsideKernel()
 {
     const std::vector<SourceLine> lines = report::SourceLinesOf(report::UnwindSite());

@@ -1,7 +1,6 @@
 library_sources += files(
   'core.cpp',
   'cross_core.cpp',
-  
   'host/float16.cpp',
   'host/memory_calls.cpp',
   'host/platform.cpp',
@@ -17,3 +16,8 @@ library_sources += files(
   'thread_pool.cpp',
   'unit_flags.cpp',
 )
+
+# gdb needs the type of the current core, however the rest is built.
+library_deps += declare_dependency(link_whole: static_library('current-core', 'current_core.cpp',
+  include_directories: public_includes,
+  override_options: ['debug=true']))

@@ -17,11 +17,16 @@ namespace {
 
 constexpr const char* kStandard = "-std=gnu++17"; // some real kernels are not valid C++20
 
-Words PreludeFlags(uint32_t architecture)
+// The vendor's header names come before the user's folders, which may include the vendor's toolkit. The prefix's own
+// folder comes after them, since other packages share it.
+Words WithPrelude(uint32_t architecture, const Words& flags)
 {
     const Path& includes = ThisInstallation().includes;
-    return {"-D__NPU_ARCH__=" + std::to_string(architecture), "-I" + includes.string(),
-            "-I" + (includes / "ascend").string(), "-include", includes / "fractile/dialect.hpp"};
+    Words words = {"-D__NPU_ARCH__=" + std::to_string(architecture), "-I" + (includes / "ascend").string(), "-include",
+                   includes / "fractile/dialect.hpp"};
+    Append(words, flags);
+    words.push_back("-I" + includes.string());
+    return words;
 }
 
 std::optional<Path> FindProgram(const std::string& name)
@@ -72,12 +77,7 @@ uint32_t ParseArchitecture(const std::string& option, const std::string& text)
     throw std::invalid_argument(option + " got '" + text + "'; it takes N or dav-N, where N is one of " + known);
 }
 
-Words EditorFlags(uint32_t architecture)
-{
-    Words flags = {"-xc++", kStandard};
-    Append(flags, PreludeFlags(architecture));
-    return flags;
-}
+Words EditorFlags(uint32_t architecture) { return WithPrelude(architecture, {"-xc++", kStandard}); }
 
 Compiler::Compiler(const std::string& chosen)
 {
@@ -130,9 +130,7 @@ std::string Compiler::Preprocess(const std::string& source, uint32_t architectur
 {
     Words words = BaseCommand();
     Append(words, {"-E", "-DFRACTILE_REWRITING", "-D__DAV_CUBE__", "-D__DAV_VEC__"});
-    // Our folders come first, since a project's flags may also name the vendor's own headers.
-    Append(words, PreludeFlags(architecture));
-    Append(words, flags);
+    Append(words, WithPrelude(architecture, flags));
     Append(words, {"-x", "c++", source});
     Outcome outcome = Execute({.words = words, .captureOutput = true});
     if (outcome.status != 0) {

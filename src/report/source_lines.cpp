@@ -23,8 +23,8 @@ const void* ObjectOf(uintptr_t address)
 
 bool IsLibraryHeader(std::string_view file)
 {
-    return file.find("include/fractile/") != file.npos || file.find("include/ascend/") != file.npos ||
-           file.find("/include/c++/") != file.npos || file.find("include/range/v3/") != file.npos;
+    return file.find("include/fractile/") != file.npos || file.find("/include/c++/") != file.npos ||
+           file.find("include/range/v3/") != file.npos;
 }
 
 std::string Demangled(const char* symbol)

@@ -1,5 +1,5 @@
 unit_tests += {'driver': {
-  'sources': files('cache_test.cpp', 'command_test.cpp', 'rewrite_test.cpp'),
+  'sources': files('cache_test.cpp', 'command_test.cpp', 'debugger_test.cpp', 'rewrite_test.cpp'),
   'dependencies': tools_dep,
   'runs': fractile_exe,
   'cpp_args': [

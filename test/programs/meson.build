@@ -1,7 +1,15 @@
 # Whole programs, as name: {'words': what follows `fractile run`, 'env': {...}}.
 programs = {}
 
-programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
+foreach name : ['dialect', 'habits']
+  words = ['test/driver/programs' / name + '.asc']
+  programs += {name: {'words': words}}
+  # A sanitizer's runtime must come from the compiler that built the library.
+  if get_option('b_sanitize') == 'none' and find_program('clang++', required: false).found()
+    programs += {name + '-clang': {'words': words, 'env': {'CXX': 'clang++'}}}
+  endif
+endforeach
+
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
