@@ -3,8 +3,9 @@
 
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/layout.hpp>
-#include <fractile/ops/copy_atom.hpp>
+#include <fractile/ops/copy_from_l1.hpp>
 #include <fractile/ops/copy_out.hpp>
+#include <fractile/ops/copy_to_l1.hpp>
+#include <fractile/ops/copy_ub.hpp>
 #include <fractile/ops/mmad.hpp>
-#include <fractile/ops/operand.hpp>
 #include <fractile/ops/transform.hpp>

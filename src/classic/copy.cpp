@@ -13,12 +13,6 @@ namespace {
 constexpr int64_t kMostBlocks = 4095;
 constexpr int64_t kMostBlockBytes = 2097151;
 
-CoreKind IssuerOf(const View& dst, const View& src)
-{
-    const bool onVectorCore = src.Where() == Space::UB || (src.Where() == Space::GM && dst.Where() == Space::UB);
-    return onVectorCore ? CoreKind::Vector : CoreKind::Cube;
-}
-
 EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
 {
     const bool direct = CurrentArchitecture().version != 2201; // between the two kinds of core
@@ -36,7 +30,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
 {
     // Which core a tensor without memory was meant for is unknown.
     const bool known = dst.position != AscendC::TPosition::MAX && src.position != AscendC::TPosition::MAX;
-    if (known && !ActsAs(IssuerOf(dst, src))) {
+    if (known && !ActsAs(IssuerOf(dst.Where(), src.Where()))) {
         return false;
     }
     return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
@@ -87,14 +81,6 @@ bool AreUbBlocks(const char* call, const char* countName, int64_t count, const c
 {
     return InRange(call, countName, count, 0, kMostBlocks) && InRange(call, bytesName, bytes, 0, kMostBlockBytes) &&
            count != 0 && bytes != 0;
-}
-
-// Rounds the padded lines up to 32 bytes: each of them or, if they are packed, only the last.
-void PadToLines(isa::Burst& burst, bool packed)
-{
-    const uint64_t line = burst.padding.left + burst.bytes + burst.padding.right;
-    const uint64_t end = packed ? (burst.lines.count - 1) * burst.lines.dstStep + line : line;
-    (packed ? burst.padding.tail : burst.padding.right) += RoundUp(end, kLineBytes) - end;
 }
 
 } // namespace
@@ -206,7 +192,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
         burst.lines.srcStep = inwards ? blocks.bytes + gmGap : ubStep;
     }
     if (inwards) {
-        PadToLines(burst, blocks.compact);
+        burst.PadToLines(blocks.compact);
     }
     Issue(call, burst);
 }
@@ -220,7 +206,7 @@ void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Re
         AreUbBlocks(call, "nBurst", static_cast<int64_t>(lines.count), "burstBytes", bytes) &&
         (packed || IsMultiple(call, "dstPitch, unless it is the length of a line,", lines.dstStep, kLineBytes))) {
         isa::Burst burst{AddressOf(Space::UB, dst), AddressOf(Space::GM, src), bytes, lines, {}, padding};
-        PadToLines(burst, packed);
+        burst.PadToLines(packed);
         Issue(call, burst);
     }
 }

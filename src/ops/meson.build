@@ -1,1 +1,2 @@
 library_sources += files('copy_out.cpp', 'cube.cpp')
+library_sources += files('gm_to_l1.cpp', 'l1_to_l0.cpp', 'l1_to_tables.cpp', 'transfers.cpp', 'ub_copies.cpp')

@@ -14,6 +14,10 @@ programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
 programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '--arch', '2201']}}
+programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
+foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
+  programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc']}}
+endforeach
 
 # A cached program is found only from the same folder, so every test that runs one works here.
 program_folder = meson.current_build_dir() / 'work'

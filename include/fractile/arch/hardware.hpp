@@ -33,6 +33,12 @@ constexpr const char* NameOf(Pipe pipe)
 
 constexpr const char* NameOf(CoreKind kind) { return kind == CoreKind::Cube ? "cube" : "vector"; }
 
+// Which kind of core copies between two buffers.
+constexpr CoreKind IssuerOf(Space dst, Space src)
+{
+    return src == Space::UB || (src == Space::GM && dst == Space::UB) ? CoreKind::Vector : CoreKind::Cube;
+}
+
 constexpr bool HasPipe(CoreKind kind, Pipe pipe)
 {
     if (pipe == Pipe::S || pipe == Pipe::MTE2) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/isa/operands.hpp>
+#include <fractile/numeric/integer.hpp>
 
 namespace fractile::isa {
 
@@ -24,6 +25,14 @@ struct Burst {
     Repeat lines = {};
     Repeat batches = {};
     Padding padding = {};
+
+    // Rounds the padded lines up to 32 bytes: each of them or, if they are packed, only the last.
+    constexpr void PadToLines(bool packed)
+    {
+        const uint64_t line = padding.left + bytes + padding.right;
+        const uint64_t end = packed ? (lines.count - 1) * lines.dstStep + line : line;
+        (packed ? padding.tail : padding.right) += static_cast<uint32_t>(RoundUp(end, kLineBytes) - end);
+    }
 };
 
 // Lines of half or bfloat16_t become lines of float, on the way to the bias table.

@@ -73,6 +73,11 @@ inline constexpr bool kHasTraitType = false;
 template <class T>
 inline constexpr bool kHasTraitType<T, std::void_t<typename T::TraitType>> = true;
 
+template <class Op, class Holder>
+using HeldCopyTraits =
+    std::conditional_t<kHasTraitType<Holder>, Te::CopyTraits<Op, Holder, typename BoundOpOf<Op>::type, Holder>,
+                       Unregistered>;
+
 // Stands in for the traits of a rejected atom, so that one mistake gives one error.
 struct PlaceholderTraits {
     using TraitType = int;
@@ -92,10 +97,7 @@ using UsableTraits = std::conditional_t<kHasTraitType<Traits>, Traits, Placehold
 namespace AscendC::Te {
 
 template <class Op, class Holder>
-struct CopyTraits<Op, Holder>
-    : Std::conditional_t<fractile::detail::kHasTraitType<Holder>,
-                         CopyTraits<Op, Holder, typename fractile::detail::BoundOpOf<Op>::type, Holder>,
-                         fractile::detail::Unregistered> {
+struct CopyTraits<Op, Holder> : fractile::detail::HeldCopyTraits<Op, Holder> {
 };
 
 template <class Op>

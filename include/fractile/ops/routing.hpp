@@ -1,0 +1,211 @@
+// Routing tables: which transfer serves a pair of patterns, and what is wrong with a copy that has none.
+#pragma once
+
+#include <boost/hana/at_key.hpp>
+#include <boost/hana/contains.hpp>
+#include <boost/hana/map.hpp>
+
+#include <fractile/arch/routes.hpp>
+#include <fractile/arch/target.hpp>
+#include <fractile/ops/copy_atom.hpp>
+#include <fractile/ops/transfer.hpp>
+
+namespace fractile::ops {
+
+enum class Elements : uint8_t {
+    Standard,  // of 8, 16 or 32 bits, but no scales
+    Packed,    // those, or of 4 bits
+    All,       // those, or of 64 bits
+    Any,       // even a struct
+    Scales,    // fp8_e8m0_t
+    Bias,      // the one route that converts
+    Parameter, // uint64_t
+};
+
+constexpr bool Carries(Elements elements, DataType dst, DataType src)
+{
+    const uint32_t bits = src == DataType::Other || src == DataType::Fp8E8M0 ? 0 : BitsOf(src);
+    switch (elements) {
+    case Elements::Standard: return bits >= 8 && bits <= 32;
+    case Elements::Packed: return bits >= 4 && bits <= 32;
+    case Elements::All: return bits >= 4;
+    case Elements::Scales: return src == DataType::Fp8E8M0;
+    case Elements::Parameter: return src == DataType::UInt64;
+    case Elements::Bias:
+        return EnumSet<DataType>{DataType::Half, DataType::BFloat16, DataType::Float, DataType::Int32}.Has(src) &&
+               dst == (src == DataType::Int32 ? DataType::Int32 : DataType::Float);
+    default: return true;
+    }
+}
+
+struct Way {
+    Transfer transfer = Transfer::None;
+    Elements elements = Elements::Any;
+};
+
+template <Pattern From, Pattern To>
+struct PatternPair {
+};
+
+template <Pattern From, Pattern To, Transfer transfer, Elements elements>
+struct Route {
+    using Key = PatternPair<From, To>;
+    static constexpr Way way = {transfer, elements};
+};
+
+// A list of types costs nothing to declare, so a program pays only for the maps of the operations that it uses.
+template <Space From, Space To, class... Routes>
+struct RoutingTable {
+    static constexpr Space from = From;
+    static constexpr Space to = To;
+    static constexpr auto ways =
+        boost::hana::make_map(boost::hana::make_pair(boost::hana::type_c<typename Routes::Key>, Routes::way)...);
+
+    template <Pattern Src, Pattern Dst>
+    static constexpr Way Find()
+    {
+        constexpr auto key = boost::hana::type_c<PatternPair<Src, Dst>>;
+        if constexpr (decltype(boost::hana::contains(ways, key))::value) {
+            return boost::hana::at_key(ways, key);
+        } else {
+            return {};
+        }
+    }
+};
+
+// In the order in which they are looked for. A copy reports only its first.
+enum class Mistake : uint8_t {
+    None,
+    Arguments,
+    Path,
+    Destination,
+    Source,
+    ConstDestination,
+    Patterns,
+    LeftFormat,
+    Malformed,
+    Batch,
+    BatchOnOneSide,
+    TypesDiffer,
+    Type,
+    TypeOnTarget,
+};
+
+struct Verdict {
+    Mistake mistake = Mistake::None;
+    Transfer transfer = Transfer::None;
+};
+
+// Only the architectures that run kernels are known well enough to refuse anything.
+constexpr Mistake MistakeOn(const Architecture& target, const TensorFacts& dst, const TensorFacts& src)
+{
+    if (!target.RunsKernels()) {
+        return Mistake::None;
+    }
+    if (!HasPath(target, src.space, dst.space)) {
+        return Mistake::Path;
+    }
+    if (dst.space == Space::L0A && (dst.pattern == Pattern::ZZ) != (target.l0aFormat == LeftFormat::ZZ)) {
+        return Mistake::LeftFormat;
+    }
+    return HasElementType(target, src.type) ? Mistake::None : Mistake::TypeOnTarget;
+}
+
+constexpr Mistake MistakeIn(Space from, Space to, const Way& way, const TensorFacts& dst, const TensorFacts& src)
+{
+    const bool batches = from != Space::UB && to != Space::UB && to != Space::FixBuffer;
+    if (dst.space != to || src.space != from) {
+        return dst.space != to ? Mistake::Destination : Mistake::Source;
+    }
+    if (way.transfer == Transfer::None) {
+        return Mistake::Patterns;
+    }
+    if (!dst.wellFormed || !src.wellFormed) {
+        return Mistake::Malformed;
+    }
+    if ((dst.batched || src.batched) && !batches) {
+        return Mistake::Batch;
+    }
+    if (dst.batched != src.batched) {
+        return Mistake::BatchOnOneSide;
+    }
+    if (way.elements != Elements::Bias && (dst.type != src.type || dst.elementBits != src.elementBits)) {
+        return Mistake::TypesDiffer;
+    }
+    return Carries(way.elements, dst.type, src.type) ? Mistake::None : Mistake::Type;
+}
+
+template <class Table, uint32_t Version, class Dst = void, class Src = void, class... Rest>
+constexpr Verdict Judge(bool takesRest)
+{
+    constexpr TensorFacts dst = kFactsOf<Dst>;
+    constexpr TensorFacts src = kFactsOf<Src>;
+    if constexpr (!dst.isTensor || !src.isTensor) {
+        return {Mistake::Arguments};
+    } else {
+        constexpr Way way = Table::template Find<src.pattern, dst.pattern>();
+        constexpr Mistake mistake = MistakeIn(Table::from, Table::to, way, dst, src);
+        if (sizeof...(Rest) != 0 && !takesRest) {
+            return {Mistake::Arguments};
+        }
+        if (mistake != Mistake::None) {
+            return {mistake};
+        }
+        if (std::is_const_v<typename Dst::elementType>) {
+            return {Mistake::ConstDestination};
+        }
+        return {MistakeOn(ArchitectureOf(Version), dst, src), way.transfer};
+    }
+}
+
+// Whether the arguments are (dst, src, (row, column)).
+template <class... Args>
+inline constexpr bool kEndsInOrigin = false;
+template <class Dst, class Src, class Origin>
+inline constexpr bool kEndsInOrigin<Dst, Src, Origin> =
+    detail::kIsPair<Origin>&& detail::kHoldsIntegers<Origin> && !IsImagePattern(kFactsOf<Src>.pattern);
+
+template <class Dst, class Src>
+void Move(Transfer transfer, const Dst& dst, const Src& src)
+{
+    IssueCopy("Copy", transfer, fractile::OperandOf(dst), fractile::OperandOf(src));
+}
+
+template <class Dst, class Src, class Row, class Column>
+void Move(Transfer transfer, const Dst& dst, const Src& src, const Std::tuple<Row, Column>& origin)
+{
+    IssueCopyFrom("Copy", transfer, fractile::OperandOf(dst), fractile::OperandOf(src),
+                  static_cast<int64_t>(Std::get<0>(origin)), static_cast<int64_t>(Std::get<1>(origin)));
+}
+
+} // namespace fractile::ops
+
+// The text of a static_assert must be a literal, so each operation's messages are put together here.
+#define FRACTILE_REJECT_COPY(kind, op, text)                                                                           \
+    static_assert(verdict.mistake != ::fractile::ops::Mistake::kind, "Copy with " op ": " text)
+
+// The body of an operation's Copy(const Args&... args). `takesRest` says whether the arguments after `src` are valid.
+#define FRACTILE_ROUTE_COPY(op, takesRest, arguments, from, to, patterns, types)                                       \
+    constexpr auto verdict = ::fractile::ops::Judge<Routes, FRACTILE_TARGET_ARCH, Args...>(takesRest);                 \
+    FRACTILE_REJECT_COPY(Arguments, op, "after the atom must come " arguments);                                        \
+    FRACTILE_REJECT_COPY(Path, op, "the path from " from " to " to " exists on 3510 only");                            \
+    FRACTILE_REJECT_COPY(Destination, op, "dst, the first tensor, must be in Location::" to);                          \
+    FRACTILE_REJECT_COPY(Source, op, "src, the second tensor, must be in Location::" from);                            \
+    FRACTILE_REJECT_COPY(ConstDestination, op, "the elements of dst must not be const");                               \
+    FRACTILE_REJECT_COPY(Patterns, op, "the patterns of src -> dst must be " patterns);                                \
+    FRACTILE_REJECT_COPY(LeftFormat, op, "dst must be NZ on 3510, and ZZ on 2201");                                    \
+    FRACTILE_REJECT_COPY(Malformed, op,                                                                                \
+                         "dst and src must have the nesting, and the static inner extents and "                        \
+                         "strides, that MakeFrameLayout gives their patterns");                                        \
+    FRACTILE_REJECT_COPY(Batch, op,                                                                                    \
+                         "dst and src must be single matrices; copy a batch one matrix at a time, with "               \
+                         "MakeSingleBatchSubTensor");                                                                  \
+    FRACTILE_REJECT_COPY(BatchOnOneSide, op, "dst and src must both be batches, or both be single matrices");          \
+    FRACTILE_REJECT_COPY(TypesDiffer, op, "dst and src must have the same element type");                              \
+    FRACTILE_REJECT_COPY(Type, op, "the element type of src must be " types);                                          \
+    FRACTILE_REJECT_COPY(TypeOnTarget, op,                                                                             \
+                         "the target lacks the element type of src: fp8, hifloat8_t, fp4 and "                         \
+                         "fp8_e8m0_t exist on 3510 only, and int4b_t on 2201 only");                                   \
+    if constexpr (verdict.mistake == ::fractile::ops::Mistake::None) {                                                 \
+        ::fractile::ops::Move(verdict.transfer, args...);                                                              \
+    }

@@ -1,0 +1,124 @@
+// The checks that every typed copy starts with, and the choice of its lowering.
+#include "ops/transfers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cinttypes>
+
+namespace fractile::ops {
+namespace {
+
+// Far past any buffer, and small enough that no product of a count, a stride and an element's bits overflows.
+constexpr int64_t kLargestCount = INT32_MAX;
+constexpr int64_t kLargestStride = int64_t{1} << 48;
+
+bool IsSane(const char* call, const char* extentName, const char* strideName, const Operand& tensor)
+{
+    return std::ranges::all_of(std::array{&tensor.batches, &tensor.rows, &tensor.columns, &tensor.channels},
+                               [&](const Axis* axis) {
+                                   return InRange(call, extentName, axis->count, 0, kLargestCount) &&
+                                          InRange(call, strideName, axis->stride, -kLargestStride, kLargestStride);
+                               });
+}
+
+bool MayStart(const char* call, const Operand& dst, const Operand& src)
+{
+    return ActsAs(IssuerOf(dst.space, src.space)) && IsSane(call, "an extent of dst", "a stride of dst", dst) &&
+           IsSane(call, "an extent of src", "a stride of src", src);
+}
+
+void Lower(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
+{
+    switch (transfer) {
+    case Transfer::GmToFractals: return GmToFractals(call, dst, src);
+    case Transfer::GmToScaleFractals: return GmToScaleFractals(call, dst, src);
+    case Transfer::GmToL1Strips: return GmToL1Strips(call, dst, src);
+    case Transfer::GmToL1Rows: return GmToL1Rows(call, dst, src);
+    case Transfer::GmToChannelGroups: return GmToChannelGroups(call, dst, src);
+    case Transfer::GmToL1Image: return GmToL1Image(call, dst, src);
+    case Transfer::L1ToL0: return L1ToL0(call, dst, src);
+    case Transfer::L1ToScaleBuffer: return L1ToScaleBuffer(call, dst, src);
+    case Transfer::L1ToBiasTable: return L1ToBiasTable(call, dst, src);
+    case Transfer::L1ToFixpipeBuffer: return L1ToFixpipeBuffer(call, dst, src);
+    case Transfer::GmToUb: return GmToUb(call, dst, src);
+    case Transfer::UbToGm: return UbToGm(call, dst, src);
+    case Transfer::BetweenUbAndL1: return BetweenUbAndL1(call, dst, src);
+    case Transfer::UbToUb: return UbToUb(call, dst, src);
+    case Transfer::L1ToPatches:
+        return Doubt("%s: src is an image, but the atom has no window, so nothing moves; use .with(Img2ColParams)",
+                     call);
+    case Transfer::None: return;
+    }
+}
+
+} // namespace
+
+Lines LinesOf(const Operand& matrix)
+{
+    const bool rows = IsCutIntoRows(matrix.pattern);
+    const Axis& across = rows ? matrix.rows : matrix.columns;
+    const Axis& along = rows ? matrix.columns : matrix.rows;
+    return {across.count, matrix.BytesOf(across.inner * along.Extent()), matrix.BytesOf(across.stride)};
+}
+
+void RequireWholeBytes(const char* call, const char* name, const Operand& matrix)
+{
+    if (matrix.elementBits != 4) {
+        return;
+    }
+    Operand inElements = matrix;
+    inElements.elementBits = 8;
+    const Lines lines = LinesOf(inElements);
+    const bool oddBatches = matrix.batches.count > 1 && matrix.batches.stride % 2 != 0;
+    if (lines.bytes % 2 != 0 || (lines.count > 1 && lines.pitch % 2 != 0) || oddBatches) {
+        Report(Severity::Error, FindingKind::Parameter,
+               "%s: %s has lines of %" PRId64 " elements at a pitch of %" PRId64
+               "%s; 4-bit data moves as whole bytes, so each must be even",
+               call, name, lines.bytes, lines.pitch, oddBatches ? ", and an odd batch stride" : "");
+    }
+}
+
+void DoubtC0(const char* call, const char* name, const Operand& tensor, int64_t c0)
+{
+    const int64_t wanted = tensor.type == DataType::Fp8E8M0 ? Te::MX_SCALE_K0 : kLine * 8 / tensor.elementBits;
+    if (c0 != wanted) {
+        Doubt("%s: the layout of %s has C0 = %" PRId64 ", but the device moves %s with C0 = %" PRId64
+              "; give that to MakeFrameLayout",
+              call, name, c0, NameOf(tensor.type), wanted);
+    }
+}
+
+void IssueWithTail(const char* call, isa::Burst burst)
+{
+    const bool packed = burst.lines.count == 1 || burst.lines.dstStep == static_cast<int64_t>(burst.bytes);
+    if (packed ||
+        IsMultiple(call, "the pitch of dst in bytes, unless it is the length of a line,", burst.lines.dstStep, kLine)) {
+        burst.PadToLines(packed);
+        Issue(call, burst);
+    }
+}
+
+void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
+{
+    if (MayStart(call, dst, src)) {
+        Lower(call, transfer, dst, src);
+    }
+}
+
+void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, const Operand& src, int64_t row,
+                   int64_t column)
+{
+    if (MayStart(call, dst, src) && InRange(call, "the row of the origin", row, 0, UINT16_MAX) &&
+        InRange(call, "the column of the origin", column, 0, UINT16_MAX)) {
+        Lower(call, transfer, dst, StartingAt(call, dst, src, row, column));
+    }
+}
+
+void IssuePatches(const char* call, const Operand& dst, const Operand& src, const PatchWindow& window)
+{
+    if (MayStart(call, dst, src)) {
+        L1ToPatches(call, dst, src, window);
+    }
+}
+
+} // namespace fractile::ops

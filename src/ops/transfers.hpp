@@ -1,0 +1,76 @@
+// The lowering of each Transfer, and what they share. Operands have no negative extent here.
+#pragma once
+
+#include <fractile/numeric/integer.hpp>
+#include <fractile/ops/transfer.hpp>
+#include <fractile/runtime/report.hpp>
+
+namespace fractile::ops {
+
+inline constexpr int64_t kLine = kLineBytes;
+inline constexpr int64_t kLongestPitch = (int64_t{1} << 40) - 1;
+
+// The runs of contiguous bytes in a matrix: its rows, its columns or its strips of fractals.
+struct Lines {
+    int64_t count;
+    int64_t bytes;
+    int64_t pitch;
+};
+
+Lines LinesOf(const Operand& matrix);
+
+// Whether a row of the matrix is contiguous, or made of contiguous fractals.
+constexpr bool IsCutIntoRows(Pattern pattern)
+{
+    using enum Pattern;
+    return EnumSet<Pattern>{ND, NDExt, ScaleAND, ScaleBND, ZN, ZZ}.Has(pattern);
+}
+
+// A `parameter` error if halving a 4-bit line or pitch, as the device does, loses an element.
+void RequireWholeBytes(const char* call, const char* name, const Operand& matrix);
+
+// A warning if the layout's fractals are not those of its element type.
+void DoubtC0(const char* call, const char* name, const Operand& tensor, int64_t c0);
+
+// Completes a burst from GM with zeros, to a multiple of 32 bytes, and issues it.
+void IssueWithTail(const char* call, isa::Burst burst);
+
+// For a copy that runs, but is unlikely to do on a device what its author meant.
+template <class... Values>
+void Doubt(const char* format, Values... values)
+{
+    Report(Severity::Warning, FindingKind::Parameter, format, values...);
+}
+
+constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
+{
+    return {static_cast<uint64_t>(count), dstStep, srcStep};
+}
+
+constexpr isa::Repeat BatchesOf(const Operand& dst, const Operand& src, int64_t count)
+{
+    return Repeated(count, dst.BytesOf(dst.batches.stride), src.BytesOf(src.batches.stride));
+}
+
+void GmToFractals(const char* call, const Operand& dst, const Operand& src);
+void GmToScaleFractals(const char* call, const Operand& dst, const Operand& src);
+void GmToL1Strips(const char* call, const Operand& dst, const Operand& src);
+void GmToL1Rows(const char* call, const Operand& dst, const Operand& src);
+void GmToChannelGroups(const char* call, const Operand& dst, const Operand& src);
+void GmToL1Image(const char* call, const Operand& dst, const Operand& src);
+
+void L1ToL0(const char* call, const Operand& dst, const Operand& src);
+void L1ToScaleBuffer(const char* call, const Operand& dst, const Operand& src);
+void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const PatchWindow& window);
+void L1ToBiasTable(const char* call, const Operand& dst, const Operand& src);
+void L1ToFixpipeBuffer(const char* call, const Operand& dst, const Operand& src);
+
+// The part of `src` that a load with an origin reads.
+Operand StartingAt(const char* call, const Operand& dst, Operand src, int64_t row, int64_t column);
+
+void GmToUb(const char* call, const Operand& dst, const Operand& src);
+void UbToGm(const char* call, const Operand& dst, const Operand& src);
+void BetweenUbAndL1(const char* call, const Operand& dst, const Operand& src);
+void UbToUb(const char* call, const Operand& dst, const Operand& src);
+
+} // namespace fractile::ops
