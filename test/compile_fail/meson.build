@@ -1,0 +1,10 @@
+# Files of mistakes that must each give one compile error. check.py says how to write them.
+compile_fail_files = []
+
+no_error_limit = cpp.get_id() == 'clang' ? ['-ferror-limit=0'] : []
+foreach name : compile_fail_files
+  test('compile-fail-' + name, find_program('check.py'),
+    args: [files(name + '.cpp'), cpp.cmd_array(), no_error_limit],
+    suite: 'compile-fail',
+    timeout: 600)
+endforeach
