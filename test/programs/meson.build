@@ -10,6 +10,8 @@ foreach name : ['dialect', 'habits']
   endif
 endforeach
 
+programs += {'matmul': {'words': ['examples/matmul.asc']}}
+programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
