@@ -8,6 +8,7 @@ std::vector<Command> AllCommands()
     std::vector<Command> commands;
     commands.push_back(RunCommand());
     commands.push_back(CompileCommand());
+    commands.push_back(LayoutCommand());
     commands.push_back(TilingCommand());
     return commands;
 }

@@ -7,6 +7,7 @@ namespace fractile::cli {
 
 Command RunCommand();
 Command CompileCommand();
+Command LayoutCommand();
 Command TilingCommand();
 
 // In the order that help lists them.

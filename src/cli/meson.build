@@ -1,5 +1,6 @@
 command_sources = files('command.cpp', 'commands.cpp')
 command_sources += files('run.cpp', 'compile.cpp')
+command_sources += files('layout.cpp')
 command_sources += files('tiling.cpp')
 
 # Parsing a command line takes no time to speak of, but optimising CLI11 does.

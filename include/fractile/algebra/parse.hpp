@@ -44,6 +44,13 @@ public:
 
     constexpr bool HadStride() const { return hadStride_; }
 
+    // Held in the extents of a tree.
+    constexpr Tree Coordinate()
+    {
+        ReadShape(0, /*isCoordinate=*/true);
+        return Finish();
+    }
+
     constexpr Number Integer(Number least)
     {
         const Number number = ReadNumber(least, "a number");
@@ -87,16 +94,16 @@ private:
         }
     }
 
-    constexpr void ReadShape(int depth)
+    constexpr void ReadShape(int depth, bool isCoordinate = false)
     {
         if (Peek() != '(') {
             RequireRoom();
-            tree_.AddLeaf(ReadNumber(1, "an extent or '('"), 1);
+            tree_.AddLeaf(isCoordinate ? ReadNumber(0, "a number or '('") : ReadNumber(1, "an extent or '('"), 1);
             return;
         }
         const int tuple = Open(Kind::Tuple, depth);
         do {
-            ReadShape(depth + 1);
+            ReadShape(depth + 1, isCoordinate);
         } while (Accept(','));
         Expect(')', "',' or ')'");
         tree_.Close(tuple);

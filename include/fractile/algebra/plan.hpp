@@ -43,6 +43,9 @@ struct Plan {
         Solve<(inputs > 0 ? kMaxSteps : 1)>(Call, Operand<A>::Describe, Operand<B>::Describe);
 };
 
+template <Operation Call, class A, class B>
+inline constexpr bool kIsRefused = Plan<Call, A, B>::outcome.fault.condition != Condition::None;
+
 // The compiler prints the names and values of these template parameters beside the rule. The return type is deduced so
 // that the error comes at once, at the user's line.
 template <Condition Failed>
@@ -214,7 +217,7 @@ template <Operation Call, class A, class B>
 constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
 {
     using Solved = Plan<Call, A, B>;
-    if constexpr (Solved::outcome.fault.condition != Condition::None) {
+    if constexpr (kIsRefused<Call, A, B>) {
         constexpr Fault fault = Solved::outcome.fault;
         Refusal<fault.condition>::template With<Call, fault.first, fault.second, fault.unmerged>();
         return detail::PlaceholderLayout{};

@@ -3,6 +3,8 @@
 
 #include <fractile/algebra/print.hpp>
 
+#define FRACTILE_SWIZZLE_RULE "needs B >= 0, M >= 0, abs(S) >= B and B + M + abs(S) <= 63"
+
 namespace fractile::algebra {
 
 // The bit of weight 2^63 is a sign, so a swizzle stays below it.
@@ -27,7 +29,7 @@ namespace AscendC::Te {
 template <int Bits, int Base, int Shift>
 struct Swizzle {
     static constexpr bool valid = fractile::algebra::IsSwizzle(Bits, Base, Shift);
-    static_assert(valid, "Swizzle<B, M, S>: needs B >= 0, M >= 0, abs(S) >= B and B + M + abs(S) <= 63");
+    static_assert(valid, "Swizzle<B, M, S>: " FRACTILE_SWIZZLE_RULE);
 
     template <size_t Offset>
     constexpr auto operator()(Int<Offset>) const

@@ -65,6 +65,11 @@ constexpr size_t DefaultC0(Pattern pattern)
     return pattern == Pattern::NN || IsScalePattern(pattern) ? Te::MX_SCALE_K0 : 1;
 }
 
+constexpr bool HoldsOnlyPairs(Pattern pattern)
+{
+    return DefaultC0(pattern) == Te::MX_SCALE_K0 && pattern != Pattern::ScaleBDN;
+}
+
 namespace detail {
 
 // How many pairs of scales lie along K.
@@ -203,7 +208,7 @@ constexpr auto MakeFrameLayout(Extents... extents)
         return detail::PlaceholderLayout{};
     } else {
         constexpr size_t c0 = detail::C0Of<Trait>::value;
-        constexpr bool pairsOnly = fractile::DefaultC0(kind) == MX_SCALE_K0 && kind != Pattern::ScaleBDN;
+        constexpr bool pairsOnly = fractile::HoldsOnlyPairs(kind);
         static_assert(!pairsOnly || c0 == MX_SCALE_K0,
                       "MakeFrameLayout: NN, ScaleAND, ScaleADN and ScaleBND need C0 = 2; "
                       "omit the second template argument, or pass 2 or LayoutTraitScale");

@@ -1,0 +1,267 @@
+// The table of operations that the command line can evaluate.
+#include "layout/calculator.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include <fractile/algebra/operations.hpp>
+#include <fractile/algebra/parse.hpp>
+#include <fractile/algebra/predicates.hpp>
+#include <fractile/algebra/swizzle.hpp>
+
+namespace fractile::layout {
+namespace {
+
+namespace Te = AscendC::Te;
+using algebra::Kind;
+using algebra::Node;
+using algebra::Operation;
+using algebra::Parser;
+using algebra::Tree;
+using Operands = std::vector<std::string>;
+
+template <class Read>
+auto Parse(const std::string& role, std::string_view text, const Read& read)
+try {
+    Parser parser(text);
+    return read(parser);
+} catch (const LayoutError& error) {
+    throw std::invalid_argument(role + ", " + error.what());
+}
+
+int64_t ReadInteger(const std::string& role, std::string_view text, int64_t least)
+{
+    return Parse(role, text, [&](Parser& parser) { return parser.Integer(least); });
+}
+
+DynamicLayout ReadA(const Operands& operands) { return ReadLayout("A", operands[0]); }
+DynamicLayout ReadB(const Operands& operands) { return ReadLayout("B", operands[1]); }
+
+std::string CoordinateText(const Node* coordinate)
+{
+    std::ostringstream text;
+    algebra::WriteNumbers(text, coordinate, &Node::extent);
+    return text.str();
+}
+
+// `bounded` refuses a coordinate outside the shape.
+int64_t OffsetAt(algebra::Tape& tape, const Node* coordinate, const Node* layout, bool bounded)
+{
+    const bool isIndex = coordinate->kind == Kind::Leaf;
+    if (isIndex ? bounded && coordinate->extent >= algebra::SizeOf(tape, layout)
+                : RankOf(coordinate) != RankOf(layout)) {
+        detail::Refuse("the coordinate %s does not fit %s: %s", CoordinateText(coordinate).c_str(),
+                       algebra::ShortText(layout).Get(),
+                       isIndex ? "it must be less than the size" : "a tuple needs one entry for each mode");
+    }
+    if (isIndex) {
+        return algebra::OffsetOf(tape, layout, coordinate->extent);
+    }
+    int64_t offset = 0;
+    for (int mode = 0; mode < RankOf(layout); ++mode) {
+        offset = tape.Add(offset, OffsetAt(tape, ModeOf(coordinate, mode), ModeOf(layout, mode), bounded));
+    }
+    return offset;
+}
+
+int64_t OffsetAt(const std::string& text, const DynamicLayout& layout, bool bounded)
+{
+    const Tree coordinate = Parse("COORD", text, [](Parser& parser) { return parser.Coordinate(); });
+    algebra::Tape tape;
+    const int64_t offset = OffsetAt(tape, coordinate.Root(), layout.Nodes().Root(), bounded);
+    if (tape.Failed()) {
+        algebra::RefuseCall("Crd2Idx", CoordinateText(coordinate.Root()).c_str(), TextOf(layout).c_str(),
+                            tape.FirstFault());
+    }
+    return offset;
+}
+
+template <Operation Call>
+std::string Unary(const Operands& operands)
+{
+    return TextOf(algebra::Apply<Call>(ReadA(operands)));
+}
+
+template <Operation Call>
+std::string ByTiler(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    return TextOf(algebra::Apply<Call>(a, ReadTiler("TILER", operands[1])));
+}
+
+template <Operation Call>
+std::string ByLayout(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    return TextOf(algebra::Apply<Call>(a, ReadB(operands)));
+}
+
+std::string Complement(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    return TextOf(Te::Complement(a, operands.size() > 1 ? ReadInteger("M", operands[1], 1) : 1));
+}
+
+std::string Crd2Idx(const Operands& operands)
+{
+    return TextOf(OffsetAt(operands[0], ReadLayout("A", operands[1]), false));
+}
+
+std::string Idx2Crd(const Operands& operands)
+{
+    Tree index{};
+    index.AddLeaf(1, ReadInteger("INDEX", operands[0], 0));
+    Operation operation = Operation::Idx2Crd;
+    const Tree layout = Parse("SHAPE", operands[1], [&](Parser& parser) {
+        const Tree tree = parser.ShapeOrLayout();
+        operation = parser.HadStride() ? Operation::Offset2Crd : Operation::Idx2Crd;
+        return tree;
+    });
+    return CoordinateText(algebra::EvaluateKnown(operation, layout, index).Root());
+}
+
+std::string LocalTile(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    const DynamicLayout divided = Te::ZippedDivide(a, ReadTiler("TILER", operands[1]));
+    return fmt::format("{} at {}", TextOf(divided.Mode(0)), OffsetAt(operands[2], divided.Mode(1), true));
+}
+
+std::string LocalPartition(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    const DynamicLayout workers = ReadLayout("WORKERS", operands[1]);
+    const int64_t worker = ReadInteger("WORKER", operands[2], 0);
+    if (!Te::IsCompact(workers) || worker >= workers.Size()) {
+        detail::Refuse("LocalPartition got worker %lld of %s; the workers must map one-to-one onto [0, %lld), and it "
+                       "must be one of them",
+                       detail::Printable(worker), TextOf(workers).c_str(), detail::Printable(workers.Size()));
+    }
+    Tree grid{};
+    const int tuple = grid.Open(Kind::ByMode);
+    for (int mode = 0; mode < workers.Rank(); ++mode) {
+        grid.AddLeaf(workers.Mode(mode).Size(), 1);
+    }
+    grid.Close(tuple);
+    const DynamicLayout divided = Te::ZippedDivide(a, DynamicTiler(grid));
+    return fmt::format("{} at {}", TextOf(divided.Mode(1)), divided.Mode(0)(Te::RightInverse(workers)(worker)));
+}
+
+std::string Swizzle(const Operands& operands)
+{
+    const Swizzler swizzle = ReadSwizzle("B,M,S", operands[0]);
+    return TextOf(swizzle(ReadInteger("OFFSET", operands[1], 0)));
+}
+
+struct Entry {
+    std::string_view name;
+    std::string_view operands; // one that is optional is in brackets
+    std::string (*calculate)(const Operands& operands);
+};
+
+constexpr Entry kEntries[] = {
+    {"flatten", "A", Unary<Operation::Flatten>},
+    {"coalesce", "A", Unary<Operation::Coalesce>},
+    {"filter", "A", Unary<Operation::Filter>},
+    {"right_inverse", "A", Unary<Operation::RightInverse>},
+    {"left_inverse", "A", Unary<Operation::LeftInverse>},
+    {"complement", "A [M]", Complement},
+    {"composition", "A TILER", ByTiler<Operation::Composition>},
+    {"logical_divide", "A TILER", ByTiler<Operation::LogicalDivide>},
+    {"zipped_divide", "A TILER", ByTiler<Operation::ZippedDivide>},
+    {"tiled_divide", "A TILER", ByTiler<Operation::TiledDivide>},
+    {"flat_divide", "A TILER", ByTiler<Operation::FlatDivide>},
+    {"logical_product", "A TILER", ByTiler<Operation::LogicalProduct>},
+    {"zipped_product", "A TILER", ByTiler<Operation::ZippedProduct>},
+    {"tiled_product", "A TILER", ByTiler<Operation::TiledProduct>},
+    {"blocked_product", "A B", ByLayout<Operation::BlockedProduct>},
+    {"raked_product", "A B", ByLayout<Operation::RakedProduct>},
+    {"local_tile", "A TILER COORD", LocalTile},
+    {"local_partition", "A WORKERS WORKER", LocalPartition},
+    {"crd2idx", "COORD A", Crd2Idx},
+    {"idx2crd", "INDEX SHAPE[:STRIDE]", Idx2Crd},
+    {"swizzle", "B,M,S OFFSET", Swizzle},
+    {"rank", "A", [](const Operands& operands) { return TextOf(ReadA(operands).Rank()); }},
+    {"size", "A", [](const Operands& operands) { return TextOf(ReadA(operands).Size()); }},
+    {"cosize", "A", [](const Operands& operands) { return TextOf(ReadA(operands).Cosize()); }},
+    {"is_injective", "A", [](const Operands& operands) { return TextOf(Te::IsInjective(ReadA(operands))); }},
+    {"is_compact", "A", [](const Operands& operands) { return TextOf(Te::IsCompact(ReadA(operands))); }},
+    {"is_congruent", "A B",
+     [](const Operands& operands) { return TextOf(Te::IsCongruent(ReadA(operands), ReadB(operands))); }},
+};
+
+std::string Letters(std::string_view name)
+{
+    std::string letters;
+    for (const unsigned char letter : name) {
+        if (letter != '_' && letter != '-') {
+            letters += static_cast<char>(std::tolower(letter));
+        }
+    }
+    return letters;
+}
+
+} // namespace
+
+bool SameName(std::string_view a, std::string_view b) { return Letters(a) == Letters(b); }
+
+DynamicLayout ReadLayout(const std::string& role, const std::string& text)
+{
+    return DynamicLayout(Parse(role, text, [](Parser& parser) { return parser.Layout(); }));
+}
+
+DynamicTiler ReadTiler(const std::string& role, const std::string& text)
+{
+    return DynamicTiler(Parse(role, text, [](Parser& parser) { return parser.Tiler(); }));
+}
+
+int64_t Swizzler::operator()(int64_t offset) const
+{
+    return static_cast<int64_t>(algebra::Swizzled(offset, bits, base, shift));
+}
+
+Swizzler ReadSwizzle(const std::string& role, const std::string& text)
+{
+    Swizzler swizzle = {};
+    char commas[2] = {};
+    std::istringstream stream(text);
+    stream >> swizzle.bits >> commas[0] >> swizzle.base >> commas[1] >> swizzle.shift;
+    if (char more = 0; !stream || commas[0] != ',' || commas[1] != ',' || stream >> more) {
+        throw std::invalid_argument(fmt::format("{} got '{}'; it takes three numbers, such as 3,0,3", role, text));
+    }
+    if (!algebra::IsSwizzle(swizzle.bits, swizzle.base, swizzle.shift)) {
+        detail::Refuse("Swizzle<%d,%d,%d>: " FRACTILE_SWIZZLE_RULE, swizzle.bits, swizzle.base, swizzle.shift);
+    }
+    return swizzle;
+}
+
+std::string ListOperations()
+{
+    std::string lines;
+    for (const Entry& entry : kEntries) {
+        lines += fmt::format("\n  {} {}", entry.name, entry.operands);
+    }
+    return lines;
+}
+
+std::string Calculate(const std::string& operation, const Operands& operands)
+{
+    const auto* entry =
+        std::ranges::find_if(kEntries, [&](const Entry& next) { return SameName(next.name, operation); });
+    if (entry == std::end(kEntries)) {
+        throw std::invalid_argument(
+            fmt::format("there is no operation '{}'; there are{}", operation, ListOperations()));
+    }
+    const int64_t most = std::ranges::count(entry->operands, ' ') + 1;
+    const int64_t least = entry->operands.find(" [") == std::string_view::npos ? most : most - 1;
+    if (std::ssize(operands) < least || std::ssize(operands) > most) {
+        throw std::invalid_argument(fmt::format("{} takes {}, but got {} operand{}; put each in quotes", entry->name,
+                                                entry->operands, operands.size(), operands.size() == 1 ? "" : "s"));
+    }
+    return entry->calculate(operands);
+}
+
+} // namespace fractile::layout

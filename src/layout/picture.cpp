@@ -1,0 +1,138 @@
+// Finds the offset, the tile and the fractal of each cell of a picture.
+#include "layout/picture.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include <fractile/algebra/operations.hpp>
+
+#include "layout/calculator.hpp"
+
+namespace fractile::layout {
+namespace {
+
+namespace Te = AscendC::Te;
+using algebra::Kind;
+using algebra::Node;
+
+// A cell's tile or fractal. Neighbours have different colours and, being like squares of a chessboard, parities.
+struct Place {
+    void AddAxis(int64_t position, int64_t count)
+    {
+        number += position * places;
+        places *= count;
+        colour = static_cast<int>((colour * 3 + position) % kColours);
+        odd = odd != (position % 2 == 1);
+    }
+
+    int64_t number = 0;
+    int64_t places = 1;
+    int colour = 0;
+    bool odd = false;
+};
+
+int64_t SizeAt(const Node* node) { return DynamicLayout(algebra::TreeAt(node)).Size(); }
+
+// Which tile holds each index below `size`, by a tiler that is one layout.
+std::vector<int64_t> TileOfEachIndex(int64_t size, const Node* tiler)
+{
+    // A tile and its complement reach each index once, so the inverse splits an index into a cell and a tile.
+    const DynamicLayout cells = Te::Filter(DynamicLayout(algebra::TreeAt(tiler)));
+    const DynamicLayout split = Te::LeftInverse(cells);
+    const int64_t perTile = cells.Size();
+    const int64_t span = split.Size();
+    const int64_t startsInSpan = span / perTile;
+    std::vector<int64_t> tiles(size);
+    for (int64_t index = 0; index < size; ++index) {
+        tiles[index] = index / span * startsInSpan + split(index % span) / perTile;
+    }
+    return tiles;
+}
+
+// `weight` is the distance in the layout's indices between neighbours along `mode`.
+void PlaceInTiles(std::vector<Place>& places, const Node* mode, const Node* tiler, int64_t weight)
+{
+    if (tiler->kind == Kind::ByMode) {
+        const Node* part = algebra::FirstMode(mode);
+        for (const Node* entry = tiler + 1; entry != Next(tiler); entry = Next(entry), part = Next(part)) {
+            PlaceInTiles(places, part, entry, weight);
+            weight *= SizeAt(part);
+        }
+        return;
+    }
+    const std::vector<int64_t> tiles = TileOfEachIndex(SizeAt(mode), tiler);
+    const int64_t count = std::ranges::max(tiles) + 1;
+    for (size_t index = 0; index < places.size(); ++index) {
+        places[index].AddAxis(tiles[index / weight % tiles.size()], count);
+    }
+}
+
+// The shape of a fractal as a tiler. A mode with no inner part lies in one fractal from end to end.
+algebra::Tree FractalOf(const Node* layout)
+{
+    algebra::Tree fractal{};
+    const int tuple = fractal.Open(Kind::ByMode);
+    for (const Node* mode = algebra::FirstMode(layout); mode != Next(layout); mode = Next(mode)) {
+        const int64_t inner = SizeAt(algebra::FirstMode(mode));
+        fractal.AddLeaf(inner > 1 ? inner : SizeAt(mode), 1);
+    }
+    fractal.Close(tuple);
+    return fractal;
+}
+
+// Tiles depend on the shape alone, so they can be drawn even where no layout gives their offsets.
+void RequireModes(const Node* mode, const Node* tiler)
+{
+    if (tiler->kind != Kind::ByMode) {
+        return;
+    }
+    if (RankOf(tiler) > RankOf(mode)) {
+        algebra::RefuseCall("Tile", algebra::ShortText(mode).Get(), algebra::ShortText(tiler).Get(),
+                            {algebra::Condition::TilerRank, false, RankOf(tiler), RankOf(mode)});
+    }
+    for (int entry = 0; entry < RankOf(tiler); ++entry) {
+        RequireModes(ModeOf(mode, entry), ModeOf(tiler, entry));
+    }
+}
+
+} // namespace
+
+int Picture::CellDigits() const
+{
+    const int64_t largest = std::max(std::ranges::max(cells, {}, &Cell::offset).offset, columns - 1);
+    return static_cast<int>(fmt::formatted_size("{}", largest));
+}
+
+Picture MakePicture(const DynamicLayout& layout, const std::optional<DynamicTiler>& tiler)
+{
+    const int64_t size = layout.Size();
+    if (size > kMaxPictureCells) {
+        throw std::invalid_argument(fmt::format("a picture has at most {} cells, and this layout has {}; draw one tile "
+                                                "of it, from `fractile layout composition LAYOUT TILER`",
+                                                kMaxPictureCells, size));
+    }
+    const Node* root = layout.Nodes().Root();
+    const int64_t rows = layout.Rank() == 1 ? 1 : layout.Mode(0).Size();
+    Picture picture = {.title = TextOf(layout), .rows = rows, .columns = size / rows, .cells = {}};
+
+    std::vector<Place> fractals(size);
+    std::vector<Place> tiles(size);
+    PlaceInTiles(fractals, root, FractalOf(root).Root(), 1);
+    if (tiler) {
+        RequireModes(root, tiler->Nodes().Root());
+        PlaceInTiles(tiles, root, tiler->Nodes().Root(), 1);
+        picture.title += " in tiles of " + TextOf(*tiler);
+    }
+    for (int64_t index = 0; index < size; ++index) {
+        picture.cells.push_back({.offset = layout(index),
+                                 .tile = tiles[index].number,
+                                 .fractal = fractals[index].number,
+                                 .colour = tiler ? tiles[index].colour : fractals[index].colour,
+                                 .shaded = tiler && fractals[index].odd});
+    }
+    return picture;
+}
+
+} // namespace fractile::layout

@@ -1,0 +1,230 @@
+// Relayout as many small two-dimensional copies, each with constant strides on both sides.
+#include <fractile/tensor/relayout.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include <fractile/algebra/operations.hpp>
+#include <fractile/algebra/predicates.hpp>
+
+namespace fractile::detail {
+namespace {
+
+// A block this many elements on a side stays in the first-level cache, even when it is transposed.
+constexpr int64_t kBlockSide = 32;
+
+// Offsets count elements.
+struct Offsets {
+    int64_t dst = 0;
+    int64_t src = 0;
+
+    Offsets operator+(Offsets other) const { return {dst + other.dst, src + other.src}; }
+};
+
+struct Run {
+    Offsets start;
+    Offsets step;
+    int64_t count;
+};
+
+// One side of an axis, coalesced.
+class Line {
+public:
+    explicit Line(const DynamicLayout& layout)
+    {
+        const algebra::Tree leaves = algebra::LeavesOf(Te::Coalesce(layout).Nodes().Root());
+        leaves_.assign(leaves.nodes, leaves.nodes + leaves.count);
+    }
+
+    int64_t Step() const { return leaves_.front().stride; }
+    int64_t StepsLeft(int64_t index) const { return leaves_.front().extent - index % leaves_.front().extent; }
+
+    int64_t Offset(int64_t index) const
+    {
+        int64_t offset = 0;
+        for (const algebra::Node& leaf : leaves_) {
+            offset += index % leaf.extent * leaf.stride;
+            index /= leaf.extent;
+        }
+        return offset;
+    }
+
+private:
+    std::vector<algebra::Node> leaves_;
+};
+
+struct Axis {
+    Run RunAt(int64_t index, int64_t most) const
+    {
+        return {.start = {dst.Offset(index), src.Offset(index)},
+                .step = {dst.Step(), src.Step()},
+                .count = std::min({extent - index, dst.StepsLeft(index), src.StepsLeft(index), most})};
+    }
+
+    Line dst;
+    Line src;
+    int64_t extent;
+};
+
+class Copier {
+public:
+    Copier(void* dst, const void* src, uint32_t bits)
+        : dst_(static_cast<uint8_t*>(dst)), src_(static_cast<const uint8_t*>(src)), bits_(bits)
+    {
+    }
+
+    // The first two axes form the blocks.
+    void Copy(std::span<const Axis> axes, Offsets base) const
+    {
+        if (axes.size() > 2) {
+            for (int64_t index = 0; index < axes.back().extent; ++index) {
+                Copy(axes.first(axes.size() - 1), base + axes.back().RunAt(index, 1).start);
+            }
+            return;
+        }
+        const Axis& across = axes[0];
+        const Axis& down = axes[1];
+        const bool contiguous = across.dst.Step() == 1 && across.src.Step() == 1;
+        for (int64_t row = 0; row < down.extent;) {
+            const Run rows = down.RunAt(row, kBlockSide);
+            for (int64_t column = 0; column < across.extent;) {
+                const Run columns = across.RunAt(column, contiguous ? across.extent : kBlockSide);
+                CopyBlock(base + rows.start + columns.start, rows, columns);
+                column += columns.count;
+            }
+            row += rows.count;
+        }
+    }
+
+private:
+    void CopyBlock(Offsets start, const Run& rows, const Run& columns) const
+    {
+        const bool contiguous = columns.step.dst == 1 && columns.step.src == 1;
+        if (contiguous &&
+            (bits_ > 4 || ((start.dst | start.src | rows.step.dst | rows.step.src | columns.count) & 1) == 0)) {
+            CopyPieces(start, rows, BytesIn(columns.count));
+            return;
+        }
+        for (int64_t row = 0; row < rows.count; ++row, start = start + rows.step) {
+            if (bits_ == 4) {
+                CopyNibbles(start, columns);
+            } else {
+                CopyPieces(start, columns, BytesIn(1));
+            }
+        }
+    }
+
+    // The size of an element and that of a fractal's line get code of their own, with no call in it.
+    void CopyPieces(Offsets start, const Run& run, int64_t bytes) const
+    {
+        switch (bytes) {
+        case 1: return CopyPiecesOf(start, run, Std::_1{});
+        case 2: return CopyPiecesOf(start, run, Std::_2{});
+        case 4: return CopyPiecesOf(start, run, Std::_4{});
+        case 8: return CopyPiecesOf(start, run, Std::_8{});
+        case kLineBytes: return CopyPiecesOf(start, run, Std::Int<kLineBytes>{});
+        default: return CopyPiecesOf(start, run, bytes);
+        }
+    }
+
+    template <class Size>
+    void CopyPiecesOf(Offsets start, const Run& run, Size bytes) const
+    {
+        uint8_t* dst = dst_ + BytesIn(start.dst);
+        const uint8_t* src = src_ + BytesIn(start.src);
+        const Offsets step = {BytesIn(run.step.dst), BytesIn(run.step.src)};
+        for (int64_t i = 0, count = run.count; i < count; ++i) {
+            std::memcpy(dst + i * step.dst, src + i * step.src, bytes);
+        }
+    }
+
+    // The even element is the low nibble.
+    void CopyNibbles(Offsets at, const Run& run) const
+    {
+        for (int64_t i = 0; i < run.count; ++i, at = at + run.step) {
+            const int nibble = src_[at.src >> 1] >> (at.src & 1) * 4 & 0xF;
+            const int shift = static_cast<int>(at.dst & 1) * 4;
+            uint8_t& byte = dst_[at.dst >> 1];
+            byte = static_cast<uint8_t>((byte & ~(0xF << shift)) | nibble << shift);
+        }
+    }
+
+    int64_t BytesIn(int64_t elements) const { return elements * bits_ >> 3; }
+
+    uint8_t* dst_;
+    const uint8_t* src_;
+    int64_t bits_;
+};
+
+DynamicLayout Joined(std::span<const RelayoutAxis> axes)
+{
+    algebra::Tree tree{};
+    const int tuple = tree.Open();
+    for (const RelayoutAxis& axis : axes) {
+        tree.AddCopy(axis.layout.Nodes().Root());
+    }
+    tree.Close(tuple);
+    return DynamicLayout(tree);
+}
+
+int64_t CommonExtent(const RelayoutAxis& dst, const RelayoutAxis& src, int mode)
+{
+    const int64_t to = dst.layout.Size();
+    const int64_t from = src.layout.Size();
+    if (to - from >= dst.padding || from - to >= src.padding) {
+        Refuse(
+            "Relayout: dimension %d has %lld elements in dst and %lld in src; they must be equal, but for the padding "
+            "of a fractal",
+            mode, Printable(to), Printable(from));
+    }
+    return std::min(to, from);
+}
+
+// First the axis along which dst is densest, then that along which src is, unless it is the same.
+void OrderForBlocks(std::vector<Axis>& axes)
+{
+    std::erase_if(axes, [](const Axis& axis) { return axis.extent == 1; });
+    std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return axis.dst.Step(); });
+    if (axes.size() > 2 && axes.front().src.Step() != 1) {
+        std::iter_swap(axes.begin() + 1, std::ranges::min_element(axes.begin() + 1, axes.end(), {},
+                                                                  [](const Axis& axis) { return axis.src.Step(); }));
+    }
+    while (axes.size() < 2) {
+        const Line point(Te::MakeLayout(Te::MakeShape(Te::_1{})));
+        axes.push_back({point, point, 1});
+    }
+}
+
+} // namespace
+
+void RelayoutBytes(void* dst, const RelayoutAxis* dstAxes, const void* src, const RelayoutAxis* srcAxes, int rank,
+                   uint32_t bits)
+{
+    std::vector<Axis> axes;
+    for (int mode = 0; mode < rank; ++mode) {
+        axes.push_back(
+            {Line(dstAxes[mode].layout), Line(srcAxes[mode].layout), CommonExtent(dstAxes[mode], srcAxes[mode], mode)});
+    }
+    OrderForBlocks(axes);
+
+    const DynamicLayout to = Joined({dstAxes, dstAxes + rank});
+    const DynamicLayout from = Joined({srcAxes, srcAxes + rank});
+    if (!Te::IsInjective(to)) {
+        Refuse("Relayout: dst has the layout %s, which gives two coordinates one offset; it must be injective",
+               algebra::ShortText(to.Nodes().Root()).Get());
+    }
+
+    const auto* source = static_cast<const uint8_t*>(src);
+    const auto* target = static_cast<const uint8_t*>(dst);
+    const uint8_t* sourceEnd = source + DivideUp(from.Cosize() * bits, 8);
+    std::vector<uint8_t> saved;
+    if (std::less{}(target, sourceEnd) && std::less{}(source, target + DivideUp(to.Cosize() * bits, 8))) {
+        saved.assign(source, sourceEnd);
+        source = saved.data();
+    }
+    Copier(dst, source, bits).Copy(axes, {});
+}
+
+} // namespace fractile::detail
