@@ -1,0 +1,11 @@
+# Enumerating every index of thousands of layouts is slow without the optimiser.
+algebra_laws = static_library('algebra-laws', 'laws.cpp', dependencies: test_dep, build_by_default: false)
+
+unit_tests += {'algebra': {
+  'sources': files('interface_test.cpp', 'laws_test.cpp', 'static_vectors_test.cpp', 'typed_test.cpp'),
+  'dependencies': [tools_dep, declare_dependency(link_with: algebra_laws)],
+}}
+
+test('layout-command', find_program('command_test.py'),
+  args: [fractile_exe, meson.project_source_root() / 'test/data'],
+  timeout: 600)

@@ -1,0 +1,101 @@
+#!/usr/bin/env python3
+"""`fractile layout`, as a user runs it."""
+import csv
+import subprocess
+import sys
+import tempfile
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+FRACTILE, DATA = sys.argv[1:3]
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def layout(*words):
+    return subprocess.run([FRACTILE, "layout", *words], capture_output=True, text=True, check=False)
+
+
+def vectors(name):
+    with open(Path(DATA) / name, encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+class Command(unittest.TestCase):
+    def check_lines(self, cases):
+        with ThreadPoolExecutor(2) as pool:
+            for (words, expected), done in zip(cases, pool.map(lambda case: layout(*case[0]), cases)):
+                self.assertEqual((done.returncode, done.stdout),
+                                 (3, "") if expected == "error" else (0, expected + "\n"), words)
+
+    def test_algebra_vectors(self):
+        self.check_lines([([row["op"], row["a"], *filter(None, [row["b"]])], row["expected"])
+                          for row in vectors("algebra.tsv")])
+
+    def test_frame_vectors(self):
+        self.check_lines([(["frame", row["pattern"], row["rows"], row["cols"], "--c0", row["c0"]], row["expected"])
+                          for row in vectors("frames.tsv")])
+
+    def test_other_operations(self):
+        self.check_lines([(line.split(), expected) for line, expected in (
+            ("flatten (2,(3,4)):(1,(2,6))", "(2,3,4):(1,2,6)"),
+            ("FlatDivide (8,6):(1,8) (4,2)", "(4,2,2,3):(1,8,4,16)"),
+            ("blocked-product (2,2):(1,2) (2,3):(3,1)", "((2,2),(2,3)):((1,12),(2,4))"),
+            ("raked_product (2,2):(1,2) (2,3):(3,1)", "((2,2),(3,2)):((12,1),(4,2))"),
+            ("local_tile (8,6):(6,1) (4,2) (1,2)", "(4,2):(6,1) at 28"),
+            ("local_tile (8,6):(6,1) (4,2) (2,0)", "error"),
+            ("local_partition (8,6):(6,1) (2,3):(3,1) 4", "(4,2):(12,3) at 7"),
+            ("local_partition (8,6):(6,1) (2,3):(4,1) 4", "error"),
+            ("crd2idx (5,7) ((2,3),(4,5)):((1,8),(2,24))", "47"),
+            ("crd2idx (1,1,1) (2,3):(1,2)", "error"),
+            ("idx2crd 7 (2,(3,4))", "(1,(0,1))"),
+            ("swizzle 2,0,2 13", "14"), ("swizzle 2,0,-2 1", "5"), ("swizzle 3,0,2 1", "error"),
+            ("rank (2,(3,4)):(1,(2,6))", "2"), ("size (2,3):(4,1)", "6"), ("cosize (2,3):(4,1)", "7"),
+            ("is_injective (2,3):(4,1)", "true"), ("is_compact (2,3):(4,1)", "false"),
+            ("is_congruent (2,3):(4,1) 6:1", "false"),
+            ("frame NZ 33 40 --dtype fp16", "((16,3),(16,3)):((16,256),(1,768))"),
+            ("frame nz 16 64 --dtype fp4x2_e2m1_t", "((16,1),(64,1)):((64,1024),(1,1024))"),
+            ("frame NZ 3 33 40", "(3,((16,3),(16,3))):(2304,((16,256),(1,768)))"),
+            ("frame NC1HWC0 2 3 4 5 16", "(2,3,4,5,16):(960,320,80,16,1)"),
+            ("frame NN 3 16", "error"), ("frame NN 4 16 --c0 16", "error"),
+            ("frame ND 4294967296 4294967296", "error"), ("show 8:1 --tile (2,2)", "error"))])
+
+    def test_bad_usage(self):
+        for line, part in (("", "needs an operation"), ("divide 8:1 2", "logical_divide A TILER"),
+                           ("composition 8:1", "takes A TILER, but got 1 operand"), ("coalesce 8:1 2", "takes A,"),
+                           ("composition 8:1 [2:1,", "TILER, column 6"), ("complement 4:1 0", "M, column 1"),
+                           ("swizzle 1,2 3", "three numbers"), ("frame XY 1 1", "NZ, ZN"),
+                           ("frame NZ 0 1", "got '0'"), ("frame NZ 1 1 --dtype fp17", "fp32, fp16"),
+                           ("frame NZ 1 1 1 1", "got 4 extents"), ("frame NCHW 1 1", "takes 4 extents"),
+                           ("frame NZ 1 1 --dtype fp16 --c0 8", "give one"), ("show <b>:1", "LAYOUT, column 1"),
+                           ("show (1000000,1000000):(1,1)", "at most 65536 cells"),
+                           ("show 4:1 --color pink", "always or never"), ("show 4:1 --svg missing/a.svg", "missing")):
+            done = layout(*line.split())
+            self.assertEqual((done.returncode, done.stdout), (2, ""), line)
+            self.assertIn(part, done.stderr)
+
+    def test_grid(self):
+        self.assertEqual(layout("show", "(3,(2,3)):(2,(1,6))", "--tile", "(2,4)").stdout.splitlines()[1:],
+                         ["     0  1    2  3    4  5",
+                          "  +---------------+-------+",
+                          "0 |  0  1 :  6  7 | 12 13 |",
+                          "1 |  2  3 :  8  9 | 14 15 |",
+                          "  +---------------+-------+",
+                          "2 |  4  5 : 10 11 | 16 17 |",
+                          "  +---------------+-------+"])
+        self.assertIn("1 | 3 2 |", layout("show", "(2,2):(2,1)", "--swizzle", "1,0,1").stdout)
+        self.assertIn("\x1b[", layout("show", "4:1", "--color", "always").stdout)
+
+    def test_svg_has_each_offset_and_colours_interleaved_tiles(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "picture.svg"
+            self.assertEqual(layout("show", "(4,3):(3,1)", "--tile", "[2:2]", "--svg", path).returncode, 0)
+            root = ElementTree.parse(path).getroot()
+        self.assertEqual([int(text.text) for text in root.findall(SVG + "g")[1]], list(range(12)))
+        rows = [rectangle.get("fill") for rectangle in root.findall(SVG + "rect")[1:]]
+        self.assertEqual(rows, rows[:2] * 2)
+        self.assertNotEqual(rows[0], rows[1])
+
+
+unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,148 @@
+// The laws of the algebra, checked by enumeration with arithmetic of their own, and random operands to check them on.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fractile/layout.hpp>
+
+namespace fractile::test {
+
+using algebra::Operation;
+using algebra::Tree;
+
+inline constexpr int kLayoutOperations = static_cast<int>(Operation::RakedProduct) + 1;
+
+struct Problem {
+    Operation operation;
+    Tree a;
+    Tree b; // empty for a unary operation, and M:1 for a complement
+};
+
+// A result, or the message of a refusal.
+struct Answer {
+    std::optional<DynamicLayout> layout;
+    std::string refusal;
+};
+
+template <class Compute>
+Answer Attempt(const Compute& compute)
+try {
+    return {DynamicLayout(compute()), ""};
+} catch (const LayoutError& error) {
+    return {std::nullopt, error.what()};
+}
+
+// With the nesting and every number known at run time.
+Answer Solve(const Problem& problem);
+
+std::string Describe(const Problem& problem);
+
+// The offset of each index in turn.
+std::vector<int64_t> OffsetsOf(const algebra::Node* layout);
+
+// The first law that `result` breaks, or nothing.
+std::string BrokenLaw(const Problem& problem, const DynamicLayout& result);
+
+// Where A ends in a run-time extent of 1, a static stride stays static, so a tile that overhangs A may differ from that
+// of Solve past the end of A.
+enum class PastTheEnd : uint8_t { Same, Free };
+
+// What is wrong with the answer of a typed form, judged by the laws and against Solve, or nothing.
+std::string FaultOfTyped(const Problem& problem, const Answer& typed, PastTheEnd pastTheEnd);
+
+// Usable at compile time, and the same on every platform.
+class Dice {
+public:
+    constexpr explicit Dice(uint64_t seed) : state_(seed * 0x9E3779B97F4A7C15 + 1) {}
+
+    constexpr int Below(int count)
+    {
+        state_ = state_ * 6364136223846793005 + 1442695040888963407;
+        return static_cast<int>((state_ >> 33) % count);
+    }
+
+    // Mostly numbers that divide each other, since others are mostly refused.
+    constexpr int64_t Extent()
+    {
+        constexpr int64_t kExtents[] = {1, 2, 2, 2, 3, 4, 4, 6};
+        return kExtents[Below(8)];
+    }
+
+    constexpr int64_t Stride()
+    {
+        constexpr int64_t kStrides[] = {0, 1, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 8, 12, 16, 24};
+        return kStrides[Below(16)];
+    }
+
+    constexpr void AddLayout(Tree& tree, int leaves)
+    {
+        const int first = tree.count;
+        AddShape(tree, leaves);
+        if (Below(3) != 0) {
+            MakeInjective(tree, first, leaves);
+        }
+    }
+
+    constexpr Problem NextProblem(Operation operation)
+    {
+        Problem problem = {operation, {}, {}};
+        AddLayout(problem.a, 1 + Below(4));
+        if (operation == Operation::Complement) {
+            problem.b.AddLeaf(1 + Below(100), 1);
+        } else if (!algebra::IsUnary(operation)) {
+            AddTiler(problem.b, problem.a.Root(), operation < Operation::BlockedProduct);
+        }
+        return problem;
+    }
+
+private:
+    constexpr void AddShape(Tree& tree, int leaves)
+    {
+        if (leaves == 1) {
+            const int64_t extent = Extent();
+            tree.AddLeaf(extent, Stride());
+            return;
+        }
+        const int tuple = tree.Open();
+        for (int left = leaves; left > 0;) {
+            const int part = 1 + Below(left == leaves ? left - 1 : left);
+            AddShape(tree, part);
+            left -= part;
+        }
+        tree.Close(tuple);
+    }
+
+    // Gives the leaves rising strides in a random order, now and then with a gap.
+    constexpr void MakeInjective(Tree& tree, int first, int leaves)
+    {
+        uint64_t done = 0;
+        for (int64_t stride = 1; leaves > 0;) {
+            const int pick = first + Below(tree.count - first);
+            if (tree.nodes[pick].kind == algebra::Kind::Leaf && (done >> pick & 1) == 0) {
+                tree.nodes[pick].stride = Below(5) == 0 ? 2 * stride : stride;
+                stride = tree.nodes[pick].stride * tree.nodes[pick].extent;
+                done |= uint64_t{1} << pick;
+                --leaves;
+            }
+        }
+    }
+
+    constexpr void AddTiler(Tree& tree, const algebra::Node* mode, bool byMode)
+    {
+        if (!byMode || mode->kind == algebra::Kind::Leaf || Below(2) == 0) {
+            AddLayout(tree, Below(3) == 0 ? 2 : 1);
+            return;
+        }
+        const int tuple = tree.Open(algebra::Kind::ByMode);
+        for (int entry = 0, entries = 1 + Below(RankOf(mode)); entry < entries; ++entry) {
+            AddTiler(tree, ModeOf(mode, entry), true);
+        }
+        tree.Close(tuple);
+    }
+
+    uint64_t state_;
+};
+
+} // namespace fractile::test
