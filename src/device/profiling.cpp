@@ -66,7 +66,7 @@ double FinishRecording(timing::Recording&& recording, const Options& options)
         request->recording.emplace(std::move(recording));
         return 0;
     }
-    const timing::Schedule schedule = timing::Replay(recording, *recording.grid.architecture.speeds);
+    const timing::Schedule schedule = timing::Replay(recording, SpeedsOf(recording.grid.architecture));
     const uint64_t launch = ++launchCount;
     if (options.profile || options.timingOnly) {
         std::fflush(stdout);

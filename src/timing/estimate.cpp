@@ -36,7 +36,7 @@ private:
 
 CoreTimes TimesOf(CoreKind kind, const access::Grid& grid, const Schedule& schedule)
 {
-    const double clock = grid.architecture.speeds->published.cyclesPerMicrosecond;
+    const double clock = SpeedsOf(grid.architecture).published.cyclesPerMicrosecond;
     CoreTimes times{.cores = std::min(grid.blocks, grid.BlocksAtOnce()) * grid.PerBlock(kind)};
     for (uint32_t core = 0; core < grid.Cores(); ++core) {
         if (grid.KindOf(core) != kind) {
@@ -57,7 +57,7 @@ CoreTimes TimesOf(CoreKind kind, const access::Grid& grid, const Schedule& sched
 Estimate Summarise(const Recording& recording, const Schedule& schedule)
 {
     const Architecture& chip = recording.grid.architecture;
-    const PublishedSpeeds& speeds = chip.speeds->published;
+    const PublishedSpeeds& speeds = SpeedsOf(chip).published;
     double cyclesAtPeak = 0;
     for (const CoreRecording& core : recording.cores) {
         cyclesAtPeak += core.cyclesAtPeak;
@@ -74,7 +74,7 @@ Estimate Summarise(const Recording& recording, const Schedule& schedule)
 
 Estimate EstimateOf(const Recording& recording)
 {
-    return Summarise(recording, Replay(recording, *recording.grid.architecture.speeds));
+    return Summarise(recording, Replay(recording, SpeedsOf(recording.grid.architecture)));
 }
 
 Recording Record(const std::function<void()>& launch, Recording::Detail detail)

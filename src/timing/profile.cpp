@@ -48,9 +48,9 @@ std::string Percent(double share) { return fmt::format("{:.0f}%", 100 * share); 
 
 std::string LimitOf(const Estimate& estimate, const Architecture& chip)
 {
-    const PublishedSpeeds& speeds = chip.speeds->published;
+    const PublishedSpeeds& speeds = SpeedsOf(chip).published;
     const double running = std::max(estimate.cube.longest, estimate.vector.longest);
-    const double working = running - chip.speeds->fitted.start / speeds.cyclesPerMicrosecond;
+    const double working = running - SpeedsOf(chip).fitted.start / speeds.cyclesPerMicrosecond;
     if (working < estimate.microseconds / 2) {
         return fmt::format("Starting and ending the launch takes {} of the time. Give each launch more work.",
                            Percent(1 - working / estimate.microseconds));
@@ -145,7 +145,7 @@ std::string StallsText(const Recording& recording, const Schedule& schedule, con
     for (uint32_t core = 0; core < recording.cores.size(); ++core) {
         AddStalls(stalls, recording, schedule, core);
     }
-    const double clock = recording.grid.architecture.speeds->published.cyclesPerMicrosecond;
+    const double clock = SpeedsOf(recording.grid.architecture).published.cyclesPerMicrosecond;
     SourceLineNames names;
     std::map<std::string, double> byLine;
     for (const auto& [key, cycles] : stalls) {

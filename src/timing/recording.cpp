@@ -65,7 +65,7 @@ void Recording::Add(uint32_t core, const access::Operation& operation, const acc
     event.pipe = operation.pipe;
     event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
     if (footprint != nullptr) {
-        DescribeData(event, recorded, operation, *footprint, grid.architecture.speeds->published);
+        DescribeData(event, recorded, operation, *footprint, SpeedsOf(grid.architecture).published);
         event.forCube = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0 &&
                         grid.KindOf(core) == CoreKind::Vector && IsForCube(operation.instruction);
     } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <fractile/arch/speeds.hpp>
+
 #include "access/grid.hpp"
 #include "access/operation.hpp"
 

@@ -21,7 +21,7 @@ Track TrackOf(const access::Grid& grid, const Schedule& schedule, uint32_t core,
 std::vector<size_t> Timeline::AddSlices(const Recording& recording, const Schedule& schedule, uint32_t core,
                                         double origin)
 {
-    const double clock = recording.grid.architecture.speeds->published.cyclesPerMicrosecond;
+    const double clock = SpeedsOf(recording.grid.architecture).published.cyclesPerMicrosecond;
     const CoreRecording& recorded = recording.cores[core];
     std::vector<size_t> sliceOf(recorded.events.size(), kNoSlice);
     std::array<size_t, kPipeCount> latest;

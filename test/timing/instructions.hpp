@@ -13,7 +13,7 @@ namespace fractile::test {
 template <class Body>
 double CyclesOf(uint32_t architecture, KernelKind kind, int64_t blocks, Body body)
 {
-    const Speeds& speeds = *ArchitectureOf(architecture).speeds;
+    const Speeds& speeds = SpeedsOf(ArchitectureOf(architecture));
     const timing::Estimate estimate = timing::EstimateOf(RecordOn(architecture, kind, blocks, body));
     return std::max(estimate.cube.longest, estimate.vector.longest) * speeds.published.cyclesPerMicrosecond -
            speeds.fitted.start;

@@ -34,7 +34,7 @@ TEST_CASE("an Mmad takes a cycle for each 16 x 16 x ck, with M, N and K rounded 
             CurrentCore().modes.hf32 = one.hf32;
             Multiply(33, 17, 100, one.type);
         });
-        CHECK(cycles == Approx(ArchitectureOf(one.architecture).speeds->fitted.issue + kStartUp + one.cycles));
+        CHECK(cycles == Approx(SpeedsOf(ArchitectureOf(one.architecture)).fitted.issue + kStartUp + one.cycles));
     }
 }
 
@@ -49,7 +49,7 @@ TEST_CASE("each on-chip path has its published rate")
                             Case{2201, Space::L0B, 128}, Case{3510, Space::Bias, 32}, Case{3510, Space::ScaleA, 32},
                             Case{2201, Space::FixBuffer, 32}}) {
         CHECK(CyclesOf(one.architecture, Cube, 1, [&] { Move(one.dst, 1024); }) ==
-              Approx(ArchitectureOf(one.architecture).speeds->fitted.issue + kStartUp + 1024 / one.rate));
+              Approx(SpeedsOf(ArchitectureOf(one.architecture)).fitted.issue + kStartUp + 1024 / one.rate));
     }
     CHECK(CyclesOf(3510, Vector, 1, [] { Absolute(6400); }) == Approx(kFitted.issue + kStartUp + 100));
 }

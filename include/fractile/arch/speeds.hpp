@@ -1,7 +1,9 @@
-// The constants of the timing model, to which the architecture table's rows refer. docs/timing.md gives the sources.
+// The architecture table's columns for the timing model, which alone includes them. docs/timing.md explains each.
 #pragma once
 
 #include <cstdint>
+
+#include <fractile/arch/table.hpp>
 
 namespace fractile {
 
@@ -47,5 +49,11 @@ struct Speeds {
 inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {1850, 5,    40,     60,      2.5,    6.5}};
 inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {1650, 5,    40,     60,      1.5,    6.5}};
 // clang-format on
+
+// For an architecture that runs kernels.
+constexpr const Speeds& SpeedsOf(const Architecture& architecture)
+{
+    return architecture.version == 2201 ? kSpeeds2201 : kSpeeds3510;
+}
 
 } // namespace fractile

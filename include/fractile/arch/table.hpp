@@ -6,7 +6,6 @@
 
 #include <fractile/arch/hardware.hpp>
 #include <fractile/arch/quant_mode.hpp>
-#include <fractile/arch/speeds.hpp>
 #include <fractile/numeric/data_type.hpp>
 
 namespace fractile {
@@ -65,7 +64,6 @@ struct Architecture {
     uint32_t usableUbKiB = 0;
     uint32_t hf32MantissaBits = 0;
     CubeUnit cube = {};
-    const Speeds* speeds = nullptr;
 
     constexpr bool RunsKernels() const { return cubeCores != 0; }
 
