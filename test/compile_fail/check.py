@@ -61,7 +61,7 @@ def read_errors(output: str, path: Path) -> list[Error]:
             context = line or context
         elif found['kind'].endswith('error:'):
             errors.append(Error(found['text'], line or context))
-        elif errors and line and 'requested here' in found['text']:
+        elif errors and line and re.search('requested here|while substituting', found['text']):
             errors[-1].line = context = line
     return errors
 

@@ -1,6 +1,8 @@
 # Files of mistakes that must each give one compile error. check.py says how to write them.
 compile_fail_files = []
 
+compile_fail_files += ['layouts', 'copies', 'copies_2201']
+
 no_error_limit = cpp.get_id() == 'clang' ? ['-ferror-limit=0'] : []
 foreach name : compile_fail_files
   test('compile-fail-' + name, find_program('check.py'),

@@ -194,10 +194,10 @@ constexpr auto& get(tuple<Ts...>& entries)
 }
 
 template <size_t Index, class... Ts>
-constexpr tuple_element_t<Index, tuple<Ts...>>&& get(tuple<Ts...>&& entries)
+constexpr auto&& get(tuple<Ts...>&& entries)
 {
-    return static_cast<tuple_element_t<Index, tuple<Ts...>>&&>(
-        fractile::detail::storage::At<(Index < sizeof...(Ts) ? Index : 0)>(entries));
+    using Element = tuple_element_t<(Index < sizeof...(Ts) ? Index : 0), tuple<Ts...>>;
+    return static_cast<Element&&>(Std::get<Index>(entries));
 }
 
 template <class... Ts>

@@ -3,6 +3,16 @@
 
 #include <fractile/tensor/tensor.hpp>
 
+namespace fractile::detail {
+
+template <class Void, class Traits, class... Args>
+inline constexpr bool kTakesInBraces = false;
+template <class Traits, class... Args>
+inline constexpr bool kTakesInBraces<std::void_t<decltype(Traits{std::declval<const Args&>()...})>, Traits, Args...> =
+    true;
+
+} // namespace fractile::detail
+
 namespace AscendC::Te {
 
 // Kernels specialise this for operations of their own.
@@ -19,7 +29,15 @@ struct CopyTraits<Op, Holder, OpWith, HolderWith> {
     template <class... Args>
     constexpr auto with(const Args&... args) const
     {
-        return CopyTraits<OpWith, HolderWith>{args...};
+        using Bound = CopyTraits<OpWith, HolderWith>;
+        if constexpr (fractile::detail::kTakesInBraces<void, Bound, Args...>) {
+            return Bound{args...};
+        } else {
+            static_assert(fractile::detail::kNever<Bound>,
+                          "with: this atom takes no such parameters; a copy out of L0C takes FixpipeParams, CopyL12L0A "
+                          "takes Img2ColParams, and the other built-in copies take none");
+            return *this;
+        }
     }
 
     template <const TraitType& trait = defaultTrait, class... Args>
@@ -90,7 +108,22 @@ struct PlaceholderTraits {
 };
 
 template <class Traits>
-using UsableTraits = std::conditional_t<kHasTraitType<Traits>, Traits, PlaceholderTraits>;
+constexpr auto CheckedTraits()
+{
+    static_assert(kHasTraitType<Traits>,
+                  "MakeCopy: the operation must be built in, such as CopyGM2L1, or have a specialisation of "
+                  "CopyTraits, and a holder after it must have a TraitType and a static constexpr value");
+    return TypeTag<std::conditional_t<kHasTraitType<Traits>, Traits, PlaceholderTraits>>{};
+}
+
+template <class Traits>
+using UsableTraits = typename decltype(CheckedTraits<Traits>())::type;
+
+// What kernels pass where an atom belongs: the destination, or a bare operation.
+template <class T, class = void>
+inline constexpr bool kIsMistakenForAtom = kIsTensor<T>;
+template <class T>
+inline constexpr bool kIsMistakenForAtom<T, std::void_t<typename T::DefaultHolder>> = true;
 
 } // namespace fractile::detail
 
@@ -111,10 +144,6 @@ struct CopyAtom : CopyAtom<CopyTraits<Args...>> {
 
 template <class... Args>
 struct CopyAtom<CopyTraits<Args...>> : fractile::detail::UsableTraits<CopyTraits<Args...>> {
-    static_assert(fractile::detail::kHasTraitType<CopyTraits<Args...>>,
-                  "MakeCopy: the operation must be built in, such as CopyGM2L1, or have a specialisation of "
-                  "CopyTraits, and a holder after it must have a TraitType and a static constexpr value");
-
     using CopyTraitType = fractile::detail::UsableTraits<CopyTraits<Args...>>;
     using TraitType = typename CopyTraitType::TraitType;
     static constexpr const TraitType defaultTrait = CopyTraitType::defaultTrait;
@@ -156,10 +185,10 @@ void Copy(const CopyAtom<Args...>& atom, const Params&... params)
     atom.template Call<trait>(params...);
 }
 
-template <class Dst, class... Params, Std::enable_if_t<IsAttrTensorV<Dst>, int> = 0>
-void Copy(const Dst& /*dst*/, const Params&... /*params*/)
+template <class First, class... Params, Std::enable_if_t<fractile::detail::kIsMistakenForAtom<First>, int> = 0>
+void Copy(const First& /*first*/, const Params&... /*params*/)
 {
-    static_assert(fractile::detail::kNever<Dst>,
+    static_assert(fractile::detail::kNever<First>,
                   "Copy: the first argument must be an atom, as in Copy(MakeCopy(CopyGM2L1{}), dst, src)");
 }
 

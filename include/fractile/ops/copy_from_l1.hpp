@@ -182,7 +182,12 @@ struct CopyTraits<CopyL12L0AWith, Holder, T>
 
 template <class Holder>
 struct CopyTraits<CopyL12L0A, Holder> : fractile::detail::HeldCopyTraits<CopyL12L0A, Holder> {
-    constexpr CopyTraits with() const { return {}; }
+    template <class... Args>
+    constexpr CopyTraits with(const Args&... /*args*/) const
+    {
+        static_assert(sizeof...(Args) == 0, "with: CopyL12L0A takes nothing, or one Img2ColParams");
+        return {};
+    }
 
     template <class T>
     constexpr CopyTraits<CopyL12L0AWith, Holder, T> with(const Img2ColParams<T>& params) const
