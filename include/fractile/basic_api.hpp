@@ -10,6 +10,7 @@
 #include <fractile/classic/queues.hpp>
 #include <fractile/classic/utilities.hpp>
 #include <fractile/classic/vector.hpp>
+#include <fractile/classic/workspace.hpp>
 #include <fractile/layout/layout.hpp>
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/modes.hpp>

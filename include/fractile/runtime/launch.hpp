@@ -45,6 +45,17 @@ struct StagedKernel {
 
 void StageErased(const StagedKernel& kernel);
 
+template <class Body>
+void StageOn(uint32_t architecture, KernelKind kind, Body body)
+{
+    StageErased({kind, architecture, new Body(static_cast<Body&&>(body)),
+                 [](const void* staged) {
+                     Body copy = *static_cast<const Body*>(staged);
+                     copy();
+                 },
+                 [](void* staged) { delete static_cast<Body*>(staged); }});
+}
+
 } // namespace detail
 
 // Runs the kernel that this thread staged last. It has ended on return, but as on a device its results are only
@@ -57,12 +68,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <class Body>
 void Stage(KernelKind kind, Body body)
 {
-    detail::StageErased({kind, kTarget.version, new Body(static_cast<Body&&>(body)),
-                         [](const void* staged) {
-                             Body copy = *static_cast<const Body*>(staged);
-                             copy();
-                         },
-                         [](void* staged) { delete static_cast<Body*>(staged); }});
+    detail::StageOn(kTarget.version, kind, static_cast<Body&&>(body));
 }
 
 // kernel<<<config>>>(...) for plain C++: Launch(KernelKind::Cube, 4, [=] { ... }).

@@ -57,6 +57,15 @@ constexpr const char* NameOf(TilingField field)
 // The value of a static tiling's field that the run-time tiling supplies.
 inline constexpr int32_t kUnsetField = -1;
 
+constexpr TCubeTiling UnsetTiling()
+{
+    TCubeTiling tiling;
+    for (const NamedTilingField& named : kTilingFields) {
+        tiling.*named.field = kUnsetField;
+    }
+    return tiling;
+}
+
 // mxTypePara for scales that are loaded together with their data: a factor of 1 in each byte.
 inline constexpr int32_t kUnitScaleFactors = 0x01010101;
 

@@ -41,9 +41,7 @@ constexpr TilingCase DescribeProduct(uint32_t architecture, const Config& config
     product.c = DescribeOperand<C>();
     product.bias = DescribeOperand<Bias>();
     product.policy = policy;
-    for (const NamedTilingField& named : kTilingFields) {
-        product.tiling.*named.field = kUnsetField;
-    }
+    product.tiling = UnsetTiling();
     Configure(product, config);
     return product;
 }

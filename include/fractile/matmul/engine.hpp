@@ -1,0 +1,73 @@
+// A Matmul object without its template arguments. It is compiled once, in the library, so an instantiation costs little.
+#pragma once
+
+#include <fractile/classic/pipe.hpp>
+#include <fractile/matmul/modules.hpp>
+
+namespace fractile {
+
+// Which cores drive the object. On the others its calls do nothing.
+enum class MatmulDriver : uint8_t { CubeCore, VectorCores };
+
+struct MatmulState;
+
+class MatmulEngine {
+public:
+    // Each field of the declared tiling that is not kUnsetField overrides the run-time one.
+    MatmulEngine(const TilingCase& declared, MatmulDriver driver, const MatmulModules& modules,
+                 const MatmulCallbacks& callbacks = {});
+    MatmulEngine(const MatmulEngine&) = delete;
+    MatmulEngine& operator=(const MatmulEngine&) = delete;
+    FRACTILE_KEEP_CALL_SITE ~MatmulEngine();
+
+    // The vendor's calls that take no tensor. Init keeps the pointer, and each new block reads the tiling again.
+    FRACTILE_KEEP_CALL_SITE void Init(const TCubeTiling* tiling, AscendC::TPipe* pipe = nullptr);
+    FRACTILE_KEEP_CALL_SITE void SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t outputPitch = 0);
+    void SetOrgShape(int32_t m, int32_t n, int32_t k) { SetOrgShape(m, n, k, k); }
+    FRACTILE_KEEP_CALL_SITE void SetTail(int32_t m = -1, int32_t n = -1, int32_t k = -1);
+    FRACTILE_KEEP_CALL_SITE void SetSingleShape(int32_t m, int32_t n, int32_t k);
+    void DisableBias();
+    void ClearBias() { DisableBias(); }
+    void SetQuantScalar(uint64_t word);
+    FRACTILE_KEEP_CALL_SITE void SetHF32(bool enable = false, int32_t tiesAway = 0);
+    FRACTILE_KEEP_CALL_SITE void SetSubBlockIdx(uint8_t vectorCore);
+    void SetBatchNum(int32_t countOfA, int32_t countOfB);
+    FRACTILE_KEEP_CALL_SITE void SetUserDefInfo(uint64_t info);
+    FRACTILE_KEEP_CALL_SITE void SetSelfDefineData(uint64_t data);
+    FRACTILE_KEEP_CALL_SITE void End();
+
+    // Every call has finished when it returns.
+    void WaitIterateAll() {}
+    void WaitIterateBatch() {}
+
+    // What the typed calls lower to.
+    struct OutputTensor {
+        classic::View view;
+        uint8_t atomic = 0;
+        bool sequential = false;
+    };
+
+    // For REGIST_MATMUL_OBJ. False on a core that is to leave the kernel.
+    FRACTILE_KEEP_CALL_SITE bool Register();
+    FRACTILE_KEEP_CALL_SITE void Bind(MatmulInput input, const classic::View& tensor, bool transposed);
+    void BindScalarA(uint64_t bits);
+    FRACTILE_KEEP_CALL_SITE void BindBias(const classic::View& tensor);
+    FRACTILE_KEEP_CALL_SITE void BindQuantVector(const classic::View& tensor);
+    FRACTILE_KEEP_CALL_SITE void BindWorkspace(const classic::View& tensor);
+    FRACTILE_KEEP_CALL_SITE bool ComputeTile(bool partialSum, bool synchronous);
+    FRACTILE_KEEP_CALL_SITE void StoreTile(const OutputTensor& c);
+    FRACTILE_KEEP_CALL_SITE classic::View StoreTileInWorkspace();
+    FRACTILE_KEEP_CALL_SITE void ComputeBlock(const OutputTensor& c, bool computeNothing = false);
+
+    // Counts of 0 are those of SetBatchNum.
+    FRACTILE_KEEP_CALL_SITE void ComputeBatch(const OutputTensor& c, const BatchCall& batch, bool partialSum);
+    FRACTILE_KEEP_CALL_SITE void ComputeRounds(int64_t rounds, const BatchCall& batch, bool partialSum, uint8_t atomic);
+
+    // The next round's results in the workspace. They are also copied to `ub` unless that is null.
+    FRACTILE_KEEP_CALL_SITE classic::View FetchRound(const classic::View* ub, const BatchCall& batch);
+
+private:
+    MatmulState* state_; // owned
+};
+
+} // namespace fractile

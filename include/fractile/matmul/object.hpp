@@ -1,0 +1,256 @@
+// The Matmul object: C = A x B + bias. It checks what types can tell, and leaves the rest to the engine.
+#pragma once
+
+#include <type_traits>
+
+#include <fractile/matmul/engine.hpp>
+#include <fractile/matmul/policies.hpp>
+#include <fractile/matmul/static_check.hpp>
+#include <fractile/tiling/static_tiling.hpp>
+
+namespace AscendC {
+
+// Functions that replace the copy of a tile out of L0C, of A into L1 and of B into L1.
+template <fractile::CopyOutCallback copyOut = nullptr, fractile::CopyInCallback copyA = nullptr,
+          fractile::CopyInCallback copyB = nullptr>
+struct MatmulCallBackFunc {
+    static constexpr fractile::MatmulCallbacks kCallbacks = {copyOut, copyA, copyB};
+};
+
+} // namespace AscendC
+
+namespace fractile {
+namespace detail {
+
+// Whether `Tensor` is a classic tensor of `Element`.
+template <class Tensor, class Element>
+inline constexpr bool kIsTensorOf =
+    std::is_same_v<Tensor, AscendC::GlobalTensor<Element>> || std::is_same_v<Tensor, AscendC::LocalTensor<Element>>;
+
+constexpr bool IsStorable(const OperandType& input, bool isA)
+{
+    const bool row = isA && (input.format == CubeFormat::VECTOR || input.format == CubeFormat::SCALAR);
+    const bool matrix = input.format == CubeFormat::ND || input.format == CubeFormat::ND_ALIGN;
+    if (input.InL1()) {
+        return input.format == CubeFormat::NZ || row;
+    }
+    return input.format == CubeFormat::NZ || matrix || row || (input.format == CubeFormat::COLUMN_MAJOR && input.InGm());
+}
+
+} // namespace detail
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+template <class A, class B, class C, class Bias, const auto& config, PolicyKind policy>
+inline constexpr TilingCase kDeclaredProduct = DescribeProduct<A, B, C, Bias>(kTarget.version, config, policy);
+
+// All but IterateBatch, whose arguments depend on the driver.
+template <class Policy, class A, class B, class C, class Bias, const auto& config, class Callbacks>
+class MatmulObject : PolicyModules<Policy>, public MatmulEngine {
+    static constexpr const TilingCase& kDeclared = kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>;
+
+    static_assert(!kTarget.RunsKernels() || SupportsInputs(kDeclared), "Matmul: " FRACTILE_MATMUL_INPUTS);
+    static_assert(!SupportsInputs(kDeclared) || SupportsOutput(kDeclared), "Matmul: " FRACTILE_MATMUL_OUTPUTS);
+    static_assert(detail::IsStorable(kDeclared.a, true) && detail::IsStorable(kDeclared.b, false),
+                  "Matmul: an input must be ND or NZ; in L1 only NZ, in GM also COLUMN_MAJOR, and A also VECTOR");
+    static_assert(EnumSet<CubeFormat>{CubeFormat::ND, CubeFormat::ND_ALIGN, CubeFormat::NZ, CubeFormat::COLUMN_MAJOR}.Has(
+                      C::format),
+                  "Matmul: C must be ND, ND_ALIGN, NZ or COLUMN_MAJOR");
+    static_assert(A::layout == B::layout, "Matmul: A and B must have the same LayoutMode");
+    static_assert(!kDeclared.Scaled() || detail::ScaleModules<Policy>::kPresent,
+                  "Matmul: inputs with scales need MatmulWithScalePolicy, or a policy that derives from it");
+    static_assert(Policy::kKind != PolicyKind::SplitN || C::format != CubeFormat::NZ,
+                  "Matmul: SplitNMatmulPolicy needs an ND C, not NZ");
+
+public:
+    // The policy's own, for a scheduler that has settings.
+    using PolicyModules<Policy>::GetScheduler;
+
+    template <class Tensor, class = decltype(&Tensor::Untyped)>
+    void SetTensorA(const Tensor& a, bool transposed = false)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, typename A::T>, "SetTensorA: the tensor must have A's element type");
+        Bind(MatmulInput::A, a.Untyped(), transposed);
+    }
+
+    // A is one row of this value.
+    void SetTensorA(typename A::T value)
+    {
+        uint64_t bits = 0;
+        __builtin_memcpy(&bits, &value, sizeof value);
+        BindScalarA(bits);
+    }
+
+    template <class Tensor>
+    void SetTensorB(const Tensor& b, bool transposed = false)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, typename B::T>, "SetTensorB: the tensor must have B's element type");
+        Bind(MatmulInput::B, b.Untyped(), transposed);
+    }
+
+    template <class Tensor>
+    void SetTensorScaleA(const Tensor& scales, bool transposed = false)
+    {
+        BindScales(MatmulInput::ScaleA, scales, transposed);
+    }
+
+    template <class Tensor>
+    void SetTensorScaleB(const Tensor& scales, bool transposed = true)
+    {
+        BindScales(MatmulInput::ScaleB, scales, transposed);
+    }
+
+    template <class Tensor>
+    void SetBias(const Tensor& bias)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, typename Bias::T>,
+                      "SetBias: the tensor must have the element type of the fourth template argument of Matmul");
+        BindBias(bias.Untyped());
+    }
+
+    template <class Tensor>
+    void SetQuantVector(const Tensor& words)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, uint64_t>, "SetQuantVector: the tensor must be of uint64_t");
+        BindQuantVector(words.Untyped());
+    }
+
+    template <class Element>
+    void SetWorkspace(const AscendC::GlobalTensor<Element>& workspace)
+    {
+        BindWorkspace(workspace.Untyped());
+    }
+
+    template <class Element>
+    void SetWorkspace(const Element* workspace, int64_t /*count*/)
+    {
+        BindWorkspace(classic::BytesAt(AscendC::TPosition::GM, reinterpret_cast<uintptr_t>(workspace), 0));
+    }
+
+    // No format is converted in UB here.
+    template <class Element>
+    void SetLocalWorkspace(const AscendC::LocalTensor<Element>& /*scratch*/)
+    {
+    }
+
+    template <bool sync = true>
+    bool Iterate(bool enPartialSum = false)
+    {
+        static_assert(Policy::kKind != PolicyKind::NBuffer33,
+                      "Iterate: NBuffer33MatmulPolicy yields no single tiles; call IterateAll");
+        return ComputeTile(enPartialSum, sync);
+    }
+
+    template <bool sync = true, class Tensor, class = decltype(&Tensor::Untyped)>
+    void GetTensorC(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    {
+        StoreTile({OutputView(c), enAtomic, enSequentialWrite});
+    }
+
+    // After Iterate<false>: the next tile, packed in the workspace.
+    template <bool sync = true>
+    AscendC::GlobalTensor<typename C::T> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false)
+    {
+        return AscendC::GlobalTensor<typename C::T>(StoreTileInWorkspace());
+    }
+
+    template <bool sync = true, class Tensor>
+    void IterateAll(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                    bool /*waitIterateAll*/ = false, bool fakeMsg = false)
+    {
+        ComputeBlock({OutputView(c), enAtomic, enSequentialWrite}, fakeMsg);
+    }
+
+    template <bool sync = true, bool waitIterateBatch = false>
+    void IterateNBatch(uint32_t rounds, uint32_t batchA, uint32_t batchB, bool enSequentialWrite, uint32_t strideA = 0,
+                       uint32_t strideB = 0, uint32_t strideC = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
+    {
+        ComputeRounds(rounds, {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum, enAtomic);
+    }
+
+    template <bool sync = true>
+    AscendC::GlobalTensor<typename C::T> GetBatchTensorC(uint32_t batchA, uint32_t batchB,
+                                                         bool /*enSequentialWrite*/ = false)
+    {
+        return AscendC::GlobalTensor<typename C::T>(FetchRound(nullptr, {batchA, batchB}));
+    }
+
+    template <bool sync = true>
+    void GetBatchTensorC(const AscendC::LocalTensor<typename C::T>& c, uint32_t batchA, uint32_t batchB,
+                         bool /*enSequentialWrite*/ = false)
+    {
+        FetchRound(&c.Untyped(), {batchA, batchB});
+    }
+
+protected:
+    explicit MatmulObject(MatmulDriver driver)
+        : MatmulEngine(kDeclared, driver, PolicyModules<Policy>::List(), Callbacks::kCallbacks)
+    {
+        detail::StaticCheck<kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>>::Run();
+    }
+
+    template <class Tensor>
+    static const classic::View& OutputView(const Tensor& c)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, typename C::T>,
+                      "GetTensorC, IterateAll, IterateBatch: the tensor must have C's element type");
+        return c.Untyped();
+    }
+
+private:
+    template <class Tensor>
+    void BindScales(MatmulInput input, const Tensor& scales, bool transposed)
+    {
+        static_assert(detail::kIsTensorOf<Tensor, fp8_e8m0_t> && kDeclared.Scaled(),
+                      "SetTensorScaleA, SetTensorScaleB: the tensor must be of fp8_e8m0_t, and A and B must be "
+                      "declared with MatmulTypeWithScale");
+        Bind(input, scales.Untyped(), transposed);
+    }
+};
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile
+
+namespace AscendC {
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// The object that a cube core owns.
+template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<>,
+          template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
+class MatmulImpl
+    : public fractile::MatmulObject<Policy<config, MatmulImpl<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>,
+                                    A, B, C, Bias, config, Callbacks> {
+public:
+    MatmulImpl() : MatmulImpl::MatmulObject(fractile::MatmulDriver::CubeCore) {}
+
+    template <bool sync = true, class Tensor>
+    void IterateBatch(const Tensor& c, bool enPartialSum, uint8_t enAtomic, bool enSequentialWrite,
+                      uint32_t strideA = 0, uint32_t strideB = 0, uint32_t strideC = 0)
+    {
+        this->ComputeBatch({this->OutputView(c), enAtomic}, {0, 0, strideA, strideB, strideC, enSequentialWrite},
+                           enPartialSum);
+    }
+};
+
+// The object that each vector core of a mixed kernel drives.
+template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<>,
+          template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
+class MatmulClient
+    : public fractile::MatmulObject<Policy<config, MatmulClient<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>,
+                                    A, B, C, Bias, config, Callbacks> {
+public:
+    MatmulClient() : MatmulClient::MatmulObject(fractile::MatmulDriver::VectorCores) {}
+
+    template <bool sync = true, bool waitIterateBatch = false, class Tensor>
+    void IterateBatch(const Tensor& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite, uint32_t strideA = 0,
+                      uint32_t strideB = 0, uint32_t strideC = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
+    {
+        this->ComputeBatch({this->OutputView(c), enAtomic},
+                           {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum);
+    }
+};
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace AscendC

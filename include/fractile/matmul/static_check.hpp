@@ -1,0 +1,54 @@
+// Turns each tiling rule that template arguments already break into one compile error.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <fractile/tiling/rules.hpp>
+
+namespace fractile::detail {
+
+// The compiler prints the template arguments, and so the numbers and the value that would mend the field.
+template <TilingRule rule, long long got, long long bound, TilingField field, int32_t mend>
+struct BrokenTilingRule {
+#define FRACTILE_RULE(id, demand, advice)                                                                              \
+    static_assert(rule != TilingRule::id, "Matmul: " #id ": " demand "; " advice);
+    FRACTILE_TILING_RULES(FRACTILE_RULE)
+#undef FRACTILE_RULE
+};
+
+// The others wait for Init: a warning cannot be given at compile time, and a run-time tiling is checked as a whole.
+constexpr Violations CompileTimeViolations(const TilingCase& declared)
+{
+    Violations fatal;
+    for (const Violation& violation : CheckKnownFields(declared)) {
+        const bool repeated = fatal.count != 0 && fatal.items[fatal.count - 1].rule == violation.rule;
+        if (!repeated && (declared.staticTiling ? IsErrorInKernel(violation.rule) : IsConfigRule(violation.rule))) {
+            fatal.items[fatal.count++] = violation;
+        }
+    }
+    return fatal;
+}
+
+constexpr long long Saturated(WideInteger value)
+{
+    return value > INT64_MAX ? INT64_MAX : static_cast<long long>(value);
+}
+
+template <const TilingCase& declared>
+struct StaticCheck {
+    static constexpr Violations kBroken = CompileTimeViolations(declared);
+
+    template <size_t... index>
+    static constexpr size_t Raise(std::index_sequence<index...> /*indices*/)
+    {
+        return (sizeof(BrokenTilingRule<kBroken.items[index].rule, Saturated(kBroken.items[index].got),
+                                        Saturated(kBroken.items[index].bound), kBroken.items[index].field,
+                                        kBroken.items[index].value>) +
+                ... + 1);
+    }
+
+    static constexpr void Run() { Raise(std::make_index_sequence<kBroken.count>{}); }
+};
+
+} // namespace fractile::detail

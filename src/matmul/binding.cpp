@@ -1,0 +1,295 @@
+// The calls that set a Matmul object up: its tiling, its shapes and its tensors.
+#include <cstring>
+
+#include <fractile/tiling/rules.hpp>
+
+#include "classic/operands.hpp"
+#include "matmul/state.hpp"
+#include "tiling/describe.hpp"
+
+namespace fractile {
+namespace {
+
+using T = TCubeTiling;
+using Kind = BoundTensor::Kind;
+
+// The fields that no product can do without.
+constexpr TilingField kNeededFields[] = {&T::M,           &T::N,           &T::Ka,      &T::Kb,      &T::singleCoreM,
+                                         &T::singleCoreN, &T::singleCoreK, &T::baseM,   &T::baseN,   &T::baseK,
+                                         &T::depthA1,     &T::depthB1,     &T::stepM,   &T::stepN,   &T::stepKa,
+                                         &T::stepKb};
+
+void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
+{
+    for (const NamedTilingField& named : kTilingFields) {
+        if (overrides.*named.field != kUnsetField) {
+            tiling.*named.field = overrides.*named.field;
+        }
+    }
+}
+
+bool KeepsRules(const MatmulState& state, const TCubeTiling& tiling)
+{
+    const bool complete = state.runTimeTiling != nullptr;
+    for (const TilingField field : kNeededFields) {
+        if (!complete && tiling.*field == kUnsetField) {
+            return state.Reject("%s: the tiling is null, and the config does not fix %s; pass a TCubeTiling, or give "
+                                "GetMatmulApiTiling both the single-core and the basic shape",
+                                NameOf(field));
+        }
+    }
+    TilingCase product = state.declared;
+    product.tiling = tiling;
+    product.coreCount = static_cast<int32_t>(CurrentCore().architecture->cubeCores) *
+                        (state.driver == MatmulDriver::VectorCores ? 2 : 1);
+    const Violations violations = complete ? CheckTiling(product) : CheckKnownFields(product);
+    if (violations.count != 0) {
+        Report(violations.HasErrorInKernel() ? Severity::Error : Severity::Warning, FindingKind::Parameter,
+               "%s: the tiling breaks %s%s", state.context.call, violations.count == 1 ? "" : "these rules:",
+               (violations.count == 1 ? Describe(violations.items[0]) : Describe(violations)).c_str());
+    } else if (violations.unfitAsStatic) {
+        Report(Severity::Warning, FindingKind::Parameter, "%s: %s", state.context.call, kUnfitAsStaticText);
+    }
+    return !violations.HasErrorInKernel();
+}
+
+// A tensor that is refused counts as never set. Only a vector core can send data from UB.
+BoundTensor Bound(const MatmulState& state, const classic::View& tensor)
+{
+    const auto spaces = state.driver == MatmulDriver::VectorCores ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
+                                                                  : EnumSet<Space>{Space::GM, Space::L1};
+    return classic::IsOperand(state.context.call, "the tensor", tensor, spaces)
+               ? BoundTensor{Kind::Tensor, tensor.address}
+               : BoundTensor{};
+}
+
+void SetBlock(MatmulState& state, int32_t m, int32_t n, int32_t k)
+{
+    const char* call = state.context.call;
+    if (InRange(call, "m", m, kUnsetField, INT32_MAX) && InRange(call, "n", n, kUnsetField, INT32_MAX) &&
+        (k == kUnsetField || InRange(call, "k", k, 1, INT32_MAX))) {
+        TCubeTiling& shapes = state.shapes;
+        shapes.singleCoreM = m == kUnsetField ? shapes.singleCoreM : m;
+        shapes.singleCoreN = n == kUnsetField ? shapes.singleCoreN : n;
+        shapes.singleCoreK = k == kUnsetField ? shapes.singleCoreK : k;
+        state.Restart();
+    }
+}
+
+} // namespace
+
+MatmulState::MatmulState(const TilingCase& declaredProduct, MatmulDriver driverOfObject,
+                         const MatmulModules& policyModules, const MatmulCallbacks& callbacks)
+    : declared(declaredProduct), driver(driverOfObject), modules(policyModules), pipeline(context, modules),
+      shapes(UnsetTiling())
+{
+    context.product = declared;
+    context.callbacks = callbacks;
+}
+
+bool MatmulState::Enter(const char* call)
+{
+    context.call = call;
+    return (CurrentCore().kind == CoreKind::Cube) == (driver == MatmulDriver::CubeCore);
+}
+
+bool MatmulState::ReadTiling()
+{
+    if (!initialised) {
+        return Reject("%s: the object has no tiling; pass one to REGIST_MATMUL_OBJ or Init first");
+    }
+    TCubeTiling tiling = runTimeTiling != nullptr ? *runTimeTiling : UnsetTiling();
+    Override(tiling, declared.tiling);
+    if (!checked || std::memcmp(&*checked, &tiling, sizeof tiling) != 0) {
+        checked = tiling;
+        usable = KeepsRules(*this, tiling);
+    }
+    Override(tiling, shapes);
+    context.product.tiling = tiling;
+    return usable;
+}
+
+void MatmulState::Restart()
+{
+    cursor.reset();
+    if (yielded) {
+        yielded->others = 0;
+    }
+}
+
+void MatmulState::ExpectAllowed(bool allowed, const char* option) const
+{
+    if (!allowed) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: the config's %s promises that this call is not made; change the config", context.call, option);
+    }
+}
+
+MatmulEngine::MatmulEngine(const TilingCase& declared, MatmulDriver driver, const MatmulModules& modules,
+                           const MatmulCallbacks& callbacks)
+    : state_(new MatmulState(declared, driver, modules, callbacks))
+{
+}
+
+MatmulEngine::~MatmulEngine()
+{
+    if (InKernel()) {
+        state_->pipeline.Release();
+    }
+    delete state_;
+}
+
+bool MatmulEngine::Register()
+{
+    const bool drives = state_->Enter("REGIST_MATMUL_OBJ");
+    if (!drives && state_->driver == MatmulDriver::VectorCores && CurrentCore().vectorCores == 0) {
+        state_->Reject("%s: in mixed mode vector cores drive the object, and this kernel has none; define "
+                       "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
+    }
+    return drives || state_->driver == MatmulDriver::CubeCore;
+}
+
+void MatmulEngine::Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/)
+{
+    if (state_->Enter("Init")) {
+        state_->initialised = true;
+        state_->runTimeTiling = tiling;
+        state_->checked.reset();
+        state_->shapes = UnsetTiling();
+        state_->context.outputPitch = 0;
+        state_->Restart();
+        state_->ReadTiling();
+    }
+}
+
+void MatmulEngine::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t outputPitch)
+{
+    const char* call = "SetOrgShape";
+    if (state_->Enter(call) && InRange(call, "orgM", m, 1, INT32_MAX) && InRange(call, "orgN", n, 1, INT32_MAX) &&
+        InRange(call, "orgKa", ka, 1, INT32_MAX) && InRange(call, "orgKb", kb, 1, INT32_MAX) &&
+        InRange(call, "orgKc", outputPitch, 0, INT32_MAX)) {
+        state_->ExpectAllowed(state_->declared.config.enableSetOrgShape, "enableSetOrgShape");
+        // The strides count at once, also for a tile that is waiting to be stored.
+        for (TCubeTiling* tiling : {&state_->shapes, &state_->context.product.tiling}) {
+            tiling->M = m;
+            tiling->N = n;
+            tiling->Ka = ka;
+            tiling->Kb = kb;
+        }
+        state_->context.outputPitch = outputPitch;
+    }
+}
+
+void MatmulEngine::SetTail(int32_t m, int32_t n, int32_t k)
+{
+    if (state_->Enter("SetTail")) {
+        state_->ExpectAllowed(state_->declared.config.enableSetTail, "enableSetTail");
+        SetBlock(*state_, m, n, k);
+    }
+}
+
+void MatmulEngine::SetSingleShape(int32_t m, int32_t n, int32_t k)
+{
+    if (state_->Enter("SetSingleShape")) {
+        SetBlock(*state_, m, n, k);
+    }
+}
+
+void MatmulEngine::Bind(MatmulInput input, const classic::View& tensor, bool transposed)
+{
+    constexpr const char* calls[] = {"SetTensorA", "SetTensorB", "SetTensorScaleA", "SetTensorScaleB"};
+    if (!state_->Enter(calls[static_cast<size_t>(input)])) {
+        return;
+    }
+    const OperandType& type = state_->context.TypeOf(input);
+    if (transposed && !type.transposed && !IsScale(input)) {
+        state_->Reject("%s: the second argument is true, but the MatmulType has isTrans false; set it to true");
+    }
+    BoundTensor& bound = state_->context.inputs[static_cast<size_t>(input)];
+    bound = Bound(*state_, tensor);
+    bound.transposed = transposed && type.format != CubeFormat::VECTOR;
+    state_->Restart();
+}
+
+void MatmulEngine::BindScalarA(uint64_t bits)
+{
+    state_->context.inputs[static_cast<size_t>(MatmulInput::A)] = {.kind = Kind::Scalar, .bits = bits};
+    state_->Restart();
+}
+
+void MatmulEngine::BindBias(const classic::View& tensor)
+{
+    MatmulState& state = *state_;
+    if (!state.Enter("SetBias")) {
+        return;
+    }
+    state.ExpectAllowed(state.declared.config.enableSetBias, "enableSetBias");
+    if (!SupportsBias(state.declared)) {
+        state.Reject("%s: got %s, but " FRACTILE_MATMUL_BIASES, NameOf(state.declared.bias.type));
+        return;
+    }
+    if (state.initialised && state.ReadTiling() && state.context.Tiling().isBias == 0) {
+        state.Reject("%s: the tiling has isBias 0; call EnableBias(true) before GetTiling");
+    }
+    state.context.bias = Bound(state, tensor);
+    state.Restart();
+}
+
+void MatmulEngine::DisableBias() { state_->context.bias = {}; }
+
+void MatmulEngine::SetQuantScalar(uint64_t word) { state_->context.quant = {.kind = Kind::Scalar, .bits = word}; }
+
+void MatmulEngine::BindQuantVector(const classic::View& tensor)
+{
+    if (state_->Enter("SetQuantVector")) {
+        state_->ExpectAllowed(state_->declared.config.enableQuantVector, "enableQuantVector");
+        state_->context.quant = Bound(*state_, tensor);
+    }
+}
+
+void MatmulEngine::BindWorkspace(const classic::View& tensor)
+{
+    if (state_->Enter("SetWorkspace") && classic::IsOperand("SetWorkspace", "the tensor", tensor, {Space::GM})) {
+        state_->workspace = tensor.address;
+    }
+}
+
+void MatmulEngine::SetHF32(bool enable, int32_t tiesAway)
+{
+    if (InRange("SetHF32", "the rounding mode", tiesAway, 0, 1)) {
+        state_->hf32 = {enable, tiesAway == 1};
+    }
+}
+
+void MatmulEngine::SetSubBlockIdx(uint8_t vectorCore)
+{
+    if (InRange("SetSubBlockIdx", "the index", vectorCore, 0, 1) && state_->driver == MatmulDriver::CubeCore) {
+        state_->vectorCore = vectorCore;
+    }
+}
+
+void MatmulEngine::SetBatchNum(int32_t countOfA, int32_t countOfB)
+{
+    state_->countOfA = countOfA;
+    state_->countOfB = countOfB;
+}
+
+void MatmulEngine::SetUserDefInfo(uint64_t info) { state_->context.callbacks.info = info; }
+
+void MatmulEngine::SetSelfDefineData(uint64_t data)
+{
+    if (state_->Enter("SetSelfDefineData")) {
+        state_->ExpectAllowed(state_->declared.config.enableSetDefineData, "enableSetDefineData");
+        state_->context.callbacks.data = data;
+    }
+}
+
+void MatmulEngine::End()
+{
+    if (state_->Enter("End")) {
+        state_->ExpectAllowed(state_->declared.config.enableEnd, "enableEnd");
+        state_->pipeline.Release();
+    }
+}
+
+} // namespace fractile

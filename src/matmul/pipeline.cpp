@@ -1,0 +1,189 @@
+// The loop along K, and the locks that order its loads, products and stores.
+#include "matmul/pipeline.hpp"
+
+#include <fractile/ops/cube.hpp>
+
+#include "matmul/moves.hpp"
+
+namespace fractile {
+namespace {
+
+Pipe PipeThatLoads(const BoundTensor& tensor) { return tensor.address.space == Space::UB ? Pipe::MTE3 : Pipe::MTE2; }
+
+// A section, if there is a mutex.
+std::optional<Section> SectionIf(const char* call, Pipe pipe, std::optional<uint8_t> mutex)
+{
+    return mutex ? std::optional<Section>(std::in_place, call, pipe, *mutex) : std::nullopt;
+}
+
+InputWindow WindowOf(const MatmulContext& context, MatmulInput input, SlotTag first, SlotTag tiles)
+{
+    const TCubeTiling& tiling = context.Tiling();
+    const int64_t width = context.TileWidth(input);
+    return {first.across * width, first.alongK * tiling.baseK,
+            MatmulContext::Clipped(first.across, tiles.across, width, context.BlockWidth(input)),
+            MatmulContext::Clipped(first.alongK, tiles.alongK, tiling.baseK, tiling.singleCoreK)};
+}
+
+StagedWindow PartOf(const StoredMatrix& inL1, const StoredWindow& part)
+{
+    return {inL1.At(part.row, part.column), inL1.PitchBytes()};
+}
+
+} // namespace
+
+MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t across, int64_t kTile)
+{
+    const auto tileAt = [&](SlotTag place) {
+        return StoredWindowOf(context_, input, WindowOf(context_, input, place, {1, 1}));
+    };
+    const BoundTensor& tensor = context_.Tensor(input);
+    if (tensor.address.space == Space::L1) {
+        return {PartOf(StoredInput(context_, input), tileAt({across, kTile})), std::nullopt};
+    }
+
+    const auto index = static_cast<size_t>(input);
+    const InputPlan& plan = plan_->inputs[index];
+    const SlotTag within = {across % plan.tilesAcross, kTile % plan.tilesAlongK};
+    const SlotTag first = {across - within.across, kTile - within.alongK};
+    Slot* slot = l1_[index].Find(first);
+    if (slot == nullptr) {
+        slot = &l1_[index].Take(first);
+        const InputWindow window = WindowOf(context_, input, first, {plan.tilesAcross, plan.tilesAlongK});
+        {
+            const Section load(context_.call, PipeThatLoads(tensor), slot->mutex);
+            slot->staged = modules_.copyIn[index]->Load(context_, input, slot->address, window);
+        }
+        if (context_.product.Scaled() && !IsScale(input) && window.depth % TilingCase::kScaleLineElements != 0) {
+            const Section padding(context_.call, Pipe::MTE2, slot->mutex);
+            PadDepthWithZeros(context_, input, slot->staged, window);
+        }
+    }
+    return {PartOf(StagedMatrix(context_, input, slot->staged), tileAt(within)), slot->mutex};
+}
+
+const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTile)
+{
+    Slots& l0 = IsLeft(input) ? l0a_ : l0b_;
+    const SlotTag place = {across, kTile};
+
+    // Only the outer product keeps a tile in L0 for its neighbour.
+    if (const Slot* kept = context_.product.OuterProduct() ? l0.Find(place) : nullptr) {
+        return *kept;
+    }
+    const Slot& slot = l0.Take(place);
+    const InputWindow tile = WindowOf(context_, input, place, {1, 1});
+    const Section target(context_.call, Pipe::MTE1, slot.mutex);
+    {
+        const StagedTile data = Stage(input, across, kTile);
+        const auto source = SectionIf(context_.call, Pipe::MTE1, data.mutex);
+        LoadTile(context_, input, slot.address, data.window, tile);
+    }
+    if (context_.product.Scaled()) {
+        const StagedTile scales = Stage(IsLeft(input) ? MatmulInput::ScaleA : MatmulInput::ScaleB, across, kTile);
+        const auto source = SectionIf(context_.call, Pipe::MTE1, scales.mutex);
+        LoadScales(context_, slot.address, scales.window, tile);
+    }
+    return slot;
+}
+
+const Slot& MatmulPipeline::FeedBias(int64_t column)
+{
+    if (const Slot* kept = biasTable_.Find({column})) {
+        return *kept;
+    }
+    const bool inL1 = context_.bias.address.space == Space::L1;
+    const Slot* row = inL1 ? nullptr : &biasInL1_.Take();
+    const std::optional<uint8_t> mutex = inL1 ? std::nullopt : std::optional(row->mutex);
+    isa::Address staged = inL1 ? context_.bias.address : row->address;
+    {
+        const auto load = SectionIf(context_.call, PipeThatLoads(context_.bias), mutex);
+        staged = modules_.bias->Load(context_, staged, column);
+    }
+    const Slot& slot = biasTable_.Take(SlotTag{column});
+    const Section target(context_.call, Pipe::MTE1, slot.mutex);
+    const auto source = SectionIf(context_.call, Pipe::MTE1, mutex);
+    LoadBias(context_, slot.address, staged, context_.ColumnsOf(column));
+    return slot;
+}
+
+isa::Mmad MatmulPipeline::ProductOf(const SummedTile& sums, const Slot& a, const Slot& b, int64_t kTile) const
+{
+    const TilingCase& product = context_.product;
+    const int64_t depth = context_.DepthOf(kTile);
+    // Some architectures read an A of one row as a vector, so a second row goes along and is never stored.
+    const auto m = static_cast<uint32_t>(std::max<int64_t>(sums.rows, 2));
+    return {.c = sums.address,
+            .a = a.address,
+            .b = b.address,
+            .aType = product.a.type,
+            .bType = product.b.type,
+            .m = m,
+            .n = static_cast<uint32_t>(sums.columns),
+            .k = static_cast<uint32_t>(product.Scaled() ? RoundUp(depth, TilingCase::kScaleLineElements) : depth),
+            .left = ops::LeftFormatFor(m, true),
+            .scaled = product.Scaled()};
+}
+
+SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, bool unitFlag)
+{
+    const char* call = context_.call;
+    const Slot& c = accumulate ? sums_.Newest() : sums_.Take();
+    const SummedTile sums = {tile, context_.RowsOf(tile.row), context_.ColumnsOf(tile.column), c.address,
+                             unitFlag ? isa::UnitFlag::HandOver : isa::UnitFlag::Off};
+    const Slot* bias = context_.bias.IsBound() && !accumulate ? &FeedBias(tile.column) : nullptr;
+
+    const Section result(call, Pipe::M, c.mutex);
+    for (int64_t step = 0; step < range.count; ++step) {
+        const int64_t kTile = range.first + (range.rotation + step) % range.count;
+        const Slot& a = Feed(MatmulInput::A, tile.row, kTile);
+        const Slot& b = Feed(MatmulInput::B, tile.column, kTile);
+        isa::Mmad mmad = ProductOf(sums, a, b, kTile);
+        std::optional<Section> biasRow;
+        if (step == 0 && bias != nullptr) {
+            biasRow.emplace(call, Pipe::M, bias->mutex);
+            mmad.start = isa::Mmad::Start::BiasRow;
+            mmad.bias = bias->address;
+        } else if (step == 0 && !accumulate) {
+            mmad.start = isa::Mmad::Start::Zero;
+        }
+        if (unitFlag) {
+            mmad.unitFlag = step + 1 == range.count ? isa::UnitFlag::HandOver : isa::UnitFlag::Keep;
+        }
+        const Section left(call, Pipe::M, a.mutex);
+        const Section right(call, Pipe::M, b.mutex);
+        ops::IssueMmad(call, mmad);
+    }
+    holdsSums_ = true;
+    return sums;
+}
+
+void MatmulPipeline::Store(const MatmulOutput& output, SummedTile sums)
+{
+    const char* call = context_.call;
+    const BoundTensor& quant = context_.quant;
+    std::optional<uint8_t> words;
+    if (quant.kind == BoundTensor::Kind::Tensor) {
+        sums.quantWords = Advanced(quant.address, sums.tile.column * context_.Tiling().baseN, DataType::UInt64);
+    }
+    if (plan_->quantWords.count != 0) {
+        const Slot& slot = quantWords_.Take();
+        const Section load(call, PipeThatLoads(quant), slot.mutex);
+        StageRow(call, slot.address, sums.quantWords, sums.columns, DataType::UInt64);
+        sums.quantWords = slot.address;
+        words = slot.mutex;
+    }
+    const auto parameters = SectionIf(call, Pipe::FIX, words);
+    const bool locked = sums.unitFlag == isa::UnitFlag::Off;
+    const auto source = SectionIf(call, Pipe::FIX, locked ? std::optional(sums_.Newest().mutex) : std::nullopt);
+    modules_.copyOut->Store(context_, output, sums);
+}
+
+void MatmulPipeline::EndUnitFlags()
+{
+    for (const Slot& slot : sums_) {
+        const Section stores(context_.call, Pipe::FIX, slot.mutex);
+    }
+}
+
+} // namespace fractile

@@ -1,0 +1,185 @@
+// How much of each memory a Matmul object takes, and how it hands it on.
+#include <cinttypes>
+#include <utility>
+
+#include <fractile/runtime/report.hpp>
+#include <fractile/tiling/exact.hpp>
+
+#include "matmul/pipeline.hpp"
+
+namespace fractile {
+namespace {
+
+constexpr int64_t kSumBytes = 4;
+constexpr uint8_t kMutexesOfSmallBuffers = 2;
+
+// Queues have the library's flags below this id.
+constexpr uint8_t kHandOverFlag = 255;
+
+static_assert(isa::kFirstLibraryMutex + kMatmulInputCount * CubeInBuffer::kMostLoads + 6 * kMutexesOfSmallBuffers <=
+              UINT8_MAX);
+
+bool NeedsL1(const BoundTensor& tensor) { return tensor.IsBound() && tensor.address.space != Space::L1; }
+
+// Two buffers are the two halves of the memory, as the scales of an MX product need.
+SlotPlan Halves(Space space, int64_t tileBytes, bool wantsTwo)
+{
+    const int64_t room = CurrentCore().architecture->BytesOf(space);
+    return {0, room / 2, wantsTwo ? BuffersThatFit(tileBytes, room) : 1};
+}
+
+} // namespace
+
+LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
+{
+    LoadPlan plan = modules_.inBuffer[static_cast<size_t>(input)]->Plan(context_, input);
+    for (int64_t* count : {&plan.tilesAcross, &plan.tilesAlongK, &plan.loads}) {
+        *count = std::clamp<int64_t>(*count, 1, INT32_MAX);
+    }
+
+    // A callback copies one tile, and a tile that would start within a fractal needs a load of its own.
+    const Footprint footprint = context_.FootprintFor(input);
+    const bool byCallback = context_.CallbackFor(input) != nullptr;
+    const auto separate = [&](int64_t& tiles, bool wholeFractals) {
+        if (byCallback || !wholeFractals) {
+            plan.loads = std::min(plan.loads * std::exchange(tiles, 1), CubeInBuffer::kMostLoads);
+        }
+    };
+    separate(plan.tilesAcross, context_.TileWidth(input) % footprint.WidthUnit() == 0);
+    separate(plan.tilesAlongK, context_.Tiling().baseK % footprint.DepthUnit() == 0);
+    plan.loads = std::min(plan.loads, CubeInBuffer::kMostLoads);
+    return plan;
+}
+
+SlotPlan MatmulPipeline::PlanL0(MatmulInput input) const
+{
+    const TCubeTiling& tiling = context_.Tiling();
+    const int64_t bytes = context_.FootprintFor(input).L0Bytes(context_.TileWidth(input), tiling.baseK);
+    return IsLeft(input) ? Halves(Space::L0A, bytes, tiling.dbL0A == 2) : Halves(Space::L0B, bytes, tiling.dbL0B == 2);
+}
+
+std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
+{
+    const TCubeTiling& tiling = context_.Tiling();
+    const CoreState& core = CurrentCore();
+    const int64_t room = core.architecture->BytesOf(Space::L1);
+
+    // L1 is taken from the top down, as the TPipe hands it out from 0 up.
+    WideInteger taken = 0;
+    const auto take = [&](WideInteger bytes, int64_t count) {
+        taken += bytes * count;
+        return SlotPlan{static_cast<uint64_t>(room - taken), static_cast<int64_t>(bytes), count};
+    };
+    Plan plan;
+    for (size_t index = 0; index < kMatmulInputCount; ++index) {
+        if (const auto input = static_cast<MatmulInput>(index); NeedsL1(context_.Tensor(input))) {
+            const LoadPlan loads = LoadsOf(input);
+            const Footprint footprint = context_.FootprintFor(input);
+            const int64_t width = context_.TileWidth(input);
+            const WideInteger tile =
+                IsScale(input) ? footprint.ScaleBytes(width, tiling.baseK) : footprint.L1Bytes(width, tiling.baseK);
+            plan.inputs[index] = {take(tile * loads.tilesAcross * loads.tilesAlongK, loads.loads), loads.tilesAcross,
+                                  loads.tilesAlongK};
+        }
+    }
+    plan.biasInL1 = take(BiasBytes(context_.product), NeedsL1(context_.bias) ? 1 : 0);
+    const bool hasWords = context_.quant.kind == BoundTensor::Kind::Tensor && NeedsL1(context_.quant);
+    plan.quantWords = take(QuantBytes(context_.product), hasWords ? 1 : 0);
+
+    const int64_t handedOut = core.handedOut[static_cast<size_t>(Space::L1)];
+    if (taken + handedOut > room) {
+        Report(Severity::Error, FindingKind::Capacity,
+               "%s: L1 needs %.0f bytes, has %" PRId64 " (the TPipe has handed out %" PRId64 "; the rest is for %d "
+               "tiles of A, %d of B, and any scales, bias and quantisation words); lower depthA1 or depthB1",
+               context_.call, static_cast<double>(taken + handedOut), room, handedOut, tiling.depthA1, tiling.depthB1);
+        return std::nullopt;
+    }
+
+    const int64_t rowOfSums = RoundUp(int64_t{tiling.baseN}, kFractalLines) * kSumBytes;
+    plan.l0a = PlanL0(MatmulInput::A);
+    plan.l0b = PlanL0(MatmulInput::B);
+    plan.biasTable = Halves(Space::Bias, rowOfSums, true);
+    plan.sums = Halves(Space::L0C, RoundUp(int64_t{tiling.baseM}, kFractalLines) * rowOfSums,
+                       modules_.outBuffer->Buffers(context_) > 1);
+    return plan;
+}
+
+void MatmulPipeline::Arrange(const Plan& plan)
+{
+    uint8_t mutex = isa::kFirstLibraryMutex;
+    const auto arrange = [&](Slots& slots, Space space, const SlotPlan& slotPlan, int64_t mutexes) {
+        slots.Arrange(space, slotPlan, mutex);
+        mutex += mutexes;
+    };
+    for (size_t input = 0; input < kMatmulInputCount; ++input) {
+        arrange(l1_[input], Space::L1, plan.inputs[input].l1, CubeInBuffer::kMostLoads);
+    }
+    arrange(biasInL1_, Space::L1, plan.biasInL1, kMutexesOfSmallBuffers);
+    arrange(quantWords_, Space::L1, plan.quantWords, kMutexesOfSmallBuffers);
+    arrange(l0a_, Space::L0A, plan.l0a, kMutexesOfSmallBuffers);
+    arrange(l0b_, Space::L0B, plan.l0b, kMutexesOfSmallBuffers);
+    arrange(biasTable_, Space::Bias, plan.biasTable, kMutexesOfSmallBuffers);
+    arrange(sums_, Space::L0C, plan.sums, kMutexesOfSmallBuffers);
+    plan_ = plan;
+}
+
+// The mutexes guard buffers that are about to move, so each pipe that writes one waits for the pipe that read it.
+// In this order no wait passes on another's, which would hide a race of the kernel's own.
+void MatmulPipeline::OrderPipes() const
+{
+    const auto order = [&](Pipe reader, Pipe writer) {
+        const isa::Flag flag = {reader, writer, kHandOverFlag, true};
+        Issue(context_.call, isa::SetFlag{flag});
+        Issue(context_.call, isa::WaitFlag{flag});
+    };
+    order(Pipe::MTE1, Pipe::MTE2);
+    order(Pipe::M, Pipe::MTE1);
+    order(Pipe::FIX, Pipe::M);
+    if (plan_->quantWords.count != 0) {
+        order(Pipe::FIX, Pipe::MTE2);
+    }
+}
+
+bool MatmulPipeline::Prepare()
+{
+    MatmulPipeline*& holder = CurrentCore().matmul;
+    if (holder != nullptr && holder != this) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: another Matmul object still holds L1 and L0; call its End first", context_.call);
+        holder->Release();
+    }
+    const std::optional<Plan> plan = MakePlan();
+    if (!plan) {
+        return false;
+    }
+    if (plan != plan_) {
+        if (plan_) {
+            OrderPipes();
+        }
+        Arrange(*plan);
+    }
+    holder = this;
+    return true;
+}
+
+void MatmulPipeline::Release()
+{
+    if (plan_ && CurrentCore().matmul == this) {
+        OrderPipes();
+        CurrentCore().matmul = nullptr;
+    }
+    plan_.reset();
+    holdsSums_ = false;
+}
+
+void MatmulPipeline::Forget()
+{
+    for (Slots& slots : l1_) {
+        slots.Forget();
+    }
+    for (Slots* slots : {&l0a_, &l0b_, &biasTable_}) {
+        slots->Forget();
+    }
+}
+
+} // namespace fractile

@@ -1,0 +1,71 @@
+// What a Matmul object remembers between its calls.
+#pragma once
+
+#include <fractile/runtime/report.hpp>
+
+#include "matmul/pipeline.hpp"
+#include "matmul/turn.hpp"
+
+namespace fractile {
+
+// The tiles that one Iterate yields. The first is summed at once, and each of the others when its turn to be stored
+// comes, so that they need no more of L0C than one does.
+struct YieldedTiles {
+    std::optional<SummedTile> first; // empty if the scheduler leaves it out
+    int64_t others = 0;
+};
+
+struct MatmulCursor {
+    int64_t tile = 0;      // the index of the next one to sum
+    int64_t slice = 0;     // with isPartialOutput, its next tile along K
+    int64_t announced = 0; // calls of Iterate<false> so far
+};
+
+struct MatmulState {
+    MatmulState(const TilingCase& declaredProduct, MatmulDriver driverOfObject, const MatmulModules& policyModules,
+                const MatmulCallbacks& callbacks);
+
+    // Starts one of the kernel's calls. False on a core that does not drive the object.
+    bool Enter(const char* call);
+
+    // Reads the tiling again, and checks it if it has changed. False, after a finding, if it is unusable.
+    bool ReadTiling();
+
+    // Makes the next computing call start at the first tile.
+    void Restart();
+
+    // A warning unless the config allows this call.
+    void ExpectAllowed(bool allowed, const char* option) const;
+
+    template <class... Values>
+    bool Reject(const char* format, Values... values) const
+    {
+        Report(Severity::Error, FindingKind::Parameter, format, context.call, values...);
+        return false;
+    }
+
+    const TilingCase declared;
+    const MatmulDriver driver;
+    const MatmulModules modules;
+    MatmulContext context;
+    MatmulPipeline pipeline;
+
+    bool initialised = false;
+    const TCubeTiling* runTimeTiling = nullptr;
+    std::optional<TCubeTiling> checked; // the last tiling that was checked
+    bool usable = false;                // what that check found
+    TCubeTiling shapes;                 // of SetTail and SetOrgShape; kUnsetField where they leave a field alone
+
+    std::optional<Hf32Setting> hf32;
+    uint8_t vectorCore = 0; // whose UB a cube core writes
+    int64_t countOfA = 1;
+    int64_t countOfB = 1;
+    std::optional<isa::Address> workspace;
+    int64_t rounds = 0; // that IterateNBatch has put there
+    int64_t fetchedRounds = 0;
+
+    std::optional<MatmulCursor> cursor; // empty until the block begins
+    std::optional<YieldedTiles> yielded;
+};
+
+} // namespace fractile

@@ -1,0 +1,109 @@
+// The formats ND, ND_ALIGN, NZ, COLUMN_MAJOR and VECTOR, and those of scales.
+#include "matmul/storage.hpp"
+
+#include <utility>
+
+namespace fractile {
+namespace {
+
+using Order = StoredMatrix::Order;
+
+constexpr int64_t kPairBits = 16;
+
+int64_t BitsOfInput(const MatmulContext& context, MatmulInput input)
+{
+    return IsScale(input) ? kPairBits : BitsOf(context.TypeOf(input).type);
+}
+
+StoredMatrix Lines(StoredMatrix matrix, Order order, bool aligned, int64_t pitch)
+{
+    const int64_t length = order == Order::RowMajor ? matrix.columns : matrix.rows;
+    matrix.order = order;
+    matrix.pitch = pitch != 0 ? pitch : aligned ? RoundUp(length, kLineBytes * 8 / matrix.bits) : length;
+    return matrix;
+}
+
+StoredMatrix Strips(StoredMatrix matrix, int64_t width, int64_t rowUnit)
+{
+    matrix.order = Order::Strips;
+    matrix.stripWidth = width;
+    matrix.pitch = RoundUp(matrix.rows, rowUnit) * width;
+    return matrix;
+}
+
+} // namespace
+
+int64_t StoredMatrix::OffsetOf(int64_t row, int64_t column) const
+{
+    if (order == Order::RowMajor) {
+        return row * pitch + column;
+    }
+    return column / stripWidth * pitch + row * stripWidth + column % stripWidth;
+}
+
+int64_t StoredMatrix::Elements() const
+{
+    return pitch * (order == Order::RowMajor ? rows : DivideUp(columns, stripWidth));
+}
+
+StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, const InputWindow& window)
+{
+    if (IsScale(input)) {
+        constexpr int64_t depthOfPair = TilingCase::kScaleLineElements;
+        return {window.alongK / depthOfPair, window.across, DivideUp(window.depth, depthOfPair), window.width};
+    }
+    if (context.FootprintFor(input).alongK) {
+        return {window.across, window.alongK, window.width, window.depth};
+    }
+    return {window.alongK, window.across, window.depth, window.width};
+}
+
+StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input)
+{
+    const TCubeTiling& tiling = context.Tiling();
+    const OperandType& type = context.TypeOf(input);
+    const BoundTensor& tensor = context.Tensor(input);
+    const bool left = IsLeft(input);
+    const bool oneRow = left && (type.format == CubeFormat::VECTOR || type.format == CubeFormat::SCALAR);
+    const InputWindow whole = {.width = oneRow ? 1 : left ? tiling.M : tiling.N, .depth = left ? tiling.Ka : tiling.Kb};
+    const StoredWindow shape = StoredWindowOf(context, input, whole);
+    const StoredMatrix matrix = {
+        .start = tensor.address, .bits = BitsOfInput(context, input), .rows = shape.rows, .columns = shape.columns};
+
+    const CubeFormat format = IsScale(input) ? type.scaleFormat : type.format;
+    if (format == CubeFormat::NZ) {
+        return Strips(matrix, kLineBytes * 8 / matrix.bits, IsScale(input) ? 1 : kFractalLines);
+    }
+    const bool aligned = format == CubeFormat::ND_ALIGN || tensor.address.space == Space::UB;
+    const bool pairsAlongK = IsScale(input) && (oneRow || tensor.transposed != left);
+    return Lines(matrix, pairsAlongK ? Order::ColumnMajor : Order::RowMajor, aligned, tensor.pitch);
+}
+
+StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& output, int64_t rows, int64_t columns)
+{
+    const TilingCase& product = context.product;
+    const int64_t wholeColumns = context.outputPitch != 0 ? context.outputPitch : product.tiling.N;
+    const StoredMatrix matrix = {.start = output.address,
+                                 .bits = BitsOf(product.c.type),
+                                 .rows = output.sequential ? rows : product.tiling.M,
+                                 .columns = output.sequential ? columns : wholeColumns};
+    if (product.c.format == CubeFormat::NZ) {
+        const isa::Fixpipe copy = {
+            .dst = {}, .src = {}, .dstType = product.c.type, .channelSplit = product.config.isEnableChannelSplit};
+        return Strips(matrix, copy.StripWidth(), kFractalLines);
+    }
+    return Lines(matrix, product.c.format == CubeFormat::COLUMN_MAJOR ? Order::ColumnMajor : Order::RowMajor,
+                 product.c.format == CubeFormat::ND_ALIGN, output.sequential ? 0 : output.pitch);
+}
+
+StoredMatrix StagedMatrix(const MatmulContext& context, MatmulInput input, const StagedWindow& staged)
+{
+    const int64_t bits = BitsOfInput(context, input);
+    return {.start = staged.address,
+            .bits = bits,
+            .order = Order::Strips,
+            .pitch = staged.stripStep * 8 / bits,
+            .stripWidth = kLineBytes * 8 / bits};
+}
+
+} // namespace fractile
