@@ -158,11 +158,17 @@ void TimeCopyOuts(Routes& routes)
 {
     constexpr int64_t kTile = 256;
     std::fill_n(reinterpret_cast<uint64_t*>(routes.At({Space::FixBuffer})), kTile, BitCast<uint32_t>(0.75F));
+    // The bits of random floats, read as integers, would overflow nearly every result.
+    constexpr isa::Address kIntegers = {Space::L0C, kTile * kTile * sizeof(float)};
+    std::mt19937 random;
+    std::generate_n(reinterpret_cast<int32_t*>(routes.At(kIntegers)), kTile * kTile,
+                    [&] { return std::uniform_int_distribution(-300, 300)(random); });
     const auto add = [&](const char* name, QuantMode_t mode, DataType dst, DataType src, Format format = Format::ND,
                          isa::Modes modes = {}) {
         const int64_t size = BitsOf(dst) / 8;
         const auto make = [=](int64_t tile) {
             isa::Fixpipe copy{TileAt(tile, kTile, kTile, size), {Space::L0C}, dst, src, kTile, kTile, kTile * 64};
+            copy.src = src == DataType::Int32 ? kIntegers : copy.src;
             copy.format = format;
             copy.dstPitch = kSide * size;
             if (format == Format::NZ) {
@@ -199,9 +205,12 @@ void TimeCopyOuts(Routes& routes)
                                            {"VQF322F16_PRE", "F322F16"},
                                            {"VDEQF16", "F322F16"},
                                            {"VQF322BF16_PRE", "F322BF16"},
+                                           {"VQS322BF16_PRE", "F322BF16"},
                                            {"VREQ8", "NoQuant"},
+                                           {"VQF322B8_PRE", "NoQuant"},
                                            {"VQF322FP8_PRE", "NoQuant"},
-                                           {"VQF322HIF8_PRE", "NoQuant"}}) {
+                                           {"VQF322HIF8_PRE", "NoQuant"},
+                                           {"VQF322HIF8_PRE_HYBRID", "NoQuant"}}) {
         const std::string route = "L0C to GM, ";
         Report(fmt::format("time of {} / time of {}", quantised, plain),
                times.at(route + quantised) / times.at(route + plain), AtMost(1.1));

@@ -261,7 +261,7 @@ private:
         } else if (type == DataType::Fp8E4M3) {
             ConvertWith<Source::Float>(tile, NearestEncoder<DataType::Fp8E4M3>(how_.saturation));
         } else if (type == DataType::HiFloat8) {
-            ConvertWith<Source::Float>(tile, HiFloat8Encoder{{how_.rounding, how_.saturation}});
+            ConvertWith<Source::Float>(tile, HiFloat8Encoder(how_.rounding, how_.saturation));
         } else if (type == DataType::Float) {
             ConvertWith<Source::Float>(tile, FloatEncoder());
         }

@@ -76,12 +76,13 @@ void ColumnsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
     const int64_t c0 = kLineBytes / size;
     const int64_t length = copy.rows * size;
     const int64_t allColumns = copy.columns;
+    const int64_t columnsAhead = std::max(c0, kPrefetchedLines * kCacheLineBytes / length);
     for (int64_t first = 0; first < allColumns; first += c0, dst += copy.dstStripStep) {
         const int64_t columns = std::min(c0, allColumns - first);
         std::fill(pieces[0] + columns * kPiece, pieces[0] + c0 * kPiece, 0);
         for (int64_t offset = 0; offset < length; offset += kPiece) {
             const int64_t bytes = std::min(kPiece, length - offset);
-            const int64_t ahead = offset + kPiece < length ? kPiece : c0 * copy.srcPitch - offset;
+            const int64_t ahead = offset + kPiece < length ? kPiece : columnsAhead * copy.srcPitch - offset;
             for (int64_t column = 0; column < columns; ++column) {
                 const uint8_t* piece = src + (first + column) * copy.srcPitch + offset;
                 int64_t at = 0;

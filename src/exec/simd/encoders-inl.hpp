@@ -173,56 +173,103 @@ struct RoundedCodes {
     }
 };
 
-// Ties go away from zero, so the exponent and four bits of mantissa decide the code, and a table holds them all.
-struct HiFloat8Codes {
-    Rounding rounding;
-    Saturation saturation;
+// Works on the high halves of the floats, in 16-bit lanes: the sign, the exponent field and 7 bits of mantissa.
+// Whatever depends on the exponent comes from byte shuffles, which are several times as fast as a gather.
+class HiFloat8Encoder {
+public:
+    static constexpr int64_t kBytes = 1;
 
-    HWY_INLINE Words operator()(Floats value) const
+    HiFloat8Encoder(Rounding rounding, Saturation saturation)
+        : hybrid_(rounding == Rounding::Hybrid), limit_(Short(saturation == Saturation::Off ? kOverflow : kLargest)),
+          nan_(Short(saturation == Saturation::Off ? hifloat8::kNaN : 0))
     {
-        const Words magnitude = As<uint32_t>(hn::Abs(value));
-        const Words decided = rounding == Rounding::Hybrid ? RoundedHybrid(magnitude) : magnitude;
-        const auto index = hn::Clamp(As<int32_t>(hn::ShiftRight<kCut>(decided)), Splat(kFirst), Splat(kLast));
-        const Words code = hn::GatherIndex(Tag<uint32_t>(), kCodes.data(), index - Splat(kFirst));
+    }
 
-        const bool saturates = saturation != Saturation::Off;
-        const Words limit = Splat(saturates ? hifloat8::kLargest : hifloat8::kInfinity);
-        const Words limited = hn::IfThenElse(code == Splat(hifloat8::kInfinity), limit, code);
-        const Words sign = hn::ShiftRight<24>(As<uint32_t>(value)) & Splat(hifloat8::kSign);
-        return hn::IfThenElse(hn::RebindMask(Tag<uint32_t>(), hn::IsNaN(value)), Splat(saturates ? 0 : hifloat8::kNaN),
-                              hn::IfThenZeroElse(code == Splat(0U), limited | sign));
+    HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
+    {
+        const Shorts high = hn::ConcatOdd(Tag<int16_t>(), As<int16_t>(second), As<int16_t>(first));
+        const Shorts unbounded = high & Short(0x7FFF);
+        const Shorts magnitude = hn::Min(unbounded, Short(kOverflow));
+        const Shorts exponent = hn::ShiftRight<kMantissaBits>(magnitude) - Short(kFloatBias);
+        const Shorts group = hn::Min(hn::ShiftRight<2>(hn::Abs(exponent)), Short(4)) | Short(kZeroHighByte);
+        const Shorts steps = LookUp(kSteps, group);
+        const Shorts halfStep = LookUp(kHalfStep, group);
+        const auto justBelowLeast = exponent == Short(hifloat8::kLeastExponent - 1);
+
+        Shorts added = halfStep + hn::IfThenElseZero(justBelowLeast, halfStep);
+        if (hybrid_) {
+            const Shorts low = hn::ConcatEven(Tag<int16_t>(), As<int16_t>(second), As<int16_t>(first));
+            const Shorts mantissa = hn::ShiftLeft<16 - kMantissaBits>(high) | ShiftedDown<kMantissaBits>(low);
+            const Shorts rest =
+                hn::IfThenElse(justBelowLeast, ShiftedDown<1>(mantissa) | Short(0x8000), mantissa * steps);
+            const auto stays = ShiftedDown<16 - hifloat8::kHybridBits>(rest) < (low & Short(kHybridMask));
+            added = hn::IfThenElse(steps == Short(kSteps[0]), halfStep, hn::IfThenZeroElse(stays, halfStep + halfStep));
+        }
+        const Shorts code = CodeOf(hn::Min(magnitude + added, limit_), steps);
+        const auto isZero = As<uint8_t>(code) == Splat<uint8_t>(0);
+        const Shorts sign = hn::ShiftRight<8>(high) & Short(hifloat8::kSign);
+        Shorts result = As<int16_t>(hn::IfThenZeroElse(isZero, As<uint8_t>(code | sign)));
+
+        if (HWY_UNLIKELY(!hn::AllFalse(Tag<int16_t>(), unbounded > Short((kFloatInfinity >> 16) - 1)))) {
+            const auto nans = [](Floats value)
+                                  HWY_ATTR { return As<int16_t>(hn::VecFromMask(Tag<float>(), hn::IsNaN(value))); };
+            result = hn::IfVecThenElse(hn::ConcatOdd(Tag<int16_t>(), nans(second), nans(first)), nan_, result);
+        }
+        PutNarrowed<uint8_t>(dst, As<uint16_t>(result));
     }
 
 private:
-    static constexpr int kCut = kFloatMantissaBits - 4;
-    static constexpr int32_t kFirst = (kFloatBias + hifloat8::kLeastExponent - 1) * 16 - 1; // all below give zero
-    static constexpr int32_t kLast = (kFloatBias + hifloat8::kGreatestExponent + 1) * 16;
-    static constexpr auto kCodes = [] {
-        std::array<uint32_t, kLast - kFirst + 1> codes{};
-        for (int32_t index = kFirst; index <= kLast; ++index) {
-            codes[index - kFirst] = Encode(DataType::HiFloat8, BitCast<float>(index << kCut));
+    using Shorts = Lanes<int16_t>;
+    using Table = std::array<uint8_t, 16>;
+
+    static constexpr int kMantissaBits = kFloatMantissaBits - 16;
+    static constexpr int kLargest = (kFloatBias + hifloat8::kGreatestExponent) << kMantissaBits;
+    static constexpr int kOverflow = kLargest + (1 << (kMantissaBits - 1)); // the value that inf's code would have
+    static constexpr int kHybridMask = (1 << hifloat8::kHybridBits) - 1;
+    static constexpr int kZeroHighByte = 0x8000; // an index byte with its top bit set looks up 0
+    static constexpr int kLastTinyCode = 7;
+
+    // By a quarter of the exponent's magnitude: how many values lie between two powers of two, and half their distance.
+    alignas(16) static constexpr Table kSteps = {8, 4, 2, 2, 1};
+    alignas(16) static constexpr Table kHalfStep = {8, 16, 32, 32, 64};
+
+    // The codes of 2^0 upwards, or of 2^-1 downwards, less kLastTinyCode.
+    template <bool kNegative>
+    alignas(16) static constexpr Table kPowers = [] {
+        Table codes = {};
+        for (int index = 0; index < 16; ++index) {
+            codes[index] = hifloat8::CodeOfPower(kNegative ? ~index : index) - kLastTinyCode;
         }
         return codes;
     }();
 
-    // Where the hybrid rule applies, the value that it picks.
-    static HWY_INLINE Words RoundedHybrid(Words magnitude)
+    static HWY_INLINE Shorts Short(int value) { return Splat(static_cast<int16_t>(value)); }
+
+    template <int kBits>
+    static HWY_INLINE Shorts ShiftedDown(Shorts value)
     {
-        const auto exponent = As<int32_t>(hn::ShiftRight<kFloatMantissaBits>(magnitude)) - Splat(kFloatBias);
-        const auto all = [](auto mask) HWY_ATTR { return As<uint32_t>(hn::VecFromMask(Tag<int32_t>(), mask)); };
-        const auto beyond = [&](int32_t bound) HWY_ATTR { return all(hn::Abs(exponent) > Splat(bound)); };
-        const Words cut = Splat<uint32_t>(kFloatMantissaBits - 2) - beyond(7) - beyond(15);
-        const Words tiny = all(exponent < Splat(hifloat8::kLeastExponent));
-        const Words rest =
-            hn::IfVecThenElse(tiny, hn::ShiftLeft<8>(magnitude) | Splat(kFloatSign), magnitude << (Splat(32U) - cut));
-        const auto stays = rest < hn::ShiftLeft<32 - hifloat8::kHybridBits>(magnitude);
-        const Words picked = ((magnitude >> cut) + hn::IfThenZeroElse(stays, Splat(1U))) << cut;
-        const Words vanishes =
-            all(As<int32_t>(hn::ShiftRight<kFloatMantissaBits>(picked)) < Splat(kFloatBias + hifloat8::kLeastExponent));
-        return hn::IfVecThenElse(beyond(3), hn::AndNot(vanishes, picked), magnitude);
+        return As<int16_t>(hn::ShiftRight<kBits>(As<uint16_t>(value)));
     }
+
+    static HWY_INLINE Shorts LookUp(const Table& table, Shorts index)
+    {
+        return hn::TableLookupBytesOr0(hn::LoadDup128(Tag<uint8_t>(), table.data()), index);
+    }
+
+    // In the low byte of each lane. A carry out of the mantissa leaves less than one old step, so `steps` still serves.
+    static HWY_INLINE Shorts CodeOf(Shorts rounded, Shorts steps)
+    {
+        const Shorts exponent = hn::ShiftRight<kMantissaBits>(rounded) - Short(kFloatBias);
+        const Shorts tiny = hn::Clamp(exponent - Short(hifloat8::kLeastExponent - 1), Short(0), Short(kLastTinyCode));
+        const Shorts mantissa = hn::ShiftRight<kMantissaBits>((rounded & Short((1 << kMantissaBits) - 1)) * steps);
+        return tiny + LookUp(kPowers<false>, exponent) + LookUp(kPowers<true>, hn::Min(hn::Not(exponent), Short(15))) +
+               mantissa;
+    }
+
+    bool hybrid_;
+    Shorts limit_;
+    Shorts nan_;
 };
-using HiFloat8Encoder = EncoderOf<uint8_t, HiFloat8Codes>;
 
 struct ExponentCodes {
     HWY_INLINE Words operator()(Floats value) const

@@ -103,7 +103,7 @@ inline void EncodeFloats(uint8_t* dst, const uint8_t* src, int64_t count, DataTy
     const auto with = [&](const auto& encoder) HWY_ATTR { EncodeWith(dst, src, count, encoder); };
     switch (type) {
     case DataType::Float: return with(FloatEncoder());
-    case DataType::HiFloat8: return with(HiFloat8Encoder{{rounding, saturation}});
+    case DataType::HiFloat8: return with(HiFloat8Encoder(rounding, saturation));
     case DataType::Fp8E8M0: return with(EncoderOf<uint8_t, ExponentCodes>());
     default: break;
     }
