@@ -32,7 +32,8 @@ Target TargetOf(const Operand& dst, const Operand& src, Format format)
             format == Format::ND ? dst.rows.stride : dst.columns.stride};
 }
 
-void DoubtBatchStride(const char* side, const Operand& tensor, int64_t stripWidth)
+// The step in bytes at which the device expects each matrix of an NZ batch: right after the last strip of the previous.
+int64_t AssumedBatchStep(const char* side, const Operand& tensor, int64_t stripWidth)
 {
     const int64_t assumed = DivideUp(tensor.columns.Extent(), stripWidth) * tensor.columns.stride;
     if (tensor.batches.count > 1 && tensor.batches.stride != assumed) {
@@ -41,14 +42,31 @@ void DoubtBatchStride(const char* side, const Operand& tensor, int64_t stripWidt
                "matrices to lie %" PRId64 " apart; copy them one at a time",
                kCall, side, tensor.batches.stride, assumed);
     }
+    return tensor.BytesOf(assumed);
 }
 
-// The device sees a batch of NZ matrices as one wide matrix.
-int64_t JoinedColumns(const Operand& dst, const Operand& src, int64_t stripWidth)
+// From NZ to NZ the device sees a batch as one wide matrix. Matrices of one width stay apart in the instruction, which
+// moves the same bytes, so that the checker knows where the padding of each lies.
+bool JoinBatches(isa::Fixpipe& copy, Target& target, const Operand& dst, const Operand& src)
 {
-    DoubtBatchStride("source", src, kFractalLines);
-    DoubtBatchStride("destination", dst, stripWidth);
-    return std::min(dst.batches.count * dst.columns.Extent(), src.batches.count * src.columns.Extent());
+    const isa::Repeat apart = {static_cast<uint64_t>(std::min(dst.batches.count, src.batches.count)),
+                               AssumedBatchStep("destination", dst, copy.StripWidth()),
+                               AssumedBatchStep("source", src, kFractalLines)};
+    const int64_t joined = std::min(dst.batches.count * dst.columns.Extent(), src.batches.count * src.columns.Extent());
+    if (dst.columns.Extent() == src.columns.Extent() && target.columns % copy.StripWidth() == 0) {
+        copy.batches = apart;
+    } else {
+        target.columns = joined;
+    }
+    return FitsFixpipe(kCall, target.rows, joined);
+}
+
+bool RepeatForBatches(isa::Fixpipe& copy, const Target& target, const Operand& dst, const Operand& src)
+{
+    copy.batches = {static_cast<uint64_t>(src.batches.count), dst.BytesOf(dst.batches.stride),
+                    src.BytesOf(src.batches.stride)};
+    return FitsFixpipe(kCall, target.rows, target.columns) &&
+           (dst.batched || InRange(kCall, "the source's batch count, for one destination,", src.batches.count, 0, 1));
 }
 
 } // namespace
@@ -61,24 +79,16 @@ void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Op
     if (IsImagePattern(dst.pattern) && !InRange(kCall, "the destination's image count", dst.batches.count, 1, 1)) {
         return;
     }
+    copy.dstType = dst.type;
+    copy.srcType = src.type;
     Target target = TargetOf(dst, src, copy.format);
-    if (dst.pattern == Pattern::NZ && quant == nullptr) {
-        target.columns = JoinedColumns(dst, src, copy.StripWidth());
-    } else if (dst.batched ||
-               InRange(kCall, "the source's batch count, for one destination,", src.batches.count, 0, 1)) {
-        copy.batches = {static_cast<uint64_t>(src.batches.count), dst.BytesOf(dst.batches.stride),
-                        src.BytesOf(src.batches.stride)};
-    } else {
-        return;
-    }
-    if (!FitsFixpipe(kCall, target.rows, target.columns)) {
+    const bool joins = dst.pattern == Pattern::NZ && quant == nullptr;
+    if (!(joins ? JoinBatches(copy, target, dst, src) : RepeatForBatches(copy, target, dst, src))) {
         return;
     }
     copy.dst.space = dst.space;
     copy.dst.offset = dst.Start().offset;
     copy.src = src.Start();
-    copy.dstType = dst.type;
-    copy.srcType = src.type;
     copy.m = target.rows;
     copy.n = target.columns;
     copy.srcStripStep = src.BytesOf(src.columns.stride);

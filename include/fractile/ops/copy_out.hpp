@@ -53,7 +53,11 @@ struct CopyOutOperation {
         constexpr bool hasFields = std::is_base_of_v<CopyOutTrait, Trait>;
         static_assert(hasFields, "Copy from L0C: the holder's TraitType must be CopyL0C2GMTrait, CopyL0C2UBTrait or "
                                  "CopyL0C2L1Trait");
-        if constexpr (hasFields) {
+        constexpr size_t operands = PositionAmong<Te::FixpipeParams, Args...>();
+        constexpr bool complete = (operands == 2 || operands == 3) && sizeof...(Args) <= operands + 1;
+        static_assert(!hasFields || complete, "Copy from L0C: the arguments must be dst, src and an optional quant; "
+                                              "FixpipeParams may follow, unless with() has bound them");
+        if constexpr (hasFields && complete) {
             Sort<Trait, trait>(args...);
         }
     }
@@ -83,8 +87,9 @@ private:
             route,           kFactsOf<Dst>,           kFactsOf<Src>, HasAccumulatorLayout<Src>(), kQuantKindOf<Quant>,
             kFactsOf<Quant>, detail::Completed(trait)};
         constexpr CopyOutFault fault = FaultIn(ArchitectureOf(version), call);
-        Diagnose<fault>();
-        if constexpr (fault == CopyOutFault::None) {
+        if constexpr (fault != CopyOutFault::None) {
+            Diagnose<fault, Dst, Src, Quant>();
+        } else {
             constexpr isa::Fixpipe configured = FixpipeFor(call);
             constexpr QuantMode_t mode = configured.mode;
             isa::Fixpipe copy = configured;

@@ -145,7 +145,8 @@ constexpr CopyOutFault FaultIn(const Architecture& architecture, const CopyOutFa
     return split && call.Format() == isa::Fixpipe::Format::DN ? Fault::SplitPattern : Fault::None;
 }
 
-template <CopyOutFault fault>
+// `Operands` only makes each faulty call an instantiation of its own, so that each is reported.
+template <CopyOutFault fault, class... Operands>
 constexpr void Diagnose()
 {
     using Fault = CopyOutFault;

@@ -25,8 +25,9 @@ void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::M
         kFactsOf<C>,    HasAccumulatorLayout<C>(),         kFactsOf<A>, kFactsOf<B>, !std::is_same_v<Bias, NoBias>,
         kFactsOf<Bias>, trait.mmadType == Te::MmadType::MX};
     constexpr MmadFault fault = FaultIn(ArchitectureOf(version), call);
-    Diagnose<fault>();
-    if constexpr (fault == MmadFault::None) {
+    if constexpr (fault != MmadFault::None) {
+        Diagnose<fault, C, A, B, Bias>();
+    } else {
         isa::Mmad mmad = {detail::StartOf(c), detail::StartOf(a), detail::StartOf(b), call.a.type,
                           call.b.type,        params.m,           params.n,           params.k};
         mmad.left = ops::LeftFormatFor(params.m, trait.disableGemv);

@@ -112,7 +112,8 @@ constexpr MmadFault FaultIn(const Architecture& architecture, const MmadFacts& c
     return call.hasBias ? FaultInBias(call) : Fault::None;
 }
 
-template <MmadFault fault>
+// `Operands` only makes each faulty call an instantiation of its own, so that each is reported.
+template <MmadFault fault, class... Operands>
 constexpr void Diagnose()
 {
     using Fault = MmadFault;
