@@ -12,6 +12,9 @@ endforeach
 
 programs += {'matmul': {'words': ['examples/matmul.asc']}}
 programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}
+foreach example : ['quantised_matmul', 'batched_matmul', 'convolution']
+  programs += {example: {'words': ['examples' / example + '.asc']}}
+endforeach
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
