@@ -1,6 +1,10 @@
 bench_sources = files(
+  'compile_time.cpp',
+  'example_kernels.cpp',
+  'gemm.cpp',
   'harness.cpp',
   'mmad.cpp',
+  'overheads.cpp',
   'peers.cpp',
   'routes.cpp',
 )
@@ -15,7 +19,7 @@ bench_exe = executable('fractile-bench', bench_sources,
     '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),
     '-DFRACTILE_HAS_ONEDNN=@0@'.format(onednn_dep.found().to_int()),
   ],
-  dependencies: [fractile_dep, fmt_dep, threads_dep, openblas_dep, onednn_dep],
+  dependencies: [tools_dep, openblas_dep, onednn_dep],
   build_by_default: false)
 
 alias_target('bench', bench_exe, fractile_exe)
