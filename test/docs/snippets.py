@@ -159,7 +159,7 @@ def main() -> int:
     tests = fractile.parents[2] / "test"
     environment = {"FRACTILE_CACHE_DIR": str(tests / "cache"), **os.environ,
                    "PATH": f"{fractile.parent}{os.pathsep}{os.environ['PATH']}"}
-    checker = Checker(ROOT, Shell(tests / "work", environment), arguments.update)
+    checker = Checker(ROOT, Shell(tests / "programs" / "work", environment), arguments.update)
     for page in arguments.pages or [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]:
         checker.check(page)
     return 1 if checker.faults else 0
