@@ -5,6 +5,11 @@ project('fractile', 'cpp',
   default_options: [
     'cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'libdir=lib', 'pkgconfig.relocatable=true'])
 
+meson.override_dependency('fractile-layout', declare_dependency(include_directories: 'include'))
+if meson.is_subproject() and get_option('layout_only')
+  subdir_done()
+endif
+
 cpp = meson.get_compiler('cpp')
 
 # A finding names the user's line by walking frame pointers, so each call needs a frame and a return address of its own.

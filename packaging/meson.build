@@ -1,14 +1,19 @@
 # What other builds need in order to use Fractile. Every path is relative, so an installed prefix may be moved.
-layout_dep = declare_dependency(include_directories: include_directories('../include'))
-meson.override_dependency('fractile', fractile_dep)
-meson.override_dependency('fractile-layout', layout_dep)
+
+# pkg-config cannot tell which compiler will read its flags, so these are the source-line flags in a form that both
+# take. Unlike -g1, -gdwarf-4 never lowers the level that a project asks for.
+package_flags = ['-gdwarf-4', '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls',
+  '--param=max-crossjump-edges=0', '--param=max-tail-merge-iterations=0', '-Wno-unused-command-line-argument']
+
+meson.override_dependency('fractile',
+  declare_dependency(include_directories: public_includes, compile_args: package_flags, link_with: libfractile))
 meson.override_find_program('fractile', fractile_exe)
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(libfractile,
   description: 'The Ascend C API on a virtual device',
   subdirs: ['.', 'ascend'],
-  extra_cflags: source_line_flags,
+  extra_cflags: package_flags,
   libraries: '-Wl,-rpath,${libdir}')
 pkgconfig.generate(name: 'fractile-layout', description: 'Layouts and their algebra, in headers alone')
 

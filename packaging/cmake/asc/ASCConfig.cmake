@@ -16,12 +16,10 @@ if(TARGET tiling_api)
 endif()
 
 # The compiler links libfractile, which holds all three. Only a program with no ASC source needs to be told.
-add_library(platform INTERFACE IMPORTED GLOBAL)
-add_library(tiling_api INTERFACE IMPORTED GLOBAL)
-add_library(ascendcl INTERFACE IMPORTED GLOBAL)
-get_target_property(_fractile_library fractile::fractile IMPORTED_LOCATION)
-set_target_properties(ascendcl PROPERTIES INTERFACE_LINK_LIBRARIES "${_fractile_library}")
-unset(_fractile_library)
+foreach(_fractile_name platform tiling_api ascendcl)
+  add_library(${_fractile_name} INTERFACE IMPORTED GLOBAL)
+  set_target_properties(${_fractile_name} PROPERTIES INTERFACE_LINK_LIBRARIES "${fractile_LIBRARY}")
+endforeach()
 
 # CMake applies CMAKE_<LANG>_STANDARD and _ARCHITECTURES to its own languages only. A project may set them anywhere,
 # so they are read last.

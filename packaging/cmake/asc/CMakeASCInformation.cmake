@@ -18,6 +18,9 @@ foreach(kind EXECUTABLE SHARED_LIBRARY)
   set(CMAKE_${kind}_RUNTIME_ASC_FLAG_SEP ":")
 endforeach()
 
+# For a target that asks to be linked as C++.
+set(CMAKE_ASC_IMPLICIT_LINK_LIBRARIES "${fractile_LIBRARY}")
+
 set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
 set(CMAKE_ASC_DEPFILE_FORMAT gcc)
 set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)

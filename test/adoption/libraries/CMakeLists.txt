@@ -12,3 +12,4 @@ target_compile_definitions(newer PRIVATE DESCRIBE=DescribeNewer)
 
 add_executable(program main.cpp)
 target_link_libraries(program PRIVATE newer older)
+set_target_properties(program PROPERTIES LINKER_LANGUAGE CXX)
