@@ -31,6 +31,8 @@ libfractile = shared_library('fractile', library_sources,
   cpp_args: library_flags,
   link_args: ['-Wl,-Bsymbolic-functions'],
   dependencies: library_deps,
+  # A project's debug build is for its own code; kernels should still run at speed.
+  override_options: meson.is_subproject() ? ['optimization=2'] : [],
   install: true)
 
 fractile_dep = declare_dependency(

@@ -2,6 +2,7 @@
 #include "classic/operands.hpp"
 
 #include <string>
+#include <vector>
 
 namespace fractile::classic {
 
@@ -37,8 +38,8 @@ bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<S
 void* TouchElement(const char* call, const View& view, ScalarUse use)
 {
     if (!IsBound(call, "the tensor", view)) {
-        alignas(std::max_align_t) static thread_local uint8_t nowhere[4096];
-        return nowhere;
+        static thread_local std::vector<std::max_align_t> nowhere(4096 / sizeof(std::max_align_t));
+        return nowhere.data();
     }
     return ScalarAccess(call, view.Where(), PointerTo(view.address), view.BytesOf(1), use, true);
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <span>
@@ -46,12 +47,14 @@ struct Frame {
         frame = caller;
     }
 
-    constexpr int cacheBits = 10;
-    thread_local std::array<const Site*, 1 << cacheBits> cache = {};
-    const Site*& cached = cache[hash * 0x9E3779B97F4A7C15 >> (64 - cacheBits)];
+    constexpr int cacheBits = 12;
+    static std::array<std::atomic<const Site*>, 1 << cacheBits> cache = {};
+    std::atomic<const Site*>& slot = cache[hash * 0x9E3779B97F4A7C15 >> (64 - cacheBits)];
+    const Site* cached = slot;
     const std::span<const uintptr_t> captured(chain.data(), depth);
     if (cached == nullptr || !std::ranges::equal(*cached, captured)) {
         cached = Intern(captured);
+        slot = cached;
     }
     return cached;
 }
