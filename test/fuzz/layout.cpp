@@ -1,7 +1,8 @@
 // Two lines, a layout and a tiler, go through every operation. A layout reads back from its own text.
 #include <sstream>
 
-#include <fractile/algebra/parse.hpp>
+#include <fractile/algebra/print.hpp>
+#include <fractile/layout.hpp>
 
 #include "fuzz/target.hpp"
 

@@ -80,7 +80,9 @@ void StreamOrder::DropRepeats(Allocation& allocation)
     };
     std::ranges::sort(outstanding, {},
                       [&](const Outstanding& entry) { return std::tuple(identity(entry), ~entry.touch.tick); });
-    outstanding.erase(std::ranges::unique(outstanding, {}, identity).begin(), outstanding.end());
+    const auto repeats = [&](const Outstanding& a, const Outstanding& b) { return identity(a) == identity(b); };
+    // clang 14 cannot compile the subrange that std::ranges::unique returns.
+    outstanding.erase(std::unique(outstanding.begin(), outstanding.end(), repeats), outstanding.end());
     allocation.dueAt = 2 * outstanding.size();
 }
 
