@@ -71,14 +71,13 @@ struct ReadCoord {
     constexpr auto operator()(const GridCell<kLeafCount<Shape>>& cell) const { return Nester<Shape>::From(cell.coord); }
 };
 
-// A mode of a tile that holds `count` elements: as in Slice, whole fractals.
+// A mode (inner, outer) is walked in whole fractals, to which Slice rounds up too.
 struct ModeHolding {
     template <class Mode>
     constexpr auto operator()(int64_t count, [[maybe_unused]] const Mode& mode) const
     {
         if constexpr (kIsTuple<Mode>) {
-            auto inner = storage::At<0>(mode);
-            return detail::TupleOf(inner, (static_cast<size_t>(count) + inner - 1) / inner);
+            return detail::TupleOf(storage::At<0>(mode), count);
         } else {
             return count;
         }
@@ -110,14 +109,17 @@ struct AxisOfTiles {
             Refuse("Tiles got the tile extent %lld; it must be at least 1", Printable(step));
         }
         if constexpr (kIsTuple<Mode>) {
-            if (step < extent && step % static_cast<int64_t>(storage::At<0>(mode)) != 0) {
+            const auto inner = detail::AsCount(storage::At<0>(mode));
+            if (step < extent && step % inner != 0) {
                 Refuse("Tiles got the tile extent %lld, which splits fractals of %lld; use a multiple of that",
-                       Printable(step), Printable(storage::At<0>(mode)));
+                       Printable(step), Printable(inner));
             }
+            return (*this)(Std::ceil_division(tileExtent, inner), storage::At<1>(mode), storage::At<1>(stride));
+        } else {
+            // A static step stays a constant. A run-time one may stand for "everything", and overflow with its stride.
+            const bool moves = kIsStatic<Extent> || step < extent;
+            return {extent, step, moves ? step * static_cast<int64_t>(stride) : 0};
         }
-        // A static step stays a constant. A run-time one may stand for "everything", and overflow with its stride.
-        const bool moves = kIsStatic<Extent> || step < extent;
-        return {extent, step, moves ? static_cast<int64_t>(detail::OffsetOf(tileExtent, mode, stride)) : 0};
     }
 };
 

@@ -15,12 +15,20 @@ namespace {
 // A block this many elements on a side stays in the first-level cache, even when it is transposed.
 constexpr int64_t kBlockSide = 32;
 
+// Lines of fractals come from so many rows at a time, and those of a later block are prefetched, since the hardware
+// cannot follow the jumps between columns of fractals.
+constexpr int64_t kContiguousRows = 16;
+constexpr size_t kBlocksAhead = 4;
+
+constexpr size_t kRunsAtOnce = 1024;
+
 // Offsets count elements.
 struct Offsets {
     int64_t dst = 0;
     int64_t src = 0;
 
     Offsets operator+(Offsets other) const { return {dst + other.dst, src + other.src}; }
+    Offsets operator-(Offsets other) const { return {dst - other.dst, src - other.src}; }
 };
 
 struct Run {
@@ -87,24 +95,35 @@ public:
         const Axis& across = axes[0];
         const Axis& down = axes[1];
         const bool contiguous = across.dst.Step() == 1 && across.src.Step() == 1;
-        for (int64_t row = 0; row < down.extent;) {
-            const Run rows = down.RunAt(row, kBlockSide);
-            for (int64_t column = 0; column < across.extent;) {
-                const Run columns = across.RunAt(column, contiguous ? across.extent : kBlockSide);
-                CopyBlock(base + rows.start + columns.start, rows, columns);
-                column += columns.count;
+        std::vector<Run> runs;
+        for (int64_t column = 0; column < across.extent;) {
+            for (runs.clear(); column < across.extent && runs.size() < kRunsAtOnce; column += runs.back().count) {
+                runs.push_back(across.RunAt(column, contiguous ? across.extent : kBlockSide));
             }
-            row += rows.count;
+            for (int64_t row = 0; row < down.extent;) {
+                const Run rows = down.RunAt(row, contiguous ? kContiguousRows : kBlockSide);
+                CopyBand(base + rows.start, rows, runs);
+                row += rows.count;
+            }
         }
     }
 
 private:
-    void CopyBlock(Offsets start, const Run& rows, const Run& columns) const
+    void CopyBand(Offsets start, const Run& rows, std::span<const Run> runs) const
+    {
+        for (size_t i = 0; i < runs.size(); ++i) {
+            const Run& later = runs[std::min(i + kBlocksAhead, runs.size() - 1)];
+            CopyBlock(start + runs[i].start, rows, runs[i], later.start - runs[i].start);
+        }
+    }
+
+    // `ahead` leads from this block to the one to prefetch.
+    void CopyBlock(Offsets start, const Run& rows, const Run& columns, Offsets ahead) const
     {
         const bool contiguous = columns.step.dst == 1 && columns.step.src == 1;
         if (contiguous &&
             (bits_ > 4 || ((start.dst | start.src | rows.step.dst | rows.step.src | columns.count) & 1) == 0)) {
-            CopyPieces(start, rows, BytesIn(columns.count));
+            CopyPieces(start, rows, BytesIn(columns.count), ahead);
             return;
         }
         for (int64_t row = 0; row < rows.count; ++row, start = start + rows.step) {
@@ -117,25 +136,30 @@ private:
     }
 
     // The size of an element and that of a fractal's line get code of their own, with no call in it.
-    void CopyPieces(Offsets start, const Run& run, int64_t bytes) const
+    void CopyPieces(Offsets start, const Run& run, int64_t bytes, Offsets ahead = {}) const
     {
         switch (bytes) {
         case 1: return CopyPiecesOf(start, run, Std::_1{});
         case 2: return CopyPiecesOf(start, run, Std::_2{});
         case 4: return CopyPiecesOf(start, run, Std::_4{});
         case 8: return CopyPiecesOf(start, run, Std::_8{});
-        case kLineBytes: return CopyPiecesOf(start, run, Std::Int<kLineBytes>{});
+        case kLineBytes: return CopyPiecesOf(start, run, Std::Int<kLineBytes>{}, ahead);
         default: return CopyPiecesOf(start, run, bytes);
         }
     }
 
     template <class Size>
-    void CopyPiecesOf(Offsets start, const Run& run, Size bytes) const
+    void CopyPiecesOf(Offsets start, const Run& run, Size bytes, Offsets ahead = {}) const
     {
         uint8_t* dst = dst_ + BytesIn(start.dst);
         const uint8_t* src = src_ + BytesIn(start.src);
         const Offsets step = {BytesIn(run.step.dst), BytesIn(run.step.src)};
+        const Offsets later = {BytesIn(ahead.dst), BytesIn(ahead.src)};
         for (int64_t i = 0, count = run.count; i < count; ++i) {
+            if constexpr (std::is_same_v<Size, Std::Int<kLineBytes>>) {
+                __builtin_prefetch(dst + i * step.dst + later.dst, 1);
+                __builtin_prefetch(src + i * step.src + later.src, 0, 2);
+            }
             std::memcpy(dst + i * step.dst, src + i * step.src, bytes);
         }
     }

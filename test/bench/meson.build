@@ -3,9 +3,12 @@ bench_sources = files(
   'example_kernels.cpp',
   'gemm.cpp',
   'harness.cpp',
+  'layout_compile.cpp',
+  'layout_index.cpp',
   'mmad.cpp',
   'overheads.cpp',
   'peers.cpp',
+  'relayout.cpp',
   'routes.cpp',
 )
 
@@ -16,6 +19,8 @@ onednn_dep = cpp.find_library('dnnl', has_headers: 'dnnl.h', required: false)
 bench_exe = executable('fractile-bench', bench_sources,
   include_directories: [private_includes, include_directories('..', '../../examples')],
   cpp_args: [
+    '-DFRACTILE_INCLUDE="@0@"'.format(meson.project_source_root() / 'include'),
+    '-DFRACTILE_TEST_DATA="@0@"'.format(meson.project_source_root() / 'test/data'),
     '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),
     '-DFRACTILE_HAS_ONEDNN=@0@'.format(onednn_dep.found().to_int()),
   ],

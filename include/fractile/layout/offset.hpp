@@ -71,6 +71,13 @@ template <class... Positions, class... Extents>
 inline constexpr bool kIsCoordOf<Std::tuple<Positions...>, Std::tuple<Extents...>> = detail::AreCoordsOf(
     static_cast<const Std::tuple<Positions...>*>(nullptr), static_cast<const Std::tuple<Extents...>*>(nullptr));
 
+// A mode whose outer leaf carries on where the inner one ends, like the rows of NZ, needs no division.
+template <class Shape, class Stride>
+inline constexpr bool kIsLinear = false;
+template <size_t Inner, class Outer, size_t Step, size_t Jump>
+inline constexpr bool kIsLinear<Std::tuple<Std::Int<Inner>, Outer>, Std::tuple<Std::Int<Step>, Std::Int<Jump>>> =
+    !kIsTuple<Outer> && Jump == Inner * Step;
+
 // The offset that entries `First` onwards contribute.
 template <size_t First = 0, class Coord, class Shape, class Stride>
 constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape, const Stride& stride)
@@ -86,7 +93,7 @@ constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape,
         } else if constexpr (kIsTuple<Coord>) {
             return detail::AddOffsets(detail::OffsetOf(storage::At<First>(coord), extent, step),
                                       detail::OffsetOf<First + 1>(coord, shape, stride));
-        } else if constexpr (last) {
+        } else if constexpr (last || kIsLinear<Shape, Stride>) {
             return detail::OffsetOf(coord, extent, step);
         } else {
             auto span = detail::SpanOfEntry(extent);

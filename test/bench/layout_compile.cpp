@@ -1,0 +1,125 @@
+// How long the layout header takes to compile, beside CuTe. CUTLASS_DIR names the folder that has include/cute.
+#include <cmath>
+#include <regex>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include "bench/harness.hpp"
+#include "driver/files.hpp"
+#include "driver/process.hpp"
+#include "support/vectors.hpp"
+
+namespace fractile::bench {
+namespace {
+
+using driver::Path;
+using driver::Words;
+
+struct Library {
+    const char* header;
+    const char* space;
+    const char* tiler;
+    const char* leaf; // how s:d is written, from the groups (separator)(s):(d)
+    std::string (*nameOf)(const std::string& operation);
+    Words flags;
+};
+
+std::string Capitalised(const std::string& operation)
+{
+    std::string name;
+    for (size_t i = 0; i < operation.size(); ++i) {
+        if (operation[i] != '_') {
+            name += i == 0 || operation[i - 1] == '_' ? static_cast<char>(std::toupper(operation[i])) : operation[i];
+        }
+    }
+    return name;
+}
+
+// The C++ of a static layout or of a tiler. Both libraries call their types Layout, Shape and Int.
+std::string Expression(const Library& library, const std::string& text)
+{
+    const auto replaced = [](const std::string& in, const char* pattern, const std::string& with) {
+        return std::regex_replace(in, std::regex(pattern), with);
+    };
+    std::string code;
+    int depth = 0;
+    const bool byMode = text.front() == '[';
+    for (const char letter : byMode ? text.substr(1, text.size() - 2) : text) {
+        depth += (letter == '(') - (letter == ')');
+        code += letter == ',' && depth == 0 ? ';' : letter;
+    }
+    code = replaced(code, R"((^|;)(\d+):(\d+))", library.leaf);
+    code = replaced(replaced(replaced(code, R"(\d+)", "Int<$&>"), R"(\()", "Shape<"), R"(\))", ">");
+    code = "Layout<" + replaced(replaced(code, ":", ","), ";", ">{}, Layout<") + ">{}";
+    return byMode ? fmt::format("{}({})", library.tiler, code) : code;
+}
+
+// From the vectors: 26 compositions, and 8 divides of each kind.
+std::string Program(const Library& library, bool withOperations)
+{
+    std::map<std::string, int> wanted = {
+        {"composition", 26}, {"logical_divide", 8}, {"zipped_divide", 8}, {"tiled_divide", 8}};
+    std::string sum = "0";
+    for (const test::Row& row : withOperations ? test::ReadVectors("algebra.tsv") : std::vector<test::Row>{}) {
+        if (row.at("expected") != "error" && wanted[row.at("op")]-- > 0) {
+            sum += fmt::format("\n    + {}({}, {})(i)", library.nameOf(row.at("op")), Expression(library, row.at("a")),
+                               Expression(library, row.at("b")));
+        }
+    }
+    return fmt::format("#include <{}>\nusing namespace {};\nlong Sum(int i) {{ return {}; }}\n", library.header,
+                       library.space, sum);
+}
+
+double CpuSecondsOfChildren()
+{
+    rusage usage = {};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+double SecondsToCompile(const Library& library, bool withOperations)
+{
+    const driver::ScratchFolder folder;
+    driver::WriteFile(folder.Get() / "probe.cpp", Program(library, withOperations));
+    Words words = {"c++", "-std=c++17", "-O2", "-w", "-c", folder.Get() / "probe.cpp", "-o", folder.Get() / "probe.o"};
+    driver::Append(words, library.flags);
+    const double start = CpuSecondsOfChildren();
+    Verify(driver::Execute({words}).status == 0, fmt::format("a program with <{}> does not compile", library.header));
+    return CpuSecondsOfChildren() - start;
+}
+
+void Run()
+{
+    const Path cutlass = driver::Variable("CUTLASS_DIR");
+    const Path cuda = driver::Variable("CUDA_HOME").empty() ? "/usr/local/cuda" : driver::Variable("CUDA_HOME");
+    if (cutlass.empty() || !exists(cutlass / "include/cute/layout.hpp") || !exists(cuda / "include")) {
+        fmt::print(
+            "  skipped: set CUTLASS_DIR to a folder with include/cute, and CUDA_HOME to one with CUDA's include\n");
+        return;
+    }
+    const Library ours = {"fractile/layout.hpp", "AscendC::Te", "MakeTile",
+                          "$1($2):($3)",         Capitalised,   {"-I", FRACTILE_INCLUDE}};
+    const Library cute = {"cute/layout.hpp",
+                          "cute",
+                          "make_tile",
+                          "$1$2:$3",
+                          [](const std::string& name) { return name; },
+                          {"-I", cutlass / "include", "-I", cuda / "include", "-I", cuda / "include/cccl"}};
+    for (const bool withOperations : {true, false}) {
+        double ourSeconds = HUGE_VAL;
+        double cuteSeconds = HUGE_VAL;
+        for (int round = 0; round < 3; ++round) {
+            ourSeconds = std::min(ourSeconds, SecondsToCompile(ours, withOperations));
+            cuteSeconds = std::min(cuteSeconds, SecondsToCompile(cute, withOperations));
+        }
+        Report(withOperations ? "50 static compositions and divides" : "the header alone", ourSeconds / cuteSeconds,
+               AtMost(withOperations ? 0.2 : 0.3), Duration(ourSeconds) + " against " + Duration(cuteSeconds));
+    }
+}
+
+const Benchmark kBenchmark("layout-compile", "CPU time of c++ -O2, as a share of CuTe's", Run);
+
+} // namespace
+} // namespace fractile::bench
