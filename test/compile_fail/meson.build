@@ -1,6 +1,7 @@
 # Files of mistakes that must each give one compile error. check.py says how to write them.
 compile_fail_files = []
 
+compile_fail_files += ['algebra']
 compile_fail_files += ['layouts', 'copies', 'copies_2201']
 compile_fail_files += ['mmad', 'copy_out', 'cube_2201', 'cube_3002']
 
