@@ -15,6 +15,10 @@ programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}
 foreach example : ['quantised_matmul', 'batched_matmul', 'convolution']
   programs += {example: {'words': ['examples' / example + '.asc']}}
 endforeach
+programs += {'local-tile': {'words': ['test/algebra/local_tile.asc']}}
+foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer']
+  programs += {'tutorial-' + step: {'words': ['examples/tutorial' / step + '.asc']}}
+endforeach
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
