@@ -1,0 +1,4 @@
+unit_tests += {'classic': {
+  'sources': files('copies_test.cpp', 'cube_test.cpp', 'loads_test.cpp', 'queues_test.cpp', 'rules_test.cpp'),
+  'suite': 'threads',
+}}

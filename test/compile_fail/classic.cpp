@@ -1,0 +1,116 @@
+// Mistakes with the classic API, the vector calls and Transform, on 3510.
+#include <fractile/basic_api.hpp>
+#include <fractile/ops/transform.hpp>
+
+using namespace AscendC;
+
+template <class Element>
+LocalTensor<Element> Local();
+
+template <class Element>
+GlobalTensor<Element> Global();
+
+template <class Element, class Location = Te::Location::UB>
+auto Row()
+{
+    return Te::MakeTensor(Te::MakeMemPtr<Location, Element>(0), MakeLayout(MakeShape(1, 8), MakeStride(8, 1)));
+}
+
+void Memory()
+{
+    // error: TQue, TQueBind: the depth cannot be negative
+    TQueBind<TPosition::GM, TPosition::GM, 1>();
+
+    // error: LocalMemAllocator::Alloc: the position must lie in the allocator's on-chip memory
+    LocalMemAllocator<Hardware::L1>().Alloc<TPosition::A2, half>(16);
+
+    // error: operator(): a 4-bit element has no address
+    Local<int4b_t>()(0);
+}
+
+void Moves()
+{
+    // error: DataCopy: both tensors must have one element type
+    DataCopy(Local<half>(), Local<float>(), 16);
+
+    // error: DataCopy to NZ: both tensors must have one element type, of at most 32 bits
+    DataCopy(Local<int64_t>(), Global<int64_t>(), Nd2NzParams());
+
+    // error: LoadData: both tensors must have one element type
+    LoadData(Local<half>(), Local<int16_t>(), LoadData2DParamsV2());
+
+    // error: LoadData with LoadData3DParamsV1: the tensors must hold int8_t, uint8_t or half
+    LoadData(Local<float>(), Local<float>(), LoadData3DParamsV1<float>());
+
+    // error: the elements must have at most 32 bits
+    SetLoadDataPaddingValue(int64_t{1});
+
+    // error: Fill, InitConstValue: the elements must have 16 or 32 bits
+    Fill(Local<int8_t>(), {1, 1, 0, 0});
+}
+
+void Cube()
+{
+    // error: Mmad: fm and filter must both hold
+    Mmad(Local<float>(), Local<half>(), Local<float>(), MmadParams());
+
+    // error: on 2201 also int4b_t
+    Mmad(Local<int32_t>(), Local<int4b_t>(), Local<int4b_t>(), MmadParams());
+
+    // error: MmadMx: fm and filter must both hold fp8 or both fp4
+    MmadMx(Local<float>(), Local<half>(), Local<half>(), MmadParams());
+
+    // error: Mmad: dst and bias must hold int32_t for a product of integers, and float for any other
+    Mmad(Local<float>(), Local<half>(), Local<half>(), Local<half>(), MmadParams());
+
+    // error: Fixpipe: int32_t becomes int32_t, half
+    Fixpipe(Global<float>(), Local<int32_t>(), FixpipeParamsV220());
+
+    // error: Fixpipe: CFG_COLUMN_MAJOR needs FixpipeParamsArch3510
+    Fixpipe<float, float, CFG_COLUMN_MAJOR>(Global<float>(), Local<float>(), FixpipeParamsV220());
+
+    // error: SetFixPipeConfig: a ReLU slope for each column is not supported
+    SetFixPipeConfig<uint64_t, true>(Local<uint64_t>());
+}
+
+void Vector()
+{
+    // error: Exp, Ln, Sqrt, ExpSub: the tensors must hold half, bfloat16_t or float
+    Exp(Local<int32_t>(), Local<int32_t>(), 8);
+
+    // error: ShiftLeft, ShiftRight, Mull: the tensors must hold integers
+    ShiftLeft(Local<float>(), Local<float>(), 1, 8);
+
+    // error: vector arithmetic: the tensors must hold half, bfloat16_t, float or integers
+    Add(Local<hifloat8_t>(), Local<hifloat8_t>(), Local<hifloat8_t>(), 8);
+
+    // error: Cast: both tensors must hold an integer or a floating-point type
+    Cast(Local<bool>(), Local<float>(), RoundMode::CAST_NONE, 8);
+
+    // error: Broadcast: dim must be 1 or 2
+    Broadcast<float, 3, 0>(Local<float>(), Local<float>(), nullptr, nullptr);
+
+    // error: Transform: the first template argument must be an operation of Te::Inst
+    Te::Transform<int>(Row<float>(), Row<float>());
+
+    // error: Transform: the arguments must be tensors in UB
+    Te::Transform<Te::Inst::Add>(Row<float>(), Row<float>());
+
+    // error: Transform: the arguments must be tensors in UB
+    Te::Transform<Te::Inst::Abs>(Row<float>(), Row<float, Te::Location::L1>());
+
+    // error: Transform: the tensors must have one element type
+    Te::Transform<Te::Inst::Abs>(Row<half>(), Row<float>());
+}
+
+void ModesAndBarriers()
+{
+    // error: SetAtomicAdd, SetAtomicMax, SetAtomicMin: the type must be
+    SetAtomicAdd<int64_t>();
+
+    // error: PipeBarrier: the pipe cannot be PIPE_S
+    PipeBarrier<PIPE_S>();
+
+    // error: CrossCoreSetFlag: the pipe may be PIPE_S in mode 4 only
+    CrossCoreSetFlag<2, PIPE_S>(0);
+}

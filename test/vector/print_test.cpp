@@ -1,0 +1,89 @@
+// printf and DumpTensor in kernels.
+#include <cstdlib>
+#include <memory>
+
+#include <unistd.h>
+
+#include "support/classic.hpp"
+
+namespace fractile::test {
+namespace {
+
+using namespace AscendC;
+
+struct Printed {
+    std::string text;
+    Outcome outcome;
+};
+
+Printed OutputOf(const Body& body, KernelKind core = KernelKind::Vector)
+{
+    const std::unique_ptr<FILE, decltype(&std::fclose)> file(std::tmpfile(), &std::fclose);
+    std::fflush(stdout);
+    const int saved = dup(STDOUT_FILENO);
+    dup2(fileno(file.get()), STDOUT_FILENO);
+    Printed printed{std::string(4096, '\0'), RunOn(3510, core, body)};
+    std::fflush(stdout);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    std::rewind(file.get());
+    printed.text.resize(std::fread(printed.text.data(), 1, printed.text.size(), file.get()));
+    return printed;
+}
+
+TEST_CASE("printf takes the device's numbers, and each argument's own width")
+{
+    const Printed printed = OutputOf([] {
+        printf("%d %i %u %x %ld %llu %lx|", -1, int8_t{-2}, 3U, -1, int64_t{1} << 40, ~uint64_t{0}, 255UL);
+        AscendC::printf("%s %p %.2f %f %5.1f 100%% %d\n", "text", reinterpret_cast<void*>(32), half(1.5F),
+                        bfloat16_t(-2.0F), 0.25, GetBlockNum());
+    });
+    CHECK(printed.text ==
+          "-1 -2 3 ffffffff 1099511627776 18446744073709551615 ff|text 0x20 1.50 -2.000000   0.2 100% 1\n");
+    CHECK(printed.outcome.text == "");
+}
+
+TEST_CASE("a conversion that does not fit its argument is a warning, and is printed as it stands")
+{
+    const Printed mismatched = OutputOf([] { printf("%s and %d", 5, 6); });
+    CHECK(mismatched.text == "%s and 6");
+    CHECK(mismatched.outcome.Has(FindingKind::Parameter, "argument 1, for %s, is an integer", Severity::Warning));
+    CHECK(OutputOf([] { printf("%d %d", 5); }).outcome.Has(FindingKind::Parameter, "is missing", Severity::Warning));
+}
+
+void DumpHalves()
+{
+    const auto tensor = At<half>(TPosition::VECIN, 64);
+    Duplicate(tensor, 1.5F, 16);
+    DumpTensor(tensor, 5, 3);
+}
+
+TEST_CASE("DumpTensor prints a header and the values, on the core that has the memory")
+{
+    CHECK(OutputOf(DumpHalves).text ==
+          "DumpTensor: desc=5, addr=64, data_type=float16, position=UB, dump_size=3\n[1.5, 1.5, 1.5]\n");
+    CHECK(OutputOf(DumpHalves, KernelKind::Cube).text == "");
+
+    const Gm<int8_t> memory(std::vector<int8_t>{-1, 0x27});
+    CHECK(OutputOf([&] {
+              DumpTensor(Bound<int8_t>(memory), 1, 2);
+          }).text.ends_with("data_type=int8, position=GM, dump_size=2\n[-1, 39]\n"));
+    CHECK(OutputOf([&] { DumpTensor(Bound<int4b_t>(memory)[1], 1, 3); }).text.ends_with("[-1, 7, 2]\n"));
+    CHECK(OutputOf([&] { DumpTensor(Bound<int8_t>(memory), 1, 3); }).outcome.Has(FindingKind::Bounds));
+    CHECK(OutputOf([] { DumpTensor(At<float>(TPosition::VECIN), 1, 1 << 20); }).outcome.Has(FindingKind::Capacity));
+}
+
+TEST_CASE("ASCENDC_DUMP=0 in the environment silences both")
+{
+    setenv("ASCENDC_DUMP", "0", 1);
+    const Printed printed = OutputOf([] {
+        AscendC::printf("%d\n", 1);
+        AscendC::printf("alone\n");
+        DumpHalves();
+    });
+    unsetenv("ASCENDC_DUMP");
+    CHECK(printed.text == "");
+}
+
+} // namespace
+} // namespace fractile::test
