@@ -23,6 +23,10 @@ programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
 programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '--arch', '2201']}}
+programs += {'split-k': {'words': ['examples/split_k.asc']}}
+programs += {'attention': {'words': ['examples/attention.asc']}}
+programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
+programs += {'names': {'words': ['test/vector/names.asc']}}
 programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
   programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc']}}
