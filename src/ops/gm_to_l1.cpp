@@ -122,6 +122,9 @@ void GmToL1Strips(const char* call, const Operand& dst, const Operand& src)
     isa::Burst burst{dst.Start(), src.Start(), static_cast<uint64_t>(from.bytes),
                      Repeated(from.count, dstPitch, from.pitch), BatchesOf(dst, src, src.batches.count)};
     if (src.type != DataType::Fp8E8M0 && src.batches.count > 1) {
+        if (!InRange(call, "the count of strips in each matrix of src", from.count, 0, UINT16_MAX)) {
+            return;
+        }
         if (burst.batches.dstStep != from.count * dstPitch || burst.batches.srcStep != from.count * from.pitch) {
             Doubt("%s: the batch strides of dst and src are %" PRId64 " and %" PRId64
                   ", but between two NZ or ZN tensors each matrix follows on from the last strip of the one before; "
@@ -144,7 +147,7 @@ void GmToL1Rows(const char* call, const Operand& dst, const Operand& src)
     Operand run = src;
     isa::Repeat lines = Repeated(rows, LinesOf(dst).pitch, LinesOf(src).pitch);
     if (src.batched || rows == 1 || columns == 1) {
-        const bool dstHasGaps = dst.rows.count > 1 && dst.columns.count == columns && dst.rows.stride != columns;
+        const bool dstHasGaps = dst.rows.count > 1 && dst.rows.stride != columns;
         if (rows > 1 && (src.rows.stride != columns || dstHasGaps)) {
             Doubt("%s: the rows of dst and src are %" PRId64 " and %" PRId64 " elements apart, but %s moves as one "
                   "run of %" PRId64 " consecutive elements",
@@ -195,7 +198,7 @@ void GmToChannelGroups(const char* call, const Operand& dst, const Operand& src)
 // The one copy whose extent is the destination's.
 void GmToL1Image(const char* call, const Operand& dst, const Operand& src)
 {
-    if (IsEmpty(dst)) {
+    if (IsEmpty(dst) || !InRange(call, "H * W of dst", dst.rows.count * dst.columns.count, 0, INT32_MAX)) {
         return;
     }
     DoubtImages(call, dst, src);

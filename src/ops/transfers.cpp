@@ -1,24 +1,20 @@
 // The checks that every typed copy starts with, and the choice of its lowering.
 #include "ops/transfers.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cinttypes>
 
 namespace fractile::ops {
 namespace {
 
-// Far past any buffer, and small enough that no product of a count, a stride and an element's bits overflows.
-constexpr int64_t kLargestCount = INT32_MAX;
-constexpr int64_t kLargestStride = int64_t{1} << 48;
-
+// The ranges reach far past any buffer. They keep sizes in bytes from overflowing.
 bool IsSane(const char* call, const char* extentName, const char* strideName, const Operand& tensor)
 {
-    return std::ranges::all_of(std::array{&tensor.batches, &tensor.rows, &tensor.columns, &tensor.channels},
-                               [&](const Axis* axis) {
-                                   return InRange(call, extentName, axis->count, 0, kLargestCount) &&
-                                          InRange(call, strideName, axis->stride, -kLargestStride, kLargestStride);
-                               });
+    const auto isSane = [&](const Axis& axis) {
+        return InRange(call, extentName, axis.inner, 0, kFractalBytes) &&
+               InRange(call, extentName, axis.count, 0, INT32_MAX) &&
+               InRange(call, strideName, axis.stride, -kLongestPitch, kLongestPitch);
+    };
+    return isSane(tensor.batches) && isSane(tensor.rows) && isSane(tensor.columns) && isSane(tensor.channels);
 }
 
 bool MayStart(const char* call, const Operand& dst, const Operand& src)

@@ -1,1 +1,1 @@
-unit_tests += {'layout': {'sources': files('static_test.cpp')}}
+unit_tests += {'layout': {'sources': files('vectors_test.cpp')}}

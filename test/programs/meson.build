@@ -27,7 +27,7 @@ programs += {'split-k': {'words': ['examples/split_k.asc']}}
 programs += {'attention': {'words': ['examples/attention.asc']}}
 programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/vector/names.asc']}}
-programs += {'dialect': {'words': ['test/driver/programs/dialect.asc']}}
+programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
   programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc']}}
 endforeach
