@@ -188,29 +188,29 @@ public:
     HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
     {
         const Shorts high = hn::ConcatOdd(Tag<int16_t>(), As<int16_t>(second), As<int16_t>(first));
-        const Shorts unbounded = high & Short(0x7FFF);
-        const Shorts magnitude = hn::Min(unbounded, Short(kOverflow));
-        const Shorts exponent = hn::ShiftRight<kMantissaBits>(magnitude) - Short(kFloatBias);
-        const Shorts group = hn::Min(hn::ShiftRight<2>(hn::Abs(exponent)), Short(4)) | Short(kZeroHighByte);
-        const Shorts steps = LookUp(kSteps, group);
-        const Shorts halfStep = LookUp(kHalfStep, group);
-        const auto justBelowLeast = exponent == Short(hifloat8::kLeastExponent - 1);
+        const Shorts unbounded = hn::AndNot(topBit_, high);
+        const Shorts magnitude = hn::Min(unbounded, overflow_);
+        const Shorts exponent = hn::ShiftRight<kMantissaBits>(magnitude) - bias_;
+        const Shorts group = hn::ShiftRight<2>(hn::Min(hn::Abs(exponent), farthest_)) | topBit_;
+        const Shorts steps = hn::TableLookupBytesOr0(stepsByGroup_, group);
+        const Shorts halfStep = hn::TableLookupBytesOr0(halfStepByGroup_, group);
+        const auto justBelowLeast = exponent == belowLeast_;
 
-        Shorts added = halfStep + hn::IfThenElseZero(justBelowLeast, halfStep);
+        Shorts added;
         if (hybrid_) {
             const Shorts low = hn::ConcatEven(Tag<int16_t>(), As<int16_t>(second), As<int16_t>(first));
             const Shorts mantissa = hn::ShiftLeft<16 - kMantissaBits>(high) | ShiftedDown<kMantissaBits>(low);
-            const Shorts rest =
-                hn::IfThenElse(justBelowLeast, ShiftedDown<1>(mantissa) | Short(0x8000), mantissa * steps);
-            const auto stays = ShiftedDown<16 - hifloat8::kHybridBits>(rest) < (low & Short(kHybridMask));
-            added = hn::IfThenElse(steps == Short(kSteps[0]), halfStep, hn::IfThenZeroElse(stays, halfStep + halfStep));
+            const Shorts rest = hn::IfThenElse(justBelowLeast, ShiftedDown<1>(mantissa) | topBit_, mantissa * steps);
+            const auto stays = ShiftedDown<16 - hifloat8::kHybridBits>(rest) < (low & hybridMask_);
+            added = hn::IfThenElse(group == topBit_, halfStep, hn::IfThenZeroElse(stays, halfStep + halfStep));
+        } else {
+            added = hn::IfThenElse(justBelowLeast, halfStep + halfStep, halfStep);
         }
         const Shorts code = CodeOf(hn::Min(magnitude + added, limit_), steps);
         const auto isZero = As<uint8_t>(code) == Splat<uint8_t>(0);
-        const Shorts sign = hn::ShiftRight<8>(high) & Short(hifloat8::kSign);
-        Shorts result = As<int16_t>(hn::IfThenZeroElse(isZero, As<uint8_t>(code | sign)));
+        Shorts result = As<int16_t>(hn::IfThenZeroElse(isZero, As<uint8_t>(code | ShiftedDown<8>(high ^ unbounded))));
 
-        if (HWY_UNLIKELY(!hn::AllFalse(Tag<int16_t>(), unbounded > Short((kFloatInfinity >> 16) - 1)))) {
+        if (HWY_UNLIKELY(!hn::AllFalse(Tag<int16_t>(), unbounded > largestFinite_))) {
             const auto nans = [](Floats value)
                                   HWY_ATTR { return As<int16_t>(hn::VecFromMask(Tag<float>(), hn::IsNaN(value))); };
             result = hn::IfVecThenElse(hn::ConcatOdd(Tag<int16_t>(), nans(second), nans(first)), nan_, result);
@@ -225,8 +225,6 @@ private:
     static constexpr int kMantissaBits = kFloatMantissaBits - 16;
     static constexpr int kLargest = (kFloatBias + hifloat8::kGreatestExponent) << kMantissaBits;
     static constexpr int kOverflow = kLargest + (1 << (kMantissaBits - 1)); // the value that inf's code would have
-    static constexpr int kHybridMask = (1 << hifloat8::kHybridBits) - 1;
-    static constexpr int kZeroHighByte = 0x8000; // an index byte with its top bit set looks up 0
     static constexpr int kLastTinyCode = 7;
 
     // By a quarter of the exponent's magnitude: how many values lie between two powers of two, and half their distance.
@@ -244,6 +242,7 @@ private:
     }();
 
     static HWY_INLINE Shorts Short(int value) { return Splat(static_cast<int16_t>(value)); }
+    static HWY_INLINE Lanes<uint8_t> Loaded(const Table& table) { return hn::LoadDup128(Tag<uint8_t>(), table.data()); }
 
     template <int kBits>
     static HWY_INLINE Shorts ShiftedDown(Shorts value)
@@ -251,24 +250,35 @@ private:
         return As<int16_t>(hn::ShiftRight<kBits>(As<uint16_t>(value)));
     }
 
-    static HWY_INLINE Shorts LookUp(const Table& table, Shorts index)
-    {
-        return hn::TableLookupBytesOr0(hn::LoadDup128(Tag<uint8_t>(), table.data()), index);
-    }
-
     // In the low byte of each lane. A carry out of the mantissa leaves less than one old step, so `steps` still serves.
-    static HWY_INLINE Shorts CodeOf(Shorts rounded, Shorts steps)
+    HWY_INLINE Shorts CodeOf(Shorts rounded, Shorts steps) const
     {
-        const Shorts exponent = hn::ShiftRight<kMantissaBits>(rounded) - Short(kFloatBias);
-        const Shorts tiny = hn::Clamp(exponent - Short(hifloat8::kLeastExponent - 1), Short(0), Short(kLastTinyCode));
-        const Shorts mantissa = hn::ShiftRight<kMantissaBits>((rounded & Short((1 << kMantissaBits) - 1)) * steps);
-        return tiny + LookUp(kPowers<false>, exponent) + LookUp(kPowers<true>, hn::Min(hn::Not(exponent), Short(15))) +
-               mantissa;
+        const Shorts exponent = hn::ShiftRight<kMantissaBits>(rounded) - bias_;
+        const Shorts tiny = hn::Clamp(exponent - belowLeast_, Short(0), lastTinyCode_);
+        const Shorts mantissa = hn::ShiftRight<kMantissaBits>((rounded & mantissaMask_) * steps);
+        return tiny + hn::TableLookupBytesOr0(powersUp_, exponent) +
+               hn::TableLookupBytesOr0(powersDown_, hn::Min(hn::Not(exponent), lastIndex_)) + mantissa;
     }
 
     bool hybrid_;
     Shorts limit_;
     Shorts nan_;
+
+    // These are members, because g++ would rebuild a constant in every turn of the loop.
+    Shorts topBit_ = Short(0x8000); // the sign; in an index, it makes the high byte look up 0
+    Shorts overflow_ = Short(kOverflow);
+    Shorts largestFinite_ = Short((kFloatInfinity >> 16) - 1);
+    Shorts bias_ = Short(kFloatBias);
+    Shorts farthest_ = Short(hifloat8::kGreatestExponent + 1);
+    Shorts belowLeast_ = Short(hifloat8::kLeastExponent - 1);
+    Shorts hybridMask_ = Short((1 << hifloat8::kHybridBits) - 1);
+    Shorts mantissaMask_ = Short((1 << kMantissaBits) - 1);
+    Shorts lastTinyCode_ = Short(kLastTinyCode);
+    Shorts lastIndex_ = Short(15);
+    Lanes<uint8_t> stepsByGroup_ = Loaded(kSteps);
+    Lanes<uint8_t> halfStepByGroup_ = Loaded(kHalfStep);
+    Lanes<uint8_t> powersUp_ = Loaded(kPowers<false>);
+    Lanes<uint8_t> powersDown_ = Loaded(kPowers<true>);
 };
 
 struct ExponentCodes {
