@@ -81,6 +81,18 @@ void DoubtProcessingInSplit(const char* call, const isa::Fixpipe& copy)
     }
 }
 
+void DoubtAtomicType(const char* call, const isa::Fixpipe& copy)
+{
+    const isa::Modes& modes = CurrentCore().modes;
+    const DataType stored = copy.dstType == DataType::UInt8 ? DataType::Int8 : copy.dstType;
+    if (modes.atomic != isa::Atomic::None && copy.dst.space == Space::GM && modes.atomicType != stored) {
+        Report(Severity::Warning, FindingKind::Parameter,
+               "%s: the destination holds %s, but the atomic mode combines its bytes as %s; set the mode for the "
+               "destination's type, or end it with SetAtomicNone",
+               call, NameOf(copy.dstType), NameOf(modes.atomicType));
+    }
+}
+
 isa::Fixpipe ColumnsOf(isa::Fixpipe copy, int64_t first, int64_t count)
 {
     copy.n = count;
@@ -138,6 +150,7 @@ void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& q
     }
     DoubtOverlap(call, copy);
     DoubtProcessingInSplit(call, copy);
+    DoubtAtomicType(call, copy);
     if (quant.address.space != Space::L1 || !IsVectorMode(copy.mode)) {
         Issue(call, copy);
     } else if (quant.batchStep == 0) {

@@ -12,14 +12,14 @@ void MistakenOperands()
     // error: src must be a tensor in Location::L0C
     Copy(kToGm, Sums(), InGm());
     // error: src must have NZLayoutPtn with C0 = 16
-    Copy(kToGm, InGm(), Matrix<L0C, float, NDLayoutPtn>());
+    Copy(kToGm, InGm(), Matrix<L0C, NDLayoutPtn, float>());
     // error: src must have NZLayoutPtn with C0 = 16
-    Copy(kToGm, InGm(), Matrix<L0C, float, NZLayoutPtn>());
+    Copy(kToGm, InGm(), Matrix<L0C, NZLayoutPtn, float>());
     // error: src must hold float or int32_t
     Copy(kToGm, InGm<half>(), Sums<half>());
 
     // error: CopyL0C2GM: dst must be a tensor in Location::GM
-    Copy(kToGm, Matrix<UB, float, NDLayoutPtn>(), Sums());
+    Copy(kToGm, Matrix<UB, NDLayoutPtn, float>(), Sums());
     // error: CopyL0C2UB: dst must be a tensor in Location::UB
     Copy(kToUb, InGm(), Sums());
     // error: CopyL0C2L1: dst must be a tensor in Location::L1
@@ -27,9 +27,9 @@ void MistakenOperands()
     // error: CopyL0C2GM: dst must have the pattern ND, NDExt, DN, DNExt, NZ, NC1HWC0, NHWC or NCHW
     Copy(kToGm, InGm<float, ZNLayoutPtn>(), Sums());
     // error: CopyL0C2UB: dst must have the pattern ND, NDExt, DN, DNExt or NZ
-    Copy(kToUb, Matrix<UB, float, NHWCLayoutPtn>(1, 1), Sums());
+    Copy(kToUb, TensorOf<UB, NHWCLayoutPtn, float>(1, 1, 64, 64), Sums());
     // error: CopyL0C2L1: dst must have the pattern NZ
-    Copy(kToL1, Matrix<L1, half, NDLayoutPtn>(), Sums());
+    Copy(kToL1, Matrix<L1, NDLayoutPtn, half>(), Sums());
 
     // error: the holder's TraitType must be CopyL0C2GMTrait
     Copy(MakeCopy(CopyL0C2GM{}, MmadTraitDefault{}), InGm(), Sums());
@@ -48,18 +48,18 @@ void MistakenQuant()
     // error: a quant tensor must hold uint64_t in Location::L1
     Copy(kToGm, InGm<half>(), Sums(), InGm<uint64_t>());
     // error: a quant tensor must hold uint64_t in Location::L1
-    Copy(kToGm, InGm<half>(), Sums(), Matrix<L1, float, NDLayoutPtn>());
+    Copy(kToGm, InGm<half>(), Sums(), Matrix<L1, NDLayoutPtn, float>());
     // error: an NHWC or NCHW dst takes no quant
     Copy(kToGm, InGm<half, NHWCLayoutPtn>(1, 1), Sums(), kScale);
     // error: an NHWC or NCHW dst takes no quant
-    Copy(kToGm, InGm<half, NCHWLayoutPtn>(1, 1), Sums(), Scales());
+    Copy(kToGm, InGm<half, NCHWLayoutPtn>(1, 1), Sums(), QuantRows());
 
     // error: dst and src must both have a batch mode
-    Copy(kToGm, InGm<half>(2), Sums(), Scales());
+    Copy(kToGm, InGm<half>(2), Sums(), QuantRows());
     // error: dst and src must both have a batch mode
-    Copy(kToGm, InGm<half>(), Sums(2), Scales());
+    Copy(kToGm, InGm<half>(), Sums(2), QuantRows());
     // error: dst and src must both have a batch mode
-    Copy(kToGm, InGm<half>(), Sums(), Scales(2));
+    Copy(kToGm, InGm<half>(), Sums(), QuantRows(2));
 }
 
 void MistakenConversions()
@@ -82,7 +82,7 @@ void MistakenConversions()
     // error: enableChannelSplit needs float in src and dst, and an NZ dst
     kToGm.Call<kChannelSplit>(InGm(), Sums());
     // error: DUAL_DST_SPLIT_M and DUAL_DST_SPLIT_N need an ND, NDExt or NZ dst
-    kToUb.Call<kSplitM>(Matrix<UB, float, DNLayoutPtn>(), Sums());
+    kToUb.Call<kSplitM>(Matrix<UB, DNLayoutPtn, float>(), Sums());
 
     // error: the type must be int8_t, int16_t, int32_t, half, bfloat16_t or float
     AscendC::SetAtomicAdd<uint8_t>();

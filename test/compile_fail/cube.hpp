@@ -1,45 +1,38 @@
 // Operands for the mistakes in calls of Mmad and of the copies out of L0C.
 #pragma once
 
-#include <fractile/tensor_api.hpp>
+#include "tensors.hpp"
 
-using namespace AscendC::Te;
 using Location::BIAS, Location::GM, Location::L0A, Location::L0B, Location::L0C, Location::L1, Location::UB;
-
-template <class Where, class Element, class Pattern, class C0 = Element, class... Batches>
-auto Matrix(Batches... batches)
-{
-    return MakeTensor(MakeMemPtr<Where, Element>(0), MakeFrameLayout<Pattern, C0>(batches..., 64, 64));
-}
 
 template <class Element = float, class... Batches>
 auto Sums(Batches... batches)
 {
-    return Matrix<L0C, Element, NZLayoutPtn, _16>(batches...);
+    return TensorOf<L0C, NZLayoutPtn, Element, _16>(batches..., 64, 64);
 }
 
 template <class Element = half, class Pattern = NZLayoutPtn>
 auto Left()
 {
-    return Matrix<L0A, Element, Pattern>();
+    return Matrix<L0A, Pattern, Element>();
 }
 
 template <class Element = half>
 auto Right()
 {
-    return Matrix<L0B, Element, ZNLayoutPtn>();
+    return Matrix<L0B, ZNLayoutPtn, Element>();
 }
 
 template <class Element = float, class Pattern = NDLayoutPtn, class... Batches>
 auto InGm(Batches... batches)
 {
-    return Matrix<GM, Element, Pattern>(batches...);
+    return TensorOf<GM, Pattern, Element>(batches..., 64, 64);
 }
 
 template <class... Batches>
-auto Scales(Batches... batches)
+auto QuantRows(Batches... batches)
 {
-    return Matrix<L1, uint64_t, NDLayoutPtn>(batches...);
+    return TensorOf<L1, NDLayoutPtn, uint64_t>(batches..., 64, 64);
 }
 
 struct Mx {

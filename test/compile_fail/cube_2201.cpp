@@ -13,14 +13,14 @@ void Mistakes()
     Mmad(kMultiplyMx, Sums(), Left<fp4x2_e2m1_t, ZZLayoutPtn>(), Right<fp4x2_e2m1_t>());
     // error: int4b_t inputs take no bias
     Mmad(kMultiply, Sums<int32_t>(), Left<int4b_t, ZZLayoutPtn>(), Right<int4b_t>(),
-         Matrix<BIAS, int32_t, NDLayoutPtn>());
+         Matrix<BIAS, NDLayoutPtn, int32_t>());
 
     // error: the route from L0C to UB exists on 3510 only
-    Copy(kToUb, Matrix<UB, float, NDLayoutPtn>(), Sums());
+    Copy(kToUb, Matrix<UB, NDLayoutPtn, float>(), Sums());
     // error: a DN, DNExt or NCHW dst exists on 3510 only
     Copy(kToGm, InGm<float, DNLayoutPtn>(), Sums());
     // error: this quant mode exists on 3510 only
     Copy(kToGm, InGm<half>(), Sums(), kScale);
     // error: this quant mode exists on 3510 only
-    Copy(kToGm, InGm<bfloat16_t>(), Sums<int32_t>(), Scales());
+    Copy(kToGm, InGm<bfloat16_t>(), Sums<int32_t>(), QuantRows());
 }

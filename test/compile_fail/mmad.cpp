@@ -9,22 +9,26 @@ void Mistakes()
     Mmad(kMultiply, Sums(), Left());
     // error: the holder's TraitType must be MmadTrait
     Mmad(MakeMmad(MmadOperation{}, CopyL0C2GMTraitDefault{}).with({}), Sums(), Left(), Right());
+    // error: MakeMmad: the operation must be MmadOperation
+    Mmad(MakeMmad(CopyL0C2GM{}).with({}), Sums(), Left(), Right());
+    // error: a holder after it must have a TraitType
+    Mmad(MakeMmad(MmadOperation{}, DEFAULT_MMAD_TRAIT).with({}), Sums(), Left(), Right());
 
     // error: dst (C) must be a tensor in Location::L0C
     Mmad(kMultiply, Left(), Right(), Sums());
     // error: fm (A) must be a tensor in Location::L0A
-    Mmad(kMultiply, Sums(), Matrix<L1, half, NZLayoutPtn>(), Right());
+    Mmad(kMultiply, Sums(), Matrix<L1, NZLayoutPtn, half>(), Right());
     // error: filter (B) must be a tensor in Location::L0B
     Mmad(kMultiply, Sums(), Left(), 1);
 
     // error: dst (C) must have NZLayoutPtn with C0 = 16
-    Mmad(kMultiply, Matrix<L0C, float, NZLayoutPtn>(), Left(), Right());
+    Mmad(kMultiply, Matrix<L0C, NZLayoutPtn, float>(), Left(), Right());
     // error: fm (A) must have NZLayoutPtn
     Mmad(kMultiply, Sums(), Left<half, NDLayoutPtn>(), Right());
     // error: ZZLayoutPtn is for 2201 only
     Mmad(kMultiply, Sums(), Left<half, ZZLayoutPtn>(), Right());
     // error: filter (B) must have ZNLayoutPtn
-    Mmad(kMultiply, Sums(), Left(), Matrix<L0B, half, NZLayoutPtn>());
+    Mmad(kMultiply, Sums(), Left(), Matrix<L0B, NZLayoutPtn, half>());
 
     // error: fm and filter must both hold int8_t, half, bfloat16_t, float
     Mmad(kMultiply, Sums(), Left<half>(), Right<bfloat16_t>());
@@ -46,9 +50,9 @@ void Mistakes()
     Mmad(kMultiply, Sums(), Left<int8_t>(), Right<int8_t>());
 
     // error: bias must be a tensor in Location::BIAS or Location::L0C
-    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<L1, float, NDLayoutPtn>());
+    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<L1, NDLayoutPtn, float>());
     // error: bias must have NDLayoutPtn or NDExtLayoutPtn
-    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<BIAS, float, NZLayoutPtn>());
+    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<BIAS, NZLayoutPtn, float>());
     // error: bias must hold the type of dst (C)
-    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<BIAS, half, NDLayoutPtn>());
+    Mmad(kMultiply, Sums(), Left(), Right(), Matrix<BIAS, NDLayoutPtn, half>());
 }

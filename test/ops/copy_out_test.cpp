@@ -152,6 +152,25 @@ TEST_CASE("Atomic add applies to the converted value, until it is turned off")
     CheckAtomicAdd<int8_t, int32_t>(kSignedResult | BitCast<uint32_t>(1.0F));
 }
 
+TEST_CASE("Blocks that add into one matrix give the same bits on any number of threads")
+{
+    constexpr int64_t kBlocks = 12;
+    const ScopedOptions options;
+    for (const uint32_t threads : {1, 4}) {
+        options->threads = threads;
+        const Gm<int32_t> c(std::vector<int32_t>(37 * 45, 5));
+        RunClean(KernelKind::Cube, kBlocks, [&] {
+            Issue("Fill",
+                  isa::Fill{{Space::L0C, 0}, 48 * 48 * 4, {}, 4, static_cast<uint64_t>(AscendC::GetBlockIdx())});
+            AscendC::PipeBarrier<PIPE_ALL>();
+            AscendC::SetAtomicAdd<int32_t>();
+            Copy(kToGm, TensorAt<GM, int32_t, NDLayoutPtn>(InGm(c.Data()).offset, 37, 45),
+                 AccumulatorAt<int32_t>(0, 37, 45));
+        });
+        CHECK(c.Values() == std::vector<int32_t>(c.Size(), 5 + kBlocks * (kBlocks - 1) / 2));
+    }
+}
+
 TEST_CASE("The unit flag alone orders a product before its copy, and the copy before the next product")
 {
     const Gm<float> c(std::vector<float>(2 * 20 * 24, 1));
@@ -234,6 +253,11 @@ TEST_CASE("What a device may do differently is a warning")
     warnsOf("batch stride is 1024, but", [](uint64_t gm) {
         const auto wide = FloatsInGm<NZLayoutPtn>(gm, 2, 16, 64);
         Copy(kToGm, wide.Slice(MakeCoord(0, MakeCoord(0, 0)), MakeShape(2, MakeShape(16, 32))), Sums(2, 16, 32));
+    });
+    warnsOf("holds float, but the atomic mode combines its bytes as half", [](uint64_t gm) {
+        AscendC::SetAtomicAdd<half>();
+        Copy(kToGm, FloatsInGm(gm, 16, 16), Sums(16, 16));
+        AscendC::SetAtomicNone();
     });
     warnsOf("documented to take no conversion", [](uint64_t) {
         MakeCopy(CopyL0C2UB{}).Call<kSplitM>(TensorAt<UB, half, NDLayoutPtn>(0, 16, 16), Sums(16, 16));

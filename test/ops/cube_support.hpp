@@ -142,6 +142,9 @@ inline Finding FindingOf(const CubeBody& body)
     for (const Space space : {Space::GM, Space::L1, Space::L0A, Space::L0B, Space::L0C}) {
         memories[space] = Image(65536);
     }
+    for (const Space space : {Space::Bias, Space::ScaleA, Space::ScaleB}) {
+        memories[space] = Image(kTarget.BytesOf(space));
+    }
     const Outcome outcome = RunOn(memories, body);
     INFO(outcome.text);
     REQUIRE(outcome.findings.size() == 1);

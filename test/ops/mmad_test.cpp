@@ -153,6 +153,12 @@ TEST_CASE("Misplaced operands of Mmad are findings at the caller's line")
     CHECK(misaligned.where.line == __LINE__ - 1);
     CHECK(misaligned.text == "Mmad has its A at L0A byte 256; it must start at a multiple of 512 bytes");
     CHECK(FindingOf([&](uint64_t) { Mmad(atom, Sum(32), Left(), Right()); }).kind == FindingKind::Alignment);
+    CHECK(FindingOf([&](uint64_t) {
+              Mmad(atom, Sum(), Left(), Right(), TensorAt<Location::BIAS, float, NDLayoutPtn>(32, 1, 16));
+          }).text == "Mmad has its bias at BIAS byte 32; it must start at a multiple of 64 bytes");
+    CHECK(FindingOf([&](uint64_t) {
+              Mmad(Registered{}.with({16, 16, 64, 0, true}), Sum(), Left<fp8_e5m2_t>(512), Right<fp8_e5m2_t>());
+          }).text == "Mmad has its A at L0A byte 512; it must start at a multiple of 1024 bytes");
     CHECK(FindingOf(Multiplying({256, 16, 256, 0, true})).kind == FindingKind::Capacity);
 }
 

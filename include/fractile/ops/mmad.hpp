@@ -3,6 +3,7 @@
 
 #include <fractile/arch/target.hpp>
 #include <fractile/ops/accumulator.hpp>
+#include <fractile/ops/copy_atom.hpp>
 #include <fractile/ops/mmad_params.hpp>
 #include <fractile/ops/mmad_rules.hpp>
 
@@ -165,9 +166,13 @@ struct MmadAtom<MmadTraits<Args...>> : MmadTraits<Args...> {
 
 // The arguments are an operation and, optionally, a holder. Only their types matter.
 template <class Op, class... Holder>
-constexpr MmadAtom<MmadTraits<Op, Holder...>> MakeMmad(const Op& /*op*/, const Holder&... /*holder*/)
+constexpr auto MakeMmad(const Op& /*op*/, const Holder&... /*holder*/)
 {
-    return {};
+    constexpr bool known = fractile::detail::kHasTraitType<
+        Std::conditional_t<(fractile::detail::kHasTraitType<Holder> && ...), MmadTraits<Op, Holder...>, void>>;
+    static_assert(known, "MakeMmad: the operation must be MmadOperation or have a specialisation of MmadTraits, and a "
+                         "holder after it must have a TraitType and a static constexpr value");
+    return MmadAtom<Std::conditional_t<known, MmadTraits<Op, Holder...>, MmadTraits<MmadOperation>>>{};
 }
 
 // Mmad(atom, dst, fm, filter[, bias]).
