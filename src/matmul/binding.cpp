@@ -14,10 +14,9 @@ using T = TCubeTiling;
 using Kind = BoundTensor::Kind;
 
 // The fields that no product can do without.
-constexpr TilingField kNeededFields[] = {&T::M,           &T::N,           &T::Ka,      &T::Kb,      &T::singleCoreM,
-                                         &T::singleCoreN, &T::singleCoreK, &T::baseM,   &T::baseN,   &T::baseK,
-                                         &T::depthA1,     &T::depthB1,     &T::stepM,   &T::stepN,   &T::stepKa,
-                                         &T::stepKb};
+constexpr TilingField kNeededFields[] = {
+    &T::M,     &T::N,     &T::Ka,      &T::Kb,      &T::singleCoreM, &T::singleCoreN, &T::singleCoreK, &T::baseM,
+    &T::baseN, &T::baseK, &T::depthA1, &T::depthB1, &T::stepM,       &T::stepN,       &T::stepKa,      &T::stepKb};
 
 void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
 {
@@ -95,7 +94,7 @@ bool MatmulState::Enter(const char* call)
 
 bool MatmulState::ReadTiling()
 {
-    if (!initialised) {
+    if (!initialised && !declared.staticTiling) {
         return Reject("%s: the object has no tiling; pass one to REGIST_MATMUL_OBJ or Init first");
     }
     TCubeTiling tiling = runTimeTiling != nullptr ? *runTimeTiling : UnsetTiling();

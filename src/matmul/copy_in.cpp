@@ -23,7 +23,7 @@ void LoadByCallback(const MatmulContext& context, MatmulInput input, isa::Addres
     const int64_t depth = context.Tiling().baseK;
     const AscendC::LocalTensor<int8_t> target(
         classic::BytesAt(IsLeft(input) ? AscendC::TPosition::A1 : AscendC::TPosition::B1, l1.offset,
-                         context.FootprintFor(input).L1Bytes(width, depth)));
+                         context.FootprintFor(input).Bytes(width, depth)));
     const auto call = [&](int64_t row, int64_t column, int64_t rows, int64_t columns) {
         context.CallbackFor(input)(target, PointerTo(context.Tensor(input).address), static_cast<int>(row),
                                    static_cast<int>(column), static_cast<int>(rows), static_cast<int>(columns),

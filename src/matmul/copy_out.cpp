@@ -94,9 +94,10 @@ void CopyCubeOut::Store(const MatmulContext& context, const MatmulOutput& output
     const CopyOutParameters parameters = {static_cast<int32_t>(sums.tile.row), static_cast<int32_t>(sums.tile.column),
                                           static_cast<int32_t>(sums.rows), static_cast<int32_t>(sums.columns), c.pitch};
     const int64_t bytes = DivideUp(sums.columns, kFractalLines) * copy.srcStripStep;
-    callbacks.copyOut(PointerTo(copy.dst),
-                      AscendC::LocalTensor<int8_t>(classic::BytesAt(AscendC::TPosition::CO1, sums.address.offset, bytes)),
-                      &parameters, callbacks.info, callbacks.data);
+    callbacks.copyOut(
+        PointerTo(copy.dst),
+        AscendC::LocalTensor<int8_t>(classic::BytesAt(AscendC::TPosition::CO1, sums.address.offset, bytes)),
+        &parameters, callbacks.info, callbacks.data);
 }
 
 bool CopyCubeOut::TakesUnitFlag(const MatmulContext& context, const MatmulOutput& output) const

@@ -34,21 +34,23 @@ bool IsReadable(const MatmulState& state, MatmulInput input)
         return true;
     }
     const StoredMatrix matrix = StoredInput(context, input);
-    if (matrix.order != StoredMatrix::Order::Strips) {
-        return (tensor.address.space != Space::L1 || state.Reject("%s: %s is in L1, so its format must be NZ", name)) &&
-               (matrix.pitch * matrix.bits % 8 == 0 ||
-                state.Reject("%s: a stored row of %s has %" PRId64 " 4-bit elements; it must have an even number", name,
-                             matrix.pitch));
+    const bool strips = matrix.order == StoredMatrix::Order::Strips;
+    if (!strips && tensor.address.space == Space::L1) {
+        return state.Reject("%s: %s is in L1, so its format must be NZ", name);
     }
-    const TCubeTiling& tiling = context.Tiling();
-    const int64_t tile =
-        StoredWindowOf(context, input, {.width = context.TileWidth(input), .depth = tiling.baseK}).columns;
-    const int64_t block =
-        StoredWindowOf(context, input, {.width = context.BlockWidth(input), .depth = tiling.singleCoreK}).columns;
-    return block <= tile || tile % matrix.stripWidth == 0 ||
-           state.Reject("%s: the tiles of %s are %" PRId64 " stored columns wide; as NZ they must be a multiple of "
-                        "%" PRId64,
-                        name, tile, matrix.stripWidth);
+    if (matrix.pitch * matrix.bits % 8 != 0) {
+        return state.Reject("%s: a stored row of %s has %" PRId64 " 4-bit elements; it must have an even number", name,
+                            matrix.pitch);
+    }
+    const auto storedColumns = [&](int64_t width, int64_t depth) {
+        return StoredWindowOf(context, input, {.width = width, .depth = depth}).columns;
+    };
+    const int64_t tile = storedColumns(context.TileWidth(input), context.Tiling().baseK);
+    const int64_t line = strips || tensor.address.space == Space::UB ? kLineBytes * 8 / matrix.bits : 1;
+    return tile % line == 0 || storedColumns(context.BlockWidth(input), context.Tiling().singleCoreK) <= tile ||
+           state.Reject("%s: the tiles of %s are %" PRId64 " stored columns wide; as NZ or in UB they must be a "
+                        "multiple of %" PRId64,
+                        name, tile, line);
 }
 
 bool IsAddressable(const MatmulState& state)

@@ -107,16 +107,17 @@ void LoadTile(const MatmulContext& context, MatmulInput input, isa::Address l0, 
     const Pattern alongK = left ? Pattern::NZ : Pattern::ZN;
     const Pattern acrossK = left ? Pattern::ZN : Pattern::NZ;
 
-    const Operand from = footprint.alongK ? InputAt(src.address, type, left, alongK,
-                                                    Groups(tile.width, kFractalLines, fractal), Groups(depth, c0, strip))
-                                          : InputAt(src.address, type, left, acrossK, Groups(tile.width, c0, strip),
-                                                    Groups(depth, kFractalLines, fractal));
-    const Operand to = left && CurrentCore().architecture->l0aFormat == LeftFormat::ZZ
-                           ? InputAt(l0, type, left, Pattern::ZZ,
-                                     Groups(tile.width, kFractalLines, RoundUp(depth, c0) * kFractalLines),
-                                     Groups(depth, c0, fractal))
-                           : InputAt(l0, type, left, alongK, Groups(tile.width, kFractalLines, fractal),
-                                     Groups(depth, c0, RoundUp(tile.width, kFractalLines) * c0));
+    const Operand from = footprint.alongK
+                             ? InputAt(src.address, type, left, alongK, Groups(tile.width, kFractalLines, fractal),
+                                       Groups(depth, c0, strip))
+                             : InputAt(src.address, type, left, acrossK, Groups(tile.width, c0, strip),
+                                       Groups(depth, kFractalLines, fractal));
+    const Operand to =
+        left && CurrentCore().architecture->l0aFormat == LeftFormat::ZZ
+            ? InputAt(l0, type, left, Pattern::ZZ,
+                      Groups(tile.width, kFractalLines, RoundUp(depth, c0) * kFractalLines), Groups(depth, c0, fractal))
+            : InputAt(l0, type, left, alongK, Groups(tile.width, kFractalLines, fractal),
+                      Groups(depth, c0, RoundUp(tile.width, kFractalLines) * c0));
     ops::IssueCopy(context.call, Transfer::L1ToL0, to, from);
 }
 

@@ -1,4 +1,5 @@
-// The tile operations of a Matmul object. Each describes its matrices as layouts and hands them to the Tensor API's copy.
+// The tile operations of a Matmul object. Each describes its matrices as layouts and hands them to the Tensor API's
+// copy.
 #pragma once
 
 #include "matmul/storage.hpp"

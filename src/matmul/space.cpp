@@ -37,6 +37,12 @@ LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
         *count = std::clamp<int64_t>(*count, 1, INT32_MAX);
     }
 
+    // A copy from UB must start at a whole line, which the scales of a later tile along K do not.
+    if (IsScale(input) && context_.Tensor(input).address.space == Space::UB) {
+        plan.tilesAlongK = context_.KTiles();
+        plan.loads = std::min<int64_t>(plan.loads, 2);
+    }
+
     // A callback copies one tile, and a tile that would start within a fractal needs a load of its own.
     const Footprint footprint = context_.FootprintFor(input);
     const bool byCallback = context_.CallbackFor(input) != nullptr;
@@ -54,7 +60,7 @@ LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
 SlotPlan MatmulPipeline::PlanL0(MatmulInput input) const
 {
     const TCubeTiling& tiling = context_.Tiling();
-    const int64_t bytes = context_.FootprintFor(input).L0Bytes(context_.TileWidth(input), tiling.baseK);
+    const int64_t bytes = context_.FootprintFor(input).Bytes(context_.TileWidth(input), tiling.baseK);
     return IsLeft(input) ? Halves(Space::L0A, bytes, tiling.dbL0A == 2) : Halves(Space::L0B, bytes, tiling.dbL0B == 2);
 }
 
@@ -77,7 +83,7 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
             const Footprint footprint = context_.FootprintFor(input);
             const int64_t width = context_.TileWidth(input);
             const WideInteger tile =
-                IsScale(input) ? footprint.ScaleBytes(width, tiling.baseK) : footprint.L1Bytes(width, tiling.baseK);
+                IsScale(input) ? footprint.ScaleBytes(width, tiling.baseK) : footprint.Bytes(width, tiling.baseK);
             plan.inputs[index] = {take(tile * loads.tilesAcross * loads.tilesAlongK, loads.loads), loads.tilesAcross,
                                   loads.tilesAlongK};
         }

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <fractile/ops/cube.hpp>
 #include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/rules.hpp>
 
@@ -16,9 +17,10 @@
 namespace fractile {
 namespace {
 
+using ops::kLargestMmadExtent;
+
 constexpr int64_t kPreferredRows = 128;
 constexpr int64_t kPreferredColumns = 256;
-constexpr int64_t kLargestMmadExtent = 4095;
 constexpr int64_t kNBufferTiles = 3;
 
 struct Grid {
@@ -71,13 +73,16 @@ private:
         return limit == kChoose ? all : std::min<int64_t>(all, limit);
     }
 
-    // A tile of an NZ input has to start at a whole fractal.
-    int64_t RowUnit() const { return product_.a.format == CubeFormat::NZ ? a_.WidthUnit() : kFractalLines; }
+    // A tile of an operand that is NZ or on the chip has to start at a whole line.
+    static bool NeedsWholeLines(const OperandType& operand)
+    {
+        return operand.format == CubeFormat::NZ || !operand.InGm();
+    }
+    int64_t RowUnit() const { return NeedsWholeLines(product_.a) ? a_.WidthUnit() : kFractalLines; }
     int64_t ColumnUnit() const
     {
-        const bool mergedOutput = product_.c.format == CubeFormat::NZ && BitsOf(product_.c.type) == 8;
-        return std::max<int64_t>(product_.b.format == CubeFormat::NZ ? b_.WidthUnit() : kFractalLines,
-                                 mergedOutput ? kLineBytes : 0);
+        return std::max<int64_t>(NeedsWholeLines(product_.b) ? b_.WidthUnit() : kFractalLines,
+                                 NeedsWholeLines(product_.c) ? ElementsPerLine(product_.c.type) : 0);
     }
     int64_t DepthUnit() const { return std::max({a_.DepthUnit(), b_.DepthUnit(), int64_t{product_.KUnit()}}); }
     static int64_t Halved(int64_t extent, int64_t unit) { return RoundUp(extent / 2, unit); }
@@ -131,7 +136,7 @@ private:
     int64_t SetAside() const
     {
         const auto resident = [&](const OperandType& input, const Footprint& footprint, int64_t width) {
-            return input.InL1() ? std::min(footprint.L1Bytes(width, tiling_.singleCoreK), Room(Space::L1)) : 0;
+            return input.InL1() ? std::min(footprint.Bytes(width, tiling_.singleCoreK), Room(Space::L1)) : 0;
         };
         return (tiling_.isBias != 0 ? BiasBytes(product_) : 0) + (NeedsQuant(product_) ? QuantBytes(product_) : 0) +
                resident(product_.a, a_, Extent(request_.block.m, shape_.m)) +
@@ -165,14 +170,14 @@ private:
                                         kLargestMmadExtent));
         }
         const auto inL1 = [&](const OperandType& input, const Footprint& footprint, int64_t width) {
-            return input.InL1() ? 0 : footprint.L1Bytes(width, depth) + footprint.ScaleBytes(width, depth);
+            return input.InL1() ? 0 : footprint.Bytes(width, depth) + footprint.ScaleBytes(width, depth);
         };
         const bool biased = tiling_.isBias != 0 && Room(Space::Bias) != 0;
         const int64_t l1 = std::max<int64_t>(L1OfEach(), 0);
         const std::array<Excess, 6> demands = {{
             {"the bias table", biased ? n * 4 : 0, Room(Space::Bias, request_.biasLimit), false, true},
-            {"L0A", a_.L0Bytes(m, depth) * l0Buffers, Room(Space::L0A), true, false},
-            {"L0B", b_.L0Bytes(n, depth) * l0Buffers, Room(Space::L0B), false, true},
+            {"L0A", a_.Bytes(m, depth) * l0Buffers, Room(Space::L0A), true, false},
+            {"L0B", b_.Bytes(n, depth) * l0Buffers, Room(Space::L0B), false, true},
             {"L0C", m * n * 4 * OutputTiles(), Room(Space::L0C, request_.l0cLimit), true, true},
             {"A's share of L1", inL1(product_.a, a_, m) * tiling_.stepM, l1, true, false},
             {"B's share of L1", inL1(product_.b, b_, n) * tiling_.stepN, l1, false, true},
@@ -225,8 +230,8 @@ private:
             depth = std::min(depth, whole);
         }
         tiling_.baseK = static_cast<int32_t>(depth);
-        tiling_.dbL0A = BuffersThatFit(a_.L0Bytes(tiling_.baseM, depth), Room(Space::L0A));
-        tiling_.dbL0B = BuffersThatFit(b_.L0Bytes(tiling_.baseN, depth), Room(Space::L0B));
+        tiling_.dbL0A = BuffersThatFit(a_.Bytes(tiling_.baseM, depth), Room(Space::L0A));
+        tiling_.dbL0B = BuffersThatFit(b_.Bytes(tiling_.baseN, depth), Room(Space::L0B));
 
         // Programs enlarge the tile afterwards, which two buffers in L0C would not survive.
         tiling_.dbL0C = static_cast<int32_t>(OutputTiles());
@@ -290,8 +295,8 @@ private:
                                 tiling_.singleCoreK, tiles, tiling_.baseK));
             }
             const int64_t room = Room(Space::L1, request_.l1Limit) - SetAside();
-            const int64_t rowOfA = a_.L1Bytes(tiling_.baseM, tiling_.baseK) * tiles;
-            const int64_t columnOfB = b_.L1Bytes(tiling_.baseN, tiling_.baseK) * tiles;
+            const int64_t rowOfA = a_.Bytes(tiling_.baseM, tiling_.baseK) * tiles;
+            const int64_t columnOfB = b_.Bytes(tiling_.baseN, tiling_.baseK) * tiles;
             const int64_t rows = std::min(
                 {kNBufferTiles, DivideUp(int64_t{tiling_.singleCoreM}, tiling_.baseM), (room - columnOfB) / rowOfA});
             if (rows < 1) {
@@ -313,7 +318,7 @@ private:
         // Where one core has both units, the vector unit converts formats in UB.
         if (SpaceOf(AscendC::TPosition::CO2, architecture_.version) == Space::UB) {
             tiling_.transLength = static_cast<int32_t>(
-                std::max(a_.L1Bytes(tiling_.baseM, tiling_.baseK), b_.L1Bytes(tiling_.baseN, tiling_.baseK)));
+                std::max(a_.Bytes(tiling_.baseM, tiling_.baseK), b_.Bytes(tiling_.baseN, tiling_.baseK)));
         }
     }
 

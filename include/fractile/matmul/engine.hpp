@@ -1,4 +1,5 @@
-// A Matmul object without its template arguments. It is compiled once, in the library, so an instantiation costs little.
+// A Matmul object without its template arguments. It is compiled once, in the library, so an instantiation costs
+// little.
 #pragma once
 
 #include <fractile/classic/pipe.hpp>

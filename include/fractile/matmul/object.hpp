@@ -34,7 +34,8 @@ constexpr bool IsStorable(const OperandType& input, bool isA)
     if (input.InL1()) {
         return input.format == CubeFormat::NZ || row;
     }
-    return input.format == CubeFormat::NZ || matrix || row || (input.format == CubeFormat::COLUMN_MAJOR && input.InGm());
+    return input.format == CubeFormat::NZ || matrix || row ||
+           (input.format == CubeFormat::COLUMN_MAJOR && input.InGm());
 }
 
 } // namespace detail
@@ -53,8 +54,8 @@ class MatmulObject : PolicyModules<Policy>, public MatmulEngine {
     static_assert(!SupportsInputs(kDeclared) || SupportsOutput(kDeclared), "Matmul: " FRACTILE_MATMUL_OUTPUTS);
     static_assert(detail::IsStorable(kDeclared.a, true) && detail::IsStorable(kDeclared.b, false),
                   "Matmul: an input must be ND or NZ; in L1 only NZ, in GM also COLUMN_MAJOR, and A also VECTOR");
-    static_assert(EnumSet<CubeFormat>{CubeFormat::ND, CubeFormat::ND_ALIGN, CubeFormat::NZ, CubeFormat::COLUMN_MAJOR}.Has(
-                      C::format),
+    static_assert(EnumSet<CubeFormat>{CubeFormat::ND, CubeFormat::ND_ALIGN, CubeFormat::NZ, CubeFormat::COLUMN_MAJOR}
+                      .Has(C::format),
                   "Matmul: C must be ND, ND_ALIGN, NZ or COLUMN_MAJOR");
     static_assert(A::layout == B::layout, "Matmul: A and B must have the same LayoutMode");
     static_assert(!kDeclared.Scaled() || detail::ScaleModules<Policy>::kPresent,
@@ -237,9 +238,9 @@ public:
 template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM,
           class Callbacks = MatmulCallBackFunc<>,
           template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
-class MatmulClient
-    : public fractile::MatmulObject<Policy<config, MatmulClient<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>,
-                                    A, B, C, Bias, config, Callbacks> {
+class MatmulClient : public fractile::MatmulObject<
+                         Policy<config, MatmulClient<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>, A, B, C,
+                         Bias, config, Callbacks> {
 public:
     MatmulClient() : MatmulClient::MatmulObject(fractile::MatmulDriver::VectorCores) {}
 

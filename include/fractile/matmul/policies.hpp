@@ -23,7 +23,8 @@ struct MatmulPolicy {
     static constexpr fractile::PolicyKind kKind = fractile::PolicyKind::Default; // picks among rules T74 to T77
 
     using L0cT = typename GetMmDstType<typename A::T>::Type;
-    using TransT_B = std::conditional_t<fractile::kHasScales<B> || sizeof(typename A::T) == sizeof(typename B::T), B, A>;
+    using TransT_B =
+        std::conditional_t<fractile::kHasScales<B> || sizeof(typename A::T) == sizeof(typename B::T), B, A>;
     using Context = fractile::MatmulContext;
     using UserDefDataType = uint64_t;
 

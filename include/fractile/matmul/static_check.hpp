@@ -11,8 +11,7 @@ namespace fractile::detail {
 // The compiler prints the template arguments, and so the numbers and the value that would mend the field.
 template <TilingRule rule, long long got, long long bound, TilingField field, int32_t mend>
 struct BrokenTilingRule {
-#define FRACTILE_RULE(id, demand, advice)                                                                              \
-    static_assert(rule != TilingRule::id, "Matmul: " #id ": " demand "; " advice);
+#define FRACTILE_RULE(id, demand, advice) static_assert(rule != TilingRule::id, "Matmul: " #id ": " demand "; " advice);
     FRACTILE_TILING_RULES(FRACTILE_RULE)
 #undef FRACTILE_RULE
 };

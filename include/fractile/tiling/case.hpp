@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <fractile/arch/table.hpp>
+#include <fractile/arch/cube_types.hpp>
 #include <fractile/classic/position.hpp>
 #include <fractile/numeric/data_type.hpp>
 #include <fractile/tiling/config.hpp>
@@ -93,20 +93,11 @@ constexpr DataType AccumulatorOf(DataType input, uint32_t architecture)
     "hifloat8_t for unscaled 8-bit ones), and int32_t, half, bfloat16_t or int8_t for integer inputs"
 #define FRACTILE_MATMUL_BIASES "the bias must be int32_t for integer inputs, and float, half or bfloat16_t for others"
 
+// An architecture that runs no kernels is planned for with the types of the one that it resembles.
 constexpr bool SupportsInputs(const TilingCase& product)
 {
-    const DataType a = product.a.type;
-    const DataType b = product.b.type;
-    const bool hasNarrowFloats = ArchitectureOf(product.architecture).kib.scale != 0;
-    const bool fp8 = kFp8Types.Has(a) && kFp8Types.Has(b);
-    if (product.Scaled()) {
-        return hasNarrowFloats && product.a.scaled == product.b.scaled &&
-               (fp8 || (kFp4Types.Has(a) && kFp4Types.Has(b)));
-    }
-    if (a == b && (kWideFloats.Has(a) || a == DataType::Int8)) {
-        return true;
-    }
-    return hasNarrowFloats ? fp8 || (a == b && a == DataType::HiFloat8) : a == b && a == DataType::Int4;
+    const Architecture& cube = ArchitectureOf(HasMxScales(ArchitectureOf(product.architecture)) ? 3510 : 2201);
+    return product.a.scaled == product.b.scaled && CanMultiply(cube, product.a.type, product.b.type, product.Scaled());
 }
 
 constexpr bool HasIntegerInputs(const TilingCase& product)

@@ -22,17 +22,10 @@ struct Footprint {
         return scaled ? TilingCase::kScaleLineElements : alongK ? ElementsPerLine(type) : Square();
     }
 
-    constexpr int64_t L1Bytes(int64_t width, int64_t depth) const
+    // In L1, and in L0, where the last squares of a transpose may reach this far.
+    constexpr int64_t Bytes(int64_t width, int64_t depth) const
     {
         return RoundUp(width, WidthUnit()) * (RoundUp(depth, DepthUnit()) * BitsOf(type) / 8);
-    }
-
-    // The last square of a transpose may reach past the tile.
-    constexpr int64_t L0Bytes(int64_t width, int64_t depth) const
-    {
-        const int64_t lines = RoundUp(width, kFractalLines);
-        return lines * (RoundUp(depth, DepthUnit()) * BitsOf(type) / 8) +
-               (RoundUp(width, WidthUnit()) - lines) * kLineBytes;
     }
 
     constexpr int64_t ScaleBytes(int64_t width, int64_t depth) const
@@ -69,7 +62,7 @@ constexpr void ChooseKSteps(TilingCase& product, int64_t roomOfEach)
     const auto tilesThatFit = [&](const OperandType& input, bool isA) {
         const Footprint footprint = FootprintOf(input, isA);
         const int64_t width = isA ? tiling.baseM : tiling.baseN;
-        return roomOfEach / (footprint.L1Bytes(width, tiling.baseK) + footprint.ScaleBytes(width, tiling.baseK));
+        return roomOfEach / (footprint.Bytes(width, tiling.baseK) + footprint.ScaleBytes(width, tiling.baseK));
     };
     const auto longestStep = [&](int64_t tilesAlongK) {
         int32_t step = 1;

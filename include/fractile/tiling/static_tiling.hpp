@@ -62,8 +62,8 @@ constexpr MatmulApiStaticTiling MakeStaticTiling(TilingCase product, int64_t l1B
     fixed.baseN = tiling.baseN = static_cast<int32_t>(config.basicN);
     fixed.baseK = tiling.baseK = static_cast<int32_t>(config.basicK);
     fixed.isBias = config.enableSetBias ? 1 : 0;
-    fixed.dbL0A = BuffersThatFit(FootprintOf(product.a, true).L0Bytes(fixed.baseM, fixed.baseK), l0Bytes);
-    fixed.dbL0B = BuffersThatFit(FootprintOf(product.b, false).L0Bytes(fixed.baseN, fixed.baseK), l0Bytes);
+    fixed.dbL0A = BuffersThatFit(FootprintOf(product.a, true).Bytes(fixed.baseM, fixed.baseK), l0Bytes);
+    fixed.dbL0B = BuffersThatFit(FootprintOf(product.b, false).Bytes(fixed.baseN, fixed.baseK), l0Bytes);
     if (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0) {
         return fixed;
     }
