@@ -19,6 +19,12 @@ programs += {'local-tile': {'words': ['test/algebra/local_tile.asc']}}
 foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer']
   programs += {'tutorial-' + step: {'words': ['examples/tutorial' / step + '.asc']}}
 endforeach
+foreach name : ['object', 'banded', 'static']
+  programs += {'matmul-' + name: {'words': ['examples/matmul_@0@.asc'.format(name)]}}
+endforeach
+programs += {'matmul-cube-only': {'words': ['test/data/kernels/matmul_cube_only.asc']}}
+programs += {'matmul-mixed': {'words': ['test/data/kernels/matmul_mixed.asc']}}
+programs += {'matmul-habits': {'words': ['test/matmul/habits.asc']}}
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}

@@ -1,0 +1,315 @@
+// The Matmul object in a kernel with vector cores: results in UB, on-chip inputs and shared products.
+#include <atomic>
+
+#include "matmul/fixture.hpp"
+
+namespace fractile::test {
+namespace {
+
+using AscendC::MatmulClient;
+namespace policies = AscendC::Impl::Detail;
+
+using InUb = MatmulType<TPosition::VECIN, CubeFormat::ND, float>;
+using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
+
+constexpr KernelKind kMixed = KernelKind::MixTwoVectors;
+
+LocalTensor<float> Ub(uint32_t offset = 0) { return {TPosition::VECIN, offset, 16384}; }
+
+// Sends packed rows from UB to a row of `out`.
+void Send(const Stored<float>& out, int64_t row, int64_t elements, int64_t offset = 0)
+{
+    AscendC::DataCopyPad(out.Tensor(row * out.host.columns + offset), Ub()[offset],
+                         AscendC::DataCopyExtParams(1, elements * sizeof(float), 0, 0, 0));
+}
+
+bool OnVectorCore() { return CurrentCore().kind == CoreKind::Vector; }
+
+// Each vector core keeps the first `elements(core, tile)` values of what it gets of each tile.
+template <class Object, class Count>
+Matrix HalvesOfTiles(const Problem<>& problem, int64_t tiles, Count elements)
+{
+    const Stored<float> out(2 * tiles, 32 * 32);
+    RunClean(kMixed, 1, [&] {
+        Object object;
+        problem.Bind(object);
+        for (int64_t tile = 0; object.Iterate(); ++tile) {
+            object.GetTensorC(Ub(), 0, true);
+            Send(out, 2 * tile + AscendC::GetSubBlockIdx(), elements(AscendC::GetSubBlockIdx(), tile));
+        }
+        object.End();
+    });
+    return out.Now();
+}
+
+template <template <const auto&, class...> class Policy>
+void CheckRowHalves()
+{
+    const Problem<> problem(32 * 20 + 7, 24, 40);
+    const auto rowsOf = [](int64_t core, int64_t tile) { return tile < 20 ? 16 : 4 - core; };
+    const Matrix got = HalvesOfTiles<MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, Policy>>(
+        problem, 21, [&](int64_t core, int64_t tile) { return rowsOf(core, tile) * 24; });
+    const Matrix c = problem.Expected();
+    for (int64_t half = 0; half < 42; ++half) {
+        const int64_t rows = rowsOf(half % 2, half / 2);
+        CheckEqual(PackedAt(got, half * got.columns, rows, 24),
+                   Part(c, half / 2 * 32 + half % 2 * rowsOf(0, half / 2), 0, rows, 24));
+    }
+}
+
+constexpr MatmulConfig kRounds =
+    GetMMConfig<MatmulConfigMode::CONFIG_NORM>(MatmulBatchParams{true, BatchMode::BATCH_LESS_THAN_L1, false});
+
+} // namespace
+
+TEST_CASE("the cube core leaves at REGIST_MATMUL_OBJ, and each vector core has a product of its own")
+{
+    const Problem<> problem(80, 50, 70);
+    const TCubeTiling half = SmallTiling(40, 50, 70);
+    std::atomic<int> arrived = 0;
+    RunClean(kMixed, 2, [&] {
+        AscendC::TPipe pipe;
+        AscendC::Matmul<Halves, Halves, InUb> object, unused;
+        REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), object, &half, unused, &half);
+        ++arrived;
+        if (const int64_t core = AscendC::GetBlockIdx(); core == 1 || core == 2) {
+            object.SetTensorA(problem.a.Tensor(core / 2 * 40 * 70));
+            object.SetTensorB(problem.b.Tensor());
+            object.IterateAll<false>(problem.c.Tensor(core / 2 * 40 * 50), 0, false, true);
+            object.WaitIterateAll();
+            object.End();
+        }
+    });
+    CHECK(arrived == 4);
+    CheckEqual(problem.c.Now(), problem.Expected());
+}
+
+TEST_CASE("IterateAll fills UB in place, or tile after tile")
+{
+    const Problem<> problem(40, 56, 70);
+    const Stored<float> out(2, 4 * 32 * 32);
+    RunClean(kMixed, 1, [&] {
+        MatmulClient<Halves, Halves, InUb> object;
+        problem.Bind(object);
+        const bool sequential = AscendC::GetSubBlockIdx() == 1;
+        object.IterateAll(Ub(), 0, sequential);
+        if (OnVectorCore()) {
+            Send(out, sequential, sequential ? 8 * 24 : 40 * 56, sequential ? 3 * 32 * 32 : 0);
+        }
+    });
+    CheckEqual(PackedAt(out.Now(), 0, 40, 56), problem.Expected());
+    CheckEqual(PackedAt(out.Now(), 7 * 32 * 32, 8, 24), TileOf(problem.Expected(), 1, 1));
+}
+
+TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delivers a tile")
+{
+    const Problem<> problem(64, 56, 70);
+    const Stored<float> out(4, 32 * 32), workspace(4, 32 * 32);
+    RunClean(kMixed, 1, [&] {
+        MatmulClient<Halves, Halves, InUb> object;
+        problem.Bind(object);
+        object.SetWorkspace(workspace.Tensor());
+        if (OnVectorCore() && AscendC::GetSubBlockIdx() == 0) {
+            object.Iterate<false>();
+            for (int tile = 0; tile < 4; ++tile) {
+                object.GetTensorC<false>(Ub());
+                Send(out, tile, tile < 2 ? 32 * 32 : 32 * 24);
+            }
+            return;
+        }
+        for (int tile = 0; object.Iterate<false>(); ++tile) {
+            CHECK(object.GetTensorC<false>().GetPhyAddr() == workspace.Tensor(tile * 32 * 32).GetPhyAddr());
+        }
+    });
+    for (int tile = 0; tile < 4; ++tile) {
+        const Matrix wanted = TileOf(problem.Expected(), tile % 2, tile / 2);
+        CheckEqual(PackedAt(out.Now(), tile * 32 * 32, 32, wanted.columns), wanted);
+        CheckEqual(PackedAt(workspace.Now(), tile * 32 * 32, 32, wanted.columns), wanted);
+    }
+}
+
+TEST_CASE("inputs and the bias may be in UB or in L1")
+{
+    Problem<> problem(48, 80, 48);
+    problem.tiling.isBias = 1;
+    const Stored<half> fractals(problem.b.host, CubeFormat::NZ);
+    RunClean(KernelKind::MixOneVector, 1, [&] {
+        AscendC::TPipe pipe;
+        MatmulClient<MatmulType<TPosition::VECOUT, CubeFormat::ND, half>,
+                     MatmulType<TPosition::TSCM, CubeFormat::NZ, half>, Floats,
+                     MatmulType<TPosition::VECOUT, CubeFormat::ND, float>>
+            object;
+        REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), object, &problem.tiling);
+        AscendC::TSCM<TPosition::GM> l1;
+        pipe.InitBuffer(l1, 1, 48 * 80 * sizeof(half));
+        const LocalTensor<half> a = Ub(1024).ReinterpretCast<half>();
+        const LocalTensor<half> b = l1.AllocTensor<half>();
+        AscendC::DataCopy(a, problem.a.Tensor(), 48 * 48);
+        AscendC::DataCopy(b, fractals.Tensor(), 48 * 80);
+        AscendC::DataCopy(Ub(), problem.bias.Tensor(), 80);
+        object.SetTensorA(a);
+        object.SetTensorB(b);
+        object.SetBias(Ub());
+        object.IterateAll(problem.c.Tensor());
+        l1.FreeTensor(b);
+    });
+    CheckEqual(problem.c.Now(), problem.Expected());
+}
+
+#ifndef __NPU_ARCH__
+TEST_CASE("scales may be in UB, whose rows are padded, or in L1")
+{
+    using Fp8 = fp8_e4m3fn_t;
+    using Left = AscendC::MatmulTypeWithScale<TPosition::GM, TPosition::VECOUT, CubeFormat::ND, Fp8>;
+    using Right = AscendC::MatmulTypeWithScale<TPosition::GM, TPosition::TSCM, CubeFormat::ND, Fp8, false,
+                                               TPosition::GM, CubeFormat::NZ>;
+    Problem<Fp8> problem(40, 48, 128);
+    problem.tiling.baseK = 64;
+    const Matrix ofA = Integers(40, 32, 1, 4);
+    const Matrix ofB = Integers(48, 4, 1, 5);
+    const Stored<uint8_t> rows(Generate(40, 32, [&](int64_t i, int64_t s) { return 127 + ofA(i, s); }));
+    const Stored<uint8_t> fractals(Generate(6, 32, [&](int64_t line, int64_t byte) {
+        return 127 + ofB(line / 2 * 16 + byte / 2, line % 2 * 2 + byte % 2);
+    }));
+    RunClean(KernelKind::MixOneVector, 1, [&] {
+        AscendC::TPipe pipe;
+        MatmulClient<Left, Right, Floats, Floats, CFG_NORM, NoCallbacks, policies::MatmulWithScalePolicy> object;
+        REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), object);
+        AscendC::TSCM<TPosition::GM> l1;
+        pipe.InitBuffer(l1, 1, 6 * 32);
+        const LocalTensor<uint8_t> inL1 = l1.AllocTensor<uint8_t>();
+        AscendC::DataCopy(inL1, fractals.Tensor(), 6 * 32);
+        AscendC::DataCopy(Ub().ReinterpretCast<uint8_t>(), rows.Tensor(), 40 * 32);
+        problem.Bind(object);
+        object.SetTensorScaleA(Ub().ReinterpretCast<fp8_e8m0_t>());
+        object.SetTensorScaleB(inL1.ReinterpretCast<fp8_e8m0_t>());
+        object.IterateAll(problem.c.Tensor());
+    });
+    const Matrix a =
+        Generate(40, 128, [&](int64_t i, int64_t p) { return problem.a.host(i, p) * std::exp2(ofA(i, p / 32)); });
+    const Matrix b =
+        Generate(128, 48, [&](int64_t p, int64_t j) { return problem.b.host(p, j) * std::exp2(ofB(j, p / 32)); });
+    CheckEqual(problem.c.Now(), Product(a, b));
+}
+#endif
+
+TEST_CASE("a sequential ND_ALIGN tile has rows of whole lines, also if it is split and converted")
+{
+    using AlignedHalves = MatmulType<TPosition::VECIN, CubeFormat::ND_ALIGN, half>;
+    const Problem<> problem(20, 21, 40);
+    const Stored<half> out(2 * 10, 32);
+    RunClean(kMixed, 1, [&] {
+        MatmulClient<Shared, Shared, AlignedHalves, Floats> object;
+        problem.Bind(object);
+        const LocalTensor<half> tile = Ub().ReinterpretCast<half>();
+        if (object.Iterate()) {
+            object.GetTensorC(tile, 0, true);
+            AscendC::DataCopyPad(out.Tensor(AscendC::GetSubBlockIdx() * 10 * 32), tile,
+                                 AscendC::DataCopyExtParams(10, 21 * sizeof(half), 0, 11 * sizeof(half), 0));
+        }
+    });
+    CheckEqual(Part(out.Now(), 0, 0, 20, 21), problem.Expected());
+}
+
+TEST_CASE("a shared product is computed once, and both vector cores may read it")
+{
+    const Problem<> problem(40, 56, 70);
+    const Stored<float> copies(2, 40 * 56);
+    RunClean(kMixed, 1, [&] {
+        MatmulClient<Shared, Shared, Floats> object;
+        problem.Bind(object);
+        object.IterateAll(problem.c.Tensor(), 1);
+        if (OnVectorCore()) {
+            AscendC::DataCopy(Ub(), problem.c.Tensor(), 40 * 56);
+            AscendC::PipeBarrier<PIPE_ALL>();
+            Send(copies, AscendC::GetSubBlockIdx(), 40 * 56);
+        }
+    });
+    CheckEqual(PackedAt(copies.Now(), 0, 40, 56), problem.Expected());
+    CheckEqual(PackedAt(copies.Now(), 40 * 56, 40, 56), problem.Expected());
+}
+
+TEST_CASE("SplitM, and the default policy with two shared inputs, halve the rows of each tile")
+{
+    CheckRowHalves<policies::SplitMMatmulPolicy>();
+    CheckRowHalves<policies::MatmulPolicy>();
+}
+
+TEST_CASE("SplitM in place puts each row of tiles at half its row")
+{
+    const Problem<> problem(64, 56, 40);
+    const Stored<float> out(2, 32 * 56);
+    RunClean(kMixed, 1, [&] {
+        MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, policies::SplitMMatmulPolicy> object;
+        problem.Bind(object);
+        object.IterateAll(Ub());
+        if (OnVectorCore()) {
+            Send(out, AscendC::GetSubBlockIdx(), 32 * 56);
+        }
+    });
+    const Matrix c = problem.Expected();
+    CheckEqual(PackedAt(out.Now(), 0, 64, 56),
+               Generate(64, 56, [&](int64_t i, int64_t j) { return c(i % 32 / 16 * 32 + i / 32 * 16 + i % 16, j); }));
+}
+
+TEST_CASE("SplitN halves the columns")
+{
+    const Problem<> problem(32, 32, 32);
+    const Matrix got =
+        HalvesOfTiles<MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, policies::SplitNMatmulPolicy>>(
+            problem, 1, [](int64_t, int64_t) { return 32 * 16; });
+    CheckEqual(PackedAt(got, 0, 32, 16), Part(problem.Expected(), 0, 0, 32, 16));
+    CheckEqual(PackedAt(got, got.columns, 32, 16), Part(problem.Expected(), 0, 16, 32, 16));
+}
+
+TEST_CASE("a cube core writes the UB that SetSubBlockIdx names" * doctest::skip(!kTarget.cube.storesToUb))
+{
+    const Problem<> problem(40, 56, 70);
+    RunClean(kMixed, 1, [&] {
+        AscendC::MatmulImpl<Halves, Halves, InUb> object;
+        problem.Bind(object);
+        object.SetSubBlockIdx(1);
+        object.IterateAll(Ub());
+        if (!OnVectorCore()) {
+            AscendC::CrossCoreSetFlag<2, PIPE_FIX>(3);
+        } else if (AscendC::GetSubBlockIdx() == 1) {
+            AscendC::CrossCoreWaitFlag(3);
+            Send(problem.c, 0, 40 * 56);
+        }
+    });
+    CheckEqual(problem.c.Now(), problem.Expected());
+}
+
+TEST_CASE("IterateBatch and the rounds of IterateNBatch share one bias if the config says so")
+{
+    using Inputs = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+    using Outputs = MatmulType<TPosition::VECIN, CubeFormat::ND, float, false, LayoutMode::NORMAL>;
+    const Stored<half> a(Integers(6 * 20, 50, 3, 1)), b(Integers(3 * 50, 40, 3, 2));
+    const Stored<float> bias(Integers(1, 40, 50, 3)), workspace(6, 20 * 40), fetched(3, 2 * 20 * 40),
+        atOnce(6, 20 * 40);
+    TCubeTiling tiling = SmallTiling(20, 40, 50);
+    tiling.isBias = 1;
+    RunClean(KernelKind::MixOneVector, 1, [&] {
+        MatmulClient<Inputs, Inputs, Outputs, Floats, kRounds> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
+        object.Init(&tiling);
+        object.SetTensorA(a.Tensor());
+        object.SetTensorB(b.Tensor());
+        object.SetBias(bias.Tensor());
+        object.IterateBatch(atOnce.Tensor(), 6, 3, false);
+        object.SetWorkspace(workspace.Tensor().GetPhyAddr(), 6 * 20 * 40);
+        object.IterateNBatch<false>(3, 2, 1, false);
+        for (int round = 0; round < 3; ++round) {
+            object.GetBatchTensorC<false>(Ub(), 2, 1);
+            Send(fetched, round, 2 * 20 * 40);
+        }
+    });
+    for (int product = 0; product < 6; ++product) {
+        const Matrix wanted =
+            Product(Part(a.host, product * 20, 0, 20, 50), Part(b.host, product / 2 * 50, 0, 50, 40), &bias.host);
+        CheckEqual(PackedAt(fetched.Now(), product * 20 * 40, 20, 40), wanted);
+        CheckEqual(PackedAt(atOnce.Now(), product * 20 * 40, 20, 40), wanted);
+    }
+}
+
+} // namespace fractile::test
