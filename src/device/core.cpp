@@ -201,7 +201,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     }
     compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector;
     if (compilerSynchronised) {
-        pipes_.AwaitAccessesTo(range);
+        pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
     }
     void* pointer = View().At(address);
     if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {

@@ -139,12 +139,13 @@ void Pipes::DrainAtEnd()
     }
 }
 
-void Pipes::AwaitAccessesTo(const access::Range& range)
+void Pipes::AwaitAccessesTo(const access::Range& range, bool readsToo)
 {
     const auto touches = [&]<class Data>(const Data& data) {
         if constexpr (access::DataInstruction<Data>) {
             return std::ranges::any_of(access::FootprintOf(data), [&](const access::Access& access) {
-                return access.range.start.space == range.start.space && access::Overlap(access.range, range);
+                return (readsToo || access.use != access::Use::Read) && access.range.start.space == range.start.space &&
+                       access::Overlap(access.range, range);
             });
         }
         return false;

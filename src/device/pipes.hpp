@@ -33,8 +33,8 @@ public:
     void Drain(const access::Operation& barrier);
     void DrainAtEnd();
 
-    // Stalls scalar code until no queued instruction touches `range`.
-    void AwaitAccessesTo(const access::Range& range);
+    // Stalls scalar code until no queued instruction writes `range`, or reads it if `readsToo`.
+    void AwaitAccessesTo(const access::Range& range, bool readsToo);
 
     // After a deadlock or a refusal, the kernel runs on to its end and nothing that it issues has any effect.
     bool IsAbandoned() const { return abandoned_; }

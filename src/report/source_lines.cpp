@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
@@ -85,6 +86,11 @@ std::vector<SourceLine> SourceLinesOf(const Site* site)
         // A return address belongs to the instruction after the call, which may be on a later line.
         backtrace_pcinfo(state, address - 1, CollectLine, IgnoreError, &lines);
     }
+    // A macro, or a lambda that is called where it stands, puts several frames on one line.
+    const auto repeats = std::ranges::unique(lines, [](const SourceLine& inner, const SourceLine& outer) {
+        return inner.line == outer.line && inner.file == outer.file;
+    });
+    lines.erase(repeats.begin(), repeats.end());
     return lines;
 }
 
