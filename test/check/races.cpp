@@ -259,7 +259,7 @@ TEST_CASE("a cube core and its vector cores race in UB")
     });
 }
 
-TEST_CASE("both vector cores may store the same values, with a warning")
+TEST_CASE("habit: both vector cores may store the same values, with a warning")
 {
     const Gm<uint8_t> memory(64);
     const ScopedOptions options;

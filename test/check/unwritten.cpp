@@ -71,7 +71,7 @@ TEST_CASE("accumulating onto an unwritten tile is reported")
           }).Has(FindingKind::Uninitialised, "by Mmad from L0C"));
 }
 
-TEST_CASE("vector cores may compute on unwritten cells that they do not store")
+TEST_CASE("habit: vector cores may compute on unwritten cells that they do not store")
 {
     const Gm<float> memory(64);
     const auto run = [&](uint64_t stored) {
