@@ -1,0 +1,10 @@
+// Seeded programs that crowd random instructions into a few kilobytes, and order them in every way that there is.
+#pragma once
+
+#include "mutation/program.hpp"
+
+namespace fractile::mutation {
+
+Program RandomProgram(uint32_t seed, uint32_t instructions);
+
+} // namespace fractile::mutation
