@@ -35,6 +35,8 @@ programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/vector/names.asc']}}
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 programs += {'names-with-matmul': {'words': ['test/vector/names.asc', '-DWITH_MATMUL']}}
+programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}
+programs += {'faults': {'words': ['examples/faults.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
   programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc']}}
 endforeach

@@ -1,0 +1,1 @@
+test('folders', find_program('folders.py'))
