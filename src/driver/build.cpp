@@ -39,7 +39,14 @@ Program Build(const BuildRequest& request)
         WriteFile(translated, unit.text);
         Words words = {translated, "-o", program};
         Append(words, flags);
-        compiler.Run(words, true);
+        if (!unit.hasMain) {
+            words.emplace_back("-fsyntax-only"); // its own mistakes come first
+        }
+        compiler.Run(words, unit.hasMain);
+        if (!unit.hasMain) {
+            throw std::invalid_argument("'" + request.source.string() + "' has no main function; run the file that " +
+                                        "launches its kernels, or join several files with `fractile c++`");
+        }
         std::filesystem::remove(translated);
 
         Append(flags, compiler.Command());

@@ -109,7 +109,7 @@ void CommandLine::AddInput(const std::string& path)
     }
     hasInput = true;
     if (inputsAreSources ||
-        IsOneOf(Path(path).extension(), {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"})) {
+        IsOneOf(Path(path).extension(), {".asc", ".ASC", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"})) {
         sources.push_back(compile.size());
     }
     compile.push_back(path);

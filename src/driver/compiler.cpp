@@ -128,6 +128,11 @@ Words Compiler::BaseCommand()
 
 std::string Compiler::Preprocess(const std::string& source, uint32_t architecture, const Words& flags)
 {
+    // g++ would answer with a warning for every zero byte.
+    const std::string text = ReadIfPresent(source).value_or("");
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        throw std::invalid_argument("'" + source + "' is saved as UTF-16; save it as UTF-8");
+    }
     Words words = BaseCommand();
     Append(words, {"-E", "-DFRACTILE_REWRITING", "-D__DAV_CUBE__", "-D__DAV_VEC__"});
     Append(words, WithPrelude(architecture, flags));

@@ -30,7 +30,12 @@ TEST_CASE_FIXTURE(Workspace, "help has examples, and bad usage says what is wron
     ExpectRefusal({"c++", "--npu-arch=dav-1", "k.asc"}, "--npu-arch got 'dav-1'");
     ExpectRefusal({"c++", "k.asc", "-o"}, "-o needs a value");
     ExpectRefusal({"c++", "k.asc", "-o", "./k.asc"}, "-o names the source file");
+    Write("wide.asc", std::string("\xFF\xFEi\0n\0t\0", 8));
+    ExpectRefusal({"run", "wide.asc"}, "'wide.asc' is saved as UTF-16");
     CHECK_FALSE(Compiled());
+
+    Write("kernel.asc", "__global__ void Kernel() {}");
+    ExpectRefusal({"run", "kernel.asc"}, "'kernel.asc' has no main function");
 
     variables["CXX"] = "no-such-compiler -O1";
     ExpectRefusal({"run", "k.asc"}, "cannot find the C++ compiler 'no-such-compiler'");

@@ -36,6 +36,16 @@ void EraseUnrollPragmas(Editor& editor, const Tokens& tokens)
     }
 }
 
+bool HasMain(const Tokens& tokens)
+{
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == "main" && tokens[index + 1] == "(") {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 Rewritten Rewrite(std::string_view preprocessed)
@@ -49,6 +59,7 @@ Rewritten Rewrite(std::string_view preprocessed)
     RewriteOverloads(editor, tokens);
     result.cores = RewriteKernels(editor, tokens);
     RewriteLaunches(editor, tokens);
+    result.hasMain = HasMain(tokens);
     result.text = editor.Result();
     for (const SourceFile& file : tokens.Files()) {
         if (file.wasOpened) {

@@ -22,6 +22,7 @@ struct Rewritten {
     std::string text;
     std::vector<InputFile> inputs; // the files that the preprocessor read
     CoreUse cores;
+    bool hasMain = false;
 };
 
 // Throws SourceError for a misuse of the dialect. Other mistakes are left for the compiler to find.
