@@ -70,8 +70,8 @@ void RowsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
 void ColumnsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
 {
     constexpr int64_t kPiece = 256;
-    alignas(kCacheLineBytes) uint8_t pieces[kLineBytes][kPiece];
-    alignas(kCacheLineBytes) uint8_t lastLines[kBlockBytes][kLineBytes];
+    alignas(kCacheLineBytes) uint8_t pieces[kLineBytes * kPiece];
+    alignas(kCacheLineBytes) uint8_t lastLines[kBlockBytes * kLineBytes];
     const int64_t size = copy.elementBytes;
     const int64_t c0 = kLineBytes / size;
     const int64_t length = copy.rows * size;
@@ -79,28 +79,29 @@ void ColumnsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
     const int64_t columnsAhead = std::max(c0, kPrefetchedLines * kCacheLineBytes / length);
     for (int64_t first = 0; first < allColumns; first += c0, dst += copy.dstStripStep) {
         const int64_t columns = std::min(c0, allColumns - first);
-        std::fill(pieces[0] + columns * kPiece, pieces[0] + c0 * kPiece, 0);
+        std::fill(pieces + columns * kPiece, pieces + c0 * kPiece, 0);
         for (int64_t offset = 0; offset < length; offset += kPiece) {
             const int64_t bytes = std::min(kPiece, length - offset);
             const int64_t ahead = offset + kPiece < length ? kPiece : columnsAhead * copy.srcPitch - offset;
             for (int64_t column = 0; column < columns; ++column) {
                 const uint8_t* piece = src + (first + column) * copy.srcPitch + offset;
+                uint8_t* staged = pieces + column * kPiece;
                 int64_t at = 0;
                 for (; at + kCacheLineBytes <= bytes; at += kCacheLineBytes) {
                     __builtin_prefetch(piece + at + ahead);
-                    CopyLine(pieces[column] + at, piece + at);
-                    CopyLine(pieces[column] + at + kLineBytes, piece + at + kLineBytes);
+                    CopyLine(staged + at, piece + at);
+                    CopyLine(staged + at + kLineBytes, piece + at + kLineBytes);
                 }
                 if (at != bytes) {
                     __builtin_prefetch(piece + at + ahead);
-                    std::memcpy(pieces[column] + at, piece + at, bytes - at);
+                    std::memcpy(staged + at, piece + at, bytes - at);
                 }
             }
             const int64_t whole = bytes / kBlockBytes * kBlockBytes;
-            TransposeRows(dst + offset / size * copy.dstRowStep, copy.dstRowStep, pieces[0], kPiece, whole, size * 8);
+            TransposeRows(dst + offset / size * copy.dstRowStep, copy.dstRowStep, pieces, kPiece, whole, size * 8);
             if (whole != bytes) {
-                TransposeRows(lastLines[0], kLineBytes, pieces[0] + whole, kPiece, kBlockBytes, size * 8);
-                CopyLines(dst + (offset + whole) / size * copy.dstRowStep, lastLines[0], kLineBytes,
+                TransposeRows(lastLines, kLineBytes, pieces + whole, kPiece, kBlockBytes, size * 8);
+                CopyLines(dst + (offset + whole) / size * copy.dstRowStep, lastLines, kLineBytes,
                           {static_cast<uint64_t>((bytes - whole) / size), copy.dstRowStep, kLineBytes});
             }
         }
@@ -240,15 +241,15 @@ void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
         return;
     }
     constexpr int64_t kMostLines = 2 * kLineBytes;
-    alignas(kCacheLineBytes) uint8_t square[kMostLines][kLineBytes];
-    alignas(kCacheLineBytes) uint8_t turned[kMostLines][kLineBytes];
+    alignas(kCacheLineBytes) uint8_t square[kMostLines * kLineBytes];
+    alignas(kCacheLineBytes) uint8_t turned[kMostLines * kLineBytes];
     const int64_t lines = RoundUp(load.k, kFractalLines);
     for (int64_t row = 0; row < load.m; row += c0, dst += steps.column) {
         for (int64_t column = 0; column < lines; column += c0) {
-            patches.Gather(square[0], kFractalBytes, row, c0, column);
-            TransposeRows(turned[0], kLineBytes, square[0], kLineBytes, kLineBytes, load.elementBits);
+            patches.Gather(square, kFractalBytes, row, c0, column);
+            TransposeRows(turned, kLineBytes, square, kLineBytes, kLineBytes, load.elementBits);
             for (int64_t line = column; line < std::min(lines, column + c0); ++line) {
-                CopyLine(dst + LineOffset(line, steps.row), turned[line - column]);
+                CopyLine(dst + LineOffset(line, steps.row), turned + (line - column) * kLineBytes);
             }
         }
     }
