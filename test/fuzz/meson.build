@@ -13,3 +13,14 @@ foreach name, needs : fuzz_targets
     link_args: '-fsanitize=fuzzer',
     build_by_default: false)
 endforeach
+
+# found/TARGET holds the inputs that once failed. A sanitizer's build checks them most closely.
+foreach name : ['instructions']
+  test('fuzz-found-' + name,
+    executable('replay-' + name, name + '.cpp', 'replay.cpp',
+      include_directories: [include_directories('..'), private_includes],
+      dependencies: fuzz_targets[name],
+      override_options: test_options,
+      build_by_default: false),
+    args: meson.current_source_dir() / 'found' / name)
+endforeach
