@@ -67,7 +67,7 @@ template <class Dst, class Src, class T>
 inline constexpr bool kEndsInWindow<Dst, Src, Te::Img2ColParams<T>> = true;
 
 template <class Dst, class Src, class T>
-void Move(Transfer transfer, const Dst& dst, const Src& src, const Te::Img2ColParams<T>& params)
+FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& src, const Te::Img2ColParams<T>& params)
 {
     if (transfer != Transfer::L1ToPatches) {
         ops::Move(transfer, dst, src);

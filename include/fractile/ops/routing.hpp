@@ -1,9 +1,9 @@
 // Routing tables: which transfer serves a pair of patterns, and what is wrong with a copy that has none.
 #pragma once
 
-#include <boost/hana/at_key.hpp>
-#include <boost/hana/contains.hpp>
-#include <boost/hana/map.hpp>
+#include <boost/hana/basic_tuple.hpp>
+#include <boost/hana/index_if.hpp>
+#include <boost/hana/optional.hpp>
 
 #include <fractile/arch/routes.hpp>
 #include <fractile/arch/target.hpp>
@@ -43,33 +43,35 @@ struct Way {
     Elements elements = Elements::Any;
 };
 
-template <Pattern From, Pattern To>
-struct PatternPair {
-};
-
 template <Pattern From, Pattern To, Transfer transfer, Elements elements>
 struct Route {
-    using Key = PatternPair<From, To>;
+    static constexpr Pattern from = From;
+    static constexpr Pattern to = To;
     static constexpr Way way = {transfer, elements};
 };
 
-// A list of types costs nothing to declare, so a program pays only for the maps of the operations that it uses.
+template <Pattern From, Pattern To>
+struct Links {
+    template <class Candidate>
+    constexpr boost::hana::bool_<Candidate::from == From && Candidate::to == To> operator()(Candidate /*route*/) const
+    {
+        return {};
+    }
+};
+
+// The search stops at the first match. A hana::map hashes every route, which slows each kernel's compile by a fifth.
 template <Space From, Space To, class... Routes>
 struct RoutingTable {
     static constexpr Space from = From;
     static constexpr Space to = To;
-    static constexpr auto ways =
-        boost::hana::make_map(boost::hana::make_pair(boost::hana::type_c<typename Routes::Key>, Routes::way)...);
 
     template <Pattern Src, Pattern Dst>
     static constexpr Way Find()
     {
-        constexpr auto key = boost::hana::type_c<PatternPair<Src, Dst>>;
-        if constexpr (decltype(boost::hana::contains(ways, key))::value) {
-            return boost::hana::at_key(ways, key);
-        } else {
-            return {};
-        }
+        using Table = boost::hana::basic_tuple<Routes...>;
+        using Position = decltype(boost::hana::index_if(std::declval<Table>(), Links<Src, Dst>{}));
+        constexpr Way ways[] = {Routes::way..., Way{}};
+        return ways[Position{}.value_or(sizeof...(Routes))];
     }
 };
 
@@ -166,13 +168,14 @@ inline constexpr bool kEndsInOrigin<Dst, Src, Origin> =
     detail::kIsPair<Origin>&& detail::kHoldsIntegers<Origin> && !IsImagePattern(kFactsOf<Src>.pattern);
 
 template <class Dst, class Src>
-void Move(Transfer transfer, const Dst& dst, const Src& src)
+FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& src)
 {
     IssueCopy("Copy", transfer, fractile::OperandOf(dst), fractile::OperandOf(src));
 }
 
 template <class Dst, class Src, class Row, class Column>
-void Move(Transfer transfer, const Dst& dst, const Src& src, const Std::tuple<Row, Column>& origin)
+FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& src,
+                                  const Std::tuple<Row, Column>& origin)
 {
     IssueCopyFrom("Copy", transfer, fractile::OperandOf(dst), fractile::OperandOf(src),
                   static_cast<int64_t>(Std::get<0>(origin)), static_cast<int64_t>(Std::get<1>(origin)));
