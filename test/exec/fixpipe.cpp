@@ -103,6 +103,14 @@ TEST_CASE("ReLU gives +0 even under a negative scale")
     ExpectValue(scratch, "DEQF16", "half", true, 2, Parameter(-1), 0xC000);
 }
 
+TEST_CASE("An integer overflows a bfloat16_t under a huge scale, and saturates")
+{
+    Scratch scratch(65536);
+    ExpectValue(scratch, "QS322BF16_PRE", "bfloat16_t", false, INT32_MAX, Parameter(0x1.FFCp95F), 0x7F00);
+    ExpectValue(scratch, "VQS322BF16_PRE", "bfloat16_t", false, INT32_MAX, Parameter(0x1p97F), 0x7F7F);
+    ExpectValue(scratch, "VQS322BF16_PRE", "bfloat16_t", false, 1, kFloatNaN, 0);
+}
+
 TEST_CASE("Only 2201 shifts an integer source")
 {
     Scratch scratch(65536);

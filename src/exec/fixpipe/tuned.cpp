@@ -37,10 +37,12 @@ struct Columns {
     Field offset;
     Field least; // both clamps of an 8-bit result as one, before the offset is added
     Field greatest;
+    bool keepsIntegersFinite; // no int32_t times any of the scales overflows a bfloat16_t
 
     void Unpack(const uint64_t* parameters, int64_t count)
     {
         using Parameter = QuantParameter;
+        keepsIntegersFinite = true;
         for (int64_t column = 0; column < count; column += kLanesOf<float>) {
             const auto* bytes = reinterpret_cast<const uint8_t*>(parameters + column);
             const Words first = Get<uint32_t>(bytes);
@@ -53,7 +55,10 @@ struct Columns {
                 return hn::ConvertTo(Tag<float>(), hn::Clamp(Splat(result), floor, floor + Splat(255)));
             };
             const int64_t at = column * kSourceBytes;
-            Put(scale + at, hn::ConcatEven(Tag<uint32_t>(), second, first) & Splat(Parameter::kScaleMask));
+            const auto scales =
+                As<float>(hn::ConcatEven(Tag<uint32_t>(), second, first) & Splat(Parameter::kScaleMask));
+            keepsIntegersFinite = keepsIntegersFinite && hn::AllTrue(Tag<float>(), hn::Abs(scales) < Splat(0x1p96F));
+            Put(scale + at, scales);
             Put(shift + at, hn::IfThenElseZero(isSet(Parameter::kShiftOnAt), (high & Splat(0xF)) + Splat(1)));
             Put(offset + at, added);
             Put(least + at, bound(-Parameter::kResultLimit));
@@ -254,6 +259,8 @@ private:
         const DataType type = copy_.dstType;
         if (type == DataType::Half) {
             ConvertWith<kSource>(tile, NearestEncoder<DataType::Half>(how_.saturation));
+        } else if (type == DataType::BFloat16 && kSource == Source::Integer && columns_.keepsIntegersFinite) {
+            ConvertWith<Source::Integer>(tile, FiniteBFloat16Encoder());
         } else if (type == DataType::BFloat16) {
             ConvertWith<kSource>(tile, NearestEncoder<DataType::BFloat16>(how_.saturation));
         } else if (kSource != Source::Unscaled && (type == DataType::Int8 || type == DataType::UInt8)) {

@@ -71,6 +71,23 @@ struct FloatCodes {
 };
 using FloatEncoder = EncoderOf<uint32_t, FloatCodes>;
 
+// Rounds to nearest even, for values that need no saturation.
+struct FiniteBFloat16Encoder {
+    static constexpr int64_t kBytes = 2;
+
+    HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
+    {
+        Put(dst, hn::ConcatOdd(Tag<uint16_t>(), InHighHalves(second), InHighHalves(first)));
+    }
+
+private:
+    static HWY_INLINE Lanes<uint16_t> InHighHalves(Floats value)
+    {
+        const Words bits = As<uint32_t>(value);
+        return As<uint16_t>(bits + Splat(0x7FFFU) + (hn::ShiftRight<16>(bits) & Splat(1U)));
+    }
+};
+
 // Rounds to nearest even. Overflow and NaN are first replaced by floats that round to the codes they should give.
 template <DataType kType>
 class NearestEncoder {
@@ -96,7 +113,7 @@ public:
             Put(dst, hn::DemoteTo(halves, first));
             Put(dst + kVectorBytes / 2, hn::DemoteTo(halves, second));
         } else if constexpr (kType == DataType::BFloat16) {
-            Put(dst, hn::ConcatOdd(Tag<uint16_t>(), InHighHalves(second), InHighHalves(first)));
+            FiniteBFloat16Encoder()(dst, first, second);
         } else {
             PutCodes<uint8_t>(dst, Codes(first), Codes(second));
         }
@@ -117,12 +134,6 @@ private:
     HWY_INLINE Floats Limited(Floats value) const
     {
         return hn::IfThenElse(hn::IsNaN(value), nan_, hn::Clamp(value, hn::Neg(limit_), limit_));
-    }
-
-    static HWY_INLINE Lanes<uint16_t> InHighHalves(Floats value)
-    {
-        const Words bits = As<uint32_t>(value);
-        return As<uint16_t>(bits + Splat(0x7FFFU) + (hn::ShiftRight<16>(bits) & Splat(1U)));
     }
 
     // A sum with the power of two whose last place is the format's own step does the rounding.
