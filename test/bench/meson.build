@@ -5,6 +5,7 @@ bench_sources = files(
   'harness.cpp',
   'layout_compile.cpp',
   'layout_index.cpp',
+  'matmul_object.cpp',
   'mmad.cpp',
   'overheads.cpp',
   'peers.cpp',
