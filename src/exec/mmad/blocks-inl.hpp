@@ -229,8 +229,9 @@ void MultiplyInTiles(const Product& product)
 {
     const DataType type = product.a.type;
     if constexpr (!std::is_void_v<Dot>) {
-        if (type == DataType::Int8 && Dot::IsAvailable()) {
-            MultiplyIntegers<ByteArithmetic<Dot>, kStrips>(product, kPackers<Unchanged<int32_t>>);
+        if (IsInteger(type) && Dot::IsAvailable()) {
+            MultiplyIntegers<ByteArithmetic<Dot>, kStrips>(
+                product, type == DataType::Int8 ? kPackers<Unchanged<int32_t>> : kPackers<BytesFromInt4>);
             return;
         }
     }

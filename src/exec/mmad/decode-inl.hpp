@@ -156,6 +156,22 @@ struct FromInt8 : Decoder<int32_t, 16> {
     }
 };
 
+// A word holds four int8_t.
+struct BytesFromInt4 : Decoder<int32_t, 16> {
+    using Decoder::Decoder;
+
+    HWY_INLINE auto operator()(const uint8_t* bytes) const
+    {
+        const hn::Repartition<uint16_t, PackTag<int32_t>> tag;
+        const hn::Repartition<uint8_t, PackTag<int32_t>> byteTag;
+        const auto pairs = hn::PromoteTo(tag, hn::LoadU(hn::Rebind<uint8_t, decltype(tag)>(), bytes));
+        const auto nibbles = hn::BitCast(byteTag, (pairs | hn::ShiftLeft<4>(pairs)) & hn::Set(tag, 0x0F0F));
+        const auto sign = hn::Set(byteTag, 8);
+        return hn::BitCast(PackTag<int32_t>(), (nibbles ^ sign) - sign);
+    }
+};
+
+// A word holds two int16_t.
 struct FromInt4 : Decoder<int32_t, 8> {
     using Decoder::Decoder;
 

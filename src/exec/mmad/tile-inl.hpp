@@ -33,12 +33,7 @@ public:
         for (size_t row = firstRow; row < firstRow + tiles * kRows; row += kRows) {
             Vector sums[kRows][kVectors];
             Begin(sums, panel, row);
-            const Word* a = panel.left + row * kLeftPitch;
-            const Word* b = panel.right;
-#pragma GCC unroll 4
-            for (const Word* end = a + panel.words; a != end; a += kStep, b += kStep * kColumns) {
-                Step(sums, a, b);
-            }
+            Accumulate(sums, panel.left + row * kLeftPitch, panel.right, panel.words);
             watched = End(sums, panel.c, row, watched);
         }
         return Arithmetic::IsAlarming(watched);
@@ -64,6 +59,23 @@ private:
                     sums[i][v] -= hn::Set(Tag(), panel.rowExcess[row + i]);
                     sums[i][v] -= hn::Load(Tag(), panel.columnExcess + v * kLanes);
                 }
+            }
+        }
+    }
+
+    // Unrolling is slow to compile. It pays only for the main tile of narrow vectors, whose step is short.
+    static HWY_INLINE void Accumulate(Vector (&sums)[kRows][kVectors], const Word* a, const Word* b, size_t words)
+    {
+        const Word* end = a + words;
+        if constexpr (kRows == Arithmetic::kRows && kStrips == 1 && kVectors > 1) {
+#pragma GCC unroll 4
+            for (; a != end; a += kStep, b += kStep * kColumns) {
+                Step(sums, a, b);
+            }
+        } else {
+#pragma GCC unroll 1
+            for (; a != end; a += kStep, b += kStep * kColumns) {
+                Step(sums, a, b);
             }
         }
     }
