@@ -21,8 +21,15 @@
 
 // SSSE3 and SSE4 have no fused multiply-add and turn a half's inf into 65536. SVE's vectors have no fixed size.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-#define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLE_PCLMUL_AES
+
+// The guards of the -inl headers flip with each pass, so the one pass that skips them must come last or not at all.
+#ifdef __aarch64__
+#define HWY_COMPILE_ONLY_STATIC
+#else
+#define HWY_BASELINE_TARGETS HWY_BASELINE_SCALAR
+#define HWY_COMPILE_ALL_ATTAINABLE
+#endif
 
 // False in Highway's pass for its one-lane fallback, whose place our plain loops take.
 #define FRACTILE_SIMD_TARGET (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON)

@@ -21,8 +21,8 @@ using Unsigned = unsigned __int128;
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, 1> kOneLane;
 
-float Exp(float x) { return hn::GetLane(HWY_NAMESPACE::Exp(kOneLane, hn::Set(kOneLane, x))); }
-float Log(float x) { return hn::GetLane(HWY_NAMESPACE::Log(kOneLane, hn::Set(kOneLane, x))); }
+HWY_ATTR float Exp(float x) { return hn::GetLane(HWY_NAMESPACE::Exp(kOneLane, hn::Set(kOneLane, x))); }
+HWY_ATTR float Log(float x) { return hn::GetLane(HWY_NAMESPACE::Log(kOneLane, hn::Set(kOneLane, x))); }
 
 // NaN wins, and -0 is less than +0.
 float Greater(float a, float b) { return std::isnan(a) || a > b || (a == b && std::signbit(b)) ? a : b; }
