@@ -4,6 +4,7 @@ subdir('mmad')
 library_sources += files(
   'fixpipe/plain.cpp',
   'fixpipe/tuned.cpp',
+  'lookahead.cpp',
   'moves/bursts.cpp',
   'moves/lines.cpp',
   'moves/plain.cpp',

@@ -53,6 +53,7 @@ struct WinogradArithmetic : IntegerArithmetic {
     static constexpr size_t kStep = 2;
     static constexpr size_t kRows = 4;
     static constexpr int32_t kZero = 0;
+    static constexpr bool kHasRowExcess = true;
 
     // In each word, the sum of the products of its two halves.
     template <class Words, class Halves>
@@ -90,6 +91,7 @@ struct ByteArithmetic : IntegerArithmetic {
     static constexpr size_t kStep = 1;
     static constexpr size_t kRows = 6;
     static constexpr auto kZero = static_cast<int32_t>(0x80808080);
+    static constexpr bool kHasRowExcess = false;
 
     static HWY_INLINE Vector Add(Vector sum, const Vector* a, const Vector* b) { return Dot::Add(sum, a[0], b[0]); }
 

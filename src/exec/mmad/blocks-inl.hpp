@@ -41,6 +41,7 @@ public:
     static bool Multiply(const Product& product, Packers<Word> pack)
     {
         Scratch<Word>& scratch = Scratch<Word>::OfThisThread();
+        Lookahead& lookahead = Lookahead::OfThisThread();
         const size_t columns = RoundUp(product.columns, kFractalLines);
         const size_t width = std::min(StripsFor(product.rows) * kFractalLines, columns);
         const size_t blockWords = width * kBlockWords <= kPanelWords ? kBlockWords : kBlockWords / 2;
@@ -60,7 +61,7 @@ public:
                     FinishRight(scratch, across.count, words.count);
                     const Panel<Word> panel = {
                         product.c.From(top, column), start.From(top, column), scratch.left, scratch.right,
-                        scratch.rowExcess,           scratch.columnExcess,    words.count};
+                        scratch.rowExcess,           scratch.columnExcess,    words.count,  &lookahead};
                     alarming |= RunTiles(panel, rows.count, across.count / kFractalLines);
                 }
                 start = product.c.ReadOnly();

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "exec/lookahead.hpp"
 #include "exec/mmad/arithmetic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,6 +19,7 @@ struct Panel {
     const Word* rowExcess;
     const Word* columnExcess;
     size_t words;
+    Lookahead* lookahead;
 };
 
 template <class Arithmetic, size_t kRows, size_t kStrips>
@@ -31,6 +33,7 @@ public:
         const Panel<Word> panel = shared; // a copy that no store to C can change
         Vector watched = hn::Zero(Tag());
         for (size_t row = firstRow; row < firstRow + tiles * kRows; row += kRows) {
+            panel.lookahead->Advance();
             Vector sums[kRows][kVectors];
             Begin(sums, panel, row);
             Accumulate(sums, panel.left + row * kLeftPitch, panel.right, panel.words);
@@ -56,7 +59,9 @@ private:
             for (size_t v = 0; v < kVectors; ++v) {
                 sums[i][v] = LoadBytes(Tag(), panel.start.At(row + i, v * kLanes));
                 if constexpr (std::is_integral_v<Word>) {
-                    sums[i][v] -= hn::Set(Tag(), panel.rowExcess[row + i]);
+                    if constexpr (Arithmetic::kHasRowExcess) {
+                        sums[i][v] -= hn::Set(Tag(), panel.rowExcess[row + i]);
+                    }
                     sums[i][v] -= hn::Load(Tag(), panel.columnExcess + v * kLanes);
                 }
             }

@@ -12,6 +12,7 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "exec/elements.hpp"
+#include "exec/lookahead.hpp"
 #include "exec/moves/lines.hpp"
 #include "exec/moves/patch.hpp"
 #include "exec/plain.hpp"
@@ -24,7 +25,7 @@ namespace fractile::exec::HWY_NAMESPACE {
 namespace {
 
 // A tile's rows lie pages apart, where the processor's own prefetcher does not follow.
-constexpr int64_t kPrefetchedLines = 32;
+constexpr int64_t kPrefetchedLines = 64;
 
 // kRows rows together, so that each strip receives whole cache lines.
 template <int kRows>
@@ -34,20 +35,23 @@ HWY_INLINE void CopyRows(uint8_t* dst, const uint8_t* src, const isa::NdToNz& co
     const int64_t pitch = copy.srcPitch;
     const int64_t rowStep = copy.dstRowStep;
     const int64_t stripStep = copy.dstStripStep;
+    for (int row = 0; ahead != 0 && row < kRows; ++row) {
+        const uint8_t* later = src + row * pitch + ahead;
+        for (int64_t at = 0; at < bytes; at += kCacheLineBytes) {
+            __builtin_prefetch(later + at);
+        }
+        __builtin_prefetch(later + bytes - 1);
+    }
     int64_t offset = 0;
     for (; offset + kLineBytes <= bytes; offset += kLineBytes, dst += stripStep) {
 #pragma GCC unroll 4
         for (int row = 0; row < kRows; ++row) {
-            __builtin_prefetch(src + row * pitch + offset + ahead);
             CopyLine(dst + row * rowStep, src + row * pitch + offset);
         }
     }
-    for (int row = 0; row < kRows; ++row) {
-        __builtin_prefetch(src + row * pitch + bytes - 1 + ahead);
-        if (offset != bytes) {
-            std::memset(dst + row * rowStep, 0, kLineBytes);
-            std::memcpy(dst + row * rowStep, src + row * pitch + offset, bytes - offset);
-        }
+    for (int row = 0; offset != bytes && row < kRows; ++row) {
+        std::memset(dst + row * rowStep, 0, kLineBytes);
+        std::memcpy(dst + row * rowStep, src + row * pitch + offset, bytes - offset);
     }
 }
 
@@ -55,13 +59,13 @@ void RowsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
 {
     const int64_t rows = copy.rows;
     const int64_t rowsAhead =
-        RoundUp(DivideUp(kPrefetchedLines * kCacheLineBytes, copy.columns * copy.elementBytes), 2U);
+        RoundUp(DivideUp(kPrefetchedLines * kCacheLineBytes, copy.columns * copy.elementBytes), 4U);
     int64_t row = 0;
-    for (; row + 2 <= rows; row += 2) {
-        CopyRows<2>(dst + row * copy.dstRowStep, src + row * copy.srcPitch, copy,
+    for (; row + 4 <= rows; row += 4) {
+        CopyRows<4>(dst + row * copy.dstRowStep, src + row * copy.srcPitch, copy,
                     row + rowsAhead < rows ? rowsAhead * copy.srcPitch : 0);
     }
-    if (row < rows) {
+    for (; row < rows; ++row) {
         CopyRows<1>(dst + row * copy.dstRowStep, src + row * copy.srcPitch, copy, 0);
     }
 }
@@ -111,6 +115,11 @@ void ColumnsToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
 void NdToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy)
 {
     copy.columnMajor ? ColumnsToNz(dst, src, copy) : RowsToNz(dst, src, copy);
+    if (copy.src.space == Space::GM) {
+        const int64_t length = copy.columnMajor ? copy.rows : copy.columns;
+        const int64_t lines = copy.columnMajor ? copy.columns : copy.rows;
+        Lookahead::OfThisThread().Fetched(src, length * copy.elementBytes, lines, copy.srcPitch);
+    }
 }
 
 // Where a line lies in a column of fractals.
