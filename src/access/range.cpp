@@ -7,11 +7,13 @@ namespace fractile::access {
 
 Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
 {
+    // Every path returns this one object, so that it is built in place.
     Range range{start, bytes, {}, bytes};
     size_t used = 0;
     for (Loop loop : loops) {
         if (loop.count == 0 || bytes == 0) {
-            return {start};
+            range = {start};
+            return range;
         }
         if (loop.count == 1 || loop.step == 0) {
             continue;
@@ -20,7 +22,8 @@ Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
         uint64_t reach = 0;
         if (__builtin_mul_overflow(loop.count - 1, step, &reach) ||
             __builtin_add_overflow(range.span, reach, &range.span) || range.span > INT64_MAX) {
-            return {start, bytes, {}, UINT64_MAX};
+            range = {start, bytes, {}, UINT64_MAX};
+            return range;
         }
         range.start.offset -= loop.step < 0 ? reach : 0;
         loop.step = static_cast<int64_t>(step);

@@ -226,8 +226,15 @@ bool Pipes::TryRun(const Entry& entry)
 
 Pipes::FlagState& Pipes::StateOf(const isa::Flag& flag)
 {
-    return flags_[((flag.id * 2U + (flag.ofLibrary ? 1 : 0)) * kPipeCount + IndexOf(flag.from)) * kPipeCount +
-                  IndexOf(flag.to)];
+    const size_t index =
+        ((flag.id * 2U + (flag.ofLibrary ? 1 : 0)) * kPipeCount + IndexOf(flag.from)) * kPipeCount + IndexOf(flag.to);
+    if (index >= flags_.size()) {
+        flags_.resize(index + 1);
+    }
+    if (!flags_[index]) {
+        flags_[index] = std::make_unique<FlagState>();
+    }
+    return *flags_[index];
 }
 
 bool Pipes::TryRun(const Entry& entry, const isa::SetFlag& flag)

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <list>
+#include <memory>
 #include <unordered_map>
 
 #include "access/operation.hpp"
@@ -57,10 +58,13 @@ private:
     };
 
     struct Entry {
+        // As an aggregate, each would first be cleared whole.
+        Entry(const access::Operation& issued, check::Tick issuedAt) : operation(issued), tick(issuedAt) {}
+
         access::Operation operation;
-        check::Tick tick = 0;
+        check::Tick tick;
         const memory::View* view = nullptr; // null if the data is not to be moved
-        std::optional<UnitFlags::Use> unitFlag = {};
+        std::optional<UnitFlags::Use> unitFlag;
         PerPipe awaitedUnlocks = {};
 
         uint32_t Event() const { return static_cast<uint32_t>(tick - 1); }
@@ -103,7 +107,7 @@ private:
     check::Tick lastTick_ = 0;
     bool abandoned_ = false;
 
-    std::unordered_map<uint32_t, FlagState> flags_;
+    std::vector<std::unique_ptr<FlagState>> flags_; // each made at its first use
     std::unordered_map<uint8_t, MutexState> mutexes_;
     UnitFlags unitFlags_;
     const access::Footprint* freshFootprint_ =

@@ -41,6 +41,17 @@ Taint FirstTaint(const uint8_t* taints, size_t bytes)
     return *std::find_if(taints, taints + bytes, [](Taint taint) { return taint != kWritten; });
 }
 
+// g++ -O2 vectorises only a loop of fixed length with no branch.
+void ReplaceNeverWritten(Taint* taints, size_t bytes, Taint reader)
+{
+    constexpr size_t kBlock = 32;
+    for (; bytes >= kBlock; bytes -= kBlock, taints += kBlock) {
+        std::transform(taints, taints + kBlock, taints,
+                       [reader](Taint taint) { return taint == kNeverWritten ? reader : taint; });
+    }
+    std::replace(taints, taints + bytes, kNeverWritten, reader);
+}
+
 } // namespace
 
 Shadow::Shadow(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space)
@@ -108,12 +119,10 @@ void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
 bool Shadow::IsSurelyWritten(const access::Range& range) const
 {
     const auto allWritten = [&](uint64_t begin, uint64_t bytes) {
-        // No early exit, so that the loop is vectorised.
-        unsigned written = static_cast<unsigned>(Chunk::Written);
-        for (size_t chunk = begin / kChunkBytes, end = DivideUp(begin + bytes, kChunkBytes); chunk < end; ++chunk) {
-            written &= static_cast<unsigned>(chunks_[chunk]);
-        }
-        return written != 0;
+        // All equal the first if each equals the next, which memcmp tells many at a time.
+        const Chunk* first = chunks_.data() + begin / kChunkBytes;
+        const size_t others = (begin + bytes - 1) / kChunkBytes - begin / kChunkBytes;
+        return bytes == 0 || (*first == Chunk::Written && (others == 0 || std::memcmp(first, first + 1, others) == 0));
     };
     bool written = true;
     range.ForEachRun([&](uint64_t begin) { written = written && allWritten(begin, range.bytes); });
@@ -196,7 +205,7 @@ void Shadow::Label(const access::Range& range, Taint reader)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
         if (chunks_[chunk] == Chunk::Mixed && std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
-            std::replace(taints_ + begin, taints_ + end, kNeverWritten, reader);
+            ReplaceNeverWritten(taints_ + begin, end - begin, reader);
         }
     });
 }
