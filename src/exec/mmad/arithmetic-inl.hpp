@@ -32,7 +32,7 @@ struct FloatArithmetic {
 };
 
 // Integer sums wrap, and Add puts in more than the products. The excess is a term that depends on the row alone, which
-// FinishRow returns, plus one that depends on the column alone, which is what Add gives for a row of kZero.
+// RowExcess returns, plus one that depends on the column alone, which is what Add gives for a row of kZero.
 struct IntegerArithmetic {
     using Word = int32_t;
     using Tag = hn::ScalableTag<int32_t>;
@@ -71,7 +71,7 @@ struct WinogradArithmetic : IntegerArithmetic {
                                    hn::BitCast(halves, a[1]) + hn::BitCast(halves, b[0]));
     }
 
-    static HWY_INLINE int32_t FinishRow(int32_t* row, size_t words)
+    static HWY_INLINE int32_t RowExcess(const int32_t* row, size_t words)
     {
         const PackTag<int32_t> tag;
         const hn::Repartition<int16_t, decltype(tag)> halves;
@@ -94,16 +94,20 @@ struct ByteArithmetic : IntegerArithmetic {
     static constexpr bool kHasRowExcess = false;
 
     static HWY_INLINE Vector Add(Vector sum, const Vector* a, const Vector* b) { return Dot::Add(sum, a[0], b[0]); }
+};
 
-    static HWY_INLINE int32_t FinishRow(int32_t* row, size_t words)
+template <class Decode>
+struct Raised : Decode {
+    using Decode::Decode;
+
+    HWY_INLINE auto operator()(const uint8_t* bytes) const
     {
-        const PackTag<int32_t> tag;
-        for (size_t w = 0; w < words; w += kPackLanes) {
-            hn::Store(hn::Load(tag, row + w) ^ hn::Set(tag, kZero), tag, row + w);
-        }
-        return 0;
+        return Decode::operator()(bytes) ^ hn::Set(PackTag<int32_t>(), ByteArithmetic<void>::kZero);
     }
 };
+
+template <class Decode>
+inline constexpr Packers<int32_t> kBytePackers = {PackLeft<Raised<Decode>>, PackRight<Decode>};
 
 #if HWY_ARCH_X86
 // Highway 1.0 lacks vpdpbusd. As assembly it needs no compiler target of its own.

@@ -22,7 +22,7 @@ struct alignas(64) Scratch {
     Word left[kBlockRows * kLeftPitch];
     Word right[kPanelWords];
     Word rowExcess[kBlockRows];
-    Word columnExcess[kWidestPanel * kFractalLines];
+    Word columnCorrection[kWidestPanel * kFractalLines];
 
     static Scratch& OfThisThread()
     {
@@ -60,8 +60,8 @@ public:
                     pack.right(scratch.right, product, across, words);
                     FinishRight(scratch, across.count, words.count);
                     const Panel<Word> panel = {
-                        product.c.From(top, column), start.From(top, column), scratch.left, scratch.right,
-                        scratch.rowExcess,           scratch.columnExcess,    words.count,  &lookahead};
+                        product.c.From(top, column), start.From(top, column),  scratch.left, scratch.right,
+                        scratch.rowExcess,           scratch.columnCorrection, words.count,  &lookahead};
                     alarming |= RunTiles(panel, rows.count, across.count / kFractalLines);
                 }
                 start = product.c.ReadOnly();
@@ -127,9 +127,12 @@ private:
             for (size_t i = 0; i < rows; ++i) {
                 Word* row = scratch.left + i * kLeftPitch;
                 if (usedBytes < words * sizeof(Word)) {
-                    std::fill(reinterpret_cast<uint8_t*>(row) + usedBytes, reinterpret_cast<uint8_t*>(row + words), 0);
+                    std::fill(reinterpret_cast<uint8_t*>(row) + usedBytes, reinterpret_cast<uint8_t*>(row + words),
+                              static_cast<uint8_t>(Arithmetic::kZero));
                 }
-                scratch.rowExcess[i] = Arithmetic::FinishRow(row, words);
+                if constexpr (Arithmetic::kHasRowExcess) {
+                    scratch.rowExcess[i] = Arithmetic::RowExcess(row, words);
+                }
             }
         }
     }
@@ -147,7 +150,7 @@ private:
                                               hn::Load(Tag(), column + (Arithmetic::kStep - 1) * columns)};
                     excess = Arithmetic::Add(excess, a, b);
                 }
-                hn::Store(excess, Tag(), scratch.columnExcess + j);
+                hn::Store(hn::Neg(excess), Tag(), scratch.columnCorrection + j);
             }
         }
     }
@@ -232,7 +235,7 @@ void MultiplyInTiles(const Product& product)
     if constexpr (!std::is_void_v<Dot>) {
         if (IsInteger(type) && Dot::IsAvailable()) {
             MultiplyIntegers<ByteArithmetic<Dot>, kStrips>(
-                product, type == DataType::Int8 ? kPackers<Unchanged<int32_t>> : kPackers<BytesFromInt4>);
+                product, type == DataType::Int8 ? kBytePackers<Unchanged<int32_t>> : kBytePackers<BytesFromInt4>);
             return;
         }
     }

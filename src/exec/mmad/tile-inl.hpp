@@ -17,7 +17,7 @@ struct Panel {
     const Word* left;
     const Word* right;
     const Word* rowExcess;
-    const Word* columnExcess;
+    const Word* columnCorrection; // minus the excess
     size_t words;
     Lookahead* lookahead;
 };
@@ -36,8 +36,9 @@ public:
             panel.lookahead->Advance();
             Vector sums[kRows][kVectors];
             Begin(sums, panel, row);
+            PrefetchCells(panel.c, row + kRows);
             Accumulate(sums, panel.left + row * kLeftPitch, panel.right, panel.words);
-            watched = End(sums, panel.c, row, watched);
+            watched = End(sums, panel, row, watched);
         }
         return Arithmetic::IsAlarming(watched);
     }
@@ -51,19 +52,34 @@ private:
     static constexpr size_t kColumns = kStrips * kFractalLines;
     static constexpr size_t kVectors = kColumns / kLanes;
 
+    // Floats must be added in order, from the start. Integers take their start last, so as not to wait for it.
     static HWY_INLINE void Begin(Vector (&sums)[kRows][kVectors], const Panel<Word>& panel, size_t row)
     {
 #pragma GCC unroll 16
         for (size_t i = 0; i < kRows; ++i) {
 #pragma GCC unroll 16
             for (size_t v = 0; v < kVectors; ++v) {
-                sums[i][v] = LoadBytes(Tag(), panel.start.At(row + i, v * kLanes));
-                if constexpr (std::is_integral_v<Word>) {
-                    if constexpr (Arithmetic::kHasRowExcess) {
-                        sums[i][v] -= hn::Set(Tag(), panel.rowExcess[row + i]);
-                    }
-                    sums[i][v] -= hn::Load(Tag(), panel.columnExcess + v * kLanes);
+                if constexpr (!std::is_integral_v<Word>) {
+                    sums[i][v] = LoadBytes(Tag(), panel.start.At(row + i, v * kLanes));
+                } else if constexpr (Arithmetic::kHasRowExcess) {
+                    sums[i][v] =
+                        hn::Load(Tag(), panel.columnCorrection + v * kLanes) - hn::Set(Tag(), panel.rowExcess[row + i]);
+                } else {
+                    sums[i][v] = hn::Load(Tag(), panel.columnCorrection + v * kLanes);
                 }
+            }
+        }
+    }
+
+    // C is too large for the first-level cache.
+    static HWY_INLINE void PrefetchCells(const Strips<uint8_t>& c, size_t row)
+    {
+#pragma GCC unroll 4
+        for (size_t strip = 0; strip < kStrips; ++strip) {
+            const uint8_t* first = c.At(row, strip * kFractalLines);
+#pragma GCC unroll 16
+            for (size_t i = 0; i < kRows; ++i) {
+                __builtin_prefetch(first + i * kStripRowBytes);
             }
         }
     }
@@ -103,7 +119,7 @@ private:
         }
     }
 
-    static HWY_INLINE Vector End(Vector (&sums)[kRows][kVectors], const Strips<uint8_t>& c, size_t row, Vector watched)
+    static HWY_INLINE Vector End(Vector (&sums)[kRows][kVectors], const Panel<Word>& panel, size_t row, Vector watched)
     {
 #pragma GCC unroll 16
         for (size_t i = 0; i < kRows; ++i) {
@@ -113,8 +129,12 @@ private:
                 // Without this fence g++ carries each integer sum through the loop under two types, and spills.
                 asm("" : "+v"(sums[i][v].raw));
 #endif
-                hn::StoreU(sums[i][v], Tag(), reinterpret_cast<Word*>(c.At(row + i, v * kLanes)));
-                watched = Arithmetic::Watch(watched, sums[i][v]);
+                Vector result = sums[i][v];
+                if constexpr (std::is_integral_v<Word>) {
+                    result += LoadBytes(Tag(), panel.start.At(row + i, v * kLanes));
+                }
+                hn::StoreU(result, Tag(), reinterpret_cast<Word*>(panel.c.At(row, v * kLanes) + i * kStripRowBytes));
+                watched = Arithmetic::Watch(watched, result);
             }
         }
         return watched;
