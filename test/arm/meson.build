@@ -1,0 +1,1 @@
+unit_tests += {'digests': {'sources': files('digests.cpp')}}
