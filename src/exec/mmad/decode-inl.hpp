@@ -7,6 +7,7 @@
 
 #include <fractile/numeric/codec.hpp>
 
+#include "exec/elements.hpp"
 #include "exec/mmad/product.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,7 +15,7 @@ namespace fractile::exec::mmad::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Packing is a few percent of the work, so AVX-512 shares AVX2's width and with it AVX2's tests.
+// Packing is a few percent of the work, so AVX-512 shares AVX2's width.
 template <class Word>
 using PackTag = hn::CappedTag<Word, 8>;
 inline constexpr size_t kPackLanes = hn::MaxLanes(PackTag<float>());
@@ -33,15 +34,6 @@ HWY_INLINE auto FromHalves(Halves halves)
 {
     return hn::PromoteTo(PackTag<float>(), hn::BitCast(PackLanesOf<hwy::float16_t>(), halves));
 }
-
-template <DataType kType>
-inline constexpr std::array<float, 256> kValuesOf = [] {
-    std::array<float, 256> values = {};
-    for (uint32_t code = 0; code < values.size(); ++code) {
-        values[code] = Decode(kType, code);
-    }
-    return values;
-}();
 
 // A decoder makes one vector of words from kPackLanes * kBitsPerWord bits. If kUnit is not 0, its results are still to
 // be multiplied by that and by their MX scale.
