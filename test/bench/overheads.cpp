@@ -84,13 +84,14 @@ const Benchmark kLongRuns("checker-growth", "time per instruction at ten times t
     constexpr KernelPlan kOneCore = {.tileSide = 16, .mostBlocks = 1};
     const auto report = [&](const char* label, const GemmShape& brief, const GemmShape& lengthy) {
         const std::vector<double> seconds =
-            Race({VerifiedKernel(kHalf, brief, kOneCore), VerifiedKernel(kHalf, lengthy, kOneCore)}, 5);
+            Race({VerifiedKernel(kHalf, brief, kOneCore), VerifiedKernel(kHalf, lengthy, kOneCore)}, 3);
         Report(label, seconds[1] / seconds[0] / 10, AtMost(1.1),
                fmt::format("{} against {}", Duration(seconds[1]), Duration(seconds[0])));
     };
     report("ten times the rows", {256, 512, 256}, {2560, 512, 256});
     report("ten times the depth", {256, 256, 512}, {256, 256, 5120});
-    report("ten times the batches", {16, 16, 16, false, 2000}, {16, 16, 16, false, 20000});
+    // Both are too large for the caches, which would otherwise favour the brief one.
+    report("ten times the batches", {16, 16, 16, false, 20000}, {16, 16, 16, false, 200000});
 });
 
 } // namespace
