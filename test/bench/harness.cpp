@@ -30,7 +30,8 @@ std::map<std::string_view, Entry>& Benchmarks()
 // CPU time ignores other programs on a busy machine, but it misses child processes and adds up threads.
 double Now()
 {
-    static const clockid_t kClock = std::getenv("BENCH_CPU_TIME") != nullptr ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC;
+    static const clockid_t kClock =
+        std::getenv("BENCH_CPU_TIME") != nullptr ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC;
     timespec time = {};
     clock_gettime(kClock, &time);
     return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
