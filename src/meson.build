@@ -44,6 +44,7 @@ tools_dep = declare_dependency(
   include_directories: private_includes,
   link_with: static_library('fractile-tools', tool_sources,
     include_directories: private_includes,
+    link_with: tuner_kernels,
     dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep]),
   dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep])
 

@@ -10,6 +10,7 @@ std::vector<Command> AllCommands()
     commands.push_back(CompileCommand());
     commands.push_back(LayoutCommand());
     commands.push_back(TilingCommand());
+    commands.push_back(TuneCommand());
     return commands;
 }
 

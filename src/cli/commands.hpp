@@ -9,6 +9,7 @@ Command RunCommand();
 Command CompileCommand();
 Command LayoutCommand();
 Command TilingCommand();
+Command TuneCommand();
 
 // In the order that help lists them.
 std::vector<Command> AllCommands();

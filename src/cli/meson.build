@@ -2,6 +2,7 @@ command_sources = files('command.cpp', 'commands.cpp')
 command_sources += files('run.cpp', 'compile.cpp')
 command_sources += files('layout.cpp')
 command_sources += files('tiling.cpp')
+command_sources += files('tune.cpp')
 
 # Parsing a command line takes no time to speak of, but optimising CLI11 does.
 command_parser = static_library('fractile-main', 'main.cpp',

@@ -1,4 +1,4 @@
-// `fractile tiling`: checks tiling cases against the rules, and plans one.
+// `fractile tiling`: checks tiling cases against the rules, times them, and plans one.
 #include <algorithm>
 #include <stdexcept>
 
@@ -12,6 +12,8 @@
 #include "tiling/describe.hpp"
 #include "tiling/json_tree.hpp"
 #include "tiling/planner.hpp"
+#include "timing/profile.hpp"
+#include "tune/tiling_search.hpp"
 
 namespace fractile::cli {
 namespace {
@@ -64,6 +66,41 @@ int Check(const Arguments& arguments)
         fmt::print("{} of {} {} valid\n", valid, cases.size(), cases.size() == 1 ? "tiling is" : "tilings are");
     }
     return valid == cases.size() ? 0 : kExitFinding;
+}
+
+void PrintEstimate(const NamedCase& named, bool json)
+{
+    const timing::Estimate estimate = timing::EstimateOf(tune::RecordTiling(named.product));
+    const std::string bottleneck = timing::BottleneckOf(estimate, ArchitectureOf(named.product.architecture));
+    if (json) {
+        fmt::print(R"({{"name": {}, "time_us": {:.3f}, "estimated": true, "cube_share": {:.4f}, "bottleneck": {}}})"
+                   "\n",
+                   Quoted(named.name), estimate.microseconds, estimate.shareOfCubePeak, Quoted(bottleneck));
+    } else {
+        fmt::print("{}: an estimated {:.3f} us, at {:.1f}% of the cube's peak\n  {}\n", Quoted(named.name),
+                   estimate.microseconds, 100 * estimate.shareOfCubePeak, bottleneck);
+    }
+}
+
+// A case that cannot be timed does not keep the others from it.
+int Estimate(const Arguments& arguments)
+{
+    const bool json = arguments.Has("--json");
+    int status = 0;
+    for (const NamedCase& named : ReadCases(arguments.Text("FILE"), ArchitectureFrom(arguments))) {
+        try {
+            PrintEstimate(named, json);
+        } catch (const std::exception& error) {
+            if (json) {
+                fmt::print(R"({{"name": {}, "time_us": null, "error": {}}})"
+                           "\n",
+                           Quoted(named.name), Quoted(error.what()));
+            }
+            fmt::print(stderr, "{}: error: {}: {}\n", named.place, Quoted(named.name), error.what());
+            status = std::max(status, CheckTiling(named.product).HasErrorInKernel() ? kExitFinding : kExitUsage);
+        }
+    }
+    return status;
 }
 
 template <class Enum>
@@ -132,10 +169,18 @@ PlanRequest RequestFrom(const Arguments& arguments)
     return request;
 }
 
+TilingCase Fastest(const PlanRequest& request)
+{
+    const tune::TilingSearch search = tune::SearchTilings(request);
+    fmt::print(stderr, "replayed {} of {} valid tilings: an estimated {:.3f} us, against {:.3f} without --search\n",
+               search.replayed, search.valid, search.fastest.microseconds, search.recipeMicroseconds);
+    return search.fastest.product;
+}
+
 int PrintPlan(const Arguments& arguments)
 {
     const PlanRequest request = RequestFrom(arguments);
-    const TilingCase plan = Plan(request);
+    const TilingCase plan = arguments.Has("--search") ? Fastest(request) : Plan(request);
 
     // A kernel may get by with a warning, but this output is promised to pass `check`.
     if (const Violations violations = CheckTiling(plan); violations.count != 0) {
@@ -157,6 +202,15 @@ Command CheckCommand()
             .run = Check};
 }
 
+Command EstimateCommand()
+{
+    return {.name = "estimate",
+            .summary = "Estimates the device time of the Matmul object with each tiling in a file.",
+            .examples = {"fractile tiling estimate tilings.jsonl --json"},
+            .parameters = CheckCommand().parameters,
+            .run = Estimate};
+}
+
 Command PlanCommand()
 {
     return {
@@ -174,6 +228,7 @@ Command PlanCommand()
                        {"--scaled", "A and B have MX scales, as fp4 always does"},
                        {"--mdl", "Plan for CFG_MDL, not CFG_NORM"},
                        {"--cores", "The most cores to use (default: all cube cores)", "N"},
+                       {"--search", "Search for the tiling with the least estimated time"},
                        {"--split-k", "Allow K to be split among cores"},
                        {"--base-m", "Fix the rows of a tile", "N"},
                        {"--base-n", "Fix the columns of a tile", "N"},
@@ -187,10 +242,10 @@ Command PlanCommand()
 Command TilingCommand()
 {
     return {.name = "tiling",
-            .summary = "Checks and plans tilings for the Matmul object.",
+            .summary = "Checks, times and plans tilings for the Matmul object.",
             .examples = {"fractile tiling plan --m=2048 --n=2048 --k=2048 --A=fp16 --B=fp16 --C=fp32",
                          "fractile tiling check tilings.jsonl"},
-            .subcommands = {CheckCommand(), PlanCommand()}};
+            .subcommands = {CheckCommand(), EstimateCommand(), PlanCommand()}};
 }
 
 } // namespace fractile::cli

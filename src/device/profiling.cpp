@@ -51,6 +51,12 @@ void AddToTrace(const timing::Recording& recording, const timing::Schedule& sche
 
 } // namespace
 
+Options OptionsOfLaunch()
+{
+    return timing::CurrentRecordingRequest() != nullptr ? Options{.check = false, .timingOnly = true}
+                                                        : CurrentOptions();
+}
+
 std::unique_ptr<timing::Recording> StartRecording(const access::Grid& grid, const Options& options)
 {
     if (const timing::RecordingRequest* request = timing::CurrentRecordingRequest()) {

@@ -9,6 +9,9 @@
 
 namespace fractile::device {
 
+// The program's options, unless this thread is inside timing::Record.
+Options OptionsOfLaunch();
+
 // Null unless the options ask for an estimate.
 std::unique_ptr<timing::Recording> StartRecording(const access::Grid& grid, const Options& options);
 

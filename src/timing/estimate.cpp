@@ -7,7 +7,6 @@
 
 #include <fractile/runtime/acl.hpp>
 #include <fractile/runtime/findings.hpp>
-#include <fractile/runtime/options.hpp>
 
 namespace fractile::timing {
 namespace {
@@ -16,21 +15,12 @@ thread_local RecordingRequest* currentRequest = nullptr;
 
 class RecordingScope {
 public:
-    explicit RecordingScope(RecordingRequest& request)
-        : options_(std::exchange(CurrentOptions(), {.check = false, .timingOnly = true})),
-          outer_(std::exchange(currentRequest, &request))
-    {
-    }
+    explicit RecordingScope(RecordingRequest& request) : outer_(std::exchange(currentRequest, &request)) {}
     RecordingScope(const RecordingScope&) = delete;
     RecordingScope& operator=(const RecordingScope&) = delete;
-    ~RecordingScope()
-    {
-        currentRequest = outer_;
-        CurrentOptions() = options_;
-    }
+    ~RecordingScope() { currentRequest = outer_; }
 
 private:
-    Options options_;
     RecordingRequest* outer_;
 };
 

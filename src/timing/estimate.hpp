@@ -34,8 +34,11 @@ Estimate Summarise(const Recording& recording, const Schedule& schedule);
 // Replays with the constants of the architecture table.
 Estimate EstimateOf(const Recording& recording);
 
+// The most that a command records of one product. Each costs some 600 bytes, with the instructions round it.
+inline constexpr double kMostMmads = 6e6;
+
 // Runs the scalar code of the one launch that `launch` makes, with no arithmetic, no race check and no output.
-// Throws with the findings if the kernel has an error.
+// Throws with the findings if the kernel has an error. Several threads may call this at once.
 Recording Record(const std::function<void()>& launch, Recording::Detail detail = Recording::Detail::TimeOnly);
 
 struct RecordingRequest {

@@ -25,8 +25,8 @@ double MemorySystem::Channel::Carry(double bytes, double start)
 
 MemorySystem::MemorySystem(const Architecture& architecture, const Speeds& speeds)
     : speeds_(speeds), lineBits_(std::countr_zero(speeds.published.l2LineBytes)),
-      capacity_(uint64_t{architecture.l2MiB} << 20),
-      l2_{speeds.published.l2BytesPerMicrosecond / speeds.published.cyclesPerMicrosecond},
+      capacity_(uint64_t{architecture.l2MiB} << 20), l2_{speeds.published.l2BytesPerMicrosecond /
+                                                         speeds.published.cyclesPerMicrosecond},
       gm_{speeds.published.gmBytesPerMicrosecond / speeds.published.cyclesPerMicrosecond}
 {
 }
@@ -97,8 +97,7 @@ double MemorySystem::Serve(const Transfer& transfer, bool stores, double start)
 
     const double onCore = fitted.transfer + l2Bytes / published.portRate + transfer.requests * fitted.request +
                           transfer.splitRows * published.splitRowCycles + misses * fitted.miss;
-    const double end =
-        std::max({start + onCore, l2_.Carry(l2Bytes, start), gm_.Carry(gmBytes, start), lookup.readyAt});
+    const double end = std::max({start + onCore, l2_.Carry(l2Bytes, start), gm_.Carry(gmBytes, start), lookup.readyAt});
     if (misses != 0) {
         fills_.back().readyAt = end;
     }

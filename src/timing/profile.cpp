@@ -187,8 +187,8 @@ std::string ProfileText(uint64_t launch, const Recording& recording, const Sched
     constexpr double megabyte = 1e6;
     const Architecture& chip = recording.grid.architecture;
     const Estimate estimate = Summarise(recording, schedule);
-    std::string text = fmt::format("fractile: launch {} on {}, as estimated by a model (not a measurement)\n", launch,
-                                   chip.version);
+    std::string text =
+        fmt::format("fractile: launch {} on {}, as estimated by a model (not a measurement)\n", launch, chip.version);
     text += fmt::format("{:<24}{:>12.3f}\n", kDurationLabel, estimate.microseconds);
     text += fmt::format("  {:<22}{:>12}\n", "Block Num", recording.grid.blocks);
     text += ColumnsText("aicore_time", estimate.cube, kCubeColumns);

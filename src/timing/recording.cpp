@@ -40,8 +40,8 @@ bool IsForCube(const access::Instruction& instruction)
 void DescribeData(Event& event, CoreRecording& core, const access::Operation& operation,
                   const access::Footprint& footprint, const PublishedSpeeds& speeds)
 {
-    const auto* inGm = std::ranges::find(footprint, Space::GM,
-                                         [](const access::Access& access) { return access.range.start.space; });
+    const auto* inGm =
+        std::ranges::find(footprint, Space::GM, [](const access::Access& access) { return access.range.start.space; });
     if (inGm != footprint.end()) {
         event.kind = inGm->use == access::Use::Read ? Event::Kind::Load : Event::Kind::Store;
         event.work = core.transfers.size();
@@ -66,8 +66,8 @@ void Recording::Add(uint32_t core, const access::Operation& operation, const acc
     event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
     if (footprint != nullptr) {
         DescribeData(event, recorded, operation, *footprint, SpeedsOf(grid.architecture).published);
-        event.forCube = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0 &&
-                        grid.KindOf(core) == CoreKind::Vector && IsForCube(operation.instruction);
+        event.forCube = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0 && grid.KindOf(core) == CoreKind::Vector &&
+                        IsForCube(operation.instruction);
     } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {
         event.kind = Event::Kind::Drain;
     } else {

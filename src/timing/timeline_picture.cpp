@@ -66,7 +66,8 @@ std::string Axis(const Timeline& timeline, double scale, double bottom)
         const std::string label = fmt::format("launch {} on {}: {:.1f} µs, block 0 of {}", index + 1,
                                               launch.architecture, launch.end - launch.start, launch.blocks);
         const std::string shown = width > 280 ? label : width > 24 ? std::to_string(index + 1) : "";
-        svg += fmt::format("<text x=\"{:.1f}\" y=\"{}\">{}</text>\n", kLeft + launch.start * scale + 4, kTop - 6, shown);
+        svg +=
+            fmt::format("<text x=\"{:.1f}\" y=\"{}\">{}</text>\n", kLeft + launch.start * scale + 4, kTop - 6, shown);
     }
     return svg + fmt::format(R"(<text x="{}" y="{}" text-anchor="end">µs</text>)"
                              R"(<text x="{}" y="{}" text-anchor="end">busy</text>)"

@@ -1,0 +1,19 @@
+tool_sources += files(
+  'config_pool.cpp',
+  'flags.cpp',
+  'operations.cpp',
+  'reference.cpp',
+  'results.cpp',
+  'search_space.cpp',
+  'sweep.cpp',
+  'tiling_search.cpp',
+  'tuner.cpp',
+  'workload.cpp',
+)
+
+tuner_kernels = []
+foreach architecture : ['2201', '3510']
+  tuner_kernels += static_library('tuner-kernels-' + architecture, 'kernels/gemm.cpp',
+    cpp_args: '-D__NPU_ARCH__=' + architecture,
+    include_directories: [public_includes, private_includes])
+endforeach

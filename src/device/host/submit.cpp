@@ -71,7 +71,7 @@ void Submit(const LaunchConfig& config)
     const std::optional<Staged> taken = std::exchange(staged, std::nullopt);
     device::Launch::Result result{false, 0, {}};
     if (const std::string objection = Objection(taken, config); objection.empty()) {
-        result = device::Launch(taken->kernel, static_cast<uint32_t>(config.blocks), CurrentOptions()).Run();
+        result = device::Launch(taken->kernel, static_cast<uint32_t>(config.blocks), device::OptionsOfLaunch()).Run();
     } else {
         report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
     }

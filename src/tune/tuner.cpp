@@ -1,0 +1,166 @@
+// Times every selected operation, reports, and then runs the winners for real.
+#include "tune/tuner.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <future>
+
+#include <fmt/format.h>
+
+#include <fractile/runtime/options.hpp>
+
+#include "report/output_file.hpp"
+#include "tune/log.hpp"
+#include "tune/results.hpp"
+#include "tune/workload.hpp"
+
+namespace fractile::tune {
+namespace {
+
+// Cases are timed on all threads, and printed in order after each batch.
+constexpr size_t kBatch = 16;
+constexpr std::chrono::seconds kProgressInterval(2);
+constexpr size_t kLeastProgressLines = 4;
+
+// Each thread holds the recording of a whole launch.
+constexpr uint32_t kMostThreads = 8;
+
+using Workloads = std::map<GemmKind, Workload>;
+
+// Each case with a time of 0.
+std::vector<Result> CasesOf(const ConfigPool& pool, int64_t deviceId)
+{
+    std::vector<Result> cases;
+    for (const auto& [kind, config] : pool) {
+        for (const Operation& operation : config.operations) {
+            cases.push_back({cases.size() + 1, 0, deviceId, operation, config.problem});
+        }
+    }
+    return cases;
+}
+
+// Only for the kinds of which something can run.
+Workloads WorkloadsFor(const std::vector<Result>& cases, uint32_t architecture)
+{
+    Workloads workloads;
+    const Kernel* previous = nullptr;
+    for (const Result& one : cases) {
+        const Kernel& kernel = *one.operation.kernel;
+        const std::string objection = ObjectionTo(kernel, one.problem);
+        if (objection.empty()) {
+            RequireAffordable(one.operation, one.problem);
+            workloads.try_emplace(kernel.kind, kernel, one.problem, architecture);
+        } else if (&kernel != previous) {
+            Log(Level::Warning, fmt::format("{} cannot run, and is listed with time 0: {}", kernel.name, objection));
+        }
+        previous = &kernel;
+    }
+    return workloads;
+}
+
+// Rounded as it is printed, so that equal times rank in the order of their cases.
+double TimeOf(const Result& one, const Workloads& workloads)
+{
+    const Kernel& kernel = *one.operation.kernel;
+    return ObjectionTo(kernel, one.problem).empty()
+               ? std::round(workloads.at(kernel.kind).Time(one.operation) * 1000) / 1000
+               : 0;
+}
+
+void TimeBatch(std::span<Result> batch, const Workloads& workloads, size_t threads)
+{
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+        for (size_t index = next++; index < batch.size(); index = next++) {
+            batch[index].microseconds = TimeOf(batch[index], workloads);
+        }
+    };
+    std::vector<std::future<void>> others(threads - 1);
+    std::ranges::generate(others, [&] { return std::async(std::launch::async, work); });
+    work();
+    std::ranges::for_each(others, &std::future<void>::get);
+}
+
+void TimeAll(std::span<Result> cases, const Workloads& workloads)
+{
+    using Clock = std::chrono::steady_clock;
+    Log(Level::Info,
+        fmt::format("timing {} operations; every time is a model's estimate, not a measurement", cases.size()));
+    const size_t threads = std::min(CurrentOptions().threads, kMostThreads);
+    Clock::time_point reportedAt = Clock::now();
+    for (size_t done = 0, reported = 0; done < cases.size();) {
+        const std::span<Result> batch = cases.subspan(done, std::min(kBatch * threads, cases.size() - done));
+        TimeBatch(batch, workloads, threads);
+        for (const Result& result : batch) {
+            fmt::print("{}", CaseText(result));
+        }
+        done += batch.size();
+        if (Clock::now() - reportedAt > kProgressInterval || done - reported >= cases.size() / kLeastProgressLines) {
+            Log(Level::Info, fmt::format("timed {} of {}", done, cases.size()));
+            reportedAt = Clock::now();
+            reported = done;
+        }
+    }
+}
+
+bool CheckAll(const std::vector<Result>& winners, Workloads& workloads)
+{
+    bool allRight = true;
+    for (const Result& winner : winners) {
+        const std::string fault = workloads.at(winner.operation.kernel->kind).FaultOf(winner.operation);
+        if (!fault.empty()) {
+            Log(Level::Error, fmt::format("case {} is wrong: {}", winner.caseId, fault));
+            allRight = false;
+        }
+    }
+    if (allRight && !winners.empty()) {
+        Log(Level::Info,
+            fmt::format("ran the fastest {} for real: the results and the synchronisation are right", winners.size()));
+    }
+    return allRight;
+}
+
+} // namespace
+
+bool TuneGemm(Flags& flags)
+{
+    const uint32_t architecture = flags.ArchitectureVersion();
+    const int64_t deviceId = flags.Integer("device", INT32_MIN, INT32_MAX, 0);
+    const size_t winners = flags.Integer("verify", 0, UINT32_MAX, 10);
+    const std::optional<std::string> output = flags.OutputFile();
+    const ConfigPool pool = SelectOperations(flags, architecture);
+    for (const std::string& warning : flags.Warnings()) {
+        Log(Level::Warning, warning);
+    }
+    if (flags.WantsList()) {
+        for (const auto& [kind, config] : pool) {
+            for (const Operation& operation : config.operations) {
+                fmt::print("{}\n", operation.Name());
+            }
+        }
+        return true;
+    }
+
+    std::vector<Result> results = CasesOf(pool, deviceId);
+    Workloads workloads = WorkloadsFor(results, architecture);
+    if (output) {
+        PrepareOutput(*output);
+    }
+    if (results.empty()) {
+        Log(Level::Warning, "no operation matches --kernels, --A, --B and --C; --list prints the names");
+    }
+    TimeAll(results, workloads);
+    fmt::print("{}", TopTenText(results));
+    if (!CheckAll(Fastest(results, winners), workloads)) {
+        return false;
+    }
+    if (output) {
+        report::WriteFileAtomically(*output, CsvText(results));
+        Log(Level::Info, fmt::format("wrote {}", *output));
+    }
+    return true;
+}
+
+} // namespace fractile::tune

@@ -1,0 +1,129 @@
+// Allocates the operands, and launches operations on them.
+#include "tune/workload.hpp"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <fractile/runtime/acl.hpp>
+#include <fractile/runtime/findings.hpp>
+#include <fractile/runtime/options.hpp>
+
+#include "timing/estimate.hpp"
+#include "tune/reference.hpp"
+
+namespace fractile::tune {
+namespace {
+
+constexpr uint32_t kMostGroupsAlongK = 256;
+
+bool NeedsPadding(uint32_t stride) { return stride % 256 != 0 || stride >= 65536; }
+
+// Running totals that end at `extent`. They are the same in every run, so that times can be compared.
+void ChooseGroups(std::span<int64_t> ends, int64_t extent)
+{
+    std::mt19937_64 random(ends.size());
+    std::ranges::generate(ends, [&] { return random() % (extent + 1); });
+    std::ranges::sort(ends);
+    ends.front() = 0;
+    ends.back() = extent;
+}
+
+} // namespace
+
+std::string ObjectionTo(const Kernel& kernel, const Problem& problem)
+{
+    if (kernel.kind == GemmKind::GroupedMatmul && problem.groupCount > kMostGroupsAlongK) {
+        return fmt::format("it takes at most {} groups", kMostGroupsAlongK);
+    }
+    if (kernel.kind == GemmKind::OptimizedMatmul &&
+        (kernel.padsA != NeedsPadding(problem.k) || kernel.padsB != NeedsPadding(problem.n))) {
+        return "another variant pads the inputs that need it at this shape";
+    }
+    return {};
+}
+
+void RequireAffordable(const Operation& operation, const Problem& problem)
+{
+    const Tile& tile = operation.tile;
+    const auto cuts = [](int64_t extent, int64_t side) { return static_cast<double>(DivideUp(extent, side)); };
+    const double moreCuts = problem.groupCount.value_or(1) - 1;
+    const bool groupsAlongK = operation.kernel->kind == GemmKind::GroupedMatmul;
+    const double down = cuts(problem.m, tile.m) + (groupsAlongK ? 0 : std::min<double>(moreCuts, problem.m));
+    const double steps =
+        cuts(problem.k, tile.l1K) * cuts(std::min(tile.l1K, problem.k), tile.l0K) + (groupsAlongK ? moreCuts : 0);
+    if (const double mmads = down * cuts(problem.n, tile.n) * steps; mmads > timing::kMostMmads) {
+        throw std::invalid_argument(fmt::format(
+            "--m, --n and --k give {} about {:.3g} Mmads, and the model takes at most {:.3g}; make them smaller, or "
+            "search larger tiles with --l1_m, --l1_n and --l0_k",
+            operation.Name(), mmads, timing::kMostMmads));
+    }
+}
+
+Workload::Workload(const Kernel& kernel, const Problem& problem, uint32_t architecture) : architecture_(architecture)
+{
+    // Counted as doubles, since the products of three 32-bit extents overflow.
+    const auto allocate = [&](double elements, DataType type) -> void* {
+        const double bytes = elements * BitsOf(type) / 8;
+        if (bytes > static_cast<double>(memory::LargestAllocation())) {
+            throw std::invalid_argument(fmt::format(
+                "--m, --n, --k{} give {} a matrix of {:.1f} GB, and this machine has {:.1f}; make them smaller",
+                kernel.IsGrouped() ? ", --group_count" : "", kernel.name, bytes / 1e9,
+                static_cast<double>(memory::LargestAllocation()) / 1e9));
+        }
+        return buffers_.emplace_back(static_cast<uint64_t>(bytes)).Data();
+    };
+    const auto [m, n, k] = std::array<double, 3>{1.0 * problem.m, 1.0 * problem.n, 1.0 * problem.k};
+    const uint32_t groups = problem.groupCount.value_or(1);
+    const bool groupsAlongK = kernel.kind == GemmKind::GroupedMatmul;
+    const bool pads = kernel.kind == GemmKind::OptimizedMatmul;
+    const Architecture& chip = ArchitectureOf(architecture);
+    arguments_ = {.tile = {},
+                  .m = problem.m,
+                  .n = problem.n,
+                  .k = problem.k,
+                  .a = allocate(m * k, kernel.a.type),
+                  .b = allocate(k * n * (groupsAlongK ? 1 : groups), kernel.b.type),
+                  .c = allocate(m * n * (groupsAlongK ? groups : 1), kernel.c.type),
+                  .groupCount = groups,
+                  .groupEnds = static_cast<int64_t*>(allocate(groups, DataType::Int64)),
+                  .zeros = allocate(std::max(m, n), kernel.a.type),
+                  .columnScales = allocate(n, DataType::Half),
+                  .rowScales = allocate(m, DataType::Half),
+                  .paddedA = pads ? allocate(m * (k + kLongestSide), kernel.a.type) : nullptr,
+                  .paddedB = pads ? allocate(k * (n + kLongestSide), kernel.b.type) : nullptr,
+                  .sums = allocate(1.0 * kWorkspaceStages * chip.cubeCores * chip.BytesOf(Space::L0C), DataType::Int8)};
+    ChooseGroups({arguments_.groupEnds, groups}, groupsAlongK ? problem.k : problem.m);
+}
+
+void Workload::Launch(const Operation& operation) const
+{
+    GemmArguments arguments = arguments_;
+    arguments.tile = operation.tile;
+    (architecture_ == 2201 ? LaunchGemm<2201> : LaunchGemm<3510>)(*operation.kernel, arguments);
+}
+
+double Workload::Time(const Operation& operation) const
+{
+    return timing::EstimateOf(timing::Record([&] { Launch(operation); })).microseconds;
+}
+
+std::string Workload::FaultOf(const Operation& operation)
+{
+    if (!std::exchange(hasInputs_, true)) {
+        FillInputs(*operation.kernel, arguments_);
+    }
+    SpoilResults(*operation.kernel, arguments_);
+    const FindingCapture capture;
+    Options& options = CurrentOptions();
+    const Options given =
+        std::exchange(options, {.threads = options.threads, .instructionSet = options.instructionSet});
+    Launch(operation);
+    aclrtSynchronizeStream(nullptr);
+    options = given;
+    return capture.Findings().empty() ? FirstWrongResult(*operation.kernel, arguments_) : capture.Text();
+}
+
+} // namespace fractile::tune

@@ -1,0 +1,36 @@
+// The matrices in GM on which all the operations of one kind run.
+#pragma once
+
+#include "tune/config_pool.hpp"
+#include "tune/device_buffer.hpp"
+#include "tune/kernels/launch.hpp"
+
+namespace fractile::tune {
+
+// Why the operation cannot run on the problem; empty if it can.
+std::string ObjectionTo(const Kernel& kernel, const Problem& problem);
+
+// Throws if the operation would take too long to time.
+void RequireAffordable(const Operation& operation, const Problem& problem);
+
+class Workload {
+public:
+    // `kernel` is any of the kind. Throws if the matrices do not fit this machine.
+    Workload(const Kernel& kernel, const Problem& problem, uint32_t architecture);
+
+    // In microseconds. Several threads may call this at once. Throws with the findings if the kernel has an error.
+    double Time(const Operation& operation) const;
+
+    // Runs the operation with its arithmetic and every check. Returns what is wrong, or nothing.
+    std::string FaultOf(const Operation& operation);
+
+private:
+    void Launch(const Operation& operation) const;
+
+    uint32_t architecture_;
+    std::vector<DeviceBuffer> buffers_;
+    GemmArguments arguments_ = {};
+    bool hasInputs_ = false;
+};
+
+} // namespace fractile::tune

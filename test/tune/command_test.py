@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Runs `fractile tune` and the timing options as a user would. The argument is the `fractile` command."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+FRACTILE = str(Path(sys.argv.pop(1)).resolve())
+PROGRAM = str(Path(__file__).resolve().with_name("steps.asc"))
+HEADER = "case_id,task_duration(us),device_id,operation,description,m,n,k,A,B,C"
+FIRST = "catlass_gemm_00_basic_matmul_fp16xRowMajor_fp16xRowMajor_fp16xRowMajor_32x128x128_32x128x32_swizzle3x0"
+SMALL = ["--m=130", "--n=140", "--k=150", "--l1_m=128", "--l1_n=128", "--l1_k=128"]
+
+
+def fractile(*words, text=None):
+    return subprocess.run([FRACTILE, *words], input=text, capture_output=True, text=True, check=False)
+
+
+def rows_of(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(folder.name)
+
+    def succeed(self, *words, text=None):
+        result = fractile(*words, text=text)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result
+
+
+class BuiltInKernels(CommandTest):
+    def names(self, *flags):
+        return self.succeed("tune", "--list", *flags).stdout.splitlines()
+
+    def test_list_prints_names_alone(self):
+        names = self.names("--kernels=00_basic")
+        self.assertEqual((len(names), names[0]), (1701, FIRST))
+        self.assertEqual(len(self.names("--arch=2201", "--A=fp16:column")), 2 * 576)
+        self.assertEqual(len(self.names("--C=int32:row")), 1265)
+        self.assertEqual(self.names("--B=fp16:nZ"), [])
+        self.assertEqual(len(self.names("--kernels=none", " --kernels = 43_ascend ")), 354)
+
+    def test_console_and_csv(self):
+        result = self.succeed("tune", "--kernels=32x128x128_", "--A=fp16:row", "--device=3", "--output=new/out", "x")
+        lines = result.stdout.splitlines()
+        self.assertEqual(lines[:3], ["=" * 32, "", "             case_id : 1"])
+        self.assertRegex(lines[3], r"^   task_duration\(us\) : \d+\.\d{3}$")
+        self.assertEqual(
+            [line.strip() for line in lines[4:16]],
+            ["device_id : 3", "operation : Gemm", f"description : {FIRST}", "l0_tile_shape : 32x128x32",
+             "l1_tile_shape : 32x128x128", "swizzle : swizzle3x0", "m : 256", "n : 512", "k : 1024", "A : fp16:row",
+             "B : fp16:row", "C : fp16:row"])
+        rows = rows_of("new/out.csv")
+        self.assertEqual(",".join(rows[0]), HEADER)
+        self.assertEqual([int(row["case_id"]) for row in rows], list(range(1, 16)))
+        for row in rows:
+            self.assertEqual(float(row["task_duration(us)"]) > 0, "_matmul_padding" not in row["description"])
+        top = lines[lines.index("Top 10:") + 1:]
+        times = sorted(float(row["task_duration(us)"]) for row in rows)
+        self.assertEqual((top[0], [float(line.split(",")[1]) for line in top[1:]]), (HEADER, times[9:]))
+        for part in ("[WARN ] 'x' is ignored", "estimate", "[INFO ] timed 15 of 15", "ran the fastest 6 for real"):
+            self.assertIn(part, result.stderr)
+
+    def test_kinds_run_in_order_with_their_extras(self):
+        self.succeed("tune", *SMALL, "--l0_k=32", "--group_count=300", "--accu_dtype=fp16", "--output=out.csv")
+        rows = rows_of("out.csv")
+        self.assertEqual(",".join(rows[0]), HEADER + ",element_size,group_count")
+        self.assertEqual(
+            [(row["description"][13:15], float(row["task_duration(us)"]) > 0, row["element_size"], row["group_count"])
+             for row in rows],
+            [("00", True, "", ""), ("02", True, "", "300"), ("06", True, "", ""), *[("06", False, "", "")] * 3,
+             ("08", False, "", "300"), ("12", True, "", ""), ("43", True, "", ""), ("27", True, "2", "")])
+
+    def test_flags_of_unselected_kinds_are_not_read(self):
+        result = self.succeed("tune", "--list", "--kernels=00_basic", "--group_count=0")
+        self.assertIn("[WARN ] --group_count", result.stderr)
+
+    def test_bad_flags_are_named_and_keep_the_output(self):
+        Path("out.csv").write_text("old")
+        Path("link.csv").symlink_to("out.csv")
+        Path("folder").mkdir()
+        filters = ("fp16", "fp16:", ":row", "", "FP16:row", "fp16:nz", "fp16:row:row")
+        cases = {f"--A={value}": "padding_row_major" for value in filters}
+        cases |= {f"--m={value}": "1 to 4294967295" for value in ("0", "-1", "4294967296", "0x10", "1.5", "")}
+        cases |= {f"--output={value}": "CSV file" for value in ("", "folder", "link.csv")}
+        cases |= {"--kernels=a-b": "A-Z", "--group_count=65536": "1 to 65535", "--accu_dtype=half": "fp16",
+                  "--device=x": "decimal", "--arch=2002": "2201 or 3510", "--l1_m=20": "multiples of 16",
+                  "--k=4294967295": "smaller", "--output=out.csv/x": "cannot be written"}
+        for flag, accepted in cases.items():
+            with self.subTest(flag):
+                result = fractile("tune", "--output=out.csv", flag)
+                self.assertEqual((result.returncode, result.stdout), (2, ""))
+                self.assertRegex(result.stderr, r"\[ERROR\] .*" + flag.split("=")[0])
+                self.assertIn(accepted, result.stderr)
+        self.assertEqual(Path("out.csv").read_text(), "old")
+
+    def test_an_interrupted_run_keeps_the_output(self):
+        Path("out.csv").write_text("old")
+        with subprocess.Popen([FRACTILE, "tune", "--kernels=00_basic", "--output=out.csv"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            process.stdout.readline()
+            process.terminate()
+        self.assertEqual({path.name: path.read_text() for path in Path().iterdir()}, {"out.csv": "old"})
+
+
+class Tilings(CommandTest):
+    def estimates(self, *cases):
+        result = fractile("tiling", "estimate", "-", "--json", text="".join(cases))
+        return result.returncode, [json.loads(line) for line in result.stdout.splitlines()]
+
+    def test_search_gives_a_valid_tiling_that_is_no_slower(self):
+        for shape in ("--m=1000 --n=3000 --k=500", "--m=16 --n=128 --k=8192 --split-k --arch=2201"):
+            words = ["tiling", "plan", *shape.split(), "--A=fp16", "--B=fp16:column", "--C=fp32"]
+            recipe, searched = self.succeed(*words).stdout, self.succeed(*words, "--search").stdout
+            self.succeed("tiling", "check", "-", text=searched)
+            status, lines = self.estimates(recipe, searched)
+            self.assertEqual(status, 0)
+            self.assertLessEqual(lines[1]["time_us"], lines[0]["time_us"])
+
+    def test_a_case_that_cannot_run_leaves_the_others_their_times(self):
+        def case(name, **tiling):
+            return json.dumps({"name": name, "a": "fp16", "b": "fp16", "c": "fp32", "tiling": tiling}) + "\n"
+
+        status, lines = self.estimates(case("big", baseM=1024), case('"small"'), case("large", baseM=256, baseN=256))
+        self.assertEqual((status, lines[0]["time_us"], lines[1]["name"]), (3, None, '"small"'))
+        cube_alone = 1024**3 / 16**3 / 1650
+        self.assertTrue(cube_alone < lines[2]["time_us"] < lines[1]["time_us"], lines)
+
+
+class OwnKernel(CommandTest):
+    def test_combinations_are_ranked_or_dropped_with_a_reason(self):
+        result = self.succeed("tune", PROGRAM, "--param", "ROWS=16,128,48,4096", "--output=out", "--", "1024")
+        lines = result.stdout.splitlines()
+        self.assertRegex(lines[1], r"1 .* ROWS=128$")
+        self.assertRegex(lines[2], r"2 .* ROWS=16$")
+        self.assertRegex(lines[3], r"dropped .* ROWS=48: it exits with status 1 after printing '=FAIL, \"ragged\"'")
+        self.assertRegex(lines[4], r"dropped .* ROWS=4096: .*steps.asc:\d+: error: .*\[capacity\]")
+        rows = rows_of("out.csv")
+        self.assertEqual([row["ROWS"] for row in rows], ["128", "16", "48", "4096"])
+        self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"'"))
+
+    def test_bad_parameters(self):
+        for words in (["--param", "ROWS"], ["--param=1X=2"], ["--param=X=1,,2"], ["--param=X=1", "--param=X=2"], []):
+            result = fractile("tune", PROGRAM, *words)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn("--param", result.stderr)
+
+    def test_traces_are_well_formed_and_a_failed_run_keeps_the_old_one(self):
+        run = ["run", PROGRAM, "-DROWS=48"]
+        self.assertIn("aiv_mte2_ratio", self.succeed(*run, "--profile", "--trace", "t.json", "--", "96").stderr)
+        trace = Path("t.json").read_text()
+        copies = [event for event in json.loads(trace)["traceEvents"] if event["name"] == "DataCopy"]
+        self.assertEqual(len(copies), 2)
+        self.assertRegex(copies[0]["args"]["source"], r"steps.asc:\d+$")
+        self.assertEqual(fractile(*run, "--trace", "t.json", "--", "1000").returncode, 1)
+        self.assertEqual(Path("t.json").read_text(), trace)
+        self.assertIn("traceEvents", json.loads(Path("t.failed.json").read_text()))
+        self.succeed(*run, "--timing-only", "--trace", "t.svg", "--", "96")
+        self.assertIn("MTE2", "".join(ElementTree.parse("t.svg").getroot().itertext()))
+        self.assertEqual(fractile(*run, "--trace", "missing/t.json", "--", "96").returncode, 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
