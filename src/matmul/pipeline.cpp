@@ -87,6 +87,17 @@ const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTil
     return slot;
 }
 
+// With one buffer in L1 for each input, the vendor's object takes and frees the two together: its published times in
+// MTE2 and MTE1 then add up to the kernel's.
+void MatmulPipeline::JoinSingleBuffers(MatmulTile tile, int64_t kTile)
+{
+    const auto isSingle = [&](MatmulInput input) { return plan_->inputs[static_cast<size_t>(input)].l1.count == 1; };
+    if (isSingle(MatmulInput::A) && isSingle(MatmulInput::B) && !context_.product.OuterProduct()) {
+        const auto a = SectionIf(context_.call, Pipe::MTE1, Stage(MatmulInput::A, tile.row, kTile).mutex);
+        const auto b = SectionIf(context_.call, Pipe::MTE1, Stage(MatmulInput::B, tile.column, kTile).mutex);
+    }
+}
+
 const Slot& MatmulPipeline::FeedBias(int64_t column)
 {
     if (const Slot* kept = biasTable_.Find({column})) {
@@ -136,8 +147,10 @@ SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, b
     const Section result(call, Pipe::M, c.mutex);
     for (int64_t step = 0; step < range.count; ++step) {
         const int64_t kTile = range.first + (range.rotation + step) % range.count;
+        JoinSingleBuffers(tile, kTile);
         const Slot& a = Feed(MatmulInput::A, tile.row, kTile);
         const Slot& b = Feed(MatmulInput::B, tile.column, kTile);
+        JoinSingleBuffers(tile, kTile);
         isa::Mmad mmad = ProductOf(sums, a, b, kTile);
         std::optional<Section> biasRow;
         if (step == 0 && bias != nullptr) {

@@ -58,6 +58,7 @@ private:
 
     StagedTile Stage(MatmulInput input, int64_t across, int64_t kTile);
     const Slot& Feed(MatmulInput input, int64_t across, int64_t kTile);
+    void JoinSingleBuffers(MatmulTile tile, int64_t kTile);
     const Slot& FeedBias(int64_t column);
     isa::Mmad ProductOf(const SummedTile& sums, const Slot& a, const Slot& b, int64_t kTile) const;
 
