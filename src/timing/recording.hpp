@@ -28,6 +28,9 @@ struct Event {
 
     bool MovesData() const { return kind >= Kind::OnChip; }
     bool IsTransfer() const { return kind >= Kind::Load; }
+
+    // In its pipe's queue. Our libraries take far more locks than the vendor's set flags, so theirs do not count.
+    bool TakesRoom() const { return !ofLibrary; }
 };
 
 // One of the events that an event waited for.

@@ -214,18 +214,18 @@ private:
     {
         const Event& event = core.events[core.issued];
         Queue& queue = core.queues[static_cast<size_t>(event.pipe)];
-        const bool full = queue.issued - queue.ended >= published_.queueDepth;
+        const bool full = event.TakesRoom() && queue.issued - queue.ended >= published_.queueDepth;
         if (full && !std::exchange(core.overflows, false)) {
             return false;
         }
         const double cycles = fitted_.issue * (1.0 + event.scalarAccesses) + (event.ofLibrary ? fitted_.library : 0);
         core.schedule->busy[kScalar] += cycles;
         core.clock += cycles;
-        if (!full && queue.issued >= published_.queueDepth) {
+        if (event.TakesRoom() && !full && queue.issued >= published_.queueDepth) {
             core.clock = std::max(core.clock, queue.departures[(queue.issued - published_.queueDepth) % kLargestQueue]);
         }
         core.spans[core.issued++].start = core.clock;
-        ++queue.issued;
+        queue.issued += event.TakesRoom() ? 1 : 0;
         ++steps_;
         return true;
     }
@@ -302,9 +302,12 @@ private:
     void End(Core& core, Queue& queue, const Span& span, double departure)
     {
         core.spans[queue.head] = span;
-        queue.head = core.events[queue.head].nextOnPipe;
+        const Event& event = core.events[queue.head];
+        queue.head = event.nextOnPipe;
         queue.freeAt = span.end;
-        queue.departures[queue.ended++ % kLargestQueue] = departure;
+        if (event.TakesRoom()) {
+            queue.departures[queue.ended++ % kLargestQueue] = departure;
+        }
         ++core.ended;
         ++steps_;
     }

@@ -38,7 +38,8 @@ inline void Move(Space dst, uint64_t bytes) { Issue("Copy", isa::Burst{{dst}, {S
 
 inline void Fetch(const uint8_t* source, uint64_t bytes, uint64_t rows = 1, int64_t pitch = 0)
 {
-    Issue("Copy", isa::Burst{{Space::L1}, AddressOf(Space::GM, source), bytes, {rows, static_cast<int64_t>(bytes), pitch}});
+    Issue("Copy",
+          isa::Burst{{Space::L1}, AddressOf(Space::GM, source), bytes, {rows, static_cast<int64_t>(bytes), pitch}});
 }
 
 inline void Store(uint8_t* destination, uint64_t bytes)

@@ -26,10 +26,11 @@ TEST_CASE("an Mmad takes a cycle for each 16 x 16 x ck, with M, N and K rounded 
         bool hf32;
         double cycles;
     };
-    for (const Case& one : {Case{3510, DataType::Half, false, 3 * 2 * 7}, Case{2201, DataType::BFloat16, false, 3 * 2 * 7},
-                            Case{3510, DataType::Float, false, 3 * 2 * 104}, Case{2201, DataType::Float, false, 3 * 2 * 26},
-                            Case{3510, DataType::Float, true, 3 * 2 * 13}, Case{3510, DataType::Int8, false, 3 * 2 * 4},
-                            Case{2201, DataType::Int4, false, 3 * 2 * 2}}) {
+    for (const Case& one :
+         {Case{3510, DataType::Half, false, 3 * 2 * 7}, Case{2201, DataType::BFloat16, false, 3 * 2 * 7},
+          Case{3510, DataType::Float, false, 3 * 2 * 104}, Case{2201, DataType::Float, false, 3 * 2 * 26},
+          Case{3510, DataType::Float, true, 3 * 2 * 13}, Case{3510, DataType::Int8, false, 3 * 2 * 4},
+          Case{2201, DataType::Int4, false, 3 * 2 * 2}}) {
         const double cycles = CyclesOf(one.architecture, Cube, 1, [&] {
             CurrentCore().modes.hf32 = one.hf32;
             Multiply(33, 17, 100, one.type);
@@ -186,11 +187,13 @@ TEST_CASE("stores stay in L2 until they are pushed out")
 {
     const Gm<uint8_t> gm(size_t{192} << 20);
     const auto gmBytesOfWriting = [&](uint64_t bytes) {
-        return timing::EstimateOf(RecordOn(3510, Vector, 1, [&] {
-                   for (uint64_t at = 0; at < bytes; at += kTile) {
-                       Store(gm.Data() + at, kTile);
-                   }
-               })).traffic.gmBytes;
+        return timing::EstimateOf(RecordOn(3510, Vector, 1,
+                                           [&] {
+                                               for (uint64_t at = 0; at < bytes; at += kTile) {
+                                                   Store(gm.Data() + at, kTile);
+                                               }
+                                           }))
+            .traffic.gmBytes;
     };
     CHECK(gmBytesOfWriting(128 << 20) == 0);
     CHECK(gmBytesOfWriting(192 << 20) == 64 << 20);

@@ -10,8 +10,7 @@ namespace fractile::test {
 inline timing::Recording RecordOn(uint32_t architecture, KernelKind kind, int64_t blocks, std::function<void()> body)
 {
     return timing::Record([&] {
-        const auto run = [](const void* staged) { (*static_cast<const std::function<void()>*>(staged))(); };
-        detail::StageErased({kind, architecture, &body, run, [](void*) {}});
+        detail::StageOn(architecture, kind, std::ref(body));
         Submit(blocks);
     });
 }

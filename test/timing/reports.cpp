@@ -46,10 +46,10 @@ TEST_CASE("a profile has the vendor's columns, says that it is an estimate, and 
     const timing::Recording recording = RecordWithOrigins(32, [&] { TakeTurns(gm.Data()); });
     const timing::Schedule schedule = timing::Replay(recording, kSpeeds3510);
     const std::string text = timing::ProfileText(1, recording, schedule);
-    for (const char* part : {"estimated", "Task Duration(us)", "Block Num", "aicore_time(us)", "aic_mac_time(us)",
-                             "aic_mac_ratio", "aic_scalar_ratio", "aic_mte1_ratio", "aic_mte2_ratio",
-                             "aic_fixpipe_ratio", "of the chip's peak", "The pipes wait for one another",
-                             "a<&\"b.asc:501: MTE2 of a cube core waits for M"}) {
+    for (const char* part :
+         {"estimated", "Task Duration(us)", "Block Num", "aicore_time(us)", "aic_mac_time(us)", "aic_mac_ratio",
+          "aic_scalar_ratio", "aic_mte1_ratio", "aic_mte2_ratio", "aic_fixpipe_ratio", "of the chip's peak",
+          "The pipes wait for one another", "a<&\"b.asc:501: MTE2 of a cube core waits for M"}) {
         CHECK_MESSAGE(Has(text, part), part, " is not in\n", text);
     }
     const std::vector<double> durations = timing::DurationsIn("noise\n" + text + text);

@@ -46,8 +46,8 @@ struct Speeds {
 
 // clang-format off
 //                                      clock GM     L2      rows split fp32 L0B   start issue library transfer request miss
-inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {1850, 5,    40,     60,      2.5,    6.5}};
-inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {1650, 5,    40,     60,      1.5,    6.5}};
+inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {12430, 6.34, 12.1,  147,     1.12,   3.69}};
+inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {3530,  6.53, 11.2,  137,     0.508,  3.64}};
 // clang-format on
 
 // For an architecture that runs kernels.

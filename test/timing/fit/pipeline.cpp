@@ -1,0 +1,256 @@
+// The usual GEMM pipeline, as bare instructions, so that one kernel serves every type and tiling of the published rows.
+#include <array>
+
+#include <fractile/algebra/block_order.hpp>
+#include <fractile/ops/indices.hpp>
+#include <fractile/ops/sync.hpp>
+
+#include "timing/fit/published_runs.hpp"
+#include "timing/record_on.hpp"
+#include "tune/device_buffer.hpp"
+
+namespace fractile::test {
+namespace {
+
+using AscendC::HardEvent;
+using AscendC::SetFlag;
+using AscendC::WaitFlag;
+
+constexpr int64_t kElementsPerScale = 32;
+
+struct Rectangle {
+    int64_t row;
+    int64_t column;
+    int64_t m;
+    int64_t n;
+};
+
+// A or B, with `width` standing for M or N.
+struct Input {
+    enum class Storage : uint8_t { AlongK, AcrossK, Fractals };
+
+    Storage storage;
+    int64_t width;
+    int64_t steps;   // that one fetch brings
+    int64_t buffers; // in L1
+    int32_t firstFlag;
+    Space l0;
+    Space l0Scales;
+    isa::Address data;
+    isa::Address scales;
+    int64_t fetches = 0;
+
+    int32_t Flag() const { return firstFlag + static_cast<int32_t>(fetches % buffers); }
+};
+
+int64_t Integer(const PublishedRun& run, const char* column, int64_t ifEmpty = 0)
+{
+    return static_cast<int64_t>(run.Number(column, static_cast<double>(ifEmpty)));
+}
+
+void CutIntoTiles(std::vector<Rectangle>& tiles, const Rectangle& block, int64_t m, int64_t n)
+{
+    for (int64_t column = 0; column < block.n; column += n) {
+        for (int64_t row = 0; row < block.m; row += m) {
+            tiles.push_back(
+                {block.row + row, block.column + column, std::min(m, block.m - row), std::min(n, block.n - column)});
+        }
+    }
+}
+
+// The rectangles of C that are dealt to the cores in turn.
+std::vector<Rectangle> TasksOf(const PublishedRun& run, int64_t cores)
+{
+    const int64_t m = Integer(run, "m") / run.Shortening();
+    const int64_t n = Integer(run, "n");
+    const bool dealsTiles = run.Text("schedule") == "tiles";
+    const int64_t taskM = dealsTiles ? Integer(run, "base_m") : Integer(run, "single_m", DivideUp(m, 4));
+    const int64_t taskN = dealsTiles ? Integer(run, "base_n") : Integer(run, "single_n", DivideUp(4 * n, cores));
+    const bool inRowOrder = !dealsTiles || run.NotesSay("row order");
+    const int64_t count = DivideUp(m, taskM) * DivideUp(n, taskN);
+    const int64_t lastRound = count % cores;
+    const bool splitsLastRound =
+        (run.NotesSay("cut into smaller tiles") || run.NotesSay("split last round")) && 2 * lastRound < cores;
+    std::vector<Rectangle> tasks;
+    for (int64_t task = 0; task < count; ++task) {
+        const auto [down, across] = BlockAt(task, DivideUp(m, taskM), DivideUp(n, taskN), {inRowOrder ? 1 : 3});
+        const Rectangle whole = {down * taskM, across * taskN, std::min(taskM, m - down * taskM),
+                                 std::min(taskN, n - across * taskN)};
+        const int64_t parts = splitsLastRound && task >= count - lastRound ? cores / lastRound : 1;
+        CutIntoTiles(tasks, whole, parts >= 2 ? taskM / 2 : taskM, parts >= 4 ? taskN / 2 : taskN);
+    }
+    return tasks;
+}
+
+class Pipeline {
+public:
+    Pipeline(const PublishedRun& run, const std::array<tune::DeviceBuffer, 5>& memory)
+        : type_(run.TypeIn("dtype_in")), outputType_(run.TypeIn("dtype_out")), n_(Integer(run, "n")),
+          k_(Integer(run, "k")), stepK_(Integer(run, "base_k")), l0Buffers_(Integer(run, "l0ab_buffers", 2)),
+          scaled_(run.Text("dtype_in").starts_with("mx")), unitFlag_(run.Number("unit_flag") != 0),
+          c_(AddressOf(Space::GM, memory[4].Data()))
+    {
+        const auto input = [&](bool isA) {
+            const std::string& layout = run.Text(isA ? "a_layout" : "b_layout");
+            const int64_t steps = Integer(run, isA ? "step_ka" : "step_kb", 1);
+            return Input{layout == "nz"             ? Input::Storage::Fractals
+                         : (layout == "col") != isA ? Input::Storage::AlongK
+                                                    : Input::Storage::AcrossK,
+                         Integer(run, isA ? "m" : "n"),
+                         steps,
+                         std::clamp<int64_t>(Integer(run, isA ? "depth_a1" : "depth_b1") / steps, 1, 2),
+                         isA ? 0 : 2,
+                         isA ? Space::L0A : Space::L0B,
+                         isA ? Space::ScaleA : Space::ScaleB,
+                         AddressOf(Space::GM, memory[isA ? 0 : 1].Data()),
+                         AddressOf(Space::GM, memory[isA ? 2 : 3].Data())};
+        };
+        inputs_ = {input(true), input(false)};
+        for (int32_t flag = 0; flag < 4; ++flag) {
+            SetFlag<HardEvent::MTE1_MTE2>(flag);
+            SetFlag<HardEvent::M_MTE1>(flag);
+        }
+    }
+
+    void Multiply(const Rectangle& tile)
+    {
+        const int64_t steps = DivideUp(k_, stepK_);
+        for (int64_t step = 0; step < steps; ++step) {
+            const int64_t depth = std::min(stepK_, k_ - step * stepK_);
+            const auto side = static_cast<int32_t>(products_++ % l0Buffers_);
+            WaitFlag<HardEvent::M_MTE1>(side);
+            Load(inputs_[0], tile.row, tile.m, step, depth);
+            Load(inputs_[1], tile.column, tile.n, step, depth);
+            Order<HardEvent::MTE1_M>();
+            const isa::UnitFlag unitFlag = step + 1 == steps ? isa::UnitFlag::HandOver : isa::UnitFlag::Keep;
+            Issue("Mmad", isa::Mmad{.c = {Space::L0C},
+                                    .a = {Space::L0A},
+                                    .b = {Space::L0B},
+                                    .aType = type_,
+                                    .bType = type_,
+                                    .m = static_cast<uint32_t>(RoundUp(tile.m, kFractalLines)),
+                                    .n = static_cast<uint32_t>(tile.n),
+                                    .k = static_cast<uint32_t>(depth),
+                                    .unitFlag = unitFlag_ ? unitFlag : isa::UnitFlag::Off});
+            SetFlag<HardEvent::M_MTE1>(side);
+        }
+        Store(tile);
+    }
+
+private:
+    template <HardEvent event>
+    static void Order()
+    {
+        SetFlag<event>(0);
+        WaitFlag<event>(0);
+    }
+
+    static void Fetch(const isa::Address& start, int64_t bytes, int64_t rows, int64_t pitch)
+    {
+        Issue(
+            "Copy",
+            isa::Burst{{Space::L1}, start, static_cast<uint64_t>(bytes), {static_cast<uint64_t>(rows), bytes, pitch}});
+    }
+
+    int64_t Bytes(int64_t elements) const { return elements * BitsOf(type_) / 8; }
+
+    void FetchData(const Input& input, int64_t first, int64_t width, int64_t start, int64_t depth) const
+    {
+        switch (input.storage) {
+        case Input::Storage::AlongK:
+            return Fetch(input.data + Bytes(first * k_ + start), Bytes(depth), width, Bytes(k_));
+        case Input::Storage::AcrossK:
+            return Fetch(input.data + Bytes(start * input.width + first), Bytes(width), depth, Bytes(input.width));
+        case Input::Storage::Fractals:
+            return Fetch(input.data + Bytes(first * k_) + start * kLineBytes, depth * kLineBytes,
+                         Bytes(width) / kLineBytes, k_ * kLineBytes);
+        }
+    }
+
+    // The sources fetch scales for four or more fetches of data at once.
+    void FetchScales(const Input& input, int64_t first, int64_t width, int64_t start) const
+    {
+        const int64_t depth = 4 * input.steps * stepK_;
+        if (scaled_ && start % depth == 0) {
+            Fetch(input.scales + (first * k_ + start) / kElementsPerScale,
+                  std::min(depth, k_ - start) / kElementsPerScale, width, k_ / kElementsPerScale);
+        }
+    }
+
+    void Load(Input& input, int64_t first, int64_t width, int64_t step, int64_t depth) const
+    {
+        const int64_t start = step * stepK_;
+        if (step % input.steps == 0) {
+            WaitFlag<HardEvent::MTE1_MTE2>(input.Flag());
+            FetchData(input, first, width, start, std::min(input.steps * stepK_, k_ - start));
+            FetchScales(input, first, width, start);
+            Order<HardEvent::MTE2_MTE1>();
+        }
+        const int64_t elements = RoundUp(width, kFractalLines) * depth;
+        Issue("Copy", isa::Burst{{input.l0}, {Space::L1}, static_cast<uint64_t>(Bytes(elements))});
+        if (scaled_) {
+            Issue("Copy",
+                  isa::Burst{{input.l0Scales}, {Space::L1}, static_cast<uint64_t>(elements / kElementsPerScale)});
+        }
+        if ((step + 1) % input.steps == 0 || start + depth == k_) {
+            SetFlag<HardEvent::MTE1_MTE2>(input.Flag());
+            ++input.fetches;
+        }
+    }
+
+    void Store(const Rectangle& tile) const
+    {
+        const int64_t bytes = BitsOf(outputType_) / 8;
+        if (!unitFlag_) {
+            Order<HardEvent::M_FIX>();
+        }
+        Issue("Copy", isa::Fixpipe{.dst = c_ + (tile.row * n_ + tile.column) * bytes,
+                                   .src = {Space::L0C},
+                                   .dstType = outputType_,
+                                   .m = static_cast<uint32_t>(tile.m),
+                                   .n = static_cast<uint32_t>(tile.n),
+                                   .srcStripStep = RoundUp(tile.m, kFractalLines) * isa::Fixpipe{}.srcRowStep,
+                                   .dstPitch = n_ * bytes,
+                                   .unitFlag = unitFlag_ ? isa::UnitFlag::HandOver : isa::UnitFlag::Off});
+        if (!unitFlag_) {
+            Order<HardEvent::FIX_M>();
+        }
+    }
+
+    DataType type_;
+    DataType outputType_;
+    int64_t n_;
+    int64_t k_;
+    int64_t stepK_;
+    int64_t l0Buffers_;
+    bool scaled_;
+    bool unitFlag_;
+    isa::Address c_;
+    std::array<Input, 2> inputs_ = {};
+    int64_t products_ = 0;
+};
+
+} // namespace
+
+timing::Recording RecordPipeline(const PublishedRun& run)
+{
+    const int64_t cores = Integer(run, "cores", ArchitectureOf(run.ArchitectureVersion()).cubeCores);
+    const std::vector<Rectangle> tasks = TasksOf(run, cores);
+    const auto matrix = [&](const char* rows, const char* columns) {
+        return tune::DeviceBuffer(Integer(run, rows) * Integer(run, columns) * sizeof(float));
+    };
+    const std::array memory = {matrix("m", "k"), matrix("k", "n"), matrix("m", "k"), matrix("k", "n"),
+                               matrix("m", "n")};
+    return RecordOn(run.ArchitectureVersion(), KernelKind::Cube, cores, [&] {
+        std::vector<Rectangle> tiles;
+        for (size_t task = AscendC::GetBlockIdx(); task < tasks.size(); task += cores) {
+            CutIntoTiles(tiles, tasks[task], Integer(run, "base_m"), Integer(run, "base_n"));
+        }
+        Pipeline pipeline(run, memory);
+        for (const Rectangle& tile : tiles) {
+            pipeline.Multiply(tile);
+        }
+    });
+}
+
+} // namespace fractile::test
