@@ -11,6 +11,7 @@ bench_sources = files(
   'peers.cpp',
   'relayout.cpp',
   'routes.cpp',
+  'timing.cpp',
 )
 
 # The peers are optional, and only this program links them.
@@ -20,6 +21,7 @@ onednn_dep = cpp.find_library('dnnl', has_headers: 'dnnl.h', required: false)
 bench_exe = executable('fractile-bench', bench_sources,
   include_directories: [private_includes, include_directories('..', '../../examples')],
   cpp_args: [
+    '-DFRACTILE_COMMAND="@0@"'.format(fractile_exe.full_path()),
     '-DFRACTILE_INCLUDE="@0@"'.format(meson.project_source_root() / 'include'),
     '-DFRACTILE_TEST_DATA="@0@"'.format(meson.project_source_root() / 'test/data'),
     '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),

@@ -45,9 +45,9 @@ struct Speeds {
 };
 
 // clang-format off
-//                                      clock GM     L2      rows split fp32 L0B   start issue library transfer request miss
-inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {12430, 6.34, 12.1,  147,     1.12,   3.69}};
-inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {3530,  6.53, 11.2,  137,     0.508,  3.64}};
+//                                      clock GM     L2      rows split fp32 L0B   start  issue library transfer request miss
+inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {11130, 6.38, 10.5,   149,     1.11,   3.84}};
+inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {3402,  5.77, 10.7,   124,     0.60,   3.40}};
 // clang-format on
 
 // For an architecture that runs kernels.
