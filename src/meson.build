@@ -4,7 +4,10 @@ json_dep = dependency('nlohmann_json')
 threads_dep = dependency('threads')
 
 # Each folder adds its files to the library that kernels link, or to the tools behind the command.
+# Both are compiled in batches, which parses the standard headers a few times instead of a hundred; so two files of one
+# namespace cannot have private names in common. Files that cannot share a batch are listed apart.
 library_sources = []
+separate_library_sources = []
 library_deps = [fmt_dep, json_dep, threads_dep]
 tool_sources = []
 
@@ -26,13 +29,23 @@ subdir('tune')
 # Results must not depend on the instruction set, so only an explicit fused multiply-add may fuse.
 library_flags = ['-ffp-contract=off', '-fno-omit-frame-pointer', '-fno-semantic-interposition']
 
+# A project's debug build is for its own code; kernels should still run at speed.
+library_options = meson.is_subproject() ? ['optimization=2'] : []
+in_batches = ['unity=on', 'unity_size=16']
+
+separate_objects = static_library('fractile-separate', separate_library_sources,
+  include_directories: [public_includes, private_includes],
+  cpp_args: library_flags,
+  dependencies: library_deps,
+  override_options: library_options)
+
 libfractile = shared_library('fractile', library_sources,
+  link_whole: [separate_objects, current_core],
   include_directories: [public_includes, private_includes],
   cpp_args: library_flags,
   link_args: ['-Wl,-Bsymbolic-functions'],
   dependencies: library_deps,
-  # A project's debug build is for its own code; kernels should still run at speed.
-  override_options: meson.is_subproject() ? ['optimization=2'] : [],
+  override_options: library_options + in_batches,
   install: true)
 
 fractile_dep = declare_dependency(
@@ -45,7 +58,8 @@ tools_dep = declare_dependency(
   link_with: static_library('fractile-tools', tool_sources,
     include_directories: private_includes,
     link_with: tuner_kernels,
-    dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep]),
+    dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep],
+    override_options: in_batches),
   dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep])
 
 subdir('cli')

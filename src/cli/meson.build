@@ -14,5 +14,6 @@ command_parser = static_library('fractile-main', 'main.cpp',
 fractile_exe = executable('fractile', command_sources,
   link_whole: command_parser,
   dependencies: tools_dep,
+  override_options: in_batches,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
   install: true)

@@ -7,17 +7,18 @@ library_sources += files(
   'host/process.cpp',
   'host/streams.cpp',
   'host/submit.cpp',
-  'kernel_calls.cpp',
   'launch.cpp',
   'pipe_findings.cpp',
   'pipes.cpp',
-  'profiling.cpp',
   'scheduler.cpp',
   'thread_pool.cpp',
   'unit_flags.cpp',
 )
 
 # gdb needs the type of the current core, however the rest is built.
-library_deps += declare_dependency(link_whole: static_library('current-core', 'current_core.cpp',
+current_core = static_library('current-core', 'current_core.cpp',
   include_directories: public_includes,
-  override_options: ['debug=true']))
+  override_options: ['debug=true'])
+
+# test/mutation replaces functions of these at link time.
+separate_library_sources += files('kernel_calls.cpp', 'profiling.cpp')

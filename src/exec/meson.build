@@ -3,12 +3,12 @@ subdir('mmad')
 
 library_sources += files(
   'fixpipe/plain.cpp',
-  'fixpipe/tuned.cpp',
   'lookahead.cpp',
   'moves/bursts.cpp',
   'moves/lines.cpp',
   'moves/plain.cpp',
-  'moves/tuned.cpp',
   'vector/plain.cpp',
-  'vector/tuned.cpp',
 )
+
+# Highway includes each of these once more for every instruction set.
+separate_library_sources += files('fixpipe/tuned.cpp', 'mmad/mmad.cpp', 'moves/tuned.cpp', 'vector/tuned.cpp')

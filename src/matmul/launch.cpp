@@ -23,7 +23,7 @@ namespace {
 using AscendC::TPosition;
 using Tensors = MatmulTensors<void*>;
 
-constexpr double kLargestMatrixElements = 1e12;
+constexpr double kLargestTensorElements = 1e12;
 
 void RequireRunnable(const TilingCase& product)
 {
@@ -44,8 +44,8 @@ void RequireRunnable(const TilingCase& product)
     const double n = std::max(tiling.N, tiling.singleCoreN);
     const double k = std::max({tiling.Ka, tiling.Kb, tiling.singleCoreK});
     const double matrices = product.Batched() ? 1.0 * tiling.usedCoreNum * std::max(tiling.BatchNum, 1) : 1;
-    if (std::max({m * k, k * n, m * n}) * matrices > kLargestMatrixElements) {
-        throw std::invalid_argument(fmt::format("a tensor may have at most {:g} elements", kLargestMatrixElements));
+    if (std::max({m * k, k * n, m * n}) * matrices > kLargestTensorElements) {
+        throw std::invalid_argument(fmt::format("a tensor may have at most {:g} elements", kLargestTensorElements));
     }
 }
 

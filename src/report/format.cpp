@@ -16,7 +16,7 @@ std::string Prefix(const SourceLine& where)
 
 nlohmann::ordered_json JsonOf(const SourceLine& where)
 {
-    return {{"file", where.file}, {"line", where.line}, {"function", where.function}};
+    return {{"file", where.file}, {"line", where.line}};
 }
 
 } // namespace

@@ -26,7 +26,7 @@ void RequireWritable(const std::string& path)
         Fail(path, EISDIR);
     }
     const fs::path needed = fs::exists(path, ignored) ? fs::path(path) : fs::path(path).parent_path() / ".";
-    if (path.empty() || access(needed.c_str(), W_OK) != 0) {
+    if (path.empty() || ::access(needed.c_str(), W_OK) != 0) {
         Fail(path, path.empty() ? ENOENT : errno);
     }
 }

@@ -1,13 +1,10 @@
 // Turns return addresses into the user's files and lines.
 #include <backtrace.h>
-#include <cxxabi.h>
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <string_view>
 
@@ -28,16 +25,6 @@ bool IsLibraryHeader(std::string_view file)
            file.find("include/range/v3/") != file.npos;
 }
 
-std::string Demangled(const char* symbol)
-{
-    if (symbol == nullptr) {
-        return {};
-    }
-    const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                           &std::free);
-    return name ? name.get() : symbol;
-}
-
 // Files under the current folder are named as the user would type them.
 std::string Shortened(const char* file)
 {
@@ -47,10 +34,10 @@ std::string Shortened(const char* file)
     return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
-int CollectLine(void* lines, uintptr_t /*address*/, const char* file, int line, const char* function)
+int CollectLine(void* lines, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
 {
     if (file != nullptr && line != 0 && !IsLibraryHeader(file)) {
-        static_cast<std::vector<SourceLine>*>(lines)->push_back({Shortened(file), line, Demangled(function)});
+        static_cast<std::vector<SourceLine>*>(lines)->push_back({Shortened(file), line});
     }
     return 0;
 }

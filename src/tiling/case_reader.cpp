@@ -24,7 +24,7 @@ std::string Shortened(const std::string& text)
     return text.size() > kLongestQuote ? text.substr(0, kLongestQuote) + "..." : text;
 }
 
-[[noreturn]] void Refuse(const JsonNode& node, const std::string& wanted)
+[[noreturn]] void RefuseNode(const JsonNode& node, const std::string& wanted)
 {
     const std::string got = node.kind == Kind::Object   ? "an object"
                             : node.kind == Kind::Array  ? "a list"
@@ -36,7 +36,7 @@ std::string Shortened(const std::string& text)
 const JsonNode& Expect(const JsonNode& node, Kind kind, const char* wanted)
 {
     if (node.kind != kind) {
-        Refuse(node, wanted);
+        RefuseNode(node, wanted);
     }
     return node;
 }
@@ -52,13 +52,13 @@ void Read(Value& value, const JsonNode& node)
     } else if constexpr (std::is_enum_v<Value>) {
         const std::optional<Value> named = node.kind == Kind::String ? ValueOfWord<Value>(node.text) : std::nullopt;
         if (!named) {
-            Refuse(node, "one of " + ListWords<Value>());
+            RefuseNode(node, "one of " + ListWords<Value>());
         }
         value = *named;
     } else {
         using Limits = std::numeric_limits<Value>;
         if (node.kind != Kind::Integer || !std::in_range<Value>(node.integer)) {
-            Refuse(node, fmt::format("an integer from {} to {}", Limits::min(), Limits::max()));
+            RefuseNode(node, fmt::format("an integer from {} to {}", Limits::min(), Limits::max()));
         }
         value = static_cast<Value>(node.integer);
     }
@@ -104,7 +104,7 @@ const JsonNode* Find(const JsonNode& object, std::string_view key)
 void ReadVersion(const JsonNode& node)
 {
     if (node.kind != Kind::Integer || node.integer < 1 || node.integer > kCaseFormatVersion) {
-        Refuse(node, fmt::format("{}, the newest that this release of Fractile reads", kCaseFormatVersion));
+        RefuseNode(node, fmt::format("{}, the newest that this release of Fractile reads", kCaseFormatVersion));
     }
 }
 
@@ -112,7 +112,7 @@ void ReadArchitecture(uint32_t& version, const JsonNode& node)
 {
     if (node.kind != Kind::Integer || !std::in_range<uint32_t>(node.integer) ||
         ArchitectureOf(node.integer).version == 0) {
-        Refuse(node, "one of the numbers " + ListArchitectures());
+        RefuseNode(node, "one of the numbers " + ListArchitectures());
     }
     version = static_cast<uint32_t>(node.integer);
 }
@@ -122,7 +122,7 @@ void ReadRuleIds(std::vector<std::string>& ids, const JsonNode& node)
     const char* wanted = "a list of rule ids, as in [\"T13\"]";
     for (const JsonNode& id : Expect(node, Kind::Array, wanted).children) {
         if (id.kind != Kind::String) {
-            Refuse(node, wanted);
+            RefuseNode(node, wanted);
         }
         ids.push_back(id.text);
     }

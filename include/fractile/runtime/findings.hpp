@@ -12,7 +12,6 @@ namespace fractile {
 struct SourceLine {
     std::string file;
     int line = 0;
-    std::string function;
 };
 
 struct Note {

@@ -1,1 +1,1 @@
-library_sources += files('mmad.cpp', 'product.cpp', 'reference.cpp')
+library_sources += files('product.cpp', 'reference.cpp')
