@@ -4,5 +4,6 @@ foreach version : ['none', '1001', '2002', '2201', '3002', '3003', '3101', '3102
   target_flags = version == 'none' ? [] : ['-D__NPU_ARCH__=' + version]
   test('arch-' + version, find_program('env'),
     args: [cpp.cmd_array(), arch_test_flags, target_flags, files('static_test.cpp', '../layout/static_test.cpp')],
+    suite: 'compile',
     timeout: 600)
 endforeach

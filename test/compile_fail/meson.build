@@ -11,6 +11,6 @@ no_error_limit = cpp.get_id() == 'clang' ? ['-ferror-limit=0'] : []
 foreach name : compile_fail_files
   test('compile-fail-' + name, find_program('check.py'),
     args: [files(name + '.cpp'), cpp.cmd_array(), no_error_limit],
-    suite: 'compile-fail',
+    suite: 'compile',
     timeout: 600)
 endforeach

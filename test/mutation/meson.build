@@ -29,7 +29,7 @@ foreach name, program : programs
   test('mutants-' + name, find_program('run.sh'),
     args: [recording_library, mutation_exe, fractile_exe] + program['words'],
     env: program_env + {'PROGRAM_FOLDER': program_folder} + program.get('env', {}),
-    suite: 'slow',
+    suite: 'repeat',
     priority: -1,
     timeout: 600)
 endforeach
