@@ -19,7 +19,7 @@ using fractile::kChoose;
 // As many as a launch can have blocks, twice over for vector cores.
 constexpr int32_t kMostCores = 2 * UINT16_MAX;
 
-int32_t Refuse(const char* call, const std::string& why)
+int32_t Rejected(const char* call, const std::string& why)
 {
     fmt::print(stderr, "fractile: {}: {}\n", call, why);
     return -1;
@@ -34,7 +34,7 @@ bool AreExtents(const char* call, std::initializer_list<int32_t> values, Open op
         return !(value > 0 && value % unit == 0) && !(open == Open::Yes && value == kChoose);
     });
     if (bad != values.end()) {
-        Refuse(call, fmt::format("got {}; each argument must be {}{}", *bad,
+        Rejected(call, fmt::format("got {}; each argument must be {}{}", *bad,
                                  unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
                                  open == Open::Yes ? ", or -1 to leave it open" : ""));
     }
@@ -47,7 +47,7 @@ bool IsNamed(const char* call, const char* what, Enum value, Enum last)
 {
     const bool named = value >= Enum{} && value <= last;
     if (!named) {
-        Refuse(call, fmt::format("{} is no {}", static_cast<int32_t>(value), what));
+        Rejected(call, fmt::format("{} is no {}", static_cast<int32_t>(value), what));
     }
     return named;
 }
@@ -131,7 +131,7 @@ fractile::PlanRequest Completed(fractile::PlanRequest request)
 void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
 {
     if (buffer == nullptr || capacity < sizeof fields_) {
-        Refuse("SaveToBuffer",
+        Rejected("SaveToBuffer",
                fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer, sizeof fields_));
         return;
     }
@@ -247,7 +247,7 @@ int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse)
 int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Bytes, int32_t l0cBytes, int32_t ubBytes, int32_t btBytes)
 {
     if (const int32_t least = std::min({l1Bytes, l0cBytes, ubBytes, btBytes}); least < kChoose) {
-        return Refuse("SetBufferSpace", fmt::format("got {}; each argument must be a size, or -1 for all", least));
+        return Rejected("SetBufferSpace", fmt::format("got {}; each argument must be a size, or -1 for all", least));
     }
     request_->l1Limit = l1Bytes;
     request_->l0cLimit = l0cBytes;
@@ -320,7 +320,7 @@ int64_t MatmulApiTilingBase::GetTiling(::TCubeTiling& tiling)
         tiling = planned_ = fractile::Plan(Completed(*request_)).tiling;
         return 0;
     } catch (const fractile::PlanError& error) {
-        return Refuse("GetTiling", error.what());
+        return Rejected("GetTiling", error.what());
     }
 }
 
@@ -344,7 +344,7 @@ int32_t MultiCorePlanner::SetDim(int32_t cores)
         cores = static_cast<int32_t>(std::max(ArchitectureOf(request_->product.architecture).cubeCores, 1U));
     }
     if (cores < 1 || cores > kMostCores) {
-        return Refuse("SetDim", fmt::format("got {}; the number of cores must be 1 to {}", cores, kMostCores));
+        return Rejected("SetDim", fmt::format("got {}; the number of cores must be 1 to {}", cores, kMostCores));
     }
     request_->product.coreCount = cores;
     return 0;
@@ -364,7 +364,7 @@ int32_t MultiCorePlanner::EnableMultiCoreSplitK(bool enable)
 int32_t MultiCorePlanner::GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const
 {
     if (planned_.singleCoreM == 0) {
-        return Refuse("GetSingleShape", "there is no plan yet; call GetTiling first");
+        return Rejected("GetSingleShape", "there is no plan yet; call GetTiling first");
     }
     m = planned_.singleCoreM;
     n = planned_.singleCoreN;
