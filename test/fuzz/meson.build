@@ -16,11 +16,11 @@ foreach name, needs : fuzz_targets
 endforeach
 
 # found/TARGET holds the inputs that once failed. A sanitizer's build checks them most closely.
-foreach name : ['instructions']
+foreach name : ['instructions', 'rewriter']
   test('fuzz-found-' + name,
     executable('replay-' + name, name + '.cpp', 'replay.cpp',
       include_directories: [include_directories('..'), private_includes],
-      dependencies: fuzz_targets[name],
+      dependencies: tools_dep,
       override_options: test_options,
       build_by_default: false),
     args: meson.current_source_dir() / 'found' / name)

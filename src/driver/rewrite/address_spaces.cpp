@@ -190,7 +190,8 @@ std::optional<SpaceType> AddressSpaces::OfTypeName(TokenRange range)
 
 SpaceType AddressSpaces::OfExpression(TokenRange range)
 {
-    if (range.Empty()) {
+    // Only an unclosed bracket reaches the end. The insides of several overlap, and would take exponential time.
+    if (range.Empty() || range.end == tokens_.Size()) {
         return {};
     }
     const NestingGuard guard(depth_, tokens_, range.begin);
