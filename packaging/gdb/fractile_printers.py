@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, Callable, Optional
 
-import gdb  # type: ignore
+import gdb
 
 Text = Callable[[Any], str]
 
@@ -174,7 +174,7 @@ def announce_core(_event: Any) -> None:
 class CoreFunction(gdb.Function):
     """The number of the current core, as from GetBlockIdx, or -1 in host code: break k.asc:40 if $core() == 3"""
 
-    def invoke(self) -> int:
+    def invoke(self, *_arguments: Any) -> int:
         core = current_core()
         return -1 if core is None else core_number(core)
 

@@ -18,5 +18,6 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
     shift
 done
 [ $# -eq 0 ] || shift
-LD_LIBRARY_PATH=$(dirname "$library") FRACTILE_THREADS=1 "$work"/program/* "$@"
+program=$(find "$work/program" ! -type d)
+LD_LIBRARY_PATH=$(dirname "$library") FRACTILE_THREADS=1 "$program" "$@"
 "$test" --no-skip --test-case='recorded launches'
