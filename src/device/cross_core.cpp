@@ -86,8 +86,7 @@ CrossCore::Meeting CrossCore::MeetingOf(uint32_t core, const isa::CrossCoreFlag&
                 core, 1, {grid_.CoreOf(block, CoreKind::Vector, flag.id / kIds)}, kPairMode * kIds + flag.id % kIds};
         }
         return {core, 1, {grid_.CoreOf(block, CoreKind::Cube, 0)}, CounterOf(flag) + kIds * grid_.SubBlockOf(core)};
-    case isa::kPartnerMode:
-        return {core, 1, {grid_.CoreOf(block, kind, 1 - grid_.SubBlockOf(core))}, CounterOf(flag)};
+    case isa::kPartnerMode: return {core, 1, {grid_.CoreOf(block, kind, 1 - grid_.SubBlockOf(core))}, CounterOf(flag)};
     case kAllCoresMode: {
         std::vector<uint32_t> all(grid_.Cores());
         std::iota(all.begin(), all.end(), 0);

@@ -22,7 +22,8 @@ Launch::Result Launch::Run()
     if (exception_) {
         std::rethrow_exception(exception_);
     }
-    return {completed_, recording && completed_ ? FinishRecording(std::move(*recording), options) : 0, std::move(gmUse_)};
+    return {completed_, recording && completed_ ? FinishRecording(std::move(*recording), options) : 0,
+            std::move(gmUse_)};
 }
 
 void Launch::PublishFindings()

@@ -14,10 +14,7 @@ std::string Prefix(const SourceLine& where)
     return where.file.empty() ? "fractile" : fmt::format("{}:{}", where.file, where.line);
 }
 
-nlohmann::ordered_json JsonOf(const SourceLine& where)
-{
-    return {{"file", where.file}, {"line", where.line}};
-}
+nlohmann::ordered_json JsonOf(const SourceLine& where) { return {{"file", where.file}, {"line", where.line}}; }
 
 } // namespace
 

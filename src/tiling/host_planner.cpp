@@ -35,8 +35,8 @@ bool AreExtents(const char* call, std::initializer_list<int32_t> values, Open op
     });
     if (bad != values.end()) {
         Rejected(call, fmt::format("got {}; each argument must be {}{}", *bad,
-                                 unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
-                                 open == Open::Yes ? ", or -1 to leave it open" : ""));
+                                   unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
+                                   open == Open::Yes ? ", or -1 to leave it open" : ""));
     }
     return bad == values.end();
 }
@@ -132,7 +132,7 @@ void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
 {
     if (buffer == nullptr || capacity < sizeof fields_) {
         Rejected("SaveToBuffer",
-               fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer, sizeof fields_));
+                 fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer, sizeof fields_));
         return;
     }
     std::memcpy(buffer, &fields_, sizeof fields_);

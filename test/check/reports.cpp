@@ -50,10 +50,10 @@ TEST_CASE("the JSON report keeps any text as text")
 {
     const Finding finding{Severity::Warning,
                           FindingKind::Race,
-                          {"a \"b\"\\\xC3\xA9\xFF.asc", 7, "f"},
+                          {"a \"b\"\\\xC3\xA9\xFF.asc", 7},
                           "x\ny",
-                          {{"c.h", 2, "g"}},
-                          {{{"d.h", 3, ""}, "note"}},
+                          {{"c.h", 2}},
+                          {{{"d.h", 3}, "note"}},
                           5};
     const nlohmann::json report = nlohmann::json::parse(report::ToJson({finding}));
     const nlohmann::json& entry = report.at("findings").at(0);

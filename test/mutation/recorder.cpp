@@ -136,7 +136,7 @@ void* ScalarAccess(const char* call, Space space, const volatile void* pointer, 
     const isa::Address address = AddressOf(space, pointer);
     void* element = device::Core::Current().Access(call, address, bytes, use, compilerSynchronised);
     recorder->Add(ScalarTouch{address, bytes, use == ScalarUse::Write, compilerSynchronised},
-                           use == ScalarUse::Reference ? element : nullptr);
+                  use == ScalarUse::Reference ? element : nullptr);
     return element;
 }
 
