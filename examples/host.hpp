@@ -105,7 +105,8 @@ std::vector<T> Random(size_t count, int least, int most, uint32_t seed)
     std::mt19937 engine(seed);
     std::vector<T> values(count);
     for (T& value : values) {
-        value = static_cast<T>(least + static_cast<int>(engine() % (most - least + 1)));
+        const int drawn = least + static_cast<int>(engine() % (most - least + 1));
+        value = static_cast<T>(drawn);
     }
     return values;
 }

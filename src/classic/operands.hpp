@@ -19,7 +19,11 @@ bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<S
 template <class... Values>
 bool Reject(const char* format, Values... values)
 {
-    Report(Severity::Error, FindingKind::Parameter, format, values...);
+    if constexpr (sizeof...(values) == 0) {
+        Report(Severity::Error, FindingKind::Parameter, "%s", format);
+    } else {
+        Report(Severity::Error, FindingKind::Parameter, format, values...);
+    }
     return false;
 }
 

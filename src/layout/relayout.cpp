@@ -227,6 +227,7 @@ void RelayoutBytes(void* dst, const RelayoutAxis* dstAxes, const void* src, cons
                    uint32_t bits)
 {
     std::vector<Axis> axes;
+    axes.reserve(rank);
     for (int mode = 0; mode < rank; ++mode) {
         axes.push_back(
             {Line(dstAxes[mode].layout), Line(srcAxes[mode].layout), CommonExtent(dstAxes[mode], srcAxes[mode], mode)});

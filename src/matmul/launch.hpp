@@ -19,7 +19,7 @@ struct MatmulTensors {
     Value quantWords = {}; // one for each column
 };
 
-MatmulTensors<int64_t> TensorBytesOf(const TilingCase& product);
+MatmulTensors<int64_t> TensorBytesOf(const TilingCase& given);
 
 // Launches usedCoreNum cube cores, which take the blocks in turn, and waits for them. Every tensor is in GM, wherever
 // the case puts it, and a split policy acts as the default. Blocks that split K add into C. A batched case computes

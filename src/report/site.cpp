@@ -31,7 +31,7 @@ struct Frame {
 
 } // namespace
 
-[[gnu::noinline, gnu::no_sanitize("address", "thread")]] const Site* CaptureSite(const void* outermost)
+__attribute__((noinline, no_sanitize("address", "thread"))) const Site* CaptureSite(const void* outermost)
 {
     std::array<uintptr_t, kDeepestChain> chain;
     size_t depth = 0;

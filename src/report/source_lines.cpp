@@ -74,10 +74,10 @@ std::vector<SourceLine> SourceLinesOf(const Site* site)
         backtrace_pcinfo(state, address - 1, CollectLine, IgnoreError, &lines);
     }
     // A macro, or a lambda that is called where it stands, puts several frames on one line.
-    const auto repeats = std::ranges::unique(lines, [](const SourceLine& inner, const SourceLine& outer) {
+    const auto same = [](const SourceLine& inner, const SourceLine& outer) {
         return inner.line == outer.line && inner.file == outer.file;
-    });
-    lines.erase(repeats.begin(), repeats.end());
+    };
+    lines.erase(std::unique(lines.begin(), lines.end(), same), lines.end());
     return lines;
 }
 

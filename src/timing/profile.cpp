@@ -105,7 +105,7 @@ struct Stall {
     Pipe awaitedPipe; // S for a barrier over all pipes
     bool awaitsOtherCore;
 
-    auto operator<=>(const Stall&) const = default;
+    auto operator<=>(const Stall&) const = default; // NOLINT(modernize-use-nullptr): the 0 is the compiler's
 
     std::string Text() const
     {

@@ -15,7 +15,7 @@ struct Track {
     uint32_t core; // among its kind
     Pipe pipe;
 
-    auto operator<=>(const Track&) const = default;
+    auto operator<=>(const Track&) const = default; // NOLINT(modernize-use-nullptr): the 0 is the compiler's
 };
 
 // Times are microseconds from the first launch.

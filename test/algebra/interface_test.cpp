@@ -192,7 +192,8 @@ TEST_CASE("a layout serves as a mapping of mdspan")
     CHECK(mapping.stride(0) == 16);
     CHECK_REFUSED(mapping.stride(1), "no single stride");
     constexpr auto padded = MakeMapping("(2,3):(4,1)"_s);
-    static_assert(padded.is_always_strided() && !padded.is_exhaustive() && padded == padded);
+    constexpr auto copy = padded;
+    static_assert(padded.is_always_strided() && !padded.is_exhaustive() && padded == copy);
 }
 
 } // namespace

@@ -42,7 +42,7 @@ public:
     // Runs the case once, and checks a row of C that its policy computes in full.
     Task Verified(const TilingCase& product) const
     {
-        const Task task = [this, product] { LaunchMatmul(product, {gmA_.Data(), gmB_.Data(), gmC_.Data()}); };
+        Task task = [this, product] { LaunchMatmul(product, {gmA_.Data(), gmB_.Data(), gmC_.Data()}); };
         aclrtMemset(gmC_.Data(), kElements * sizeof(float), 0, kElements * sizeof(float));
         task();
         const int64_t row = product.policy == PolicyKind::TrianUpper ? 0 : kSide - 1;

@@ -80,18 +80,20 @@ const Benchmark kChecker("checker", "time with checks on / time with checks off,
     ReportCheckerCost("half in tiles of 16 cubed", VerifiedKernel(kHalf, kCube, kSmallestTiles), 3, 2);
 });
 
-const Benchmark kLongRuns("checker-growth", "time per instruction at ten times the work, on one core, checks on", [] {
+const Benchmark kLongRuns("checker-growth", "checks on / off at ten times the work, over the same at one time", [] {
     constexpr KernelPlan kOneCore = {.tileSide = 16, .mostBlocks = 1};
     const auto report = [&](const char* label, const GemmShape& brief, const GemmShape& lengthy) {
-        const std::vector<double> seconds =
-            Race({VerifiedKernel(kHalf, brief, kOneCore), VerifiedKernel(kHalf, lengthy, kOneCore)}, 3);
-        Report(label, seconds[1] / seconds[0] / 10, AtMost(1.1),
-               fmt::format("{} against {}", Duration(seconds[1]), Duration(seconds[0])));
+        // Larger matrices miss the caches more often, with checks off too, so each run is set against that.
+        const Task first = VerifiedKernel(kHalf, brief, kOneCore);
+        const Task second = VerifiedKernel(kHalf, lengthy, kOneCore);
+        const std::vector<double> seconds = Race({first, WithChecks(false, first), second, WithChecks(false, second)});
+        const double before = seconds[0] / seconds[1];
+        const double after = seconds[2] / seconds[3];
+        Report(label, after / before, AtMost(1.1), fmt::format("{:.2f} against {:.2f}", after, before));
     };
     report("ten times the rows", {256, 512, 256}, {2560, 512, 256});
     report("ten times the depth", {256, 256, 512}, {256, 256, 5120});
-    // Both are too large for the caches, which would otherwise favour the brief one.
-    report("ten times the batches", {16, 16, 16, false, 20000}, {16, 16, 16, false, 200000});
+    report("ten times the batches", {16, 16, 16, false, 5000}, {16, 16, 16, false, 50000});
 });
 
 } // namespace

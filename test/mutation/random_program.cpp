@@ -132,7 +132,7 @@ public:
         uint32_t core;
         Pipe pipe;
 
-        auto operator<=>(const Lane&) const = default;
+        auto operator<=>(const Lane&) const = default; // NOLINT(modernize-use-nullptr): the 0 is the compiler's
     };
 
     Orderer(Dice& dice, Program& program) : dice_(dice), program_(program), grid_(program.Grid()) {}

@@ -51,9 +51,9 @@ TEST_CASE("files as people save them give the same cases")
     const std::string pretty = "{\r\n\t\"tiling\": {\r\n\"M\" : 5\r\n},\r\n\"c\":\"FP32\",\"version\":1,\"b\":\"fp16\","
                                "\"a\":\"Fp16\",\r\n\"config\":{\"A.pos\":\"vecout\"},\"arch\":3510,\"name\":\"x\"}";
     const std::string expected = Rewritten(one + "\n" + one + "\n");
-    for (const std::string& text :
-         {one + "\n" + one, "\xEF\xBB\xBF" + one + "\r\n\r\n  \r\n" + one + "\r\n",
-          "\xEF\xBB\xBF\n[" + one + ",\n" + pretty + "]", pretty + pretty, one + "\r" + one}) {
+    const std::string texts[] = {one + "\n" + one, "\xEF\xBB\xBF" + one + "\r\n\r\n  \r\n" + one + "\r\n",
+                                 "\xEF\xBB\xBF\n[" + one + ",\n" + pretty + "]", pretty + pretty, one + "\r" + one};
+    for (const std::string& text : texts) {
         CHECK(Rewritten(text) == expected);
     }
 }

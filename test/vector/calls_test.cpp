@@ -178,7 +178,8 @@ TEST_CASE("each atomic mode combines a copy with what GM holds, until it is turn
         };
         RunCleanOn(3510, kVector, body, 3);
         for (size_t i = 0; i < 32; ++i) {
-            CHECK(memory[i] == (i < 8 ? mode.second : static_cast<float>(i / 8 * 2)));
+            const size_t line = i / 8;
+            CHECK(memory[i] == (line == 0 ? mode.second : static_cast<float>(line * 2)));
         }
     }
 }
