@@ -60,9 +60,11 @@ std::vector<SourceLine> SourceLinesOf(const Site* site)
     }
     const void* ownObject = ObjectOf(reinterpret_cast<uintptr_t>(&IgnoreError));
     const void* usersObject = nullptr;
+    bool pastOwnFrame = false; // a sanitizer's hook into the unwinder comes before ours
     for (const uintptr_t address : *site) {
         const void* object = ObjectOf(address);
-        if (object == nullptr || object == ownObject || (!lines.empty() && object != usersObject)) {
+        pastOwnFrame = pastOwnFrame || object == ownObject;
+        if (!pastOwnFrame || object == nullptr || object == ownObject || (!lines.empty() && object != usersObject)) {
             continue;
         }
         usersObject = object;

@@ -8,6 +8,7 @@ unit_tests += {'algebra': {
 
 test('layout-command', find_program('command_test.py'),
   args: [fractile_exe, meson.project_source_root() / 'test/data'],
+  suite: 'repeat',
   timeout: 600)
 
 unit_tests += {'tiles': {'sources': files('relayout_test.cpp', 'tiles_test.cpp')}}

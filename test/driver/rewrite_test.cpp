@@ -1,5 +1,6 @@
 // The rewriter on small texts. programs/dialect.asc shows that its output means the right thing.
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include "driver/rewrite/editor.hpp"
 #include "driver/rewrite/rewrite.hpp"
@@ -83,10 +84,12 @@ TEST_CASE("a launch takes in the whole kernel expression and no more")
         {"{}", "a->b().c"},
     };
     for (const auto& [before, kernel] : cases) {
-        const std::string source = "void f() { " + before + " " + kernel + "<<<g<a<b<c>>>(n) >> 1, 0>>>(x, y); }";
-        CHECK(Squeezed(RewriteText(source)) ==
-              Squeezed("void f() { " + before + " ::fractile::detail::Chevrons(g<a<b<c>>>(n) >> 1, 0).Submit((" +
-                       kernel + "(x, y), 0)); }"));
+        const std::string source =
+            fmt::format("void f() {{ {} {}<<<g<a<b<c>>>(n) >> 1, 0>>>(x, y); }}", before, kernel);
+        const std::string expected =
+            fmt::format("void f() {{ {} ::fractile::detail::Chevrons(g<a<b<c>>>(n) >> 1, 0).Submit(({}(x, y), 0)); }}",
+                        before, kernel);
+        CHECK(Squeezed(RewriteText(source)) == Squeezed(expected));
     }
 }
 
