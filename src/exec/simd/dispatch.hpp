@@ -23,6 +23,9 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #define HWY_DISABLE_PCLMUL_AES
 
+// Its assertions would need its library, and only its headers are used.
+#define HWY_IS_DEBUG_BUILD 0
+
 // The guards of the -inl headers flip with each pass, so the one pass that skips them must come last or not at all.
 #ifdef __aarch64__
 #define HWY_COMPILE_ONLY_STATIC
