@@ -17,6 +17,8 @@ void CheckHandOver(void (*signal)(), void (*wait)(), bool (*hears)(int64_t core)
 {
     for (const uint32_t architecture : kBothArchitectures) {
         for (const bool waits : {true, false}) {
+            const ScopedOptions options;
+            options->threads = waits ? 4 : 1; // on several threads, a racing kernel races on the host too
             const Gm<int32_t> posts(3 * kBlocks * 16);
             const auto body = [&] {
                 const auto board = Bound<int32_t>(posts);
