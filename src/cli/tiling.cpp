@@ -242,7 +242,7 @@ Command PlanCommand()
 Command TilingCommand()
 {
     return {.name = "tiling",
-            .summary = "Checks, times and plans tilings for the Matmul object.",
+            .summary = "Check, time and plan tilings for the Matmul object",
             .examples = {"fractile tiling plan --m=2048 --n=2048 --k=2048 --A=fp16 --B=fp16 --C=fp32",
                          "fractile tiling check tilings.jsonl"},
             .subcommands = {CheckCommand(), EstimateCommand(), PlanCommand()}};
