@@ -1,10 +1,7 @@
 // Small instructions for the timing tests, and the model's constants in closed form.
 #pragma once
 
-#include <fractile/ops/indices.hpp>
-#include <fractile/ops/sync.hpp>
-
-#include "support/device.hpp"
+#include "support/instructions.hpp"
 #include "timing/record_on.hpp"
 
 namespace fractile::test {
@@ -50,13 +47,6 @@ inline void Store(uint8_t* destination, uint64_t bytes)
 inline void Absolute(uint64_t floats)
 {
     Issue("Abs", isa::Vector{.op = isa::Vector::Op::Abs, .dst = {Space::UB}, .a = {Space::UB}, .count = floats});
-}
-
-template <AscendC::HardEvent event>
-void Order()
-{
-    AscendC::SetFlag<event>(0);
-    AscendC::WaitFlag<event>(0);
 }
 
 } // namespace fractile::test

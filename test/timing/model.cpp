@@ -67,7 +67,7 @@ TEST_CASE("pipes overlap unless a flag, a mutex or a barrier orders them")
         });
     };
     CHECK(cyclesWith([] {}) == Approx(2 * kFitted.issue + product));
-    CHECK(cyclesWith(Order<HardEvent::MTE1_M>) == Approx(kFitted.issue + load + product));
+    CHECK(cyclesWith([] { Order<HardEvent::MTE1_M>(); }) == Approx(kFitted.issue + load + product));
     CHECK(cyclesWith(AscendC::PipeBarrier<PIPE_ALL>) == Approx(2 * kFitted.issue + load + product));
     CHECK(cyclesWith([] {
               AscendC::Mutex::Lock<PIPE_MTE1>(0);

@@ -71,7 +71,7 @@ TEST_CASE("the bottleneck is named")
     };
     CHECK(Has(bottleneck(32, 100, [] { Multiply(256, 256, 64); }), "The cube (M)"));
     CHECK(Has(bottleneck(32, 100, [] { Move(Space::L0B, 65536); }), "MTE1"));
-    CHECK(Has(bottleneck(1, 5000, Order<HardEvent::M_FIX>), "Scalar code"));
+    CHECK(Has(bottleneck(1, 5000, [] { Order<HardEvent::M_FIX>(); }), "Scalar code"));
     CHECK(Has(bottleneck(2, 100, [&] { Fetch(gm.Data(), 65536); }), "Loads from GM"));
     CHECK(Has(bottleneck(2, 100, [&] { Fetch(gm.Data(), 65536); }), "uses 2 of 32 cube cores"));
     CHECK(Has(bottleneck(32, 1, [] { Multiply(16, 16, 16); }), "Starting and ending"));
