@@ -1,1 +1,0 @@
-library_sources += files('cube_footprints.cpp', 'move_footprints.cpp', 'overlap.cpp', 'range.cpp')

@@ -1,1 +1,0 @@
-library_sources += files('product.cpp', 'reference.cpp')
