@@ -11,20 +11,22 @@ separate_library_sources = []
 library_deps = [fmt_dep, json_dep, threads_dep]
 tool_sources = []
 
-subdir('report')
-subdir('memory')
-subdir('access')
-subdir('exec')
-subdir('check')
-subdir('timing')
-subdir('device')
-subdir('ops')
-subdir('classic')
-subdir('tiling')
-subdir('matmul')
-subdir('layout')
-subdir('driver')
-subdir('tune')
+subdir('device/report')
+subdir('device/memory')
+subdir('device/units')
+subdir('device/check')
+subdir('device/timing')
+subdir('device/pipes')
+subdir('device/cores')
+subdir('host')
+subdir('lower/tensor')
+subdir('lower/classic')
+subdir('lower/tiling')
+subdir('lower/matmul')
+subdir('tools/layout')
+subdir('tools/tiling')
+subdir('tools/driver')
+subdir('tools/tune')
 
 # Results must not depend on the instruction set, so only an explicit fused multiply-add may fuse.
 library_flags = ['-ffp-contract=off', '-fno-omit-frame-pointer', '-fno-semantic-interposition']
@@ -62,4 +64,4 @@ tools_dep = declare_dependency(
     override_options: in_batches),
   dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep])
 
-subdir('cli')
+subdir('tools/cli')

@@ -5,9 +5,9 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "device/host/streams.hpp"
-#include "memory/global_memory.hpp"
-#include "report/publish.hpp"
+#include "device/memory/global_memory.hpp"
+#include "device/report/publish.hpp"
+#include "host/streams.hpp"
 
 namespace fractile::device {
 namespace {
@@ -95,10 +95,8 @@ void CheckOrder(const char* call, const void* dst, const void* src, size_t count
     for (const auto& [pointer, effect] : {std::pair(src, check::Effect::Read), std::pair(dst, check::Effect::Write)}) {
         const auto address = reinterpret_cast<uint64_t>(pointer);
         if (const auto allocation = memory::AllocationNear(address); allocation && allocation->owner == Owner::Device) {
-            use[allocation->start].touches.push_back({.range = access::Range::Of({Space::GM, address}, count),
-                                                      .site = site,
-                                                      .call = call,
-                                                      .effect = effect});
+            use[allocation->start].touches.push_back(
+                {.range = units::Range::Of({Space::GM, address}, count), .site = site, .call = call, .effect = effect});
         }
     }
     const std::lock_guard lock(TheHost().mutex);

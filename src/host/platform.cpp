@@ -7,8 +7,8 @@
 
 #include <fractile/runtime/platform.hpp>
 
-#include "memory/global_memory.hpp"
-#include "report/publish.hpp"
+#include "device/memory/global_memory.hpp"
+#include "device/report/publish.hpp"
 
 namespace platform_ascendc {
 

@@ -14,10 +14,10 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "device/profiling.hpp"
-#include "report/format.hpp"
-#include "report/output_file.hpp"
-#include "report/publish.hpp"
+#include "device/cores/profiling.hpp"
+#include "device/report/format.hpp"
+#include "device/report/output_file.hpp"
+#include "device/report/publish.hpp"
 
 namespace fractile {
 namespace {

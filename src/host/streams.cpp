@@ -1,5 +1,5 @@
 // The host calls for the device, contexts, streams and events.
-#include "device/host/streams.hpp"
+#include "host/streams.hpp"
 
 #include <utility>
 
@@ -7,7 +7,7 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "report/publish.hpp"
+#include "device/report/publish.hpp"
 
 namespace fractile::device {
 

@@ -9,7 +9,7 @@
 
 #include <fractile/runtime/acl.hpp>
 
-#include "check/race/between_streams.hpp"
+#include "device/check/race/between_streams.hpp"
 
 namespace fractile::device {
 

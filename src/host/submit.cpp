@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "device/host/streams.hpp"
-#include "device/launch.hpp"
-#include "report/publish.hpp"
+#include "device/cores/launch.hpp"
+#include "device/report/publish.hpp"
+#include "host/streams.hpp"
 
 #include <fractile/runtime/core.hpp>
 

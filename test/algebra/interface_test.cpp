@@ -4,8 +4,8 @@
 #include "algebra/laws.hpp"
 #include "algebra/refused.hpp"
 #include "algebra/typed.hpp"
-#include "layout/calculator.hpp"
 #include "support/layouts.hpp"
+#include "tools/layout/calculator.hpp"
 
 namespace fractile::test {
 namespace {

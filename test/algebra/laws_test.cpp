@@ -5,8 +5,8 @@
 #include <doctest/doctest.h>
 
 #include "algebra/laws.hpp"
-#include "layout/calculator.hpp"
 #include "support/vectors.hpp"
+#include "tools/layout/calculator.hpp"
 
 namespace fractile::test {
 namespace {

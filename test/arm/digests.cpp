@@ -6,7 +6,7 @@
 #include <fractile/arch/cube_types.hpp>
 #include <fractile/numeric/codec.hpp>
 
-#include "exec/scratch.hpp"
+#include "device/units/scratch.hpp"
 
 namespace fractile::test {
 namespace {

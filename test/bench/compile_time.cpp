@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "bench/harness.hpp"
-#include "driver/files.hpp"
-#include "driver/installation.hpp"
-#include "driver/process.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/driver/installation.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::bench {
 namespace {

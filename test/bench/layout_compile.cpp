@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 
 #include "bench/harness.hpp"
-#include "driver/files.hpp"
-#include "driver/process.hpp"
 #include "support/vectors.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::bench {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "bench/example_kernels.hpp"
 #include "host.hpp"
-#include "matmul/launch.hpp"
+#include "lower/matmul/launch.hpp"
 
 namespace fractile::bench {
 namespace {

@@ -6,8 +6,8 @@
 #include <fractile/arch/table.hpp>
 
 #include "bench/peers.hpp"
-#include "exec/execute.hpp"
-#include "memory/core_memory.hpp"
+#include "device/memory/core_memory.hpp"
+#include "device/units/execute.hpp"
 
 namespace fractile::bench {
 namespace {
@@ -31,7 +31,7 @@ void RaceMmad(DataType type, bool scaled, const Task& peer)
         std::memset(core.BaseOf(space), holdsScales ? kScaleOfOne : kOrdinaryInEveryType,
                     memory::CoreMemory::BytesOf(space));
     }
-    const exec::Context context = {view, ArchitectureOf(kDefaultArchitecture), {}, CurrentOptions().instructionSet};
+    const units::Context context = {view, ArchitectureOf(kDefaultArchitecture), {}, CurrentOptions().instructionSet};
     isa::Mmad mmad = {.c = {Space::L0C, 0},
                       .a = {Space::L0A, 0},
                       .b = {Space::L0B, 0},
@@ -45,7 +45,7 @@ void RaceMmad(DataType type, bool scaled, const Task& peer)
     const auto accumulate = [&] {
         for (int64_t step = 0; step < steps; ++step) {
             mmad.start = step == 0 ? isa::Mmad::Start::Zero : isa::Mmad::Start::Accumulate;
-            exec::Execute(context, mmad);
+            units::Execute(context, mmad);
         }
     };
     const std::vector<double> seconds = Race({accumulate, peer});

@@ -10,8 +10,8 @@
 #include <fractile/numeric.hpp>
 
 #include "bench/harness.hpp"
-#include "exec/execute.hpp"
-#include "memory/pages.hpp"
+#include "device/memory/pages.hpp"
+#include "device/units/execute.hpp"
 
 namespace fractile::bench {
 namespace {
@@ -59,10 +59,10 @@ public:
             }
         };
         const auto move = [=, this] {
-            const exec::Context context{view_, ArchitectureOf(kDefaultArchitecture), modes,
-                                        CurrentOptions().instructionSet};
+            const units::Context context{view_, ArchitectureOf(kDefaultArchitecture), modes,
+                                         CurrentOptions().instructionSet};
             for (int64_t tile = 0; tile < tiles; ++tile) {
-                exec::Execute(context, make(tile));
+                units::Execute(context, make(tile));
             }
         };
         routes_.push_back({name, bytes, tiles});

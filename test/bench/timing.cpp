@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "bench/example_kernels.hpp"
-#include "driver/process.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::bench {
 namespace {

@@ -156,7 +156,7 @@ def main() -> int:
     if not fractile.is_file():
         parser.error(f"{fractile} does not exist; build it first")
     # The tests of whole programs use this folder and this cache too, so that each example is compiled once.
-    tests = fractile.parents[2] / "test"
+    tests = fractile.parents[3] / "test"
     environment = {"FRACTILE_CACHE_DIR": str(tests / "cache"), **os.environ,
                    "PATH": f"{fractile.parent}{os.pathsep}{os.environ['PATH']}"}
     checker = Checker(ROOT, Shell(tests / "programs" / "work", environment), arguments.update)

@@ -1,7 +1,7 @@
 // Any text is rewritten or refused, and text without the dialect comes back as it was.
-#include "driver/rewrite/editor.hpp"
-#include "driver/rewrite/rewrite.hpp"
 #include "fuzz/target.hpp"
+#include "tools/driver/rewrite/editor.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
 void Fuzz(std::string_view input)
 try {

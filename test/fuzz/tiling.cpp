@@ -4,8 +4,8 @@
 #include <fractile/tiling/rules.hpp>
 
 #include "fuzz/target.hpp"
-#include "tiling/case_file.hpp"
-#include "tiling/describe.hpp"
+#include "lower/tiling/describe.hpp"
+#include "tools/tiling/case_file.hpp"
 
 using namespace fractile;
 

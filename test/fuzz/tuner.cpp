@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "fuzz/target.hpp"
-#include "tune/config_pool.hpp"
+#include "tools/tune/config_pool.hpp"
 
 void Fuzz(std::string_view input)
 try {

@@ -2,7 +2,7 @@
 programs = {}
 
 foreach name : ['dialect', 'habits']
-  words = ['test/driver/programs' / name + '.asc']
+  words = ['test/tools/driver/programs' / name + '.asc']
   programs += {name: {'words': words}}
   # A sanitizer's runtime must come from the compiler that built the library.
   if get_option('b_sanitize') == 'none' and find_program('clang++', required: false).found()
@@ -24,7 +24,7 @@ foreach name : ['object', 'banded', 'static']
 endforeach
 programs += {'matmul-cube-only': {'words': ['test/data/kernels/matmul_cube_only.asc']}}
 programs += {'matmul-mixed': {'words': ['test/data/kernels/matmul_mixed.asc']}}
-programs += {'matmul-habits': {'words': ['test/matmul/habits.asc']}}
+programs += {'matmul-habits': {'words': ['test/lower/matmul/habits.asc']}}
 programs += {'classic-queues-3510': {'words': ['test/data/kernels/classic_queues.asc']}}
 programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues.asc', '--arch', '2201']}}
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
@@ -32,9 +32,9 @@ programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '-
 programs += {'split-k': {'words': ['examples/split_k.asc']}}
 programs += {'attention': {'words': ['examples/attention.asc']}}
 programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
-programs += {'names': {'words': ['test/vector/names.asc']}}
+programs += {'names': {'words': ['test/lower/vector/names.asc']}}
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
-programs += {'names-with-matmul': {'words': ['test/vector/names.asc', '-DWITH_MATMUL']}}
+programs += {'names-with-matmul': {'words': ['test/lower/vector/names.asc', '-DWITH_MATMUL']}}
 programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}
 programs += {'faults': {'words': ['examples/faults.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']

@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ROW = re.compile(r"^\| `((?:include/fractile|src)/\w+)/` \|", re.MULTILINE)
+ROW = re.compile(r"^\| `((?:include/fractile|src)/[\w/]+)/` \|", re.MULTILINE)
 INCLUDE = re.compile(r'^#include (?:<(fractile/[^>]+)>|"([^"]+)")', re.MULTILINE)
 
 
 def folder_of(path: Path) -> str | None:
     """None for an umbrella header, which lies in no folder."""
     parts = path.relative_to(ROOT).parts
-    depth = 3 if parts[0] == "include" else 2
+    depth = 2 if parts[1] == "host" else 3
     return "/".join(parts[:depth]) if len(parts) > depth else None
 
 

@@ -29,7 +29,7 @@ struct PublishedSpeeds {
     double mixedLaunchMicroseconds = 3; // the middle of the published 1 to 5
 };
 
-// Fitted to published kernel times by test/timing/fit, in cycles.
+// Fitted to published kernel times by test/device/timing/fit, in cycles.
 struct FittedSpeeds {
     double start;    // before a core's first instruction
     double issue;    // scalar work for each instruction and each scalar access

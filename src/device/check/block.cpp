@@ -1,5 +1,5 @@
 // Finds the buffer behind an address, and sets it up at its first use.
-#include "check/block.hpp"
+#include "device/check/block.hpp"
 
 namespace fractile::check {
 

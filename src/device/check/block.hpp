@@ -5,9 +5,9 @@
 #include <mutex>
 #include <optional>
 
-#include "check/race/history.hpp"
-#include "check/unwritten/origins.hpp"
-#include "memory/view.hpp"
+#include "device/check/race/history.hpp"
+#include "device/check/unwritten/origins.hpp"
+#include "device/memory/view.hpp"
 
 namespace fractile::check {
 
@@ -20,7 +20,7 @@ struct Buffer {
 
 class Block {
 public:
-    explicit Block(const access::Grid& grid) : races(grid) {}
+    explicit Block(const units::Grid& grid) : races(grid) {}
 
     // Before any core of the block runs.
     void AddCore(CoreKind kind, memory::CoreMemory& memory);

@@ -1,17 +1,17 @@
 // The `bounds`, `capacity` and `alignment` findings.
-#include "check/bounds.hpp"
+#include "device/check/bounds.hpp"
 
 #include <fmt/format.h>
 
 namespace fractile::check {
 namespace {
 
-const char* VerbOf(const access::Access& access) { return access.use == access::Use::Read ? "reads" : "writes"; }
+const char* VerbOf(const units::Access& access) { return access.use == units::Use::Read ? "reads" : "writes"; }
 
 // "Copy writes L0B bytes 0..131071 (its destination)", with offsets counted from `origin`.
-std::string Describe(const char* call, const access::Access& access, uint64_t origin)
+std::string Describe(const char* call, const units::Access& access, uint64_t origin)
 {
-    const access::Range& range = access.range;
+    const units::Range& range = access.range;
     if (range.span == UINT64_MAX) {
         return fmt::format("{} {} a range of {} too large to address (its {})", call, VerbOf(access),
                            NameOf(range.start.space), access.operand);
@@ -21,7 +21,7 @@ std::string Describe(const char* call, const access::Access& access, uint64_t or
                        static_cast<int64_t>(first), static_cast<int64_t>(first + range.span - 1), access.operand);
 }
 
-std::string WhyOutside(const char* call, const access::Access& access, const std::optional<memory::Allocation>& near)
+std::string WhyOutside(const char* call, const units::Access& access, const std::optional<memory::Allocation>& near)
 {
     if (!near) {
         return fmt::format("{} {} {} bytes at {} (its {}), which no GM allocation holds; pass memory from aclrtMalloc",
@@ -40,9 +40,9 @@ std::string WhyOutside(const char* call, const access::Access& access, const std
 
 } // namespace
 
-bool Bounds::AllowsInGm(const char* call, const report::Site* site, const access::Access& access)
+bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units::Access& access)
 {
-    const access::Range& range = access.range;
+    const units::Range& range = access.range;
     for (const memory::Allocation& allocation : recent_) {
         if (allocation.Holds(range.start.offset, range.span)) {
             return true;
@@ -57,9 +57,9 @@ bool Bounds::AllowsInGm(const char* call, const report::Site* site, const access
     return false;
 }
 
-bool Bounds::Allows(const char* call, const report::Site* site, const access::Access& access)
+bool Bounds::Allows(const char* call, const report::Site* site, const units::Access& access)
 {
-    const access::Range& range = access.range;
+    const units::Range& range = access.range;
     const Space space = range.start.space;
     if (const uint64_t excess = range.start.offset & (access.alignment - 1); excess != 0) {
         const std::string where =

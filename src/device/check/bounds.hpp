@@ -5,9 +5,9 @@
 
 #include <fractile/arch/table.hpp>
 
-#include "access/footprint.hpp"
-#include "memory/global_memory.hpp"
-#include "report/drafts.hpp"
+#include "device/memory/global_memory.hpp"
+#include "device/report/drafts.hpp"
+#include "device/units/footprint.hpp"
 
 namespace fractile::check {
 
@@ -16,10 +16,10 @@ public:
     Bounds(const Architecture& architecture, report::Drafts& drafts) : architecture_(architecture), drafts_(drafts) {}
 
     // False if the access must not be carried out. A misaligned one is reported, but harmless here.
-    bool Allows(const char* call, const report::Site* site, const access::Access& access);
+    bool Allows(const char* call, const report::Site* site, const units::Access& access);
 
 private:
-    bool AllowsInGm(const char* call, const report::Site* site, const access::Access& access);
+    bool AllowsInGm(const char* call, const report::Site* site, const units::Access& access);
 
     const Architecture& architecture_;
     report::Drafts& drafts_;

@@ -1,5 +1,5 @@
 // Joins vector clocks.
-#include "check/clock.hpp"
+#include "device/check/clock.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 // Turns what a core does into touches and flows.
-#include "check/core_checker.hpp"
+#include "device/check/core_checker.hpp"
 
 #include <cstring>
 #include <string_view>
 
-#include "check/unwritten/flow.hpp"
+#include "device/check/unwritten/flow.hpp"
 
 namespace fractile::check {
 namespace {
@@ -12,9 +12,9 @@ namespace {
 // A reference that is still unchanged after this many later ones counts as a read.
 constexpr size_t kMostUnsettled = 256;
 
-Effect EffectOf(const access::Operation& operation, const access::Access& access)
+Effect EffectOf(const units::Operation& operation, const units::Access& access)
 {
-    if (access.use == access::Use::Read) {
+    if (access.use == units::Use::Read) {
         return Effect::Read;
     }
     if (access.range.start.space == Space::GM && operation.modes.atomic != isa::Atomic::None) {
@@ -28,7 +28,7 @@ Effect EffectOf(const access::Operation& operation, const access::Access& access
 
 uint64_t Mix(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x9E3779B97F4A7C15 + 1; }
 
-uint64_t HashOf(const access::Range& range, const memory::View& view)
+uint64_t HashOf(const units::Range& range, const memory::View& view)
 {
     uint64_t hash = 0;
     range.ForEachRun([&](uint64_t offset) {
@@ -40,8 +40,7 @@ uint64_t HashOf(const access::Range& range, const memory::View& view)
 
 } // namespace
 
-CoreChecker::CoreChecker(const access::Grid& grid, uint32_t core, Block& block, bool followsData,
-                         report::Drafts& drafts)
+CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
     : order(core), pairing(drafts), core_(core), block_(block), sharesBlock_(grid.CoresPerBlock() > 1),
       hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2), followsData_(followsData),
       drafts_(drafts), gmRaces_(grid)
@@ -79,11 +78,11 @@ void CoreChecker::Digest(const Touch& store, uint64_t values)
     digest = Mix(Mix(Mix(digest, store.range.start.offset), store.range.span), values);
 }
 
-void CoreChecker::Runs(const access::Operation& operation, Tick tick, const access::Footprint& footprint,
-                       const exec::Context& context)
+void CoreChecker::Runs(const units::Operation& operation, Tick tick, const units::Footprint& footprint,
+                       const units::Context& context)
 {
     const std::unique_lock lock = LockBlock();
-    for (const access::Access& access : footprint) {
+    for (const units::Access& access : footprint) {
         const Touch touch{
             access.range, tick, operation.site, operation.call, core_, operation.pipe, EffectOf(operation, access)};
         Record(touch, context.memory);
@@ -100,8 +99,8 @@ void CoreChecker::Runs(const access::Operation& operation, Tick tick, const acce
     }
 }
 
-void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const access::Range& range, ScalarUse use,
-                               bool compilerSynchronised, const exec::Context& context)
+void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
+                               bool compilerSynchronised, const units::Context& context)
 {
     if (unsettled_.size() == kMostUnsettled) {
         SettleOldest(1);
@@ -123,7 +122,7 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
 void CoreChecker::Settle(Unsettled& access)
 {
     auto& [touch, use, context, before] = access;
-    const access::Range& range = touch.range;
+    const units::Range& range = touch.range;
     const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), context.memory.At(range.start),
                                                                     std::min(range.bytes, kWatchedBytes)) != 0;
     touch.effect = changed || use == ScalarUse::Write ? Effect::Write : Effect::Read;

@@ -6,27 +6,27 @@
 
 #include <fractile/runtime/core.hpp>
 
-#include "check/block.hpp"
-#include "check/race/between_cores.hpp"
-#include "check/rules/counter_depth.hpp"
-#include "check/rules/pairing.hpp"
-#include "exec/execute.hpp"
-#include "memory/global_memory.hpp"
+#include "device/check/block.hpp"
+#include "device/check/race/between_cores.hpp"
+#include "device/check/rules/counter_depth.hpp"
+#include "device/check/rules/pairing.hpp"
+#include "device/memory/global_memory.hpp"
+#include "device/units/execute.hpp"
 
 namespace fractile::check {
 
 class CoreChecker {
 public:
     // Without `followsData` the instructions move nothing, so there are no values to follow.
-    CoreChecker(const access::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts);
+    CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts);
 
     // Before the instruction changes any memory.
-    void Runs(const access::Operation& operation, Tick tick, const access::Footprint& footprint,
-              const exec::Context& context);
+    void Runs(const units::Operation& operation, Tick tick, const units::Footprint& footprint,
+              const units::Context& context);
 
     // `context.memory` must outlive the core.
-    void ScalarAccess(const char* call, const report::Site* site, const access::Range& range, ScalarUse use,
-                      bool compilerSynchronised, const exec::Context& context);
+    void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
+                      bool compilerSynchronised, const units::Context& context);
 
     // Decides whether each reference handed out so far was read or written. Due before anything else changes memory.
     void SettleScalarAccesses()
@@ -51,7 +51,7 @@ private:
     struct Unsettled {
         Touch touch;
         ScalarUse use;
-        exec::Context context;
+        units::Context context;
         std::array<uint8_t, kWatchedBytes> before;
     };
 

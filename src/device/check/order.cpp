@@ -1,5 +1,5 @@
 // Passes knowledge between pipes.
-#include "check/order.hpp"
+#include "device/check/order.hpp"
 
 #include <algorithm>
 

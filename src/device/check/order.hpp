@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "check/clock.hpp"
+#include "device/check/clock.hpp"
 
 namespace fractile::check {
 

@@ -1,5 +1,5 @@
 // A core's life, and the instructions that its scalar code issues.
-#include "device/core.hpp"
+#include "device/cores/core.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +38,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
                              : nullptr),
       pipes_(launch, index, checker_.get(), drafts_)
 {
-    const access::Grid& grid = launch.grid;
+    const units::Grid& grid = launch.grid;
     architecture = &grid.architecture;
     kind = grid.KindOf(index);
     block = grid.BlockOf(index);
@@ -101,12 +101,12 @@ void Core::Stop(FindingKind findingKind, std::string text)
     throw Stopped{};
 }
 
-void Core::IssueData(const access::Operation& operation, const access::Footprint& footprint)
+void Core::IssueData(const units::Operation& operation, const units::Footprint& footprint)
 {
     EndPolling();
     bool inBounds = true;
     bool l0cInBounds = true;
-    for (const access::Access& access : footprint) {
+    for (const units::Access& access : footprint) {
         const bool allowed = bounds_.Allows(operation.call, operation.site, access);
         inBounds = inBounds && allowed;
         l0cInBounds = l0cInBounds && (allowed || access.range.start.space != Space::L0C);
@@ -117,7 +117,7 @@ void Core::IssueData(const access::Operation& operation, const access::Footprint
     }
 }
 
-void Core::IssueOn(Pipe pipe, const char* call, const access::Instruction& instruction)
+void Core::IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction)
 {
     if (Has(pipe) && !IsAbandoned()) {
         pipes_.IssueSync({instruction, call, Site(), pipe, modes});
@@ -188,10 +188,10 @@ void Core::Issue(const char* call, const isa::SyncAll& barrier)
 void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use,
                    bool compilerSynchronised)
 {
-    const access::Range range = access::Range::Of(address, bytes);
+    const units::Range range = units::Range::Of(address, bytes);
     const report::Site* site = Site();
     if (!bounds_.Allows(call, site,
-                        {range, use == ScalarUse::Write ? access::Use::Write : access::Use::Read, "element"})) {
+                        {range, use == ScalarUse::Write ? units::Use::Write : units::Use::Read, "element"})) {
         const size_t words = DivideUp(bytes, sizeof(uint64_t));
         if (scratch_.empty() || scratch_.back().size() < words) {
             scratch_.emplace_back(words);

@@ -5,9 +5,9 @@
 
 #include <fractile/runtime/core.hpp>
 
-#include "check/bounds.hpp"
-#include "device/pipes.hpp"
-#include "device/poll_watch.hpp"
+#include "device/check/bounds.hpp"
+#include "device/cores/poll_watch.hpp"
+#include "device/pipes/pipes.hpp"
 
 namespace fractile::device {
 
@@ -20,12 +20,12 @@ public:
     // Returns an exception of the user's own that left the kernel.
     std::exception_ptr Run(const detail::StagedKernel& kernel);
 
-    template <access::DataInstruction Data>
+    template <units::DataInstruction Data>
     void Issue(const char* call, const Data& data)
     {
-        const access::Route route = access::RouteOf(data);
+        const units::Route route = units::RouteOf(data);
         if (Accepts(route.issuer)) {
-            const access::Footprint footprint = access::FootprintOf(data);
+            const units::Footprint footprint = units::FootprintOf(data);
             if (!footprint.IsEmpty()) {
                 IssueData({data, call, Site(), route.pipe, modes}, footprint);
             }
@@ -59,8 +59,8 @@ private:
     const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
     const report::Site* Site() const { return report::CaptureSite(outermostFrame_); }
 
-    void IssueData(const access::Operation& operation, const access::Footprint& footprint);
-    void IssueOn(Pipe pipe, const char* call, const access::Instruction& instruction);
+    void IssueData(const units::Operation& operation, const units::Footprint& footprint);
+    void IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     void CountRepeatedRead(const char* call);
     void EndPolling();

@@ -8,8 +8,8 @@
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/sync.hpp>
 
-#include "device/core.hpp"
-#include "report/publish.hpp"
+#include "device/cores/core.hpp"
+#include "device/report/publish.hpp"
 
 __thread int64_t block_idx = 0;
 __thread int64_t block_num = 0;

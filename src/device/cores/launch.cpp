@@ -1,10 +1,10 @@
 // Gives each core its memories, and gathers what the cores found.
-#include "device/launch.hpp"
+#include "device/cores/launch.hpp"
 
 #include <fractile/numeric/integer.hpp>
 
-#include "device/core.hpp"
-#include "report/publish.hpp"
+#include "device/cores/core.hpp"
+#include "device/report/publish.hpp"
 
 namespace fractile::device {
 
@@ -118,7 +118,7 @@ uint64_t Launch::OffsetOfArray(Space space, const void* declaration, uint64_t by
 {
     const std::lock_guard lock(mutex_);
     uint64_t& end = arrayEnds_[static_cast<size_t>(space)];
-    const auto [found, isNew] = arrayOffsets_.try_emplace(declaration, RoundUp(end, access::AlignmentOf(space)));
+    const auto [found, isNew] = arrayOffsets_.try_emplace(declaration, RoundUp(end, units::AlignmentOf(space)));
     if (isNew) {
         end = found->second + bytes;
     }

@@ -9,13 +9,13 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "check/block.hpp"
-#include "check/race/between_cores.hpp"
-#include "device/cross_core.hpp"
-#include "device/profiling.hpp"
-#include "device/scheduler.hpp"
-#include "memory/core_memory.hpp"
-#include "report/drafts.hpp"
+#include "device/check/block.hpp"
+#include "device/check/race/between_cores.hpp"
+#include "device/cores/profiling.hpp"
+#include "device/memory/core_memory.hpp"
+#include "device/pipes/cross_core.hpp"
+#include "device/pipes/scheduler.hpp"
+#include "device/report/drafts.hpp"
 
 namespace fractile::device {
 
@@ -44,7 +44,7 @@ public:
     uint64_t OffsetOfArray(Space space, const void* declaration, uint64_t bytes);
 
     const Options options;
-    const access::Grid grid;
+    const units::Grid grid;
     Scheduler scheduler;
     CrossCore crossCore;
     const std::unique_ptr<timing::Recording> recording; // null unless time is estimated

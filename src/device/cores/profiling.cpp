@@ -1,5 +1,5 @@
 // Replays each launch as it ends, and keeps the program's timeline until it exits.
-#include "device/profiling.hpp"
+#include "device/cores/profiling.hpp"
 
 #include <strings.h>
 
@@ -10,9 +10,9 @@
 
 #include <fmt/format.h>
 
-#include "report/output_file.hpp"
-#include "timing/profile.hpp"
-#include "timing/timeline.hpp"
+#include "device/report/output_file.hpp"
+#include "device/timing/profile.hpp"
+#include "device/timing/timeline.hpp"
 
 namespace fractile::device {
 namespace {
@@ -57,7 +57,7 @@ Options OptionsOfLaunch()
                                                         : CurrentOptions();
 }
 
-std::unique_ptr<timing::Recording> StartRecording(const access::Grid& grid, const Options& options)
+std::unique_ptr<timing::Recording> StartRecording(const units::Grid& grid, const Options& options)
 {
     if (const timing::RecordingRequest* request = timing::CurrentRecordingRequest()) {
         return std::make_unique<timing::Recording>(grid, request->detail);

@@ -5,7 +5,7 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "timing/recording.hpp"
+#include "device/timing/recording.hpp"
 
 namespace fractile::device {
 
@@ -13,7 +13,7 @@ namespace fractile::device {
 Options OptionsOfLaunch();
 
 // Null unless the options ask for an estimate.
-std::unique_ptr<timing::Recording> StartRecording(const access::Grid& grid, const Options& options);
+std::unique_ptr<timing::Recording> StartRecording(const units::Grid& grid, const Options& options);
 
 // After the last core has ended. Reports as the options ask, and returns the launch's modelled duration in seconds.
 double FinishRecording(timing::Recording&& recording, const Options& options);

@@ -1,5 +1,5 @@
 // Lays a core's buffers out in one pooled arena.
-#include "memory/core_memory.hpp"
+#include "device/memory/core_memory.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -8,7 +8,7 @@
 
 #include <fractile/runtime/core.hpp>
 
-#include "memory/pages.hpp"
+#include "device/memory/pages.hpp"
 
 namespace fractile::memory {
 namespace {

@@ -1,5 +1,5 @@
 // A table of allocations, each in a mapping of its own.
-#include "memory/global_memory.hpp"
+#include "device/memory/global_memory.hpp"
 
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "memory/pages.hpp"
+#include "device/memory/pages.hpp"
 
 namespace fractile::memory {
 namespace {

@@ -1,5 +1,5 @@
 // Aligned anonymous mappings.
-#include "memory/pages.hpp"
+#include "device/memory/pages.hpp"
 
 #include <sys/mman.h>
 

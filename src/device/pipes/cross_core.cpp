@@ -1,11 +1,11 @@
 // Who hears a cross-core flag, and when.
-#include "device/cross_core.hpp"
+#include "device/pipes/cross_core.hpp"
 
 #include <numeric>
 
 #include <fmt/format.h>
 
-#include "check/rules/counter_depth.hpp"
+#include "device/check/rules/counter_depth.hpp"
 
 namespace fractile::device {
 namespace {

@@ -11,9 +11,9 @@
 
 #include <fractile/isa/sync.hpp>
 
-#include "access/grid.hpp"
-#include "device/signal.hpp"
-#include "report/drafts.hpp"
+#include "device/pipes/signal.hpp"
+#include "device/report/drafts.hpp"
+#include "device/units/grid.hpp"
 
 namespace fractile::device {
 
@@ -26,7 +26,7 @@ public:
     // The sets that together raised a counter by one.
     using Arrival = std::shared_ptr<const std::vector<Signal>>;
 
-    explicit CrossCore(const access::Grid& grid) : grid_(grid) {}
+    explicit CrossCore(const units::Grid& grid) : grid_(grid) {}
 
     // Why this core may not use this flag; empty if it may.
     std::string Objection(uint32_t core, const isa::CrossCoreFlag& flag) const;
@@ -55,7 +55,7 @@ private:
     Meeting MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const;
     std::vector<uint32_t> CoresOf(CoreKind kind, uint32_t firstBlock, uint32_t blocks) const;
 
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     std::mutex mutex_;
     std::map<std::tuple<uint8_t, uint32_t, uint32_t>, std::map<uint32_t, std::deque<Signal>>>
         early_;                                                             // by mode, first sender and counter

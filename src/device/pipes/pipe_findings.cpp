@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include "device/pipes.hpp"
+#include "device/pipes/pipes.hpp"
 
 namespace fractile::device {
 
 std::string Pipes::AwaitedBy(const Entry& entry) const
 {
-    const access::Instruction& instruction = entry.operation.instruction;
+    const units::Instruction& instruction = entry.operation.instruction;
     if (const auto* flag = std::get_if<isa::WaitFlag>(&instruction)) {
         return fmt::format("SetFlag<HardEvent::{}_{}>({})", NameOf(flag->from), NameOf(flag->to), flag->id);
     }
@@ -20,7 +20,7 @@ std::string Pipes::AwaitedBy(const Entry& entry) const
         if (flag->mode == isa::kPartnerMode) {
             return "the block's other vector core, which shares the product, to make the same call";
         }
-        const access::Grid& grid = launch_.grid;
+        const units::Grid& grid = launch_.grid;
         const std::string rounds =
             grid.blocks <= grid.BlocksAtOnce()
                 ? ""

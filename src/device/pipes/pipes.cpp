@@ -1,10 +1,10 @@
 // Queues operations, and runs each when what it waits for has happened.
-#include "device/pipes.hpp"
+#include "device/pipes/pipes.hpp"
 
 #include <algorithm>
 
-#include "access/overlap.hpp"
-#include "exec/execute.hpp"
+#include "device/units/execute.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::device {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t kQueueDepth = 4096;
 
 } // namespace
 
-Pipes::Entry Pipes::Record(const access::Operation& operation, const access::Footprint* footprint)
+Pipes::Entry Pipes::Record(const units::Operation& operation, const units::Footprint* footprint)
 {
     if (launch_.recording) {
         launch_.recording->Add(core_, operation, footprint);
@@ -29,7 +29,7 @@ Pipes::Entry Pipes::Record(const access::Operation& operation, const access::Foo
     return {operation, lastTick_};
 }
 
-void Pipes::IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
+void Pipes::IssueData(const units::Operation& operation, const units::Footprint& footprint, const memory::View& view,
                       bool executes)
 {
     Entry entry = Record(operation, &footprint);
@@ -47,7 +47,7 @@ void Pipes::IssueData(const access::Operation& operation, const access::Footprin
     Submit(std::move(entry));
 }
 
-void Pipes::IssueSync(const access::Operation& operation)
+void Pipes::IssueSync(const units::Operation& operation)
 {
     if (checker_ != nullptr) {
         checker_->pairing.Issued(operation);
@@ -62,7 +62,7 @@ void Pipes::IssueSync(const access::Operation& operation)
     Enqueue(operation);
 }
 
-void Pipes::Enqueue(const access::Operation& operation)
+void Pipes::Enqueue(const units::Operation& operation)
 {
     Entry entry = Record(operation, nullptr);
     if (const auto* lock = std::get_if<isa::Lock>(&operation.instruction)) {
@@ -120,7 +120,7 @@ void Pipes::StallUntil(Condition&& condition)
     }
 }
 
-void Pipes::Drain(const access::Operation& barrier)
+void Pipes::Drain(const units::Operation& barrier)
 {
     const Entry entry = Record(barrier, nullptr);
     StallUntil([&] { return queued_ == 0; });
@@ -139,13 +139,13 @@ void Pipes::DrainAtEnd()
     }
 }
 
-void Pipes::AwaitAccessesTo(const access::Range& range, bool readsToo)
+void Pipes::AwaitAccessesTo(const units::Range& range, bool readsToo)
 {
     const auto touches = [&]<class Data>(const Data& data) {
-        if constexpr (access::DataInstruction<Data>) {
-            return std::ranges::any_of(access::FootprintOf(data), [&](const access::Access& access) {
-                return (readsToo || access.use != access::Use::Read) && access.range.start.space == range.start.space &&
-                       access::Overlap(access.range, range);
+        if constexpr (units::DataInstruction<Data>) {
+            return std::ranges::any_of(units::FootprintOf(data), [&](const units::Access& access) {
+                return (readsToo || access.use != units::Use::Read) && access.range.start.space == range.start.space &&
+                       units::Overlap(access.range, range);
             });
         }
         return false;
@@ -189,7 +189,7 @@ void Pipes::Acquire(const Entry& entry, const Signal& signal)
     }
 }
 
-template <access::DataInstruction Data>
+template <units::DataInstruction Data>
 bool Pipes::TryRun(const Entry& entry, const Data& data)
 {
     if (entry.unitFlag) {
@@ -199,15 +199,15 @@ bool Pipes::TryRun(const Entry& entry, const Data& data)
         unitFlags_.AcquireAll(*entry.unitFlag, [&](const Signal& signal) { Acquire(entry, signal); });
     }
     if (entry.view != nullptr) {
-        const exec::Context context{*entry.view, launch_.grid.architecture, entry.operation.modes,
-                                    launch_.options.instructionSet};
+        const units::Context context{*entry.view, launch_.grid.architecture, entry.operation.modes,
+                                     launch_.options.instructionSet};
         if (checker_ != nullptr && freshFootprint_ != nullptr) {
             checker_->Runs(entry.operation, entry.tick, *freshFootprint_, context);
         } else if (checker_ != nullptr) {
-            checker_->Runs(entry.operation, entry.tick, access::FootprintOf(data), context);
+            checker_->Runs(entry.operation, entry.tick, units::FootprintOf(data), context);
         }
         if (!launch_.options.timingOnly) {
-            exec::Execute(context, data);
+            units::Execute(context, data);
         }
     }
     if (entry.unitFlag && entry.unitFlag->handsOver) {

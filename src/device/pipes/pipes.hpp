@@ -6,11 +6,11 @@
 #include <memory>
 #include <unordered_map>
 
-#include "access/operation.hpp"
-#include "check/core_checker.hpp"
-#include "device/launch.hpp"
-#include "device/unit_flags.hpp"
-#include "memory/view.hpp"
+#include "device/check/core_checker.hpp"
+#include "device/cores/launch.hpp"
+#include "device/memory/view.hpp"
+#include "device/pipes/unit_flags.hpp"
+#include "device/units/operation.hpp"
 
 namespace fractile::device {
 
@@ -23,19 +23,19 @@ public:
     }
 
     // `footprint` has passed the bounds check if `executes`; otherwise only the operation's unit flag takes effect.
-    void IssueData(const access::Operation& operation, const access::Footprint& footprint, const memory::View& view,
+    void IssueData(const units::Operation& operation, const units::Footprint& footprint, const memory::View& view,
                    bool executes);
-    void IssueSync(const access::Operation& operation);
+    void IssueSync(const units::Operation& operation);
 
     // Runs whatever has become ready.
     void Advance();
 
     // Stalls scalar code until every pipe is idle.
-    void Drain(const access::Operation& barrier);
+    void Drain(const units::Operation& barrier);
     void DrainAtEnd();
 
     // Stalls scalar code until no queued instruction writes `range`, or reads it if `readsToo`.
-    void AwaitAccessesTo(const access::Range& range, bool readsToo);
+    void AwaitAccessesTo(const units::Range& range, bool readsToo);
 
     // After a deadlock or a refusal, the kernel runs on to its end and nothing that it issues has any effect.
     bool IsAbandoned() const { return abandoned_; }
@@ -59,9 +59,9 @@ private:
 
     struct Entry {
         // As an aggregate, each would first be cleared whole.
-        Entry(const access::Operation& issued, check::Tick issuedAt) : operation(issued), tick(issuedAt) {}
+        Entry(const units::Operation& issued, check::Tick issuedAt) : operation(issued), tick(issuedAt) {}
 
-        access::Operation operation;
+        units::Operation operation;
         check::Tick tick;
         const memory::View* view = nullptr; // null if the data is not to be moved
         std::optional<UnitFlags::Use> unitFlag;
@@ -70,11 +70,11 @@ private:
         uint32_t Event() const { return static_cast<uint32_t>(tick - 1); }
     };
 
-    void Enqueue(const access::Operation& operation);
-    Entry Record(const access::Operation& operation, const access::Footprint* footprint);
+    void Enqueue(const units::Operation& operation);
+    Entry Record(const units::Operation& operation, const units::Footprint* footprint);
     void Submit(Entry&& entry);
     bool TryRun(const Entry& entry);
-    template <access::DataInstruction Data>
+    template <units::DataInstruction Data>
     bool TryRun(const Entry& entry, const Data& data);
     bool TryRun(const Entry& entry, const isa::SetFlag& flag);
     bool TryRun(const Entry& entry, const isa::WaitFlag& flag);
@@ -110,7 +110,7 @@ private:
     std::vector<std::unique_ptr<FlagState>> flags_; // each made at its first use
     std::unordered_map<uint8_t, MutexState> mutexes_;
     UnitFlags unitFlags_;
-    const access::Footprint* freshFootprint_ =
+    const units::Footprint* freshFootprint_ =
         nullptr; // of the instruction that is being issued, to save working it out again
 };
 

@@ -1,13 +1,13 @@
 // Hands out turns, and notices when no core can take one.
-#include "device/scheduler.hpp"
+#include "device/pipes/scheduler.hpp"
 
 #include <algorithm>
 
-#include "device/thread_pool.hpp"
+#include "device/pipes/thread_pool.hpp"
 
 namespace fractile::device {
 
-Scheduler::Scheduler(const access::Grid& grid, uint32_t threads, std::function<void(uint32_t)> runCore)
+Scheduler::Scheduler(const units::Grid& grid, uint32_t threads, std::function<void(uint32_t)> runCore)
     : grid_(grid), threads_(std::max(threads, 1U)), runCore_(std::move(runCore))
 {
 }

@@ -8,13 +8,13 @@
 #include <mutex>
 #include <optional>
 
-#include "access/grid.hpp"
+#include "device/units/grid.hpp"
 
 namespace fractile::device {
 
 class Scheduler {
 public:
-    Scheduler(const access::Grid& grid, uint32_t threads, std::function<void(uint32_t core)> runCore);
+    Scheduler(const units::Grid& grid, uint32_t threads, std::function<void(uint32_t core)> runCore);
 
     // Starts on the calling thread, and returns when every core has ended.
     void Run();
@@ -46,7 +46,7 @@ private:
     void Dispatch();
     void Suspend(std::unique_lock<std::mutex>& lock, LiveCore& core);
 
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     uint32_t threads_;
     std::function<void(uint32_t)> runCore_;
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "check/clock.hpp"
-#include "report/site.hpp"
+#include "device/check/clock.hpp"
+#include "device/report/site.hpp"
 
 namespace fractile::device {
 

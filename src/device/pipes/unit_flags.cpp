@@ -1,5 +1,5 @@
 // Which blocks an instruction waits for, and what it leaves in them.
-#include "device/unit_flags.hpp"
+#include "device/pipes/unit_flags.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 namespace fractile::device {
 namespace {
 
-void AddBlocks(std::vector<uint16_t>& blocks, const access::Range& range)
+void AddBlocks(std::vector<uint16_t>& blocks, const units::Range& range)
 {
     range.ForEachRun([&](uint64_t start) {
         for (uint64_t block = start / UnitFlags::kBlockBytes; block * UnitFlags::kBlockBytes < start + range.bytes;
@@ -22,26 +22,26 @@ void AddBlocks(std::vector<uint16_t>& blocks, const access::Range& range)
 
 } // namespace
 
-UnitFlags::Use UnitFlags::UseOf(const isa::Mmad& mmad, const access::Footprint& footprint)
+UnitFlags::Use UnitFlags::UseOf(const isa::Mmad& mmad, const units::Footprint& footprint)
 {
     Use use{true, mmad.unitFlag == isa::UnitFlag::HandOver, {}, {}};
     AddBlocks(use.blocks, (footprint.end() - 1)->range);
     return use;
 }
 
-UnitFlags::Use UnitFlags::UseOf(const isa::Fixpipe& copy, const access::Footprint& footprint)
+UnitFlags::Use UnitFlags::UseOf(const isa::Fixpipe& copy, const units::Footprint& footprint)
 {
     Use use{false, copy.unitFlag == isa::UnitFlag::HandOver, {}, {}};
-    for (const access::Access& access : footprint) {
+    for (const units::Access& access : footprint) {
         if (access.range.start.space == Space::L0C) {
             AddBlocks(use.blocks, access.range);
         }
     }
     if (use.handsOver && copy.m % kFractalLines != 0) {
         const int64_t lastRow = (RoundUp(copy.m, kFractalLines) - 1) * copy.srcRowStep;
-        AddBlocks(use.padding, access::Range::Of(copy.src + lastRow, 1,
-                                                 {access::Loop{DivideUp(copy.n, kFractalLines), copy.srcStripStep},
-                                                  access::Loop{copy.batches.count, copy.batches.srcStep}}));
+        AddBlocks(use.padding, units::Range::Of(copy.src + lastRow, 1,
+                                                {units::Loop{DivideUp(copy.n, kFractalLines), copy.srcStripStep},
+                                                 units::Loop{copy.batches.count, copy.batches.srcStep}}));
     }
     return use;
 }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "access/footprint.hpp"
-#include "device/signal.hpp"
+#include "device/pipes/signal.hpp"
+#include "device/units/footprint.hpp"
 
 namespace fractile::device {
 
@@ -23,8 +23,8 @@ public:
     };
 
     // `footprint` lies within L0C.
-    static Use UseOf(const isa::Mmad& mmad, const access::Footprint& footprint);
-    static Use UseOf(const isa::Fixpipe& copy, const access::Footprint& footprint);
+    static Use UseOf(const isa::Mmad& mmad, const units::Footprint& footprint);
+    static Use UseOf(const isa::Fixpipe& copy, const units::Footprint& footprint);
 
     // The first block that the instruction must still wait for.
     std::optional<uint32_t> Obstacle(const Use& use) const;

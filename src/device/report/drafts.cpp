@@ -1,5 +1,5 @@
 // Merges repeats of a mistake.
-#include "report/drafts.hpp"
+#include "device/report/drafts.hpp"
 
 #include <cctype>
 

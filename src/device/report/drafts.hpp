@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "report/site.hpp"
+#include "device/report/site.hpp"
 
 namespace fractile::report {
 

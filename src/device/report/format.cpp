@@ -1,5 +1,5 @@
 // Findings as text that editors parse, and as JSON.
-#include "report/format.hpp"
+#include "device/report/format.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // Writes beside the file, and then renames.
-#include "report/output_file.hpp"
+#include "device/report/output_file.hpp"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // Gives findings their source lines, and delivers each once per line and kind.
-#include "report/publish.hpp"
+#include "device/report/publish.hpp"
 
 #include <algorithm>
 #include <cstdio>

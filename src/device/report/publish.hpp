@@ -1,7 +1,7 @@
 // Where findings end up: a FindingCapture, or standard error and the program's exit status.
 #pragma once
 
-#include "report/drafts.hpp"
+#include "device/report/drafts.hpp"
 
 namespace fractile::report {
 

@@ -1,5 +1,5 @@
 // Captures and interns chains of return addresses.
-#include "report/site.hpp"
+#include "device/report/site.hpp"
 
 #include <execinfo.h>
 

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "report/site.hpp"
+#include "device/report/site.hpp"
 
 namespace fractile::report {
 namespace {

@@ -1,5 +1,5 @@
 // Escapes markup, and replaces what no XML parser would take.
-#include "report/xml.hpp"
+#include "device/report/xml.hpp"
 
 #include <nlohmann/json.hpp>
 

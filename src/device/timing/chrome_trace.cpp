@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "timing/timeline.hpp"
+#include "device/timing/timeline.hpp"
 
 namespace fractile::timing {
 namespace {

@@ -1,5 +1,5 @@
 // The rates of the cube and of the on-chip paths, and the requests that a transfer makes.
-#include "timing/costs.hpp"
+#include "device/timing/costs.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -30,7 +30,7 @@ uint32_t FixpipeRate(const isa::Fixpipe& copy, const PublishedSpeeds& speeds)
            (gathers ? 4 : 1);
 }
 
-uint32_t RateInto(Space space, const access::Operation& operation, const PublishedSpeeds& speeds)
+uint32_t RateInto(Space space, const units::Operation& operation, const PublishedSpeeds& speeds)
 {
     switch (space) {
     case Space::L0A: return speeds.l0aRate;
@@ -42,16 +42,15 @@ uint32_t RateInto(Space space, const access::Operation& operation, const Publish
     }
 }
 
-uint64_t MoveCycles(const access::Operation& operation, const access::Footprint& footprint,
-                    const PublishedSpeeds& speeds)
+uint64_t MoveCycles(const units::Operation& operation, const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
     uint64_t written = 0;
     uint64_t widestOperand = 0;
     Space destination = Space::UB;
-    for (const access::Access& access : footprint) {
+    for (const units::Access& access : footprint) {
         const uint64_t bytes = access.range.TotalBytes();
         widestOperand = std::max(widestOperand, bytes);
-        if (access.use != access::Use::Read) {
+        if (access.use != units::Use::Read) {
             written += bytes;
             destination = access.range.start.space;
         }
@@ -65,7 +64,7 @@ uint64_t MoveCycles(const access::Operation& operation, const access::Footprint&
 
 } // namespace
 
-uint64_t OnChipCycles(const access::Operation& operation, const access::Footprint& footprint,
+uint64_t OnChipCycles(const units::Operation& operation, const units::Footprint& footprint,
                       const PublishedSpeeds& speeds)
 {
     const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction);
@@ -79,11 +78,11 @@ double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const Publis
            (kFractalLines * kFractalLines * DepthPerCycle(mmad, modes, speeds));
 }
 
-Transfer TransferOf(const access::Range& range, const PublishedSpeeds& speeds)
+Transfer TransferOf(const units::Range& range, const PublishedSpeeds& speeds)
 {
     // Where a row starts within a line repeats with a short period, so one period stands for all the rows.
     const uint64_t line = speeds.l2LineBytes;
-    const access::Loop& rows = range.loops[0];
+    const units::Loop& rows = range.loops[0];
     const uint64_t period = line >> std::countr_zero(static_cast<uint64_t>(rows.step) | line);
     const uint64_t sampled = std::min(rows.count, period);
     const int lineBits = std::countr_zero(line);

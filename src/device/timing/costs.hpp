@@ -1,18 +1,18 @@
 // What one instruction costs its core, by the published rates.
 #pragma once
 
-#include "timing/recording.hpp"
+#include "device/timing/recording.hpp"
 
 namespace fractile::timing {
 
 // For an instruction that does not touch GM.
-uint64_t OnChipCycles(const access::Operation& operation, const access::Footprint& footprint,
+uint64_t OnChipCycles(const units::Operation& operation, const units::Footprint& footprint,
                       const PublishedSpeeds& speeds);
 
 // The time that the product's own multiply-adds would take on a cube that never idles.
 double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const PublishedSpeeds& speeds);
 
 // Counts the requests that the rows of a range in GM make of L2.
-Transfer TransferOf(const access::Range& range, const PublishedSpeeds& speeds);
+Transfer TransferOf(const units::Range& range, const PublishedSpeeds& speeds);
 
 } // namespace fractile::timing

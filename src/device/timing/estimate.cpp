@@ -1,5 +1,5 @@
 // Sums a schedule up, and records launches for the tuner and the planner.
-#include "timing/estimate.hpp"
+#include "device/timing/estimate.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -24,7 +24,7 @@ private:
     RecordingRequest* outer_;
 };
 
-CoreTimes TimesOf(CoreKind kind, const access::Grid& grid, const Schedule& schedule)
+CoreTimes TimesOf(CoreKind kind, const units::Grid& grid, const Schedule& schedule)
 {
     const double clock = SpeedsOf(grid.architecture).published.cyclesPerMicrosecond;
     CoreTimes times{.cores = std::min(grid.blocks, grid.BlocksAtOnce()) * grid.PerBlock(kind)};

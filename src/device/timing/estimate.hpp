@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "timing/replay.hpp"
+#include "device/timing/replay.hpp"
 
 namespace fractile::timing {
 

@@ -1,5 +1,5 @@
 // Tracks which lines L2 holds, and queues transfers on the two shared channels.
-#include "timing/memory_system.hpp"
+#include "device/timing/memory_system.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -41,7 +41,7 @@ uint32_t& MemorySystem::FillOfLine(uint64_t line)
 }
 
 // Lines that are absent join the next fill.
-MemorySystem::Lookup MemorySystem::Admit(const access::Range& range)
+MemorySystem::Lookup MemorySystem::Admit(const units::Range& range)
 {
     // Tiles come and go whole, so one whose two ends and middle row are there is taken to be there.
     const uint64_t first = range.start.offset;

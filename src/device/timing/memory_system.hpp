@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "timing/recording.hpp"
+#include "device/timing/recording.hpp"
 
 namespace fractile::timing {
 
@@ -44,7 +44,7 @@ private:
     };
 
     uint32_t& FillOfLine(uint64_t line);
-    Lookup Admit(const access::Range& range);
+    Lookup Admit(const units::Range& range);
     uint64_t MakeRoom();
 
     const Speeds& speeds_;

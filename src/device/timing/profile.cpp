@@ -1,5 +1,5 @@
 // Lays an estimate out under the column names of the vendor's profiler, and says what to make of it.
-#include "timing/profile.hpp"
+#include "device/timing/profile.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "timing/source_lines.hpp"
+#include "device/timing/source_lines.hpp"
 
 namespace fractile::timing {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "timing/estimate.hpp"
+#include "device/timing/estimate.hpp"
 
 namespace fractile::timing {
 

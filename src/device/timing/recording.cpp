@@ -1,15 +1,15 @@
 // Turns each operation into an event.
-#include "timing/recording.hpp"
+#include "device/timing/recording.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "timing/costs.hpp"
+#include "device/timing/costs.hpp"
 
 namespace fractile::timing {
 namespace {
 
-bool IsOfLibrary(const access::Instruction& instruction)
+bool IsOfLibrary(const units::Instruction& instruction)
 {
     return std::visit(
         []<class Instruction>(const Instruction& sync) {
@@ -24,12 +24,12 @@ bool IsOfLibrary(const access::Instruction& instruction)
         instruction);
 }
 
-bool IsForCube(const access::Instruction& instruction)
+bool IsForCube(const units::Instruction& instruction)
 {
     return std::visit(
         []<class Instruction>(const Instruction& data) {
-            if constexpr (access::DataInstruction<Instruction>) {
-                return access::RouteOf(data).issuer == CoreKind::Cube;
+            if constexpr (units::DataInstruction<Instruction>) {
+                return units::RouteOf(data).issuer == CoreKind::Cube;
             } else {
                 return false;
             }
@@ -37,13 +37,13 @@ bool IsForCube(const access::Instruction& instruction)
         instruction);
 }
 
-void DescribeData(Event& event, CoreRecording& core, const access::Operation& operation,
-                  const access::Footprint& footprint, const PublishedSpeeds& speeds)
+void DescribeData(Event& event, CoreRecording& core, const units::Operation& operation,
+                  const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
     const auto* inGm =
-        std::ranges::find(footprint, Space::GM, [](const access::Access& access) { return access.range.start.space; });
+        std::ranges::find(footprint, Space::GM, [](const units::Access& access) { return access.range.start.space; });
     if (inGm != footprint.end()) {
-        event.kind = inGm->use == access::Use::Read ? Event::Kind::Load : Event::Kind::Store;
+        event.kind = inGm->use == units::Use::Read ? Event::Kind::Load : Event::Kind::Store;
         event.work = core.transfers.size();
         core.transfers.push_back(TransferOf(inGm->range, speeds));
         return;
@@ -57,7 +57,7 @@ void DescribeData(Event& event, CoreRecording& core, const access::Operation& op
 
 } // namespace
 
-void Recording::Add(uint32_t core, const access::Operation& operation, const access::Footprint* footprint)
+void Recording::Add(uint32_t core, const units::Operation& operation, const units::Footprint* footprint)
 {
     CoreRecording& recorded = cores[core];
     const auto index = static_cast<uint32_t>(recorded.events.size());

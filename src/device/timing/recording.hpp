@@ -7,8 +7,8 @@
 
 #include <fractile/arch/speeds.hpp>
 
-#include "access/grid.hpp"
-#include "access/operation.hpp"
+#include "device/units/grid.hpp"
+#include "device/units/operation.hpp"
 
 namespace fractile::timing {
 
@@ -41,7 +41,7 @@ struct Wait {
 };
 
 struct Transfer {
-    access::Range range; // in GM
+    units::Range range; // in GM
     uint64_t requests;
     uint64_t splitRows;
 };
@@ -73,19 +73,19 @@ class Recording {
 public:
     enum class Detail : uint8_t { TimeOnly, WithOrigins };
 
-    Recording(const access::Grid& launchGrid, Detail detail)
+    Recording(const units::Grid& launchGrid, Detail detail)
         : grid(launchGrid), cores(launchGrid.Cores()), detail_(detail)
     {
     }
 
     // `footprint` is null for synchronisation.
-    void Add(uint32_t core, const access::Operation& operation, const access::Footprint* footprint);
+    void Add(uint32_t core, const units::Operation& operation, const units::Footprint* footprint);
     void AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent);
     void AddScalarAccess(uint32_t core);
 
     bool HasOrigins() const { return detail_ == Detail::WithOrigins; }
 
-    access::Grid grid;
+    units::Grid grid;
     std::vector<CoreRecording> cores;
 
 private:

@@ -1,5 +1,5 @@
 // Each core runs ahead as far as it can alone. Whatever cores share is then handed out in order of time.
-#include "timing/replay.hpp"
+#include "device/timing/replay.hpp"
 
 #include <algorithm>
 #include <queue>
@@ -342,7 +342,7 @@ private:
     }
 
     const Recording& recording_;
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     const PublishedSpeeds published_;
     const FittedSpeeds fitted_;
     MemorySystem memory_;

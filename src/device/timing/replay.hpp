@@ -1,8 +1,8 @@
 // Orders the events of all cores in modelled time.
 #pragma once
 
-#include "timing/memory_system.hpp"
-#include "timing/recording.hpp"
+#include "device/timing/memory_system.hpp"
+#include "device/timing/recording.hpp"
 
 namespace fractile::timing {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "report/site.hpp"
+#include "device/report/site.hpp"
 
 namespace fractile::timing {
 

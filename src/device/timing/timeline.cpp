@@ -1,12 +1,12 @@
 // Picks from a schedule what is worth drawing: work, waits that took time, and what ended them.
-#include "timing/timeline.hpp"
+#include "device/timing/timeline.hpp"
 
 namespace fractile::timing {
 namespace {
 
 constexpr size_t kNoSlice = SIZE_MAX;
 
-Track TrackOf(const access::Grid& grid, const Schedule& schedule, uint32_t core, const Event& event)
+Track TrackOf(const units::Grid& grid, const Schedule& schedule, uint32_t core, const Event& event)
 {
     const uint32_t lane = schedule.cores[core].lane;
     if (event.forCube || grid.KindOf(core) == CoreKind::Cube) {
@@ -48,7 +48,7 @@ std::vector<size_t> Timeline::AddSlices(const Recording& recording, const Schedu
 
 void Timeline::Add(const Recording& recording, const Schedule& schedule, uint32_t mostBlocks)
 {
-    const access::Grid& grid = recording.grid;
+    const units::Grid& grid = recording.grid;
     const double origin = launches.empty() ? 0 : launches.back().end;
     const size_t firstSlice = slices.size();
     std::vector<std::vector<size_t>> sliceOf;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "timing/replay.hpp"
-#include "timing/source_lines.hpp"
+#include "device/timing/replay.hpp"
+#include "device/timing/source_lines.hpp"
 
 namespace fractile::timing {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "report/xml.hpp"
-#include "timing/timeline.hpp"
+#include "device/report/xml.hpp"
+#include "device/timing/timeline.hpp"
 
 namespace fractile::timing {
 namespace {

@@ -8,7 +8,7 @@
 #include <fractile/isa/operands.hpp>
 #include <fractile/numeric/codec.hpp>
 
-namespace fractile::exec {
+namespace fractile::units {
 
 inline uint64_t ReadElement(const uint8_t* array, uint64_t index, uint32_t bits)
 {
@@ -58,4 +58,4 @@ constexpr Saturation SaturationFor(DataType type, bool saturate, const isa::Mode
     return modes.keepFp8NaN ? Saturation::OnKeepingFp8NaN : Saturation::On;
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

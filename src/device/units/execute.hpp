@@ -7,9 +7,9 @@
 #include <fractile/isa/vector.hpp>
 #include <fractile/runtime/options.hpp>
 
-#include "memory/view.hpp"
+#include "device/memory/view.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 
 struct Context {
     const memory::View& memory;
@@ -28,4 +28,4 @@ void Execute(const Context& context, const isa::Mmad& mmad);
 void Execute(const Context& context, const isa::Fixpipe& fixpipe);
 void Execute(const Context& context, const isa::Vector& vector);
 
-} // namespace fractile::exec
+} // namespace fractile::units

@@ -8,7 +8,7 @@
 #include <fractile/isa/moves.hpp>
 #include <fractile/isa/vector.hpp>
 
-namespace fractile::access {
+namespace fractile::units {
 
 struct Loop {
     uint64_t count = 1;
@@ -84,4 +84,4 @@ Footprint FootprintOf(const isa::Mmad& mmad);
 Footprint FootprintOf(const isa::Fixpipe& fixpipe);
 Footprint FootprintOf(const isa::Vector& vector);
 
-} // namespace fractile::access
+} // namespace fractile::units

@@ -5,7 +5,7 @@
 
 #include <fractile/runtime/launch.hpp>
 
-namespace fractile::access {
+namespace fractile::units {
 
 struct Grid {
     Grid(KernelKind kernelKind, uint32_t blockCount, const Architecture& chip)
@@ -49,4 +49,4 @@ struct Grid {
     uint32_t vectorsPerBlock;
 };
 
-} // namespace fractile::access
+} // namespace fractile::units

@@ -1,13 +1,13 @@
 // Guesses each fetch from the step between two earlier ones of its shape.
-#include "exec/lookahead.hpp"
+#include "device/units/lookahead.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 
-#include "exec/moves/lines.hpp"
+#include "device/units/move/lines.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 
 Lookahead& Lookahead::OfThisThread()
 {
@@ -56,4 +56,4 @@ void Lookahead::PrefetchSome()
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

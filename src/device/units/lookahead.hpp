@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace fractile::exec {
+namespace fractile::units {
 
 class Lookahead {
 public:
@@ -42,4 +42,4 @@ private:
     size_t oldest_ = 0;
 };
 
-} // namespace fractile::exec
+} // namespace fractile::units

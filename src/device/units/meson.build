@@ -1,14 +1,27 @@
-subdir('simd')
-subdir('mmad')
+# Only Highway's headers are used.
+highway_dep = dependency('libhwy', version: '>=1.0').partial_dependency(compile_args: true, includes: true)
+library_deps += highway_dep
 
 library_sources += files(
-  'fixpipe/plain.cpp',
+  'cube/fixpipe/plain.cpp',
+  'cube/footprints.cpp',
+  'cube/mmad/product.cpp',
+  'cube/mmad/reference.cpp',
   'lookahead.cpp',
-  'moves/bursts.cpp',
-  'moves/lines.cpp',
-  'moves/plain.cpp',
+  'move/bursts.cpp',
+  'move/footprints.cpp',
+  'move/lines.cpp',
+  'move/plain.cpp',
+  'overlap.cpp',
+  'range.cpp',
+  'simd/instruction_sets.cpp',
   'vector/plain.cpp',
 )
 
 # Highway includes each of these once more for every instruction set.
-separate_library_sources += files('fixpipe/tuned.cpp', 'mmad/mmad.cpp', 'moves/tuned.cpp', 'vector/tuned.cpp')
+separate_library_sources += files(
+  'cube/fixpipe/tuned.cpp',
+  'cube/mmad/mmad.cpp',
+  'move/tuned.cpp',
+  'vector/tuned.cpp',
+)

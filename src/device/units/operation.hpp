@@ -6,10 +6,10 @@
 
 #include <fractile/runtime/issue.hpp>
 
-#include "access/footprint.hpp"
-#include "report/site.hpp"
+#include "device/report/site.hpp"
+#include "device/units/footprint.hpp"
 
-namespace fractile::access {
+namespace fractile::units {
 
 // SyncAll arrives as a barrier over all pipes, then a cross-core set and wait.
 using Instruction = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
@@ -67,4 +67,4 @@ constexpr Route RouteOf(const Data& data)
     }
 }
 
-} // namespace fractile::access
+} // namespace fractile::units

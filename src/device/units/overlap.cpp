@@ -1,9 +1,9 @@
 // Peels the outer loops off two ranges until two plain runs are left.
-#include "access/overlap.hpp"
+#include "device/units/overlap.hpp"
 
 #include <algorithm>
 
-namespace fractile::access {
+namespace fractile::units {
 namespace {
 
 // A range cut down to its inner `depth` loops.
@@ -61,4 +61,4 @@ bool Overlap(const Range& first, const Range& second)
            Overlap(WholeOf(first), WholeOf(second), static_cast<int64_t>(second.start.offset - first.start.offset));
 }
 
-} // namespace fractile::access
+} // namespace fractile::units

@@ -1,9 +1,9 @@
 // Whether two strided ranges share a byte.
 #pragma once
 
-#include "access/footprint.hpp"
+#include "device/units/footprint.hpp"
 
-namespace fractile::access {
+namespace fractile::units {
 
 inline bool SpansOverlap(const Range& first, const Range& second)
 {
@@ -14,4 +14,4 @@ inline bool SpansOverlap(const Range& first, const Range& second)
 // Exact. It looks at offsets alone, and takes constant time for ranges with the same steps.
 bool Overlap(const Range& first, const Range& second);
 
-} // namespace fractile::access
+} // namespace fractile::units

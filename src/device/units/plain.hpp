@@ -1,9 +1,9 @@
 // The reference: each instruction's definition as a loop over its elements. The tuned path must give the same bits.
 #pragma once
 
-#include "exec/execute.hpp"
+#include "device/units/execute.hpp"
 
-namespace fractile::exec::plain {
+namespace fractile::units::plain {
 
 // These three leave an instruction's outermost repeat, and any split, to the caller.
 void NdToNz(uint8_t* dst, const uint8_t* src, const isa::NdToNz& copy);
@@ -13,4 +13,4 @@ void Fixpipe(const Context& context, const isa::Fixpipe& copy);
 void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load);
 void Vector(const Context& context, const isa::Vector& vector);
 
-} // namespace fractile::exec::plain
+} // namespace fractile::units::plain

@@ -1,9 +1,9 @@
 // Brings strided ranges into one form.
 #include <memory>
 
-#include "access/footprint.hpp"
+#include "device/units/footprint.hpp"
 
-namespace fractile::access {
+namespace fractile::units {
 
 Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
 {
@@ -63,4 +63,4 @@ void Footprint::Add(const char* operand, Use use, const Range& range, uint32_t a
     }
 }
 
-} // namespace fractile::access
+} // namespace fractile::units

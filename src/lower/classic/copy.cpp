@@ -5,7 +5,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "classic/operands.hpp"
+#include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 namespace {

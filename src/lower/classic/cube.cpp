@@ -5,8 +5,8 @@
 
 #include <fractile/ops/cube.hpp>
 
-#include "classic/operands.hpp"
-#include "classic/rules.hpp"
+#include "lower/classic/operands.hpp"
+#include "lower/classic/rules.hpp"
 
 namespace fractile::classic {
 namespace {

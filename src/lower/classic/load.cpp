@@ -4,8 +4,8 @@
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "classic/operands.hpp"
-#include "classic/rules.hpp"
+#include "lower/classic/operands.hpp"
+#include "lower/classic/rules.hpp"
 
 namespace fractile::classic {
 namespace {

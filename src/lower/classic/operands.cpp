@@ -1,5 +1,5 @@
 // Checks of classic tensors, and scalar access to their elements.
-#include "classic/operands.hpp"
+#include "lower/classic/operands.hpp"
 
 #include <string>
 #include <vector>

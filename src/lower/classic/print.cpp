@@ -12,7 +12,7 @@
 
 #include <fmt/format.h>
 
-#include "classic/operands.hpp"
+#include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 namespace {

@@ -1,5 +1,5 @@
 // The tables behind rules L01 to L24.
-#include "classic/rules.hpp"
+#include "lower/classic/rules.hpp"
 
 #include <algorithm>
 #include <initializer_list>

@@ -1,7 +1,7 @@
 // Lowers the classic vector calls.
 #include <fractile/classic/vector.hpp>
 
-#include "classic/operands.hpp"
+#include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <fractile/tiling/rules.hpp>
 
-#include "classic/operands.hpp"
-#include "matmul/state.hpp"
-#include "tiling/describe.hpp"
+#include "lower/classic/operands.hpp"
+#include "lower/matmul/state.hpp"
+#include "lower/tiling/describe.hpp"
 
 namespace fractile {
 namespace {

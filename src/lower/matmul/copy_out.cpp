@@ -5,7 +5,7 @@
 #include <fractile/ops/cube.hpp>
 #include <fractile/runtime/report.hpp>
 
-#include "matmul/storage.hpp"
+#include "lower/matmul/storage.hpp"
 
 namespace fractile {
 namespace {

@@ -1,9 +1,9 @@
 // The calls that compute: tile by tile, a whole block, or a batch of blocks.
 #include <cinttypes>
 
-#include "classic/operands.hpp"
-#include "matmul/state.hpp"
-#include "matmul/storage.hpp"
+#include "lower/classic/operands.hpp"
+#include "lower/matmul/state.hpp"
+#include "lower/matmul/storage.hpp"
 
 namespace fractile {
 namespace {

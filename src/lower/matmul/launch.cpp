@@ -1,5 +1,5 @@
 // A cube-only kernel round the Matmul engine, and its launch.
-#include "matmul/launch.hpp"
+#include "lower/matmul/launch.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -14,8 +14,8 @@
 #include <fractile/runtime/launch.hpp>
 #include <fractile/tiling/rules.hpp>
 
-#include "matmul/storage.hpp"
-#include "tiling/describe.hpp"
+#include "lower/matmul/storage.hpp"
+#include "lower/tiling/describe.hpp"
 
 namespace fractile {
 namespace {

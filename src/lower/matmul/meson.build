@@ -1,4 +1,13 @@
 library_sources += files(
-  'binding.cpp', 'copy_in.cpp', 'copy_out.cpp', 'iteration.cpp', 'launch.cpp', 'moves.cpp', 'pipeline.cpp',
-  'schedulers.cpp', 'space.cpp', 'storage.cpp', 'turn.cpp',
+  'binding.cpp',
+  'copy_in.cpp',
+  'copy_out.cpp',
+  'iteration.cpp',
+  'launch.cpp',
+  'moves.cpp',
+  'pipeline.cpp',
+  'schedulers.cpp',
+  'space.cpp',
+  'storage.cpp',
+  'turn.cpp',
 )

@@ -1,5 +1,5 @@
 // Builds the operands of each copy.
-#include "matmul/moves.hpp"
+#include "lower/matmul/moves.hpp"
 
 #include <fractile/ops/transfer.hpp>
 

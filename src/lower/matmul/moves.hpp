@@ -2,7 +2,7 @@
 // copy.
 #pragma once
 
-#include "matmul/storage.hpp"
+#include "lower/matmul/storage.hpp"
 
 namespace fractile {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "matmul/storage.hpp"
+#include "lower/matmul/storage.hpp"
 
 namespace fractile {
 namespace {

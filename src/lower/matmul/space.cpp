@@ -5,7 +5,7 @@
 #include <fractile/runtime/report.hpp>
 #include <fractile/tiling/exact.hpp>
 
-#include "matmul/pipeline.hpp"
+#include "lower/matmul/pipeline.hpp"
 
 namespace fractile {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <fractile/runtime/report.hpp>
 
-#include "matmul/pipeline.hpp"
-#include "matmul/turn.hpp"
+#include "lower/matmul/pipeline.hpp"
+#include "lower/matmul/turn.hpp"
 
 namespace fractile {
 

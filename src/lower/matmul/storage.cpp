@@ -1,5 +1,5 @@
 // The formats ND, ND_ALIGN, NZ, COLUMN_MAJOR and VECTOR, and those of scales.
-#include "matmul/storage.hpp"
+#include "lower/matmul/storage.hpp"
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // Lends a core to a Matmul object for one call.
-#include "matmul/turn.hpp"
+#include "lower/matmul/turn.hpp"
 
 namespace fractile {
 

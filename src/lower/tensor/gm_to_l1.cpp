@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cinttypes>
 
-#include "ops/transfers.hpp"
+#include "lower/tensor/transfers.hpp"
 
 namespace fractile::ops {
 namespace {

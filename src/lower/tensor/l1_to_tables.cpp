@@ -1,7 +1,7 @@
 // Lowers the copies to the bias table and the fixpipe buffer. Both move 16 elements at a time.
 #include <cinttypes>
 
-#include "ops/transfers.hpp"
+#include "lower/tensor/transfers.hpp"
 
 namespace fractile::ops {
 namespace {

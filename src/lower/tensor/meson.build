@@ -1,2 +1,10 @@
-library_sources += files('copy_out.cpp', 'cube.cpp')
-library_sources += files('gm_to_l1.cpp', 'l1_to_l0.cpp', 'l1_to_tables.cpp', 'transfers.cpp', 'ub_copies.cpp')
+library_sources += files(
+  'copy_out.cpp',
+  'cube.cpp',
+  'gm_to_l1.cpp',
+  'l1_to_l0.cpp',
+  'l1_to_tables.cpp',
+  'relayout.cpp',
+  'transfers.cpp',
+  'ub_copies.cpp',
+)

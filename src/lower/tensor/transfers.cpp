@@ -1,5 +1,5 @@
 // The checks that every typed copy starts with, and the choice of its lowering.
-#include "ops/transfers.hpp"
+#include "lower/tensor/transfers.hpp"
 
 #include <cinttypes>
 

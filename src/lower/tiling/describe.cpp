@@ -1,5 +1,5 @@
 // Broken tiling rules as text.
-#include "tiling/describe.hpp"
+#include "lower/tiling/describe.hpp"
 
 #include <fmt/format.h>
 

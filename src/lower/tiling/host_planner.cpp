@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "tiling/planner.hpp"
+#include "lower/tiling/planner.hpp"
 
 namespace {
 

@@ -1,2 +1,5 @@
-library_sources += files('describe.cpp', 'host_planner.cpp', 'planner.cpp')
-tool_sources += files('case_reader.cpp', 'case_writer.cpp', 'json_tree.cpp')
+library_sources += files(
+  'describe.cpp',
+  'host_planner.cpp',
+  'planner.cpp',
+)

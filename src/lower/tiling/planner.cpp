@@ -1,5 +1,5 @@
 // The planner's recipe: the tile, then the blocks, then the loads into L1.
-#include "tiling/planner.hpp"
+#include "lower/tiling/planner.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@
 #include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/rules.hpp>
 
-#include "tiling/describe.hpp"
+#include "lower/tiling/describe.hpp"
 
 namespace fractile {
 namespace {

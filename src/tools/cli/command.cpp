@@ -1,5 +1,5 @@
 // Reads the values of a command's parameters.
-#include "cli/command.hpp"
+#include "tools/cli/command.hpp"
 
 #include <charconv>
 #include <stdexcept>

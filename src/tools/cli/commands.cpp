@@ -1,5 +1,5 @@
 // The list of subcommands.
-#include "cli/commands.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace fractile::cli {
 

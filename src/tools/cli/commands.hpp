@@ -1,7 +1,7 @@
 // The subcommands of `fractile`. Each is described in a file of its own.
 #pragma once
 
-#include "cli/command.hpp"
+#include "tools/cli/command.hpp"
 
 namespace fractile::cli {
 

@@ -1,8 +1,8 @@
 // `fractile c++`.
 #include <cstdio>
 
-#include "cli/commands.hpp"
-#include "driver/compile_command.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/driver/compile_command.hpp"
 
 namespace fractile::cli {
 namespace {

@@ -7,11 +7,11 @@
 #include <fractile/arch/hardware.hpp>
 #include <fractile/numeric/data_type.hpp>
 
-#include "cli/commands.hpp"
-#include "driver/files.hpp"
-#include "layout/calculator.hpp"
-#include "layout/picture.hpp"
-#include "tiling/case_words.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/layout/calculator.hpp"
+#include "tools/layout/picture.hpp"
+#include "tools/tiling/case_words.hpp"
 
 namespace fractile::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace fractile::cli {
 namespace {

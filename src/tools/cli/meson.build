@@ -17,3 +17,6 @@ fractile_exe = executable('fractile', command_sources,
   override_options: in_batches,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
   install: true)
+
+# The README gives the command's place in a build folder.
+run_command('ln', '-sfn', 'tools/cli', meson.project_build_root() / 'src/cli', check: true)

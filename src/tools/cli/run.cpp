@@ -3,9 +3,9 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "cli/commands.hpp"
-#include "driver/build.hpp"
-#include "driver/installation.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/driver/build.hpp"
+#include "tools/driver/installation.hpp"
 
 namespace fractile::cli {
 namespace {

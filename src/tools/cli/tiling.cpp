@@ -6,14 +6,14 @@
 
 #include <fractile/tiling/rules.hpp>
 
-#include "cli/commands.hpp"
-#include "tiling/case_file.hpp"
-#include "tiling/case_words.hpp"
-#include "tiling/describe.hpp"
-#include "tiling/json_tree.hpp"
-#include "tiling/planner.hpp"
-#include "timing/profile.hpp"
-#include "tune/tiling_search.hpp"
+#include "device/timing/profile.hpp"
+#include "lower/tiling/describe.hpp"
+#include "lower/tiling/planner.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/tiling/case_file.hpp"
+#include "tools/tiling/case_words.hpp"
+#include "tools/tiling/json_tree.hpp"
+#include "tools/tune/tiling_search.hpp"
 
 namespace fractile::cli {
 namespace {

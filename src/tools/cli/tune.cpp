@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/commands.hpp"
-#include "tune/log.hpp"
-#include "tune/tuner.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/tune/log.hpp"
+#include "tools/tune/tuner.hpp"
 
 namespace fractile::cli {
 namespace {

@@ -1,7 +1,7 @@
 // Joins the compiler to the cache.
-#include "driver/build.hpp"
+#include "tools/driver/build.hpp"
 
-#include "driver/installation.hpp"
+#include "tools/driver/installation.hpp"
 
 namespace fractile::driver {
 namespace {

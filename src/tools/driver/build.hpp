@@ -6,8 +6,8 @@
 
 #include <fractile/arch/table.hpp>
 
-#include "driver/cache.hpp"
-#include "driver/compiler.hpp"
+#include "tools/driver/cache.hpp"
+#include "tools/driver/compiler.hpp"
 
 namespace fractile::driver {
 

@@ -1,5 +1,5 @@
 // Finds, adds and removes cached programs. A folder in use holds a shared lock, and removal needs an exclusive one.
-#include "driver/cache.hpp"
+#include "tools/driver/cache.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -6,7 +6,7 @@
 
 #include <functional>
 
-#include "driver/inputs.hpp"
+#include "tools/driver/inputs.hpp"
 
 namespace fractile::driver {
 

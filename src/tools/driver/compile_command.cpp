@@ -1,12 +1,12 @@
 // Sorts a compiler's arguments into those for preprocessing and those for the rest, and runs both steps.
-#include "driver/compile_command.hpp"
+#include "tools/driver/compile_command.hpp"
 
 #include <algorithm>
 #include <cstdio>
 
 #include <fractile/arch/table.hpp>
 
-#include "driver/compiler.hpp"
+#include "tools/driver/compiler.hpp"
 
 namespace fractile::driver {
 namespace {

@@ -1,7 +1,7 @@
 // `fractile c++`: a compiler's command line, in which the sources may be in the vendor's dialect.
 #pragma once
 
-#include "driver/process.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::driver {
 

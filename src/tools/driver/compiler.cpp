@@ -1,5 +1,5 @@
 // Calls the compiler twice for each source: to preprocess it, and to compile what the rewriter makes of that.
-#include "driver/compiler.hpp"
+#include "tools/driver/compiler.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -8,9 +8,9 @@
 
 #include <fractile/arch/table.hpp>
 
-#include "driver/configuration.hpp"
-#include "driver/installation.hpp"
-#include "driver/rewrite/editor.hpp"
+#include "tools/driver/configuration.hpp"
+#include "tools/driver/installation.hpp"
+#include "tools/driver/rewrite/editor.hpp"
 
 namespace fractile::driver {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <stdexcept>
 
-#include "driver/files.hpp"
-#include "driver/process.hpp"
-#include "driver/rewrite/rewrite.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/driver/process.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
 

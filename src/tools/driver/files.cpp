@@ -1,5 +1,5 @@
 // Reads and writes whole files.
-#include "driver/files.hpp"
+#include "tools/driver/files.hpp"
 
 #include <cstdlib>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Tells whether compiling again could give another program, without running the preprocessor.
-#include "driver/inputs.hpp"
+#include "tools/driver/inputs.hpp"
 
 #include <sstream>
 #include <sys/stat.h>

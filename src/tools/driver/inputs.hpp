@@ -4,9 +4,9 @@
 #include <ctime>
 #include <set>
 
-#include "driver/files.hpp"
-#include "driver/process.hpp"
-#include "driver/rewrite/rewrite.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/driver/process.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
 

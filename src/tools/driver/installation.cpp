@@ -1,11 +1,11 @@
 // Finds the headers and data that belong to the loaded library.
-#include "driver/installation.hpp"
+#include "tools/driver/installation.hpp"
 
 #include <dlfcn.h>
 
 #include <fractile/runtime/options.hpp>
 
-#include "driver/configuration.hpp"
+#include "tools/driver/configuration.hpp"
 
 namespace fractile::driver {
 namespace {
@@ -19,7 +19,7 @@ Installation Locate()
     const Path folder = library.parent_path();
 
     // In a build folder, a file that is not installed leads back to the sources.
-    if (const std::optional<std::string> root = ReadIfPresent(folder / "driver/source-root")) {
+    if (const std::optional<std::string> root = ReadIfPresent(folder / "tools/driver/source-root")) {
         return {library, Path(*root) / "include", Path(*root) / "packaging"};
     }
     const auto moved = [&](const Path& installed) {

@@ -1,7 +1,7 @@
 // Where Fractile's own files are. They are found from the loaded library, so a prefix may be moved.
 #pragma once
 
-#include "driver/files.hpp"
+#include "tools/driver/files.hpp"
 
 namespace fractile::driver {
 

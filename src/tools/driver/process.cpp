@@ -1,5 +1,5 @@
 // Runs programs with posix_spawn.
-#include "driver/process.hpp"
+#include "tools/driver/process.hpp"
 
 #include <cctype>
 #include <optional>
@@ -9,7 +9,7 @@
 #include <system_error>
 #include <unistd.h>
 
-#include "driver/files.hpp"
+#include "tools/driver/files.hpp"
 
 namespace fractile::driver {
 namespace {

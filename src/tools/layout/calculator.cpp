@@ -1,5 +1,5 @@
 // The table of operations that the command line can evaluate.
-#include "layout/calculator.hpp"
+#include "tools/layout/calculator.hpp"
 
 #include <algorithm>
 #include <cctype>

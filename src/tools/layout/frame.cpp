@@ -7,7 +7,7 @@
 
 #include <fractile/layout/frames.hpp>
 
-#include "layout/calculator.hpp"
+#include "tools/layout/calculator.hpp"
 
 namespace fractile::layout {
 namespace {

@@ -1,5 +1,5 @@
 // Finds the offset, the tile and the fractal of each cell of a picture.
-#include "layout/picture.hpp"
+#include "tools/layout/picture.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -8,7 +8,7 @@
 
 #include <fractile/algebra/operations.hpp>
 
-#include "layout/calculator.hpp"
+#include "tools/layout/calculator.hpp"
 
 namespace fractile::layout {
 namespace {

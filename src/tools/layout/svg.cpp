@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "layout/picture.hpp"
+#include "tools/layout/picture.hpp"
 
 namespace fractile::layout {
 namespace {

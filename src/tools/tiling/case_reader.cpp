@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "tiling/case_file.hpp"
-#include "tiling/case_words.hpp"
-#include "tiling/json_tree.hpp"
+#include "tools/tiling/case_file.hpp"
+#include "tools/tiling/case_words.hpp"
+#include "tools/tiling/json_tree.hpp"
 
 namespace fractile {
 namespace {

@@ -1,5 +1,5 @@
 // Builds JSON values from the parser's events, counting lines as it reads.
-#include "tiling/json_tree.hpp"
+#include "tools/tiling/json_tree.hpp"
 
 #include <algorithm>
 #include <iterator>

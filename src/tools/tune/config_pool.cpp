@@ -1,5 +1,5 @@
 // Registers every operation in turn.
-#include "tune/config_pool.hpp"
+#include "tools/tune/config_pool.hpp"
 
 #include <stdexcept>
 

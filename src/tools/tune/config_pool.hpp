@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tune/flags.hpp"
+#include "tools/tune/flags.hpp"
 
 namespace fractile::tune {
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "memory/global_memory.hpp"
+#include "device/memory/global_memory.hpp"
 
 namespace fractile::tune {
 

@@ -1,5 +1,5 @@
 // Splits the words into keys and values, and checks each value as it is read.
-#include "tune/flags.hpp"
+#include "tools/tune/flags.hpp"
 
 #include <algorithm>
 #include <charconv>

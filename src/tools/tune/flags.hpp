@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tune/operations.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 

@@ -1,5 +1,5 @@
 // The table of kernels, and the names of their operations.
-#include "tune/operations.hpp"
+#include "tools/tune/operations.hpp"
 
 #include <algorithm>
 

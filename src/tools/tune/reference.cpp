@@ -1,5 +1,5 @@
 // The rows of A and the columns of B repeat, so a plain loop over one period gives every element of C at any shape.
-#include "tune/reference.hpp"
+#include "tools/tune/reference.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tune/kernels/launch.hpp"
+#include "tools/tune/kernels/launch.hpp"
 
 namespace fractile::tune {
 

@@ -1,5 +1,5 @@
 // Lays the results out.
-#include "tune/results.hpp"
+#include "tools/tune/results.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "report/output_file.hpp"
+#include "device/report/output_file.hpp"
 
 namespace fractile::tune {
 namespace {

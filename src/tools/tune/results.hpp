@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "tune/config_pool.hpp"
+#include "tools/tune/config_pool.hpp"
 
 namespace fractile::tune {
 

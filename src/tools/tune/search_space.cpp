@@ -7,7 +7,7 @@
 #include <fractile/arch/table.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "tune/operations.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 namespace {

@@ -9,12 +9,12 @@
 
 #include <fmt/format.h>
 
-#include "driver/build.hpp"
-#include "report/output_file.hpp"
-#include "timing/profile.hpp"
-#include "tune/log.hpp"
-#include "tune/results.hpp"
-#include "tune/tuner.hpp"
+#include "device/report/output_file.hpp"
+#include "device/timing/profile.hpp"
+#include "tools/driver/build.hpp"
+#include "tools/tune/log.hpp"
+#include "tools/tune/results.hpp"
+#include "tools/tune/tuner.hpp"
 
 namespace fractile::tune {
 namespace {

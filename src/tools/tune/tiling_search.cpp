@@ -1,5 +1,5 @@
 // Lets the planner complete many tiles and grids, shortlists them by a closed form, and replays the shortlist.
-#include "tune/tiling_search.hpp"
+#include "tools/tune/tiling_search.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +10,8 @@
 #include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/rules.hpp>
 
-#include "matmul/launch.hpp"
-#include "timing/costs.hpp"
+#include "device/timing/costs.hpp"
+#include "lower/matmul/launch.hpp"
 
 namespace fractile::tune {
 namespace {

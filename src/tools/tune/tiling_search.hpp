@@ -1,8 +1,8 @@
 // Times tilings of the Matmul object, and searches for the fastest.
 #pragma once
 
-#include "tiling/planner.hpp"
-#include "timing/estimate.hpp"
+#include "device/timing/estimate.hpp"
+#include "lower/tiling/planner.hpp"
 
 namespace fractile::tune {
 

@@ -1,5 +1,5 @@
 // Times every selected operation, reports, and then runs the winners for real.
-#include "tune/tuner.hpp"
+#include "tools/tune/tuner.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -11,10 +11,10 @@
 
 #include <fractile/runtime/options.hpp>
 
-#include "report/output_file.hpp"
-#include "tune/log.hpp"
-#include "tune/results.hpp"
-#include "tune/workload.hpp"
+#include "device/report/output_file.hpp"
+#include "tools/tune/log.hpp"
+#include "tools/tune/results.hpp"
+#include "tools/tune/workload.hpp"
 
 namespace fractile::tune {
 namespace {

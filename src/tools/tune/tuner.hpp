@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tune/flags.hpp"
+#include "tools/tune/flags.hpp"
 
 namespace fractile::tune {
 

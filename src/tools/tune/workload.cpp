@@ -1,5 +1,5 @@
 // Allocates the operands, and launches operations on them.
-#include "tune/workload.hpp"
+#include "tools/tune/workload.hpp"
 
 #include <algorithm>
 #include <random>
@@ -11,8 +11,8 @@
 #include <fractile/runtime/findings.hpp>
 #include <fractile/runtime/options.hpp>
 
-#include "timing/estimate.hpp"
-#include "tune/reference.hpp"
+#include "device/timing/estimate.hpp"
+#include "tools/tune/reference.hpp"
 
 namespace fractile::tune {
 namespace {

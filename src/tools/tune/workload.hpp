@@ -1,9 +1,9 @@
 // The matrices in GM on which all the operations of one kind run.
 #pragma once
 
-#include "tune/config_pool.hpp"
-#include "tune/device_buffer.hpp"
-#include "tune/kernels/launch.hpp"
+#include "tools/tune/config_pool.hpp"
+#include "tools/tune/device_buffer.hpp"
+#include "tools/tune/kernels/launch.hpp"
 
 namespace fractile::tune {
 

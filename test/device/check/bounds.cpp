@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "access/overlap.hpp"
+#include "device/units/overlap.hpp"
 #include "support/instructions.hpp"
 
 using namespace fractile;
@@ -12,7 +12,7 @@ using namespace fractile::test;
 namespace {
 
 struct Drawn {
-    access::Range range;
+    units::Range range;
     std::set<uint64_t> bytes;
 };
 
@@ -20,16 +20,16 @@ Drawn DrawRange(std::mt19937& random)
 {
     const uint64_t start = 1000 + random() % 60;
     const uint64_t length = 1 + random() % 5;
-    std::array<access::Loop, 3> loops;
-    for (access::Loop& loop : loops) {
+    std::array<units::Loop, 3> loops;
+    for (units::Loop& loop : loops) {
         constexpr int64_t steps[] = {0, 3, 4, 8, -8, 16, 16, 24, 64, -50};
         loop = {1 + random() % 4, steps[random() % std::size(steps)]};
     }
-    Drawn drawn{access::Range::Of(InL1(start), length, loops), {}};
+    Drawn drawn{units::Range::Of(InL1(start), length, loops), {}};
     for (uint64_t index = 0; index < loops[0].count * loops[1].count * loops[2].count * length; ++index) {
         uint64_t rest = index / length;
         uint64_t byte = start + index % length;
-        for (const access::Loop& loop : loops) {
+        for (const units::Loop& loop : loops) {
             byte += rest % loop.count * loop.step;
             rest /= loop.count;
         }
@@ -57,7 +57,7 @@ TEST_CASE("a range keeps its bytes in normal form, and Overlap is exact")
         REQUIRE(bytes == first.bytes);
         REQUIRE(first.range.span == *bytes.rbegin() - *bytes.begin() + 1);
         const bool shared = std::ranges::any_of(bytes, [&](uint64_t byte) { return second.bytes.contains(byte); });
-        REQUIRE(access::Overlap(first.range, second.range) == shared);
+        REQUIRE(units::Overlap(first.range, second.range) == shared);
         overlaps += shared ? 1 : 0;
     }
     CHECK(overlaps > trials / 5);

@@ -1,7 +1,7 @@
 // How findings are placed, counted and written.
 #include <nlohmann/json.hpp>
 
-#include "report/format.hpp"
+#include "device/report/format.hpp"
 #include "support/instructions.hpp"
 
 using namespace fractile;

@@ -1,4 +1,4 @@
-#include "mutation/bytes.hpp"
+#include "device/mutation/bytes.hpp"
 
 namespace fractile::mutation {
 namespace {

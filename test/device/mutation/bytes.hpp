@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "mutation/program.hpp"
+#include "device/mutation/program.hpp"
 
 namespace fractile::mutation {
 

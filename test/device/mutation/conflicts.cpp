@@ -1,8 +1,8 @@
-#include "mutation/conflicts.hpp"
+#include "device/mutation/conflicts.hpp"
 
 #include <map>
 
-#include "mutation/bytes.hpp"
+#include "device/mutation/bytes.hpp"
 
 namespace fractile::mutation {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 // Each byte names the last use of it, and each use the one before. Bytes with the same past share their uses.
 class ByteHistories {
 public:
-    ByteHistories(const access::Grid& grid, Conflicts& conflicts) : grid_(grid), conflicts_(conflicts) {}
+    ByteHistories(const units::Grid& grid, Conflicts& conflicts) : grid_(grid), conflicts_(conflicts) {}
 
     void Add(const Step& step)
     {
@@ -67,7 +67,7 @@ private:
         return own ? step.core : grid_.CoreOf(block, owner, address.vectorCore);
     }
 
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     Conflicts& conflicts_;
     std::map<std::pair<uint32_t, Space>, std::vector<uint32_t>> memories_;
     std::vector<Use> uses_{1}; // 0 is a byte that nothing has touched
@@ -93,7 +93,7 @@ std::set<uint64_t> L0cBlocksOf(Action action)
 
 Conflicts FindConflicts(Program& program)
 {
-    const access::Grid grid = program.Grid();
+    const units::Grid grid = program.Grid();
     Conflicts conflicts;
     ByteHistories histories(grid, conflicts);
     for (std::vector<Step>& steps : program.cores) {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "mutation/program.hpp"
+#include "device/mutation/program.hpp"
 
 namespace fractile::mutation {
 

@@ -10,7 +10,7 @@ test('mutants-random', mutation_exe, timeout: 600)
 recording_library = shared_library('fractile',
   link_whole: [
     static_library('recorder', 'recorder.cpp', 'program.cpp',
-      include_directories: [public_includes, private_includes, include_directories('..')],
+      include_directories: [public_includes, private_includes, include_directories('../..')],
       cpp_args: library_flags,
       dependencies: library_deps,
       override_options: test_options,

@@ -1,4 +1,4 @@
-#include "mutation/mutants.hpp"
+#include "device/mutation/mutants.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "mutation/bytes.hpp"
+#include "device/mutation/bytes.hpp"
 
 namespace fractile::mutation {
 namespace {

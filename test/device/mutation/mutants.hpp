@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "mutation/program.hpp"
+#include "device/mutation/program.hpp"
 
 namespace fractile::mutation {
 

@@ -3,9 +3,9 @@
 
 #include <fractile/runtime/core.hpp>
 
-#include "mutation/mutants.hpp"
-#include "mutation/oracle.hpp"
-#include "mutation/random_program.hpp"
+#include "device/mutation/mutants.hpp"
+#include "device/mutation/oracle.hpp"
+#include "device/mutation/random_program.hpp"
 #include "support/device.hpp"
 
 using namespace fractile;
@@ -114,7 +114,7 @@ TEST_CASE("random programs")
     trial.Print();
 }
 
-// test/mutation/run.sh asks for this one.
+// test/device/mutation/run.sh asks for this one.
 TEST_CASE("recorded launches" * doctest::skip())
 {
     Trial trial;

@@ -1,13 +1,13 @@
 // Each step is a node, after the last one of its pipe and of scalar code. The rules of synchronisation are edges.
-#include "mutation/oracle.hpp"
+#include "device/mutation/oracle.hpp"
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
 
-#include "mutation/bytes.hpp"
-#include "mutation/graph.hpp"
+#include "device/mutation/bytes.hpp"
+#include "device/mutation/graph.hpp"
 
 namespace fractile::mutation {
 namespace {
@@ -303,7 +303,7 @@ private:
         return false;
     }
 
-    const access::Grid grid_;
+    const units::Grid grid_;
     const Conflicts& conflicts_;
     Graph graph_;
     std::vector<Toucher> touchers_;

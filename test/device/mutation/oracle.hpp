@@ -1,7 +1,7 @@
 // Says what is wrong with a program without running it: the slow, plain counterpart of the checker.
 #pragma once
 
-#include "mutation/conflicts.hpp"
+#include "device/mutation/conflicts.hpp"
 
 namespace fractile::mutation {
 

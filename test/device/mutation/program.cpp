@@ -1,4 +1,4 @@
-#include "mutation/program.hpp"
+#include "device/mutation/program.hpp"
 
 #include <fstream>
 

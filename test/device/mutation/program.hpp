@@ -8,7 +8,7 @@
 
 #include <fractile/runtime/issue.hpp>
 
-#include "access/grid.hpp"
+#include "device/units/grid.hpp"
 
 namespace fractile::mutation {
 
@@ -43,7 +43,7 @@ struct Program {
     std::vector<std::string> lines = {};
     std::vector<std::vector<Step>> cores = {};
 
-    access::Grid Grid() const { return {kind, blocks, ArchitectureOf(architecture)}; }
+    units::Grid Grid() const { return {kind, blocks, ArchitectureOf(architecture)}; }
 };
 
 // What is wrong with a program.

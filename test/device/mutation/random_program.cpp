@@ -1,10 +1,10 @@
-#include "mutation/random_program.hpp"
+#include "device/mutation/random_program.hpp"
 
 #include <map>
 #include <random>
 
-#include "mutation/bytes.hpp"
-#include "mutation/conflicts.hpp"
+#include "device/mutation/bytes.hpp"
+#include "device/mutation/conflicts.hpp"
 
 namespace fractile::mutation {
 namespace {
@@ -31,7 +31,7 @@ private:
 // Draws instructions. GM is a matrix that is mostly touched in tiles, so that the checker's logs merge ranges.
 class Instructions {
 public:
-    Instructions(Dice& dice, const access::Grid& grid) : dice_(dice), grid_(grid) {}
+    Instructions(Dice& dice, const units::Grid& grid) : dice_(dice), grid_(grid) {}
 
     void AddTo(std::vector<Step>& steps)
     {
@@ -121,7 +121,7 @@ private:
     }
 
     Dice& dice_;
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     uint64_t firstRow_ = 0;
 };
 
@@ -206,7 +206,7 @@ private:
 
     Dice& dice_;
     Program& program_;
-    const access::Grid grid_;
+    const units::Grid grid_;
     std::map<std::pair<Lane, Lane>, uint16_t> ids_;
 };
 
@@ -224,7 +224,7 @@ Program RandomProgram(uint32_t seed, uint32_t instructions)
         dice.OneOf({KernelKind::Cube, KernelKind::Vector, KernelKind::MixOneVector, KernelKind::MixTwoVectors}),
         1 + dice.Below(2)};
     program.gmBytes = program.blocks * 2 * kGmRows * kGmPitch;
-    const access::Grid grid = program.Grid();
+    const units::Grid grid = program.Grid();
 
     // All instructions in one list, in the order in which they are meant to take effect.
     Program intended = program;

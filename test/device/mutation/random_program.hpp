@@ -1,7 +1,7 @@
 // Seeded programs that crowd random instructions into a few kilobytes, and order them in every way that there is.
 #pragma once
 
-#include "mutation/program.hpp"
+#include "device/mutation/program.hpp"
 
 namespace fractile::mutation {
 

@@ -8,9 +8,9 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "device/core.hpp"
-#include "memory/global_memory.hpp"
-#include "mutation/program.hpp"
+#include "device/cores/core.hpp"
+#include "device/memory/global_memory.hpp"
+#include "device/mutation/program.hpp"
 
 namespace fractile {
 namespace {
@@ -22,7 +22,7 @@ constexpr uint32_t kMostUnmixedBlocks = 2;
 
 class Recorder {
 public:
-    explicit Recorder(const access::Grid& grid)
+    explicit Recorder(const units::Grid& grid)
         : grid_(grid), program_{grid.kind, grid.IsMixed() ? grid.blocks : std::min(grid.blocks, kMostUnmixedBlocks),
                                 grid.architecture.version},
           references_(grid.Cores())
@@ -96,7 +96,7 @@ private:
         return start->second + (address - allocation.start);
     }
 
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     Program program_;
     std::vector<std::vector<Reference>> references_;
     std::map<const report::Site*, uint32_t> lineOfSite_;
@@ -115,7 +115,7 @@ void RecordAndIssue(const char* call, const Instruction& instruction)
 } // namespace
 
 // The timing model's two calls mark the start and the end of a launch.
-std::unique_ptr<timing::Recording> device::StartRecording(const access::Grid& grid, const Options& /*options*/)
+std::unique_ptr<timing::Recording> device::StartRecording(const units::Grid& grid, const Options& /*options*/)
 {
     recorder.emplace(grid);
     return std::make_unique<timing::Recording>(grid, timing::Recording::Detail::TimeOnly);

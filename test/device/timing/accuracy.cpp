@@ -1,7 +1,7 @@
 // The constants in the architecture table against the published times. fit/fit.cpp has the errors on unseen pages.
 #include <doctest/doctest.h>
 
-#include "timing/fit/published_runs.hpp"
+#include "device/timing/fit/published_runs.hpp"
 
 namespace fractile::test {
 namespace {

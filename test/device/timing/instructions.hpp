@@ -1,8 +1,8 @@
 // Small instructions for the timing tests, and the model's constants in closed form.
 #pragma once
 
+#include "device/timing/record_on.hpp"
 #include "support/instructions.hpp"
-#include "timing/record_on.hpp"
 
 namespace fractile::test {
 

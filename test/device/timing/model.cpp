@@ -1,5 +1,5 @@
 // The laws of the timing model, against closed forms in the published rates.
-#include "timing/instructions.hpp"
+#include "device/timing/instructions.hpp"
 
 namespace fractile::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fractile/runtime/launch.hpp>
 
-#include "timing/estimate.hpp"
+#include "device/timing/estimate.hpp"
 
 namespace fractile::test {
 

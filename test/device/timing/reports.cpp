@@ -5,11 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/output_file.hpp"
-#include "report/xml.hpp"
-#include "timing/instructions.hpp"
-#include "timing/profile.hpp"
-#include "timing/timeline.hpp"
+#include "device/report/output_file.hpp"
+#include "device/report/xml.hpp"
+#include "device/timing/instructions.hpp"
+#include "device/timing/profile.hpp"
+#include "device/timing/timeline.hpp"
 
 namespace fractile::test {
 namespace {
@@ -30,7 +30,7 @@ void TakeTurns(const uint8_t* source)
 #line 500 "a<&\"b.asc"
         Issue("SetFlag", isa::SetFlag{{Pipe::M, Pipe::MTE2}});
         Issue("WaitFlag", isa::WaitFlag{{Pipe::M, Pipe::MTE2}});
-#line 33 "test/timing/reports.cpp"
+#line 33 "test/device/timing/reports.cpp"
     }
 }
 

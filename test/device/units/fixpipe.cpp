@@ -2,7 +2,7 @@
 
 #include <fractile/numeric.hpp>
 
-#include "exec/scratch.hpp"
+#include "device/units/scratch.hpp"
 #include "support/vectors.hpp"
 
 namespace fractile::test {

@@ -9,7 +9,7 @@
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/mmad_wide.hpp"
+#include "device/units/mmad_wide.hpp"
 #include "support/device.hpp"
 
 namespace fractile::test {
@@ -124,7 +124,7 @@ public:
         const auto check = [&](const std::string& kernel, InstructionSet set, const auto& execute) {
             INFO(kernel);
             std::copy(before.begin(), before.end(), Buffer(Space::L0C).begin());
-            execute(exec::Context{view_, ArchitectureOf(version), modes, set}, mmad);
+            execute(units::Context{view_, ArchitectureOf(version), modes, set}, mmad);
             Codes& actual = Buffer(Space::L0C);
             ForEachCell(RoundUp(mmad.m, 16), RoundUp(mmad.n, 16), [&](size_t i, size_t j) {
                 if (i >= mmad.m || j >= mmad.n) {
@@ -136,7 +136,7 @@ public:
             REQUIRE(firstWrong == actual.size());
         };
         for (const InstructionSet set : AvailableInstructionSets()) {
-            check(NameOf(set), set, [](const auto&... arguments) { exec::Execute(arguments...); });
+            check(NameOf(set), set, [](const auto&... arguments) { units::Execute(arguments...); });
             if (set == InstructionSet::Avx2 || set == InstructionSet::Neon) {
                 check("wide tiles", set, [](const auto&... arguments) { ExecuteInWideTiles(arguments..., false); });
                 if (mmad.aType == Int8) {

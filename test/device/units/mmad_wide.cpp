@@ -1,16 +1,16 @@
 // Lets any CPU test the Mmad kernels that only some can run.
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "exec/mmad_wide.cpp"
+#define HWY_TARGET_INCLUDE "device/units/mmad_wide.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON
-#include "exec/mmad/blocks-inl.hpp"
+#include "device/units/cube/mmad/blocks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 struct PlainDot {
     using Vector = IntegerArithmetic::Vector;
@@ -34,19 +34,19 @@ void MultiplyInWideTiles(const Product& product, bool byteDots)
     (byteDots ? MultiplyInTiles<kWidestPanel, PlainDot> : MultiplyInTiles<kWidestPanel, void>)(product);
 }
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-#include "exec/mmad_wide.hpp"
+#include "device/units/mmad_wide.hpp"
 
-void fractile::test::ExecuteInWideTiles(const exec::Context& context, const isa::Mmad& mmad, bool byteDots)
+void fractile::test::ExecuteInWideTiles(const units::Context& context, const isa::Mmad& mmad, bool byteDots)
 {
-    using namespace exec::mmad;
-    const auto multiply = exec::Pick<void (*)(const Product&, bool)>(context.instructionSet, nullptr,
-                                                                     HWY_CHOOSE_AVX2(MultiplyInWideTiles), nullptr,
-                                                                     HWY_CHOOSE_NEON(MultiplyInWideTiles));
+    using namespace units::mmad;
+    const auto multiply = units::Pick<void (*)(const Product&, bool)>(context.instructionSet, nullptr,
+                                                                      HWY_CHOOSE_AVX2(MultiplyInWideTiles), nullptr,
+                                                                      HWY_CHOOSE_NEON(MultiplyInWideTiles));
     multiply(Prepare(context, mmad), byteDots);
 }
 #endif

@@ -4,7 +4,7 @@
 
 #include <fractile/numeric.hpp>
 
-#include "exec/scratch.hpp"
+#include "device/units/scratch.hpp"
 
 namespace fractile::test {
 namespace {
@@ -281,11 +281,11 @@ TEST_CASE("Threads that add to the same elements lose nothing")
     for (int thread = 0; thread < kThreads; ++thread) {
         threads.emplace_back([&sums, thread] {
             const memory::View host;
-            const exec::Context context{
+            const units::Context context{
                 host, ArchitectureOf(kDefaultArchitecture), {isa::Atomic::Add, DataType::Int32}, BestInstructionSet()};
             const isa::Address start{Space::GM, reinterpret_cast<uintptr_t>(&sums[thread * 7])};
             for (int round = 0; round < kRounds; ++round) {
-                exec::Execute(context, isa::Fill{start, (sums.size() - thread * 7) * 4, {}, 4, 1});
+                units::Execute(context, isa::Fill{start, (sums.size() - thread * 7) * 4, {}, 4, 1});
             }
         });
     }

@@ -10,7 +10,7 @@
 
 #include <doctest/doctest.h>
 
-#include "exec/execute.hpp"
+#include "device/units/execute.hpp"
 
 namespace fractile::test {
 
@@ -60,7 +60,7 @@ public:
     Bytes After(const Instruction& instruction, InstructionSet set = InstructionSet::Reference)
     {
         std::memcpy(start_, before.data(), size_);
-        exec::Execute({view_, ArchitectureOf(architecture), modes, set}, instruction);
+        units::Execute({view_, ArchitectureOf(architecture), modes, set}, instruction);
         return {start_, start_ + size_};
     }
 

@@ -4,7 +4,7 @@
 
 #include <fractile/numeric.hpp>
 
-#include "exec/scratch.hpp"
+#include "device/units/scratch.hpp"
 
 namespace fractile::test {
 namespace {

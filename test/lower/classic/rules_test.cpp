@@ -1,7 +1,7 @@
 // Rules L01 to L24, each from inside and from outside, and the other limits of the loads.
 #include <algorithm>
 
-#include "classic/rules.hpp"
+#include "lower/classic/rules.hpp"
 #include "support/classic.hpp"
 
 namespace fractile::test {

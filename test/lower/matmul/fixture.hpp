@@ -5,7 +5,7 @@
 
 #include <fractile/matmul.hpp>
 
-#include "matmul/plain.hpp"
+#include "lower/matmul/plain.hpp"
 #include "support/device.hpp"
 
 namespace fractile::test {

@@ -1,5 +1,5 @@
 // What a kernel that misuses the Matmul object is told.
-#include "matmul/fixture.hpp"
+#include "lower/matmul/fixture.hpp"
 
 namespace fractile::test {
 namespace {

@@ -1,7 +1,7 @@
 // The Matmul object in a kernel with vector cores: results in UB, on-chip inputs and shared products.
 #include <atomic>
 
-#include "matmul/fixture.hpp"
+#include "lower/matmul/fixture.hpp"
 
 namespace fractile::test {
 namespace {

@@ -1,7 +1,7 @@
 // The Matmul object on a cube core: its calls, its options and its static tilings.
 #include <set>
 
-#include "matmul/fixture.hpp"
+#include "lower/matmul/fixture.hpp"
 
 namespace fractile::test {
 namespace {

@@ -4,10 +4,10 @@
 #include <fractile/arch/cube_types.hpp>
 #include <fractile/tiling/rules.hpp>
 
-#include "matmul/launch.hpp"
-#include "matmul/plain.hpp"
+#include "lower/matmul/launch.hpp"
+#include "lower/matmul/plain.hpp"
+#include "lower/tiling/planner.hpp"
 #include "support/device.hpp"
-#include "tiling/planner.hpp"
 
 namespace fractile::test {
 namespace {

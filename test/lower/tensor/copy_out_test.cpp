@@ -1,5 +1,5 @@
 // Where the Tensor API's copies out of L0C put their results on 3510, and their limits.
-#include "ops/copy_out_support.hpp"
+#include "lower/tensor/copy_out_support.hpp"
 
 namespace fractile::test {
 namespace {

@@ -1,8 +1,8 @@
 // Mmad and the copies out of L0C on 2201, in the same program as those on 3510.
 #define __NPU_ARCH__ 2201
 
-#include "ops/copy_out_support.hpp"
-#include "ops/mmad_support.hpp"
+#include "lower/tensor/copy_out_support.hpp"
+#include "lower/tensor/mmad_support.hpp"
 
 namespace fractile::test {
 namespace {

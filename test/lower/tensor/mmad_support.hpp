@@ -1,7 +1,7 @@
 // A product as a plain loop over the documented offsets, and the Tensor API call that must give the same.
 #pragma once
 
-#include "ops/cube_support.hpp"
+#include "lower/tensor/cube_support.hpp"
 
 namespace fractile::test {
 

@@ -1,5 +1,5 @@
 // The Tensor API's Mmad on 3510, through kernels.
-#include "ops/mmad_support.hpp"
+#include "lower/tensor/mmad_support.hpp"
 
 // Kernels define these two names themselves, and register their holder in this way.
 namespace AscendC::Te {

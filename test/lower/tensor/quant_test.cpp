@@ -1,5 +1,5 @@
 // The arithmetic of the copy out of L0C, through kernels whose types choose the mode.
-#include "ops/cube_support.hpp"
+#include "lower/tensor/cube_support.hpp"
 #include "support/vectors.hpp"
 
 namespace fractile::test {

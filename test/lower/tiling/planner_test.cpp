@@ -6,9 +6,9 @@
 
 #include <fractile/tiling.hpp>
 
-#include "tiling/case_file.hpp"
-#include "tiling/describe.hpp"
-#include "tiling/planner.hpp"
+#include "lower/tiling/describe.hpp"
+#include "lower/tiling/planner.hpp"
+#include "tools/tiling/case_file.hpp"
 
 namespace {
 

@@ -8,8 +8,8 @@
 #include <fractile/numeric.hpp>
 #include <fractile/tiling.hpp>
 
-#include "tiling/case_file.hpp"
-#include "tiling/describe.hpp"
+#include "lower/tiling/describe.hpp"
+#include "tools/tiling/case_file.hpp"
 
 namespace fractile {
 namespace {

@@ -1,7 +1,7 @@
 // The compile cache never serves a stale program, and survives other runs, kills and damage.
 #include <future>
 
-#include "driver/workspace.hpp"
+#include "tools/driver/workspace.hpp"
 
 using namespace fractile;
 namespace fs = std::filesystem;

@@ -1,7 +1,7 @@
 // `fractile run` and `fractile c++` from the outside.
 #include <fractile/runtime/options.hpp>
 
-#include "driver/workspace.hpp"
+#include "tools/driver/workspace.hpp"
 
 using namespace fractile;
 using test::Contains;

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "driver/installation.hpp"
-#include "driver/workspace.hpp"
+#include "tools/driver/installation.hpp"
+#include "tools/driver/workspace.hpp"
 
 using namespace fractile;
 using test::Contains;

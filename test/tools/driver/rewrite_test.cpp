@@ -2,8 +2,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "driver/rewrite/editor.hpp"
-#include "driver/rewrite/rewrite.hpp"
+#include "tools/driver/rewrite/editor.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
 using namespace fractile::driver;
 

@@ -3,8 +3,8 @@
 
 #include <doctest/doctest.h>
 
-#include "driver/files.hpp"
-#include "driver/process.hpp"
+#include "tools/driver/files.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::test {
 

@@ -6,7 +6,7 @@
 
 #include <fractile/tiling/rules.hpp>
 
-#include "tiling/case_file.hpp"
+#include "tools/tiling/case_file.hpp"
 
 namespace fractile {
 namespace {

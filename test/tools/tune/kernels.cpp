@@ -3,8 +3,8 @@
 
 #include <fractile/numeric.hpp>
 
-#include "tune/reference.hpp"
-#include "tune/workload.hpp"
+#include "tools/tune/reference.hpp"
+#include "tools/tune/workload.hpp"
 
 namespace fractile::tune {
 namespace {

@@ -1,10 +1,10 @@
 // Sweeps an allocation from its start, comparing the accesses whose spans overlap.
-#include "check/race/between_cores.hpp"
+#include "device/check/race/between_cores.hpp"
 
 #include <algorithm>
 #include <span>
 
-#include "access/overlap.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::check {
 namespace {
@@ -32,7 +32,7 @@ const Touch* FindUnordered(Series series, const Touch& touch)
 
 class Sweep {
 public:
-    Sweep(const AllocationUse& use, const access::Grid& grid, RaceReports& reports)
+    Sweep(const AllocationUse& use, const units::Grid& grid, RaceReports& reports)
         : use_(use), grid_(grid), reports_(reports)
     {
     }
@@ -51,12 +51,12 @@ private:
     void CompareWith(std::vector<Series>& open, Series series)
     {
         const Touch& head = series.front();
-        std::erase_if(open, [&](Series other) { return !access::SpansOverlap(other.front().range, head.range); });
+        std::erase_if(open, [&](Series other) { return !units::SpansOverlap(other.front().range, head.range); });
         size_t found = 0;
         for (const Series other : open) {
             const Touch& otherHead = other.front();
             if (otherHead.core == head.core || !Conflict(otherHead.effect, head.effect) ||
-                !access::Overlap(otherHead.range, head.range)) {
+                !units::Overlap(otherHead.range, head.range)) {
                 continue;
             }
             for (const Touch& touch : series) {
@@ -94,7 +94,7 @@ private:
     static constexpr size_t kMostRivals = 64;
 
     const AllocationUse& use_;
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     RaceReports& reports_;
     std::vector<Series> reads_;
     std::vector<Series> writes_;
@@ -102,7 +102,7 @@ private:
 
 } // namespace
 
-void FindRacesBetweenCores(AllocationUse& use, const access::Grid& grid, RaceReports& reports)
+void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceReports& reports)
 {
     std::vector<Touch>& touches = use.touches;
     if (touches.empty() || std::ranges::none_of(touches, [&](const Touch& touch) {

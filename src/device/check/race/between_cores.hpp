@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "check/race/race_reports.hpp"
+#include "device/check/race/race_reports.hpp"
 
 namespace fractile::check {
 
@@ -19,6 +19,6 @@ struct AllocationUse {
 // By the allocation's start.
 using GmUse = std::map<uint64_t, AllocationUse>;
 
-void FindRacesBetweenCores(AllocationUse& use, const access::Grid& grid, RaceReports& reports);
+void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceReports& reports);
 
 } // namespace fractile::check

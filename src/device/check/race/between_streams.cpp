@@ -1,11 +1,11 @@
 // Remembers what each stream touched until the host has waited for it.
-#include "check/race/between_streams.hpp"
+#include "device/check/race/between_streams.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "access/overlap.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::check {
 namespace {
@@ -49,7 +49,7 @@ void StreamOrder::Compare(const Allocation& allocation, uint64_t stream, const S
             continue;
         }
         const auto later = std::ranges::find_if(touches, [&, &earlier = earlier](const Touch& touch) {
-            return Conflict(earlier.effect, touch.effect) && access::Overlap(earlier.range, touch.range);
+            return Conflict(earlier.effect, touch.effect) && units::Overlap(earlier.range, touch.range);
         });
         if (later == touches.end()) {
             continue;

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "check/race/between_cores.hpp"
+#include "device/check/race/between_cores.hpp"
 
 namespace fractile::check {
 

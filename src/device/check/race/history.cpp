@@ -1,5 +1,5 @@
 // The rules by which two accesses race.
-#include "check/race/history.hpp"
+#include "device/check/race/history.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // All the logs of one buffer, or of one core's use of one allocation. Each access is compared as it runs.
 #pragma once
 
-#include "check/order.hpp"
-#include "check/race/log.hpp"
-#include "check/race/race_reports.hpp"
+#include "device/check/order.hpp"
+#include "device/check/race/log.hpp"
+#include "device/check/race/race_reports.hpp"
 
 namespace fractile::check {
 

@@ -1,5 +1,5 @@
 // Keeps a log small, however long the kernel runs.
-#include "check/race/log.hpp"
+#include "device/check/race/log.hpp"
 
 #include <algorithm>
 #include <span>
@@ -7,8 +7,8 @@
 namespace fractile::check {
 namespace {
 
-using access::Loop;
-using access::Range;
+using units::Loop;
+using units::Range;
 
 constexpr size_t kRecentEntries = 4;
 constexpr size_t kUnsettledEntries = 32;

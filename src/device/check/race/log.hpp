@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "access/overlap.hpp"
-#include "check/race/touch.hpp"
+#include "device/check/race/touch.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::check {
 
@@ -22,13 +22,13 @@ public:
 
     // Calls visit(entry) for the entries newer than `known` that share a byte with `range`.
     template <class Visit>
-    void ForEachOverlap(const access::Range& range, Tick known, Visit&& visit) const
+    void ForEachOverlap(const units::Range& range, Tick known, Visit&& visit) const
     {
         if (range.start.offset >= end_ || range.start.offset + range.span <= begin_) {
             return;
         }
         for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->tick > known; ++entry) {
-            if (access::SpansOverlap(entry->range, range) && access::Overlap(entry->range, range)) {
+            if (units::SpansOverlap(entry->range, range) && units::Overlap(entry->range, range)) {
                 visit(*entry);
             }
         }

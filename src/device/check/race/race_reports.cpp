@@ -1,5 +1,5 @@
 // The text of a `race` finding: both accesses, and what would order them.
-#include "check/race/race_reports.hpp"
+#include "device/check/race/race_reports.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 
 #include <fractile/ops/sync.hpp>
 
-#include "memory/global_memory.hpp"
+#include "device/memory/global_memory.hpp"
 
 namespace fractile::check {
 namespace {
@@ -32,7 +32,7 @@ bool ComesFirst(const Touch& first, const Touch& second)
 
 const char* VerbOf(Effect effect) { return effect == Effect::Read ? "reads" : "writes"; }
 
-std::string SharedBytes(const access::Range& first, const access::Range& second)
+std::string SharedBytes(const units::Range& first, const units::Range& second)
 {
     const uint64_t begin = std::max(first.start.offset, second.start.offset);
     const uint64_t end = std::min(first.start.offset + first.span, second.start.offset + second.span);

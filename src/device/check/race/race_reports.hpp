@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "access/grid.hpp"
-#include "check/race/touch.hpp"
-#include "report/drafts.hpp"
+#include "device/check/race/touch.hpp"
+#include "device/report/drafts.hpp"
+#include "device/units/grid.hpp"
 
 namespace fractile::check {
 
@@ -20,11 +20,11 @@ enum class Hazard : uint8_t {
 const char* VerbOf(Effect effect);
 
 // "L0A bytes 0..511": those that lie within both ranges' spans. GM is counted from the start of the allocation.
-std::string SharedBytes(const access::Range& first, const access::Range& second);
+std::string SharedBytes(const units::Range& first, const units::Range& second);
 
 class RaceReports {
 public:
-    explicit RaceReports(const access::Grid& grid) : grid_(grid) {}
+    explicit RaceReports(const units::Grid& grid) : grid_(grid) {}
 
     // The two may come in either order: which ran first here says nothing about a device.
     void Add(Hazard hazard, const Touch& first, const Touch& second);
@@ -46,7 +46,7 @@ private:
     report::Draft Describe(const Race& race) const;
     std::string Remedy(const Race& race) const;
 
-    const access::Grid& grid_;
+    const units::Grid& grid_;
     std::vector<Race> races_;
     std::map<std::tuple<const report::Site*, const report::Site*, Space, Hazard, bool>, size_t> positions_;
     bool betweenCores_ = false;

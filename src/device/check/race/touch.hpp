@@ -3,9 +3,9 @@
 
 #include <tuple>
 
-#include "access/footprint.hpp"
-#include "check/clock.hpp"
-#include "report/site.hpp"
+#include "device/check/clock.hpp"
+#include "device/report/site.hpp"
+#include "device/units/footprint.hpp"
 
 namespace fractile::check {
 
@@ -18,7 +18,7 @@ constexpr bool Conflict(Effect first, Effect second)
 }
 
 struct Touch {
-    access::Range range;
+    units::Range range;
     Tick tick = 0;
     const report::Site* site = nullptr;
     const char* call = "";
@@ -32,7 +32,7 @@ struct Touch {
 };
 
 // Orders ranges of one shape by their start.
-inline auto KeyOf(const access::Range& range)
+inline auto KeyOf(const units::Range& range)
 {
     const auto& loops = range.loops;
     return std::tie(loops[0].step, loops[0].count, loops[1].step, loops[1].count, loops[2].step, loops[2].count,

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "check/clock.hpp"
+#include "device/check/clock.hpp"
 
 namespace fractile::check {
 

@@ -1,5 +1,5 @@
 // The `flag` findings of flags and mutexes.
-#include "check/rules/pairing.hpp"
+#include "device/check/rules/pairing.hpp"
 
 #include <algorithm>
 
@@ -33,9 +33,9 @@ std::string CallOf(const char* name, const isa::Mutex& mutex)
 
 Pairing::FlagState& Pairing::StateOf(const isa::Flag& flag) { return flags_[KeyOf(flag)]; }
 
-void Pairing::Issued(const access::Operation& operation)
+void Pairing::Issued(const units::Operation& operation)
 {
-    const access::Instruction& instruction = operation.instruction;
+    const units::Instruction& instruction = operation.instruction;
     if (const auto* set = std::get_if<isa::SetFlag>(&instruction); set != nullptr && MustPair(*set)) {
         Set(*set, operation.site);
     } else if (const auto* wait = std::get_if<isa::WaitFlag>(&instruction); wait != nullptr && MustPair(*wait)) {

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "access/operation.hpp"
-#include "report/drafts.hpp"
+#include "device/report/drafts.hpp"
+#include "device/units/operation.hpp"
 
 namespace fractile::check {
 
@@ -12,7 +12,7 @@ class Pairing {
 public:
     explicit Pairing(report::Drafts& drafts) : drafts_(drafts) {}
 
-    void Issued(const access::Operation& operation);
+    void Issued(const units::Operation& operation);
 
     // Reports what is still set or locked.
     void Finish();

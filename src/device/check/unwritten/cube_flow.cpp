@@ -3,7 +3,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "check/unwritten/flow.hpp"
+#include "device/check/unwritten/flow.hpp"
 
 namespace fractile::check {
 namespace {
@@ -40,7 +40,7 @@ void Flow::TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     const isa::Address strip = mmad.c + static_cast<int64_t>(column / kFractalLines * StripStepOf(mmad));
-    shadow.Open(access::Range::Of(strip, mmad.m * kCellLineBytes));
+    shadow.Open(units::Range::Of(strip, mmad.m * kCellLineBytes));
     for (uint64_t row = 0; row < mmad.m; ++row) {
         std::fill_n(shadow.Taints() + strip.offset + row * kCellLineBytes + column % kFractalLines * kCellBytes,
                     kCellBytes, taint);
@@ -119,9 +119,9 @@ void Flow::SpreadOperands(const isa::Mmad& mmad)
     }
 }
 
-void Flow::Spread(const isa::Mmad& mmad, const access::Footprint& footprint)
+void Flow::Spread(const isa::Mmad& mmad, const units::Footprint& footprint)
 {
-    const access::Range& result = (footprint.end() - 1)->range;
+    const units::Range& result = (footprint.end() - 1)->range;
     if (mmad.start == isa::Mmad::Start::Matrix) {
         std::vector<Taint> taints(result.bytes / kCellBytes);
         for (uint64_t cell = 0; cell < taints.size(); ++cell) {
@@ -177,11 +177,11 @@ void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
     }
 }
 
-void Flow::Spread(const isa::Fixpipe& copy, const access::Footprint& footprint)
+void Flow::Spread(const isa::Fixpipe& copy, const units::Footprint& footprint)
 {
     MarkDestinationsWritten(footprint);
     const bool hasParameters = std::ranges::any_of(
-        footprint, [](const access::Access& access) { return access.range.start.space == Space::FixBuffer; });
+        footprint, [](const units::Access& access) { return access.range.start.space == Space::FixBuffer; });
     for (uint64_t batch = 0; batch < copy.batches.count; ++batch) {
         isa::Fixpipe one = copy;
         one.dst = copy.dst + static_cast<int64_t>(batch * copy.batches.dstStep);

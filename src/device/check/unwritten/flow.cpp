@@ -1,5 +1,5 @@
 // Unwritten bytes in moves and vector operations, and the `uninitialised` finding.
-#include "check/unwritten/flow.hpp"
+#include "device/check/unwritten/flow.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 namespace fractile::check {
 namespace {
 
-bool IsOnChip(const access::Access& access) { return access.range.start.space != Space::GM; }
+bool IsOnChip(const units::Access& access) { return access.range.start.space != Space::GM; }
 
 // The bytes that hold element `index`.
 std::pair<uint64_t, uint64_t> BytesOfElement(DataType type, uint64_t index)
@@ -18,18 +18,18 @@ std::pair<uint64_t, uint64_t> BytesOfElement(DataType type, uint64_t index)
 
 } // namespace
 
-void Flow::Follow(const access::Instruction& instruction, const access::Footprint& footprint)
+void Flow::Follow(const units::Instruction& instruction, const units::Footprint& footprint)
 {
     bool tainted = false;
-    for (const access::Access& access : footprint) {
-        if (access.use != access::Use::Write && IsOnChip(access)) {
+    for (const units::Access& access : footprint) {
+        if (access.use != units::Use::Write && IsOnChip(access)) {
             tainted = ShadowAt(access.range.start).Inspect(access.range) || tainted;
         }
     }
     if (tainted) {
         std::visit(
             [&]<class Data>(const Data& data) {
-                if constexpr (access::DataInstruction<Data> && !std::same_as<Data, isa::Fill>) {
+                if constexpr (units::DataInstruction<Data> && !std::same_as<Data, isa::Fill>) {
                     Spread(data, footprint);
                 }
             },
@@ -42,10 +42,10 @@ void Flow::Follow(const access::Instruction& instruction, const access::Footprin
     }
 }
 
-void Flow::MarkDestinationsWritten(const access::Footprint& footprint)
+void Flow::MarkDestinationsWritten(const units::Footprint& footprint)
 {
-    for (const access::Access& access : footprint) {
-        if (access.use == access::Use::Write && IsOnChip(access)) {
+    for (const units::Access& access : footprint) {
+        if (access.use == units::Use::Write && IsOnChip(access)) {
             ShadowAt(access.range.start).MarkWritten(access.range);
         }
     }
@@ -53,7 +53,7 @@ void Flow::MarkDestinationsWritten(const access::Footprint& footprint)
 
 // A move does to the taints what it does to the data.
 template <class Move>
-void Flow::Spread(Move move, const access::Footprint& footprint)
+void Flow::Spread(Move move, const units::Footprint& footprint)
 {
     if (move.dst.space == Space::GM) {
         ReportFirstTaint(footprint.begin()->range, "stores to GM");
@@ -68,24 +68,24 @@ void Flow::Spread(Move move, const access::Footprint& footprint)
         move.padValue = 0;
     }
     memory::View taints;
-    for (const access::Access& access : footprint) {
+    for (const units::Access& access : footprint) {
         const isa::Address& start = access.range.start;
         Shadow& shadow = ShadowAt(start);
         shadow.Open(access.range);
         (start.space == Space::UB ? taints.vectorUb[start.vectorCore]
                                   : taints.bases[static_cast<size_t>(start.space)]) = shadow.Taints();
     }
-    exec::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
-    for (const access::Access& access : footprint) {
+    units::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
+    for (const units::Access& access : footprint) {
         Shadow& shadow = ShadowAt(access.range.start);
         shadow.Close(access.range);
-        if (access.use == access::Use::Write) {
+        if (access.use == units::Use::Write) {
             shadow.Label(access.range, OwnTaint(move.src.space));
         }
     }
 }
 
-void Flow::Spread(const isa::Widen& widen, const access::Footprint& footprint)
+void Flow::Spread(const isa::Widen& widen, const units::Footprint& footprint)
 {
     MarkDestinationsWritten(footprint);
     for (uint64_t line = 0; line < widen.lines.count; ++line) {
@@ -100,7 +100,7 @@ void Flow::Spread(const isa::Widen& widen, const access::Footprint& footprint)
     }
 }
 
-void Flow::Spread(const isa::Vector& vector, const access::Footprint& footprint)
+void Flow::Spread(const isa::Vector& vector, const units::Footprint& footprint)
 {
     // All taints are read before any is written, as the destination may be a source.
     std::vector<Taint> taints(vector.count);
@@ -120,8 +120,8 @@ void Flow::Spread(const isa::Vector& vector, const access::Footprint& footprint)
     if (vector.ReadsDst()) {
         gather(vector.dst, vector.dstType, 1);
     }
-    for (const access::Access& access : footprint) {
-        if (access.use == access::Use::Read) {
+    for (const units::Access& access : footprint) {
+        if (access.use == units::Use::Read) {
             continue;
         }
         Shadow& shadow = ShadowAt(access.range.start);
@@ -136,7 +136,7 @@ void Flow::Spread(const isa::Vector& vector, const access::Footprint& footprint)
     }
 }
 
-void Flow::ScalarRead(const access::Range& range)
+void Flow::ScalarRead(const units::Range& range)
 {
     if (ShadowAt(range.start).Inspect(range)) {
         ReportFirstTaint(range, "reads");
@@ -149,7 +149,7 @@ Taint Flow::Read(const isa::Address& address, uint64_t bytes)
     return taint == kNeverWritten ? OwnTaint(address.space) : taint;
 }
 
-void Flow::ReportFirstTaint(const access::Range& range, const char* result)
+void Flow::ReportFirstTaint(const units::Range& range, const char* result)
 {
     const Shadow& shadow = ShadowAt(range.start);
     bool reported = false;

@@ -2,48 +2,49 @@
 // bytes that reach a result are reported: a store to GM, or a scalar read.
 #pragma once
 
-#include "access/operation.hpp"
-#include "check/block.hpp"
-#include "exec/execute.hpp"
+#include "device/check/block.hpp"
+#include "device/units/execute.hpp"
+#include "device/units/operation.hpp"
 
 namespace fractile::check {
 
 class Flow {
 public:
-    Flow(Block& block, const exec::Context& context, const char* call, const report::Site* site, report::Drafts& drafts)
+    Flow(Block& block, const units::Context& context, const char* call, const report::Site* site,
+         report::Drafts& drafts)
         : block_(block), context_(context), call_(call), site_(site), drafts_(drafts)
     {
     }
 
     // Before the instruction runs.
-    void Follow(const access::Instruction& instruction, const access::Footprint& footprint);
+    void Follow(const units::Instruction& instruction, const units::Footprint& footprint);
 
-    void ScalarRead(const access::Range& range);
+    void ScalarRead(const units::Range& range);
 
 private:
     template <class Move>
-    void Spread(Move move, const access::Footprint& footprint);
-    void Spread(const isa::Widen& widen, const access::Footprint& footprint);
-    void Spread(const isa::Vector& vector, const access::Footprint& footprint);
-    void Spread(const isa::Mmad& mmad, const access::Footprint& footprint);
-    void Spread(const isa::Fixpipe& copy, const access::Footprint& footprint);
+    void Spread(Move move, const units::Footprint& footprint);
+    void Spread(const isa::Widen& widen, const units::Footprint& footprint);
+    void Spread(const isa::Vector& vector, const units::Footprint& footprint);
+    void Spread(const isa::Mmad& mmad, const units::Footprint& footprint);
+    void Spread(const isa::Fixpipe& copy, const units::Footprint& footprint);
     void SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters);
     void SpreadOperands(const isa::Mmad& mmad);
     void TaintPaddingRows(const isa::Mmad& mmad);
     void TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint);
     void TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint);
 
-    void MarkDestinationsWritten(const access::Footprint& footprint);
+    void MarkDestinationsWritten(const units::Footprint& footprint);
     Shadow& ShadowAt(const isa::Address& address) { return block_.BufferAt(context_.memory, address).shadow; }
 
     // The taint that these bytes pass on: a never-written one takes this instruction's id.
     Taint Read(const isa::Address& address, uint64_t bytes);
     Taint OwnTaint(Space space) { return block_.origins.TaintFor({site_, call_, space}); }
-    void ReportFirstTaint(const access::Range& range, const char* result);
+    void ReportFirstTaint(const units::Range& range, const char* result);
     void Report(const isa::Address& address, Taint taint, const char* result);
 
     Block& block_;
-    const exec::Context& context_;
+    const units::Context& context_;
     const char* call_;
     const report::Site* site_;
     report::Drafts& drafts_;

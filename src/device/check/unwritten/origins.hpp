@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "check/unwritten/shadow.hpp"
-#include "report/site.hpp"
+#include "device/check/unwritten/shadow.hpp"
+#include "device/report/site.hpp"
 
 namespace fractile::check {
 

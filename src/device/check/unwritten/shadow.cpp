@@ -1,5 +1,5 @@
 // Keeps the taints and their summary in step.
-#include "check/unwritten/shadow.hpp"
+#include "device/check/unwritten/shadow.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -79,7 +79,7 @@ void Shadow::Poison(memory::CoreMemory& data, Space space)
 
 // Calls visit(chunk, begin, end) for each part of a run that lies in one chunk.
 template <class Visit>
-void Shadow::ForEachPiece(const access::Range& range, Visit&& visit) const
+void Shadow::ForEachPiece(const units::Range& range, Visit&& visit) const
 {
     range.ForEachRun([&](uint64_t begin) {
         for (const uint64_t end = begin + range.bytes; begin < end;) {
@@ -116,7 +116,7 @@ void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
     }
 }
 
-bool Shadow::IsSurelyWritten(const access::Range& range) const
+bool Shadow::IsSurelyWritten(const units::Range& range) const
 {
     const auto allWritten = [&](uint64_t begin, uint64_t bytes) {
         // All equal the first if each equals the next, which memcmp tells many at a time.
@@ -129,7 +129,7 @@ bool Shadow::IsSurelyWritten(const access::Range& range) const
     return written;
 }
 
-bool Shadow::Inspect(const access::Range& range)
+bool Shadow::Inspect(const units::Range& range)
 {
     if (IsSurelyWritten(range)) {
         return false;
@@ -148,7 +148,7 @@ bool Shadow::Inspect(const access::Range& range)
     return tainted;
 }
 
-void Shadow::MarkWritten(const access::Range& range)
+void Shadow::MarkWritten(const units::Range& range)
 {
     if (IsSurelyWritten(range)) {
         return;
@@ -167,12 +167,12 @@ void Shadow::MarkWritten(const access::Range& range)
     });
 }
 
-void Shadow::Open(const access::Range& range)
+void Shadow::Open(const units::Range& range)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) { Materialise(chunk); });
 }
 
-void Shadow::Close(const access::Range& range)
+void Shadow::Close(const units::Range& range)
 {
     size_t previous = SIZE_MAX;
     ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) {
@@ -201,7 +201,7 @@ void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
     });
 }
 
-void Shadow::Label(const access::Range& range, Taint reader)
+void Shadow::Label(const units::Range& range, Taint reader)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
         if (chunks_[chunk] == Chunk::Mixed && std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {

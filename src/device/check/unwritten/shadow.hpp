@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "access/footprint.hpp"
-#include "memory/core_memory.hpp"
+#include "device/memory/core_memory.hpp"
+#include "device/units/footprint.hpp"
 
 namespace fractile::check {
 
@@ -30,24 +30,24 @@ public:
     static void Poison(memory::CoreMemory& data, Space space);
 
     // Whether the summary alone shows that these bytes are written.
-    bool IsSurelyWritten(const access::Range& range) const;
+    bool IsSurelyWritten(const units::Range& range) const;
     bool IsChunkWritten(uint64_t offset) const { return chunks_[offset / kChunkBytes] == Chunk::Written; }
 
     // Brings the taints of a range up to date for reading. Returns whether any byte is unwritten.
-    bool Inspect(const access::Range& range);
+    bool Inspect(const units::Range& range);
 
-    void MarkWritten(const access::Range& range);
+    void MarkWritten(const units::Range& range);
 
     // Around direct changes to Taints().
-    void Open(const access::Range& range);
-    void Close(const access::Range& range);
+    void Open(const units::Range& range);
+    void Close(const units::Range& range);
 
     // The first taint that is not kWritten, or kWritten. The bytes must have been inspected.
     Taint TaintOf(uint64_t offset, uint64_t bytes) const;
     void Set(uint64_t offset, uint64_t bytes, Taint taint);
 
     // Gives the never-written bytes of an inspected or opened range the id of their first reader.
-    void Label(const access::Range& range, Taint reader);
+    void Label(const units::Range& range, Taint reader);
 
     uint8_t* Taints() const { return taints_; }
 
@@ -56,7 +56,7 @@ private:
     enum class Chunk : uint8_t { Untouched, Mixed, Written };
 
     template <class Visit>
-    void ForEachPiece(const access::Range& range, Visit&& visit) const;
+    void ForEachPiece(const units::Range& range, Visit&& visit) const;
     void Materialise(size_t chunk);
     void Summarise(size_t chunk);
     void NoticeRawStores(uint64_t begin, uint64_t end);

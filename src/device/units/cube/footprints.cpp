@@ -2,9 +2,9 @@
 #include <fractile/arch/table.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "access/footprint.hpp"
+#include "device/units/footprint.hpp"
 
-namespace fractile::access {
+namespace fractile::units {
 namespace {
 
 constexpr uint64_t kAccumulatorBytes = 4;
@@ -98,4 +98,4 @@ Footprint FootprintOf(const isa::Fixpipe& fixpipe)
     return footprint;
 }
 
-} // namespace fractile::access
+} // namespace fractile::units

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "exec/elements.hpp"
-#include "exec/moves/lines.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/move/lines.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 namespace {
 
 void FillBytes(uint8_t* dst, uint64_t bytes, uint64_t pattern)
@@ -80,4 +80,4 @@ void Execute(const Context& context, const isa::Fill& fill)
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

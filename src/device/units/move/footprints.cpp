@@ -3,9 +3,9 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "access/footprint.hpp"
+#include "device/units/footprint.hpp"
 
-namespace fractile::access {
+namespace fractile::units {
 namespace {
 
 Loop DstLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
@@ -152,4 +152,4 @@ Footprint FootprintOf(const isa::Vector& vector)
     return footprint;
 }
 
-} // namespace fractile::access
+} // namespace fractile::units

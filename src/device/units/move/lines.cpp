@@ -1,5 +1,5 @@
 // Copies of strided runs, and atomic stores to GM.
-#include "exec/moves/lines.hpp"
+#include "device/units/move/lines.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-namespace fractile::exec {
+namespace fractile::units {
 namespace {
 
 constexpr uint64_t kLockedBytes = 4096;
@@ -86,4 +86,4 @@ void StoreLines(const Context& context, const isa::Address& dst, const uint8_t* 
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "exec/execute.hpp"
+#include "device/units/execute.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 
 inline constexpr int64_t kCacheLineBytes = 64;
 
@@ -23,4 +23,4 @@ constexpr bool IsAtomic(const Context& context, const isa::Address& dst)
     return dst.space == Space::GM && context.modes.atomic != isa::Atomic::None;
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

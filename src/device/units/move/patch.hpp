@@ -6,7 +6,7 @@
 
 #include <fractile/isa/moves.hpp>
 
-namespace fractile::exec {
+namespace fractile::units {
 
 // Offsets count elements. Output pixel (y, x) reads image pixel (y * stride + dy, x * stride + dx).
 struct PatchColumn {
@@ -35,4 +35,4 @@ inline PatchColumn LocateColumn(const isa::Img2Col& load, int64_t column)
             .run = channels - channel};
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

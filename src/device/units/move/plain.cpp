@@ -1,13 +1,13 @@
 // The reference for the moves that produce fractals.
-#include "exec/plain.hpp"
+#include "device/units/plain.hpp"
 
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/elements.hpp"
-#include "exec/moves/lines.hpp"
-#include "exec/moves/patch.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/move/lines.hpp"
+#include "device/units/move/patch.hpp"
 
-namespace fractile::exec::plain {
+namespace fractile::units::plain {
 namespace {
 
 // Stores elementAt(row, column) in each place of rows x columns fractals, one column of fractals after another.
@@ -82,4 +82,4 @@ void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
     });
 }
 
-} // namespace fractile::exec::plain
+} // namespace fractile::units::plain

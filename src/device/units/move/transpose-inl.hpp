@@ -8,10 +8,10 @@
 
 #include <type_traits>
 
-#include "exec/simd/lanes-inl.hpp"
+#include "device/units/simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 // Interleaving works within blocks of this size on every instruction set.
 inline constexpr int64_t kBlockBytes = 16;
@@ -107,7 +107,7 @@ inline HWY_NOINLINE void TransposeRows(uint8_t* dst, int64_t lineStep, const uin
     });
 }
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -1,8 +1,8 @@
 // The tuned moves that produce fractals: from a matrix in GM, from other fractals, and from an image.
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "exec/moves/tuned.cpp"
+#define HWY_TARGET_INCLUDE "device/units/move/tuned.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -11,17 +11,17 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/elements.hpp"
-#include "exec/lookahead.hpp"
-#include "exec/moves/lines.hpp"
-#include "exec/moves/patch.hpp"
-#include "exec/plain.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/lookahead.hpp"
+#include "device/units/move/lines.hpp"
+#include "device/units/move/patch.hpp"
+#include "device/units/plain.hpp"
 
 #if FRACTILE_SIMD_TARGET
-#include "exec/moves/transpose-inl.hpp"
+#include "device/units/move/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 namespace {
 
 // A tile's rows lie pages apart, where the processor's own prefetcher does not follow.
@@ -265,12 +265,12 @@ void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
 }
 
 } // namespace
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-namespace fractile::exec {
+namespace fractile::units {
 
 void Execute(const Context& context, const isa::NdToNz& copy)
 {
@@ -296,5 +296,5 @@ void Execute(const Context& context, const isa::Img2Col& load)
     move(context.memory.At(load.dst), context.memory.At(load.src), load);
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units
 #endif

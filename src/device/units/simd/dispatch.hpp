@@ -1,14 +1,14 @@
 // Compiles a file once for each instruction set, and picks among the results at run time.
 //
-//     #include "exec/simd/dispatch.hpp"                  // before any header of Highway
+//     #include "device/units/simd/dispatch.hpp"                  // before any header of Highway
 //     #undef HWY_TARGET_INCLUDE
-//     #define HWY_TARGET_INCLUDE "exec/scale.cpp"        // this file
+//     #define HWY_TARGET_INCLUDE "device/units/scale.cpp"        // this file
 //     #include <hwy/foreach_target.h>
 //     #include <hwy/highway.h>
 //
 //     #if FRACTILE_SIMD_TARGET
 //     HWY_BEFORE_NAMESPACE();
-//     namespace fractile::exec::HWY_NAMESPACE { void Scale(float* row) { ... } }
+//     namespace fractile::units::HWY_NAMESPACE { void Scale(float* row) { ... } }
 //     HWY_AFTER_NAMESPACE();
 //     #endif
 //
@@ -39,10 +39,10 @@
 
 // The build of `tuned` for `set`, or `plain` for InstructionSet::Reference.
 #define FRACTILE_SIMD_PICK(set, plain, tuned)                                                                          \
-    ::fractile::exec::Pick<decltype(&(plain))>(set, &(plain), HWY_CHOOSE_AVX2(tuned), HWY_CHOOSE_AVX3(tuned),          \
-                                               HWY_CHOOSE_NEON(tuned))
+    ::fractile::units::Pick<decltype(&(plain))>(set, &(plain), HWY_CHOOSE_AVX2(tuned), HWY_CHOOSE_AVX3(tuned),         \
+                                                HWY_CHOOSE_NEON(tuned))
 
-namespace fractile::exec {
+namespace fractile::units {
 
 // `set` must be available.
 template <class Function>
@@ -56,4 +56,4 @@ constexpr Function Pick(InstructionSet set, Function plain, Function avx2, Funct
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

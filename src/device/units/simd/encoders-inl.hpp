@@ -10,10 +10,10 @@
 
 #include <fractile/numeric/codec.hpp>
 
-#include "exec/simd/lanes-inl.hpp"
+#include "device/units/simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 using Floats = Lanes<float>;
 using Words = Lanes<uint32_t>;
@@ -301,7 +301,7 @@ struct ExponentCodes {
     }
 };
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -14,7 +14,7 @@
 #include <fractile/arch/hardware.hpp>
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -73,7 +73,7 @@ HWY_INLINE void CopyLine(uint8_t* dst, const uint8_t* src)
     }
 }
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

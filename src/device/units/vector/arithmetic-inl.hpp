@@ -10,11 +10,11 @@
 
 #include <fractile/isa/vector.hpp>
 
-#include "exec/simd/lanes-inl.hpp"
-#include "exec/vector/exp_log-inl.hpp"
+#include "device/units/simd/lanes-inl.hpp"
+#include "device/units/vector/exp_log-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 // Each array is whole vectors long. `dst` may be `a`.
 struct Operands {
@@ -129,7 +129,7 @@ void ComputeIntegers(isa::Vector::Op op, const Operands& operands, uint32_t bits
     }
 }
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

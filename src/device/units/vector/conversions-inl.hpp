@@ -10,12 +10,12 @@
 #include <algorithm>
 #include <array>
 
-#include "exec/elements.hpp"
-#include "exec/simd/encoders-inl.hpp"
-#include "exec/vector/rules.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/simd/encoders-inl.hpp"
+#include "device/units/vector/rules.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 inline constexpr int64_t kGranule = 32;
 
@@ -190,7 +190,7 @@ void Int64ToFloats(uint8_t* dst, const uint8_t* src, int64_t count, Rounding rou
     });
 }
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

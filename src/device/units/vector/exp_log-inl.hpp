@@ -14,7 +14,7 @@
 #include <fractile/numeric/float_format.hpp>
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -85,7 +85,7 @@ HWY_INLINE V Log(D d, V value)
     return hn::IfThenElse(value < hn::Zero(d), hn::NaN(d), result);
 }
 
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

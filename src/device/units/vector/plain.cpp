@@ -1,17 +1,17 @@
 // The reference for the vector unit. Floats of every width are computed as float and rounded once more at the end.
-#include "exec/plain.hpp"
+#include "device/units/plain.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
-#include "exec/elements.hpp"
-#include "exec/vector/exp_log-inl.hpp"
-#include "exec/vector/rules.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/vector/exp_log-inl.hpp"
+#include "device/units/vector/rules.hpp"
 
-namespace fractile::exec::plain {
+namespace fractile::units::plain {
 namespace {
 
 using Op = isa::Vector::Op;
@@ -218,4 +218,4 @@ void Vector(const Context& context, const isa::Vector& vector)
     }
 }
 
-} // namespace fractile::exec::plain
+} // namespace fractile::units::plain

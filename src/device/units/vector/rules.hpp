@@ -7,7 +7,7 @@
 #include <fractile/isa/vector.hpp>
 #include <fractile/numeric/codec.hpp>
 
-namespace fractile::exec {
+namespace fractile::units {
 
 // So many elements are read before any of their results is written, which settles what overlapping operands give.
 inline constexpr uint64_t kVectorChunk = 256;
@@ -45,4 +45,4 @@ constexpr uint64_t GreatestOf(DataType integer)
 
 constexpr int64_t LeastOf(DataType integer) { return IsSignedInteger(integer) ? ~GreatestOf(integer) : 0; }
 
-} // namespace fractile::exec
+} // namespace fractile::units

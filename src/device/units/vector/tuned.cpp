@@ -1,9 +1,9 @@
 // The tuned vector unit. A chunk of elements is widened to lanes, computed and narrowed again, in passes over small
 // buffers, so that types and operations add to the code and do not multiply it.
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "exec/vector/tuned.cpp"
+#define HWY_TARGET_INCLUDE "device/units/vector/tuned.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -13,16 +13,16 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/elements.hpp"
-#include "exec/plain.hpp"
-#include "exec/vector/rules.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/plain.hpp"
+#include "device/units/vector/rules.hpp"
 
 #if FRACTILE_SIMD_TARGET
-#include "exec/vector/arithmetic-inl.hpp"
-#include "exec/vector/conversions-inl.hpp"
+#include "device/units/vector/arithmetic-inl.hpp"
+#include "device/units/vector/conversions-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 namespace {
 
 using Op = isa::Vector::Op;
@@ -325,17 +325,17 @@ void Vector(const Context& context, const isa::Vector& vector)
 }
 
 } // namespace
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-namespace fractile::exec {
+namespace fractile::units {
 
 void Execute(const Context& context, const isa::Vector& vector)
 {
     FRACTILE_SIMD_PICK(context.instructionSet, plain::Vector, Vector)(context, WithOperandTypes(vector));
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units
 #endif

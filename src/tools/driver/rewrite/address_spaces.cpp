@@ -1,7 +1,7 @@
 // Name lookup and the types of pointer expressions, done on demand so that the standard headers are never parsed.
-#include "driver/rewrite/address_spaces.hpp"
+#include "tools/driver/rewrite/address_spaces.hpp"
 
-#include "driver/rewrite/editor.hpp"
+#include "tools/driver/rewrite/editor.hpp"
 
 namespace fractile::driver {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "driver/rewrite/syntax.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 namespace fractile::driver {
 

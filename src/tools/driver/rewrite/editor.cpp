@@ -1,5 +1,5 @@
 // Applies the rewriter's changes without moving the user's text.
-#include "driver/rewrite/editor.hpp"
+#include "tools/driver/rewrite/editor.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "driver/rewrite/tokens.hpp"
+#include "tools/driver/rewrite/tokens.hpp"
 
 namespace fractile::driver {
 

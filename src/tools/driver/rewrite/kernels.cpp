@@ -2,8 +2,8 @@
 // launch needs to know nothing about it and may go through a pointer.
 #include <map>
 
-#include "driver/rewrite/passes.hpp"
-#include "driver/rewrite/syntax.hpp"
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 namespace fractile::driver {
 namespace {

@@ -1,6 +1,6 @@
 // Turns kernel<<<config>>>(arguments) into one expression of plain C++.
-#include "driver/rewrite/passes.hpp"
-#include "driver/rewrite/syntax.hpp"
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 namespace fractile::driver {
 namespace {

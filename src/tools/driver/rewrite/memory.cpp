@@ -1,8 +1,8 @@
 // Rewrites what depends on address spaces, which plain C++ types do not carry.
 #include <set>
 
-#include "driver/rewrite/address_spaces.hpp"
-#include "driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/address_spaces.hpp"
+#include "tools/driver/rewrite/passes.hpp"
 
 namespace fractile::driver {
 namespace {

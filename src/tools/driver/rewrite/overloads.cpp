@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "driver/rewrite/passes.hpp"
-#include "driver/rewrite/syntax.hpp"
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 namespace fractile::driver {
 namespace {

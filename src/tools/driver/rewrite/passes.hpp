@@ -1,8 +1,8 @@
 // The steps of the rewriter, in the order in which they run.
 #pragma once
 
-#include "driver/rewrite/editor.hpp"
-#include "driver/rewrite/rewrite.hpp"
+#include "tools/driver/rewrite/editor.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
 

@@ -1,8 +1,8 @@
 // Runs the rewriter's steps, and removes the words that only they need.
-#include "driver/rewrite/rewrite.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
 
-#include "driver/rewrite/passes.hpp"
-#include "driver/rewrite/words.hpp"
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/words.hpp"
 
 namespace fractile::driver {
 namespace {

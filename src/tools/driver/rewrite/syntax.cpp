@@ -1,5 +1,5 @@
 // Recognises statements, scopes and declarations.
-#include "driver/rewrite/syntax.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "driver/rewrite/tokens.hpp"
-#include "driver/rewrite/words.hpp"
+#include "tools/driver/rewrite/tokens.hpp"
+#include "tools/driver/rewrite/words.hpp"
 
 namespace fractile::driver {
 

@@ -1,11 +1,11 @@
 // Splits preprocessed text into tokens, and finds the way among them.
-#include "driver/rewrite/tokens.hpp"
+#include "tools/driver/rewrite/tokens.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <map>
 
-#include "driver/rewrite/words.hpp"
+#include "tools/driver/rewrite/words.hpp"
 
 namespace fractile::driver {
 namespace {

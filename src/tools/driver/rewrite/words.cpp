@@ -1,5 +1,5 @@
 // The tables of keywords and address spaces.
-#include "driver/rewrite/words.hpp"
+#include "tools/driver/rewrite/words.hpp"
 
 #include <algorithm>
 #include <unordered_map>

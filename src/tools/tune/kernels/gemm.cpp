@@ -4,8 +4,8 @@
 #include <fractile/algebra/block_order.hpp>
 #include <fractile/runtime/launch.hpp>
 
-#include "tune/kernels/tile_pipeline.hpp"
-#include "tune/kernels/vector_stages.hpp"
+#include "tools/tune/kernels/tile_pipeline.hpp"
+#include "tools/tune/kernels/vector_stages.hpp"
 
 namespace fractile::tune {
 namespace {

@@ -1,7 +1,7 @@
 // What the tuner's kernels are given, and how they are started.
 #pragma once
 
-#include "tune/operations.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 

@@ -1,8 +1,8 @@
 // The cube core's side of every kernel: multiplies one tile of C after another, with tile sizes as run-time values.
 #pragma once
 
-#include "tune/kernels/matrices.hpp"
-#include "tune/operations.hpp"
+#include "tools/tune/kernels/matrices.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 inline namespace FRACTILE_ARCH_NAMESPACE {

@@ -1,8 +1,8 @@
 // The vector cores' side of the mixed kernels: padding before the product, and epilogues after it.
 #pragma once
 
-#include "tune/kernels/launch.hpp"
-#include "tune/kernels/matrices.hpp"
+#include "tools/tune/kernels/launch.hpp"
+#include "tools/tune/kernels/matrices.hpp"
 
 namespace fractile::tune {
 inline namespace FRACTILE_ARCH_NAMESPACE {

@@ -1,13 +1,13 @@
 // Fits the timing model's constants to the published kernel times, and predicts each source page by a fit without it.
 //
-//     ninja -C build test/timing/fit-timing && build/test/timing/fit-timing
+//     ninja -C build test/device/timing/fit-timing && build/test/device/timing/fit-timing
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "timing/fit/published_runs.hpp"
+#include "device/timing/fit/published_runs.hpp"
 
 namespace fractile::test {
 namespace {

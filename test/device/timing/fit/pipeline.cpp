@@ -5,9 +5,9 @@
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/sync.hpp>
 
-#include "timing/fit/published_runs.hpp"
-#include "timing/record_on.hpp"
-#include "tune/device_buffer.hpp"
+#include "device/timing/fit/published_runs.hpp"
+#include "device/timing/record_on.hpp"
+#include "tools/tune/device_buffer.hpp"
 
 namespace fractile::test {
 namespace {

@@ -1,5 +1,5 @@
 // Reads the rows, and scores predictions of them.
-#include "timing/fit/published_runs.hpp"
+#include "device/timing/fit/published_runs.hpp"
 
 #include <strings.h>
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "tune/tiling_search.hpp"
+#include "tools/tune/tiling_search.hpp"
 
 namespace fractile::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "device/timing/estimate.hpp"
 #include "support/vectors.hpp"
-#include "timing/estimate.hpp"
 
 namespace fractile::test {
 

@@ -1,13 +1,13 @@
 // The reference for the copy out of L0C.
-#include "exec/plain.hpp"
+#include "device/units/plain.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "exec/fixpipe/rules.hpp"
-#include "exec/moves/lines.hpp"
+#include "device/units/cube/fixpipe/rules.hpp"
+#include "device/units/move/lines.hpp"
 
-namespace fractile::exec::plain {
+namespace fractile::units::plain {
 namespace {
 
 int32_t ToByte(float product, QuantParameter parameter)
@@ -51,4 +51,4 @@ void Fixpipe(const Context& context, const isa::Fixpipe& copy)
     }
 }
 
-} // namespace fractile::exec::plain
+} // namespace fractile::units::plain

@@ -5,10 +5,10 @@
 
 #include <fractile/numeric/codec.hpp>
 
-#include "exec/elements.hpp"
-#include "exec/execute.hpp"
+#include "device/units/elements.hpp"
+#include "device/units/execute.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 
 // The fields of a 64-bit quantisation parameter.
 struct QuantParameter {
@@ -72,4 +72,4 @@ constexpr isa::Address PlaceOf(const isa::Fixpipe& copy, int64_t row, int64_t co
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units

@@ -1,8 +1,8 @@
 // The tuned copy out of L0C.
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "exec/fixpipe/tuned.cpp"
+#define HWY_TARGET_INCLUDE "device/units/cube/fixpipe/tuned.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -11,16 +11,16 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/fixpipe/rules.hpp"
-#include "exec/moves/lines.hpp"
-#include "exec/plain.hpp"
+#include "device/units/cube/fixpipe/rules.hpp"
+#include "device/units/move/lines.hpp"
+#include "device/units/plain.hpp"
 
 #if FRACTILE_SIMD_TARGET
-#include "exec/moves/transpose-inl.hpp"
-#include "exec/simd/encoders-inl.hpp"
+#include "device/units/move/transpose-inl.hpp"
+#include "device/units/simd/encoders-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::HWY_NAMESPACE {
+namespace fractile::units::HWY_NAMESPACE {
 namespace {
 
 constexpr int64_t kStrip = kFractalLines;
@@ -295,12 +295,12 @@ private:
 void Fixpipe(const Context& context, const isa::Fixpipe& copy) { CopyOut(context, copy).Run(); }
 
 } // namespace
-} // namespace fractile::exec::HWY_NAMESPACE
+} // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-namespace fractile::exec {
+namespace fractile::units {
 
 void Execute(const Context& context, const isa::Fixpipe& fixpipe)
 {
@@ -318,5 +318,5 @@ void Execute(const Context& context, const isa::Fixpipe& fixpipe)
     }
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units
 #endif

@@ -5,10 +5,10 @@
 #include <cpuid.h>
 #endif
 
-#include "exec/mmad/pack-inl.hpp"
+#include "device/units/cube/mmad/pack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 // Each arithmetic has:
 //   kElements  elements of k in a word
@@ -140,5 +140,5 @@ struct Vnni {
 };
 #endif
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

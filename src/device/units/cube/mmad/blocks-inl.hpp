@@ -7,11 +7,11 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "exec/mmad/reference.hpp"
-#include "exec/mmad/tile-inl.hpp"
+#include "device/units/cube/mmad/reference.hpp"
+#include "device/units/cube/mmad/tile-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 inline constexpr size_t kBlockRows = 256;
 inline constexpr size_t kWidestPanel = 4;   // strips
@@ -247,5 +247,5 @@ void MultiplyInTiles(const Product& product)
     }
 }
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,11 +7,11 @@
 
 #include <fractile/numeric/codec.hpp>
 
-#include "exec/elements.hpp"
-#include "exec/mmad/product.hpp"
+#include "device/units/cube/mmad/product.hpp"
+#include "device/units/elements.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -176,5 +176,5 @@ struct FromInt4 : Decoder<int32_t, 8> {
     }
 };
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,16 +1,16 @@
 // Runs an Mmad, with the tuned kernels built once for each instruction set.
-#include "exec/simd/dispatch.hpp"
+#include "device/units/simd/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "exec/mmad/mmad.cpp"
+#define HWY_TARGET_INCLUDE "device/units/cube/mmad/mmad.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #if FRACTILE_SIMD_TARGET
-#include "exec/mmad/blocks-inl.hpp"
+#include "device/units/cube/mmad/blocks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 void MultiplyTuned(const Product& product)
 {
@@ -23,14 +23,14 @@ void MultiplyTuned(const Product& product)
 #endif
 }
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-#include "exec/mmad/reference.hpp"
+#include "device/units/cube/mmad/reference.hpp"
 
-namespace fractile::exec {
+namespace fractile::units {
 
 void Execute(const Context& context, const isa::Mmad& mmad)
 {
@@ -38,5 +38,5 @@ void Execute(const Context& context, const isa::Mmad& mmad)
     FRACTILE_SIMD_PICK(context.instructionSet, MultiplyPlainly, MultiplyTuned)(Prepare(context, mmad));
 }
 
-} // namespace fractile::exec
+} // namespace fractile::units
 #endif

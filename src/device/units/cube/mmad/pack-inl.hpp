@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "exec/mmad/decode-inl.hpp"
+#include "device/units/cube/mmad/decode-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 inline constexpr size_t kBlockWords = 128;             // the most of k that is packed at once
 inline constexpr size_t kLeftPitch = kBlockWords + 16; // an odd number of cache lines spreads rows over all sets
@@ -150,5 +150,5 @@ inline Packers<float> FloatPackers(DataType type, bool hf32)
     }
 }
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,11 +1,11 @@
 // Finds an Mmad's operands in memory.
-#include "exec/mmad/product.hpp"
+#include "device/units/cube/mmad/product.hpp"
 
 #include <cstring>
 
 #include <fractile/numeric/integer.hpp>
 
-namespace fractile::exec::mmad {
+namespace fractile::units::mmad {
 namespace {
 
 using Left = isa::Mmad::Left;
@@ -60,4 +60,4 @@ Product Prepare(const Context& context, const isa::Mmad& mmad)
             .hf32Rounding = context.modes.hf32TiesAway ? Rounding::NearestAway : Rounding::NearestEven};
 }
 
-} // namespace fractile::exec::mmad
+} // namespace fractile::units::mmad

@@ -8,9 +8,9 @@
 #include <fractile/numeric/data_type.hpp>
 #include <fractile/numeric/rounding.hpp>
 
-#include "exec/execute.hpp"
+#include "device/units/execute.hpp"
 
-namespace fractile::exec::mmad {
+namespace fractile::units::mmad {
 
 inline constexpr uint32_t kCellBytes = 4;                              // C holds float or int32_t
 inline constexpr uint32_t kStripRowBytes = kFractalLines * kCellBytes; // one row of a strip of 16 columns
@@ -69,4 +69,4 @@ struct Product {
 // If the start is a matrix of its own, this copies it into C.
 Product Prepare(const Context& context, const isa::Mmad& mmad);
 
-} // namespace fractile::exec::mmad
+} // namespace fractile::units::mmad

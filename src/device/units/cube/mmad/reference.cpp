@@ -1,5 +1,5 @@
 // The definition of Mmad's result, as plain loops.
-#include "exec/mmad/reference.hpp"
+#include "device/units/cube/mmad/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/integer.hpp>
 
-namespace fractile::exec::mmad {
+namespace fractile::units::mmad {
 namespace {
 
 // Doubles hold every element exactly, even under the largest MX scale, which would overflow a float.
@@ -75,4 +75,4 @@ void MultiplyPlainly(const Product& product)
     }
 }
 
-} // namespace fractile::exec::mmad
+} // namespace fractile::units::mmad

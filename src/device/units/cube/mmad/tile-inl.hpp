@@ -3,11 +3,11 @@
 
 #include <type_traits>
 
-#include "exec/lookahead.hpp"
-#include "exec/mmad/arithmetic-inl.hpp"
+#include "device/units/cube/mmad/arithmetic-inl.hpp"
+#include "device/units/lookahead.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace fractile::exec::mmad::HWY_NAMESPACE {
+namespace fractile::units::mmad::HWY_NAMESPACE {
 
 // A block of A's rows and a panel of B's columns, packed, with the cells that they make.
 template <class Word>
@@ -141,5 +141,5 @@ private:
     }
 };
 
-} // namespace fractile::exec::mmad::HWY_NAMESPACE
+} // namespace fractile::units::mmad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

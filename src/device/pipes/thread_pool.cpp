@@ -1,5 +1,5 @@
 // Idle threads wait here for their next job.
-#include "device/thread_pool.hpp"
+#include "device/pipes/thread_pool.hpp"
 
 #include <pthread.h>
 

@@ -1,0 +1,5 @@
+tool_sources += files(
+  'case_reader.cpp',
+  'case_writer.cpp',
+  'json_tree.cpp',
+)

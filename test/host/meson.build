@@ -1,0 +1,1 @@
+unit_tests += {'host': {'sources': files('host_calls.cpp'), 'suite': 'threads'}}
