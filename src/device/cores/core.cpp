@@ -36,7 +36,8 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
       checker_(memory.checks ? std::make_unique<check::CoreChecker>(launch.grid, index, *memory.checks,
                                                                     !launch.options.timingOnly, drafts_)
                              : nullptr),
-      pipes_(launch, index, checker_.get(), drafts_)
+      pipes_({launch.options, launch.grid, launch.scheduler, launch.crossCore, launch.recording.get()}, index,
+             checker_.get(), drafts_)
 {
     const units::Grid& grid = launch.grid;
     architecture = &grid.architecture;

@@ -6,6 +6,7 @@
 #include <fractile/runtime/core.hpp>
 
 #include "device/check/bounds.hpp"
+#include "device/cores/launch.hpp"
 #include "device/cores/poll_watch.hpp"
 #include "device/pipes/pipes.hpp"
 

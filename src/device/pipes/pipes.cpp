@@ -18,7 +18,7 @@ constexpr size_t kQueueDepth = 4096;
 
 Pipes::Entry Pipes::Record(const units::Operation& operation, const units::Footprint* footprint)
 {
-    if (launch_.recording) {
+    if (launch_.recording != nullptr) {
         launch_.recording->Add(core_, operation, footprint);
     }
     ++lastTick_;
@@ -184,7 +184,7 @@ void Pipes::Acquire(const Entry& entry, const Signal& signal)
     if (checker_ != nullptr) {
         checker_->order.Acquire(entry.operation.pipe, signal.clock, signal.core);
     }
-    if (launch_.recording) {
+    if (launch_.recording != nullptr) {
         launch_.recording->AddWait(core_, entry.Event(), signal.core, signal.event);
     }
 }

@@ -7,17 +7,28 @@
 #include <unordered_map>
 
 #include "device/check/core_checker.hpp"
-#include "device/cores/launch.hpp"
 #include "device/memory/view.hpp"
+#include "device/pipes/cross_core.hpp"
+#include "device/pipes/scheduler.hpp"
 #include "device/pipes/unit_flags.hpp"
+#include "device/timing/recording.hpp"
 #include "device/units/operation.hpp"
 
 namespace fractile::device {
 
+// What the pipes of all cores of a launch have in common.
+struct SharedByCores {
+    const Options& options;
+    const units::Grid& grid;
+    Scheduler& scheduler;
+    CrossCore& crossCore;
+    timing::Recording* recording; // null unless time is estimated
+};
+
 class Pipes {
 public:
     // `checker` is null with checks off.
-    Pipes(Launch& launch, uint32_t core, check::CoreChecker* checker, report::Drafts& drafts)
+    Pipes(const SharedByCores& launch, uint32_t core, check::CoreChecker* checker, report::Drafts& drafts)
         : launch_(launch), core_(core), checker_(checker), drafts_(drafts)
     {
     }
@@ -98,7 +109,7 @@ private:
     FlagState& StateOf(const isa::Flag& flag);
     std::list<Entry>& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
 
-    Launch& launch_;
+    SharedByCores launch_;
     uint32_t core_;
     check::CoreChecker* checker_;
     report::Drafts& drafts_;
