@@ -67,7 +67,7 @@ bool IsAccessible(const char* call, const char* operand, const void* pointer, si
     }
     if (!text.empty()) {
         report::PublishFromHost(Severity::Error, FindingKind::Bounds,
-                                fmt::format("{} of {} bytes: its {} {}", call, count, operand, text));
+                                report::Say("{} of {} bytes: its {} {}", call, count, operand, text));
     }
     return text.empty();
 }

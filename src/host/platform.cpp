@@ -83,7 +83,7 @@ platform_ascendc::PlatformAscendC* fractile::detail::FindPlatform(const char* ch
     }
     report::PublishFromHost(
         Severity::Error, FindingKind::Parameter,
-        fmt::format("GetInstance got the chip \"{}\"; pass none, or a name such as Ascend950PR_9589 or Ascend910B1",
+        report::Say("GetInstance got the chip \"{}\"; pass none, or a name such as Ascend950PR_9589 or Ascend910B1",
                     chip));
     return nullptr;
 }

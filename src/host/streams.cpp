@@ -33,7 +33,7 @@ void Host::AddWork(uint64_t stream, const check::GmUse& use)
 
 aclError Reject(const std::string& text, aclError error)
 {
-    report::PublishFromHost(Severity::Warning, FindingKind::Parameter, fmt::format("{}; it returns {}", text, error));
+    report::PublishFromHost(Severity::Warning, FindingKind::Parameter, report::Say("{}; it returns {}", text, error));
     return error;
 }
 

@@ -73,7 +73,7 @@ void Submit(const LaunchConfig& config)
     if (const std::string objection = Objection(taken, config); objection.empty()) {
         result = device::Launch(taken->kernel, static_cast<uint32_t>(config.blocks), device::OptionsOfLaunch()).Run();
     } else {
-        report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
+        report::PublishFromHost(Severity::Error, FindingKind::Parameter, report::Say("{}", objection));
     }
 
     const std::lock_guard lock(device::TheHost().mutex);

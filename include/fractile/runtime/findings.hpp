@@ -26,7 +26,8 @@ struct Finding {
     std::string text;
     std::vector<SourceLine> callers; // innermost first, up to the kernel
     std::vector<Note> notes;
-    uint64_t count = 1; // how often this line made this kind of mistake
+    uint64_t count = 1;                // how often this line made this kind of mistake
+    std::vector<uint64_t> topics = {}; // tell apart the mistakes of this line: that of `text`, then those in notes
 };
 
 const char* NameOf(FindingKind kind);

@@ -9,33 +9,34 @@ namespace {
 const char* VerbOf(const units::Access& access) { return access.use == units::Use::Read ? "reads" : "writes"; }
 
 // "Copy writes L0B bytes 0..131071 (its destination)", with offsets counted from `origin`.
-std::string Describe(const char* call, const units::Access& access, uint64_t origin)
+report::Message Describe(const char* call, const units::Access& access, uint64_t origin)
 {
     const units::Range& range = access.range;
     if (range.span == UINT64_MAX) {
-        return fmt::format("{} {} a range of {} too large to address (its {})", call, VerbOf(access),
+        return report::Say("{} {} a range of {} too large to address (its {})", call, VerbOf(access),
                            NameOf(range.start.space), access.operand);
     }
     const uint64_t first = range.start.offset - origin;
-    return fmt::format("{} {} {} bytes {}..{} (its {})", call, VerbOf(access), NameOf(range.start.space),
+    return report::Say("{} {} {} bytes {}..{} (its {})", call, VerbOf(access), NameOf(range.start.space),
                        static_cast<int64_t>(first), static_cast<int64_t>(first + range.span - 1), access.operand);
 }
 
-std::string WhyOutside(const char* call, const units::Access& access, const std::optional<memory::Allocation>& near)
+report::Message WhyOutside(const char* call, const units::Access& access, const std::optional<memory::Allocation>& near)
 {
     if (!near) {
-        return fmt::format("{} {} {} bytes at {} (its {}), which no GM allocation holds; pass memory from aclrtMalloc",
+        return report::Say("{} {} {} bytes at {} (its {}), which no GM allocation holds; pass memory from aclrtMalloc",
                            call, VerbOf(access), access.range.span,
                            access.range.start.offset == 0 ? "a null pointer" : "an address", access.operand);
     }
-    const std::string what = Describe(call, access, near->start);
+    const report::Message what = Describe(call, access, near->start);
     if (near->owner == memory::Owner::Host) {
-        return what + " of memory from aclrtMallocHost; a kernel needs memory from aclrtMalloc";
+        return report::Say("{} of memory from aclrtMallocHost; a kernel needs memory from aclrtMalloc", what);
     }
     if (near->freed) {
-        return what + " of an allocation that aclrtFree has released; free it after the last launch that uses it";
+        return report::Say(
+            "{} of an allocation that aclrtFree has released; free it after the last launch that uses it", what);
     }
-    return fmt::format("{} of an allocation that has {} bytes", what, near->bytes);
+    return report::Say("{} of an allocation that has {} bytes", what, near->bytes);
 }
 
 } // namespace
@@ -66,7 +67,7 @@ bool Bounds::Allows(const char* call, const report::Site* site, const units::Acc
             space == Space::GM ? fmt::format("a GM address that is {} past a boundary", excess)
                                : fmt::format("{} byte {}", NameOf(space), static_cast<int64_t>(range.start.offset));
         drafts_.Add({Severity::Error, FindingKind::Alignment, site,
-                     fmt::format("{} has its {} at {}; it must start at a multiple of {} bytes", call, access.operand,
+                     report::Say("{} has its {} at {}; it must start at a multiple of {} bytes", call, access.operand,
                                  where, access.alignment)});
     }
     if (space == Space::GM) {
@@ -79,13 +80,13 @@ bool Bounds::Allows(const char* call, const report::Site* site, const units::Acc
         const std::string need =
             countable ? fmt::format("needs {} bytes,", range.start.offset + range.span) : "starts at 0 and";
         drafts_.Add({Severity::Error, FindingKind::Capacity, site,
-                     fmt::format("{}: {} {} has {}", Describe(call, access, 0), NameOf(space), need, capacity)});
+                     report::Say("{}: {} {} has {}", Describe(call, access, 0), NameOf(space), need, capacity)});
         return false;
     }
     const uint64_t usableUb = uint64_t{architecture_.usableUbKiB} * 1024;
     if (space == Space::UB && range.start.offset + range.span > usableUb) {
         drafts_.Add({Severity::Warning, FindingKind::Capacity, site,
-                     fmt::format("{}: UB past {} bytes is reserved, unless compiler options release it",
+                     report::Say("{}: UB past {} bytes is reserved, unless compiler options release it",
                                  Describe(call, access, 0), usableUb)});
     }
     return true;

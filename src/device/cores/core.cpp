@@ -88,16 +88,16 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     return exception;
 }
 
-void Core::Report(Severity severity, FindingKind findingKind, std::string text)
+void Core::Report(Severity severity, FindingKind findingKind, report::Message message)
 {
     if (!IsAbandoned()) {
-        drafts_.Add({severity, findingKind, Site(), std::move(text)});
+        drafts_.Add({severity, findingKind, Site(), std::move(message)});
     }
 }
 
-void Core::Stop(FindingKind findingKind, std::string text)
+void Core::Stop(FindingKind findingKind, report::Message message)
 {
-    Report(Severity::Error, findingKind, std::move(text));
+    Report(Severity::Error, findingKind, std::move(message));
     Abandon();
     throw Stopped{};
 }
@@ -155,7 +155,7 @@ bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
     }
     const std::string objection = launch_.crossCore.Objection(index_, flag);
     if (!objection.empty()) {
-        Report(Severity::Error, FindingKind::Flag, fmt::format("{} {}", call, objection));
+        Report(Severity::Error, FindingKind::Flag, report::Say("{} {}", call, objection));
     }
     return objection.empty();
 }
@@ -234,7 +234,7 @@ void Core::CountRepeatedRead(const char* call)
     nextYield_ = repeatedReads_ + turn;
     if (launch_.scheduler.Yield(index_, turn) > kFruitlessReads) {
         Stop(FindingKind::Deadlock,
-             fmt::format("{} on {} core {} polls a value for ever: no core is left that could change it", call,
+             report::Say("{} on {} core {} polls a value for ever: no core is left that could change it", call,
                          NameOf(kind), launch_.grid.NumberOf(index_)));
     }
 }
@@ -253,7 +253,7 @@ void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, con
     const uint64_t offset = launch_.OffsetOfArray(space, declaration, bytes);
     if (offset + bytes > architecture->BytesOf(space)) {
         Stop(FindingKind::Capacity,
-             fmt::format("the array '{}' takes {} bytes after {} of earlier arrays: {} needs {} bytes, has {}", name,
+             report::Say("the array '{}' takes {} bytes after {} of earlier arrays: {} needs {} bytes, has {}", name,
                          bytes, offset, NameOf(space), offset + bytes, architecture->BytesOf(space)));
     }
     return buffers[static_cast<size_t>(space)] + offset;

@@ -44,7 +44,7 @@ public:
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
-    void Report(Severity severity, FindingKind kind, std::string text);
+    void Report(Severity severity, FindingKind kind, report::Message message);
     report::Drafts& Drafts() { return drafts_; }
     check::CoreChecker* Checker() { return checker_.get(); }
 
@@ -65,7 +65,7 @@ private:
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     void CountRepeatedRead(const char* call);
     void EndPolling();
-    [[noreturn]] void Stop(FindingKind kind, std::string text);
+    [[noreturn]] void Stop(FindingKind kind, report::Message message);
 
     Launch& launch_;
     uint32_t index_;

@@ -19,12 +19,12 @@ namespace {
 
 using device::Core;
 
-void ReportText(Severity severity, FindingKind kind, std::string text)
+void ReportText(Severity severity, FindingKind kind, report::Message message)
 {
     if (InKernel()) {
-        Core::Current().Report(severity, kind, std::move(text));
+        Core::Current().Report(severity, kind, std::move(message));
     } else {
-        report::PublishFromHost(severity, kind, std::move(text));
+        report::PublishFromHost(severity, kind, std::move(message));
     }
 }
 
@@ -34,7 +34,8 @@ std::string RuleSuffix(const char* rule) { return rule == nullptr ? "" : fmt::fo
 {
     detail::layoutComplaintHandler = [](const char* text, bool refused) {
         if (InKernel()) {
-            Core::Current().Report(refused ? Severity::Error : Severity::Warning, FindingKind::Parameter, text);
+            Core::Current().Report(refused ? Severity::Error : Severity::Warning, FindingKind::Parameter,
+                                   report::Say("{}", std::string(text)));
             if (refused) {
                 Core::Current().Abandon();
             }
@@ -92,27 +93,27 @@ void Report(Severity severity, FindingKind kind, const char* format, ...)
         throw std::bad_alloc();
     }
     const std::unique_ptr<char, decltype(&std::free)> owner(text, &std::free);
-    ReportText(severity, kind, text);
+    ReportText(severity, kind, {report::Message::TopicOf(format), text});
 }
 
 void detail::ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
                          const char* rule)
 {
     ReportText(Severity::Error, FindingKind::Parameter,
-               fmt::format("{}: {} is {}; it must be in {}..{}{}", call, field, value, least, most, RuleSuffix(rule)));
+               report::Say("{}: {} is {}; it must be in {}..{}{}", call, field, value, least, most, RuleSuffix(rule)));
 }
 
 void detail::ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple, const char* rule)
 {
     ReportText(
         Severity::Error, FindingKind::Parameter,
-        fmt::format("{}: {} is {}; it must be a multiple of {}{}", call, field, value, multiple, RuleSuffix(rule)));
+        report::Say("{}: {} is {}; it must be a multiple of {}{}", call, field, value, multiple, RuleSuffix(rule)));
 }
 
 bool detail::ReportSyncId(const char* call, int64_t id, int64_t count)
 {
     ReportText(Severity::Error, FindingKind::Flag,
-               fmt::format("{}: the id is {}; it must be in 0..{}", call, id, count - 1));
+               report::Say("{}: the id is {}; it must be in 0..{}", call, id, count - 1));
     return false;
 }
 

@@ -45,14 +45,14 @@ void Pipes::ReportDeadlock()
     // The wait that was issued first is usually the cause of the others.
     std::ranges::sort(stuck, {}, &Entry::tick);
     const auto describe = [&](const Entry& entry) {
-        return fmt::format("{} on {} of {} core {} waits for ever for {}", entry.operation.call,
+        return report::Say("{} on {} of {} core {} waits for ever for {}", entry.operation.call,
                            NameOf(entry.operation.pipe), NameOf(launch_.grid.KindOf(core_)),
                            launch_.grid.NumberOf(core_), AwaitedBy(entry));
     };
     report::Draft draft{Severity::Error, FindingKind::Deadlock, stuck.front()->operation.site,
                         describe(*stuck.front())};
     for (size_t i = 1; i < stuck.size(); ++i) {
-        draft.notes.push_back({stuck[i]->operation.site, describe(*stuck[i])});
+        draft.notes.push_back({stuck[i]->operation.site, describe(*stuck[i]).text});
     }
     drafts_.Add(std::move(draft));
 }
@@ -61,7 +61,7 @@ void Pipes::ReportUndrainedBlocks()
 {
     if (const auto full = unitFlags_.FirstFullBlock()) {
         drafts_.Add({Severity::Error, FindingKind::Flag, full->second->site,
-                     fmt::format("Mmad with unit flag 3 leaves L0C byte {} marked full at exit, which stalls the next "
+                     report::Say("Mmad with unit flag 3 leaves L0C byte {} marked full at exit, which stalls the next "
                                  "Mmad there; copy all of "
                                  "its result out with unit flag 3",
                                  full->first * UnitFlags::kBlockBytes)});

@@ -1,28 +1,12 @@
 // Merges repeats of a mistake.
 #include "device/report/drafts.hpp"
 
-#include <cctype>
-
 namespace fractile::report {
-
-std::string TopicOf(const std::string& text)
-{
-    std::string topic;
-    bool inName = false; // the digits of MTE2 or T07 are part of the topic
-    for (const unsigned char letter : text) {
-        const bool numeric = std::isdigit(letter) != 0 || letter == '-';
-        inName = std::isalpha(letter) != 0 || (inName && numeric);
-        if (inName || !numeric) {
-            topic += static_cast<char>(letter);
-        }
-    }
-    return topic;
-}
 
 void Drafts::Add(Draft draft)
 {
     const auto [position, isNew] =
-        positions_.try_emplace({draft.site, draft.severity, draft.kind, TopicOf(draft.text)}, drafts_.size());
+        positions_.try_emplace({draft.site, draft.severity, draft.kind, draft.message.topic}, drafts_.size());
     if (isNew) {
         drafts_.push_back(std::move(draft));
     } else {

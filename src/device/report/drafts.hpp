@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "device/report/message.hpp"
 #include "device/report/site.hpp"
 
 namespace fractile::report {
@@ -19,13 +20,10 @@ struct Draft {
     Severity severity;
     FindingKind kind;
     const Site* site;
-    std::string text;
+    Message message;
     std::vector<DraftNote> notes = {};
     uint64_t count = 1;
 };
-
-// The text less its numbers. Two findings on one topic are the same mistake, made again with other values.
-std::string TopicOf(const std::string& text);
 
 // Keeps the first draft of each mistake, in order, and counts the repeats.
 class Drafts {
@@ -36,7 +34,7 @@ public:
 
 private:
     std::vector<Draft> drafts_;
-    std::map<std::tuple<const Site*, Severity, FindingKind, std::string>, size_t> positions_;
+    std::map<std::tuple<const Site*, Severity, FindingKind, uint64_t>, size_t> positions_;
 };
 
 } // namespace fractile::report

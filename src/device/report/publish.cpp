@@ -27,7 +27,8 @@ SourceLine InnermostLine(const report::Site* site)
 
 Finding Resolve(const report::Draft& draft)
 {
-    Finding finding{draft.severity, draft.kind, {}, draft.text, report::SourceLinesOf(draft.site), {}, draft.count};
+    Finding finding{draft.severity, draft.kind,           {}, draft.message.text, report::SourceLinesOf(draft.site), {},
+                    draft.count,    {draft.message.topic}};
     if (!finding.callers.empty()) {
         finding.where = finding.callers.front();
         finding.callers.erase(finding.callers.begin());
@@ -41,8 +42,6 @@ Finding Resolve(const report::Draft& draft)
 // Adds to the finding of the same line and kind, if there is one. Another mistake on that line becomes a note.
 bool MergeInto(std::vector<Finding>& findings, const Finding& added)
 {
-    const std::string topic = report::TopicOf(added.text);
-    const auto sameTopic = [&](const auto& other) { return report::TopicOf(other.text) == topic; };
     const auto same = std::ranges::find_if(findings, [&](const Finding& finding) {
         return finding.kind == added.kind && finding.severity == added.severity &&
                finding.where.line == added.where.line && finding.where.file == added.where.file;
@@ -51,9 +50,11 @@ bool MergeInto(std::vector<Finding>& findings, const Finding& added)
         findings.push_back(added);
         return false;
     }
-    if (sameTopic(*same)) {
+    const auto known = std::ranges::find(same->topics, added.topics.front());
+    if (known == same->topics.begin()) {
         same->count += added.count;
-    } else if (std::ranges::none_of(same->notes, sameTopic)) {
+    } else if (known == same->topics.end()) {
+        same->topics.insert(same->topics.end(), added.topics.begin(), added.topics.end());
         same->notes.push_back({added.where, added.text});
         same->notes.insert(same->notes.end(), added.notes.begin(), added.notes.end());
     }
@@ -105,9 +106,9 @@ void report::Publish(const Drafts& drafts)
     FindingSink::Deliver(findings);
 }
 
-void report::PublishFromHost(Severity severity, FindingKind kind, std::string text)
+void report::PublishFromHost(Severity severity, FindingKind kind, Message message)
 {
-    FindingSink::Deliver({Resolve({severity, kind, UnwindSite(), std::move(text)})});
+    FindingSink::Deliver({Resolve({severity, kind, UnwindSite(), std::move(message)})});
 }
 
 std::vector<Finding> report::PublishedFindings()

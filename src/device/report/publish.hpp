@@ -11,7 +11,7 @@ inline constexpr int kFindingStatus = 3;
 void Publish(const Drafts& drafts);
 
 // Publishes one finding at the host code that called into Fractile.
-void PublishFromHost(Severity severity, FindingKind kind, std::string text);
+void PublishFromHost(Severity severity, FindingKind kind, Message message);
 
 // Those that no capture took, in order.
 std::vector<Finding> PublishedFindings();

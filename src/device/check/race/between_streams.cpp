@@ -60,7 +60,7 @@ void StreamOrder::Compare(const Allocation& allocation, uint64_t stream, const S
             {doubtful ? Severity::Warning : Severity::Error,
              FindingKind::Race,
              later->site,
-             fmt::format("{} {} {} while {} may still be {} them", later->call, VerbOf(later->effect),
+             report::Say("{} {} {} while {} may still be {} them", later->call, VerbOf(later->effect),
                          SharedBytes(earlier.range, later->range), earlier.call,
                          earlier.Writes() ? "writing" : "reading"),
              {{earlier.site, fmt::format("{} here, by earlier work on {} stream", earlier.Writes() ? "written" : "read",
@@ -118,7 +118,7 @@ void StreamOrder::Free(uint64_t allocation, const report::Site* site, report::Dr
     drafts.Add({Severity::Warning,
                 FindingKind::Race,
                 site,
-                fmt::format("aclrtFree releases an allocation that {} may still be using", user.call),
+                report::Say("aclrtFree releases an allocation that {} may still be using", user.call),
                 {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}});
 }
 

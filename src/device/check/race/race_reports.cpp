@@ -107,7 +107,7 @@ report::Draft RaceReports::Describe(const Race& race) const
     return {race.hazard == Hazard::Unordered ? Severity::Error : Severity::Warning,
             FindingKind::Race,
             later.site,
-            fmt::format("{}{} {} {} while {} may still be {} them{}", later.call, where, VerbOf(later.effect),
+            report::Say("{}{} {} {} while {} may still be {} them{}", later.call, where, VerbOf(later.effect),
                         SharedBytes(earlier.range, later.range), earlier.call, earlier.Writes() ? "writing" : "reading",
                         aside),
             {{earlier.site, fmt::format("{} here, {}", earlier.Writes() ? "written" : "read", place(earlier))},

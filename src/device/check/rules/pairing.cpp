@@ -56,7 +56,7 @@ void Pairing::Set(const isa::Flag& flag, const report::Site* site)
             {Severity::Error,
              FindingKind::Flag,
              site,
-             fmt::format(
+             report::Say(
                  "SetFlag{0} sets a flag that is already set; put WaitFlag{0} between the two, or use another id",
                  ArgumentsOf(KeyOf(flag))),
              {{state.lastSet, "set here before"}}});
@@ -70,14 +70,14 @@ void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
     std::vector<Hold>& holds = holds_[mutex.id];
     if (mutex.id >= detail::kUsableMutexes) {
         drafts_.Add({Severity::Warning, FindingKind::Flag, site,
-                     fmt::format("{} uses a reserved id; those for kernels are 0..{}", CallOf("Lock", mutex),
+                     report::Say("{} uses a reserved id; those for kernels are 0..{}", CallOf("Lock", mutex),
                                  detail::kUsableMutexes - 1)});
     }
     if (const auto own = std::ranges::find(holds, mutex.pipe, &Hold::pipe); own != holds.end()) {
         drafts_.Add({Severity::Error,
                      FindingKind::Flag,
                      site,
-                     fmt::format("{} locks a mutex that this pipe already holds; put {} between the two",
+                     report::Say("{} locks a mutex that this pipe already holds; put {} between the two",
                                  CallOf("Lock", mutex), CallOf("Unlock", mutex)),
                      {{own->site, "locked here before"}}});
         holds.erase(own);
@@ -86,7 +86,7 @@ void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
             {Severity::Warning,
              FindingKind::Flag,
              site,
-             fmt::format(
+             report::Say(
                  "{} comes before the Unlock of PIPE_{}; it is taken to wait for the work issued on that pipe so far",
                  CallOf("Lock", mutex), NameOf(holds.back().pipe)),
              {{holds.back().site, "locked here before"}}});
@@ -99,7 +99,7 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
     std::vector<Hold>& holds = holds_[mutex.id];
     if (holds.empty()) {
         drafts_.Add({Severity::Error, FindingKind::Flag, site,
-                     fmt::format("{} unlocks a mutex that is not locked; put {} before it", CallOf("Unlock", mutex),
+                     report::Say("{} unlocks a mutex that is not locked; put {} before it", CallOf("Unlock", mutex),
                                  CallOf("Lock", mutex))});
         return;
     }
@@ -109,7 +109,7 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
         drafts_.Add({Severity::Warning,
                      FindingKind::Flag,
                      site,
-                     fmt::format("{} unlocks a mutex that PIPE_{} locked; a Lock and its Unlock should name one pipe",
+                     report::Say("{} unlocks a mutex that PIPE_{} locked; a Lock and its Unlock should name one pipe",
                                  CallOf("Unlock", mutex), NameOf(hold->pipe)),
                      {{hold->site, "locked here"}}});
     }
@@ -122,7 +122,7 @@ void Pairing::Finish()
         if (state.balance > 0) {
             drafts_.Add(
                 {Severity::Error, FindingKind::Flag, state.lastSet,
-                 fmt::format(
+                 report::Say(
                      "SetFlag{0} leaves its flag still set at exit, where the next kernel finds it; add a WaitFlag{0}",
                      ArgumentsOf(key))});
         }
@@ -131,7 +131,7 @@ void Pairing::Finish()
         for (const Hold& hold : holds_[id]) {
             const isa::Mutex mutex{hold.pipe, static_cast<uint8_t>(id)};
             drafts_.Add({Severity::Error, FindingKind::Flag, hold.site,
-                         fmt::format("{} leaves its mutex still locked at exit; add a {}", CallOf("Lock", mutex),
+                         report::Say("{} leaves its mutex still locked at exit; add a {}", CallOf("Lock", mutex),
                                      CallOf("Unlock", mutex))});
         }
     }

@@ -171,7 +171,7 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
     const Origin* origin = block_.origins.Find(taint);
     const bool direct = origin != nullptr && origin->site == site_ && origin->space == address.space;
     report::Draft draft{Severity::Error, FindingKind::Uninitialised, site_,
-                        fmt::format("{} {} a value {}, at {} byte {}", call_, result,
+                        report::Say("{} {} a value {}, at {} byte {}", call_, result,
                                     direct ? "that nothing has written" : "that comes from unwritten bytes",
                                     NameOf(address.space), address.offset)};
     if (origin != nullptr && origin->padding) {
