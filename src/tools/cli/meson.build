@@ -18,5 +18,7 @@ fractile_exe = executable('fractile', command_sources,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
   install: true)
 
-# The README gives the command's place in a build folder.
-run_command('ln', '-sfn', 'tools/cli', meson.project_build_root() / 'src/cli', check: true)
+# The README gives the command's place in a build folder. Whatever is there may be an older command, so it goes.
+if not meson.is_subproject()
+  run_command('sh', '-c', 'rm -rf "$0" && ln -s tools/cli "$0"', meson.project_build_root() / 'src/cli', check: true)
+endif
