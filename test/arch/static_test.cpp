@@ -61,7 +61,7 @@ static_assert(HasSizes(2201, 512, 64, 128, 192, 1) && HasSizes(3002, 1024, 64, 1
 static_assert(HasSizes(3003, 1024, 64, 128, 128, 1) && HasSizes(3101, 512, 64, 256, 256, 4));
 static_assert(HasSizes(3102, 1024, 64, 128, 256, 0) && HasSizes(3113, 512, 32, 64, 128, 1));
 static_assert(HasSizes(3510, 512, 64, 256, 256, 4) && HasSizes(5102, 1024, 64, 256, 248, 0));
-static_assert(ArchitectureOf(1234).version == 0);
+static_assert(IsArchitecture(2201) && !IsArchitecture(2210) && !IsArchitecture(0));
 
 constexpr const Architecture& kOlder = ArchitectureOf(2201);
 constexpr const Architecture& kNewer = ArchitectureOf(3510);

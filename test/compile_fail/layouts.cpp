@@ -132,3 +132,10 @@ void Tensors()
     // error: MakeSingleBatchSubTensor: tensor must be a batch of matrices
     MakeSingleBatchSubTensor(nz, 0);
 }
+
+// error: the second argument names no architecture
+static_assert(!IsVectorQuantMode<VDEQF16, 2210>::value);
+// error: the second argument names no architecture
+static_assert(!IsScalarQuantMode<DEQF16, 950>::value);
+// error: the second argument names no architecture
+static_assert(!IsDirectQuantMode<F322F16, 351>::value);

@@ -5,6 +5,20 @@
 
 #include <fractile/arch/target.hpp>
 
+namespace fractile::detail {
+
+// Version 0 is the vendor's CURRENT_ARCH_VERSION where there is no __NPU_ARCH__.
+template <uint32_t Version>
+constexpr QuantModes QuantModesOf()
+{
+    static_assert(Version == 0 || IsArchitecture(Version),
+                  "IsScalarQuantMode, IsVectorQuantMode, IsDirectQuantMode: the second argument names no architecture; "
+                  "give one such as 2201 or 3510");
+    return IsArchitecture(Version) ? ArchitectureOf(Version).quantModes : kOtherModes;
+}
+
+} // namespace fractile::detail
+
 namespace AscendC::Te {
 
 struct ArchVersion {
@@ -24,15 +38,15 @@ inline constexpr uint32_t CURRENT_ARCH_VERSION = 0;
 
 // The last argument is our addition, for asking about an architecture other than the target.
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-struct IsScalarQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.scalar.Has(Mode)> {
+struct IsScalarQuantMode : std::bool_constant<fractile::detail::QuantModesOf<Version>().scalar.Has(Mode)> {
 };
 
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-struct IsVectorQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.vector.Has(Mode)> {
+struct IsVectorQuantMode : std::bool_constant<fractile::detail::QuantModesOf<Version>().vector.Has(Mode)> {
 };
 
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-struct IsDirectQuantMode : std::bool_constant<fractile::ArchitectureOf(Version).quantModes.direct.Has(Mode)> {
+struct IsDirectQuantMode : std::bool_constant<fractile::detail::QuantModesOf<Version>().direct.Has(Mode)> {
 };
 
 } // namespace FRACTILE_ARCH_NAMESPACE

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
+#include <string>
 
 #include <fractile/arch/table.hpp>
 
@@ -40,20 +42,27 @@ struct FittedSpeeds {
 };
 
 struct Speeds {
+    uint32_t version;
     PublishedSpeeds published;
     FittedSpeeds fitted;
 };
 
 // clang-format off
-//                                      clock GM     L2      rows split fp32 L0B   start  issue library transfer request miss
-inline constexpr Speeds kSpeeds2201 = {{1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {11130, 6.38, 10.5,   149,     1.11,   3.84}};
-inline constexpr Speeds kSpeeds3510 = {{1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {3402,  5.77, 10.7,   124,     0.60,   3.40}};
+inline constexpr Speeds kSpeeds[] = {
+    //      clock GM     L2      rows split fp32 L0B   start  issue library transfer request miss
+    {2201, {1850, 1.6e6, 4.90e6, 512, 15.7, 4,   128}, {11130, 6.38, 10.5,   149,     1.11,   3.84}},
+    {3510, {1650, 1.6e6, 4.53e6, 128, 1.4,  1,   256}, {3402,  5.77, 10.7,   124,     0.60,   3.40}},
+};
 // clang-format on
 
-// For an architecture that runs kernels.
 constexpr const Speeds& SpeedsOf(const Architecture& architecture)
 {
-    return architecture.version == 2201 ? kSpeeds2201 : kSpeeds3510;
+    for (const Speeds& speeds : kSpeeds) {
+        if (speeds.version == architecture.version) {
+            return speeds;
+        }
+    }
+    throw std::invalid_argument("the timing model has no speeds for " + std::to_string(architecture.version));
 }
 
 } // namespace fractile

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <exception>
 #include <initializer_list>
 
 #include <fractile/arch/hardware.hpp>
@@ -51,12 +53,46 @@ struct CubeUnit {
     bool storesToUb = false;
 };
 
+// What only some architectures do. Code asks for one of these, and never compares an architecture's number.
+enum class Quirk : uint8_t {
+    // The hardware
+    ResultsInUb,           // one core has both units, and keeps bias and results in UB
+    SumsHalfInHalf,        // and not in float
+    SumsHalfInInt32,       // likewise
+    ShiftsIntegerSums,     // a quantisation parameter holds a shift
+    WideTableUnits,        // copies into the bias table and the fixpipe buffer count in units twice as long
+    WidensBFloat16Bias,    // on the way into the bias table
+    LoadsL0FromGm,         // without passing through L1
+    LoadsColumnMajor,      // Dn2NzParams
+    LoadsMatrices,         // LoadData2DParamsV2 and LoadData2dTransposeParamsV2
+    TransposesIntoL0A,     // LoadDataWithTranspose, which otherwise fills L0B alone
+    TransposesByteWindows, // a 3D load transposes 8-bit types too
+    LongRows,              // a row in GM may have more than 65535 elements
+    // The vendor's classic API
+    NoAscSizes,             // the ASC_*_SIZE constants are 0
+    KeepsBufferEnds,        // 256 bytes of UB and of L1
+    KeepsTenKiBOfUb,        // out of TOTAL_UB_SIZE
+    IgnoresTransposedStart, // startIndex, in a transposed load to L0B
+    AlignsEveryWindow,      // its newer debug builds want a 3D load of any type in whole fractals
+    AlignsWindowStart,      // rule L23
+    ShortWindowStart,       // rule L24
+    // The vendor's Matmul object
+    SingleL0Buffers,
+    NoMdl,
+    WholeLinesOfC,
+    OuterProduct,
+    ChecksSharedL0, // isA2B2Shared, in a run-time tiling too
+    ScaledMatmul,
+    AvoidsL1BankConflicts,
+};
+
 struct Architecture {
     uint32_t version; // the value of __NPU_ARCH__
     const char* products;
     BufferSizes kib;
     LeftFormat l0aFormat;
     QuantModes quantModes;
+    EnumSet<Quirk> quirks;
 
     // Set only where Fractile runs kernels.
     uint32_t cubeCores = 0;
@@ -65,6 +101,7 @@ struct Architecture {
     uint32_t hf32MantissaBits = 0;
     CubeUnit cube = {};
 
+    constexpr bool Has(Quirk quirk) const { return quirks.Has(quirk); }
     constexpr bool RunsKernels() const { return cubeCores != 0; }
 
     constexpr uint32_t BytesOf(Space space) const
@@ -87,7 +124,7 @@ struct Architecture {
 
 namespace detail {
 
-// The vendor's predicates hold for NoQuant alone on an architecture that they do not know.
+// The vendor's predicates hold for NoQuant alone on every architecture but 2201 and 3510.
 inline constexpr QuantModes kOtherModes = {{NoQuant}, {NoQuant}, {NoQuant}};
 inline constexpr QuantModes kModes2201 = {
     {DEQF16, QF322B8_PRE, REQ8}, {VDEQF16, VQF322B8_PRE, VREQ8}, {F322F16, F322BF16}};
@@ -106,28 +143,67 @@ inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType
                                        true,
                                        true};
 
+using Q = Quirk;
+using Quirks = EnumSet<Quirk>;
+inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
+inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
+inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits,  Q::LoadsL0FromGm,
+                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds, Q::ShortWindowStart,
+                                       Q::OuterProduct,      Q::ChecksSharedL0};
+inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
+inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
+inline constexpr Quirks kQuirks3510 = {
+    Q::WidensBFloat16Bias, Q::LoadsColumnMajor,       Q::LoadsMatrices,        Q::TransposesByteWindows,
+    Q::LongRows,           Q::IgnoresTransposedStart, Q::AlignsEveryWindow,    Q::OuterProduct,
+    Q::ChecksSharedL0,     Q::ScaledMatmul,           Q::AvoidsL1BankConflicts};
+inline constexpr Quirks kQuirks5102 = {Q::SumsHalfInInt32, Q::LoadsColumnMajor, Q::LoadsMatrices, Q::NoAscSizes,
+                                       Q::OuterProduct};
+
 } // namespace detail
 
 // clang-format off
 inline constexpr Architecture kArchitectures[] = {
     //                               L1    L0AB L0C  UB   BT FB scale
-    {1001, "Ascend 910",            {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
-    {2002, "Ascend 310P, 610",      {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
-    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201, 24, 192, 192, 11, detail::kCube2201},
-    {3002, "Ascend 310B",           {1024, 64,  128, 248, 1, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes},
-    {3003, "Kirin X90",             {1024, 64,  128, 128, 1, 6, 0}, LeftFormat::Unknown, detail::kOtherModes},
-    {3101, "earlier name of 3510",  {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kOtherModes},
-    {3102, "Ascend 610 Lite",       {1024, 64,  128, 256, 0, 0, 0}, LeftFormat::Unknown, detail::kOtherModes},
-    {3113, "Kirin 9030",            {512,  32,  64,  128, 1, 7, 0}, LeftFormat::Unknown, detail::kOtherModes},
-    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510, 32, 128, 248, 10, detail::kCube3510},
-    {5102, "MC62CM12A",             {1024, 64,  256, 248, 0, 0, 0}, LeftFormat::NZ,      detail::kOtherModes},
+    {1001, "Ascend 910",            {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, detail::kQuirks1001},
+    {2002, "Ascend 310P, 610",      {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, detail::kQuirks2002},
+    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201,  detail::kQuirks2201, 24, 192, 192, 11, detail::kCube2201},
+    {3002, "Ascend 310B",           {1024, 64,  128, 248, 1, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, {}},
+    {3003, "Kirin X90",             {1024, 64,  128, 128, 1, 6, 0}, LeftFormat::Unknown, detail::kOtherModes, detail::kQuirksKirin},
+    {3101, "earlier name of 3510",  {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kOtherModes, detail::kQuirks3101},
+    {3102, "Ascend 610 Lite",       {1024, 64,  128, 256, 0, 0, 0}, LeftFormat::Unknown, detail::kOtherModes, {Quirk::NoAscSizes}},
+    {3113, "Kirin 9030",            {512,  32,  64,  128, 1, 7, 0}, LeftFormat::Unknown, detail::kOtherModes, detail::kQuirksKirin},
+    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510,  detail::kQuirks3510, 32, 128, 248, 10, detail::kCube3510},
+    {5102, "MC62CM12A",             {1024, 64,  256, 248, 0, 0, 0}, LeftFormat::NZ,      detail::kOtherModes, detail::kQuirks5102},
 };
 // clang-format on
 
-inline constexpr Architecture kUnknownArchitecture = {0, "unknown", {}, LeftFormat::Unknown, detail::kOtherModes};
 inline constexpr uint32_t kDefaultArchitecture = 3510;
 
-// The row for `version`; its `version` is 0 if there is none.
+class UnknownArchitecture : public std::exception {
+public:
+    explicit UnknownArchitecture(uint32_t version)
+    {
+        int length = std::snprintf(text_, sizeof text_, "there is no architecture %u; take one of", version);
+        for (const Architecture& known : kArchitectures) {
+            length += std::snprintf(text_ + length, sizeof text_ - length, " %u", known.version);
+        }
+    }
+    const char* what() const noexcept override { return text_; }
+
+private:
+    char text_[64 + 8 * sizeof kArchitectures / sizeof(Architecture)] = {};
+};
+
+constexpr bool IsArchitecture(uint32_t version)
+{
+    bool found = false;
+    for (const Architecture& architecture : kArchitectures) {
+        found = found || architecture.version == version;
+    }
+    return found;
+}
+
+// An unknown version is a compile error in a constant expression, and an exception elsewhere.
 constexpr const Architecture& ArchitectureOf(uint32_t version)
 {
     for (const Architecture& architecture : kArchitectures) {
@@ -135,7 +211,7 @@ constexpr const Architecture& ArchitectureOf(uint32_t version)
             return architecture;
         }
     }
-    return kUnknownArchitecture;
+    throw UnknownArchitecture(version);
 }
 
 } // namespace fractile

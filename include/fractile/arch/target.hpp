@@ -19,6 +19,7 @@
 namespace fractile {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
+static_assert(IsArchitecture(FRACTILE_TARGET_ARCH), "__NPU_ARCH__ names no architecture; kernels run on 2201 and 3510");
 inline constexpr const Architecture& kTarget = ArchitectureOf(FRACTILE_TARGET_ARCH);
 
 } // namespace FRACTILE_ARCH_NAMESPACE

@@ -14,18 +14,18 @@ struct NamedSizes {
 // The TOTAL_* constants, which leave out what the vendor's library keeps of UB, and know one size of L0A and L0B.
 constexpr NamedSizes TotalSizes(const Architecture& architecture)
 {
-    const bool kirin = architecture.version == 3003 || architecture.version == 3113;
-    const uint32_t ubKiB = kirin ? 118 : architecture.RunsKernels() ? architecture.usableUbKiB : architecture.kib.ub;
+    const uint32_t kept = architecture.Has(Quirk::KeepsTenKiBOfUb) ? 10 : 0;
+    const uint32_t ubKiB = architecture.RunsKernels() ? architecture.usableUbKiB : architecture.kib.ub - kept;
     return {ubKiB * 1024, architecture.BytesOf(Space::L1), 64 * 1024, architecture.BytesOf(Space::L0C), 0};
 }
 
 // The ASC_* constants.
 constexpr NamedSizes AscSizes(const Architecture& architecture)
 {
-    if (architecture.version == 3102 || architecture.version == 5102) {
+    if (architecture.Has(Quirk::NoAscSizes)) {
         return {};
     }
-    const uint32_t reserved = architecture.version == 2201 ? 256 : 0;
+    const uint32_t reserved = architecture.Has(Quirk::KeepsBufferEnds) ? 256 : 0;
     const uint32_t ubKiB = architecture.RunsKernels() ? architecture.usableUbKiB : architecture.kib.ub;
     return {ubKiB * 1024 - reserved, architecture.BytesOf(Space::L1) - reserved, architecture.BytesOf(Space::L0A),
             architecture.BytesOf(Space::L0C), architecture.BytesOf(Space::Bias)};

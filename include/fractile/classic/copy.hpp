@@ -127,7 +127,7 @@ void DataCopy(const LocalTensor<Element>& dst, const Source<From>& src, const Nd
 template <class Element, class From, class Params, std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, int> = 0>
 void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<From>& src, const Params& params)
 {
-    if constexpr (fractile::kTarget.version == 2201) {
+    if constexpr (!fractile::kTarget.Has(fractile::Quirk::LoadsColumnMajor)) {
         static_assert(sizeof(Params) == 0, "DataCopy with Dn2NzParams exists on 3510 only; on 2201 copy with "
                                            "Nd2NzParams and transpose in LoadData");
     } else {

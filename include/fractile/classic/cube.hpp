@@ -77,7 +77,7 @@ constexpr bool HasConversion(const Architecture& architecture, DataType src, Dat
 template <uint32_t version, class Dst, class Sum, const AscendC::FixpipeConfig& config, bool newerParams>
 constexpr void RequireCopyOut()
 {
-    if constexpr (version == 2201 &&
+    if constexpr (!ArchitectureOf(version).cube.storesToUb &&
                   (newerParams || config.isToUB || config.format == AscendC::CO2Layout::COLUMN_MAJOR)) {
         static_assert(sizeof(Dst) == 0, "Fixpipe: FixpipeParamsArch3510, isToUB and CFG_COLUMN_MAJOR exist on 3510 "
                                         "only; on 2201 use FixpipeParamsV220 with CFG_ROW_MAJOR or CFG_NZ");

@@ -87,6 +87,7 @@ void asc_set_copy_pad_val(Element value)
 template <uint32_t version = FRACTILE_TARGET_ARCH, class Dst, class Src>
 void asc_copy_ub2l1(Dst* dst, Src* src, uint16_t count, uint16_t length, uint16_t srcGap, uint16_t dstGap)
 {
-    static_assert(version != 2201, "asc_copy_ub2l1: the path from UB to L1 exists on 3510 only; go through GM");
+    static_assert(fractile::ArchitectureOf(version).cube.storesToUb,
+                  "asc_copy_ub2l1: the path from UB to L1 exists on 3510 only; go through GM");
     fractile::classic::CopyUbToL1(dst, src, count, length, srcGap, dstGap);
 }

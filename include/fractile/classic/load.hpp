@@ -39,7 +39,7 @@ uint32_t PadBits(const Element& value)
 template <uint32_t version, class Dst, class Src>
 constexpr void RequireMatrixLoad()
 {
-    if constexpr (version == 2201) {
+    if constexpr (!ArchitectureOf(version).Has(Quirk::LoadsMatrices)) {
         static_assert(sizeof(Dst) == 0,
                       "LoadData with LoadData2DParamsV2 exists on 3510 only; on 2201 use LoadData2DParams");
     } else {
@@ -164,7 +164,7 @@ void LoadData(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const Lo
 template <class Element, class Params, std::enable_if_t<std::is_same_v<Params, LoadData2dTransposeParamsV2>, int> = 0>
 void LoadDataWithTranspose(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const Params& params)
 {
-    static_assert(fractile::kTarget.version != 2201 || sizeof(Params) == 0,
+    static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) || sizeof(Params) == 0,
                   "LoadDataWithTranspose with LoadData2dTransposeParamsV2 exists on 3510 only; on 2201 use "
                   "LoadData2dTransposeParams");
     fractile::classic::LoadSquares(dst.Untyped(), src.Untyped(), params, false);

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <fractile/arch/hardware.hpp>
+#include <fractile/arch/table.hpp>
 
 namespace AscendC {
 
@@ -25,11 +25,10 @@ namespace fractile {
 constexpr Space SpaceOf(AscendC::Hardware hardware) { return static_cast<Space>(hardware); }
 static_assert(SpaceOf(AscendC::Hardware::FIXBUF) == Space::FixBuffer, "the two enums share their order");
 
-// The parts that combine cube and vector units in one core, 1001 and 2002, keep bias and results in UB.
-constexpr Space SpaceOf(AscendC::TPosition position, uint32_t architecture = 0)
+constexpr Space SpaceOf(AscendC::TPosition position, uint32_t architecture = kDefaultArchitecture)
 {
     using AscendC::TPosition;
-    const bool combined = architecture == 1001 || architecture == 2002;
+    const auto inUb = [architecture] { return ArchitectureOf(architecture).Has(Quirk::ResultsInUb); };
     switch (position) {
     case TPosition::A1:
     case TPosition::B1:
@@ -37,10 +36,10 @@ constexpr Space SpaceOf(AscendC::TPosition position, uint32_t architecture = 0)
     case TPosition::TSCM: return Space::L1;
     case TPosition::A2: return Space::L0A;
     case TPosition::B2: return Space::L0B;
-    case TPosition::C1: return combined ? Space::UB : Space::L1;
-    case TPosition::C2: return combined ? Space::L0C : Space::Bias;
+    case TPosition::C1: return inUb() ? Space::UB : Space::L1;
+    case TPosition::C2: return inUb() ? Space::L0C : Space::Bias;
     case TPosition::CO1: return Space::L0C;
-    case TPosition::CO2: return combined ? Space::UB : Space::GM;
+    case TPosition::CO2: return inUb() ? Space::UB : Space::GM;
     case TPosition::VECIN:
     case TPosition::VECOUT:
     case TPosition::VECCALC: return Space::UB;

@@ -74,10 +74,12 @@ inline constexpr EnumSet<DataType> kFp4Types = {DataType::Fp4E2M1, DataType::Fp4
 // The type of the sums in L0C.
 constexpr DataType AccumulatorOf(DataType input, uint32_t architecture)
 {
-    if (input == DataType::Half && (architecture == 3003 || architecture == 3113)) {
+    const Architecture& chip = ArchitectureOf(architecture);
+    if (input == DataType::Half && chip.Has(Quirk::SumsHalfInHalf)) {
         return DataType::Half;
     }
-    if (input == DataType::Int8 || input == DataType::Int4 || (input == DataType::Half && architecture == 5102)) {
+    if (input == DataType::Int8 || input == DataType::Int4 ||
+        (input == DataType::Half && chip.Has(Quirk::SumsHalfInInt32))) {
         return DataType::Int32;
     }
     const bool floats =

@@ -36,10 +36,10 @@ private:
     using R = TilingRule;
     using T = TCubeTiling;
 
-    constexpr bool On(uint32_t version) const { return architecture_.version == version; }
-    constexpr bool Old() const { return On(1001) || On(2002); }
+    constexpr bool Has(Quirk quirk) const { return architecture_.Has(quirk); }
+    constexpr bool Old() const { return Has(Quirk::ResultsInUb); }
     constexpr bool Plain() const { return !case_.Scaled(); }
-    constexpr bool ScaledOn3510() const { return case_.Scaled() && On(3510); }
+    constexpr bool ScaledOn3510() const { return case_.Scaled() && Has(Quirk::ScaledMatmul); }
     constexpr bool NormOrMdl() const { return config_.doNorm || config_.doMultiDataLoad; }
     constexpr bool NormLike() const { return config_.doNorm || config_.doBasicBlock || config_.doSpecialBasicBlock; }
     constexpr bool WholeLoads() const { return !Old() && case_.LoadsManyTiles(); }
@@ -82,7 +82,7 @@ private:
     // As the vendor has them: B is counted at A's width, and L0A and L0B as double only if both are.
     constexpr void Capacities()
     {
-        const Exact most = On(1001) ? 1 : 2;
+        const Exact most = Has(Quirk::SingleL0Buffers) ? 1 : 2;
         const Exact both = (Get(&T::dbL0A) - 1) & (Get(&T::dbL0B) - 1);
         const Exact inputBuffers = both.Gives(both != 0 ? most : 1);
         const Exact outputBuffers = Get(&T::dbL0C).Gives(Get(&T::dbL0C) == most ? most : 1);
@@ -96,7 +96,7 @@ private:
             Fits(R::T14, b * inputBuffers, Room(Space::L0B), &T::baseN, &T::baseK);
             Fits(R::T15, c * outputBuffers, Room(Space::L0C), &T::baseM, &T::baseN);
         }
-        if (config_.isA2B2Shared && NormOrMdl() && (fixed || (Plain() && (On(2201) || On(3510))))) {
+        if (config_.isA2B2Shared && NormOrMdl() && (fixed || (Plain() && Has(Quirk::ChecksSharedL0)))) {
             Fits(R::T16, a, Room(Space::L0A) / most, &T::baseM, &T::baseK);
             Fits(R::T17, b, Room(Space::L0B) / most, &T::baseN, &T::baseK);
         }
@@ -168,7 +168,7 @@ private:
         if (!case_.OuterProduct()) {
             return;
         }
-        const bool offered = On(2201) || On(3510) || On(5102);
+        const bool offered = Has(Quirk::OuterProduct);
         const bool plainMdl = Plain() && case_.LoadsManyTiles();
         Require(R::T35, !plainMdl || offered);
         if (ScaledOn3510() || (offered && (plainMdl || (Plain() && case_.Batched() && config_.doNorm)))) {
@@ -193,13 +193,13 @@ private:
         const bool singleLarge = config_.batchMode == BatchMode::SINGLE_LARGE_THAN_L1;
         if (Plain()) {
             const bool byteRows = c.format == CubeFormat::ND && (c.type == DataType::Int8 || c.type == DataType::UInt8);
-            if (On(2002) && c.format == CubeFormat::ND) {
+            if (Has(Quirk::WholeLinesOfC) && c.format == CubeFormat::ND) {
                 MultipleOf(R::T30, &T::N, ElementsPerLine(c.type));
             }
             Require(R::T31, case_.Batched() || config_.isBiasBatch);
             Require(R::T32, !(config_.doNorm && case_.Batched() && singleLarge) || config_.isBiasBatch);
             Require(R::T33, !(Old() && (NormLike() || mdl) && byteRows) || config_.enVecND2NZ);
-            Require(R::T34, !(mdl && On(1001)));
+            Require(R::T34, !(mdl && Has(Quirk::NoMdl)));
             if (config_.doIBShareNorm) {
                 Require(a_.ibShare ? R::T41 : R::T43, a_.ibShare != b_.ibShare);
                 Require(a_.ibShare ? R::T42 : R::T44, !(a_.ibShare ? a_ : b_).InL1());
@@ -215,7 +215,7 @@ private:
             Require(R::T47, !(singleLarge || config_.batchMode == BatchMode::BATCH_LARGE_THAN_L1) || normal);
             Require(R::T48, !(config_.doSpecialMDL && config_.doMultiDataLoad));
         }
-        if (On(3510) && config_.enableL1BankConflictOptimise) {
+        if (Has(Quirk::AvoidsL1BankConflicts) && config_.enableL1BankConflictOptimise) {
             Require(R::T49, config_.doMultiDataLoad);
             Require(R::T50, a_.InGm() && b_.InGm() && case_.bias.InGm());
             Require(R::T51, !a_.scaled || a_.scalePosition == AscendC::TPosition::GM);
@@ -271,7 +271,7 @@ private:
             MultipleOf(fractals, depth, ElementsPerLine(input.type));
             MultipleOf(fractals, &T::singleCoreK, ElementsPerLine(input.type));
         }
-        if (!On(3510) && !config_.intrinsicsCheck && input.format == CubeFormat::ND) {
+        if (!Has(Quirk::LongRows) && !config_.intrinsicsCheck && input.format == CubeFormat::ND) {
             const TilingField row = alongK ? depth : width;
             Compare(R::T67, NameOf(row), Get(row), Relation::AtMost, UINT16_MAX, nullptr, {});
         }
@@ -297,7 +297,7 @@ private:
             return;
         }
         if (config_.doMultiDataLoad) {
-            if (On(3510)) {
+            if (Has(Quirk::ScaledMatmul)) {
                 AtLeast(R::T29, &T::mxTypePara, kUnitScaleFactors);
             }
             constexpr const char* bytes[] = {"byte 0", "byte 1", "byte 2", "byte 3"};

@@ -356,7 +356,8 @@ private:
     uint64_t stepsAtLastOverflow_ = 0;
 };
 
-static_assert(kSpeeds2201.published.queueDepth <= kLargestQueue && kSpeeds3510.published.queueDepth <= kLargestQueue);
+static_assert(std::ranges::all_of(kSpeeds,
+                                  [](const Speeds& row) { return row.published.queueDepth <= kLargestQueue; }));
 
 } // namespace
 

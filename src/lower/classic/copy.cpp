@@ -15,7 +15,7 @@ constexpr int64_t kMostBlockBytes = 2097151;
 
 EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
 {
-    const bool direct = CurrentArchitecture().version != 2201; // between the two kinds of core
+    const bool direct = CurrentArchitecture().cube.storesToUb; // between the two kinds of core
     switch (src) {
     case Space::GM: return {Space::UB, Space::L1};
     case Space::UB:
@@ -40,7 +40,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
 // Bytes of the destination that DataCopyParams counts in.
 int64_t UnitOf(Space dst)
 {
-    const int64_t halves = CurrentArchitecture().version == 2201 ? 2 : 1;
+    const int64_t halves = CurrentArchitecture().Has(Quirk::WideTableUnits) ? 2 : 1;
     return dst == Space::Bias ? halves * kLineBytes : dst == Space::FixBuffer ? 2 * halves * kLineBytes : kLineBytes;
 }
 
@@ -53,7 +53,7 @@ bool HasTypes(const View& dst, const View& src)
         return Reject("DataCopy: %s becomes %s only on the way from L1 to the bias table, not from %s to %s; use Cast",
                       NameOf(src.type), NameOf(dst.type), NameOf(src.Where()), NameOf(dst.Where()));
     }
-    return dst.bits == src.bits || src.type == DataType::Half || CurrentArchitecture().version != 2201 ||
+    return dst.bits == src.bits || src.type == DataType::Half || CurrentArchitecture().Has(Quirk::WidensBFloat16Bias) ||
            Reject("DataCopy: on 2201 the bias table widens half only; %s needs 3510", NameOf(src.type));
 }
 

@@ -13,12 +13,13 @@ namespace {
 constexpr int64_t kFractal = kFractalBytes;
 constexpr EnumSet<Space> kL0Inputs = {Space::L0A, Space::L0B};
 
-bool IsOn3510() { return CurrentArchitecture().version == 3510; }
+bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
 
 // The buffers that can be written without passing through L1.
 EnumSet<Space> DirectlyFilled()
 {
-    return IsOn3510() ? EnumSet<Space>{Space::L1} : EnumSet<Space>{Space::L1, Space::L0A, Space::L0B};
+    return ChipHas(Quirk::LoadsL0FromGm) ? EnumSet<Space>{Space::L1, Space::L0A, Space::L0B}
+                                         : EnumSet<Space>{Space::L1};
 }
 
 bool IsLoadFromL1(const char* call, const View& dst, const View& src, EnumSet<Space> destinations = kL0Inputs)
@@ -90,7 +91,7 @@ bool HasDilations(const isa::Img2Col& load)
 isa::FractalSteps WindowSteps(const isa::Img2Col& load, bool enTranspose)
 {
     // On 3510 the flag chooses the stride, even for L0B, where it does not choose the order.
-    if (IsOn3510()) {
+    if (CurrentArchitecture().l0aFormat == LeftFormat::NZ) {
         return {kFractal, DivideUp(enTranspose ? load.k : load.m, kFractalLines) * kFractal};
     }
     if (load.dst.space == Space::L0B) {
@@ -147,7 +148,8 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
         Reject("LoadData: ifTranspose needs a 16-bit type, not %s; use LoadDataWithTranspose", NameOf(dst.type));
         return;
     }
-    if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B && IsOn3510()) {
+    if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B &&
+        ChipHas(Quirk::IgnoresTransposedStart)) {
         Report(Severity::Warning, FindingKind::Parameter,
                "LoadData: startIndex is %d, which the vendor's library ignores in a transposed load to L0B on 3510; "
                "offset src instead",
@@ -211,7 +213,8 @@ void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTran
                  bool countsSquares)
 {
     const char* call = "LoadDataWithTranspose";
-    if (!IsLoadFromL1(call, dst, src, IsOn3510() || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
+    if (!IsLoadFromL1(call, dst, src,
+                      !ChipHas(Quirk::TransposesIntoL0A) || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
         !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1)) {
         return;
     }
@@ -257,7 +260,8 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
         load.channels == 0 || !HasDilations(load) || !InRange(call, "fMatrixCtrl", params.fMatrixCtrl ? 1 : 0, 0, 0)) {
         return;
     }
-    if (const uint32_t narrowest = IsOn3510() ? 8 : 16; load.transpose && dst.bits < narrowest) {
+    if (const uint32_t narrowest = ChipHas(Quirk::TransposesByteWindows) ? 8 : 16;
+        load.transpose && dst.bits < narrowest) {
         Reject("LoadData: %s transposes, which on %u needs elements of %u to 32 bits, not %s",
                dst.Where() == Space::L0B ? "a 3D load to L0B" : "enTranspose", CurrentArchitecture().version, narrowest,
                NameOf(dst.type));

@@ -171,14 +171,17 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
     const bool lastColumns = RoundUp(load.kStart + load.k, c0) >= columns;
     const bool narrow = Types{Half, Int8, Int4}.Has(type);
     const bool listed = narrow || Types{Int32, UInt32, Float}.Has(type);
-    const bool newer = type == UInt8 || architecture == 3510;
-    const bool newerStart = architecture == 3510 || (architecture == 2002 && type == UInt8) ||
-                            (architecture == 2201 && Types{Half, Int8, UInt8}.Has(type));
+    const Architecture& chip = ArchitectureOf(architecture);
+    const bool newer = type == UInt8 || chip.Has(Quirk::AlignsEveryWindow);
+    const bool newerStart = chip.Has(Quirk::AlignsEveryWindow) ||
+                            (chip.Has(Quirk::AlignsWindowStart) && type == UInt8) ||
+                            (chip.Has(Quirk::ShortWindowStart) && Types{Half, Int8, UInt8}.Has(type));
     CheckMultiple(broken, {"L20", "mExtension", load.m, kFractalLines, narrow, newer, lastRows});
     CheckMultiple(broken, {"L21", "kExtension", load.k, c0, listed, newer, lastColumns});
     CheckMultiple(broken, {"L22", "kStartPt", load.kStart, c0, listed, newer});
-    CheckMultiple(broken, {"L23", "mStartPt", load.mStart, kFractalLines, narrow && architecture == 2002, newerStart});
-    if (architecture == 2201) {
+    CheckMultiple(broken, {"L23", "mStartPt", load.mStart, kFractalLines, narrow && chip.Has(Quirk::AlignsWindowStart),
+                           newerStart});
+    if (chip.Has(Quirk::ShortWindowStart)) {
         RequireRange(broken, "L24", "mStartPt", load.mStart, 0, AscendC::UINT15_MAX);
     }
     return broken;

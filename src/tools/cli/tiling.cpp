@@ -21,7 +21,7 @@ namespace {
 uint32_t ArchitectureFrom(const Arguments& arguments)
 {
     const auto version = static_cast<uint32_t>(arguments.Integer("--arch", 0, UINT32_MAX, kDefaultArchitecture));
-    if (ArchitectureOf(version).version == 0) {
+    if (!IsArchitecture(version)) {
         throw std::invalid_argument(fmt::format("--arch got {}; it takes one of {}", version, ListArchitectures()));
     }
     return version;

@@ -110,8 +110,7 @@ void ReadVersion(const JsonNode& node)
 
 void ReadArchitecture(uint32_t& version, const JsonNode& node)
 {
-    if (node.kind != Kind::Integer || !std::in_range<uint32_t>(node.integer) ||
-        ArchitectureOf(node.integer).version == 0) {
+    if (node.kind != Kind::Integer || !std::in_range<uint32_t>(node.integer) || !IsArchitecture(node.integer)) {
         RefuseNode(node, "one of the numbers " + ListArchitectures());
     }
     version = static_cast<uint32_t>(node.integer);

@@ -11,7 +11,7 @@ using enum KernelKind;
 constexpr double kStartUp = 6;
 constexpr uint64_t kTile = 128 << 10;
 constexpr double kLinesOfTile = 256;
-const FittedSpeeds& kFitted = kSpeeds3510.fitted;
+const FittedSpeeds& kFitted = SpeedsOf(ArchitectureOf(3510)).fitted;
 
 double TransferCycles(const FittedSpeeds& fitted, double bytes, double requests, double misses)
 {
@@ -106,7 +106,7 @@ TEST_CASE("scalar code stalls at a full queue, but a wait far ahead of its set s
         }
         Move(Space::L0A, 512);
     });
-    const std::vector<timing::Span> spans = timing::Replay(recording, kSpeeds3510).cores[0].spans;
+    const std::vector<timing::Span> spans = timing::Replay(recording, SpeedsOf(ArchitectureOf(3510))).cores[0].spans;
     CHECK(spans[40].start - spans[0].start == Approx(7 * product + kFitted.issue));
 
     CHECK(CyclesOf(3510, Cube, 1, [] {
@@ -142,7 +142,7 @@ TEST_CASE("the unit flag lets the copy out of L0C overlap the Mmad")
 TEST_CASE("a transfer pays for its bytes, its lines and its misses, and a misaligned row pays more")
 {
     const Gm<uint8_t> gm(1 << 20);
-    const FittedSpeeds& fitted = kSpeeds2201.fitted;
+    const FittedSpeeds& fitted = SpeedsOf(ArchitectureOf(2201)).fitted;
     const auto secondFetch = [&](uint64_t offset, uint64_t bytes, int64_t pitch) {
         const auto cyclesOf = [&](int times) {
             return CyclesOf(2201, Cube, 1, [&] {
@@ -164,7 +164,7 @@ TEST_CASE("a transfer pays for its bytes, its lines and its misses, and a misali
 TEST_CASE("cores share the bandwidth of GM and of L2, and L2 holds only so much")
 {
     const Gm<uint8_t> gm(size_t{256} << 20);
-    Speeds fastCores = kSpeeds3510;
+    Speeds fastCores = SpeedsOf(ArchitectureOf(3510));
     fastCores.fitted = {};
     const auto read = [&](uint64_t mebibytes, int passes) {
         const timing::Recording recording = RecordOn(3510, Cube, 32, [&] {

@@ -44,7 +44,7 @@ TEST_CASE("a profile has the vendor's columns, says that it is an estimate, and 
 {
     const Gm<uint8_t> gm(1 << 20);
     const timing::Recording recording = RecordWithOrigins(32, [&] { TakeTurns(gm.Data()); });
-    const timing::Schedule schedule = timing::Replay(recording, kSpeeds3510);
+    const timing::Schedule schedule = timing::Replay(recording, SpeedsOf(ArchitectureOf(3510)));
     const std::string text = timing::ProfileText(1, recording, schedule);
     for (const char* part :
          {"estimated", "Task Duration(us)", "Block Num", "aicore_time(us)", "aic_mac_time(us)", "aic_mac_ratio",
@@ -82,7 +82,7 @@ TEST_CASE("a trace has a lane for each pipe, arrows, source lines as text, and i
 {
     const Gm<uint8_t> gm(1 << 20);
     const timing::Recording recording = RecordWithOrigins(2, [&] { TakeTurns(gm.Data()); });
-    const timing::Schedule schedule = timing::Replay(recording, kSpeeds3510);
+    const timing::Schedule schedule = timing::Replay(recording, SpeedsOf(ArchitectureOf(3510)));
     timing::Timeline timeline;
     timeline.Add(recording, schedule, UINT32_MAX);
     timeline.Add(recording, schedule, UINT32_MAX);

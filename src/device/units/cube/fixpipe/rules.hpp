@@ -43,7 +43,7 @@ struct Quantisation {
         : perColumn(context.architecture.quantModes.vector.Has(copy.mode)),
           scaled(perColumn || context.architecture.quantModes.scalar.Has(copy.mode)),
           integerSource(copy.srcType == DataType::Int32),
-          mayShift(scaled && integerSource && context.architecture.version == 2201), relu(copy.relu),
+          mayShift(scaled && integerSource && context.architecture.Has(Quirk::ShiftsIntegerSums)), relu(copy.relu),
           rounding(copy.mode == QF322HIF8_PRE_HYBRID || copy.mode == VQF322HIF8_PRE_HYBRID ? Rounding::Hybrid
                                                                                            : Rounding::NearestEven),
           saturation(SaturationFor(copy.dstType, context.modes.saturate, context.modes))
