@@ -84,6 +84,7 @@ enum class Quirk : uint8_t {
     ChecksSharedL0, // isA2B2Shared, in a run-time tiling too
     ScaledMatmul,
     AvoidsL1BankConflicts,
+    MatmulRelu,
 };
 
 struct Architecture {
@@ -153,9 +154,9 @@ inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits, 
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
 inline constexpr Quirks kQuirks3510 = {
-    Q::WidensBFloat16Bias, Q::LoadsColumnMajor,       Q::LoadsMatrices,        Q::TransposesByteWindows,
-    Q::LongRows,           Q::IgnoresTransposedStart, Q::AlignsEveryWindow,    Q::OuterProduct,
-    Q::ChecksSharedL0,     Q::ScaledMatmul,           Q::AvoidsL1BankConflicts};
+    Q::WidensBFloat16Bias, Q::LoadsColumnMajor,       Q::LoadsMatrices,         Q::TransposesByteWindows,
+    Q::LongRows,           Q::IgnoresTransposedStart, Q::AlignsEveryWindow,     Q::OuterProduct,
+    Q::ChecksSharedL0,     Q::ScaledMatmul,           Q::AvoidsL1BankConflicts, Q::MatmulRelu};
 inline constexpr Quirks kQuirks5102 = {Q::SumsHalfInInt32, Q::LoadsColumnMajor, Q::LoadsMatrices, Q::NoAscSizes,
                                        Q::OuterProduct};
 

@@ -6,7 +6,7 @@
 
 #include <fractile/arch/cube_types.hpp>
 #include <fractile/classic/tensors.hpp>
-#include <fractile/tiling/footprint.hpp>
+#include <fractile/tiling/tile_size.hpp>
 
 namespace fractile {
 
@@ -81,14 +81,12 @@ struct MatmulContext {
     constexpr const OperandType& TypeOf(MatmulInput input) const { return IsLeft(input) ? product.a : product.b; }
     constexpr DataType SumType() const { return AccumulatorOf(product.a.type, product.architecture); }
 
-    // A quantisation parameter counts only for types that have a use for one.
     constexpr QuantMode_t QuantMode() const
     {
         const QuantKind kind = !quant.IsBound()                          ? QuantKind::None
                                : quant.kind == BoundTensor::Kind::Scalar ? QuantKind::Scalar
                                                                          : QuantKind::Vector;
-        const QuantMode_t mode = QuantModeFor(SumType(), product.c.type, kind);
-        return HasQuantMode(ArchitectureOf(product.architecture), mode) || product.c.type != SumType() ? mode : NoQuant;
+        return QuantModeFor(SumType(), product.c.type, kind);
     }
 
     // Whether the two vector cores of a block make their calls for one product.
@@ -125,11 +123,11 @@ struct MatmulContext {
     }
 
     // Of the data, also if `input` names its scales.
-    constexpr Footprint FootprintFor(MatmulInput input) const
+    constexpr TileSize TileSizeOf(MatmulInput input) const
     {
         OperandType stored = TypeOf(input);
         stored.transposed = Tensor(IsLeft(input) ? MatmulInput::A : MatmulInput::B).transposed;
-        return FootprintOf(stored, IsLeft(input));
+        return fractile::TileSizeOf(stored, IsLeft(input));
     }
 
     constexpr CopyInCallback CallbackFor(MatmulInput input) const

@@ -43,7 +43,7 @@ struct TilingCase {
     OperandType b;
     OperandType c;
     OperandType bias;
-    MatmulConfig config;
+    MatmulConfig config = CFG_NORM;
     PolicyKind policy = PolicyKind::Default;
     bool staticTiling = false;
     int32_t coreCount = 32; // that the kernel may use; vector cores in mixed mode

@@ -9,7 +9,17 @@ enum class BatchMode { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LAR
 enum class IterateOrder { ORDER_M, ORDER_N, UNDEF };
 enum class ScheduleType { INNER_PRODUCT, OUTER_PRODUCT };
 enum class MatmulConfigMode { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
-enum class DecompressionMode { DECOMP_NONE };
+enum class DecompressionMode {
+    DECOMP_NONE,
+    DECOMP_2bitTo8bit,
+    DECOMP_3bitTo8bit,
+    DECOMP_4bitTo8bit,
+    DECOMP_16bitTo64bit,
+    DECOMP_1bitTo8bit,
+    DECOMP_1bitTo4bit,
+    DECOMP_2bitTo4bit,
+    DECOMP_3bitTo4bit,
+};
 enum BatchOutMode { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
 
 // A set of the ways to iterate that a kernel promises to keep to.
@@ -18,22 +28,25 @@ enum IterateMode : uint8_t {
     ITERATE_MODE_ALL = 2,
     ITERATE_MODE_BATCH = 4,
     ITERATE_MODE_N_BATCH = 8,
-    ITERATE_MODE_DEFAULT = 15,
+    ITERATE_MODE_DEFAULT = 255,
 };
 
-// The defaults are those of CFG_NORM.
+inline constexpr uint32_t SHARED_CO1_BUFFER_SIZE = 64 * 1024;
+
+// Programs fill it by position, so the order, the types and the defaults are the vendor's. The defaults choose no
+// template: start from CFG_NORM or CFG_MDL.
 struct MatmulConfig {
-    bool doNorm = true;
+    bool doNorm = false;
     bool doBasicBlock = false;
     bool doMultiDataLoad = false;
-    bool doSpecialBasicBlock = false;
-    bool doSpecialMDL = false;
-    bool doIBShareNorm = false;
-
-    // Shapes known at compile time; 0 leaves them to the tiling.
-    uint32_t basicM = 0;
+    uint32_t basicM = 0; // a shape of 0 is left to the tiling
     uint32_t basicN = 0;
     uint32_t basicK = 0;
+    bool intrinsicsCheck = false;
+    bool isNBatch = false;
+    bool enVecND2NZ = false;
+    bool doSpecialBasicBlock = false;
+    uint32_t doMTE2Preload = 0;
     uint32_t singleCoreM = 0;
     uint32_t singleCoreN = 0;
     uint32_t singleCoreK = 0;
@@ -41,48 +54,40 @@ struct MatmulConfig {
     uint32_t stepN = 0;
     uint32_t baseMN = 0;
     uint32_t singleCoreMN = 0;
-
-    IterateOrder iterateOrder = IterateOrder::UNDEF;
-    ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
-    BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1;
-    bool isNBatch = false;
-    bool isBiasBatch = true;
-    BatchOutMode bmmOutMode = SINGLE_BATCH;
-    bool enableRelu = false;
-    bool isPartialOutput = false;
-    bool isEnableChannelSplit = false;
-    bool enableKdimReorderLoad = false;
     bool enUnitFlag = true;
-
-    // False promises that the kernel does not make that call.
+    bool isPerTensor = false;
+    bool hasAntiQuantOffset = false;
+    bool doIBShareNorm = false;
+    bool doSpecialMDL = false;
     bool enableInit = true;
-    bool enableEnd = true;
+    BatchMode batchMode = BatchMode::NONE;
+    bool enableEnd = true; // from here to iterateMode, false promises that the kernel does not make that call
     bool enableGetTensorC = true;
     bool enableSetOrgShape = true;
     bool enableSetBias = true;
     bool enableSetTail = true;
     bool enableQuantVector = true;
     bool enableSetDefineData = true;
-    IterateMode iterateMode = ITERATE_MODE_DEFAULT;
-
-    // No result depends on these, though some tiling rules do.
+    uint8_t iterateMode = ITERATE_MODE_DEFAULT;
     bool enableReuse = true;
-    bool enableUBReuse = true;
-    bool intrinsicsCheck = false;
-    bool enVecND2NZ = false;
-    uint32_t doMTE2Preload = 0;
+    bool enableUBReuse = false;
     bool enableL1CacheUB = false;
+    bool intraBlockPartSum = false;
+    IterateOrder iterateOrder = IterateOrder::UNDEF;
+    ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
     bool enableDoubleCache = false;
+    bool isBiasBatch = true;
     bool enableStaticPadZeros = false;
+    bool isPartialOutput = false;
     bool enableMixDualMaster = false;
     bool isA2B2Shared = false;
-    bool enableL1BankConflictOptimise = false;
-
-    // Accepted, but without effect.
-    bool isPerTensor = false;
-    bool hasAntiQuantOffset = false;
-    bool intraBlockPartSum = false;
+    bool isEnableChannelSplit = false;
+    bool enableKdimReorderLoad = false;
     bool isCO1Shared = false;
+    uint32_t sharedCO1BufferSize = SHARED_CO1_BUFFER_SIZE;
+    BatchOutMode bmmOutMode = SINGLE_BATCH;
+    bool enableL1BankConflictOptimise = false;
+    bool enableRelu = false;
     DecompressionMode decompMode = DecompressionMode::DECOMP_NONE;
 };
 
@@ -93,6 +98,7 @@ constexpr MatmulConfig GetNormalConfig(bool intrinsicsCheck = false, bool isNBat
                                        bool enableMixDualMaster = false, BatchOutMode bmmOutMode = SINGLE_BATCH)
 {
     MatmulConfig config;
+    config.doNorm = config.enableUBReuse = true;
     config.intrinsicsCheck = intrinsicsCheck;
     config.isNBatch = isNBatch;
     config.enVecND2NZ = enVecND2NZ;

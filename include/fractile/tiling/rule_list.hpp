@@ -108,7 +108,7 @@ inline constexpr TilingRuleText kTilingRules[] = {FRACTILE_TILING_RULES(FRACTILE
 
 constexpr const TilingRuleText& TextOf(TilingRule rule) { return kTilingRules[static_cast<size_t>(rule)]; }
 
-// Working programs break T54 to T77, so in a kernel those are warnings.
+// Working programs break some of T54 to T77, so those stop neither the compiler nor the planner.
 constexpr bool IsErrorInKernel(TilingRule rule) { return rule <= TilingRule::T53; }
 
 // The vendor's library tests these at compile time for every config.

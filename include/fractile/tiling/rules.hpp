@@ -39,7 +39,7 @@ private:
     constexpr bool Has(Quirk quirk) const { return architecture_.Has(quirk); }
     constexpr bool Old() const { return Has(Quirk::ResultsInUb); }
     constexpr bool Plain() const { return !case_.Scaled(); }
-    constexpr bool ScaledOn3510() const { return case_.Scaled() && Has(Quirk::ScaledMatmul); }
+    constexpr bool ScaledAsOffered() const { return case_.Scaled() && Has(Quirk::ScaledMatmul); }
     constexpr bool NormOrMdl() const { return config_.doNorm || config_.doMultiDataLoad; }
     constexpr bool NormLike() const { return config_.doNorm || config_.doBasicBlock || config_.doSpecialBasicBlock; }
     constexpr bool WholeLoads() const { return !Old() && case_.LoadsManyTiles(); }
@@ -91,7 +91,7 @@ private:
         const Exact c = Get(&T::baseM) * Get(&T::baseN) * BitsOf(AccumulatorOf(a_.type, architecture_.version)) / 8;
         const bool fixed = case_.staticTiling;
 
-        if (Plain() || ScaledOn3510() || fixed) {
+        if (Plain() || ScaledAsOffered() || fixed) {
             Fits(R::T13, a * inputBuffers, Room(Space::L0A), &T::baseM, &T::baseK);
             Fits(R::T14, b * inputBuffers, Room(Space::L0B), &T::baseN, &T::baseK);
             Fits(R::T15, c * outputBuffers, Room(Space::L0C), &T::baseM, &T::baseN);
@@ -114,7 +114,7 @@ private:
                 NoteUnfitAsStatic();
             }
         }
-        if (ScaledOn3510()) {
+        if (ScaledAsOffered()) {
             const Exact depth = Get(&T::baseK);
             const Exact group = TilingCase::kElementsPerScale;
             Fits(R::T22, Get(&T::baseM) * depth / group * inputBuffers, Room(Space::ScaleA), &T::baseM, &T::baseK);
@@ -171,10 +171,10 @@ private:
         const bool offered = Has(Quirk::OuterProduct);
         const bool plainMdl = Plain() && case_.LoadsManyTiles();
         Require(R::T35, !plainMdl || offered);
-        if (ScaledOn3510() || (offered && (plainMdl || (Plain() && case_.Batched() && config_.doNorm)))) {
+        if (ScaledAsOffered() || (offered && (plainMdl || (Plain() && case_.Batched() && config_.doNorm)))) {
             AtMost(R::T36, &T::singleCoreK, Get(&T::baseK));
         }
-        if (ScaledOn3510() || (offered && plainMdl)) {
+        if (ScaledAsOffered() || (offered && plainMdl)) {
             Require(R::T37, config_.iterateOrder != IterateOrder::UNDEF);
         }
         if (offered && plainMdl && config_.iterateOrder == IterateOrder::ORDER_M) {
@@ -183,7 +183,7 @@ private:
         if (offered && plainMdl && config_.iterateOrder == IterateOrder::ORDER_N) {
             AtLeast(R::T39, &T::stepM, 2);
         }
-        Require(R::T40, !ScaledOn3510() || config_.doMultiDataLoad);
+        Require(R::T40, !ScaledAsOffered() || config_.doMultiDataLoad);
     }
 
     constexpr void Options()
@@ -227,13 +227,15 @@ private:
     {
         AtLeast(R::T54, &T::usedCoreNum, 1);
         AtMost(R::T54, &T::usedCoreNum, case_.coreCount);
-        if (!case_.Batched() && Get(&T::singleCoreK) == Get(&T::Ka)) {
-            Equals(R::T55, &T::usedCoreNum,
-                   Get(&T::M).DividedUp(Get(&T::singleCoreM)) * Get(&T::N).DividedUp(Get(&T::singleCoreN)));
+        const Exact depth = Get(&T::Kb) < Get(&T::Ka) ? Get(&T::Kb) : Get(&T::Ka);
+        const Exact blocksOfC = Get(&T::M).DividedUp(Get(&T::singleCoreM)) * Get(&T::N).DividedUp(Get(&T::singleCoreN));
+        // With a block shorter than K, either the cores split K, or each covers its own block of C.
+        if (!case_.Batched() && Get(&T::usedCoreNum) != blocksOfC) {
+            Equals(R::T55, &T::usedCoreNum, blocksOfC * depth.DividedUp(Get(&T::singleCoreK)));
         }
         AtMost(R::T56, &T::singleCoreM, Get(&T::M));
         AtMost(R::T56, &T::singleCoreN, Get(&T::N));
-        AtMost(R::T56, &T::singleCoreK, Get(&T::Kb) < Get(&T::Ka) ? Get(&T::Kb) : Get(&T::Ka));
+        AtMost(R::T56, &T::singleCoreK, depth);
         AtMost(R::T57, &T::isBias, 1);
         AtMost(R::T57, &T::iterateOrder, 1);
         for (const TilingField field : {&T::dbL0A, &T::dbL0B, &T::dbL0C}) {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/matmul_type.hpp>
+#include <fractile/tiling/tile_size.hpp>
 
 // A field other than -1 overrides that of the run-time tiling.
 struct MatmulApiStaticTiling {
@@ -62,8 +62,8 @@ constexpr MatmulApiStaticTiling MakeStaticTiling(TilingCase product, int64_t l1B
     fixed.baseN = tiling.baseN = static_cast<int32_t>(config.basicN);
     fixed.baseK = tiling.baseK = static_cast<int32_t>(config.basicK);
     fixed.isBias = config.enableSetBias ? 1 : 0;
-    fixed.dbL0A = BuffersThatFit(FootprintOf(product.a, true).Bytes(fixed.baseM, fixed.baseK), l0Bytes);
-    fixed.dbL0B = BuffersThatFit(FootprintOf(product.b, false).Bytes(fixed.baseN, fixed.baseK), l0Bytes);
+    fixed.dbL0A = BuffersThatFit(TileSizeOf(product.a, true).Bytes(fixed.baseM, fixed.baseK), l0Bytes);
+    fixed.dbL0B = BuffersThatFit(TileSizeOf(product.b, false).Bytes(fixed.baseN, fixed.baseK), l0Bytes);
     if (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0) {
         return fixed;
     }

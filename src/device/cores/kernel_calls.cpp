@@ -9,6 +9,7 @@
 #include <fractile/ops/sync.hpp>
 
 #include "device/cores/core.hpp"
+#include "device/cores/report.hpp"
 #include "device/report/publish.hpp"
 
 __thread int64_t block_idx = 0;
@@ -18,15 +19,6 @@ namespace fractile {
 namespace {
 
 using device::Core;
-
-void ReportText(Severity severity, FindingKind kind, report::Message message)
-{
-    if (InKernel()) {
-        Core::Current().Report(severity, kind, std::move(message));
-    } else {
-        report::PublishFromHost(severity, kind, std::move(message));
-    }
-}
 
 std::string RuleSuffix(const char* rule) { return rule == nullptr ? "" : fmt::format(" (rule {})", rule); }
 
@@ -82,6 +74,15 @@ void* ScalarAccess(const char* call, Space space, const volatile void* pointer, 
     return Core::Current().Access(call, AddressOf(space, pointer), bytes, use, compilerSynchronised);
 }
 
+void Report(Severity severity, FindingKind kind, report::Message message)
+{
+    if (InKernel()) {
+        Core::Current().Report(severity, kind, std::move(message));
+    } else {
+        report::PublishFromHost(severity, kind, std::move(message));
+    }
+}
+
 void Report(Severity severity, FindingKind kind, const char* format, ...)
 {
     std::va_list arguments;
@@ -93,27 +94,26 @@ void Report(Severity severity, FindingKind kind, const char* format, ...)
         throw std::bad_alloc();
     }
     const std::unique_ptr<char, decltype(&std::free)> owner(text, &std::free);
-    ReportText(severity, kind, {report::Message::TopicOf(format), text});
+    Report(severity, kind, {report::Message::TopicOf(format), text});
 }
 
 void detail::ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
                          const char* rule)
 {
-    ReportText(Severity::Error, FindingKind::Parameter,
-               report::Say("{}: {} is {}; it must be in {}..{}{}", call, field, value, least, most, RuleSuffix(rule)));
+    Report(Severity::Error, FindingKind::Parameter,
+           report::Say("{}: {} is {}; it must be in {}..{}{}", call, field, value, least, most, RuleSuffix(rule)));
 }
 
 void detail::ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple, const char* rule)
 {
-    ReportText(
-        Severity::Error, FindingKind::Parameter,
-        report::Say("{}: {} is {}; it must be a multiple of {}{}", call, field, value, multiple, RuleSuffix(rule)));
+    Report(Severity::Error, FindingKind::Parameter,
+           report::Say("{}: {} is {}; it must be a multiple of {}{}", call, field, value, multiple, RuleSuffix(rule)));
 }
 
 bool detail::ReportSyncId(const char* call, int64_t id, int64_t count)
 {
-    ReportText(Severity::Error, FindingKind::Flag,
-               report::Say("{}: the id is {}; it must be in 0..{}", call, id, count - 1));
+    Report(Severity::Error, FindingKind::Flag,
+           report::Say("{}: the id is {}; it must be in 0..{}", call, id, count - 1));
     return false;
 }
 

@@ -1,22 +1,14 @@
 // The calls that set a Matmul object up: its tiling, its shapes and its tensors.
 #include <cstring>
 
-#include <fractile/tiling/rules.hpp>
-
 #include "lower/classic/operands.hpp"
+#include "lower/matmul/client/limits.hpp"
 #include "lower/matmul/state.hpp"
-#include "lower/tiling/describe.hpp"
 
 namespace fractile {
 namespace {
 
-using T = TCubeTiling;
 using Kind = BoundTensor::Kind;
-
-// The fields that no product can do without.
-constexpr TilingField kNeededFields[] = {
-    &T::M,     &T::N,     &T::Ka,      &T::Kb,      &T::singleCoreM, &T::singleCoreN, &T::singleCoreK, &T::baseM,
-    &T::baseN, &T::baseK, &T::depthA1, &T::depthB1, &T::stepM,       &T::stepN,       &T::stepKa,      &T::stepKb};
 
 void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
 {
@@ -25,31 +17,6 @@ void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
             tiling.*named.field = overrides.*named.field;
         }
     }
-}
-
-bool KeepsRules(const MatmulState& state, const TCubeTiling& tiling)
-{
-    const bool complete = state.runTimeTiling != nullptr;
-    for (const TilingField field : kNeededFields) {
-        if (!complete && tiling.*field == kUnsetField) {
-            return state.Reject("%s: the tiling is null, and the config does not fix %s; pass a TCubeTiling, or give "
-                                "GetMatmulApiTiling both the single-core and the basic shape",
-                                NameOf(field));
-        }
-    }
-    TilingCase product = state.declared;
-    product.tiling = tiling;
-    product.coreCount = static_cast<int32_t>(CurrentCore().architecture->cubeCores) *
-                        (state.driver == MatmulDriver::VectorCores ? 2 : 1);
-    const Violations violations = complete ? CheckTiling(product) : CheckKnownFields(product);
-    if (violations.count != 0) {
-        Report(violations.HasErrorInKernel() ? Severity::Error : Severity::Warning, FindingKind::Parameter,
-               "%s: the tiling breaks %s%s", state.context.call, violations.count == 1 ? "" : "these rules:",
-               (violations.count == 1 ? Describe(violations.items[0]) : Describe(violations)).c_str());
-    } else if (violations.unfitAsStatic) {
-        Report(Severity::Warning, FindingKind::Parameter, "%s: %s", state.context.call, kUnfitAsStaticText);
-    }
-    return !violations.HasErrorInKernel();
 }
 
 // A tensor that is refused counts as never set. Only a vector core can send data from UB.
@@ -95,13 +62,14 @@ bool MatmulState::Enter(const char* call)
 bool MatmulState::ReadTiling()
 {
     if (!initialised && !declared.staticTiling) {
-        return Reject("%s: the object has no tiling; pass one to REGIST_MATMUL_OBJ or Init first");
+        return Reject(context, "the object has no tiling; pass one to REGIST_MATMUL_OBJ or Init first");
     }
     TCubeTiling tiling = runTimeTiling != nullptr ? *runTimeTiling : UnsetTiling();
     Override(tiling, declared.tiling);
     if (!checked || std::memcmp(&*checked, &tiling, sizeof tiling) != 0) {
         checked = tiling;
-        usable = KeepsRules(*this, tiling);
+        context.product.tiling = tiling;
+        usable = KeepsRules(context, IsMixed(), runTimeTiling != nullptr);
     }
     Override(tiling, shapes);
     context.product.tiling = tiling;
@@ -116,12 +84,9 @@ void MatmulState::Restart()
     }
 }
 
-void MatmulState::ExpectAllowed(bool allowed, const char* option) const
+bool MatmulState::Allows(bool allowed, const char* option) const
 {
-    if (!allowed) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: the config's %s promises that this call is not made; change the config", context.call, option);
-    }
+    return allowed || Reject(context, "the config's {} promises that this call is not made; change the config", option);
 }
 
 MatmulEngine::MatmulEngine(const TilingCase& declared, MatmulDriver driver, const MatmulModules& modules,
@@ -142,8 +107,8 @@ bool MatmulEngine::Register()
 {
     const bool drives = state_->Enter("REGIST_MATMUL_OBJ");
     if (!drives && state_->driver == MatmulDriver::VectorCores && CurrentCore().vectorCores == 0) {
-        state_->Reject("%s: in mixed mode vector cores drive the object, and this kernel has none; define "
-                       "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
+        Reject(state_->context, "in mixed mode vector cores drive the object, and this kernel has none; define "
+                                "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
     }
     return drives || state_->driver == MatmulDriver::CubeCore;
 }
@@ -167,7 +132,7 @@ void MatmulEngine::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int
     if (state_->Enter(call) && InRange(call, "orgM", m, 1, INT32_MAX) && InRange(call, "orgN", n, 1, INT32_MAX) &&
         InRange(call, "orgKa", ka, 1, INT32_MAX) && InRange(call, "orgKb", kb, 1, INT32_MAX) &&
         InRange(call, "orgKc", outputPitch, 0, INT32_MAX)) {
-        state_->ExpectAllowed(state_->declared.config.enableSetOrgShape, "enableSetOrgShape");
+        state_->Allows(state_->declared.config.enableSetOrgShape, "enableSetOrgShape");
         // The strides count at once, also for a tile that is waiting to be stored.
         for (TCubeTiling* tiling : {&state_->shapes, &state_->context.product.tiling}) {
             tiling->M = m;
@@ -182,7 +147,7 @@ void MatmulEngine::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int
 void MatmulEngine::SetTail(int32_t m, int32_t n, int32_t k)
 {
     if (state_->Enter("SetTail")) {
-        state_->ExpectAllowed(state_->declared.config.enableSetTail, "enableSetTail");
+        state_->Allows(state_->declared.config.enableSetTail, "enableSetTail");
         SetBlock(*state_, m, n, k);
     }
 }
@@ -200,13 +165,12 @@ void MatmulEngine::Bind(MatmulInput input, const classic::View& tensor, bool tra
     if (!state_->Enter(calls[static_cast<size_t>(input)])) {
         return;
     }
-    const OperandType& type = state_->context.TypeOf(input);
-    if (transposed && !type.transposed && !IsScale(input)) {
-        state_->Reject("%s: the second argument is true, but the MatmulType has isTrans false; set it to true");
-    }
     BoundTensor& bound = state_->context.inputs[static_cast<size_t>(input)];
     bound = Bound(*state_, tensor);
-    bound.transposed = transposed && type.format != CubeFormat::VECTOR;
+    bound.transposed = transposed && state_->context.TypeOf(input).format != CubeFormat::VECTOR;
+    if (bound.IsBound()) {
+        SuitsItsType(state_->context, input);
+    }
     state_->Restart();
 }
 
@@ -222,13 +186,17 @@ void MatmulEngine::BindBias(const classic::View& tensor)
     if (!state.Enter("SetBias")) {
         return;
     }
-    state.ExpectAllowed(state.declared.config.enableSetBias, "enableSetBias");
+    state.Allows(state.declared.config.enableSetBias, "enableSetBias");
     if (!SupportsBias(state.declared)) {
-        state.Reject("%s: got %s, but " FRACTILE_MATMUL_BIASES, NameOf(state.declared.bias.type));
+        Reject(state.context, "got {}, but " FRACTILE_MATMUL_BIASES, NameOf(state.declared.bias.type));
+        return;
+    }
+    if (state.declared.bias.type == DataType::BFloat16 && !CurrentCore().architecture->Has(Quirk::WidensBFloat16Bias)) {
+        Reject(state.context, "a bfloat16_t bias needs 3510; use float or half");
         return;
     }
     if (state.initialised && state.ReadTiling() && state.context.Tiling().isBias == 0) {
-        state.Reject("%s: the tiling has isBias 0; call EnableBias(true) before GetTiling");
+        Reject(state.context, "the tiling has isBias 0; call EnableBias(true) before GetTiling");
     }
     state.context.bias = Bound(state, tensor);
     state.Restart();
@@ -236,12 +204,18 @@ void MatmulEngine::BindBias(const classic::View& tensor)
 
 void MatmulEngine::DisableBias() { state_->context.bias = {}; }
 
-void MatmulEngine::SetQuantScalar(uint64_t word) { state_->context.quant = {.kind = Kind::Scalar, .bits = word}; }
+void MatmulEngine::SetQuantScalar(uint64_t word)
+{
+    if (state_->Enter("SetQuantScalar") &&
+        state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector")) {
+        state_->context.quant = {.kind = Kind::Scalar, .bits = word};
+    }
+}
 
 void MatmulEngine::BindQuantVector(const classic::View& tensor)
 {
     if (state_->Enter("SetQuantVector")) {
-        state_->ExpectAllowed(state_->declared.config.enableQuantVector, "enableQuantVector");
+        state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector");
         state_->context.quant = Bound(*state_, tensor);
     }
 }
@@ -278,7 +252,7 @@ void MatmulEngine::SetUserDefInfo(uint64_t info) { state_->context.callbacks.inf
 void MatmulEngine::SetSelfDefineData(uint64_t data)
 {
     if (state_->Enter("SetSelfDefineData")) {
-        state_->ExpectAllowed(state_->declared.config.enableSetDefineData, "enableSetDefineData");
+        state_->Allows(state_->declared.config.enableSetDefineData, "enableSetDefineData");
         state_->context.callbacks.data = data;
     }
 }
@@ -286,7 +260,10 @@ void MatmulEngine::SetSelfDefineData(uint64_t data)
 void MatmulEngine::End()
 {
     if (state_->Enter("End")) {
-        state_->ExpectAllowed(state_->declared.config.enableEnd, "enableEnd");
+        if (!state_->declared.config.enableEnd) {
+            Report(Severity::Warning, FindingKind::Parameter,
+                   report::Message("End: with enableEnd false a device leaves this call out"));
+        }
         state_->pipeline.Release();
     }
 }

@@ -23,7 +23,7 @@ void LoadByCallback(const MatmulContext& context, MatmulInput input, isa::Addres
     const int64_t depth = context.Tiling().baseK;
     const AscendC::LocalTensor<int8_t> target(
         classic::BytesAt(IsLeft(input) ? AscendC::TPosition::A1 : AscendC::TPosition::B1, l1.offset,
-                         context.FootprintFor(input).Bytes(width, depth)));
+                         context.TileSizeOf(input).Bytes(width, depth)));
     const auto call = [&](int64_t row, int64_t column, int64_t rows, int64_t columns) {
         context.CallbackFor(input)(target, PointerTo(context.Tensor(input).address), static_cast<int>(row),
                                    static_cast<int>(column), static_cast<int>(rows), static_cast<int>(columns),
@@ -69,11 +69,11 @@ StagedWindow CopyCubeIn::Load(const MatmulContext& context, MatmulInput input, i
         LoadByCallback(context, input, l1, window);
         return {l1, RoundUp(part.rows, kFractalLines) * kLineBytes};
     }
-    const Footprint footprint = context.FootprintFor(input);
-    const int64_t rowUnit = IsScale(input) ? 1 : footprint.alongK ? footprint.WidthUnit() : footprint.DepthUnit();
+    const TileSize size = context.TileSizeOf(input);
+    const int64_t rowUnit = IsScale(input) ? 1 : size.alongK ? size.WidthUnit() : size.DepthUnit();
     const StagedWindow staged = {l1, RoundUp(part.rows, rowUnit) * kLineBytes};
     if (const BoundTensor& tensor = context.Tensor(input); tensor.kind == BoundTensor::Kind::Scalar) {
-        StageScalar(context.call, staged, footprint.type, tensor.bits, part);
+        StageScalar(context.call, staged, size.type, tensor.bits, part);
     } else {
         StageMatrix(context.call, staged, StoredInput(context, input), part);
     }

@@ -1,7 +1,6 @@
 // The calls that compute: tile by tile, a whole block, or a batch of blocks.
-#include <cinttypes>
-
 #include "lower/classic/operands.hpp"
+#include "lower/matmul/client/limits.hpp"
 #include "lower/matmul/state.hpp"
 #include "lower/matmul/storage.hpp"
 
@@ -10,59 +9,11 @@ namespace {
 
 using OutputTensor = MatmulEngine::OutputTensor;
 
-// No address space holds more, and offsets within it cannot overflow.
-constexpr int64_t kLargestMatrixElements = int64_t{1} << 48;
-
-constexpr const char* kInputNames[kMatmulInputCount] = {"A", "B", "ScaleA", "ScaleB"};
-
 int64_t TileCount(const MatmulContext& context) { return context.TileRows() * context.TileColumns(); }
 
 void ExpectMode(const MatmulState& state, IterateMode mode)
 {
-    state.ExpectAllowed((state.declared.config.iterateMode & mode) != 0, "iterateMode");
-}
-
-bool IsReadable(const MatmulState& state, MatmulInput input)
-{
-    const MatmulContext& context = state.context;
-    const char* name = kInputNames[static_cast<size_t>(input)];
-    const BoundTensor& tensor = context.Tensor(input);
-    if (!tensor.IsBound()) {
-        return state.Reject("%s: %s is not set; call SetTensor%s first", name, name);
-    }
-    if (tensor.kind == BoundTensor::Kind::Scalar || context.CallbackFor(input) != nullptr) {
-        return true;
-    }
-    const StoredMatrix matrix = StoredInput(context, input);
-    const bool strips = matrix.order == StoredMatrix::Order::Strips;
-    if (!strips && tensor.address.space == Space::L1) {
-        return state.Reject("%s: %s is in L1, so its format must be NZ", name);
-    }
-    if (matrix.pitch * matrix.bits % 8 != 0) {
-        return state.Reject("%s: a stored row of %s has %" PRId64 " 4-bit elements; it must have an even number", name,
-                            matrix.pitch);
-    }
-    const auto storedColumns = [&](int64_t width, int64_t depth) {
-        return StoredWindowOf(context, input, {.width = width, .depth = depth}).columns;
-    };
-    const int64_t tile = storedColumns(context.TileWidth(input), context.Tiling().baseK);
-    const int64_t line = strips || tensor.address.space == Space::UB ? kLineBytes * 8 / matrix.bits : 1;
-    return tile % line == 0 || storedColumns(context.BlockWidth(input), context.Tiling().singleCoreK) <= tile ||
-           state.Reject("%s: the tiles of %s are %" PRId64 " stored columns wide; as NZ or in UB they must be a "
-                        "multiple of %" PRId64,
-                        name, tile, line);
-}
-
-bool IsAddressable(const MatmulState& state)
-{
-    const TCubeTiling& tiling = state.context.Tiling();
-    const int64_t m = std::max(tiling.M, tiling.singleCoreM);
-    const int64_t n = std::max({tiling.N, tiling.singleCoreN, state.context.outputPitch});
-    const int64_t k = std::max({tiling.Ka, tiling.Kb, tiling.singleCoreK});
-    return std::max({m * k, k * n, m * n}) <= kLargestMatrixElements ||
-           state.Reject("%s: a product of %" PRId64 " x %" PRId64 " x %" PRId64 " is too large; no matrix may have "
-                        "more than 2^48 elements",
-                        m, n, k);
+    state.Allows((state.declared.config.iterateMode & mode) != 0, "iterateMode");
 }
 
 // Starts the block unless it is under way. False, after a finding, if something is missing.
@@ -71,36 +22,12 @@ bool Begin(MatmulState& state)
     if (state.cursor) {
         return true;
     }
-    if (!state.ReadTiling() || !IsAddressable(state)) {
+    if (!state.ReadTiling() || !HasReadableInputs(state.context)) {
         return false;
-    }
-    const size_t inputs = state.declared.Scaled() ? kMatmulInputCount : 2;
-    for (size_t input = 0; input < inputs; ++input) {
-        if (!IsReadable(state, static_cast<MatmulInput>(input))) {
-            return false;
-        }
-    }
-    if (state.declared.config.isPartialOutput && state.context.bias.IsBound()) {
-        return state.Reject("%s: with isPartialOutput there can be no bias; call DisableBias");
     }
     state.cursor.emplace();
     state.pipeline.Forget();
     return true;
-}
-
-bool IsConvertible(const MatmulState& state)
-{
-    const MatmulContext& context = state.context;
-    const char* from = NameOf(context.SumType());
-    const char* to = NameOf(context.product.c.type);
-    if (NeedsQuant(context.product) && !context.quant.IsBound()) {
-        return state.Reject("%s: sums of %s need a quantisation parameter to become %s; call SetQuantScalar or "
-                            "SetQuantVector first",
-                            from, to);
-    }
-    return HasQuantMode(*CurrentCore().architecture, context.QuantMode()) ||
-           state.Reject("%s: %u cannot quantise sums of %s to %s; give C another type", context.product.architecture,
-                        from, to);
 }
 
 std::optional<MatmulOutput> OutputOf(const MatmulState& state, const OutputTensor& c)
@@ -110,27 +37,22 @@ std::optional<MatmulOutput> OutputOf(const MatmulState& state, const OutputTenso
     const bool reachesUb = state.driver == MatmulDriver::VectorCores ||
                            (core.architecture->cube.storesToUb && core.vectorCores > state.vectorCore);
     const auto spaces = reachesUb ? EnumSet<Space>{Space::GM, Space::UB} : EnumSet<Space>{Space::GM};
-    if (!classic::IsOperand(call, "C", c.view, spaces) || !InRange(call, "enAtomic", c.atomic, 0, 3) ||
-        !IsConvertible(state)) {
-        return std::nullopt;
-    }
-    const DataType type = state.declared.c.type;
-    if (c.atomic != 0 && BitsOf(type) == 8 && type != DataType::Int8) {
-        state.Reject("%s: enAtomic is %d, but there are no atomics of %s; pass 0", c.atomic, NameOf(type));
+    if (!classic::IsOperand(call, "C", c.view, spaces) || !InRange(call, "enAtomic", c.atomic, 0, 3)) {
         return std::nullopt;
     }
     MatmulOutput output = {c.view.address, 0, static_cast<isa::Atomic>(c.atomic), c.sequential};
     output.address.vectorCore = output.address.space == Space::UB ? state.vectorCore : 0;
-    return output;
+    return IsWritable(state.context, output) ? std::optional(output) : std::nullopt;
 }
 
 bool MayAccumulate(const MatmulState& state, int64_t products)
 {
     const int64_t tiles = TileCount(state.context);
     return (tiles == 1 && products == 1) ||
-           state.Reject("%s: with enPartialSum the call must compute one tile, but it has %" PRId64 " product(s) of "
-                        "%" PRId64 "; keep the block within baseM x baseN",
-                        products, tiles);
+           Reject(state.context,
+                  "with enPartialSum the call must compute one tile, but it has {} product(s) of "
+                  "{}; keep the block within baseM x baseN",
+                  products, tiles);
 }
 
 // The computing part of one call, on the core that drives the object.
@@ -251,7 +173,7 @@ void StoreStarted(MatmulState& state, MatmulOutput output)
     output.sequential = output.sequential || output.address.space == Space::UB;
     Work work(state, &output);
     if (!work.HasTile()) {
-        state.Reject("%s: all %" PRId64 " tiles of the block have been delivered", YieldCount(state));
+        Reject(state.context, "all {} tiles of the block have been delivered", YieldCount(state));
     } else if (work.Yield(false)) {
         work.StoreYielded(output);
     }
@@ -259,30 +181,13 @@ void StoreStarted(MatmulState& state, MatmulOutput output)
 
 bool HasWorkspace(const MatmulState& state)
 {
-    return state.workspace || state.Reject("%s: the results go to the workspace; call SetWorkspace first");
+    return state.workspace || Reject(state.context, "the results go to the workspace; call SetWorkspace first");
 }
 
 classic::View ViewOfResults(const MatmulState& state, const isa::Address& address, int64_t elements)
 {
     const DataType type = state.declared.c.type;
     return {address, static_cast<uint64_t>(elements), BitsOf(type), type, AscendC::TPosition::GM};
-}
-
-bool IsBatch(const MatmulState& state, const BatchCall& batch)
-{
-    const char* call = state.context.call;
-    const TilingCase& product = state.declared;
-    if (!product.Batched() || !product.config.doNorm) {
-        return state.Reject("%s: a batch needs the Norm config, and A and B with a LayoutMode other than NONE");
-    }
-    if (state.context.quant.IsBound()) {
-        return state.Reject("%s: a batch cannot be quantised; give C a type that needs no parameter, and set none");
-    }
-    return InRange(call, "batchA", batch.countOfA, 1, INT32_MAX) &&
-           InRange(call, "batchB", batch.countOfB, 1, INT32_MAX) &&
-           (batch.Products() % std::min(batch.countOfA, batch.countOfB) == 0 ||
-            state.Reject("%s: batchA is %" PRId64 " and batchB %" PRId64 "; one must divide the other", batch.countOfA,
-                         batch.countOfB));
 }
 
 // Each matrix of a batch has the shape of the block.
@@ -299,9 +204,8 @@ MatmulContext ContextOfBatch(MatmulContext context)
 void ComputeProducts(MatmulState& state, const OutputTensor& c, const BatchCall& batch, int64_t rounds, bool accumulate)
 {
     state.Restart();
-    const std::optional<MatmulOutput> output = OutputOf(state, c);
-    if (!output || !IsBatch(state, batch) || !Begin(state) ||
-        (accumulate && !MayAccumulate(state, rounds * batch.Products()))) {
+    const std::optional<MatmulOutput> output = Begin(state) ? OutputOf(state, c) : std::nullopt;
+    if (!output || !IsBatch(state.context, batch) || (accumulate && !MayAccumulate(state, rounds * batch.Products()))) {
         return;
     }
     MatmulContext& context = state.context;
@@ -349,7 +253,7 @@ void MatmulEngine::StoreTile(const OutputTensor& c)
     if (!state.Enter("GetTensorC")) {
         return;
     }
-    state.ExpectAllowed(state.declared.config.enableGetTensorC, "enableGetTensorC");
+    state.Allows(state.declared.config.enableGetTensorC, "enableGetTensorC");
     const std::optional<MatmulOutput> output = OutputOf(state, c);
     if (!output) {
         return;
@@ -357,7 +261,7 @@ void MatmulEngine::StoreTile(const OutputTensor& c)
     if (IsStarted(state)) {
         StoreStarted(state, *output);
     } else if (!state.yielded || (state.yielded->first && !state.pipeline.HoldsSums())) {
-        state.Reject("%s: no tile is waiting; call it after an Iterate that returned true, and before End");
+        Reject(state.context, "no tile is waiting; call it after an Iterate that returned true, and before End");
     } else {
         Work(state, &*output).StoreYielded(*output);
     }
@@ -386,7 +290,7 @@ void MatmulEngine::ComputeBlock(const OutputTensor& c, bool computeNothing)
     }
     ExpectMode(state, ITERATE_MODE_ALL);
     if (state.declared.config.isPartialOutput) {
-        state.Reject("%s: isPartialOutput yields slices of sums; use Iterate and GetTensorC");
+        Reject(state.context, "isPartialOutput yields slices of sums; use Iterate and GetTensorC");
     } else if (std::optional<MatmulOutput> output = OutputOf(state, c)) {
         output->sequential = output->sequential && state.driver == MatmulDriver::VectorCores;
         Work(state, &*output).StoreAll(*output, false);
@@ -416,7 +320,7 @@ void MatmulEngine::ComputeRounds(int64_t rounds, const BatchCall& batch, bool pa
     }
     ExpectMode(state, ITERATE_MODE_N_BATCH);
     if (!state.declared.config.isNBatch) {
-        state.Reject("%s: the config has isNBatch false; set it, or call IterateBatch in a loop");
+        Reject(state.context, "the config has isNBatch false; set it, or call IterateBatch in a loop");
         return;
     }
     state.rounds = rounds;
@@ -428,11 +332,11 @@ classic::View MatmulEngine::FetchRound(const classic::View* ub, const BatchCall&
 {
     const char* call = "GetBatchTensorC";
     MatmulState& state = *state_;
-    if (!state.Enter(call) || !HasWorkspace(state) || !IsBatch(state, batch)) {
+    if (!state.Enter(call) || !HasWorkspace(state) || !IsBatch(state.context, batch)) {
         return {};
     }
     if (state.fetchedRounds == state.rounds) {
-        state.Reject("%s: IterateNBatch has computed %" PRId64 " rounds, and all are delivered", state.rounds);
+        Reject(state.context, "IterateNBatch has computed {} rounds, and all are delivered", state.rounds);
         return {};
     }
     const DataType type = state.declared.c.type;

@@ -14,6 +14,7 @@
 #include <fractile/runtime/launch.hpp>
 #include <fractile/tiling/rules.hpp>
 
+#include "lower/matmul/client/limits.hpp"
 #include "lower/matmul/storage.hpp"
 #include "lower/tiling/describe.hpp"
 
@@ -36,6 +37,9 @@ void RequireRunnable(const TilingCase& product)
     }
     if (!SupportsInputs(product) || !SupportsOutput(product)) {
         throw std::invalid_argument(SupportsInputs(product) ? FRACTILE_MATMUL_OUTPUTS : FRACTILE_MATMUL_INPUTS);
+    }
+    if (const char* objection = ObjectionToOptions(product, false)) {
+        throw std::invalid_argument(objection);
     }
     if (tiling.usedCoreNum < 1 || tiling.usedCoreNum > UINT16_MAX) {
         throw std::invalid_argument(fmt::format("usedCoreNum is {}; it must be in 1..65535", tiling.usedCoreNum));
@@ -60,6 +64,7 @@ MatmulContext ContextOf(const TilingCase& given)
         operand->position = operand->scalePosition = TPosition::GM;
         operand->layout = given.Batched() ? LayoutMode::NORMAL : LayoutMode::NONE;
     }
+    product.config.intrinsicsCheck = true; // the planner leaves it to the kernel
     if (product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN) {
         product.policy = PolicyKind::Default;
     }
@@ -68,8 +73,9 @@ MatmulContext ContextOf(const TilingCase& given)
         tiling.N = tiling.singleCoreN;
         tiling.Ka = tiling.Kb = tiling.singleCoreK;
     }
-    const bool transposes[] = {product.a.transposed, product.b.transposed, product.a.scaleTransposed,
-                               product.b.scaleTransposed};
+    const bool transposes[] = {product.a.transposed, product.b.transposed,
+                               product.a.scaleTransposed && product.a.scaleFormat != CubeFormat::NZ,
+                               product.b.scaleTransposed || product.b.scaleFormat == CubeFormat::NZ};
     for (size_t input = 0; input < kMatmulInputCount; ++input) {
         context.inputs[input].transposed = transposes[input];
     }

@@ -1,5 +1,6 @@
 library_sources += files(
   'binding.cpp',
+  'client/limits.cpp',
   'copy_in.cpp',
   'copy_out.cpp',
   'iteration.cpp',

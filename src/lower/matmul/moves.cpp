@@ -82,7 +82,7 @@ void PadDepthWithZeros(const MatmulContext& context, MatmulInput input, const St
 {
     const StoredMatrix matrix = StagedMatrix(context, input, staged);
     const int64_t padded = RoundUp(window.depth, TilingCase::kScaleLineElements);
-    if (context.FootprintFor(input).alongK) {
+    if (context.TileSizeOf(input).alongK) {
         // The copy has zeroed the rest of its last strip.
         const int64_t filled = RoundUp(window.depth, matrix.stripWidth);
         const uint64_t strips = (padded - filled) / matrix.stripWidth;
@@ -97,21 +97,20 @@ void PadDepthWithZeros(const MatmulContext& context, MatmulInput input, const St
 void LoadTile(const MatmulContext& context, MatmulInput input, isa::Address l0, const StagedWindow& src,
               const InputWindow& tile)
 {
-    const Footprint footprint = context.FootprintFor(input);
-    const DataType type = footprint.type;
+    const TileSize size = context.TileSizeOf(input);
+    const DataType type = size.type;
     const bool left = IsLeft(input);
     const int64_t c0 = ElementsPerLine(type);
     const int64_t fractal = kFractalLines * c0;
-    const int64_t depth = footprint.scaled ? RoundUp(tile.depth, TilingCase::kScaleLineElements) : tile.depth;
+    const int64_t depth = size.scaled ? RoundUp(tile.depth, TilingCase::kScaleLineElements) : tile.depth;
     const int64_t strip = src.stripStep * 8 / BitsOf(type);
     const Pattern alongK = left ? Pattern::NZ : Pattern::ZN;
     const Pattern acrossK = left ? Pattern::ZN : Pattern::NZ;
 
-    const Operand from = footprint.alongK
-                             ? InputAt(src.address, type, left, alongK, Groups(tile.width, kFractalLines, fractal),
-                                       Groups(depth, c0, strip))
-                             : InputAt(src.address, type, left, acrossK, Groups(tile.width, c0, strip),
-                                       Groups(depth, kFractalLines, fractal));
+    const Operand from = size.alongK ? InputAt(src.address, type, left, alongK,
+                                               Groups(tile.width, kFractalLines, fractal), Groups(depth, c0, strip))
+                                     : InputAt(src.address, type, left, acrossK, Groups(tile.width, c0, strip),
+                                               Groups(depth, kFractalLines, fractal));
     const Operand to =
         left && CurrentCore().architecture->l0aFormat == LeftFormat::ZZ
             ? InputAt(l0, type, left, Pattern::ZZ,

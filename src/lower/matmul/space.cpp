@@ -1,11 +1,10 @@
 // How much of each memory a Matmul object takes, and how it hands it on.
-#include <cinttypes>
 #include <utility>
 
-#include <fractile/runtime/report.hpp>
 #include <fractile/tiling/exact.hpp>
 
 #include "lower/matmul/pipeline.hpp"
+#include "lower/matmul/reject.hpp"
 
 namespace fractile {
 namespace {
@@ -44,15 +43,15 @@ LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
     }
 
     // A callback copies one tile, and a tile that would start within a fractal needs a load of its own.
-    const Footprint footprint = context_.FootprintFor(input);
+    const TileSize size = context_.TileSizeOf(input);
     const bool byCallback = context_.CallbackFor(input) != nullptr;
     const auto separate = [&](int64_t& tiles, bool wholeFractals) {
         if (byCallback || !wholeFractals) {
             plan.loads = std::min(plan.loads * std::exchange(tiles, 1), CubeInBuffer::kMostLoads);
         }
     };
-    separate(plan.tilesAcross, context_.TileWidth(input) % footprint.WidthUnit() == 0);
-    separate(plan.tilesAlongK, context_.Tiling().baseK % footprint.DepthUnit() == 0);
+    separate(plan.tilesAcross, context_.TileWidth(input) % size.WidthUnit() == 0);
+    separate(plan.tilesAlongK, context_.Tiling().baseK % size.DepthUnit() == 0);
     plan.loads = std::min(plan.loads, CubeInBuffer::kMostLoads);
     return plan;
 }
@@ -60,7 +59,7 @@ LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
 SlotPlan MatmulPipeline::PlanL0(MatmulInput input) const
 {
     const TCubeTiling& tiling = context_.Tiling();
-    const int64_t bytes = context_.FootprintFor(input).Bytes(context_.TileWidth(input), tiling.baseK);
+    const int64_t bytes = context_.TileSizeOf(input).Bytes(context_.TileWidth(input), tiling.baseK);
     return IsLeft(input) ? Halves(Space::L0A, bytes, tiling.dbL0A == 2) : Halves(Space::L0B, bytes, tiling.dbL0B == 2);
 }
 
@@ -80,10 +79,10 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
     for (size_t index = 0; index < kMatmulInputCount; ++index) {
         if (const auto input = static_cast<MatmulInput>(index); NeedsL1(context_.Tensor(input))) {
             const LoadPlan loads = LoadsOf(input);
-            const Footprint footprint = context_.FootprintFor(input);
+            const TileSize size = context_.TileSizeOf(input);
             const int64_t width = context_.TileWidth(input);
             const WideInteger tile =
-                IsScale(input) ? footprint.ScaleBytes(width, tiling.baseK) : footprint.Bytes(width, tiling.baseK);
+                IsScale(input) ? size.ScaleBytes(width, tiling.baseK) : size.Bytes(width, tiling.baseK);
             plan.inputs[index] = {take(tile * loads.tilesAcross * loads.tilesAlongK, loads.loads), loads.tilesAcross,
                                   loads.tilesAlongK};
         }
@@ -94,10 +93,11 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
 
     const int64_t handedOut = core.handedOut[static_cast<size_t>(Space::L1)];
     if (taken + handedOut > room) {
-        Report(Severity::Error, FindingKind::Capacity,
-               "%s: L1 needs %.0f bytes, has %" PRId64 " (the TPipe has handed out %" PRId64 "; the rest is for %d "
-               "tiles of A, %d of B, and any scales, bias and quantisation words); lower depthA1 or depthB1",
-               context_.call, static_cast<double>(taken + handedOut), room, handedOut, tiling.depthA1, tiling.depthB1);
+        Report(
+            Severity::Error, FindingKind::Capacity,
+            report::Say("{}: L1 needs {} bytes, has {} (the TPipe has handed out {}; the rest is for {} tiles of A, {} "
+                        "of B, and any scales, bias and quantisation words); lower depthA1 or depthB1",
+                        context_.call, taken + handedOut, room, handedOut, tiling.depthA1, tiling.depthB1));
         return std::nullopt;
     }
 
@@ -150,8 +150,7 @@ bool MatmulPipeline::Prepare()
 {
     MatmulPipeline*& holder = CurrentCore().matmul;
     if (holder != nullptr && holder != this) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: another Matmul object still holds L1 and L0; call its End first", context_.call);
+        Reject(context_, "another Matmul object still holds L1 and L0; call its End first");
         holder->Release();
     }
     const std::optional<Plan> plan = MakePlan();

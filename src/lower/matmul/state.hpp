@@ -1,9 +1,8 @@
 // What a Matmul object remembers between its calls.
 #pragma once
 
-#include <fractile/runtime/report.hpp>
-
 #include "lower/matmul/pipeline.hpp"
+#include "lower/matmul/reject.hpp"
 #include "lower/matmul/turn.hpp"
 
 namespace fractile {
@@ -34,15 +33,10 @@ struct MatmulState {
     // Makes the next computing call start at the first tile.
     void Restart();
 
-    // A warning unless the config allows this call.
-    void ExpectAllowed(bool allowed, const char* option) const;
+    // An error unless the config allows this call, whose code a device's compiler otherwise leaves out.
+    bool Allows(bool allowed, const char* option) const;
 
-    template <class... Values>
-    bool Reject(const char* format, Values... values) const
-    {
-        Report(Severity::Error, FindingKind::Parameter, format, context.call, values...);
-        return false;
-    }
+    bool IsMixed() const { return driver == MatmulDriver::VectorCores; }
 
     const TilingCase declared;
     const MatmulDriver driver;

@@ -52,7 +52,7 @@ StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, con
         constexpr int64_t depthOfPair = TilingCase::kScaleLineElements;
         return {window.alongK / depthOfPair, window.across, DivideUp(window.depth, depthOfPair), window.width};
     }
-    if (context.FootprintFor(input).alongK) {
+    if (context.TileSizeOf(input).alongK) {
         return {window.across, window.alongK, window.width, window.depth};
     }
     return {window.alongK, window.across, window.depth, window.width};

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <initializer_list>
-#include <iterator>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -61,15 +61,22 @@ bool IsPlacement(const char* call, host::TPosition position, host::CubeFormat fo
 int32_t SetType(const char* call, fractile::OperandType& operand, host::TPosition position, host::CubeFormat format,
                 host::DataType type, bool transposed)
 {
-    constexpr DataType types[] = {DataType::Float,   DataType::Half,    DataType::BFloat16, DataType::BFloat16,
-                                  DataType::Int8,    DataType::Int32,   DataType::Int4,     DataType::HiFloat8,
-                                  DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::Fp4E2M1,  DataType::Fp4E1M2,
-                                  DataType::UInt8};
-    static_assert(std::size(types) == static_cast<size_t>(host::DataType::DT_UINT8) + 1);
-    if (!IsPlacement(call, position, format) || !IsNamed(call, "DataType", type, host::DataType::DT_UINT8)) {
+    using enum host::DataType;
+    static const std::map<host::DataType, DataType> types = {
+        {DT_FLOAT, DataType::Float},         {DT_FLOAT16, DataType::Half},
+        {DT_INT8, DataType::Int8},           {DT_INT32, DataType::Int32},
+        {DT_UINT8, DataType::UInt8},         {DT_BF16, DataType::BFloat16},
+        {DT_INT4, DataType::Int4},           {DT_BFLOAT16, DataType::BFloat16},
+        {DT_HIFLOAT8, DataType::HiFloat8},   {DT_FLOAT8_E4M3FN, DataType::Fp8E4M3},
+        {DT_FLOAT8_E5M2, DataType::Fp8E5M2}, {DT_FLOAT4_E2M1, DataType::Fp4E2M1},
+        {DT_FLOAT4_E1M2, DataType::Fp4E1M2}};
+    if (!IsPlacement(call, position, format)) {
         return -1;
     }
-    operand.type = types[static_cast<size_t>(type)];
+    if (!types.contains(type)) {
+        return Rejected(call, fmt::format("{} is no DataType that Matmul takes", static_cast<int32_t>(type)));
+    }
+    operand.type = types.at(type);
     operand.position = static_cast<AscendC::TPosition>(position);
     operand.format = static_cast<CubeFormat>(format);
     operand.transposed = transposed;
@@ -202,6 +209,9 @@ int32_t MatmulApiTilingBase::SetMadType(MatrixMadType type)
 {
     if (!IsNamed("SetMadType", "MatrixMadType", type, MatrixMadType::MXMODE)) {
         return -1;
+    }
+    if (type == MatrixMadType::HF32) {
+        return Rejected("SetMadType", "a tiling cannot turn HF32 on; call SetHF32 in the kernel");
     }
     request_->product.a.scaled = request_->product.b.scaled = type == MatrixMadType::MXMODE;
     return 0;

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include <fractile/ops/cube.hpp>
-#include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/rules.hpp>
+#include <fractile/tiling/tile_size.hpp>
 
 #include "lower/tiling/describe.hpp"
 
@@ -34,8 +34,8 @@ class Planner {
 public:
     explicit Planner(const PlanRequest& request)
         : request_(request), product_(request.product), tiling_(product_.tiling),
-          architecture_(ArchitectureOf(product_.architecture)), a_(FootprintOf(product_.a, true)),
-          b_(FootprintOf(product_.b, false))
+          architecture_(ArchitectureOf(product_.architecture)), a_(TileSizeOf(product_.a, true)),
+          b_(TileSizeOf(product_.b, false))
     {
     }
 
@@ -135,8 +135,8 @@ private:
     // L1 that the loads of A and B cannot have.
     int64_t SetAside() const
     {
-        const auto resident = [&](const OperandType& input, const Footprint& footprint, int64_t width) {
-            return input.InL1() ? std::min(footprint.Bytes(width, tiling_.singleCoreK), Room(Space::L1)) : 0;
+        const auto resident = [&](const OperandType& input, const TileSize& size, int64_t width) {
+            return input.InL1() ? std::min(size.Bytes(width, tiling_.singleCoreK), Room(Space::L1)) : 0;
         };
         return (tiling_.isBias != 0 ? BiasBytes(product_) : 0) + (NeedsQuant(product_) ? QuantBytes(product_) : 0) +
                resident(product_.a, a_, Extent(request_.block.m, shape_.m)) +
@@ -169,8 +169,8 @@ private:
             throw PlanError(fmt::format("a tile of {} x {} x {} is too large: no extent may exceed {}", m, n, depth,
                                         kLargestMmadExtent));
         }
-        const auto inL1 = [&](const OperandType& input, const Footprint& footprint, int64_t width) {
-            return input.InL1() ? 0 : footprint.Bytes(width, depth) + footprint.ScaleBytes(width, depth);
+        const auto inL1 = [&](const OperandType& input, const TileSize& size, int64_t width) {
+            return input.InL1() ? 0 : size.Bytes(width, depth) + size.ScaleBytes(width, depth);
         };
         const bool biased = tiling_.isBias != 0 && Room(Space::Bias) != 0;
         const int64_t l1 = std::max<int64_t>(L1OfEach(), 0);
@@ -334,8 +334,8 @@ private:
     TilingCase product_;
     TCubeTiling& tiling_;
     const Architecture& architecture_;
-    Footprint a_;
-    Footprint b_;
+    TileSize a_;
+    TileSize b_;
     Extents shape_;
 };
 

@@ -72,11 +72,14 @@ void ForEachConfigKey(Case& product, Visit visit)
     K(singleCoreMN) K(iterateOrder) K(scheduleType) K(batchMode) K(isNBatch) K(isBiasBatch) K(bmmOutMode) K(enableRelu)
     K(isPartialOutput) K(isEnableChannelSplit) K(enableKdimReorderLoad) K(enUnitFlag) K(enableInit) K(enableEnd)
     K(enableGetTensorC) K(enableSetOrgShape) K(enableSetBias) K(enableSetTail) K(enableQuantVector)
-    K(enableSetDefineData) K(iterateMode) K(enableReuse) K(enableUBReuse) K(intrinsicsCheck) K(enVecND2NZ)
+    K(enableSetDefineData) K(enableReuse) K(enableUBReuse) K(intrinsicsCheck) K(enVecND2NZ)
     K(doMTE2Preload) K(enableL1CacheUB) K(enableDoubleCache) K(enableStaticPadZeros) K(enableMixDualMaster)
     K(isA2B2Shared) K(enableL1BankConflictOptimise) K(isPerTensor) K(hasAntiQuantOffset) K(intraBlockPartSum)
-    K(isCO1Shared) K(decompMode)
+    K(isCO1Shared) K(sharedCO1BufferSize) K(decompMode)
 #undef K
+    auto iterateMode = static_cast<IterateMode>(product.config.iterateMode);
+    visit("iterateMode", iterateMode);
+    if constexpr (!std::is_const_v<Case>) { product.config.iterateMode = iterateMode; }
 #define K(prefix, operand)                                                                                             \
     visit(prefix ".pos", (operand).position); visit(prefix ".format", (operand).format);                               \
     visit(prefix ".isTrans", (operand).transposed); visit(prefix ".layout", (operand).layout);                         \

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include <fractile/tiling/footprint.hpp>
 #include <fractile/tiling/rules.hpp>
+#include <fractile/tiling/tile_size.hpp>
 
 #include "device/timing/costs.hpp"
 #include "lower/matmul/launch.hpp"
@@ -53,8 +53,8 @@ double ClosedFormCost(const TilingCase& product)
         const double width = isA ? m : n;
         const double tiles =
             product.LoadsManyTiles() ? std::min<double>(isA ? tiling.stepKa : tiling.stepKb, steps) : 1;
-        return (FootprintOf(input, isA).alongK ? PortCycles(width, tiles * k * inputBytes, speeds)
-                                               : PortCycles(tiles * k, width * inputBytes, speeds)) /
+        return (TileSizeOf(input, isA).alongK ? PortCycles(width, tiles * k * inputBytes, speeds)
+                                              : PortCycles(tiles * k, width * inputBytes, speeds)) /
                tiles;
     };
     const isa::Mmad oneElement = {.c = {}, .a = {}, .b = {}, .aType = product.a.type, .m = 1, .n = 1, .k = 1};

@@ -43,6 +43,22 @@ struct StrayPolicy : AscendC::Impl::Detail::MatmulPolicy<config, Types...> {
 
 constexpr MatmulConfig kNoEnd = Edited(CFG_NORM, [](MatmulConfig& config) { config.enableEnd = false; });
 
+// An object whose template arguments are run-time values, so that each case costs no instantiation.
+Outcome WithProduct(const Problem<>& problem, void (*edit)(TilingCase&), const std::function<void(MatmulEngine&)>& body)
+{
+    TilingCase product = DescribeProduct<Halves, Halves, Floats, Floats>(kTarget.version, CFG_NORM);
+    edit(product);
+    detail::StageOn(product.architecture, KernelKind::Cube, [&] {
+        PolicyModules<AscendC::Impl::Detail::MatmulPolicy<CFG_NORM, void, Halves, Halves, Floats, Floats>> modules;
+        MatmulEngine engine(product, MatmulDriver::CubeCore, modules.List());
+        engine.Init(&problem.tiling);
+        engine.Bind(MatmulInput::A, problem.a.Tensor().Untyped(), false);
+        engine.Bind(MatmulInput::B, problem.b.Tensor().Untyped(), false);
+        body(engine);
+    });
+    return SubmitAndWait(1);
+}
+
 } // namespace
 
 TEST_CASE("Init reports every broken rule with its numbers and a change")
@@ -132,7 +148,9 @@ TEST_CASE("an argument that the types or the tiling do not allow is named")
 {
     const Problem<> problem(64, 64, 64);
     const auto check = [&](auto body, const char* part) { CheckOnly(WithObject(problem, body), part); };
-    check([&](Plain& object) { object.SetTensorA(problem.a.Tensor(), true); }, "isTrans false");
+    check([&](Plain& object) { object.SetTensorA(LocalTensor<half>(TPosition::A1, 0, 4096)); }, "the position GM");
+    check([&](Plain& object) { object.SetQuantScalar(1), object.IterateAll(problem.c.Tensor()); },
+          "a product of half into float has no use for a quantisation parameter");
     check([&](Plain& object) { object.SetBias(problem.bias.Tensor()); }, "the tiling has isBias 0");
     check([&](Plain& object) { object.SetTail(-2); }, "SetTail: m is -2");
     check([&](Plain& object) { object.Iterate(true); }, "with enPartialSum the call must compute one tile");
@@ -140,6 +158,62 @@ TEST_CASE("an argument that the types or the tiling do not allow is named")
     check([&](Plain& object) { object.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 4096)); }, "C is in UB");
     check([&](Plain& object) { object.IterateBatch(problem.c.Tensor(), false, 0, false); },
           "LayoutMode other than NONE");
+}
+
+TEST_CASE("an option that would be ignored here, or on a device, is refused")
+{
+    const Problem<> problem(64, 64, 48);
+    const auto check = [&](const char* part, void (*edit)(TilingCase&)) {
+        CheckOnly(WithProduct(problem, edit,
+                              [&](MatmulEngine& engine) { engine.ComputeBlock({problem.c.Tensor().Untyped()}); }),
+                  part);
+    };
+    check("isPerTensor", [](TilingCase& p) { p.config.isPerTensor = true; });
+    check("hasAntiQuantOffset", [](TilingCase& p) { p.config.hasAntiQuantOffset = true; });
+    check("intraBlockPartSum", [](TilingCase& p) { p.config.intraBlockPartSum = true; });
+    check("isCO1Shared", [](TilingCase& p) { p.config.isCO1Shared = true; });
+    check("decompMode", [](TilingCase& p) { p.config.decompMode = DecompressionMode::DECOMP_4bitTo8bit; });
+    check("bmmOutMode", [](TilingCase& p) { p.config.bmmOutMode = MULTI_BATCH; });
+    check("isPartialOutput needs MDL", [](TilingCase& p) { p.config.isPartialOutput = true; });
+    check("enableRelu needs 3510", [](TilingCase& p) { p.architecture = 2201, p.config.enableRelu = true; });
+    check("COLUMN_MAJOR needs", [](TilingCase& p) { p.architecture = 2201, p.c.format = CubeFormat::COLUMN_MAJOR; });
+    check("iterateMode promises", [](TilingCase& p) { p.config.iterateMode = ITERATE_MODE_NORMAL; });
+    check("whole 32 x 32 x 32 tiles", [](TilingCase& p) { p.config = {false, true, false, 32, 32, 32}; });
+    check("T68", [](TilingCase& p) { p.config = CFG_MDL, p.tiling.stepM = 2; });
+}
+
+TEST_CASE("isTrans must agree with the call, except that a 16-bit input only warns")
+{
+    const Problem<> problem(32, 32, 32);
+    CheckOnly(WithObject(problem, [&](Plain& object) { object.SetTensorA(problem.a.Tensor(), true); }), "isTrans false",
+              FindingKind::Parameter, Severity::Warning);
+    CheckOnly(WithProduct(
+                  problem, [](TilingCase& p) { p.a.type = p.b.type = DataType::Float, p.b.transposed = true; },
+                  [](MatmulEngine&) {}),
+              "the second argument is false, but the MatmulType has isTrans true");
+}
+
+TEST_CASE("a batch that a device would compute otherwise is refused")
+{
+    const Problem<> problem(64, 64, 64);
+    const auto check = [&](const char* part, int32_t count, const BatchCall& batch, void (*edit)(TilingCase&)) {
+        CheckOnly(WithProduct(problem, edit,
+                              [&](MatmulEngine& engine) {
+                                  engine.SetBatchNum(count, count);
+                                  engine.ComputeBatch({problem.c.Tensor().Untyped()}, batch, false);
+                              }),
+                  part);
+    };
+    const auto normal = [](TilingCase& p) { p.a.layout = p.b.layout = p.c.layout = LayoutMode::NORMAL; };
+    check("keeps 540672 bytes of A and B in L1", 33, {}, normal);
+    check("matrixStrideC is reserved", 1, {.strideOfC = 5000}, normal);
+    check("for a BSNGD or SBNGD C pass false", 1, {.sequential = true},
+          [](TilingCase& p) { p.a.layout = p.b.layout = p.c.layout = LayoutMode::BSNGD; });
+    check("a sum over G", 2, {}, [](TilingCase& p) {
+        p.a.layout = p.b.layout = p.c.layout = LayoutMode::BNGS1S2;
+        p.tiling.ALayoutInfoG = p.tiling.BLayoutInfoG = 2;
+        p.tiling.CLayoutInfoG = 1;
+    });
 }
 
 TEST_CASE("a tile of an NZ input must start at a whole fractal")
@@ -182,7 +256,7 @@ TEST_CASE("the checker sees the object's own accesses")
     CHECK(chained(true).text == "");
 }
 
-TEST_CASE("a broken promise and a missing End are warnings")
+TEST_CASE("a missing End is an error, and one that the config leaves out a warning")
 {
     const Problem<> problem(64, 64, 64);
     CheckOnly(
@@ -194,8 +268,7 @@ TEST_CASE("a broken promise and a missing End are warnings")
         problem.Bind(other);
         other.IterateAll(problem.c.Tensor());
     });
-    CheckOnly(switched, "call its End first", FindingKind::Parameter, Severity::Warning);
-    CheckEqual(problem.c.Now(), problem.Expected());
+    CheckOnly(switched, "call its End first");
 }
 
 TEST_CASE("mixed mode needs vector cores, and both of them for a product that they share in UB")

@@ -12,6 +12,7 @@ namespace policies = AscendC::Impl::Detail;
 using InUb = MatmulType<TPosition::VECIN, CubeFormat::ND, float>;
 using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
 
+constexpr bool kSplits = kTarget.cube.storesToUb;
 constexpr KernelKind kMixed = KernelKind::MixTwoVectors;
 
 LocalTensor<float> Ub(uint32_t offset = 0) { return {TPosition::VECIN, offset, 16384}; }
@@ -193,7 +194,8 @@ TEST_CASE("scales may be in UB, whose rows are padded, or in L1")
 }
 #endif
 
-TEST_CASE("a sequential ND_ALIGN tile has rows of whole lines, also if it is split and converted")
+TEST_CASE("a sequential ND_ALIGN tile has rows of whole lines, also if it is split and converted" *
+          doctest::skip(!kSplits))
 {
     using AlignedHalves = MatmulType<TPosition::VECIN, CubeFormat::ND_ALIGN, half>;
     const Problem<> problem(20, 21, 40);
@@ -229,13 +231,14 @@ TEST_CASE("a shared product is computed once, and both vector cores may read it"
     CheckEqual(PackedAt(copies.Now(), 40 * 56, 40, 56), problem.Expected());
 }
 
-TEST_CASE("SplitM, and the default policy with two shared inputs, halve the rows of each tile")
+TEST_CASE("SplitM, and the default policy with two shared inputs, halve the rows of each tile" *
+          doctest::skip(!kSplits))
 {
     CheckRowHalves<policies::SplitMMatmulPolicy>();
     CheckRowHalves<policies::MatmulPolicy>();
 }
 
-TEST_CASE("SplitM in place puts each row of tiles at half its row")
+TEST_CASE("SplitM in place puts each row of tiles at half its row" * doctest::skip(!kSplits))
 {
     const Problem<> problem(64, 56, 40);
     const Stored<float> out(2, 32 * 56);
@@ -252,7 +255,7 @@ TEST_CASE("SplitM in place puts each row of tiles at half its row")
                Generate(64, 56, [&](int64_t i, int64_t j) { return c(i % 32 / 16 * 32 + i / 32 * 16 + i % 16, j); }));
 }
 
-TEST_CASE("SplitN halves the columns")
+TEST_CASE("SplitN halves the columns" * doctest::skip(!kSplits))
 {
     const Problem<> problem(32, 32, 32);
     const Matrix got =

@@ -36,10 +36,10 @@ private:
 
 void ChooseTypes(TilingCase& product, Dice& dice)
 {
+    const bool on3510 = product.architecture == 3510;
     const std::vector<DataType> inputs =
-        product.architecture == 2201
-            ? std::vector{Half, BFloat16, Float, Int8, Int4}
-            : std::vector{Half, BFloat16, Float, Int8, Fp8E4M3, Fp8E5M2, HiFloat8, Fp4E2M1, Fp4E1M2};
+        !on3510 ? std::vector{Half, BFloat16, Float, Int8, Int4}
+                : std::vector{Half, BFloat16, Float, Int8, Fp8E4M3, Fp8E5M2, HiFloat8, Fp4E2M1, Fp4E1M2};
     const DataType a = product.a.type = product.b.type = dice.Of(inputs);
     if (kFp8Types.Has(a) || kFp4Types.Has(a)) {
         product.b.type = dice.Of(kFp8Types.Has(a) ? std::vector{Fp8E4M3, Fp8E5M2} : std::vector{Fp4E2M1, Fp4E1M2});
@@ -51,17 +51,18 @@ void ChooseTypes(TilingCase& product, Dice& dice)
              !HasQuantMode(ArchitectureOf(product.architecture),
                            QuantModeFor(AccumulatorOf(a), product.c.type,
                                         NeedsQuant(product) ? QuantKind::Vector : QuantKind::None)));
-    product.bias.type = HasIntegerInputs(product) ? Int32 : dice.Of(std::vector{Float, Half, BFloat16});
+    product.bias.type = HasIntegerInputs(product) ? Int32 : dice.Of(std::vector{Float, Half, on3510 ? BFloat16 : Half});
     product.tiling.isBias = dice.Between(0, 1);
 
     using enum CubeFormat;
+    const CubeFormat columns = on3510 && !product.Scaled() ? COLUMN_MAJOR : ND;
     for (OperandType* input : {&product.a, &product.b}) {
-        input->format = dice.Of(std::vector{ND, ND, NZ, COLUMN_MAJOR});
-        input->transposed = dice.OneIn(2);
+        input->format = dice.Of(std::vector{ND, ND, NZ, columns});
+        input->transposed = dice.OneIn(2) && (a != Int4 || input == &product.b);
         input->scaleFormat = dice.Of(std::vector{ND, ND, NZ});
         input->scaleTransposed = dice.OneIn(2);
     }
-    product.c.format = dice.Of(std::vector{ND, ND, ND_ALIGN, NZ, COLUMN_MAJOR});
+    product.c.format = dice.Of(std::vector{ND, ND, ND_ALIGN, NZ, columns});
 }
 
 PlanRequest RandomRequest(uint32_t architecture, PolicyKind policy, Dice& dice)
@@ -73,7 +74,7 @@ PlanRequest RandomRequest(uint32_t architecture, PolicyKind policy, Dice& dice)
     product.policy = policy == PolicyKind::Default && product.Scaled() ? PolicyKind::WithScale : policy;
     product.config = policy == PolicyKind::NBuffer33 || dice.OneIn(2) ? CFG_MDL : CFG_NORM;
     product.config.enUnitFlag = dice.OneIn(2);
-    product.config.enableRelu = dice.OneIn(6);
+    product.config.enableRelu = dice.OneIn(4) && architecture == 3510 && !product.Scaled();
     product.config.enableKdimReorderLoad = dice.OneIn(2);
     product.config.isEnableChannelSplit =
         product.c.type == Float && product.c.format == CubeFormat::NZ && dice.OneIn(2);

@@ -1,1 +1,3 @@
-unit_tests += {'tiling': {'sources': files('planner_test.cpp', 'rules_test.cpp'), 'dependencies': tools_dep}}
+unit_tests += {
+  'tiling': {'sources': files('config_test.cpp', 'planner_test.cpp', 'rules_test.cpp'), 'dependencies': tools_dep},
+}

@@ -131,7 +131,7 @@ TEST_CASE("setters refuse bad values")
     for (const int64_t status : std::initializer_list<int64_t>{
              planner.SetDim(0), planner.SetShape(0, 1, 1), planner.SetOrgShape(1, -2, 1),
              planner.SetFixSplit(24, -1, -1), planner.SetBufferSpace(-2), planner.SetBatchNum(0),
-             planner.SetMatmulConfigParams(2),
+             planner.SetMatmulConfigParams(2), planner.SetMadType(mt::MatrixMadType::HF32),
              planner.SetCType(mt::TPosition::GM, mt::CubeFormat::ND, static_cast<mt::DataType>(99)),
              planner.GetSingleShape(m, m, m), planner.GetTiling(tiling)}) {
         CHECK(status == -1);

@@ -47,6 +47,19 @@ TEST_CASE("each vector breaks exactly the rules that it lists")
     }
 }
 
+TEST_CASE("blocks that are shorter than K need a core each too, whether or not the cores split K")
+{
+    TilingCase product = Vector("T55-inside");
+    TCubeTiling& tiling = product.tiling;
+    tiling.M = tiling.N = tiling.Ka = tiling.Kb = 2048;
+    tiling.singleCoreM = tiling.singleCoreN = 1024;
+    tiling.singleCoreK = 512;
+    for (const int32_t cores : {1, 4, 8, 16, 17}) {
+        tiling.usedCoreNum = cores;
+        CHECK(BrokenIds(product) == std::vector<std::string>(cores == 4 || cores == 16 ? 0 : 1, "T55"));
+    }
+}
+
 TEST_CASE("the change that a message gives mends that condition")
 {
     for (const NamedCase& named : Vectors()) {

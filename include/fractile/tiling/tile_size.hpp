@@ -9,7 +9,7 @@
 namespace fractile {
 
 // An input is `width` x K, where the width is M for A and N for B. L1 holds it as the NZ form of its stored rows.
-struct Footprint {
+struct TileSize {
     DataType type = DataType::Half;
     bool alongK = true; // whether a stored row runs along K; if not, the load into L0 transposes
     bool scaled = false;
@@ -34,7 +34,7 @@ struct Footprint {
     }
 };
 
-constexpr Footprint FootprintOf(const OperandType& input, bool isA)
+constexpr TileSize TileSizeOf(const OperandType& input, bool isA)
 {
     return {input.type, (input.transposed != (input.format == CubeFormat::COLUMN_MAJOR)) != isA, input.scaled};
 }
@@ -60,9 +60,9 @@ constexpr void ChooseKSteps(TilingCase& product, int64_t roomOfEach)
     TCubeTiling& tiling = product.tiling;
     const int32_t tiles = DivideUp(tiling.singleCoreK, tiling.baseK);
     const auto tilesThatFit = [&](const OperandType& input, bool isA) {
-        const Footprint footprint = FootprintOf(input, isA);
+        const TileSize size = TileSizeOf(input, isA);
         const int64_t width = isA ? tiling.baseM : tiling.baseN;
-        return roomOfEach / (footprint.Bytes(width, tiling.baseK) + footprint.ScaleBytes(width, tiling.baseK));
+        return roomOfEach / (size.Bytes(width, tiling.baseK) + size.ScaleBytes(width, tiling.baseK));
     };
     const auto longestStep = [&](int64_t tilesAlongK) {
         int32_t step = 1;

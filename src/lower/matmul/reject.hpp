@@ -1,0 +1,19 @@
+// How a Matmul object refuses a call.
+#pragma once
+
+#include <fractile/matmul/context.hpp>
+
+#include "device/cores/report.hpp"
+
+namespace fractile {
+
+// A `parameter` error of the call that the kernel is making. Returns false.
+template <class... Values>
+bool Reject(const MatmulContext& context, fmt::format_string<const Values&...> form, const Values&... values)
+{
+    Report(Severity::Error, FindingKind::Parameter,
+           report::Say("{}: {}", context.call, report::Say<Values...>(form, values...)));
+    return false;
+}
+
+} // namespace fractile
