@@ -20,6 +20,10 @@
 
 static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH__ must follow the table");
 
+// These two run no exit handler, so they go through the library, which reports the findings first.
+#pragma redefine_extname _exit fractile_exit
+#pragma redefine_extname _Exit fractile_exit_now
+
 // A macro that names itself survives preprocessing for the rewriter to see, and still satisfies #ifdef.
 #ifdef FRACTILE_REWRITING
 #define FRACTILE_FOR_REWRITER(...) __VA_ARGS__

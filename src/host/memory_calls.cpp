@@ -1,15 +1,9 @@
 // The host calls that allocate, copy and fill memory.
 #include <cstring>
 
-#include <fmt/format.h>
+#include "host/host.hpp"
 
-#include <fractile/runtime/options.hpp>
-
-#include "device/memory/global_memory.hpp"
-#include "device/report/publish.hpp"
-#include "host/streams.hpp"
-
-namespace fractile::device {
+namespace fractile::host {
 namespace {
 
 using memory::Owner;
@@ -23,11 +17,11 @@ aclError Allocate(void** pointer, size_t bytes, Owner owner)
     }
     *pointer = nullptr;
     if (bytes == 0) {
-        return Reject(fmt::format("{} got a size of 0, and needs at least 1", AllocatorOf(owner)));
+        return Reject(report::Say("{} got a size of 0, and needs at least 1", AllocatorOf(owner)));
     }
-    *pointer = memory::Allocate(bytes, owner);
+    *pointer = CurrentHost().gm.Allocate(bytes, owner, CurrentHost().CurrentCard().number);
     return *pointer != nullptr ? ACL_SUCCESS
-                               : Reject(fmt::format("{} cannot get {} bytes from this machine, which has {} in all",
+                               : Reject(report::Say("{} cannot get {} bytes from this machine, which has {} in all",
                                                     AllocatorOf(owner), bytes, memory::LargestAllocation()),
                                         ACL_ERROR_BAD_ALLOC);
 }
@@ -37,15 +31,16 @@ aclError Free(const char* call, void* pointer, Owner owner)
     if (pointer == nullptr) {
         return ACL_ERROR_INVALID_PARAM;
     }
-    const std::lock_guard lock(TheHost().mutex);
-    if (TheHost().order.IsInUse(reinterpret_cast<uint64_t>(pointer))) {
+    Host& host = CurrentHost();
+    const std::lock_guard lock(host.mutex);
+    if (host.order.IsInUse(reinterpret_cast<uint64_t>(pointer))) {
         report::Drafts drafts;
-        TheHost().order.Free(reinterpret_cast<uint64_t>(pointer), report::UnwindSite(), drafts);
+        host.order.Free(reinterpret_cast<uint64_t>(pointer), report::UnwindSite(), drafts);
         report::Publish(drafts);
     }
-    return memory::Free(pointer, owner)
+    return host.gm.Free(pointer, owner)
                ? ACL_SUCCESS
-               : Reject(fmt::format("{} got a pointer that {} did not return, or that is freed already", call,
+               : Reject(report::Say("{} got a pointer that {} did not return, or that is freed already", call,
                                     AllocatorOf(owner)));
 }
 
@@ -53,23 +48,23 @@ aclError Free(const char* call, void* pointer, Owner owner)
 bool IsAccessible(const char* call, const char* operand, const void* pointer, size_t count, bool onDevice)
 {
     const auto address = reinterpret_cast<uint64_t>(pointer);
-    const auto near = memory::AllocationNear(address);
-    std::string text;
+    const auto near = CurrentHost().gm.Near(address);
+    report::Message fault;
     if (pointer == nullptr) {
-        text = "is a null pointer";
+        fault = "is a null pointer";
     } else if (!near) {
-        text = onDevice ? "is not in GM; pass memory from aclrtMalloc, or another kind of copy" : "";
+        fault = onDevice ? "is not in GM; pass memory from aclrtMalloc, or another kind of copy" : "";
     } else if (near->freed) {
-        text = "has been freed";
+        fault = "has been freed";
     } else if (!near->Holds(address, count)) {
-        text = fmt::format("starts at byte {} of an allocation that has {} bytes",
-                           static_cast<int64_t>(address - near->start), near->bytes);
+        fault = report::Say("starts at byte {} of an allocation that has {} bytes",
+                            static_cast<int64_t>(address - near->start), near->bytes);
     }
-    if (!text.empty()) {
+    if (!fault.text.empty()) {
         report::PublishFromHost(Severity::Error, FindingKind::Bounds,
-                                report::Say("{} of {} bytes: its {} {}", call, count, operand, text));
+                                report::Say("{} of {} bytes: its {} {}", call, count, operand, fault));
     }
-    return text.empty();
+    return fault.text.empty();
 }
 
 // Empty for a call that returns only when it is done.
@@ -78,30 +73,42 @@ using OnStream = std::optional<aclrtStream>;
 aclError CheckCall(const char* call, size_t dstMax, size_t count, OnStream stream)
 {
     if (count > dstMax) {
-        return Reject(fmt::format("{} got a count of {} bytes, more than the {} that the destination is said to have",
+        return Reject(report::Say("{} got a count of {} bytes, more than the {} that the destination is said to have",
                                   call, count, dstMax));
     }
-    const std::lock_guard lock(TheHost().mutex);
-    return !stream || TheHost().FindStream(*stream) != nullptr ? ACL_SUCCESS : RejectStream(call);
+    const std::lock_guard lock(CurrentHost().mutex);
+    return stream ? CheckStream(call, *stream) : ACL_SUCCESS;
+}
+
+std::optional<memory::Allocation> AllocationAt(const void* pointer)
+{
+    return CurrentHost().gm.Near(reinterpret_cast<uint64_t>(pointer));
 }
 
 void CheckOrder(const char* call, const void* dst, const void* src, size_t count, OnStream stream)
 {
-    if (!CurrentOptions().check) {
+    Host& host = CurrentHost();
+    if (!host.options.check) {
         return;
     }
     check::GmUse use;
     const report::Site* site = report::UnwindSite();
+    bool pageable = false;
     for (const auto& [pointer, effect] : {std::pair(src, check::Effect::Read), std::pair(dst, check::Effect::Write)}) {
-        const auto address = reinterpret_cast<uint64_t>(pointer);
-        if (const auto allocation = memory::AllocationNear(address); allocation && allocation->owner == Owner::Device) {
-            use[allocation->start].touches.push_back(
-                {.range = units::Range::Of({Space::GM, address}, count), .site = site, .call = call, .effect = effect});
+        const auto allocation = AllocationAt(pointer);
+        pageable = pageable || (pointer != nullptr && !allocation);
+        if (allocation && allocation->owner == Owner::Device) {
+            const auto range = units::Range::Of({Space::GM, reinterpret_cast<uint64_t>(pointer)}, count);
+            use[allocation->start].touches.push_back({.range = range, .site = site, .call = call, .effect = effect});
         }
     }
-    const std::lock_guard lock(TheHost().mutex);
-    const Stream* found = stream ? TheHost().FindStream(*stream) : nullptr;
-    TheHost().AddWork(found != nullptr ? found->number : check::StreamOrder::kHost, use);
+    const std::lock_guard lock(host.mutex);
+    const Stream* found = stream ? host.FindStream(*stream) : nullptr;
+    host.AddWork(found != nullptr ? found->number : check::StreamOrder::kHost, use);
+    // With host memory that is not from aclrtMallocHost, an asynchronous copy returns only when it is done.
+    if (found != nullptr && pageable) {
+        host.order.Await(check::StreamOrder::kHost, host.order.ClockOf(found->number));
+    }
 }
 
 aclError Copy(const char* call, void* dst, size_t dstMax, const void* src, size_t count, aclrtMemcpyKind kind,
@@ -110,11 +117,20 @@ aclError Copy(const char* call, void* dst, size_t dstMax, const void* src, size_
     if (const aclError error = CheckCall(call, dstMax, count, stream); error != ACL_SUCCESS || count == 0) {
         return error;
     }
+    if (stream && kind == ACL_MEMCPY_HOST_TO_HOST) {
+        return Reject(report::Say("{} cannot copy from host to host; use aclrtMemcpy", call),
+                      ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+    }
     const bool toDevice = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
     const bool fromDevice = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
     if (!IsAccessible(call, "destination", dst, count, toDevice) ||
         !IsAccessible(call, "source", src, count, fromDevice)) {
         return ACL_ERROR_INVALID_PARAM;
+    }
+    if (toDevice && fromDevice && AllocationAt(dst)->card != AllocationAt(src)->card) {
+        return Reject(report::Say("{} cannot copy from device {} to device {}; copy through the host", call,
+                                  AllocationAt(src)->card, AllocationAt(dst)->card),
+                      ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
     }
     CheckOrder(call, dst, src, count, stream);
     std::memmove(dst, src, count);
@@ -129,15 +145,21 @@ aclError Fill(const char* call, void* dst, size_t dstMax, int32_t byte, size_t c
     if (!IsAccessible(call, "destination", dst, count, false)) {
         return ACL_ERROR_INVALID_PARAM;
     }
+    if (!AllocationAt(dst)) {
+        report::PublishFromHost(Severity::Warning, FindingKind::Parameter,
+                                report::Say("{} is undefined for memory that aclrtMalloc or aclrtMallocHost did not "
+                                            "return; use memset",
+                                            call));
+    }
     CheckOrder(call, dst, nullptr, count, stream);
     std::memset(dst, byte, count);
     return ACL_SUCCESS;
 }
 
 } // namespace
-} // namespace fractile::device
+} // namespace fractile::host
 
-using namespace fractile::device;
+using namespace fractile::host;
 
 aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/)
 {

@@ -1,8 +1,10 @@
 library_sources += files(
+  'device.cpp',
+  'environment.cpp',
   'float16.cpp',
   'memory_calls.cpp',
   'platform.cpp',
-  'process.cpp',
+  'program.cpp',
   'streams.cpp',
   'submit.cpp',
 )

@@ -7,8 +7,7 @@
 
 #include <fractile/runtime/platform.hpp>
 
-#include "device/memory/global_memory.hpp"
-#include "device/report/publish.hpp"
+#include "host/host.hpp"
 
 namespace platform_ascendc {
 
@@ -67,6 +66,7 @@ platform_ascendc::PlatformAscendC* fractile::detail::FindPlatform(const char* ch
 {
     using platform_ascendc::PlatformAscendC;
     if (chip == nullptr) {
+        target = host::ScopedHost() != nullptr ? host::ScopedHost()->architecture : target;
         static auto& platforms =
             *new std::vector<PlatformAscendC>(std::begin(kArchitectures), std::end(kArchitectures));
         for (PlatformAscendC& platform : platforms) {

@@ -6,7 +6,7 @@
 #include <fractile/arch/table.hpp>
 
 #include "bench/peers.hpp"
-#include "device/memory/core_memory.hpp"
+#include "device/memory/card.hpp"
 #include "device/units/execute.hpp"
 
 namespace fractile::bench {
@@ -21,6 +21,9 @@ void RaceMmad(DataType type, bool scaled, const Task& peer)
     if (!peer) {
         return;
     }
+    memory::GlobalMemory gm;
+    memory::Card card(gm, 0);
+    const memory::Card::InUse inUse(card);
     const memory::CoreMemory core(memory::Purpose::CubeCore);
     memory::View view;
     for (const Space space : {Space::L0A, Space::L0B, Space::L0C, Space::ScaleA, Space::ScaleB}) {

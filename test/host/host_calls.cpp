@@ -41,7 +41,7 @@ TEST_CASE("a bad argument returns an error and says why")
     CHECK(aclrtMalloc(&memory, 0, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtMalloc(nullptr, 8, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_ERROR_INVALID_PARAM);
     const int line = __LINE__ + 1;
-    CHECK(aclrtSetDevice(1) == ACL_ERROR_INVALID_PARAM);
+    CHECK(aclrtSetDevice(8) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtSynchronizeStream(&memory) == ACL_ERROR_INVALID_PARAM);
     CHECK(aclrtFree(&memory) == ACL_ERROR_INVALID_PARAM);
     REQUIRE(aclrtMallocHost(&memory, 8) == ACL_SUCCESS);
@@ -49,7 +49,7 @@ TEST_CASE("a bad argument returns an error and says why")
     CHECK(aclrtFreeHost(memory) == ACL_SUCCESS);
     CHECK(aclrtFreeHost(memory) == ACL_ERROR_INVALID_PARAM);
     CHECK(capture.Count(FindingKind::Parameter, Severity::Warning) == 8);
-    CHECK(capture.Findings().at(3).text.find("got device 1") != std::string::npos);
+    CHECK(capture.Findings().at(3).text.find("got device 8") != std::string::npos);
     CHECK(capture.Findings().at(3).where.line == line);
 }
 

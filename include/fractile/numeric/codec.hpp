@@ -62,6 +62,11 @@ constexpr double ForRounding(Value value)
         constexpr Value kLow = 0x7FF;
         const bool fits = value >> 53 == 0 || value >> 53 == static_cast<Value>(-1);
         return static_cast<double>(fits || (value & kLow) == 0 ? value : (value & ~kLow) | (kLow + 1));
+    } else if constexpr (std::is_same_v<Value, float>) {
+        // A host that is set to flush subnormals would widen one to zero.
+        const auto bits = BitCast<uint32_t>(value);
+        const auto tiny = BitCast<uint64_t>((bits & ~kFloatSign) * 0x1p-149) | uint64_t{bits >> 31} << 63;
+        return (bits & kFloatInfinity) == 0 ? BitCast<double>(tiny) : value;
     } else {
         return static_cast<double>(value);
     }

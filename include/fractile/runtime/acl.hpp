@@ -15,7 +15,9 @@ inline constexpr aclError ACL_ERROR_NONE = 0;
 inline constexpr aclError ACL_ERROR_INVALID_PARAM = 100000;
 inline constexpr aclError ACL_ERROR_UNINITIALIZE = 100001;
 inline constexpr aclError ACL_ERROR_REPEAT_INITIALIZE = 100002;
+inline constexpr aclError ACL_ERROR_RT_STREAM_CONTEXT = 107003; // the stream belongs to another device
 inline constexpr aclError ACL_ERROR_BAD_ALLOC = 200000;
+inline constexpr aclError ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
 inline constexpr aclError ACL_ERROR_RT_AICORE_EXCEPTION = 507015; // a launch on this stream could not finish
 
 enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY };
@@ -35,6 +37,7 @@ aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtSetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtResetDevice(int32_t device);
+aclError aclrtResetDeviceForce(int32_t device);
 aclError aclrtSynchronizeDevice();
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);
 aclError aclrtSetCurrentContext(aclrtContext context);
@@ -64,5 +67,9 @@ aclError aclrtMemsetAsync(void* dst, size_t dstMax, int32_t byte, size_t count, 
 
 float aclFloat16ToFloat(aclFloat16 bits);
 aclFloat16 aclFloatToFloat16(float value);
+
+// What _exit and _Exit mean in the dialect: the same, but with status 3 after an error finding.
+[[noreturn]] void fractile_exit(int status);     // NOLINT(readability-identifier-naming)
+[[noreturn]] void fractile_exit_now(int status); // NOLINT(readability-identifier-naming)
 
 } // extern "C"

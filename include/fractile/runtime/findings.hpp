@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include <fractile/runtime/report.hpp>
 
 namespace fractile {
+namespace detail {
+struct FindingLog;
+} // namespace detail
 
 struct SourceLine {
     std::string file;
@@ -30,6 +34,12 @@ struct Finding {
     std::vector<uint64_t> topics = {}; // tell apart the mistakes of this line: that of `text`, then those in notes
 };
 
+// What the timing model makes of one launch.
+struct LaunchEstimate {
+    double microseconds = 0;
+    std::string profile; // as --profile prints it
+};
+
 const char* NameOf(FindingKind kind);
 
 // As it appears on standard error.
@@ -44,15 +54,13 @@ public:
     FindingCapture& operator=(const FindingCapture&) = delete;
     ~FindingCapture();
 
-    const std::vector<Finding>& Findings() const { return findings_; }
+    const std::vector<Finding>& Findings() const;
     size_t Count(FindingKind kind, Severity severity = Severity::Error) const;
     std::string Text() const;
 
 private:
-    friend class FindingSink;
-
-    std::vector<Finding> findings_;
-    FindingCapture* outer_;
+    std::unique_ptr<detail::FindingLog> log_;
+    detail::FindingLog* outer_;
 };
 
 } // namespace fractile

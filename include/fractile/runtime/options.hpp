@@ -12,10 +12,13 @@ const char* NameOf(InstructionSet set);
 bool IsAvailable(InstructionSet set);
 InstructionSet BestInstructionSet();
 
+// How many CPUs this process may use.
+uint32_t AvailableCpus();
+
 struct Options {
     bool check = true;
-    uint32_t threads = 1;
-    InstructionSet instructionSet = InstructionSet::Reference;
+    uint32_t threads = AvailableCpus();
+    InstructionSet instructionSet = BestInstructionSet();
     bool profile = false;
     bool timingOnly = false;
     const char* reportFile = nullptr;
@@ -24,7 +27,10 @@ struct Options {
     bool Estimates() const { return profile || timingOnly || traceFile != nullptr; }
 };
 
-// Each launch reads these as it starts. Change them between launches only.
+// Those of this thread's device. Each launch reads them as it starts, so change them between launches only.
 Options& CurrentOptions();
+
+// Throws if a variable has a bad value, or names a file that may not be written.
+Options OptionsFromEnvironment();
 
 } // namespace fractile

@@ -5,7 +5,17 @@
 
 namespace fractile {
 
-enum class FindingKind : uint8_t { Bounds, Capacity, Alignment, Parameter, Uninitialised, Race, Deadlock, Flag };
+enum class FindingKind : uint8_t {
+    Bounds,
+    Capacity,
+    Alignment,
+    Parameter,
+    Uninitialised,
+    Race,
+    Deadlock,
+    Flag,
+    Unfinished
+};
 enum class Severity : uint8_t { Warning, Error };
 
 // The text says what was called, what it got and what would work. An error makes the program exit with status 3.

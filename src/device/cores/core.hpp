@@ -58,7 +58,11 @@ private:
     bool Accepts(CoreKind issuer) const { return (issuer == kind || standsInForCube) && !IsAbandoned(); }
     bool Has(Pipe pipe) const { return HasPipe(kind, pipe) || standsInForCube; }
     const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
-    const report::Site* Site() const { return report::CaptureSite(outermostFrame_); }
+    const report::Site* Site() const
+    {
+        launch_.live.HaltIfAsked();
+        return report::CaptureSite(outermostFrame_);
+    }
 
     void IssueData(const units::Operation& operation, const units::Footprint& footprint);
     void IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction);

@@ -4,30 +4,51 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "device/cores/core.hpp"
+#include "device/cores/float_mode.hpp"
 #include "device/report/publish.hpp"
 
 namespace fractile::device {
 
-Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions)
-    : options(launchOptions), grid(kernel.kind, blocks, ArchitectureOf(kernel.architecture)),
+Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions, memory::Card& card,
+               LiveLaunches& others)
+    : live(others), options(launchOptions), grid(kernel.kind, blocks, ArchitectureOf(kernel.architecture)),
       scheduler(grid, options.threads, [this](uint32_t core) { RunCore(core); }), crossCore(grid),
-      recording(StartRecording(grid, options)), kernel_(kernel)
+      recording(StartRecording(grid, options)), kernel_(kernel), card_(card)
 {
 }
 
 Launch::Result Launch::Run()
 {
+    const memory::Card::InUse inUse(card_);
+    const LiveLaunches::Entry entry(live, *this);
     scheduler.Run();
+    const std::lock_guard lock(mutex_);
     PublishFindings();
     if (exception_) {
         std::rethrow_exception(exception_);
     }
-    return {completed_, recording && completed_ ? FinishRecording(std::move(*recording), options) : 0,
-            std::move(gmUse_)};
+    return {completed_, std::move(gmUse_)};
+}
+
+void Launch::Salvage()
+{
+    const memory::Card::InUse inUse(card_);
+    const std::lock_guard lock(mutex_);
+    for (const auto& [index, core] : std::exchange(cores_, {})) {
+        Collect(index, *core);
+    }
+    for (auto& [block, memory] : blocks_) {
+        Collect(block, memory);
+    }
+    completed_ = false;
+    PublishFindings();
 }
 
 void Launch::PublishFindings()
 {
+    if (std::exchange(published_, true)) {
+        return;
+    }
     check::RaceReports gmRaces(grid);
     if (grid.Cores() > 1) {
         for (auto& [start, use] : gmUse_) {
@@ -81,15 +102,33 @@ BlockMemory& Launch::MemoryOfBlock(uint32_t block)
 
 void Launch::RunCore(uint32_t index)
 {
-    BlockMemory& memory = MemoryOfBlock(grid.BlockOf(index));
+    const DeviceFloatMode floatMode;
+    const memory::Card::InUse inUse(card_);
+    live.prepareThread();
+    const uint32_t block = grid.BlockOf(index);
+    BlockMemory& memory = MemoryOfBlock(block);
     Core core(*this, index, memory);
+    std::unique_lock lock(mutex_);
+    cores_[index] = &core;
+    lock.unlock();
     const std::exception_ptr exception = core.Run(kernel_);
+    live.HaltIfAsked();
 
-    const std::lock_guard lock(mutex_);
+    lock.lock();
+    cores_.erase(index);
     completed_ = completed_ && !core.IsAbandoned();
     if (exception && !exception_) {
         exception_ = exception;
     }
+    Collect(index, core);
+    if (--memory.coresLeft == 0) {
+        Collect(block, memory);
+        blocks_.erase(block);
+    }
+}
+
+void Launch::Collect(uint32_t index, Core& core)
+{
     if (check::CoreChecker* checker = core.Checker()) {
         checker->Finish(gmUse_);
         if (!checker->UnwrittenDrafts().All().empty()) {
@@ -99,15 +138,11 @@ void Launch::RunCore(uint32_t index)
     if (!core.Drafts().All().empty()) {
         findings_[index].ofCore = std::move(core.Drafts());
     }
-    if (--memory.coresLeft == 0) {
-        EndBlock(grid.BlockOf(index));
-    }
 }
 
-void Launch::EndBlock(uint32_t block)
+void Launch::Collect(uint32_t block, BlockMemory& memory)
 {
-    const auto ended = blocks_.extract(block);
-    std::optional<check::Block>& checks = ended.mapped().checks;
+    std::optional<check::Block>& checks = memory.checks;
     if (checks && !checks->races.IsEmpty()) {
         coresRaced_ = coresRaced_ || checks->races.HasRaceBetweenCores();
         checks->races.MoveTo(findings_[block * grid.CoresPerBlock()].ofBlock);

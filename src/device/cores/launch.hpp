@@ -11,8 +11,9 @@
 
 #include "device/check/block.hpp"
 #include "device/check/race/between_cores.hpp"
+#include "device/cores/live_launches.hpp"
 #include "device/cores/profiling.hpp"
-#include "device/memory/core_memory.hpp"
+#include "device/memory/card.hpp"
 #include "device/pipes/cross_core.hpp"
 #include "device/pipes/scheduler.hpp"
 #include "device/report/drafts.hpp"
@@ -27,15 +28,17 @@ struct BlockMemory {
     uint32_t coresLeft = 0;
 };
 
-class Launch {
+class Core;
+
+class Launch : public LiveLaunch {
 public:
     struct Result {
-        bool completed;         // no core was stuck or stopped
-        double modelledSeconds; // 0 unless profiling
+        bool completed = false; // no core was stuck or stopped
         check::GmUse gmUse;     // empty with checks off
     };
 
-    Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions);
+    Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions, memory::Card& card,
+           LiveLaunches& others);
 
     // Runs every core, and publishes the findings in core order.
     Result Run();
@@ -43,6 +46,7 @@ public:
     // The offset of an on-chip array, the same for every core that asks.
     uint64_t OffsetOfArray(Space space, const void* declaration, uint64_t bytes);
 
+    LiveLaunches& live;
     const Options options;
     const units::Grid grid;
     Scheduler scheduler;
@@ -56,13 +60,19 @@ private:
         report::Drafts unwritten;
     };
 
+    uint32_t RunningCores() override { return scheduler.Running(); }
+    void Salvage() override;
+
     void RunCore(uint32_t index);
+    void Collect(uint32_t index, Core& core);
     BlockMemory& MemoryOfBlock(uint32_t block);
-    void EndBlock(uint32_t block);
+    void Collect(uint32_t block, BlockMemory& memory);
     void PublishFindings();
 
     const detail::StagedKernel& kernel_;
+    memory::Card& card_;
     std::mutex mutex_;
+    std::map<uint32_t, Core*> cores_; // those that have started and not ended
     std::map<uint32_t, BlockMemory> blocks_;
     std::map<const void*, uint64_t> arrayOffsets_;
     std::array<uint64_t, kSpaceCount> arrayEnds_ = {};
@@ -71,6 +81,7 @@ private:
     bool coresRaced_ = false;
     std::exception_ptr exception_;
     bool completed_ = true;
+    bool published_ = false;
 };
 
 } // namespace fractile::device

@@ -1,18 +1,15 @@
-// Replays each launch as it ends, and keeps the program's timeline until it exits.
+// Replays each launch as it ends, and keeps the device's timeline until it is written.
 #include "device/cores/profiling.hpp"
 
 #include <strings.h>
 
-#include <atomic>
-#include <cstdlib>
 #include <filesystem>
-#include <mutex>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "device/report/output_file.hpp"
 #include "device/timing/profile.hpp"
-#include "device/timing/timeline.hpp"
 
 namespace fractile::device {
 namespace {
@@ -20,41 +17,14 @@ namespace {
 namespace fs = std::filesystem;
 using Detail = timing::Recording::Detail;
 
-std::atomic<uint64_t> launchCount = 0;
-
-struct Trace {
-    std::mutex mutex;
-    timing::Timeline timeline;
-    fs::path file; // absolute, since the program may change its folder
-    int exitStatus = 0;
-};
-
-// Never destroyed: it is written after the program's static destructors.
-Trace& TheTrace()
-{
-    static auto& trace = *new Trace;
-    return trace;
-}
-
 bool IsPicture(const fs::path& file) { return strcasecmp(file.extension().c_str(), ".svg") == 0; }
-
-void AddToTrace(const timing::Recording& recording, const timing::Schedule& schedule, const char* file)
-{
-    Trace& trace = TheTrace();
-    const std::lock_guard lock(trace.mutex);
-    if (trace.file.empty()) {
-        trace.file = fs::absolute(file);
-        on_exit([](int status, void*) { TheTrace().exitStatus = status; }, nullptr);
-    }
-    trace.timeline.Add(recording, schedule, IsPicture(trace.file) ? 1 : UINT32_MAX);
-}
 
 } // namespace
 
-Options OptionsOfLaunch()
+Options OptionsOfLaunch(const Options& ofDevice)
 {
-    return timing::CurrentRecordingRequest() != nullptr ? Options{.check = false, .timingOnly = true}
-                                                        : CurrentOptions();
+    return timing::CurrentRecordingRequest() != nullptr ? Options{.check = false, .threads = 1, .timingOnly = true}
+                                                        : ofDevice;
 }
 
 std::unique_ptr<timing::Recording> StartRecording(const units::Grid& grid, const Options& options)
@@ -66,46 +36,51 @@ std::unique_ptr<timing::Recording> StartRecording(const units::Grid& grid, const
     return options.Estimates() ? std::make_unique<timing::Recording>(grid, detail) : nullptr;
 }
 
-double FinishRecording(timing::Recording&& recording, const Options& options)
+double FinishRecording(timing::Recording&& recording, const Options& options, Profiles& profiles)
 {
     if (timing::RecordingRequest* request = timing::CurrentRecordingRequest()) {
         request->recording.emplace(std::move(recording));
         return 0;
     }
     const timing::Schedule schedule = timing::Replay(recording, SpeedsOf(recording.grid.architecture));
-    const uint64_t launch = ++launchCount;
+    const std::lock_guard lock(profiles.mutex);
+    std::string& text = profiles.launches.emplace_back(LaunchEstimate{schedule.microseconds, {}}).profile;
     if (options.profile || options.timingOnly) {
-        std::fflush(stdout);
-        fmt::print(stderr, "{}", timing::ProfileText(launch, recording, schedule));
+        text = timing::ProfileText(profiles.launches.size(), recording, schedule);
+        if (profiles.arePrinted) {
+            std::fflush(stdout);
+            report::Print(std::exchange(text, {}));
+        }
     }
     if (options.traceFile != nullptr) {
-        AddToTrace(recording, schedule, options.traceFile);
+        profiles.timeline.Add(recording, schedule, IsPicture(options.traceFile) ? 1 : UINT32_MAX);
     }
     return schedule.microseconds * 1e-6;
 }
 
-void WriteTrace(const Options& options, bool hasErrorFindings)
+void WriteTrace(const Options& options, Profiles& profiles, bool failed)
 {
-    Trace& trace = TheTrace();
-    const std::lock_guard lock(trace.mutex);
-    if (trace.timeline.launches.empty()) {
-        fmt::print(stderr, "fractile: warning: no launch ran to its end, so {} is not written\n", options.traceFile);
-        return;
+    const auto warn = [](const std::string& text) { report::Print("fractile: warning: " + text + '\n'); };
+    const std::lock_guard lock(profiles.mutex);
+    const timing::Timeline& timeline = profiles.timeline;
+    fs::path file = options.traceFile;
+    const std::string name = file.filename();
+    if (timeline.launches.empty()) {
+        return warn(fmt::format("no launch ran to its end, so {} is not written", name));
     }
-    // Without the arithmetic, a program that checks its results is bound to fail.
-    const bool failed = hasErrorFindings || (trace.exitStatus != 0 && !options.timingOnly);
-    fs::path file = trace.file;
-    if (failed && fs::is_regular_file(file) && !fs::is_empty(file)) {
+    if (failed && !report::IsStream(file) && fs::exists(file) && !fs::is_empty(file)) {
         file.replace_extension(".failed" + file.extension().string());
-        fmt::print(stderr, "fractile: warning: the run failed, so {} is kept, and this trace goes to {}\n",
-                   options.traceFile, file.filename().string());
+        warn(fmt::format("the run failed, so {} is kept, and this trace goes to {}", name, file.filename().string()));
     }
-    if (trace.timeline.isCutShort) {
-        fmt::print(stderr, "fractile: warning: a trace holds at most {} slices, so this one leaves some work out\n",
-                   timing::Timeline::kMostSlices);
+    if (timeline.isCutShort) {
+        warn(fmt::format("a trace holds at most {} slices, so this one leaves some work out",
+                         timing::Timeline::kMostSlices));
     }
-    report::WriteFileAtomically(file, IsPicture(trace.file) ? timing::TimelinePicture(trace.timeline)
-                                                            : timing::ChromeTrace(trace.timeline));
+    if (options.reportFile != nullptr) {
+        report::RequireDistinct(file, options.reportFile);
+    }
+    report::WriteFileAtomically(file,
+                                IsPicture(file) ? timing::TimelinePicture(timeline) : timing::ChromeTrace(timeline));
 }
 
 } // namespace fractile::device

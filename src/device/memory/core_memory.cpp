@@ -2,12 +2,11 @@
 #include "device/memory/core_memory.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <new>
-#include <vector>
 
 #include <fractile/runtime/core.hpp>
 
+#include "device/memory/card.hpp"
 #include "device/memory/pages.hpp"
 
 namespace fractile::memory {
@@ -47,26 +46,21 @@ constexpr bool BuffersAreDisjoint()
 static_assert(BuffersAreDisjoint());
 static_assert(StartOf(Space::L0A) % detail::kL0Alignment == 0 && StartOf(Space::L0B) % detail::kL0Alignment == 0);
 
-struct Pool {
-    std::mutex mutex;
-    std::vector<CoreMemory::Arena> idle; // last in, first out, so the next core finds its buffers in the cache
-};
-
-Pool& PoolOf(Purpose purpose)
-{
-    static auto* pools = new Pool[3];
-    return pools[static_cast<size_t>(purpose)];
-}
-
 } // namespace
 
-CoreMemory::CoreMemory(Purpose purpose) : purpose_(purpose)
+CoreMemory::Pool::~Pool()
 {
-    Pool& pool = PoolOf(purpose);
-    const std::lock_guard lock(pool.mutex);
-    if (!pool.idle.empty()) {
-        arena_ = pool.idle.back();
-        pool.idle.pop_back();
+    for (const Arena& arena : idle) {
+        UnmapPages(arena.start, kArenaBytes);
+    }
+}
+
+CoreMemory::CoreMemory(Purpose purpose) : pool_(Card::Current().pools[static_cast<size_t>(purpose)])
+{
+    const std::lock_guard lock(pool_.mutex);
+    if (!pool_.idle.empty()) {
+        arena_ = pool_.idle.back();
+        pool_.idle.pop_back();
         return;
     }
     arena_.start = MapPages(kArenaBytes, kArenaBytes);
@@ -80,9 +74,8 @@ CoreMemory::CoreMemory(Purpose purpose) : purpose_(purpose)
 
 CoreMemory::~CoreMemory()
 {
-    Pool& pool = PoolOf(purpose_);
-    const std::lock_guard lock(pool.mutex);
-    pool.idle.push_back(arena_);
+    const std::lock_guard lock(pool_.mutex);
+    pool_.idle.push_back(arena_);
 }
 
 uint8_t* CoreMemory::BaseOf(Space space) const { return space == Space::GM ? nullptr : arena_.start + StartOf(space); }

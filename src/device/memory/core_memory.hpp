@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <mutex>
+#include <vector>
 
 #include <fractile/arch/hardware.hpp>
 
@@ -10,8 +12,8 @@ namespace fractile::memory {
 
 enum class Purpose : uint8_t { CubeCore, VectorCore, Shadow };
 
-// Taken from a pool and never cleared, so a kernel finds what an earlier one left, as on a device. Every core has room
-// for every buffer of any architecture that runs kernels.
+// Taken from the current card's pool and never cleared, so a kernel finds what an earlier one left, as on a device.
+// Every core has room for every buffer of any architecture that runs kernels.
 class CoreMemory {
 public:
     explicit CoreMemory(Purpose purpose);
@@ -31,8 +33,15 @@ public:
         std::array<bool, kSpaceCount> poisoned = {};
     };
 
+    struct Pool {
+        ~Pool();
+
+        std::mutex mutex;
+        std::vector<Arena> idle; // last in, first out, so the next core finds its buffers in the cache
+    };
+
 private:
-    Purpose purpose_;
+    Pool& pool_;
     Arena arena_;
 };
 

@@ -4,12 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <deque>
-#include <map>
-#include <mutex>
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/memory/card.hpp"
 #include "device/memory/pages.hpp"
 
 namespace fractile::memory {
@@ -19,39 +17,28 @@ constexpr uint64_t kSmallestMargin = uint64_t{64} << 10;
 constexpr uint64_t kLargestMargin = uint64_t{256} << 20;
 constexpr size_t kRememberedFrees = 256;
 
-struct Mapping {
-    uint64_t bytes;
-    Allocation allocation;
-};
+} // namespace
 
-struct Table {
-    std::mutex mutex;
-    std::map<uint8_t*, Mapping> mappings;
-    std::deque<uint8_t*> freed;
-
-    auto Find(uint64_t address)
-    {
-        auto after = mappings.upper_bound(reinterpret_cast<uint8_t*>(address));
-        if (after == mappings.begin()) {
-            return mappings.end();
-        }
-        const auto found = std::prev(after);
-        return address - reinterpret_cast<uint64_t>(found->first) < found->second.bytes ? found : mappings.end();
-    }
-};
-
-// Never destroyed: programs free memory from static destructors.
-Table& TheTable()
+GlobalMemory::~GlobalMemory()
 {
-    static auto& table = *new Table;
-    return table;
+    for (const auto& [start, mapping] : mappings_) {
+        UnmapPages(start, mapping.bytes);
+    }
 }
 
-} // namespace
+std::map<uint8_t*, GlobalMemory::Mapping>::iterator GlobalMemory::Find(uint64_t address)
+{
+    const auto after = mappings_.upper_bound(reinterpret_cast<uint8_t*>(address));
+    if (after == mappings_.begin()) {
+        return mappings_.end();
+    }
+    const auto found = std::prev(after);
+    return address - reinterpret_cast<uint64_t>(found->first) < found->second.bytes ? found : mappings_.end();
+}
 
 uint64_t LargestAllocation() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
 
-void* Allocate(uint64_t bytes, Owner owner)
+void* GlobalMemory::Allocate(uint64_t bytes, Owner owner, int32_t card)
 {
     if (bytes > LargestAllocation()) {
         return nullptr;
@@ -67,18 +54,16 @@ void* Allocate(uint64_t bytes, Owner owner)
     if (bytes >= kHugePageBytes) {
         PreferHugePages(start, bytes / kHugePageBytes * kHugePageBytes);
     }
-    Table& table = TheTable();
-    const std::lock_guard lock(table.mutex);
-    table.mappings[mapped] = {total, {reinterpret_cast<uint64_t>(start), bytes, owner}};
+    const std::lock_guard lock(mutex_);
+    mappings_[mapped] = {total, {reinterpret_cast<uint64_t>(start), bytes, owner, card}};
     return start;
 }
 
-bool Free(void* pointer, Owner owner)
+bool GlobalMemory::Free(void* pointer, Owner owner)
 {
-    Table& table = TheTable();
-    const std::lock_guard lock(table.mutex);
-    const auto found = table.Find(reinterpret_cast<uint64_t>(pointer));
-    if (found == table.mappings.end()) {
+    const std::lock_guard lock(mutex_);
+    const auto found = Find(reinterpret_cast<uint64_t>(pointer));
+    if (found == mappings_.end()) {
         return false;
     }
     Allocation& allocation = found->second.allocation;
@@ -87,21 +72,27 @@ bool Free(void* pointer, Owner owner)
     }
     allocation.freed = true;
     DiscardPages(found->first, found->second.bytes);
-    table.freed.push_back(found->first);
-    if (table.freed.size() > kRememberedFrees) {
-        const auto oldest = table.mappings.extract(table.freed.front());
+    freed_.push_back(found->first);
+    if (freed_.size() > kRememberedFrees) {
+        const auto oldest = mappings_.extract(freed_.front());
         UnmapPages(oldest.key(), oldest.mapped().bytes);
-        table.freed.pop_front();
+        freed_.pop_front();
     }
     return true;
 }
 
+std::optional<Allocation> GlobalMemory::Near(uint64_t address)
+{
+    const std::lock_guard lock(mutex_);
+    const auto found = Find(address);
+    return found == mappings_.end() ? std::nullopt : std::optional(found->second.allocation);
+}
+
 std::optional<Allocation> AllocationNear(uint64_t address)
 {
-    Table& table = TheTable();
-    const std::lock_guard lock(table.mutex);
-    const auto found = table.Find(address);
-    return found == table.mappings.end() ? std::nullopt : std::optional(found->second.allocation);
+    const Card& card = Card::Current();
+    const std::optional<Allocation> near = card.gm.Near(address);
+    return near && near->owner == Owner::Device && near->card != card.number ? std::nullopt : near;
 }
 
 } // namespace fractile::memory

@@ -28,6 +28,13 @@ public:
     uint64_t Yield(uint32_t core, uint64_t reads);
     void StopPolling(uint32_t core);
 
+    // How many cores have their turn.
+    uint32_t Running()
+    {
+        const std::lock_guard lock(mutex_);
+        return running_;
+    }
+
 private:
     enum class State : uint8_t { Running, Ready, Blocked };
 

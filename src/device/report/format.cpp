@@ -1,8 +1,13 @@
 // Findings as text that editors parse, and as JSON.
 #include "device/report/format.hpp"
 
+#include <filesystem>
+#include <fstream>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include "device/report/output_file.hpp"
 
 namespace fractile {
 namespace {
@@ -20,8 +25,8 @@ nlohmann::ordered_json JsonOf(const SourceLine& where) { return {{"file", where.
 
 const char* NameOf(FindingKind kind)
 {
-    constexpr const char* names[] = {"bounds",        "capacity", "alignment", "parameter",
-                                     "uninitialised", "race",     "deadlock",  "flag"};
+    constexpr const char* names[] = {"bounds", "capacity", "alignment", "parameter", "uninitialised",
+                                     "race",   "deadlock", "flag",      "unfinished"};
     return names[static_cast<size_t>(kind)];
 }
 
@@ -41,7 +46,7 @@ std::string ToText(const Finding& finding)
     return text;
 }
 
-std::string report::ToJson(const std::vector<Finding>& findings)
+std::string report::ToJson(const std::vector<Finding>& findings, const std::vector<LaunchEstimate>& launches)
 {
     using Json = nlohmann::ordered_json;
     Json list = Json::array();
@@ -61,8 +66,21 @@ std::string report::ToJson(const std::vector<Finding>& findings)
         }
         list.push_back(std::move(entry));
     }
-    return Json{{"version", 1}, {"findings", std::move(list)}}.dump(2, ' ', false, Json::error_handler_t::replace) +
-           '\n';
+    Json report = {{"version", 1}, {"findings", std::move(list)}};
+    for (const LaunchEstimate& launch : launches) {
+        report["launches"].push_back({{"time_us", launch.microseconds}});
+    }
+    return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void report::RemoveOldReport(const std::string& path)
+{
+    constexpr std::string_view kStart = "{\n  \"version\": 1,\n  \"findings\": [";
+    std::string start(kStart.size(), '\0');
+    if (!IsStream(path) && std::ifstream(path).read(start.data(), kStart.size()) && start == kStart) {
+        std::error_code ignored;
+        std::filesystem::remove(std::filesystem::canonical(path, ignored), ignored);
+    }
 }
 
 } // namespace fractile

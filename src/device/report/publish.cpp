@@ -2,22 +2,14 @@
 #include "device/report/publish.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <mutex>
+#include <utility>
+
+#include "device/report/output_file.hpp"
 
 namespace fractile {
 namespace {
 
-thread_local FindingCapture* innermostCapture = nullptr;
-
-std::mutex publishedMutex;
-
-// Never destroyed: the exit status is decided after static objects have gone.
-std::vector<Finding>& Published()
-{
-    static auto& findings = *new std::vector<Finding>;
-    return findings;
-}
+thread_local report::Log* threadsLog = nullptr;
 
 SourceLine InnermostLine(const report::Site* site)
 {
@@ -63,35 +55,22 @@ bool MergeInto(std::vector<Finding>& findings, const Finding& added)
 
 } // namespace
 
-class FindingSink {
-public:
-    static void Deliver(const std::vector<Finding>& findings)
-    {
-        const std::lock_guard lock(publishedMutex);
-        for (const Finding& finding : findings) {
-            if (innermostCapture != nullptr) {
-                MergeInto(innermostCapture->findings_, finding);
-            } else if (!MergeInto(Published(), finding)) {
-                std::fputs(ToText(finding).c_str(), stderr);
-            }
-        }
-    }
-};
+FindingCapture::FindingCapture() : log_(std::make_unique<report::Log>()), outer_(report::Redirect(log_.get())) {}
 
-FindingCapture::FindingCapture() : outer_(innermostCapture) { innermostCapture = this; }
+FindingCapture::~FindingCapture() { report::Redirect(outer_); }
 
-FindingCapture::~FindingCapture() { innermostCapture = outer_; }
+const std::vector<Finding>& FindingCapture::Findings() const { return log_->findings; }
 
 size_t FindingCapture::Count(FindingKind kind, Severity severity) const
 {
     return std::ranges::count_if(
-        findings_, [&](const Finding& finding) { return finding.kind == kind && finding.severity == severity; });
+        Findings(), [&](const Finding& finding) { return finding.kind == kind && finding.severity == severity; });
 }
 
 std::string FindingCapture::Text() const
 {
     std::string text;
-    for (const Finding& finding : findings_) {
+    for (const Finding& finding : Findings()) {
         text += ToText(finding);
     }
     return text;
@@ -103,18 +82,46 @@ void report::Publish(const Drafts& drafts)
     for (const Draft& draft : drafts.All()) {
         MergeInto(findings, Resolve(draft));
     }
-    FindingSink::Deliver(findings);
+    if (findings.empty()) {
+        return;
+    }
+    Log& log = threadsLog != nullptr ? *threadsLog : ProgramLog();
+    std::unique_lock lock(log.mutex);
+    const size_t known = log.findings.size();
+    for (const Finding& finding : findings) {
+        if (!MergeInto(log.findings, finding) && threadsLog == nullptr) {
+            Print(ToText(finding));
+        }
+    }
+    const auto onNews = log.findings.size() != known ? log.onNews : nullptr;
+    lock.unlock();
+    if (onNews != nullptr) {
+        onNews();
+    }
 }
 
 void report::PublishFromHost(Severity severity, FindingKind kind, Message message)
 {
-    FindingSink::Deliver({Resolve({severity, kind, UnwindSite(), std::move(message)})});
+    Drafts drafts;
+    drafts.Add({severity, kind, UnwindSite(), std::move(message)});
+    Publish(drafts);
 }
 
-std::vector<Finding> report::PublishedFindings()
+// Never destroyed: the exit status is decided after static objects have gone.
+report::Log& report::ProgramLog()
 {
-    const std::lock_guard lock(publishedMutex);
-    return Published();
+    static auto& log = *new Log;
+    return log;
 }
+
+report::Log* report::Redirect(Log* log) { return std::exchange(threadsLog, log); }
+
+std::vector<Finding> detail::FindingLog::Copy()
+{
+    const std::lock_guard lock(mutex);
+    return findings;
+}
+
+bool detail::FindingLog::HasErrors() { return std::ranges::count(Copy(), Severity::Error, &Finding::severity) != 0; }
 
 } // namespace fractile

@@ -8,7 +8,6 @@
 #include <atomic>
 #include <mutex>
 #include <set>
-#include <span>
 
 namespace fractile::report {
 namespace {
@@ -59,13 +58,17 @@ __attribute__((noinline, no_sanitize("address", "thread"))) const Site* CaptureS
     return cached;
 }
 
+const Site* SiteOf(std::span<void* const> frames)
+{
+    Site chain(frames.size());
+    std::ranges::transform(frames, chain.begin(), [](void* address) { return reinterpret_cast<uintptr_t>(address); });
+    return Intern(chain);
+}
+
 const Site* UnwindSite()
 {
-    std::array<void*, kDeepestChain> addresses;
-    Site chain(backtrace(addresses.data(), addresses.size()));
-    std::transform(addresses.begin(), addresses.begin() + chain.size(), chain.begin(),
-                   [](void* address) { return reinterpret_cast<uintptr_t>(address); });
-    return Intern(chain);
+    std::array<void*, kDeepestChain> frames;
+    return SiteOf(std::span(frames).first(backtrace(frames.data(), frames.size())));
 }
 
 } // namespace fractile::report

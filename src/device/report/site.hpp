@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <fractile/runtime/findings.hpp>
@@ -17,6 +18,9 @@ const Site* CaptureSite(const void* outermost);
 
 // For host code, which need not keep frame pointers.
 const Site* UnwindSite();
+
+// From what `backtrace` gave.
+const Site* SiteOf(std::span<void* const> frames);
 
 // The user's lines, innermost first: frames in Fractile and in the standard library are left out.
 std::vector<SourceLine> SourceLinesOf(const Site* site);

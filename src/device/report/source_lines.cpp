@@ -1,6 +1,7 @@
 // Turns return addresses into the user's files and lines.
 #include <backtrace.h>
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -59,12 +60,14 @@ std::vector<SourceLine> SourceLinesOf(const Site* site)
         return lines;
     }
     const void* ownObject = ObjectOf(reinterpret_cast<uintptr_t>(&IgnoreError));
+    const void* cLibrary = ObjectOf(reinterpret_cast<uintptr_t>(gnu_get_libc_version()));
     const void* usersObject = nullptr;
     bool pastOwnFrame = false; // a sanitizer's hook into the unwinder comes before ours
     for (const uintptr_t address : *site) {
         const void* object = ObjectOf(address);
         pastOwnFrame = pastOwnFrame || object == ownObject;
-        if (!pastOwnFrame || object == nullptr || object == ownObject || (!lines.empty() && object != usersObject)) {
+        if (!pastOwnFrame || object == nullptr || object == ownObject || object == cLibrary ||
+            (!lines.empty() && object != usersObject)) {
             continue;
         }
         usersObject = object;

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "device/report/output_file.hpp"
 #include "lower/tiling/planner.hpp"
 
 namespace {
@@ -21,7 +22,7 @@ constexpr int32_t kMostCores = 2 * UINT16_MAX;
 
 int32_t Rejected(const char* call, const std::string& why)
 {
-    fmt::print(stderr, "fractile: {}: {}\n", call, why);
+    fractile::report::Print(fmt::format("fractile: {}: {}\n", call, why));
     return -1;
 }
 

@@ -3,6 +3,8 @@
 
 #include <fractile/runtime/options.hpp>
 
+#include "device/report/format.hpp"
+#include "device/report/output_file.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/driver/build.hpp"
 #include "tools/driver/installation.hpp"
@@ -93,15 +95,31 @@ Path PlaceProgram(const Path& program, const Path& folder, const Path& source)
 
 int Run(const Arguments& arguments)
 {
-    driver::Invocation invocation = {{}, VariablesFor(arguments)};
+    if (arguments.Has("--report")) {
+        report::RemoveOldReport(arguments.Text("--report"));
+    }
+    for (const auto& [name, value] : VariablesFor(arguments)) {
+        setenv(name.c_str(), value.c_str(), 1);
+    }
+    const Options options = OptionsFromEnvironment(); // refuses now what the program would
+    const auto protect = [&](const std::string& file) {
+        for (const char* output : {options.reportFile, options.traceFile}) {
+            if (output != nullptr) {
+                report::RequireDistinct(output, file);
+            }
+        }
+    };
     const driver::BuildRequest request = RequestFor(arguments);
+    protect(request.source);
     const driver::Program program = driver::Build(request);
+    driver::Invocation invocation = {};
     if (arguments.Has("--gdb")) {
         invocation.words = {"gdb", "-q", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "--args"};
     }
     invocation.words.push_back(arguments.Has("--exe-dir")
                                    ? PlaceProgram(program.path, arguments.Text("--exe-dir"), request.source)
                                    : program.path);
+    protect(invocation.words.back());
     driver::Append(invocation.words, arguments.rest);
     driver::Become(invocation);
 }

@@ -5,7 +5,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "device/memory/global_memory.hpp"
+#include <fractile/runtime/acl.hpp>
+#include <fractile/runtime/findings.hpp>
 
 namespace fractile::tune {
 
@@ -13,12 +14,15 @@ namespace fractile::tune {
 class DeviceBuffer {
 public:
     DeviceBuffer() = default;
-    explicit DeviceBuffer(uint64_t bytes) : data_(memory::Allocate(std::max<uint64_t>(bytes, 1), memory::Owner::Device))
+    explicit DeviceBuffer(uint64_t bytes)
     {
-        if (!data_) {
+        const FindingCapture quiet;
+        void* data = nullptr;
+        if (aclrtMalloc(&data, std::max<uint64_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS) {
             throw std::invalid_argument("a matrix of " + std::to_string(bytes) +
                                         " bytes does not fit this machine's memory; give a smaller shape");
         }
+        data_.reset(data);
     }
 
     template <class Element = uint8_t>
@@ -29,7 +33,7 @@ public:
 
 private:
     struct Free {
-        void operator()(void* data) const { memory::Free(data, memory::Owner::Device); }
+        void operator()(void* data) const { aclrtFree(data); }
     };
 
     std::unique_ptr<void, Free> data_;

@@ -11,6 +11,7 @@
 #include <fractile/runtime/findings.hpp>
 #include <fractile/runtime/options.hpp>
 
+#include "device/memory/global_memory.hpp"
 #include "device/timing/estimate.hpp"
 #include "tools/tune/reference.hpp"
 

@@ -307,7 +307,9 @@ TEST_CASE("streams, events and synchronise calls order launches and copies")
         CHECK(capture.Count(FindingKind::Race) == (link == Link::None ? 1 : 0));
 
         int32_t value = 0;
-        aclrtMemcpyAsync(&value, 4, &memory[1], 4, ACL_MEMCPY_DEVICE_TO_HOST, last);
+        void* pinned = nullptr;
+        aclrtMallocHost(&pinned, 4);
+        aclrtMemcpyAsync(pinned, 4, &memory[1], 4, ACL_MEMCPY_DEVICE_TO_HOST, last);
         aclrtMemcpy(&value, 4, &memory[2], 4, ACL_MEMCPY_DEVICE_TO_HOST);
         CHECK(capture.Text().find("aclrtMemcpy") == std::string::npos);
         aclrtMemcpy(&value, 4, &memory[1], 4, ACL_MEMCPY_DEVICE_TO_HOST);
@@ -316,6 +318,7 @@ TEST_CASE("streams, events and synchronise calls order launches and copies")
         const size_t before = capture.Findings().size();
         aclrtMemset(memory.Data(), 32, 0, 32);
         CHECK(capture.Findings().size() == before);
+        aclrtFreeHost(pinned);
         aclrtDestroyEvent(event);
         aclrtDestroyStream(first);
         aclrtDestroyStream(second);

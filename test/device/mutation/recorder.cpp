@@ -121,7 +121,7 @@ std::unique_ptr<timing::Recording> device::StartRecording(const units::Grid& gri
     return std::make_unique<timing::Recording>(grid, timing::Recording::Detail::TimeOnly);
 }
 
-double device::FinishRecording(timing::Recording&& /*recording*/, const Options& /*options*/)
+double device::FinishRecording(timing::Recording&& /*recording*/, const Options& /*options*/, Profiles& /*profiles*/)
 {
     recorder->Finish();
     return 0;

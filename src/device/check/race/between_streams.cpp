@@ -54,10 +54,8 @@ void StreamOrder::Compare(const Allocation& allocation, uint64_t stream, const S
         if (later == touches.end()) {
             continue;
         }
-        // Whether the default stream waits for the others is not documented.
-        const bool doubtful = stream == kDefaultStream || earlierStream == kDefaultStream;
         drafts.Add(
-            {doubtful ? Severity::Warning : Severity::Error,
+            {Severity::Error,
              FindingKind::Race,
              later->site,
              report::Say("{} {} {} while {} may still be {} them", later->call, VerbOf(later->effect),
@@ -115,7 +113,7 @@ void StreamOrder::Free(uint64_t allocation, const report::Site* site, report::Dr
 {
     const auto freed = allocations_.extract(allocation);
     const Touch& user = freed.mapped().outstanding.front().touch;
-    drafts.Add({Severity::Warning,
+    drafts.Add({Severity::Error,
                 FindingKind::Race,
                 site,
                 report::Say("aclrtFree releases an allocation that {} may still be using", user.call),

@@ -1,5 +1,5 @@
 // Races in GM between launches and host copies. Work on one stream is ordered; across streams, and for the host, only
-// synchronise calls and events order it.
+// synchronise calls and events order it. The default stream is no exception.
 #pragma once
 
 #include <map>
@@ -14,7 +14,6 @@ using StreamClock = std::map<uint64_t, uint64_t>;
 class StreamOrder {
 public:
     static constexpr uint64_t kHost = 0; // for calls that return only when they are done
-    static constexpr uint64_t kDefaultStream = 1;
 
     // A launch or a copy, submitted to `stream`.
     void Add(uint64_t stream, const GmUse& use, report::Drafts& drafts);

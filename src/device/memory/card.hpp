@@ -1,0 +1,37 @@
+// The memory that the cores of one device can reach.
+#pragma once
+
+#include <utility>
+
+#include "device/memory/core_memory.hpp"
+#include "device/memory/global_memory.hpp"
+
+namespace fractile::memory {
+
+class Card {
+public:
+    // Makes a card the current one of this thread, while it runs a core or checks a host call.
+    class InUse {
+    public:
+        explicit InUse(Card& card) : outer_(std::exchange(current, &card)) {}
+        InUse(const InUse&) = delete;
+        InUse& operator=(const InUse&) = delete;
+        ~InUse() { current = outer_; }
+
+    private:
+        Card* outer_;
+    };
+
+    Card(GlobalMemory& allocations, int32_t ownNumber) : gm(allocations), number(ownNumber) {}
+
+    static Card& Current() { return *current; }
+
+    GlobalMemory& gm; // one table for all the cards of a host, as they share one address space
+    const int32_t number;
+    std::array<CoreMemory::Pool, 3> pools; // by Purpose
+
+private:
+    static inline thread_local Card* current = nullptr;
+};
+
+} // namespace fractile::memory

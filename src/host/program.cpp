@@ -1,0 +1,317 @@
+// The program's own devices, and its exit path: however it ends, findings are printed and files are written.
+#include <execinfo.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+#include <thread>
+
+#include <fractile/runtime/core.hpp>
+
+#include "device/report/format.hpp"
+#include "device/report/output_file.hpp"
+#include "host/host.hpp"
+
+namespace fractile::host {
+namespace {
+
+constexpr int32_t kProgramCards = 8; // as in a server
+constexpr int kUsageStatus = 2;
+constexpr int kFindingStatus = 3;
+constexpr int kExit = -1;
+constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+constexpr int kInterruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+
+// A broken heap, or a lock that a crashed thread holds, must not turn a crash into a hang.
+constexpr time_t kSecondsToConclude = 20;
+
+// A signal handler may do next to nothing, and has little stack. So it fills this in, and the clerk, a thread that
+// waits for nothing else, concludes the run.
+struct Ending {
+    std::atomic<Host*> host = nullptr;
+    pid_t process = 0;          // a forked child has no clerk
+    std::atomic<int> cause = 0; // a signal or kExit, from the first thread that ends the program
+    std::atomic<bool> exitingInKernel = false;
+    std::atomic<bool> concluded = false;
+    sem_t asked;
+    sem_t done;
+    std::array<void*, 32> frames;
+    int depth = 0;
+    std::atomic<int> status = 0; // the program's own, until the run is concluded
+    std::mutex filesMutex;
+} ending;
+
+bool IsFault(int signal) { return std::ranges::count(kFaults, signal) != 0; }
+
+void Complain(const std::exception& error) { report::Print(fmt::format("fractile: error: {}\n", error.what())); }
+
+// Until the run is concluded, the report holds the findings so far and says that it is not the last word. So it is true
+// also after SIGKILL.
+void WriteInterimReport()
+try {
+    const std::lock_guard lock(ending.filesMutex);
+    const char* file = ending.host.load()->options.reportFile;
+    if (file != nullptr && !ending.concluded && !report::IsStream(file)) {
+        std::vector<Finding> findings = report::ProgramLog().Copy();
+        findings.push_back(
+            {Severity::Error, FindingKind::Unfinished, {}, "the program has not reached its end", {}, {}});
+        report::WriteFileAtomically(file, report::ToJson(findings, {}));
+    }
+} catch (const std::exception&) { // the last write says what is wrong
+}
+
+// Returns the exit status, if it is not the program's to choose, and otherwise 0.
+int Conclude()
+try {
+    Host& host = *ending.host;
+    host.launches.AskToHalt(false);
+    host.launches.Salvage();
+    if (ending.cause != kExit) {
+        report::Drafts drafts;
+        drafts.Add(
+            {Severity::Error, FindingKind::Unfinished, report::SiteOf({ending.frames.data(), size_t(ending.depth)}),
+             report::Say("the program is ended by SIG{} ({})", sigabbrev_np(ending.cause), sigdescr_np(ending.cause))});
+        report::Publish(drafts);
+    }
+    const std::lock_guard lock(ending.filesMutex);
+    ending.concluded = true;
+    host.WriteFiles(ending.status != 0);
+    return host.badEnvironment ? kUsageStatus : host.log.HasErrors() ? kFindingStatus : 0;
+} catch (const std::exception& error) {
+    Complain(error);
+    return kUsageStatus;
+}
+
+void DieOf(int signal)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    std::signal(signal, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
+    raise(signal);
+}
+
+void Clerk()
+{
+    TEMP_FAILURE_RETRY(sem_wait(&ending.asked));
+    std::thread([] {
+        sleep(kSecondsToConclude);
+        ending.cause != kExit ? DieOf(ending.cause) : _exit(kFindingStatus);
+    }).detach();
+    if (ending.cause != kExit && ftrylockfile(stdout) == 0) {
+        std::fflush(stdout);
+        funlockfile(stdout);
+    }
+    if (const int status = Conclude(); status != 0) {
+        ending.status = status;
+    }
+    if (ending.cause != kExit && !IsFault(ending.cause)) {
+        DieOf(ending.cause);
+    }
+    sem_post(&ending.done); // a debugger or a core file should show the thread that was at fault
+}
+
+// Only the first thread to end the program gets true.
+bool Claim(int cause, bool staysHere)
+{
+    ending.host.load()->launches.AskToHalt(staysHere && InKernel());
+    int none = 0;
+    return ending.cause.compare_exchange_strong(none, cause);
+}
+
+[[noreturn]] void AwaitTheEnd()
+{
+    while (true) {
+        pause();
+    }
+}
+
+void OnSignal(int signal)
+{
+    if (getpid() != ending.process || ending.cause == kExit) {
+        return DieOf(signal);
+    }
+    // Unwinding a broken stack faults too, and comes back here.
+    thread_local bool unwound = false;
+    decltype(ending.frames) frames = {};
+    const bool isFault = IsFault(signal);
+    const int depth = isFault && !std::exchange(unwound, true) ? backtrace(frames.data(), frames.size()) : 0;
+    frames[2] = static_cast<char*>(frames[2]) + (depth > 2 ? 1 : 0); // the faulting instruction is no return address
+    const bool first = Claim(signal, isFault);
+    if (first) {
+        ending.frames = frames;
+        ending.depth = depth;
+        sem_post(&ending.asked);
+    }
+    if (isFault) {
+        first ? TEMP_FAILURE_RETRY(sem_wait(&ending.done)) : sleep(kSecondsToConclude);
+        DieOf(signal);
+    } else if (!InKernel()) {
+        // The host should not go on, but it may hold a lock that the clerk needs. A core goes on until it halts.
+        sleep(1);
+    }
+}
+
+// exit runs this before any exit handler. If two cores got past it, one would end the process under the other.
+void OnThreadExit()
+{
+    if (!InKernel()) {
+        return;
+    }
+    device::LiveLaunches& launches = ending.host.load()->launches;
+    if (ending.exitingInKernel.exchange(true)) {
+        launches.Halt();
+    }
+    launches.AskToHalt(true);
+    launches.Salvage();
+}
+
+// Gives the thread a stack on which to handle the overflow of its own.
+void PrepareThread()
+{
+    thread_local struct Preparation {
+        Preparation()
+        {
+            stack_t old = {};
+            sigaltstack(nullptr, &old);
+            if (old.ss_flags == SS_DISABLE) {
+                constexpr size_t kBytes = 128 << 10;
+                spare = std::make_unique_for_overwrite<char[]>(kBytes);
+                const stack_t stack = {.ss_sp = spare.get(), .ss_flags = 0, .ss_size = kBytes};
+                sigaltstack(&stack, nullptr);
+            }
+        }
+        ~Preparation()
+        {
+            OnThreadExit();
+            const stack_t none = {.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+            if (spare) {
+                sigaltstack(&none, nullptr);
+            }
+        }
+
+        std::unique_ptr<char[]> spare;
+    } preparation;
+}
+
+// A signal that the program, an interpreter or a sanitizer handles or ignores stays theirs.
+void WatchForSignals()
+{
+    ending.process = getpid();
+    sem_init(&ending.asked, 0, 0);
+    sem_init(&ending.done, 0, 0);
+    backtrace(ending.frames.data(), 1); // its first call loads a library
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    std::thread(Clerk).detach();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+
+    for (const std::span<const int> signals : {std::span<const int>(kFaults), {kInterruptions}}) {
+        for (const int signal : signals) {
+            struct sigaction action = {};
+            if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+                action.sa_handler = OnSignal;
+                action.sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART;
+                sigaction(signal, &action, nullptr);
+            }
+        }
+    }
+}
+
+Host* NewProgramHost()
+{
+    auto* host = new Host({}, 0, kProgramCards, report::ProgramLog());
+    try {
+        host->options = OptionsFromEnvironment();
+    } catch (const std::exception& error) {
+        Complain(error);
+        host->badEnvironment = true;
+    }
+    // The program may change its folder.
+    static auto* names = new std::string[2];
+    for (std::string* name = names; const char** file : {&host->options.reportFile, &host->options.traceFile}) {
+        *file = *file == nullptr ? nullptr : (*name++ = std::filesystem::absolute(*file)).c_str();
+    }
+    host->profiles.arePrinted = true;
+    host->launches.prepareThread = PrepareThread;
+    ending.host = host;
+    on_exit([](int status, void*) { ending.status = status; }, nullptr);
+    WatchForSignals();
+    WriteInterimReport();
+    const std::lock_guard lock(host->log.mutex);
+    host->log.onNews = WriteInterimReport;
+    return host;
+}
+
+// Runs after the program's own exit handlers and static destructors, which may still launch or free.
+[[gnu::destructor]] void OnExit()
+{
+    if (ending.host == nullptr && report::ProgramLog().Copy().empty()) {
+        return;
+    }
+    ProgramHost();
+    if (getpid() != ending.process) {
+        ending.cause = kExit;
+    } else if (!Claim(kExit, false)) {
+        AwaitTheEnd();
+    }
+    std::cout.flush();
+    std::fflush(nullptr);
+    if (const int status = Conclude(); status != 0) {
+        _exit(status);
+    }
+}
+
+void OnQuickExit()
+{
+    if (ending.host != nullptr && !ending.concluded && InKernel()) {
+        std::at_quick_exit(OnQuickExit); // or the next core to get here would find no handler, and end the process
+        OnThreadExit();
+    }
+    if (!ending.concluded) {
+        OnExit();
+    }
+}
+
+[[gnu::constructor]] void OnLoad()
+{
+    std::at_quick_exit(OnQuickExit);
+    if (const char* file = std::getenv("FRACTILE_REPORT")) {
+        report::RemoveOldReport(file);
+    }
+}
+
+} // namespace
+
+Host& ProgramHost()
+{
+    static Host* host = NewProgramHost();
+    PrepareThread();
+    return *host;
+}
+
+} // namespace fractile::host
+
+// Signal handlers call this, so it leaves the work to the clerk.
+void fractile_exit(int status)
+{
+    using namespace fractile::host;
+    if (getpid() == ending.process && !ending.concluded) {
+        if (!Claim(kExit, true)) {
+            AwaitTheEnd();
+        }
+        ending.status = status;
+        sem_post(&ending.asked);
+        TEMP_FAILURE_RETRY(sem_wait(&ending.done));
+        status = ending.status;
+    }
+    _exit(status);
+}
+
+void fractile_exit_now(int status) { fractile_exit(status); }
