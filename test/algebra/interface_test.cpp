@@ -20,6 +20,7 @@ static_assert(Is(Flatten("(2,(3,4)):(1,(2,6))"_s), "(2,3,4):(1,2,6)"));
 static_assert(Is(Flatten(MakeShape(2, MakeShape(_3{}, 4))), "(2,3,4)"));
 static_assert(Is(Idx2Crd(7, MakeShape(2, MakeShape(3, 4))), "(1,(0,1))"));
 static_assert(Std::is_same_v<decltype(Idx2Crd(_7{}, MakeShape(_2{}, _4{}), MakeStride(_4{}, _1{}))), Coord<_1, _3>>);
+static_assert(Std::is_same_v<decltype(Idx2Crd(_4{}, MakeShape(_3{}, _2{}), MakeStride(_2{}, _3{}))), Coord<_2, _0>>);
 
 static_assert(IsInjective("(2,3):(3,2)"_s) && !IsInjective("(3,4):(3,2)"_s) && !IsInjective("(2,2):(1,0)"_s));
 static_assert(IsCompact("(2,3):(3,1)"_s) && !IsCompact("(2,3):(4,1)"_s));
@@ -44,14 +45,14 @@ TEST_CASE("what depends only on static values stays static")
 TEST_CASE("a run-time divisor is checked like a static one")
 {
     const auto a = "(12,(4,8)):(7,(1,30))"_s;
-    static_assert(algebra::kIsRefused<Operation::LogicalDivide, std::remove_const_t<decltype(a)>, _128>);
+    static_assert(algebra::kIsRefused<LayoutOp::LogicalDivide, std::remove_const_t<decltype(a)>, _128>);
     CHECK_REFUSED(LogicalDivide(a, 128), "LogicalDivide((12,(4,8)):(7,(1,30)), 128): the shape condition fails");
     CHECK_REFUSED(LogicalDivide(DynamicLayout(a), 128), "(extent = 128, taken = 12)");
 }
 
 TEST_CASE("a composition that no layout represents is refused")
 {
-    static_assert(algebra::kIsRefused<Operation::Composition, decltype("(4,6,8):(2,3,5)"_s), decltype("6:3"_s)>);
+    static_assert(algebra::kIsRefused<LayoutOp::Composition, decltype("(4,6,8):(2,3,5)"_s), decltype("6:3"_s)>);
     CHECK_REFUSED(Composition("(4,6,8):(2,3,5)"_r, "6:3"_r), "the stride condition fails");
     CHECK_REFUSED(Composition(ParseLayout("(4,6,8):(2,3,5)"), ParseTiler("6:3")), "(stride = 3, extent = 4)");
     CHECK_REFUSED(Composition("(4,3):(1,10)"_r, "(3,3):(1,1)"_r), "the carry condition fails");
@@ -84,6 +85,26 @@ TEST_CASE("a refusal gives the condition and the values")
     CHECK_REFUSED(Composition(MakeLayout(MakeShape(_4{}, 3), MakeStride(_1{}, 4)), 6), "does not merge");
 }
 
+TEST_CASE("Idx2Crd with run-time strides inverts Crd2Idx, and refuses an offset in a gap or past the end")
+{
+    const auto shape = MakeShape(4, MakeShape(_3{}, 1, 2));
+    for (const auto& stride : {MakeStride(10, MakeStride(1, 0, 4)), MakeStride(2, MakeStride(9, 5, 31)),
+                               MakeStride(6, MakeStride(2, 7, 1))}) {
+        const auto layout = MakeLayout(shape, stride);
+        const DynamicLayout offsets(layout);
+        for (int64_t offset = 0; offset < 2 * offsets.Cosize(); ++offset) {
+            int64_t index = 0;
+            for (; index < offsets.Size() && offsets(index) != offset; ++index) {
+            }
+            if (index < offsets.Size()) {
+                CHECK(TextOf(Idx2Crd(offset, shape, stride)) == TextOf(Idx2Crd(index, shape)));
+            } else {
+                CHECK_REFUSED(Idx2Crd(offset, shape, stride), "one that the layout reaches");
+            }
+        }
+    }
+}
+
 TEST_CASE("overflow is refused, and anything below it is exact")
 {
     const int64_t large = int64_t{1} << 40;
@@ -96,11 +117,10 @@ TEST_CASE("overflow is refused, and anything below it is exact")
     CHECK(LogicalDivide(MakeLayout(MakeShape(INT32_MAX)), 2).Size<1>() == 1 << 30);
 }
 
-TEST_CASE("text may have spaces, static marks, line ends and a byte order mark")
+TEST_CASE("text may have spaces, static marks and line ends")
 {
     const DynamicLayout plain = ParseLayout("(2,(3,4)):(1,(2,6))");
     CHECK(ParseLayout(" ( _2 , ( 3,_4 ) ) :\t(_1,(2,6))\r\n") == plain);
-    CHECK(ParseLayout("\xEF\xBB\xBF(2,(3,4)):(1,(2,6))") == plain);
     CHECK(ParseLayout("(8):(1)") == ParseLayout("8"));
     CHECK(layout::TextOf(ParseTiler("(4,(2,8))")) == "[4:1,[2:1,8:1]]");
     CHECK(layout::TextOf("(2,(3,4)):(1,(2,6))"_s) == "(2,(3,4)):(1,(2,6))");

@@ -219,28 +219,28 @@ void CheckRightInverse(const Offsets& a, const Offsets& result)
     Law(!IsInjective(a) || std::ranges::count(a, std::ssize(result)) == 0, "Size(R) is the first offset that A misses");
 }
 
-void Check(Operation operation, const Node* a, const Node* b, const Node* result)
+void Check(LayoutOp operation, const Node* a, const Node* b, const Node* result)
 {
     switch (operation) {
-    case Operation::Flatten:
-    case Operation::Coalesce:
+    case LayoutOp::Flatten:
+    case LayoutOp::Coalesce:
         Law(result->span == 1 || result->span == RankOf(result) + 1, "R is flat");
         return Law(OffsetsOf(result) == OffsetsOf(a), "R(i) = A(i)");
-    case Operation::Filter: return Law(Distinct(OffsetsOf(result)) == Distinct(OffsetsOf(a)), "the same offsets");
-    case Operation::RightInverse: return CheckRightInverse(OffsetsOf(a), OffsetsOf(result));
-    case Operation::LeftInverse: return CheckInverse(OffsetsOf(result), OffsetsOf(a));
-    case Operation::Complement:
+    case LayoutOp::Filter: return Law(Distinct(OffsetsOf(result)) == Distinct(OffsetsOf(a)), "the same offsets");
+    case LayoutOp::RightInverse: return CheckRightInverse(OffsetsOf(a), OffsetsOf(result));
+    case LayoutOp::LeftInverse: return CheckInverse(OffsetsOf(result), OffsetsOf(a));
+    case LayoutOp::Complement:
         return Law(OffsetsOf(result) == StartsOfCopies(OffsetsOf(a), b->extent), "R fills the gaps");
-    case Operation::Composition: return CheckComposed(a, b, result);
-    case Operation::LogicalDivide: return CheckLogical(CheckDivide, a, b, result);
-    case Operation::ZippedDivide: return CheckZipped(CheckDivide, a, b, result);
-    case Operation::TiledDivide: return CheckTiled(CheckDivide, a, b, result);
-    case Operation::FlatDivide: return CheckFlat(a, b, result);
-    case Operation::LogicalProduct: return CheckLogical(CheckProduct, a, b, result);
-    case Operation::ZippedProduct: return CheckZipped(CheckProduct, a, b, result);
-    case Operation::TiledProduct: return CheckTiled(CheckProduct, a, b, result);
-    case Operation::BlockedProduct: return CheckInterleaved(a, b, result, 0);
-    case Operation::RakedProduct: return CheckInterleaved(a, b, result, 1);
+    case LayoutOp::Composition: return CheckComposed(a, b, result);
+    case LayoutOp::LogicalDivide: return CheckLogical(CheckDivide, a, b, result);
+    case LayoutOp::ZippedDivide: return CheckZipped(CheckDivide, a, b, result);
+    case LayoutOp::TiledDivide: return CheckTiled(CheckDivide, a, b, result);
+    case LayoutOp::FlatDivide: return CheckFlat(a, b, result);
+    case LayoutOp::LogicalProduct: return CheckLogical(CheckProduct, a, b, result);
+    case LayoutOp::ZippedProduct: return CheckZipped(CheckProduct, a, b, result);
+    case LayoutOp::TiledProduct: return CheckTiled(CheckProduct, a, b, result);
+    case LayoutOp::BlockedProduct: return CheckInterleaved(a, b, result, 0);
+    case LayoutOp::RakedProduct: return CheckInterleaved(a, b, result, 1);
     default: return Law(false, "the operation gives a layout");
     }
 }
@@ -286,7 +286,7 @@ std::string FaultOfTyped(const Problem& problem, const Answer& typed, PastTheEnd
         return excused ? "" : Describe(problem) + " is refused only when typed: " + typed.refusal;
     }
     // Inside A, the laws of these operations fix every offset.
-    const bool composes = problem.operation >= Operation::Composition && problem.operation <= Operation::FlatDivide;
+    const bool composes = problem.operation >= LayoutOp::Composition && problem.operation <= LayoutOp::FlatDivide;
     const bool lawsSuffice = pastTheEnd == PastTheEnd::Free && composes;
     if (known.layout && !lawsSuffice &&
         OffsetsOf(known.layout->Nodes().Root()) != OffsetsOf(typed.layout->Nodes().Root())) {

@@ -9,13 +9,13 @@
 
 namespace fractile::test {
 
-using algebra::Operation;
+using algebra::LayoutOp;
 using algebra::Tree;
 
-inline constexpr int kLayoutOperations = static_cast<int>(Operation::RakedProduct) + 1;
+inline constexpr int kLayoutOperations = static_cast<int>(LayoutOp::RakedProduct) + 1;
 
 struct Problem {
-    Operation operation;
+    LayoutOp operation;
     Tree a;
     Tree b; // empty for a unary operation, and M:1 for a complement
 };
@@ -85,14 +85,14 @@ public:
         }
     }
 
-    constexpr Problem NextProblem(Operation operation)
+    constexpr Problem NextProblem(LayoutOp operation)
     {
         Problem problem = {operation, {}, {}};
         AddLayout(problem.a, 1 + Below(4));
-        if (operation == Operation::Complement) {
+        if (operation == LayoutOp::Complement) {
             problem.b.AddLeaf(1 + Below(100), 1);
         } else if (!algebra::IsUnary(operation)) {
-            AddTiler(problem.b, problem.a.Root(), operation < Operation::BlockedProduct);
+            AddTiler(problem.b, problem.a.Root(), operation < LayoutOp::BlockedProduct);
         }
         return problem;
     }

@@ -15,9 +15,9 @@ using namespace algebra;
 
 Problem ProblemOf(const Row& row)
 {
-    Problem problem = {Operation::Flatten, ParseLayout(row.at("a")).Nodes(), {}};
+    Problem problem = {LayoutOp::Flatten, ParseLayout(row.at("a")).Nodes(), {}};
     while (!layout::SameName(NameOf(problem.operation), row.at("op"))) {
-        problem.operation = static_cast<Operation>(static_cast<int>(problem.operation) + 1);
+        problem.operation = static_cast<LayoutOp>(static_cast<int>(problem.operation) + 1);
     }
     if (!IsUnary(problem.operation)) {
         problem.b = ParseTiler(row.at("b").empty() ? "1" : row.at("b")).Nodes();
@@ -160,7 +160,7 @@ TEST_CASE("random problems obey each law at every index, or are refused")
     for (int operation = 0; operation < kLayoutOperations; ++operation) {
         int answered = 0;
         for (int round = 0; round < kRounds; ++round) {
-            const Problem problem = dice.NextProblem(static_cast<Operation>(operation));
+            const Problem problem = dice.NextProblem(static_cast<LayoutOp>(operation));
             const Answer answer = Solve(problem);
             if (answer.layout && answer.layout->Size() > 2048) {
                 continue;
@@ -171,7 +171,7 @@ TEST_CASE("random problems obey each law at every index, or are refused")
             }
             CheckMixedForms(problem, dice, PastTheEnd::Free);
         }
-        CHECK_MESSAGE(answered > kRounds / 3, NameOf(static_cast<Operation>(operation)));
+        CHECK_MESSAGE(answered > kRounds / 3, NameOf(static_cast<LayoutOp>(operation)));
     }
 }
 
@@ -180,7 +180,7 @@ TEST_CASE("a composition that meets the three conditions succeeds")
     Dice dice(3);
     int met = 0;
     for (int round = 0; round < 5000; ++round) {
-        Problem problem = {Operation::Composition, {}, {}};
+        Problem problem = {LayoutOp::Composition, {}, {}};
         dice.AddLayout(problem.a, 1 + dice.Below(4));
         dice.AddLayout(problem.b, 1 + dice.Below(3));
         if (MeetsConditions(problem)) {
@@ -219,22 +219,25 @@ TEST_CASE("predicates, coalescing and coordinates agree with enumeration")
             layout::Calculate("idx2crd", {std::to_string(index), text.substr(0, text.find(':'))});
         CHECK(a(index) == offsets[index]);
         CHECK(layout::Calculate("crd2idx", {coordinate, text}) == std::to_string(offsets[index]));
-        if (Te::IsCompact(a)) {
+        if (injective) {
             CHECK(layout::Calculate("idx2crd", {std::to_string(offsets[index]), text}) == coordinate);
+        }
+        if (!counts.contains(offsets[index] + 1)) {
+            CHECK_THROWS_AS(layout::Calculate("idx2crd", {std::to_string(offsets[index] + 1), text}), LayoutError);
         }
     }
 }
 
 TEST_CASE("the checks of the laws notice wrong answers")
 {
-    const auto broken = [](Operation operation, const char* a, const char* b, const char* result) {
+    const auto broken = [](LayoutOp operation, const char* a, const char* b, const char* result) {
         return !BrokenLaw({operation, ParseLayout(a).Nodes(), ParseTiler(b).Nodes()}, ParseLayout(result)).empty();
     };
-    CHECK(broken(Operation::Composition, "(4,3):(1,10)", "6:1", "4:1"));
-    CHECK(broken(Operation::Composition, "(4,3):(1,10)", "(3,3):(1,1)", "(3,3):(1,1)"));
-    CHECK(broken(Operation::Complement, "(2,2):(1,5)", "20", "(2,2):(2,10)"));
-    CHECK(broken(Operation::LogicalDivide, "10:3", "4", "(4,2):(3,12)"));
-    CHECK(broken(Operation::LogicalProduct, "(2,5):(5,1)", "4", "((2,5),4):((5,1),5)"));
+    CHECK(broken(LayoutOp::Composition, "(4,3):(1,10)", "6:1", "4:1"));
+    CHECK(broken(LayoutOp::Composition, "(4,3):(1,10)", "(3,3):(1,1)", "(3,3):(1,1)"));
+    CHECK(broken(LayoutOp::Complement, "(2,2):(1,5)", "20", "(2,2):(2,10)"));
+    CHECK(broken(LayoutOp::LogicalDivide, "10:3", "4", "(4,2):(3,12)"));
+    CHECK(broken(LayoutOp::LogicalProduct, "(2,5):(5,1)", "4", "((2,5),4):((5,1),5)"));
 }
 
 } // namespace

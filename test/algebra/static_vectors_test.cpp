@@ -6,7 +6,7 @@ namespace fractile::test {
 namespace {
 
 using namespace AscendC::Te;
-using algebra::Operation;
+using algebra::LayoutOp;
 
 template <class Result>
 constexpr bool IsStatic(Result, std::string_view text)
@@ -15,7 +15,7 @@ constexpr bool IsStatic(Result, std::string_view text)
            Is(Result{}, text);
 }
 
-template <Operation Call, class A, class B>
+template <LayoutOp Call, class A, class B>
 constexpr bool Refuses(A, B)
 {
     return algebra::kIsRefused<Call, A, B>;
@@ -67,14 +67,14 @@ static_assert(IsStatic(Composition("((16,8),(32,1)):((32,512),(1,4096))"_s, "2:1
 static_assert(IsStatic(Composition("((12,1),(16,16)):((1,0),(0,0))"_s, "[4:1,32:1]"_s), "(4,32):(1,0)"));
 static_assert(IsStatic(Composition("((2,3,1),8):((8,16,192),1)"_s, "[3:2,8:1]"_s), "(3,8):(16,1)"));
 static_assert(IsStatic(Composition("(32,32):(32,1)"_s, "[16:1,2:16]"_s), "(16,2):(32,16)"));
-static_assert(Refuses<Operation::Composition>("(5,8):(0,1)"_s, "8:3"_s));
-static_assert(Refuses<Operation::Composition>("(3,3):(16,8)"_s, "8:1"_s));
-static_assert(Refuses<Operation::Composition>("(12,1,16):(96,48,3)"_s, "(5,24):(5,3)"_s));
-static_assert(Refuses<Operation::Composition>("(4,16):(4,48)"_s, "(12,8):(1,2)"_s));
-static_assert(Refuses<Operation::Composition>("(8,(2,2)):(1,(9,18))"_s, "12:1"_s));
-static_assert(Refuses<Operation::Composition>("(12,4,16):(5,6,2)"_s, "(4,12):(4,5)"_s));
-static_assert(Refuses<Operation::Composition>("(12,8):(1,32)"_s, "20:1"_s));
-static_assert(Refuses<Operation::Composition>("((8,12),(16,3)):((1,384),(8,128))"_s, "12:1"_s));
+static_assert(Refuses<LayoutOp::Composition>("(5,8):(0,1)"_s, "8:3"_s));
+static_assert(Refuses<LayoutOp::Composition>("(3,3):(16,8)"_s, "8:1"_s));
+static_assert(Refuses<LayoutOp::Composition>("(12,1,16):(96,48,3)"_s, "(5,24):(5,3)"_s));
+static_assert(Refuses<LayoutOp::Composition>("(4,16):(4,48)"_s, "(12,8):(1,2)"_s));
+static_assert(Refuses<LayoutOp::Composition>("(8,(2,2)):(1,(9,18))"_s, "12:1"_s));
+static_assert(Refuses<LayoutOp::Composition>("(12,4,16):(5,6,2)"_s, "(4,12):(4,5)"_s));
+static_assert(Refuses<LayoutOp::Composition>("(12,8):(1,32)"_s, "20:1"_s));
+static_assert(Refuses<LayoutOp::Composition>("((8,12),(16,3)):((1,384),(8,128))"_s, "12:1"_s));
 
 static_assert(IsStatic(Complement("(1,32):(0,16)"_s, Int<1>{}), "(16):(1)"));
 static_assert(IsStatic(Complement("(6,4,1,4):(8,48,1,1)"_s, Int<768>{}), "(2,4):(4,192)"));

@@ -12,7 +12,7 @@ using algebra::IsUnary;
 constexpr int kSeeds = 2 * kLayoutOperations;
 
 template <int Seed>
-constexpr Problem kProblem = Dice(Seed).NextProblem(static_cast<Operation>(Seed % kLayoutOperations));
+constexpr Problem kProblem = Dice(Seed).NextProblem(static_cast<LayoutOp>(Seed % kLayoutOperations));
 
 template <int Seed, Tree Problem::*Operand>
 struct Seeded {
@@ -24,7 +24,7 @@ auto SecondOperand(const Problem& problem)
 {
     if constexpr (IsUnary(kProblem<Seed>.operation)) {
         return algebra::Nothing{};
-    } else if constexpr (kProblem<Seed>.operation == Operation::Complement) {
+    } else if constexpr (kProblem<Seed>.operation == LayoutOp::Complement) {
         return TypedPart<Seeded<Seed, &Problem::b>, RunTime, 0, 0>(problem.b);
     } else {
         return Typed<Seeded<Seed, &Problem::b>, RunTime>(problem.b);
@@ -34,7 +34,7 @@ auto SecondOperand(const Problem& problem)
 template <int Seed, uint64_t RunTime>
 DynamicLayout SolveTyped(const Problem& problem)
 {
-    constexpr Operation operation = kProblem<Seed>.operation;
+    constexpr LayoutOp operation = kProblem<Seed>.operation;
     auto a = Typed<Seeded<Seed, &Problem::a>, RunTime>(problem.a);
     auto b = SecondOperand<Seed, RunTime>(problem);
     using Plan = algebra::Plan<operation, decltype(a), decltype(b)>;
@@ -71,7 +71,7 @@ int CheckForm(const Problem& first, uint64_t runTime, DynamicLayout (*solve)(con
         answered += answer.layout.has_value();
         problem = first;
         Redraw(problem.a, runTime, dice);
-        Redraw(problem.b, first.operation == Operation::Complement ? runTime & 1 : runTime, dice);
+        Redraw(problem.b, first.operation == LayoutOp::Complement ? runTime & 1 : runTime, dice);
     }
     return answered;
 }

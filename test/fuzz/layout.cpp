@@ -10,8 +10,8 @@ using namespace fractile;
 
 namespace {
 
-template <class Operation>
-void Try(const Operation& operation)
+template <class LayoutOp>
+void Try(const LayoutOp& operation)
 try {
     const DynamicLayout result = operation();
     std::ostringstream text;

@@ -53,7 +53,7 @@ constexpr Tree CheckedTree(const char* call, const Tree& tree)
 }
 
 // `b` is empty for a unary operation.
-constexpr Tree EvaluateKnown(Operation operation, const Tree& a, const Tree& b)
+constexpr Tree EvaluateKnown(LayoutOp operation, const Tree& a, const Tree& b)
 {
     Tape tape;
     Tree result{};

@@ -97,7 +97,7 @@ struct MappedBy {
         {
             const algebra::Tree leaves = DynamicLayout(layout_).Mode(static_cast<int>(mode)).Nodes();
             return leaves.count == 1 ? leaves
-                                     : algebra::EvaluateKnown(algebra::Operation::Coalesce, leaves, algebra::Tree{});
+                                     : algebra::EvaluateKnown(algebra::LayoutOp::Coalesce, leaves, algebra::Tree{});
         }
 
         Layout layout_;

@@ -8,12 +8,12 @@
 
 namespace fractile::algebra {
 
-template <Operation Call, class A, class B = Nothing>
+template <LayoutOp Call, class A, class B = Nothing>
 constexpr auto Apply(const A& a, const B& b = {})
 {
     constexpr bool dynamicB = std::is_same_v<B, DynamicLayout> || std::is_same_v<B, DynamicTiler>;
-    constexpr bool needsLayout = Call == Operation::BlockedProduct || Call == Operation::RakedProduct;
-    if constexpr (Call == Operation::Complement && !detail::kIsInteger<B>) {
+    constexpr bool needsLayout = Call == LayoutOp::BlockedProduct || Call == LayoutOp::RakedProduct;
+    if constexpr (Call == LayoutOp::Complement && !detail::kIsInteger<B>) {
         static_assert(detail::kNever<B>, "Complement: the second argument must be an integer");
         return a;
     } else if constexpr (needsLayout && !kIsAnyLayout<B> && !detail::kIsInteger<B>) {
@@ -33,7 +33,7 @@ constexpr auto Apply(const A& a, const B& b = {})
     }
 }
 
-template <Operation Call, class Integer, class Shape, class Stride>
+template <LayoutOp Call, class Integer, class Shape, class Stride>
 constexpr auto Split(Integer index, const Shape& shape, const Stride& stride)
 {
     if constexpr (!detail::kIsInteger<Integer> || !detail::kHoldsIntegers<Shape> || !detail::kHoldsIntegers<Stride> ||
@@ -56,7 +56,7 @@ namespace AscendC::Te {
 template <class A, fractile::algebra::IfLayout<A> = 0>
 constexpr auto Flatten(const A& a)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::Flatten>(a);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::Flatten>(a);
 }
 
 template <class... Entries>
@@ -69,119 +69,119 @@ constexpr auto Flatten(const Std::tuple<Entries...>& entries)
 template <class A, fractile::algebra::IfLayout<A> = 0>
 constexpr auto Coalesce(const A& a)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::Coalesce>(a);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::Coalesce>(a);
 }
 
 // The same set of offsets as A, without its leaves of stride 0.
 template <class A, fractile::algebra::IfLayout<A> = 0>
 constexpr auto Filter(const A& a)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::Filter>(a);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::Filter>(a);
 }
 
 // A(R(i)) = i. For an injective A, Size(R) is the first offset that A misses.
 template <class A, fractile::algebra::IfLayout<A> = 0>
 constexpr auto RightInverse(const A& a)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::RightInverse>(a);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::RightInverse>(a);
 }
 
 // R(A(i)) = i. A must be injective and have a complement.
 template <class A, fractile::algebra::IfLayout<A> = 0>
 constexpr auto LeftInverse(const A& a)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::LeftInverse>(a);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::LeftInverse>(a);
 }
 
 // R strictly increases, and (Filter(A), R) is a bijection onto [0, N) for the least possible N >= bound.
 template <class A, class Bound = _1, fractile::algebra::IfLayout<A> = 0>
 constexpr auto Complement(const A& a, const Bound& bound = {})
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::Complement>(a, bound);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::Complement>(a, bound);
 }
 
 // R(i) = A(B(i)). R has B's shape, with leaves perhaps split.
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto Composition(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::Composition>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::Composition>(a, b);
 }
 
 // Modes (tile, rest), where tile is Composition(A, B); by mode, ((T0,R0),(T1,R1),...). The last tile may overhang A.
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto LogicalDivide(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::LogicalDivide>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::LogicalDivide>(a, b);
 }
 
 // LogicalDivide as ((T0,T1),(R0,R1,...)).
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto ZippedDivide(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::ZippedDivide>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::ZippedDivide>(a, b);
 }
 
 // LogicalDivide as ((T0,T1),R0,R1,...).
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto TiledDivide(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::TiledDivide>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::TiledDivide>(a, b);
 }
 
 // LogicalDivide as (T0,T1,R0,R1,...).
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto FlatDivide(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::FlatDivide>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::FlatDivide>(a, b);
 }
 
 // Modes (A, repeat): Size(B) copies of A, placed as B says. R is injective if A and B are.
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto LogicalProduct(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::LogicalProduct>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::LogicalProduct>(a, b);
 }
 
 // LogicalProduct as ((A0,A1),(R0,R1,...)).
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto ZippedProduct(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::ZippedProduct>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::ZippedProduct>(a, b);
 }
 
 // LogicalProduct as ((A0,A1),R0,R1,...).
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto TiledProduct(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::TiledProduct>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::TiledProduct>(a, b);
 }
 
 // LogicalProduct as ((A0,R0),(A1,R1),...): each copy of A stays one block.
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto BlockedProduct(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::BlockedProduct>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::BlockedProduct>(a, b);
 }
 
 // LogicalProduct as ((R0,A0),(R1,A1),...): the copies of A interleave.
 template <class A, class B, fractile::algebra::IfLayout<A> = 0>
 constexpr auto RakedProduct(const A& a, const B& b)
 {
-    return fractile::algebra::Apply<fractile::algebra::Operation::RakedProduct>(a, b);
+    return fractile::algebra::Apply<fractile::algebra::LayoutOp::RakedProduct>(a, b);
 }
 
 // The coordinate, nested like `shape`, that every layout of that shape maps to the same offset as `index`.
 template <class Integer, class ShapeType>
 constexpr auto Idx2Crd(const Integer& index, const ShapeType& shape)
 {
-    return fractile::algebra::Split<fractile::algebra::Operation::Idx2Crd>(index, shape, shape);
+    return fractile::algebra::Split<fractile::algebra::LayoutOp::Idx2Crd>(index, shape, shape);
 }
 
-// Per leaf, offset / stride % extent. It inverts Crd2Idx for a compact layout.
+// The coordinate c with Crd2Idx(c, shape, stride) = offset. An offset that the layout does not reach is refused.
 template <class Integer, class ShapeType, class StrideType>
 constexpr auto Idx2Crd(const Integer& offset, const ShapeType& shape, const StrideType& stride)
 {
-    return fractile::algebra::Split<fractile::algebra::Operation::Offset2Crd>(offset, shape, stride);
+    return fractile::algebra::Split<fractile::algebra::LayoutOp::Offset2Crd>(offset, shape, stride);
 }
 
 } // namespace AscendC::Te

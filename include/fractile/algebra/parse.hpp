@@ -14,10 +14,7 @@ namespace algebra {
 // Each method reads the whole text, or refuses and points at the column.
 class Parser {
 public:
-    constexpr explicit Parser(std::string_view text)
-        : text_(text.substr(0, 3) == "\xEF\xBB\xBF" ? text.substr(3) : text)
-    {
-    }
+    constexpr explicit Parser(std::string_view text) : text_(text) {}
 
     constexpr Tree Layout()
     {

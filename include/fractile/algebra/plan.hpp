@@ -18,7 +18,7 @@ struct Outcome {
 using Describe = void (*)(Tree& tree, int& inputs);
 
 template <int Room>
-constexpr Outcome<Room> Solve(Operation operation, Describe describeA, Describe describeB)
+constexpr Outcome<Room> Solve(LayoutOp operation, Describe describeA, Describe describeB)
 {
     Tree a{};
     Tree b{};
@@ -36,14 +36,14 @@ constexpr Outcome<Room> Solve(Operation operation, Describe describeA, Describe 
     return outcome;
 }
 
-template <Operation Call, class A, class B>
+template <LayoutOp Call, class A, class B>
 struct Plan {
     static constexpr int inputs = Operand<A>::inputs + Operand<B>::inputs;
     static constexpr auto outcome =
         Solve<(inputs > 0 ? kMaxSteps : 1)>(Call, Operand<A>::Describe, Operand<B>::Describe);
 };
 
-template <Operation Call, class A, class B>
+template <LayoutOp Call, class A, class B>
 inline constexpr bool kIsRefused = Plan<Call, A, B>::outcome.fault.condition != Condition::None;
 
 // The compiler prints the names and values of these template parameters beside the rule. The return type is deduced so
@@ -55,7 +55,7 @@ struct Refusal;
 #define FRACTILE_REFUSAL(name, first, second, rule)                                                                    \
     template <>                                                                                                        \
     struct Refusal<Condition::name> {                                                                                  \
-        template <Operation call, Number first, Number second, bool unmerged>                                          \
+        template <LayoutOp call, Number first, Number second, bool unmerged>                                           \
         static constexpr auto With()                                                                                   \
         {                                                                                                              \
             static_assert(unmerged, "layout algebra: " rule);                                                          \
@@ -199,21 +199,21 @@ struct ResultNode<Plan, Index, std::integer_sequence<int, Modes...>> {
 };
 
 template <class A, class B>
-[[noreturn, gnu::cold, gnu::noinline]] void RefuseTyped(Operation operation, A a, B b, Fault fault)
+[[noreturn, gnu::cold, gnu::noinline]] void RefuseTyped(LayoutOp operation, A a, B b, Fault fault)
 {
     if constexpr (std::is_same_v<B, Nothing>) {
         RefuseCall(NameOf(operation), ShortText(a).Get(), "", fault);
     } else if constexpr (kIsIndex<B>) {
         const ShortText index(b.value);
         RefuseCall(NameOf(operation), index.Get(),
-                   (operation == Operation::Idx2Crd ? ShortText(a.Shape()) : ShortText(a)).Get(), fault);
+                   (operation == LayoutOp::Idx2Crd ? ShortText(a.Shape()) : ShortText(a)).Get(), fault);
     } else {
         RefuseCall(NameOf(operation), ShortText(a).Get(), ShortText(b).Get(), fault);
     }
 }
 
 // The result always has a tuple for its shape. That of Idx2Crd holds the coordinate there.
-template <Operation Call, class A, class B>
+template <LayoutOp Call, class A, class B>
 constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
 {
     using Solved = Plan<Call, A, B>;

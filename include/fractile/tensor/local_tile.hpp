@@ -140,7 +140,7 @@ constexpr auto LocalTile(const TensorType& tensor, const Tiler& tiler, const Coo
                                   detail::TileLayout(tensor.Layout(), tiler, divided));
         } else {
             static_assert(
-                fractile::algebra::kIsRefused<fractile::algebra::Operation::ZippedDivide,
+                fractile::algebra::kIsRefused<fractile::algebra::LayoutOp::ZippedDivide,
                                               typename TensorType::layoutType, Tiler>,
                 "LocalTile: coord must be an integer, or a tuple with one entry for each mode of the grid of tiles");
             return tensor;

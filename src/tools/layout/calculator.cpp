@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cstring>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -17,8 +19,8 @@ namespace {
 
 namespace Te = AscendC::Te;
 using algebra::Kind;
+using algebra::LayoutOp;
 using algebra::Node;
-using algebra::Operation;
 using algebra::Parser;
 using algebra::Tree;
 using Operands = std::vector<std::string>;
@@ -79,20 +81,20 @@ int64_t OffsetAt(const std::string& text, const DynamicLayout& layout, bool boun
     return offset;
 }
 
-template <Operation Call>
+template <LayoutOp Call>
 std::string Unary(const Operands& operands)
 {
     return TextOf(algebra::Apply<Call>(ReadA(operands)));
 }
 
-template <Operation Call>
+template <LayoutOp Call>
 std::string ByTiler(const Operands& operands)
 {
     const DynamicLayout a = ReadA(operands);
     return TextOf(algebra::Apply<Call>(a, ReadTiler("TILER", operands[1])));
 }
 
-template <Operation Call>
+template <LayoutOp Call>
 std::string ByLayout(const Operands& operands)
 {
     const DynamicLayout a = ReadA(operands);
@@ -114,10 +116,10 @@ std::string Idx2Crd(const Operands& operands)
 {
     Tree index{};
     index.AddLeaf(1, ReadInteger("INDEX", operands[0], 0));
-    Operation operation = Operation::Idx2Crd;
+    LayoutOp operation = LayoutOp::Idx2Crd;
     const Tree layout = Parse("SHAPE", operands[1], [&](Parser& parser) {
         const Tree tree = parser.ShapeOrLayout();
-        operation = parser.HadStride() ? Operation::Offset2Crd : Operation::Idx2Crd;
+        operation = parser.HadStride() ? LayoutOp::Offset2Crd : LayoutOp::Idx2Crd;
         return tree;
     });
     return CoordinateText(algebra::EvaluateKnown(operation, layout, index).Root());
@@ -163,22 +165,22 @@ struct Entry {
 };
 
 constexpr Entry kEntries[] = {
-    {"flatten", "A", Unary<Operation::Flatten>},
-    {"coalesce", "A", Unary<Operation::Coalesce>},
-    {"filter", "A", Unary<Operation::Filter>},
-    {"right_inverse", "A", Unary<Operation::RightInverse>},
-    {"left_inverse", "A", Unary<Operation::LeftInverse>},
+    {"flatten", "A", Unary<LayoutOp::Flatten>},
+    {"coalesce", "A", Unary<LayoutOp::Coalesce>},
+    {"filter", "A", Unary<LayoutOp::Filter>},
+    {"right_inverse", "A", Unary<LayoutOp::RightInverse>},
+    {"left_inverse", "A", Unary<LayoutOp::LeftInverse>},
     {"complement", "A [M]", Complement},
-    {"composition", "A TILER", ByTiler<Operation::Composition>},
-    {"logical_divide", "A TILER", ByTiler<Operation::LogicalDivide>},
-    {"zipped_divide", "A TILER", ByTiler<Operation::ZippedDivide>},
-    {"tiled_divide", "A TILER", ByTiler<Operation::TiledDivide>},
-    {"flat_divide", "A TILER", ByTiler<Operation::FlatDivide>},
-    {"logical_product", "A TILER", ByTiler<Operation::LogicalProduct>},
-    {"zipped_product", "A TILER", ByTiler<Operation::ZippedProduct>},
-    {"tiled_product", "A TILER", ByTiler<Operation::TiledProduct>},
-    {"blocked_product", "A B", ByLayout<Operation::BlockedProduct>},
-    {"raked_product", "A B", ByLayout<Operation::RakedProduct>},
+    {"composition", "A TILER", ByTiler<LayoutOp::Composition>},
+    {"logical_divide", "A TILER", ByTiler<LayoutOp::LogicalDivide>},
+    {"zipped_divide", "A TILER", ByTiler<LayoutOp::ZippedDivide>},
+    {"tiled_divide", "A TILER", ByTiler<LayoutOp::TiledDivide>},
+    {"flat_divide", "A TILER", ByTiler<LayoutOp::FlatDivide>},
+    {"logical_product", "A TILER", ByTiler<LayoutOp::LogicalProduct>},
+    {"zipped_product", "A TILER", ByTiler<LayoutOp::ZippedProduct>},
+    {"tiled_product", "A TILER", ByTiler<LayoutOp::TiledProduct>},
+    {"blocked_product", "A B", ByLayout<LayoutOp::BlockedProduct>},
+    {"raked_product", "A B", ByLayout<LayoutOp::RakedProduct>},
     {"local_tile", "A TILER COORD", LocalTile},
     {"local_partition", "A WORKERS WORKER", LocalPartition},
     {"crd2idx", "COORD A", Crd2Idx},
@@ -226,11 +228,13 @@ int64_t Swizzler::operator()(int64_t offset) const
 Swizzler ReadSwizzle(const std::string& role, const std::string& text)
 {
     Swizzler swizzle = {};
-    char commas[2] = {};
-    std::istringstream stream(text);
-    stream >> swizzle.bits >> commas[0] >> swizzle.base >> commas[1] >> swizzle.shift;
-    if (char more = 0; !stream || commas[0] != ',' || commas[1] != ',' || stream >> more) {
-        throw std::invalid_argument(fmt::format("{} got '{}'; it takes three numbers, such as 3,0,3", role, text));
+    const char* next = text.c_str();
+    for (int* number : {&swizzle.bits, &swizzle.base, &swizzle.shift}) {
+        const auto [end, error] = std::from_chars(next + std::strspn(next, " "), text.c_str() + text.size(), *number);
+        next = end + std::strspn(end, " \r");
+        if (error != std::errc{} || *next++ != (number == &swizzle.shift ? '\0' : ',')) {
+            throw std::invalid_argument(fmt::format("{} got '{}'; it takes three numbers, such as 3,0,3", role, text));
+        }
     }
     if (!algebra::IsSwizzle(swizzle.bits, swizzle.base, swizzle.shift)) {
         detail::Refuse("Swizzle<%d,%d,%d>: " FRACTILE_SWIZZLE_RULE, swizzle.bits, swizzle.base, swizzle.shift);

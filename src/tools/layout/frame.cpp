@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -59,6 +60,9 @@ DynamicLayout Frame(const std::string& pattern, size_t c0, Extents extents)
         const size_t rank = kind == Pattern::NC1HWC0 ? 5 : 4;
         if (extents.size() != rank) {
             throw std::invalid_argument(fmt::format("{} takes {} extents, but got {}", *name, rank, extents.size()));
+        }
+        if (c0 != 0 && (rank != 5 || std::cmp_not_equal(c0, extents.back()))) {
+            throw std::invalid_argument(fmt::format("{} takes its extents alone; leave out --dtype and --c0", *name));
         }
         return ImageFrame(extents);
     }

@@ -23,6 +23,10 @@
     X(Complement, stride, span,                                                                                        \
       "there is no complement: each stride must be a multiple of the span of the leaves with smaller strides")         \
     X(Injective, extent, stride, "the layout is not injective: a leaf with an extent above 1 must have a stride")      \
+    X(Offset, offset, cosize,                                                                                          \
+      "the offset must be one that the layout reaches; if its leaves overlap or interleave, every value must also be " \
+      "static")                                                                                                        \
+    X(Search, steps, limit, "the leaves interleave so finely that the search passes its limit")                        \
     X(Nodes, nodes, limit, "the leaves and tuples of a layout must not outnumber the limit")                           \
     X(Steps, steps, limit, "the run-time arithmetic must not outgrow the limit: make more values static")
 
@@ -32,7 +36,7 @@
 
 namespace fractile::algebra {
 
-enum class Operation : uint8_t {
+enum class LayoutOp : uint8_t {
     Flatten,
     Coalesce,
     Filter,
@@ -53,7 +57,7 @@ enum class Operation : uint8_t {
     Offset2Crd, // Idx2Crd with strides
 };
 
-constexpr const char* NameOf(Operation operation)
+constexpr const char* NameOf(LayoutOp operation)
 {
     constexpr const char* kNames[] = {
         "Flatten",       "Coalesce",      "Filter",         "RightInverse", "LeftInverse", "Complement",
@@ -62,8 +66,8 @@ constexpr const char* NameOf(Operation operation)
     return kNames[static_cast<int>(operation)];
 }
 
-constexpr bool IsUnary(Operation operation) { return operation <= Operation::LeftInverse; }
-constexpr bool GivesCoordinate(Operation operation) { return operation >= Operation::Idx2Crd; }
+constexpr bool IsUnary(LayoutOp operation) { return operation <= LayoutOp::LeftInverse; }
+constexpr bool GivesCoordinate(LayoutOp operation) { return operation >= LayoutOp::Idx2Crd; }
 
 enum class Condition : uint8_t {
     None,

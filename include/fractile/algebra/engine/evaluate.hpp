@@ -130,16 +130,59 @@ constexpr void SplitIndex(Tree& result, Tape& tape, const Node* layout, Number i
     result.nodes[result.count - 1].extent = index;
 }
 
-constexpr void SplitOffset(Tree& result, Tape& tape, const Node* layout, Number offset)
+inline constexpr Number kMaxOffsetSearch = 1 << 24;
+
+// The index at which the first `count` leaves give `offset`, or -1. They reach no further than `reach`. Only leaves
+// that overlap or interleave make it try more than one coordinate.
+constexpr Number IndexAt(const WeightedLeaf* leaves, int count, Number offset, Number reach, Number& steps)
 {
-    result.AddCopy(layout);
-    for (int i = 0; i < result.count; ++i) {
-        const Node& leaf = layout[i];
-        if (leaf.kind == Kind::Leaf) {
-            RequireStride(tape, leaf);
-            result.nodes[i].extent = tape.Remainder(tape.Divide(offset, tape.NonZero(leaf.stride)), leaf.extent);
+    if (count == 0 || offset > reach || ++steps > kMaxOffsetSearch) {
+        return offset == 0 ? 0 : -1;
+    }
+    const WeightedLeaf& leaf = leaves[count - 1];
+    const Number below = reach - (leaf.extent - 1) * leaf.stride;
+    Number coordinate = offset / leaf.stride < leaf.extent ? offset / leaf.stride : leaf.extent - 1;
+    for (; coordinate >= 0 && offset - coordinate * leaf.stride <= below && steps <= kMaxOffsetSearch; --coordinate) {
+        const Number index = IndexAt(leaves, count - 1, offset - coordinate * leaf.stride, below, ++steps);
+        if (index >= 0) {
+            return index + coordinate * leaf.weight;
         }
     }
+    return -1;
+}
+
+// Straight-line code cannot search, so there the leaf with the longest stride takes all that it can, and so on down.
+constexpr void SplitOffset(Tree& result, Tape& tape, const Node* layout, Number offset)
+{
+    for (int i = 0; i < layout->span; ++i) {
+        if (layout[i].kind == Kind::Leaf) {
+            RequireStride(tape, layout[i]);
+        }
+    }
+    const SortedLeaves sorted = SortedByStride(tape, layout);
+    const Number cosize = CosizeOf(tape, layout);
+    Number index = 0;
+    Number found = 1;
+    if (IsKnown(offset) && IsKnown(cosize) && IsKnown(SizeOf(tape, layout)) && !tape.Failed()) {
+        Number steps = 0;
+        const Number searched = IndexAt(sorted.leaves, sorted.count, offset, cosize - 1, steps);
+        found = searched >= 0;
+        index = found != 0 ? searched : 0;
+        tape.Require(found != 0 || steps <= kMaxOffsetSearch, Condition::Search, steps, kMaxOffsetSearch);
+    } else {
+        Number left = offset;
+        for (int i = sorted.count - 1; i >= 0; --i) {
+            const WeightedLeaf& leaf = sorted.leaves[i];
+            const Number inert = IsInert(tape, leaf);
+            const Number coordinate = tape.Select(inert, 0, tape.Divide(left, tape.NonZero(leaf.stride)));
+            found = tape.And(found, tape.AtMost(coordinate, tape.Decrement(leaf.extent)));
+            index = tape.Add(index, tape.Multiply(tape.Select(found, coordinate, 0), leaf.weight));
+            left = tape.Select(inert, left, tape.Remainder(left, tape.NonZero(leaf.stride)));
+        }
+        found = tape.And(found, tape.Equal(left, 0));
+    }
+    tape.Require(found, Condition::Offset, offset, cosize);
+    SplitIndex(result, tape, layout, index);
 }
 
 constexpr void RequireValid(Tape& tape, const Tree& operand)
@@ -163,33 +206,33 @@ constexpr void RequireNoOverflow(Tape& tape, const Node* layout)
     CosizeOf(tape, layout);
 }
 
-constexpr void Dispatch(Tree& result, Tape& tape, Operation operation, const Node* a, const Node* b)
+constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp operation, const Node* a, const Node* b)
 {
     switch (operation) {
-    case Operation::Flatten: return result.AddFlat(LeavesOf(a));
-    case Operation::Coalesce: return result.AddFlat(Coalesced(tape, LeavesOf(a)));
-    case Operation::Filter: return Filter(result, tape, a);
-    case Operation::RightInverse: return RightInverse(result, tape, a);
-    case Operation::LeftInverse: return LeftInverse(result, tape, a);
-    case Operation::Complement: return Complement(result, tape, a, b->extent);
-    case Operation::Composition: return ApplyTiler(result, tape, Compose, a, b);
-    case Operation::LogicalDivide: return ApplyTiler(result, tape, Divide, a, b);
-    case Operation::ZippedDivide: return Regroup(result, tape, Divide, a, b, 2);
-    case Operation::TiledDivide: return Regroup(result, tape, Divide, a, b, 1);
-    case Operation::FlatDivide: return Regroup(result, tape, Divide, a, b, 0);
-    case Operation::LogicalProduct: return ApplyTiler(result, tape, Multiply, a, b);
-    case Operation::ZippedProduct: return Regroup(result, tape, Multiply, a, b, 2);
-    case Operation::TiledProduct: return Regroup(result, tape, Multiply, a, b, 1);
-    case Operation::BlockedProduct: return Interleave(result, tape, a, b, true);
-    case Operation::RakedProduct: return Interleave(result, tape, a, b, false);
-    case Operation::Idx2Crd: return SplitIndex(result, tape, a, b->stride);
-    case Operation::Offset2Crd: return SplitOffset(result, tape, a, b->stride);
+    case LayoutOp::Flatten: return result.AddFlat(LeavesOf(a));
+    case LayoutOp::Coalesce: return result.AddFlat(Coalesced(tape, LeavesOf(a)));
+    case LayoutOp::Filter: return Filter(result, tape, a);
+    case LayoutOp::RightInverse: return RightInverse(result, tape, a);
+    case LayoutOp::LeftInverse: return LeftInverse(result, tape, a);
+    case LayoutOp::Complement: return Complement(result, tape, a, b->extent);
+    case LayoutOp::Composition: return ApplyTiler(result, tape, Compose, a, b);
+    case LayoutOp::LogicalDivide: return ApplyTiler(result, tape, Divide, a, b);
+    case LayoutOp::ZippedDivide: return Regroup(result, tape, Divide, a, b, 2);
+    case LayoutOp::TiledDivide: return Regroup(result, tape, Divide, a, b, 1);
+    case LayoutOp::FlatDivide: return Regroup(result, tape, Divide, a, b, 0);
+    case LayoutOp::LogicalProduct: return ApplyTiler(result, tape, Multiply, a, b);
+    case LayoutOp::ZippedProduct: return Regroup(result, tape, Multiply, a, b, 2);
+    case LayoutOp::TiledProduct: return Regroup(result, tape, Multiply, a, b, 1);
+    case LayoutOp::BlockedProduct: return Interleave(result, tape, a, b, true);
+    case LayoutOp::RakedProduct: return Interleave(result, tape, a, b, false);
+    case LayoutOp::Idx2Crd: return SplitIndex(result, tape, a, b->stride);
+    case LayoutOp::Offset2Crd: return SplitOffset(result, tape, a, b->stride);
     }
 }
 
 // The bound of a complement comes as the leaf `bound:1`, and an index as `1:index`. A unary operation has an empty b.
 // The result means nothing if the tape has failed.
-constexpr void Evaluate(Tree& result, Tape& tape, Operation operation, const Tree& a, const Tree& b)
+constexpr void Evaluate(Tree& result, Tape& tape, LayoutOp operation, const Tree& a, const Tree& b)
 {
     RequireValid(tape, a);
     RequireValid(tape, b);
