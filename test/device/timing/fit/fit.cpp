@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include <Eigen/Cholesky>
 #include <fmt/format.h>
 
 #include "device/timing/fit/published_runs.hpp"
@@ -14,11 +15,11 @@ namespace {
 
 constexpr std::array kFields = {&FittedSpeeds::start,    &FittedSpeeds::issue,   &FittedSpeeds::library,
                                 &FittedSpeeds::transfer, &FittedSpeeds::request, &FittedSpeeds::miss};
-constexpr size_t kCount = kFields.size();
-using Constants = std::array<double, kCount>;
+constexpr int kCount = kFields.size();
+using Constants = Eigen::Array<double, kCount, 1>;
 
 // Every fit starts from these orders of magnitude, and a constant that its rows say nothing about stays there.
-constexpr Constants kGuess = {1650, 4, 16, 64, 2, 4};
+const Constants kGuess{1650, 4, 16, 64, 2, 4};
 constexpr double kWeightOfGuess = 0.003;
 
 // A row's duration, then its times in the scalar unit and in MTE2, where a `full` row gives them.
@@ -46,7 +47,7 @@ public:
     Figures At(const Constants& constants) const
     {
         Speeds speeds = SpeedsOf(recording_.grid.architecture);
-        for (size_t index = 0; index < kCount; ++index) {
+        for (int index = 0; index < kCount; ++index) {
             speeds.fitted.*kFields[index] = constants[index];
         }
         const timing::Estimate estimate = timing::Summarise(recording_, timing::Replay(recording_, speeds));
@@ -59,7 +60,7 @@ public:
     {
         const auto distance = [&](const Tangent& tangent) {
             double farthest = 0;
-            for (size_t index = 0; index < kCount; ++index) {
+            for (int index = 0; index < kCount; ++index) {
                 const double change = (constants[index] - tangent.at[index]) * tangent.slopes[index][0];
                 const double ratio = std::abs(std::log(constants[index] / tangent.at[index]));
                 farthest = std::max({farthest, std::abs(change / tangent.figures[0]) / 0.1, ratio / 1.0});
@@ -77,7 +78,7 @@ private:
     Tangent TangentAt(const Constants& constants) const
     {
         Tangent tangent = {constants, At(constants), {}};
-        for (size_t index = 0; index < kCount; ++index) {
+        for (int index = 0; index < kCount; ++index) {
             Constants moved = constants;
             moved[index] *= 1.1;
             const Figures figures = At(moved);
@@ -94,39 +95,17 @@ private:
 };
 
 // Weighted least squares, by the normal equations.
-class LeastSquares {
-public:
+struct LeastSquares {
     void Add(const Constants& gradient, double residual, double weight)
     {
-        for (size_t row = 0; row < kCount; ++row) {
-            for (size_t column = 0; column < kCount; ++column) {
-                matrix_[row][column] += weight * gradient[row] * gradient[column];
-            }
-            sums_[row] -= weight * gradient[row] * residual;
-        }
+        matrix += weight * gradient.matrix() * gradient.matrix().transpose();
+        sums -= weight * residual * gradient;
     }
 
-    Constants Solve()
-    {
-        for (size_t pivot = 0; pivot < kCount; ++pivot) {
-            for (size_t row = 0; row < kCount; ++row) {
-                const double factor = row == pivot ? 0 : matrix_[row][pivot] / matrix_[pivot][pivot];
-                for (size_t column = 0; column < kCount; ++column) {
-                    matrix_[row][column] -= factor * matrix_[pivot][column];
-                }
-                sums_[row] -= factor * sums_[pivot];
-            }
-        }
-        Constants solution;
-        for (size_t index = 0; index < kCount; ++index) {
-            solution[index] = sums_[index] / matrix_[index][index];
-        }
-        return solution;
-    }
+    Constants Solve() const { return matrix.ldlt().solve(sums.matrix()); }
 
-private:
-    std::array<Constants, kCount> matrix_ = {};
-    Constants sums_ = {};
+    Eigen::Matrix<double, kCount, kCount> matrix = decltype(matrix)::Zero();
+    Constants sums = Constants::Zero();
 };
 
 void AddRow(LeastSquares& system, Response& response, const Constants& constants)
@@ -138,11 +117,11 @@ void AddRow(LeastSquares& system, Response& response, const Constants& constants
             continue;
         }
         double modelled = tangent.figures[figure];
-        for (size_t index = 0; index < kCount; ++index) {
+        for (int index = 0; index < kCount; ++index) {
             modelled += tangent.slopes[index][figure] * (constants[index] - tangent.at[index]);
         }
         Constants gradient;
-        for (size_t index = 0; index < kCount; ++index) {
+        for (int index = 0; index < kCount; ++index) {
             gradient[index] = tangent.slopes[index][figure] * constants[index] / modelled;
         }
         const double error = std::log(modelled / published);
@@ -157,20 +136,14 @@ Constants Fit(std::vector<Response>& responses, const std::string& pageLeftOut)
     Constants constants = kGuess;
     for (int round = 0; round < kRounds; ++round) {
         LeastSquares system;
-        for (size_t index = 0; index < kCount; ++index) {
-            Constants unit = {};
-            unit[index] = 1;
-            system.Add(unit, std::log(constants[index] / kGuess[index]), kWeightOfGuess);
-        }
+        system.matrix.diagonal().fill(kWeightOfGuess);
+        system.sums = -kWeightOfGuess * (constants / kGuess).log();
         for (Response& response : responses) {
             if (response.run.Text("source") != pageLeftOut) {
                 AddRow(system, response, constants);
             }
         }
-        const Constants step = system.Solve();
-        for (size_t index = 0; index < kCount; ++index) {
-            constants[index] *= std::exp(std::clamp(step[index], -1.0, 1.0) / 2);
-        }
+        constants *= (system.Solve().max(-1).min(1) / 2).exp();
     }
     return constants;
 }
