@@ -5,6 +5,7 @@ library_sources += files(
   'memory_calls.cpp',
   'platform.cpp',
   'program.cpp',
+  'record.cpp',
   'streams.cpp',
   'submit.cpp',
 )

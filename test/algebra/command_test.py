@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """`fractile layout`, as a user runs it."""
 import csv
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,8 @@ FRACTILE, DATA = sys.argv[1:3]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def layout(*words):
-    return subprocess.run([FRACTILE, "layout", *words], capture_output=True, text=True, check=False)
+def layout(*words, **more):
+    return subprocess.run([FRACTILE, "layout", *words], capture_output=True, text=True, check=False, **more)
 
 
 def vectors(name):
@@ -49,7 +50,8 @@ class Command(unittest.TestCase):
             ("local_partition (8,6):(6,1) (2,3):(4,1) 4", "error"),
             ("crd2idx (5,7) ((2,3),(4,5)):((1,8),(2,24))", "47"),
             ("crd2idx (1,1,1) (2,3):(1,2)", "error"),
-            ("idx2crd 7 (2,(3,4))", "(1,(0,1))"),
+            ("idx2crd 7 (2,(3,4))", "(1,(0,1))"), ("idx2crd 10 (4,8):(10,1)", "(1,0)"),
+            ("idx2crd 9 (4,8):(10,1)", "error"), ("idx2crd 32 (4,8):(8,1)", "error"),
             ("swizzle 2,0,2 13", "14"), ("swizzle 2,0,-2 1", "5"), ("swizzle 3,0,2 1", "error"),
             ("rank (2,(3,4)):(1,(2,6))", "2"), ("size (2,3):(4,1)", "6"), ("cosize (2,3):(4,1)", "7"),
             ("is_injective (2,3):(4,1)", "true"), ("is_compact (2,3):(4,1)", "false"),
@@ -68,8 +70,10 @@ class Command(unittest.TestCase):
                            ("swizzle 1,2 3", "three numbers"), ("frame XY 1 1", "NZ, ZN"),
                            ("frame NZ 0 1", "got '0'"), ("frame NZ 1 1 --dtype fp17", "fp32, fp16"),
                            ("frame NZ 1 1 1 1", "got 4 extents"), ("frame NCHW 1 1", "takes 4 extents"),
-                           ("frame NZ 1 1 --dtype fp16 --c0 8", "give one"), ("show <b>:1", "LAYOUT, column 1"),
+                           ("frame NZ 1 1 --dtype fp16 --c0 8", "excludes"), ("show <b>:1", "LAYOUT, column 1"),
                            ("show (1000000,1000000):(1,1)", "at most 65536 cells"),
+                           ("frame NCHW 1 2 3 4 --c0 8", "leave out"), ("size 4:1 show 4:1", "only one"),
+                           ("show 4:1 --tile 2 --tile 4", "--tile"), ("show 4:1 --svg= 4:1", "--svg got ''"),
                            ("show 4:1 --color pink", "always or never"), ("show 4:1 --svg missing/a.svg", "missing")):
             done = layout(*line.split())
             self.assertEqual((done.returncode, done.stdout), (2, ""), line)
@@ -86,6 +90,14 @@ class Command(unittest.TestCase):
                           "  +---------------+-------+"])
         self.assertIn("1 | 3 2 |", layout("show", "(2,2):(2,1)", "--swizzle", "1,0,1").stdout)
         self.assertIn("\x1b[", layout("show", "4:1", "--color", "always").stdout)
+
+    def test_a_picture_that_does_not_fit_leaves_the_old_file(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "picture.svg"
+            path.write_text("old")
+            done = layout("show", "(64,64):(64,1)", "--svg", path, restore_signals=False,
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192)))
+            self.assertEqual((done.returncode, [file.read_text() for file in path.parent.iterdir()]), (2, ["old"]))
 
     def test_svg_has_each_offset_and_colours_interleaved_tiles(self):
         with tempfile.TemporaryDirectory() as folder:

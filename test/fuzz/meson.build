@@ -3,7 +3,6 @@ fuzz_targets = {
   'rewriter': declare_dependency(sources: rewriter_sources),
   'layout': declare_dependency(include_directories: public_includes),
   'tiling': tools_dep,
-  'tuner': tools_dep,
   'instructions': fractile_dep,
 }
 

@@ -30,7 +30,7 @@ Options OptionsOfLaunch(const Options& ofDevice)
 std::unique_ptr<timing::Recording> StartRecording(const units::Grid& grid, const Options& options)
 {
     if (const timing::RecordingRequest* request = timing::CurrentRecordingRequest()) {
-        return std::make_unique<timing::Recording>(grid, request->detail);
+        return std::make_unique<timing::Recording>(grid, request->detail, request->mostEvents);
     }
     const Detail detail = options.profile || options.traceFile != nullptr ? Detail::WithOrigins : Detail::TimeOnly;
     return options.Estimates() ? std::make_unique<timing::Recording>(grid, detail) : nullptr;

@@ -1,28 +1,10 @@
-// Sums a schedule up, and records launches for the tuner and the planner.
+// Sums a schedule up.
 #include "device/timing/estimate.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-#include <utility>
-
-#include <fractile/runtime/acl.hpp>
-#include <fractile/runtime/findings.hpp>
 
 namespace fractile::timing {
 namespace {
-
-thread_local RecordingRequest* currentRequest = nullptr;
-
-class RecordingScope {
-public:
-    explicit RecordingScope(RecordingRequest& request) : outer_(std::exchange(currentRequest, &request)) {}
-    RecordingScope(const RecordingScope&) = delete;
-    RecordingScope& operator=(const RecordingScope&) = delete;
-    ~RecordingScope() { currentRequest = outer_; }
-
-private:
-    RecordingRequest* outer_;
-};
 
 CoreTimes TimesOf(CoreKind kind, const units::Grid& grid, const Schedule& schedule)
 {
@@ -50,7 +32,7 @@ Estimate Summarise(const Recording& recording, const Schedule& schedule)
     const PublishedSpeeds& speeds = SpeedsOf(chip).published;
     double cyclesAtPeak = 0;
     for (const CoreRecording& core : recording.cores) {
-        cyclesAtPeak += core.cyclesAtPeak;
+        cyclesAtPeak += core.cyclesAtPeak * core.Scale();
     }
     const double time = schedule.microseconds;
     return {.microseconds = time,
@@ -67,19 +49,10 @@ Estimate EstimateOf(const Recording& recording)
     return Summarise(recording, Replay(recording, SpeedsOf(recording.grid.architecture)));
 }
 
-Recording Record(const std::function<void()>& launch, Recording::Detail detail)
+RecordingRequest*& CurrentRecordingRequest()
 {
-    RecordingRequest request = {detail};
-    const RecordingScope scope(request);
-    const FindingCapture capture;
-    launch();
-    aclrtSynchronizeStream(nullptr);
-    if (!request.recording || std::ranges::count(capture.Findings(), Severity::Error, &Finding::severity) != 0) {
-        throw std::runtime_error("the kernel cannot be timed:\n" + capture.Text());
-    }
-    return std::move(*request.recording);
+    thread_local RecordingRequest* request = nullptr;
+    return request;
 }
-
-RecordingRequest* CurrentRecordingRequest() { return currentRequest; }
 
 } // namespace fractile::timing

@@ -1,7 +1,6 @@
-// The figures of one launch, and a way to get them without printing anything.
+// The figures of one launch.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "device/timing/replay.hpp"
@@ -34,19 +33,13 @@ Estimate Summarise(const Recording& recording, const Schedule& schedule);
 // Replays with the constants of the architecture table.
 Estimate EstimateOf(const Recording& recording);
 
-// The most that a command records of one product. Each costs some 600 bytes, with the instructions round it.
-inline constexpr double kMostMmads = 6e6;
-
-// Runs the scalar code of the one launch that `launch` makes, with no arithmetic, no race check and no output.
-// Throws with the findings if the kernel has an error. Several threads may call this at once.
-Recording Record(const std::function<void()>& launch, Recording::Detail detail = Recording::Detail::TimeOnly);
-
 struct RecordingRequest {
-    Recording::Detail detail;
+    Recording::Detail detail = Recording::Detail::TimeOnly;
+    size_t mostEvents = size_t{1} << 23; // about 400 MB
     std::optional<Recording> recording = {};
 };
 
 // Where a launch of this thread leaves its recording; null outside Record.
-RecordingRequest* CurrentRecordingRequest();
+RecordingRequest*& CurrentRecordingRequest();
 
 } // namespace fractile::timing

@@ -60,6 +60,11 @@ void DescribeData(Event& event, CoreRecording& core, const units::Operation& ope
 void Recording::Add(uint32_t core, const units::Operation& operation, const units::Footprint* footprint)
 {
     CoreRecording& recorded = cores[core];
+    if (recorded.events.size() == mostOfCore_) {
+        ++recorded.eventsLeftOut;
+        recorded.scalarAccesses = 0;
+        return;
+    }
     const auto index = static_cast<uint32_t>(recorded.events.size());
     Event& event = recorded.events.emplace_back();
     event.pipe = operation.pipe;
@@ -85,6 +90,9 @@ void Recording::Add(uint32_t core, const units::Operation& operation, const unit
 void Recording::AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent)
 {
     CoreRecording& recorded = cores[core];
+    if (std::max(event, awaitedEvent) >= mostOfCore_) {
+        return;
+    }
     const uint32_t next = std::exchange(recorded.events[event].firstWait, recorded.waits.size());
     recorded.waits.push_back({awaitedCore, awaitedEvent, next});
 }

@@ -66,6 +66,10 @@ struct CoreRecording {
     std::array<uint32_t, kPipeCount> lastOnPipe;
     uint32_t scalarAccesses = 0; // since the last event
     double cyclesAtPeak = 0;     // of its products, if they had no padding and no start-up
+    uint64_t eventsLeftOut = 0;  // after the last one that there was room for
+
+    // From the recorded part of the core's work to all of it.
+    double Scale() const { return eventsLeftOut == 0 ? 1 : 1 + static_cast<double>(eventsLeftOut) / events.size(); }
 };
 
 // Cores may add to it at the same time, each for itself.
@@ -73,8 +77,9 @@ class Recording {
 public:
     enum class Detail : uint8_t { TimeOnly, WithOrigins };
 
-    Recording(const units::Grid& launchGrid, Detail detail)
-        : grid(launchGrid), cores(launchGrid.Cores()), detail_(detail)
+    // The blocks share `mostEvents` equally. A core that has filled its share only counts the rest.
+    Recording(const units::Grid& launchGrid, Detail detail, size_t mostEvents = SIZE_MAX)
+        : grid(launchGrid), cores(launchGrid.Cores()), detail_(detail), mostOfCore_(mostEvents / launchGrid.blocks)
     {
     }
 
@@ -90,6 +95,7 @@ public:
 
 private:
     Detail detail_;
+    size_t mostOfCore_;
 };
 
 } // namespace fractile::timing

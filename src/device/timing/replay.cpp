@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <span>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
@@ -94,7 +95,14 @@ public:
             end = std::max(end, lane.freeAt);
         }
         schedule_.microseconds = end / published_.cyclesPerMicrosecond + published_.completionMicroseconds;
-        schedule_.traffic = memory_.TrafficSoFar();
+        double recordedTransfers = 0;
+        double transfers = 0;
+        for (const CoreRecording& core : recording_.cores) {
+            recordedTransfers += core.transfers.size();
+            transfers += core.transfers.size() * core.Scale();
+        }
+        const double scale = transfers / std::max(recordedTransfers, 1.0);
+        schedule_.traffic = {memory_.TrafficSoFar().l2Bytes * scale, memory_.TrafficSoFar().gmBytes * scale};
         return std::move(schedule_);
     }
 
@@ -327,12 +335,26 @@ private:
         core.listeners.clear();
     }
 
+    // Events that were left out go at the pace of the later half of those recorded, which is past the start-up.
+    void Extrapolate(Core& core)
+    {
+        const CoreRecording& recorded = recording_.cores[core.index];
+        if (recorded.eventsLeftOut != 0) {
+            const uint32_t half = core.count / 2;
+            const double middle = std::ranges::max(std::span(core.spans, half), {}, &Span::end).end;
+            double& end = core.schedule->life.end;
+            end += (end - middle) / (core.count - half) * recorded.eventsLeftOut;
+            std::ranges::for_each(core.schedule->busy, [&](double& busy) { busy *= recorded.Scale(); });
+        }
+    }
+
     void Retire(Core& core)
     {
         const double lastAccesses = fitted_.issue * recording_.cores[core.index].scalarAccesses;
         core.schedule->busy[kScalar] += lastAccesses;
         Span& life = core.schedule->life;
         life.end = std::max({life.end, core.clock + lastAccesses, IdleAt(core)});
+        Extrapolate(core);
         core.live = false;
         Lane& lane = lanes_[core.schedule->lane];
         lane.freeAt = std::max(lane.freeAt, life.end);

@@ -1,12 +1,10 @@
 // `fractile layout`: evaluates the algebra, prints frames and draws layouts.
-#include <stdexcept>
-
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <fractile/arch/hardware.hpp>
 #include <fractile/numeric/data_type.hpp>
 
+#include "device/report/output_file.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/driver/files.hpp"
 #include "tools/layout/calculator.hpp"
@@ -16,51 +14,30 @@
 namespace fractile::cli {
 namespace {
 
-constexpr const char* kOperands[] = {"A", "B", "C"};
-constexpr const char* kExtents[] = {"EXTENT1", "EXTENT2", "EXTENT3", "EXTENT4", "EXTENT5"};
+struct ShowOptions {
+    std::string layout;
+    std::optional<std::string> tiler;
+    std::optional<std::string> swizzle;
+    std::string svg;
+    bool coloured = isatty(STDOUT_FILENO) == 1 && driver::Variable("NO_COLOR").empty();
+};
 
-void Evaluate(const Arguments& arguments)
+void Show(const ShowOptions& options)
 {
-    if (!arguments.Has("OP")) {
-        throw std::invalid_argument("layout needs an operation, `show` or `frame`; see `fractile layout --help`");
-    }
-    std::vector<std::string> operands;
-    for (const char* name : kOperands) {
-        if (arguments.Has(name)) {
-            operands.push_back(arguments.Text(name));
-        }
-    }
-    fmt::print("{}\n", layout::Calculate(arguments.Text("OP"), operands));
-}
-
-bool IsColoured(const Arguments& arguments)
-{
-    const std::string when = arguments.Text("--color", "auto");
-    if (when != "auto" && when != "always" && when != "never") {
-        throw std::invalid_argument(fmt::format("--color got '{}'; it takes auto, always or never", when));
-    }
-    return when == "always" || (when == "auto" && isatty(STDOUT_FILENO) == 1 && driver::Variable("NO_COLOR").empty());
-}
-
-void Show(const Arguments& arguments)
-{
-    const DynamicLayout shown = layout::ReadLayout("LAYOUT", arguments.Text("LAYOUT"));
-    std::optional<DynamicTiler> tiler;
-    if (arguments.Has("--tile")) {
-        tiler = layout::ReadTiler("--tile", arguments.Text("--tile"));
-    }
-    layout::Picture picture = layout::MakePicture(shown, tiler);
-    if (arguments.Has("--swizzle")) {
-        const layout::Swizzler swizzle = layout::ReadSwizzle("--swizzle", arguments.Text("--swizzle"));
+    const DynamicLayout shown = layout::ReadLayout("LAYOUT", options.layout);
+    layout::Picture picture = layout::MakePicture(
+        shown, options.tiler ? std::optional(layout::ReadTiler("--tile", *options.tiler)) : std::nullopt);
+    if (options.swizzle) {
+        const layout::Swizzler swizzle = layout::ReadSwizzle("--swizzle", *options.swizzle);
         picture.title = fmt::format("Swizzle({},{},{}) o {}", swizzle.bits, swizzle.base, swizzle.shift, picture.title);
         for (layout::Cell& cell : picture.cells) {
             cell.offset = swizzle(cell.offset);
         }
     }
-    if (arguments.Has("--svg")) {
-        driver::WriteFile(arguments.Text("--svg"), layout::DrawSvg(picture));
+    if (options.svg.empty()) {
+        fmt::print("{}", layout::DrawForTerminal(picture, options.coloured));
     } else {
-        fmt::print("{}", layout::DrawForTerminal(picture, IsColoured(arguments)));
+        report::WriteFileAtomically(options.svg, layout::DrawSvg(picture));
     }
 }
 
@@ -79,80 +56,101 @@ uint32_t BitsOfType(const std::string& name)
             return type.bits;
         }
     }
-    throw std::invalid_argument(fmt::format("--dtype got '{}'; it takes one of {}, or a type as a kernel spells it",
-                                            name, fmt::join(words, ", ")));
+    Refuse("--dtype", name, fmt::format("one of {}, or a type as a kernel spells it", fmt::join(words, ", ")));
 }
 
-void Frame(const Arguments& arguments)
+template <class Work>
+void RunReportingRefusals(CLI::App& command, Work work)
 {
-    if (arguments.Has("--dtype") && arguments.Has("--c0")) {
-        throw std::invalid_argument("--dtype and --c0 both set C0; give one of them");
-    }
-    const int64_t c0 = arguments.Has("--dtype") ? kLineBytes * 8 / BitsOfType(arguments.Text("--dtype"))
-                                                : arguments.Integer("--c0", 1, INT32_MAX);
-    std::vector<int64_t> extents;
-    for (const char* name : kExtents) {
-        if (arguments.Has(name)) {
-            extents.push_back(arguments.Integer(name, 1, INT64_MAX));
+    command.callback([work] {
+        try {
+            work();
+        } catch (const LayoutError& refusal) {
+            fmt::print(stderr, "fractile: error: {}\n", refusal.what());
+            throw CLI::RuntimeError(kExitFinding);
         }
-    }
-    fmt::print("{}\n", layout::TextOf(layout::Frame(arguments.Text("PATTERN"), c0, extents)));
+    });
 }
 
-template <void (*Run)(const Arguments&)>
-int ReportingRefusals(const Arguments& arguments)
-try {
-    Run(arguments);
-    return 0;
-} catch (const LayoutError& refusal) {
-    fmt::print(stderr, "fractile: error: {}\n", refusal.what());
-    return kExitFinding;
-}
-
-Command ShowCommand()
+void AddShow(CLI::App& parent)
 {
-    return {.name = "show",
-            .summary = "Draw a layout's offsets as a grid: mode 0 down, the others across",
-            .examples = {"fractile layout show '((2,2),(4,2)):((4,8),(1,16))'",
-                         "fractile layout show \"$(fractile layout frame NZ 32 48)\" --tile '(32,16)' --svg nz.svg"},
-            .parameters = {{"LAYOUT", "Such as (4,8):(8,1)", "", Presence::Required},
-                           {"--svg", "Write an SVG picture instead", "FILE"},
-                           {"--tile", "Mark the tiles of a shape such as (2,4), or of any tiler", "TILER"},
-                           {"--swizzle", "Pass each offset through Swizzle<B,M,S>", "B,M,S"},
-                           {"--color", "auto (the default), always or never", "WHEN"}},
-            .run = ReportingRefusals<Show>};
+    const auto options = std::make_shared<ShowOptions>();
+    CLI::App& command =
+        *parent.add_subcommand("show", "Draw a layout's offsets as a grid: mode 0 down, the others across");
+    command.footer(Examples({"layout show '((2,2),(4,2)):((4,8),(1,16))'",
+                             "layout show \"$(fractile layout frame NZ 32 48)\" --tile '(32,16)' --svg nz.svg"}));
+    command.add_option("LAYOUT", options->layout, "Such as (4,8):(8,1)")->type_name("")->required();
+    AddPath(command, "--svg", "FILE", options->svg, "Write an SVG picture instead");
+    AddOption(command, "--tile", "TILER", "Mark the tiles of a shape such as (2,4), or of any tiler",
+              [options](const std::string& text) { options->tiler = text; });
+    AddOption(command, "--swizzle", "B,M,S", "Pass each offset through Swizzle<B,M,S>",
+              [options](const std::string& text) { options->swizzle = text; });
+    AddOption(command, "--color", "WHEN", "auto (the default), always or never", [options](const std::string& when) {
+        if (when != "auto" && when != "always" && when != "never") {
+            Refuse("--color", when, "auto, always or never");
+        }
+        options->coloured = when == "auto" ? options->coloured : when == "always";
+    })->excludes("--svg");
+    RunReportingRefusals(command, [options] { Show(*options); });
 }
 
-Command FrameCommand()
+void AddFrame(CLI::App& parent)
 {
-    return {.name = "frame",
-            .summary = "Print the layout that MakeFrameLayout gives",
-            .examples = {"fractile layout frame NZ 33 40 --dtype fp16", "fractile layout frame ZN 4 64 64 --c0 32"},
-            .parameters = {{"PATTERN", "Such as NZ, ZN, ND or NC1HWC0", "", Presence::Required},
-                           {kExtents[0], "Rows; of three extents, batches", "", Presence::Required},
-                           {kExtents[1], "Columns; of three extents, rows", "", Presence::Required},
-                           {kExtents[2], "Of three extents, columns"},
-                           {kExtents[3], "For an image pattern"},
-                           {kExtents[4], "For NC1HWC0"},
-                           {"--dtype", "Take C0 from an element type, such as fp16 or int8", "TYPE"},
-                           {"--c0", "The elements in one line of a fractal (default: the pattern's)", "N"}},
-            .run = ReportingRefusals<Frame>};
+    struct FrameOptions {
+        std::string pattern;
+        Words extents;
+        size_t c0 = 0;
+    };
+    const auto options = std::make_shared<FrameOptions>();
+    CLI::App& command = *parent.add_subcommand("frame", "Print the layout that MakeFrameLayout gives");
+    command.footer(Examples({"layout frame NZ 33 40 --dtype fp16", "layout frame ZN 4 64 64 --c0 32"}));
+    command.add_option("PATTERN", options->pattern, "Such as NZ, ZN, ND or NC1HWC0")->type_name("")->required();
+    command.add_option("EXTENTS", options->extents, "[BATCHES] ROWS COLUMNS, or those of an image")
+        ->type_name("")
+        ->required();
+    AddOption(command, "--dtype", "TYPE", "Take C0 from an element type, such as fp16 or int8",
+              [options](const std::string& name) { options->c0 = kLineBytes * 8 / BitsOfType(name); });
+    AddInteger(command, "--c0", options->c0, 1, INT32_MAX,
+               "The elements in one line of a fractal (default: the pattern's)")
+        ->excludes("--dtype");
+    RunReportingRefusals(command, [options] {
+        std::vector<int64_t> extents(options->extents.size());
+        std::ranges::transform(options->extents, extents.begin(),
+                               [](const std::string& text) { return IntegerFrom("EXTENTS", text, 1, INT64_MAX); });
+        fmt::print("{}\n", layout::TextOf(layout::Frame(options->pattern, options->c0, extents)));
+    });
 }
 
 } // namespace
 
-Command LayoutCommand()
+void AddLayout(CLI::App& root)
 {
-    return {.name = "layout",
-            .summary = "Evaluate the layout algebra, print frames and draw layouts",
-            .examples = {"fractile layout zipped_divide '(8,6):(6,1)' '(4,2)'", "fractile layout complement 4:2 24",
-                         "fractile layout show '(4,8):(8,1)' --tile '(2,4)'"},
-            .parameters = {{"OP", "One of these, with its operands:" + layout::ListOperations()},
-                           {kOperands[0], "The first operand. A layout is SHAPE:STRIDE, such as (2,(3,4)):(1,(2,6))"},
-                           {kOperands[1], "The second. A tiler is a layout, a shape, or a list such as [4:1,8:2]"},
-                           {kOperands[2], "The third"}},
-            .run = ReportingRefusals<Evaluate>,
-            .subcommands = {ShowCommand(), FrameCommand()}};
+    CLI::App& command = *root.add_subcommand("layout", "Evaluate the layout algebra, print frames and draw layouts");
+    command.footer(Examples({"layout zipped_divide '(8,6):(6,1)' '(4,2)'", "layout complement 4:2 24",
+                             "layout show '(4,8):(8,1)' --tile '(2,4)'"}));
+    // One option for each word, since CLI11 would split a list's [4:1,8:2] at its comma.
+    const auto words = std::make_shared<Words>();
+    const auto add = [words](const std::string& word) { words->push_back(word); };
+    AddOption(command, "OP", "", ("One of these, with its operands:" + layout::ListOperations()).c_str(), add);
+    AddOption(command, "A", "", "The first operand. A layout is SHAPE:STRIDE, such as (2,(3,4)):(1,(2,6))", add);
+    AddOption(command, "B", "", "The second. A tiler is a layout, a shape, or a list such as [4:1,8:2]", add);
+    AddOption(command, "C", "", "The third", add);
+    AddShow(command);
+    AddFrame(command);
+    for (CLI::App* subcommand : command.get_subcommands(std::function<bool(CLI::App*)>())) {
+        subcommand->preparse_callback([&command](size_t) {
+            if (command.count("OP") != 0) {
+                throw std::invalid_argument("layout takes an operation, `show` or `frame`, and only one of them");
+            }
+        });
+    }
+    RunReportingRefusals(command, [&command, words] {
+        if (!words->empty()) {
+            fmt::print("{}\n", layout::Calculate(words->front(), {words->begin() + 1, words->end()}));
+        } else if (command.get_subcommands().empty()) {
+            throw std::invalid_argument("layout needs an operation, `show` or `frame`; see `fractile layout --help`");
+        }
+    });
 }
 
 } // namespace fractile::cli

@@ -1,108 +1,75 @@
-// The `fractile` command: parses the command line and hands it to a subcommand.
+// The `fractile` command: parses the command line, which runs a subcommand.
 #include <algorithm>
-#include <cstdio>
-#include <exception>
-
-#include <CLI/CLI.hpp>
 
 #include "tools/cli/commands.hpp"
+#include "tools/tune/log.hpp"
 
 namespace fractile::cli {
 namespace {
 
-using Words = std::vector<std::string>;
-
-void Declare(CLI::App& parser, const Parameter& parameter)
+// Removes the words that are not ours to parse, and returns them.
+Words TakePassedOn(Words& words, const std::string& command)
 {
-    const bool isFlag = parameter.name.starts_with('-') && parameter.value.empty();
-    CLI::Option* option = isFlag ? parser.add_flag(parameter.name)->disable_flag_override()
-                                 : parser.add_option(parameter.name)->type_name(parameter.value);
-    option->description(parameter.help)->required(parameter.presence == Presence::Required);
-    if (parameter.name.starts_with('-')) {
-        option->take_all();
-    }
+    const bool compiles = command == "c++" && words.size() > 1 && words[1] != "--help" && words[1] != "-h";
+    const auto last = compiles                                ? words.begin() + 1
+                      : command == "run" || command == "tune" ? std::ranges::find(words, "--")
+                                                              : words.end();
+    Words passedOn(compiles || last == words.end() ? last : last + 1, words.end());
+    words.erase(last, words.end());
+    return passedOn;
 }
 
-void Declare(CLI::App& parser, const Command& command)
+// Last word first, as CLI11 wants them. It would give `--key=` the next word for its value.
+Words ForParser(const Words& words, bool trims)
 {
-    std::string footer = command.examples.empty() ? "" : "Examples:";
-    for (const std::string& example : command.examples) {
-        footer += "\n  " + example;
-    }
-    parser.footer(footer);
-    for (const Parameter& parameter : command.parameters) {
-        Declare(parser, parameter);
-    }
-    for (const Command& subcommand : command.subcommands) {
-        Declare(*parser.add_subcommand(subcommand.name, subcommand.summary), subcommand);
-    }
-    parser.require_subcommand(0, 1);
-}
-
-const Command* FindSubcommand(const Command& command, const std::string& name)
-{
-    const auto found = std::ranges::find(command.subcommands, name, &Command::name);
-    return found == command.subcommands.end() ? nullptr : &*found;
-}
-
-int Dispatch(const CLI::App& parser, const Command& command, Arguments arguments)
-{
-    for (const Parameter& parameter : command.parameters) {
-        const Words& values = parser.get_option(parameter.name)->results();
-        if (!values.empty()) {
-            arguments.values[parameter.name] = values;
+    Words reversed;
+    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+        const size_t equals = word->find('=');
+        const std::string key = tune::Trimmed(word->substr(0, equals));
+        const std::string value = equals == word->npos ? "" : word->substr(equals + 1);
+        if (!key.starts_with("--") || equals == word->npos) {
+            reversed.push_back(trims ? tune::Trimmed(*word) : *word);
+        } else if (const std::string kept = trims ? tune::Trimmed(value) : value; kept.empty()) {
+            driver::Append(reversed, {"", key});
+        } else {
+            reversed.push_back(fmt::format("{}={}", key, kept));
         }
     }
-    if (const auto chosen = parser.get_subcommands(); !chosen.empty()) {
-        return Dispatch(*chosen.front(), *FindSubcommand(command, chosen.front()->get_name()), std::move(arguments));
+    return reversed;
+}
+
+int Main(Words words, const std::string& command)
+{
+    const Words passedOn = TakePassedOn(words, command);
+    CLI::App root("Runs, checks, times and tunes Ascend C kernels on a CPU.", "fractile");
+    root.set_version_flag("--version", "fractile " FRACTILE_VERSION);
+    root.option_defaults()->disable_flag_override();
+    root.require_subcommand(0, 1);
+    root.footer(
+        Examples({"run matmul.asc", "c++ -O2 matmul.asc -o matmul", "layout zipped_divide '(8,6):(6,1)' '(4,2)'",
+                  "tiling plan --m=2048 --n=2048 --k=2048 --A=fp16 --B=fp16 --C=fp32",
+                  "tune --m=256 --n=512 --k=1024 --kernels=00_basic_matmul"}));
+    AddRun(root, passedOn);
+    AddCompile(root, passedOn);
+    AddLayout(root);
+    AddTiling(root);
+    AddTune(root, passedOn);
+    try {
+        // The vendor's tuner ignores spaces round a key and its value.
+        root.parse(ForParser(words, /*trims=*/command == "tune"));
+    } catch (const CLI::RuntimeError& end) {
+        return end.get_exit_code();
+    } catch (const CLI::Success& request) {
+        return root.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw std::invalid_argument(fmt::format("{}; see `fractile {}--help`", error.what(),
+                                                root.get_subcommands().empty() ? "" : command + " "));
     }
-    if (command.run == nullptr) {
-        std::fputs(parser.help().c_str(), stderr);
+    if (root.get_subcommands().empty()) {
+        fmt::print(stderr, "{}", root.help());
         return kExitUsage;
     }
-    return command.run(arguments);
-}
-
-Command Root()
-{
-    Command root = {.name = "fractile",
-                    .summary = "Runs, checks, times and tunes Ascend C kernels on a CPU.",
-                    .subcommands = AllCommands()};
-    for (const Command& command : root.subcommands) {
-        if (!command.examples.empty()) {
-            root.examples.push_back(command.examples.front());
-        }
-    }
-    return root;
-}
-
-int Main(Words words)
-{
-    const Command root = Root();
-    const Command* chosen = words.empty() ? nullptr : FindSubcommand(root, words.front());
-    Arguments arguments;
-    if (chosen != nullptr && chosen->rest == Rest::All) {
-        arguments.rest.assign(words.begin() + 1, words.end());
-        return chosen->run(arguments);
-    }
-    const auto dashes = std::ranges::find(words, "--");
-    if (chosen != nullptr && chosen->rest == Rest::AfterDashes && dashes != words.end()) {
-        arguments.rest.assign(dashes + 1, words.end());
-        words.erase(dashes, words.end());
-    }
-
-    CLI::App parser(root.summary, root.name);
-    parser.set_version_flag("--version", "fractile " FRACTILE_VERSION);
-    Declare(parser, root);
-    const std::string help = chosen == nullptr ? "fractile --help" : "fractile " + chosen->name + " --help";
-    try {
-        parser.parse(Words(words.rbegin(), words.rend()));
-    } catch (const CLI::Success& request) {
-        return parser.exit(request);
-    } catch (const CLI::ParseError& error) {
-        throw std::invalid_argument(error.what() + ("; see `" + help + "`"));
-    }
-    return Dispatch(parser, root, std::move(arguments));
+    return 0;
 }
 
 } // namespace
@@ -110,11 +77,18 @@ int Main(Words words)
 
 int main(int argc, char** argv)
 {
+    using namespace fractile;
+    const std::string command = argc > 1 ? argv[1] : "";
     try {
-        return fractile::cli::Main({argv + 1, argv + argc});
+        const int status = cli::Main({argv + 1, argv + argc}, command);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+        }
+        return status;
     } catch (const std::exception& error) {
+        // Unlike fmt, a stream does not throw if standard error is full too.
         std::fflush(stdout);
-        std::fprintf(stderr, "fractile: error: %s\n", error.what());
-        return fractile::cli::kExitUsage;
+        std::cerr << (command == "tune" ? "[ERROR] " : "fractile: error: ") << error.what() << '\n';
+        return cli::kExitUsage;
     }
 }

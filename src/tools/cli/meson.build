@@ -1,20 +1,8 @@
-command_sources = files('command.cpp', 'commands.cpp')
-command_sources += files('run.cpp', 'compile.cpp')
-command_sources += files('layout.cpp')
-command_sources += files('tiling.cpp')
-command_sources += files('tune.cpp')
-
-# Parsing a command line takes no time to speak of, but optimising CLI11 does.
-command_parser = static_library('fractile-main', 'main.cpp',
+# Parsing a command line takes no time to speak of, but compiling and optimising CLI11 does. So these are one batch.
+fractile_exe = executable('fractile', 'main.cpp', 'run.cpp', 'compile.cpp', 'layout.cpp', 'tiling.cpp', 'tune.cpp',
   cpp_args: '-DFRACTILE_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: private_includes,
-  dependencies: dependency('CLI11'),
-  override_options: ['optimization=0'])
-
-fractile_exe = executable('fractile', command_sources,
-  link_whole: command_parser,
-  dependencies: tools_dep,
-  override_options: in_batches,
+  dependencies: [tools_dep, dependency('CLI11')],
+  override_options: in_batches + ['optimization=0'],
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
   install: true)
 

@@ -1,6 +1,4 @@
 // `fractile run`.
-#include <stdexcept>
-
 #include <fractile/runtime/options.hpp>
 
 #include "device/report/format.hpp"
@@ -32,46 +30,16 @@ std::string CheckedInstructionSet(const std::string& name)
                                 "; here it takes " + available);
 }
 
-std::map<std::string, std::string> VariablesFor(const Arguments& arguments)
-{
-    std::map<std::string, std::string> variables;
-    const auto set = [&](const char* option, const char* variable, const std::string& value) {
-        if (arguments.Has(option) && value.empty()) {
-            throw std::invalid_argument(std::string(option) + " got an empty name; it takes a file");
-        }
-        if (arguments.Has(option)) {
-            variables[variable] = value;
-        }
-    };
-    set("--no-check", "FRACTILE_CHECK", "0");
-    set("--threads", "FRACTILE_THREADS", std::to_string(arguments.Integer("--threads", 1, kMostThreads)));
-    set("--isa", "FRACTILE_ISA", CheckedInstructionSet(arguments.Text("--isa", "reference")));
-    set("--report", "FRACTILE_REPORT", arguments.Text("--report"));
-    set("--profile", "FRACTILE_PROFILE", "1");
-    set("--trace", "FRACTILE_TRACE", arguments.Text("--trace"));
-    set("--timing-only", "FRACTILE_TIMING_ONLY", "1");
-    return variables;
-}
-
-driver::BuildRequest RequestFor(const Arguments& arguments)
-{
-    driver::BuildRequest request = {arguments.Text("FILE")};
-    if (arguments.Has("--arch")) {
-        request.architecture = driver::ParseArchitecture("--arch", arguments.Text("--arch"));
-    }
-    if (arguments.Has("-g") || arguments.Has("--gdb")) {
-        request.flags = {"-g", "-O0"};
-    }
-    for (const char* option : {"-I", "-D"}) {
-        for (const std::string& value : arguments.List(option)) {
-            driver::Append(request.flags, {option, value});
-        }
-    }
-    if (arguments.Has("-O")) {
-        request.flags.push_back("-O" + arguments.Text("-O"));
-    }
-    return request;
-}
+struct RunOptions {
+    driver::BuildRequest request;
+    std::map<std::string, std::string> variables; // through which the library learns of its options
+    std::string level;
+    std::string exeFolder;
+    std::string report;
+    std::string trace;
+    bool debugs = false;
+    bool startsGdb = false;
+};
 
 // A copy, since a program finds its folder through /proc/self/exe, which follows links.
 Path PlaceProgram(const Path& program, const Path& folder, const Path& source)
@@ -93,66 +61,84 @@ Path PlaceProgram(const Path& program, const Path& folder, const Path& source)
     return placed;
 }
 
-int Run(const Arguments& arguments)
+void Run(RunOptions& options, const Words& arguments)
 {
-    if (arguments.Has("--report")) {
-        report::RemoveOldReport(arguments.Text("--report"));
+    if (!options.report.empty()) {
+        options.variables["FRACTILE_REPORT"] = options.report;
     }
-    for (const auto& [name, value] : VariablesFor(arguments)) {
+    if (!options.trace.empty()) {
+        options.variables["FRACTILE_TRACE"] = options.trace;
+    }
+    for (const auto& [name, value] : options.variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }
-    const Options options = OptionsFromEnvironment(); // refuses now what the program would
+    const Options ofProgram = OptionsFromEnvironment(); // refuses now what the program would
     const auto protect = [&](const std::string& file) {
-        for (const char* output : {options.reportFile, options.traceFile}) {
+        for (const char* output : {ofProgram.reportFile, ofProgram.traceFile}) {
             if (output != nullptr) {
                 report::RequireDistinct(output, file);
             }
         }
     };
-    const driver::BuildRequest request = RequestFor(arguments);
+    driver::BuildRequest& request = options.request;
+    if (options.debugs || options.startsGdb) {
+        driver::Append(request.flags, {"-g", "-O0"});
+    }
+    if (!options.level.empty()) {
+        request.flags.push_back("-O" + options.level);
+    }
     protect(request.source);
     const driver::Program program = driver::Build(request);
     driver::Invocation invocation = {};
-    if (arguments.Has("--gdb")) {
+    if (options.startsGdb) {
         invocation.words = {"gdb", "-q", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "--args"};
     }
-    invocation.words.push_back(arguments.Has("--exe-dir")
-                                   ? PlaceProgram(program.path, arguments.Text("--exe-dir"), request.source)
-                                   : program.path);
+    invocation.words.push_back(
+        options.exeFolder.empty() ? program.path : PlaceProgram(program.path, options.exeFolder, request.source));
     protect(invocation.words.back());
-    driver::Append(invocation.words, arguments.rest);
+    driver::Append(invocation.words, arguments);
     driver::Become(invocation);
 }
 
 } // namespace
 
-Command RunCommand()
+void AddRun(CLI::App& root, const Words& passedOn)
 {
-    return {
-        .name = "run",
-        .summary = "Compile a program if it has changed, and run it on the virtual device",
-        .examples = {"fractile run matmul.asc", "fractile run matmul.asc -I include -D TILE=128 -- 512 512 512",
-                     "fractile run matmul.asc --profile --trace trace.json", "fractile run matmul.asc --gdb"},
-        .parameters =
-            {
-                {"FILE", "The source; the program's own arguments follow --", "", Presence::Required},
-                {"-I", "Look for headers in this folder too", "DIR", Presence::Repeated},
-                {"-D", "Define a macro", "NAME[=VALUE]", Presence::Repeated},
-                {"-O", "The compiler's optimisation level (default: 2)", "LEVEL"},
-                {"-g", "Build for a debugger"},
-                {"--gdb", "Build for a debugger, and start gdb with Fractile's printers"},
-                {"--arch", "The architecture (default: 3510)", "N"},
-                {"--exe-dir", "Put the program in this folder, and run it from there", "DIR"},
-                {"--no-check", "Skip the checks for races and unwritten data"},
-                {"--threads", "The most cores that run at once", "N"},
-                {"--isa", "The host's instruction set: reference, avx2, avx512 or neon (default: the best)", "NAME"},
-                {"--report", "Also write the findings to this file, as JSON", "FILE"},
-                {"--profile", "Print the estimated device time of each launch"},
-                {"--trace", "Write a timeline of the pipes to this file", "FILE"},
-                {"--timing-only", "Estimate the time without computing results"},
-            },
-        .rest = Rest::AfterDashes,
-        .run = Run};
+    const auto options = std::make_shared<RunOptions>();
+    driver::BuildRequest& request = options->request;
+    auto& variables = options->variables;
+    CLI::App& command =
+        *root.add_subcommand("run", "Compile a program if it has changed, and run it on the virtual device");
+    command.footer(Examples({"run matmul.asc", "run matmul.asc -I include -D TILE=128 -- 512 512 512",
+                             "run matmul.asc --profile --trace trace.json", "run matmul.asc --gdb"}));
+    const auto addSwitch = [&](const char* name, const char* variable, const char* value, const char* help) {
+        command.add_flag_callback(
+            name, [=, &variables] { variables[variable] = value; }, help);
+    };
+    AddOption(command, "FILE", "", "The source; the program's own arguments follow --", [&](const std::string& text) {
+        request.source = text;
+    })->required();
+    // Options are read in this order, so an old report is gone even if a later one is refused.
+    AddPath(command, "--report", "FILE", options->report, "Also write the findings to this file, as JSON")
+        ->each(report::RemoveOldReport);
+    AddPreprocessorOptions(command, request.flags);
+    command.add_option("-O", options->level, "The compiler's optimisation level (default: 2)")->type_name("LEVEL");
+    command.add_flag("-g", options->debugs, "Build for a debugger");
+    command.add_flag("--gdb", options->startsGdb, "Build for a debugger, and start gdb with Fractile's printers");
+    AddOption(command, "--arch", "N", "The architecture (default: 3510)",
+              [&](const std::string& text) { request.architecture = driver::ParseArchitecture("--arch", text); });
+    AddPath(command, "--exe-dir", "DIR", options->exeFolder, "Put the program in this folder, and run it from there");
+    addSwitch("--no-check", "FRACTILE_CHECK", "0", "Skip the checks for races and unwritten data");
+    AddOption(command, "--threads", "N", "The most cores that run at once", [&](const std::string& text) {
+        variables["FRACTILE_THREADS"] = std::to_string(IntegerFrom("--threads", text, 1, kMostThreads));
+    });
+    AddOption(command, "--isa", "NAME",
+              "The host's instruction set: reference, avx2, avx512 or neon (default: the best)",
+              [&](const std::string& text) { variables["FRACTILE_ISA"] = CheckedInstructionSet(text); });
+    addSwitch("--profile", "FRACTILE_PROFILE", "1", "Print the estimated device time of each launch");
+    AddPath(command, "--trace", "FILE", options->trace, "Write a timeline of the pipes to this file");
+    addSwitch("--timing-only", "FRACTILE_TIMING_ONLY", "1", "Estimate the time without computing results");
+    command.callback([options, &passedOn] { Run(*options, passedOn); });
 }
 
 } // namespace fractile::cli

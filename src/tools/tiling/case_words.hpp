@@ -9,9 +9,16 @@
 #include <string_view>
 #include <utility>
 
+#include <nlohmann/json.hpp>
+
 #include <fractile/tiling/case.hpp>
 
 namespace fractile {
+
+using Json = nlohmann::ordered_json;
+
+// On one line. A string keeps its quotes.
+inline std::string Dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 // Where several words mean one value, the first is the one to write.
 template <class Enum>
@@ -62,7 +69,15 @@ template <> inline constexpr auto kWords<IterateMode> = std::to_array<Word<Itera
     W(IterateMode, ITERATE_MODE_BATCH), W(IterateMode, ITERATE_MODE_N_BATCH)});
 #undef W
 
-// Calls visit(key, field) for each key of "config". For a scalePosition the field is the whole operand.
+// Calls visit(key, field) for each key of a case that holds one value of its product.
+template <class Case, class Visit>
+void ForEachCaseKey(Case& product, Visit visit)
+{
+    visit("arch", product.architecture);
+    visit("a", product.a.type); visit("b", product.b.type); visit("c", product.c.type); visit("bias", product.bias.type);
+}
+
+// The same for each key of "config". For a scalePosition the field is the whole operand.
 template <class Case, class Visit>
 void ForEachConfigKey(Case& product, Visit visit)
 {

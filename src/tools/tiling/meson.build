@@ -1,5 +1,4 @@
 tool_sources += files(
   'case_reader.cpp',
   'case_writer.cpp',
-  'json_tree.cpp',
 )

@@ -1,8 +1,8 @@
 // The log lines of the vendor's tuner. They go to standard error, so that standard output holds results alone.
 #pragma once
 
-#include <cstdio>
-#include <string_view>
+#include <algorithm>
+#include <iostream>
 
 namespace fractile::tune {
 
@@ -10,9 +10,16 @@ enum class Level { Info, Warning, Error };
 
 inline void Log(Level level, std::string_view text)
 {
-    constexpr const char* labels[] = {"[INFO ]", "[WARN ]", "[ERROR]"};
+    constexpr const char* labels[] = {"[INFO ] ", "[WARN ] ", "[ERROR] "};
     std::fflush(stdout);
-    std::fprintf(stderr, "%s %.*s\n", labels[static_cast<int>(level)], static_cast<int>(text.size()), text.data());
+    std::cerr << std::string(labels[static_cast<int>(level)]).append(text) + '\n';
+}
+
+inline std::string Trimmed(std::string_view text)
+{
+    constexpr std::string_view spaces = " \t\r\n\f\v";
+    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(spaces) + 1));
 }
 
 } // namespace fractile::tune

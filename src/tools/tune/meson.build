@@ -1,6 +1,4 @@
 tool_sources += files(
-  'config_pool.cpp',
-  'flags.cpp',
   'operations.cpp',
   'reference.cpp',
   'results.cpp',

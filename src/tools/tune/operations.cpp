@@ -2,6 +2,7 @@
 #include "tools/tune/operations.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/format.h>
 
@@ -52,19 +53,50 @@ std::string InName(const TensorType& tensor)
 
 std::span<const Kernel> AllKernels() { return kKernels; }
 
+std::vector<TiledKernel> Select(const Selection& selection)
+{
+    const auto& [a, b, c] = selection.types;
+    std::vector<TiledKernel> selected;
+    for (const Kernel& kernel : kKernels) {
+        if (!kernel.RunsOn(selection.architecture) || a.value_or(kernel.a) != kernel.a ||
+            b.value_or(kernel.b) != kernel.b || c.value_or(kernel.ReportedC()) != kernel.ReportedC()) {
+            continue;
+        }
+        SearchSpace space = kernel.space;
+        for (size_t side = 0; side < space.size(); ++side) {
+            space[side] = selection.space[side].value_or(space[side]);
+        }
+        const size_t most = selected.size() + kMostTilesOfKernel;
+        for (const Tile& tile : TilesOf(kernel, space, selection.architecture)) {
+            if (const TiledKernel tiled = {&kernel, tile}; tiled.Name().find(selection.name) != std::string::npos) {
+                selected.push_back(tiled);
+            }
+            if (selected.size() > most) {
+                throw std::invalid_argument(
+                    fmt::format("--l1_m, --l1_n, --l1_k, --l0_k give {} more than {} operations; narrow them",
+                                kernel.name, kMostTilesOfKernel));
+            }
+        }
+    }
+    return selected;
+}
+
 std::string TensorType::Text() const
 {
     return fmt::format("{}:{}", WordOf(kTypeWords, type).inFlags, WordOf(kOrderWords, order).inFlags);
 }
 
-std::string Operation::Name() const
+std::string TiledKernel::Name() const
 {
     return fmt::format("catlass_gemm_{}_{}_{}_{}_{}_{}_{}", kernel->name, InName(kernel->a), InName(kernel->b),
                        InName(kernel->c), L1Shape(), L0Shape(), Swizzle());
 }
 
-std::string Operation::L1Shape() const { return fmt::format("{}x{}x{}", tile.m, tile.n, tile.l1K); }
-std::string Operation::L0Shape() const { return fmt::format("{}x{}x{}", tile.m, tile.n, tile.l0K); }
-std::string Operation::Swizzle() const { return fmt::format("swizzle{}x{}", kSwizzleOffset, kernel->swizzleDirection); }
+std::string TiledKernel::L1Shape() const { return fmt::format("{}x{}x{}", tile.m, tile.n, tile.l1K); }
+std::string TiledKernel::L0Shape() const { return fmt::format("{}x{}x{}", tile.m, tile.n, tile.l0K); }
+std::string TiledKernel::Swizzle() const
+{
+    return fmt::format("swizzle{}x{}", kSwizzleOffset, kernel->swizzleDirection);
+}
 
 } // namespace fractile::tune

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <fractile/numeric/data_type.hpp>
+#include <fractile/arch/table.hpp>
 
 namespace fractile::tune {
 
@@ -76,7 +76,13 @@ struct Kernel {
 
     bool Pads() const { return padsA || padsB; }
     bool IsGrouped() const { return kind == GemmKind::GroupedMatmulSliceM || kind == GemmKind::GroupedMatmul; }
-    bool RunsOn(uint32_t architecture) const { return kind != GemmKind::BasicMatmulTla950 || architecture == 3510; }
+    bool HasGelu() const { return kind == GemmKind::MatmulGelu; }
+
+    // The vendor writes that one with its Tensor API, which needs L0A in NZ.
+    bool RunsOn(uint32_t architecture) const
+    {
+        return kind != GemmKind::BasicMatmulTla950 || ArchitectureOf(architecture).l0aFormat == LeftFormat::NZ;
+    }
 
     // What --C and the C column see: for a quantised product, the sums before they are scaled.
     TensorType ReportedC() const { return kind == GemmKind::QuantMatmul ? TensorType{DataType::Int32, c.order} : c; }
@@ -101,7 +107,8 @@ inline constexpr uint32_t kSwizzleOffset = 3;
 inline constexpr double kGeluScale = 1.595769121;
 inline constexpr double kGeluCubic = 0.044715;
 
-struct Operation {
+// What the vendor's tuner calls an operation.
+struct TiledKernel {
     const Kernel* kernel;
     Tile tile;
 
@@ -110,6 +117,28 @@ struct Operation {
     std::string L0Shape() const;
     std::string Swizzle() const;
 };
+
+// What a kernel works on. The last two are set only for a kernel that reads them.
+struct Problem {
+    uint32_t m = 256;
+    uint32_t n = 512;
+    uint32_t k = 1024;
+    std::optional<uint32_t> groupCount = {};
+    std::optional<uint32_t> elementSize = {};
+};
+
+// Whatever is left empty keeps all.
+struct Selection {
+    uint32_t architecture = kDefaultArchitecture;
+    std::string name = {};                               // a part of it
+    std::array<std::optional<TensorType>, 3> types = {}; // of A, B and C
+    std::array<std::optional<Interval>, 4> space = {};   // in place of the kernel's own
+};
+
+inline constexpr size_t kMostTilesOfKernel = 10000;
+
+// In the order in which they run. Throws if one kernel has too many.
+std::vector<TiledKernel> Select(const Selection& selection);
 
 // The points of `space` whose tiles fit the architecture's buffers, with L0's K changing fastest.
 std::vector<Tile> TilesOf(const Kernel& kernel, const SearchSpace& space, uint32_t architecture);

@@ -76,7 +76,7 @@ std::string Table(const std::vector<Result>& rows, const std::vector<Extra>& ext
 
 std::string CaseText(const Result& result)
 {
-    const Operation& operation = result.operation;
+    const TiledKernel& operation = result.operation;
     Fields fields = FieldsOf(result, ExtrasOf({&result, 1}));
     fields.insert(std::ranges::find(fields, std::string_view("m"), &Fields::value_type::first),
                   {{"l0_tile_shape", operation.L0Shape()},

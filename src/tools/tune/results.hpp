@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "tools/tune/config_pool.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 
@@ -11,7 +11,7 @@ struct Result {
     size_t caseId;
     double microseconds; // 0 if the operation cannot run
     int64_t deviceId;
-    Operation operation;
+    TiledKernel operation;
     Problem problem;
 };
 

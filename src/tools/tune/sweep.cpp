@@ -23,88 +23,11 @@ using driver::Words;
 
 constexpr size_t kMostCombinations = 10000;
 
-struct Parameter {
-    std::string name;
-    Words values;
-};
-
-struct Sweep {
-    driver::BuildRequest request;
-    std::vector<Parameter> parameters;
-    Words arguments;
-    std::optional<std::string> output;
-};
-
 struct Trial {
     Words values; // one for each parameter
     double microseconds = 0;
     std::string fault = {}; // why it is dropped
 };
-
-bool IsIdentifier(const std::string& name)
-{
-    return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-           std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; });
-}
-
-void AddParameter(std::vector<Parameter>& parameters, const std::string& text)
-{
-    const size_t equals = text.find('=');
-    Parameter parameter = {Trimmed(text.substr(0, equals)), {}};
-    std::istringstream list(equals == text.npos ? "," : text.substr(equals + 1) + ",");
-    for (std::string value; std::getline(list, value, ',');) {
-        if (std::ranges::count(parameter.values, Trimmed(value)) == 0) {
-            parameter.values.push_back(Trimmed(value));
-        }
-    }
-    if (!IsIdentifier(parameter.name) || std::ranges::count(parameter.values, "") != 0) {
-        throw std::invalid_argument(
-            fmt::format("--param got '{}'; it takes a macro's name and its values, as in BASE_M=64,128,256", text));
-    }
-    if (std::ranges::count(parameters, parameter.name, &Parameter::name) != 0) {
-        throw std::invalid_argument(fmt::format("--param names {} twice; list all its values once", parameter.name));
-    }
-    parameters.push_back(std::move(parameter));
-}
-
-Sweep SweepFrom(const Words& words)
-{
-    Sweep sweep;
-    Words sharedFlags; // which mean what they do for the built-in kernels
-    const auto dashes = std::ranges::find(words, "--");
-    sweep.arguments.assign(dashes == words.end() ? dashes : dashes + 1, words.end());
-    for (auto word = words.begin(); word != dashes; ++word) {
-        const bool isShort = word->starts_with("-I") || word->starts_with("-D");
-        const std::string option = word->substr(0, isShort ? 2 : word->find('='));
-        if (!word->starts_with('-') && sweep.request.source.empty()) {
-            sweep.request.source = *word;
-            continue;
-        }
-        if (!isShort && option != "--param" && option != "--arch" && option != "--output") {
-            throw std::invalid_argument(fmt::format(
-                "got '{}'; with --param it takes one FILE, -I, -D, --arch, --output, and -- ARGS for the program",
-                *word));
-        }
-        if (*word == option && word + 1 == dashes) {
-            throw std::invalid_argument(fmt::format("{} needs a value", option));
-        }
-        const std::string value = *word == option ? *++word : word->substr(option.size() + (isShort ? 0 : 1));
-        if (isShort) {
-            driver::Append(sweep.request.flags, {option, value});
-        } else if (option == "--param") {
-            AddParameter(sweep.parameters, value);
-        } else {
-            sharedFlags.push_back(fmt::format("{}={}", option, value));
-        }
-    }
-    if (sweep.request.source.empty() || sweep.parameters.empty()) {
-        throw std::invalid_argument("FILE and --param go together, as in `fractile tune gemm.asc --param TILE=64,128`");
-    }
-    Flags flags(sharedFlags);
-    sweep.request.architecture = flags.ArchitectureVersion();
-    sweep.output = flags.OutputFile();
-    return sweep;
-}
 
 // The last parameter changes fastest.
 std::vector<Trial> CombinationsOf(const std::vector<Parameter>& parameters)
@@ -210,12 +133,18 @@ std::string CsvOf(const Sweep& sweep, const std::vector<Trial>& trials)
 
 } // namespace
 
-bool TuneProgram(const Words& words)
+bool TuneProgram(const Sweep& sweep, const std::string& output)
 {
-    const Sweep sweep = SweepFrom(words);
+    const Words& flags = sweep.request.flags;
+    for (size_t index = 0; index + 1 < flags.size(); index += 2) {
+        const std::string name = flags[index + 1].substr(0, flags[index + 1].find('='));
+        if (flags[index] == "-D" && std::ranges::count(sweep.parameters, name, &Parameter::name) != 0) {
+            throw std::invalid_argument(fmt::format("-D and --param both give {}; leave out the -D", name));
+        }
+    }
     std::vector<Trial> trials = CombinationsOf(sweep.parameters);
-    if (sweep.output) {
-        PrepareOutput(*sweep.output);
+    if (!output.empty()) {
+        PrepareOutput(output);
     }
     RunAll(trials, sweep);
     std::ranges::stable_sort(trials, {},
@@ -235,8 +164,8 @@ bool TuneProgram(const Words& words)
         Log(Level::Error, "every combination was dropped");
         return false;
     }
-    if (sweep.output) {
-        report::WriteFileAtomically(*sweep.output, CsvOf(sweep, trials));
+    if (!output.empty()) {
+        report::WriteFileAtomically(output, CsvOf(sweep, trials));
     }
     return true;
 }

@@ -132,19 +132,23 @@ TimedTiling Timed(const TilingCase& product)
     return {product, timing::EstimateOf(RecordTiling(product)).microseconds};
 }
 
-} // namespace
-
-timing::Recording RecordTiling(const TilingCase& product)
+double MmadsOf(const TilingCase& product)
 {
     const TCubeTiling& tiling = product.tiling;
     const auto tiles = [](int64_t extent, int64_t block, int64_t tile) {
         return block < 1 || tile < 1 ? 0.0 : static_cast<double>(DivideUp(extent, block) * DivideUp(block, tile));
     };
     const double products = product.Batched() ? 1.0 * tiling.usedCoreNum * std::max(tiling.BatchNum, 1) : 1;
-    const double mmads = products * tiles(tiling.M, tiling.singleCoreM, tiling.baseM) *
-                         tiles(tiling.N, tiling.singleCoreN, tiling.baseN) *
-                         tiles(std::min(tiling.Ka, tiling.Kb), tiling.singleCoreK, tiling.baseK);
-    if (mmads > timing::kMostMmads) {
+    return products * tiles(tiling.M, tiling.singleCoreM, tiling.baseM) *
+           tiles(tiling.N, tiling.singleCoreN, tiling.baseN) *
+           tiles(std::min(tiling.Ka, tiling.Kb), tiling.singleCoreK, tiling.baseK);
+}
+
+} // namespace
+
+timing::Recording RecordTiling(const TilingCase& product)
+{
+    if (const double mmads = MmadsOf(product); mmads > timing::kMostMmads) {
         throw std::invalid_argument(
             fmt::format("the tiling has {:.3g} Mmads, and the model takes at most {:.3g}; time a part of the product",
                         mmads, timing::kMostMmads));
@@ -157,10 +161,16 @@ TilingSearch SearchTilings(const PlanRequest& request)
     const TimedTiling recipe = Timed(Plan(request));
     std::vector<Candidate> candidates = CandidatesFor(request);
     std::ranges::stable_sort(candidates, {}, &Candidate::cost);
-    const size_t shortlisted = std::min(candidates.size(), kShortlist);
-    TilingSearch search = {recipe, recipe.microseconds, candidates.size() + 1, shortlisted + 1};
-    for (size_t index = 0; index < shortlisted; ++index) {
-        const TimedTiling timed = Timed(candidates[index].product);
+    TilingSearch search = {recipe, recipe.microseconds, candidates.size() + 1, 1};
+    double mmadsLeft = timing::kMostMmads; // for the whole shortlist, so that a large product has a shorter one
+    candidates.resize(std::min(candidates.size(), kShortlist));
+    for (const Candidate& candidate : candidates) {
+        if (MmadsOf(candidate.product) > mmadsLeft) {
+            continue;
+        }
+        mmadsLeft -= MmadsOf(candidate.product);
+        ++search.replayed;
+        const TimedTiling timed = Timed(candidate.product);
         if (timed.microseconds < search.fastest.microseconds) {
             search.fastest = timed;
         }

@@ -1,7 +1,7 @@
 // Times tilings of the Matmul object, and searches for the fastest.
 #pragma once
 
-#include "device/timing/estimate.hpp"
+#include "host/record.hpp"
 #include "lower/tiling/planner.hpp"
 
 namespace fractile::tune {

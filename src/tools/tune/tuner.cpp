@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 #include <future>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -30,13 +31,14 @@ constexpr uint32_t kMostThreads = 8;
 using Workloads = std::map<GemmKind, Workload>;
 
 // Each case with a time of 0.
-std::vector<Result> CasesOf(const ConfigPool& pool, int64_t deviceId)
+std::vector<Result> CasesOf(const std::vector<TiledKernel>& selected, const GemmRun& run)
 {
     std::vector<Result> cases;
-    for (const auto& [kind, config] : pool) {
-        for (const Operation& operation : config.operations) {
-            cases.push_back({cases.size() + 1, 0, deviceId, operation, config.problem});
-        }
+    for (const TiledKernel& operation : selected) {
+        Problem problem = run.problem;
+        problem.groupCount = operation.kernel->IsGrouped() ? problem.groupCount : std::nullopt;
+        problem.elementSize = operation.kernel->HasGelu() ? problem.elementSize : std::nullopt;
+        cases.push_back({cases.size() + 1, 0, run.deviceId, operation, problem});
     }
     return cases;
 }
@@ -124,41 +126,25 @@ bool CheckAll(const std::vector<Result>& winners, Workloads& workloads)
 
 } // namespace
 
-bool TuneGemm(Flags& flags)
+bool TuneGemm(const std::vector<TiledKernel>& selected, uint32_t architecture, const GemmRun& run,
+              const std::string& output)
 {
-    const uint32_t architecture = flags.ArchitectureVersion();
-    const int64_t deviceId = flags.Integer("device", INT32_MIN, INT32_MAX, 0);
-    const size_t winners = flags.Integer("verify", 0, UINT32_MAX, 10);
-    const std::optional<std::string> output = flags.OutputFile();
-    const ConfigPool pool = SelectOperations(flags, architecture);
-    for (const std::string& warning : flags.Warnings()) {
-        Log(Level::Warning, warning);
-    }
-    if (flags.WantsList()) {
-        for (const auto& [kind, config] : pool) {
-            for (const Operation& operation : config.operations) {
-                fmt::print("{}\n", operation.Name());
-            }
-        }
-        return true;
-    }
-
-    std::vector<Result> results = CasesOf(pool, deviceId);
+    std::vector<Result> results = CasesOf(selected, run);
     Workloads workloads = WorkloadsFor(results, architecture);
-    if (output) {
-        PrepareOutput(*output);
+    if (!output.empty()) {
+        PrepareOutput(output);
     }
     if (results.empty()) {
         Log(Level::Warning, "no operation matches --kernels, --A, --B and --C; --list prints the names");
     }
     TimeAll(results, workloads);
     fmt::print("{}", TopTenText(results));
-    if (!CheckAll(Fastest(results, winners), workloads)) {
+    if (!CheckAll(Fastest(results, run.winners), workloads)) {
         return false;
     }
-    if (output) {
-        report::WriteFileAtomically(*output, CsvText(results));
-        Log(Level::Info, fmt::format("wrote {}", *output));
+    if (!output.empty()) {
+        report::WriteFileAtomically(output, CsvText(results));
+        Log(Level::Info, fmt::format("wrote {}", output));
     }
     return true;
 }

@@ -12,7 +12,7 @@
 #include <fractile/runtime/options.hpp>
 
 #include "device/memory/global_memory.hpp"
-#include "device/timing/estimate.hpp"
+#include "host/record.hpp"
 #include "tools/tune/reference.hpp"
 
 namespace fractile::tune {
@@ -46,7 +46,7 @@ std::string ObjectionTo(const Kernel& kernel, const Problem& problem)
     return {};
 }
 
-void RequireAffordable(const Operation& operation, const Problem& problem)
+void RequireAffordable(const TiledKernel& operation, const Problem& problem)
 {
     const Tile& tile = operation.tile;
     const auto cuts = [](int64_t extent, int64_t side) { return static_cast<double>(DivideUp(extent, side)); };
@@ -99,19 +99,19 @@ Workload::Workload(const Kernel& kernel, const Problem& problem, uint32_t archit
     ChooseGroups({arguments_.groupEnds, groups}, groupsAlongK ? problem.k : problem.m);
 }
 
-void Workload::Launch(const Operation& operation) const
+void Workload::Launch(const TiledKernel& operation) const
 {
     GemmArguments arguments = arguments_;
     arguments.tile = operation.tile;
     (architecture_ == 2201 ? LaunchGemm<2201> : LaunchGemm<3510>)(*operation.kernel, arguments);
 }
 
-double Workload::Time(const Operation& operation) const
+double Workload::Time(const TiledKernel& operation) const
 {
     return timing::EstimateOf(timing::Record([&] { Launch(operation); })).microseconds;
 }
 
-std::string Workload::FaultOf(const Operation& operation)
+std::string Workload::FaultOf(const TiledKernel& operation)
 {
     if (!std::exchange(hasInputs_, true)) {
         FillInputs(*operation.kernel, arguments_);

@@ -1,9 +1,9 @@
 // The matrices in GM on which all the operations of one kind run.
 #pragma once
 
-#include "tools/tune/config_pool.hpp"
 #include "tools/tune/device_buffer.hpp"
 #include "tools/tune/kernels/launch.hpp"
+#include "tools/tune/operations.hpp"
 
 namespace fractile::tune {
 
@@ -11,7 +11,7 @@ namespace fractile::tune {
 std::string ObjectionTo(const Kernel& kernel, const Problem& problem);
 
 // Throws if the operation would take too long to time.
-void RequireAffordable(const Operation& operation, const Problem& problem);
+void RequireAffordable(const TiledKernel& operation, const Problem& problem);
 
 class Workload {
 public:
@@ -19,13 +19,13 @@ public:
     Workload(const Kernel& kernel, const Problem& problem, uint32_t architecture);
 
     // In microseconds. Several threads may call this at once. Throws with the findings if the kernel has an error.
-    double Time(const Operation& operation) const;
+    double Time(const TiledKernel& operation) const;
 
     // Runs the operation with its arithmetic and every check. Returns what is wrong, or nothing.
-    std::string FaultOf(const Operation& operation);
+    std::string FaultOf(const TiledKernel& operation);
 
 private:
-    void Launch(const Operation& operation) const;
+    void Launch(const TiledKernel& operation) const;
 
     uint32_t architecture_;
     std::vector<DeviceBuffer> buffers_;

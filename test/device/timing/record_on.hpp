@@ -3,7 +3,7 @@
 
 #include <fractile/runtime/launch.hpp>
 
-#include "device/timing/estimate.hpp"
+#include "host/record.hpp"
 
 namespace fractile::test {
 

@@ -37,7 +37,7 @@ void TakeTurns(const uint8_t* source)
 template <class Body>
 timing::Recording RecordWithOrigins(int64_t blocks, Body body)
 {
-    return timing::Record([&] { Launch(KernelKind::Cube, blocks, body); }, timing::Recording::Detail::WithOrigins);
+    return timing::Record([&] { Launch(KernelKind::Cube, blocks, body); }, {timing::Recording::Detail::WithOrigins});
 }
 
 TEST_CASE("a profile has the vendor's columns, says that it is an estimate, and names the lines that stall")

@@ -72,7 +72,7 @@ TEST_CASE("bad input is refused with its line and key")
         {third(R"("tiling": {"M": 2147483648})"), R"(f:3: "M" is 2147483648, but must be an integer from -2147483648)"},
         {third(R"("tiling": {"M": -2147483649})"), R"(f:3: "M" is -2147483649)"},
         {third(R"("tiling": {"M": 18446744073709551615})"), R"(f:3: "M" is 18446744073709551615)"},
-        {third(R"("tiling": {"M": 99999999999999999999999})"), R"(f:3: "M" is 99999999999999999999999)"},
+        {third(R"("tiling": {"M": 100000000000000000000})"), R"(f:3: "M" is 1e+20)"},
         {third(R"("tiling": {"M": 1e999})"), R"(f:3: not JSON near the key "M")"},
         {third(R"("tiling": [])"), R"(f:3: "tiling" is a list, but must be an object)"},
         {third(R"("config": {"basicM": -1})"), R"(f:3: "basicM" is -1, but must be an integer from 0)"},
@@ -83,18 +83,25 @@ TEST_CASE("bad input is refused with its line and key")
         {third(R"("violates": [13])"), R"(f:3: "violates" is a list, but must be a list of rule ids)"},
         {third(R"("a": "fp16")"), R"(f:3: the key "a" is repeated; it is also on line 2)"},
         {third(R"("new": 1, "version": 2)"), R"(f:3: "version" is 2, but must be 1)"},
-        {third(R"("name": "x",)"), "f:3: not JSON"},
+        {third(R"("name": "x",)"), R"(f:3: not JSON near the key "name": there is a trailing comma before '}')"},
+        {"[{" + kTypes + "},\n]", "f:2: not JSON: there is a trailing comma before ']'"},
+        {"// a comment\n{" + kTypes + "}", "f:1: not JSON: a comment starts here"},
+        {third("/* why */"), R"(f:3: not JSON near the key "c": a comment starts here)"},
+        {"{" + kTypes + "}\n# next", "f:2: not JSON: a comment starts here"},
         {third(R"("name": )" + std::string(100000, '[')), "f:3: values are nested more than 8 deep"},
         {R"({"a": "fp16", "b": "fp16"})", R"(f:1: the case has no key "c")"},
         {"{" + kTypes, "f:1: not JSON"},
         {"\n\n42", "f:3: expected an object"},
         {"[[]]", "f:1: expected an object"},
         {" \n", "f: there is no case in it"},
-        {std::string("\xFF\xFE{\0", 4), "f:1: the file is UTF-16"},
         {std::string(kLargestCaseFile + 1, ' '), "f: the file is larger than the limit of 16 MiB"},
     };
     for (const auto& [text, start] : refusals) {
         CHECK(Refusal(text).substr(0, std::strlen(start)) == start);
+    }
+    for (const std::string& wide :
+         {std::string("\xFF\xFE{\0", 4), std::string("{\0}\0", 4), std::string("\0{\0}", 4)}) {
+        CHECK(Refusal(wide).ends_with("save the file as UTF-8, not UTF-16 or a code page"));
     }
 }
 

@@ -37,10 +37,12 @@ class Command(unittest.TestCase):
                            ("plan --m=0 --n=1 --k=1 --A=fp16 --B=fp16 --C=fp32", "--m got '0'"),
                            ("plan --m=1 --n=4294967297 --k=1 --A=fp16 --B=fp16 --C=fp32", "--n got"),
                            ("plan --m=1 --n=1 --k=1 --A=fp16:zN --B=fp16 --C=fp32", "T65"),
+                           (shape + "--A=fp16 --B=fp16 --C=fp32 --m=128", "--m"),
+                           (shape + "--A=fp16 --B=fp16 --C=fp32 --mdl=0", "mdl"),
                            (shape + "--A=fp17 --B=fp16 --C=fp32", "--A got 'fp17'; it takes one of fp32"),
                            (shape + "--A=fp16 --B=fp16:diagonal --C=fp32", "row, column"),
                            (shape + "--A=fp16 --B=fp16 --C=int32", "--C got int32"),
-                           (shape + "--A=fp16 --B=fp16 --C=fp32 --arch=7", "--arch got 7"),
+                           (shape + "--A=fp16 --B=fp16 --C=fp32 --arch=7", "--arch got '7'"),
                            (shape + "--A=hif8 --B=hif8 --C=fp32 --arch=2201", "2201 cannot multiply")):
             done = tiling(*line.split())
             self.assertEqual((done.returncode, done.stdout), (2, ""), line)

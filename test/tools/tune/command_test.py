@@ -52,8 +52,13 @@ class BuiltInKernels(CommandTest):
         self.assertEqual(self.names("--B=fp16:nZ"), [])
         self.assertEqual(len(self.names("--kernels=none", " --kernels = 43_ascend ")), 354)
 
+    def test_a_value_may_follow_a_space_and_is_decimal(self):
+        result = self.succeed("tune", *SMALL, "--m", "512", "--n", "010", "--kernels", "00_basic", "--l0_k", "64")
+        self.assertEqual(result.stdout.splitlines()[-1].split(",")[5:8], ["512", "10", "150"])
+        self.assertEqual(self.names("--kernels=", "--C=int32:row"), self.names("--C=int32:row"))
+
     def test_console_and_csv(self):
-        result = self.succeed("tune", "--kernels=32x128x128_", "--A=fp16:row", "--device=3", "--output=new/out", "x")
+        result = self.succeed("tune", "--kernels=32x128x128_", "--A=fp16:row", "--device=3", "--output=new/out")
         lines = result.stdout.splitlines()
         self.assertEqual(lines[:3], ["=" * 32, "", "             case_id : 1"])
         self.assertRegex(lines[3], r"^   task_duration\(us\) : \d+\.\d{3}$")
@@ -70,7 +75,7 @@ class BuiltInKernels(CommandTest):
         top = lines[lines.index("Top 10:") + 1:]
         times = sorted(float(row["task_duration(us)"]) for row in rows)
         self.assertEqual((top[0], [float(line.split(",")[1]) for line in top[1:]]), (HEADER, times[9:]))
-        for part in ("[WARN ] 'x' is ignored", "estimate", "[INFO ] timed 15 of 15", "ran the fastest 6 for real"):
+        for part in ("estimate", "[INFO ] timed 15 of 15", "ran the fastest 6 for real"):
             self.assertIn(part, result.stderr)
 
     def test_kinds_run_in_order_with_their_extras(self):
@@ -91,10 +96,11 @@ class BuiltInKernels(CommandTest):
         Path("out.csv").write_text("old")
         Path("link.csv").symlink_to("out.csv")
         Path("folder").mkdir()
-        filters = ("fp16", "fp16:", ":row", "", "FP16:row", "fp16:nz", "fp16:row:row")
-        cases = {f"--A={value}": "padding_row_major" for value in filters}
+        cases = {f"--A={value}": "padding_row_major" for value in ("fp16", "fp16:", "fp16:nz", "fp16:row:row")}
+        cases |= {f"--A={value}": "bf16, fp32" for value in (":row", "", "FP16:row")}
+        cases |= {"--M=512": "not expected", "--l1m=64": "not expected", "512": "no flag", "-D=X": "FILE"}
         cases |= {f"--m={value}": "1 to 4294967295" for value in ("0", "-1", "4294967296", "0x10", "1.5", "")}
-        cases |= {f"--output={value}": "CSV file" for value in ("", "folder", "link.csv")}
+        cases |= {f"--output={value}": "file" for value in ("", "folder", "link.csv")}
         cases |= {"--kernels=a-b": "A-Z", "--group_count=65536": "1 to 65535", "--accu_dtype=half": "fp16",
                   "--device=x": "decimal", "--arch=2002": "2201 or 3510", "--l1_m=20": "multiples of 16",
                   "--k=4294967295": "smaller", "--output=out.csv/x": "cannot be written"}
@@ -139,6 +145,31 @@ class Tilings(CommandTest):
         self.assertTrue(cube_alone < lines[2]["time_us"] < lines[1]["time_us"], lines)
 
 
+class LargeProducts(CommandTest):
+    def succeed(self, *words, text=None):
+        """In 4 GB of address space."""
+        result = subprocess.run(["sh", "-c", 'ulimit -v 4000000 && exec "$@"', "sh", FRACTILE, *words], input=text,
+                                capture_output=True, text=True, check=False, env={"FRACTILE_THREADS": "2"})
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result
+
+    def test_five_million_mmads_have_an_estimate(self):
+        shape = ["--m=2800", "--n=2800", "--k=2800"]
+        cube_alone = 175**3 / 32 / 1650
+        plan = self.succeed("tiling", "plan", *shape, "--A=fp16", "--B=fp16", "--C=fp32", "--base-m=16", "--base-n=16",
+                            "--base-k=16")
+        estimate = self.succeed("tiling", "estimate", "-", "--json", text=plan.stdout)
+        self.assertGreater(json.loads(estimate.stdout)["time_us"], cube_alone)
+        tuned = self.succeed("tune", "--kernels=00_basic", *shape, "--l1_m=16", "--l1_n=16", "--l1_k=16", "--l0_k=16",
+                             "--verify=0")
+        self.assertGreater(float(tuned.stdout.splitlines()[-1].split(",")[1]), cube_alone)
+
+    def test_a_search_ends_with_a_valid_tiling(self):
+        plan = self.succeed("tiling", "plan", "--m=16384", "--n=16384", "--k=16384", "--A=fp16", "--B=fp16",
+                            "--C=fp32", "--search")
+        self.succeed("tiling", "check", "-", text=plan.stdout)
+
+
 class OwnKernel(CommandTest):
     def test_combinations_are_ranked_or_dropped_with_a_reason(self):
         result = self.succeed("tune", PROGRAM, "--param", "ROWS=16,128,48,4096", "--output=out", "--", "1024")
@@ -152,7 +183,8 @@ class OwnKernel(CommandTest):
         self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"'"))
 
     def test_bad_parameters(self):
-        for words in (["--param", "ROWS"], ["--param=1X=2"], ["--param=X=1,,2"], ["--param=X=1", "--param=X=2"], []):
+        for words in (["--param", "ROWS"], ["--param=1X=2"], ["--param=X=1,,2"], ["--param=X=1", "--param=X=2"], [],
+                      ["--param=X=1", "-DX=2"], ["--param=X=1", "--m=5"]):
             result = fractile("tune", PROGRAM, *words)
             self.assertEqual(result.returncode, 2)
             self.assertIn("--param", result.stderr)

@@ -1,8 +1,13 @@
 // The search space and every kernel's results and synchronisation.
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include <fractile/numeric.hpp>
 
+#include "host/record.hpp"
+#include "lower/matmul/launch.hpp"
+#include "lower/tiling/planner.hpp"
 #include "tools/tune/reference.hpp"
 #include "tools/tune/workload.hpp"
 
@@ -38,7 +43,7 @@ void CheckKernel(const Kernel& kernel, uint32_t architecture, const Problem& pro
     REQUIRE(ObjectionTo(kernel, problem) == "");
     Workload workload(kernel, problem, architecture);
     for (const Tile& tile : tiles) {
-        const Operation operation = {&kernel, tile};
+        const TiledKernel operation = {&kernel, tile};
         INFO(operation.Name(), " on ", architecture, " at ", problem.m, "x", problem.n, "x", problem.k);
         CHECK(workload.FaultOf(operation) == "");
         CHECK(workload.Time(operation) > 0);
@@ -74,6 +79,26 @@ TEST_CASE("a stride of 65536 needs padding, and the padded kernel is right")
             CheckKernel(kernel, 2201, {3, 17, 65536}, {{32, 128, 256, 64}});
         }
     }
+}
+
+TEST_CASE("a recording with room for a part of each core's work gives nearly the estimate of the whole")
+{
+    PlanRequest request;
+    request.product.a.type = request.product.b.type = DataType::Half;
+    request.product.coreCount = 4;
+    request.shape = {512, 640, 256};
+    request.tile = {32, 32, 32};
+    const TilingCase product = Plan(request);
+    const timing::Recording whole = timing::Record([&] { LaunchMatmul(product); });
+    const size_t room = whole.cores[0].events.size() / 4;
+    const timing::Recording part = timing::Record([&] { LaunchMatmul(product); }, {.mostEvents = 4 * room});
+    CHECK(whole.cores[0].eventsLeftOut == 0);
+    CHECK(part.cores[0].events.size() == room);
+    const timing::Estimate expected = timing::EstimateOf(whole);
+    const timing::Estimate estimate = timing::EstimateOf(part);
+    CHECK(estimate.microseconds / expected.microseconds == doctest::Approx(1).epsilon(0.03));
+    CHECK(estimate.shareOfCubePeak / expected.shareOfCubePeak == doctest::Approx(1).epsilon(0.03));
+    CHECK(estimate.traffic.l2Bytes / expected.traffic.l2Bytes == doctest::Approx(1).epsilon(0.03));
 }
 
 TEST_CASE("the reference finds a single wrong element, and one that was never written")
