@@ -2,7 +2,6 @@
 #include "device/timing/profile.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <span>
 #include <utility>
@@ -14,7 +13,6 @@
 namespace fractile::timing {
 namespace {
 
-constexpr std::string_view kDurationLabel = "  Task Duration(us)";
 constexpr size_t kStallsShown = 5;
 
 // A resource that is in use for more of the time than this is what the others wait for.
@@ -189,7 +187,7 @@ std::string ProfileText(uint64_t launch, const Recording& recording, const Sched
     const Estimate estimate = Summarise(recording, schedule);
     std::string text =
         fmt::format("fractile: launch {} on {}, as estimated by a model (not a measurement)\n", launch, chip.version);
-    text += fmt::format("{:<24}{:>12.3f}\n", kDurationLabel, estimate.microseconds);
+    text += fmt::format("{:<24}{:>12.3f}\n", "  Task Duration(us)", estimate.microseconds);
     text += fmt::format("  {:<22}{:>12}\n", "Block Num", recording.grid.blocks);
     text += ColumnsText("aicore_time", estimate.cube, kCubeColumns);
     text += ColumnsText("aiv_time", estimate.vector, kVectorColumns);
@@ -201,19 +199,6 @@ std::string ProfileText(uint64_t launch, const Recording& recording, const Sched
                         estimate.traffic.gmBytes / megabyte, Percent(estimate.shareOfGmBandwidth));
     text += fmt::format("  Bottleneck: {}\n", BottleneckOf(estimate, chip));
     return recording.HasOrigins() ? text + StallsText(recording, schedule, estimate) : text;
-}
-
-std::vector<double> DurationsIn(std::string_view output)
-{
-    std::vector<double> durations;
-    for (size_t at = output.find(kDurationLabel); at != output.npos; at = output.find(kDurationLabel)) {
-        output.remove_prefix(std::min(output.find_first_not_of(' ', at + kDurationLabel.size()), output.size()));
-        double duration = 0;
-        if (std::from_chars(output.data(), output.data() + output.size(), duration).ec == std::errc{}) {
-            durations.push_back(duration);
-        }
-    }
-    return durations;
 }
 
 } // namespace fractile::timing

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "device/timing/estimate.hpp"
 
@@ -13,8 +12,5 @@ std::string BottleneckOf(const Estimate& estimate, const Architecture& chip);
 
 // `launch` counts from 1. The lines that stall are named if the recording has its origins.
 std::string ProfileText(uint64_t launch, const Recording& recording, const Schedule& schedule);
-
-// The durations, in microseconds, of the profiles that stand anywhere in a program's output.
-std::vector<double> DurationsIn(std::string_view output);
 
 } // namespace fractile::timing

@@ -88,7 +88,11 @@ int main(int argc, char** argv)
     } catch (const std::exception& error) {
         // Unlike fmt, a stream does not throw if standard error is full too.
         std::fflush(stdout);
-        std::cerr << (command == "tune" ? "[ERROR] " : "fractile: error: ") << error.what() << '\n';
+        std::cerr << (command == "tune" ? "[ERROR] " : "fractile: error: ")
+                  << (dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+                          ? "there is not enough memory; give a smaller input"
+                          : error.what())
+                  << '\n';
         return cli::kExitUsage;
     }
 }

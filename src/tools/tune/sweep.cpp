@@ -2,15 +2,14 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
-#include <numeric>
-#include <sstream>
+#include <map>
 #include <thread>
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "device/report/output_file.hpp"
-#include "device/timing/profile.hpp"
 #include "tools/driver/build.hpp"
 #include "tools/tune/log.hpp"
 #include "tools/tune/results.hpp"
@@ -27,6 +26,7 @@ struct Trial {
     Words values; // one for each parameter
     double microseconds = 0;
     std::string fault = {}; // why it is dropped
+    size_t digest = 0;      // of the program, if it compiles
 };
 
 // The last parameter changes fastest.
@@ -66,13 +66,18 @@ driver::Program BuildFor(const Sweep& sweep, const Trial& trial)
 }
 
 // The first error finding or, without one, the status and the last words of the program.
-std::string FaultOf(const driver::Outcome& outcome)
+std::string FaultOf(const driver::Outcome& outcome, nlohmann::json& report)
 {
-    std::istringstream errors(outcome.errors);
-    for (std::string line; std::getline(errors, line);) {
-        if (line.find("error: ") != line.npos) {
-            return line;
+    for (const nlohmann::json& finding : report["findings"]) {
+        if (finding.at("severity") == "error") {
+            const std::string file = finding.at("file");
+            return fmt::format("{}error: {} [{}]",
+                               file.empty() ? "" : fmt::format("{}:{}: ", file, finding.value("line", 0)),
+                               finding.value("message", ""), finding.value("kind", ""));
         }
+    }
+    if (outcome.status == 0) {
+        return report["launches"].empty() ? "it launches no kernel" : "";
     }
     const std::string output = Trimmed(outcome.output);
     const std::string lastLine = output.substr(output.find_last_of('\n') + 1);
@@ -83,16 +88,21 @@ std::string FaultOf(const driver::Outcome& outcome)
 void Run(Trial& trial, const Sweep& sweep, std::future<driver::Program>& build)
 try {
     const driver::Program program = build.get();
+    trial.digest = std::hash<std::string>()(driver::ReadFile(program.path));
+    const driver::ScratchFolder scratch;
+    const driver::Path file = scratch.Get() / "report.json";
     driver::Invocation invocation = {
         {program.path},
-        {{"FRACTILE_PROFILE", "1"}, {"FRACTILE_CHECK", "1"}, {"FRACTILE_TIMING_ONLY", "0"}},
+        {{"FRACTILE_REPORT", file}, {"FRACTILE_PROFILE", "1"}, {"FRACTILE_CHECK", "1"}, {"FRACTILE_TIMING_ONLY", "0"}},
         true,
         true};
     driver::Append(invocation.words, sweep.arguments);
     const driver::Outcome outcome = driver::Execute(invocation);
-    const std::vector<double> durations = timing::DurationsIn(outcome.errors);
-    trial.microseconds = std::accumulate(durations.begin(), durations.end(), 0.0);
-    trial.fault = outcome.status != 0 ? FaultOf(outcome) : durations.empty() ? "it launches no kernel" : "";
+    nlohmann::json report = nlohmann::json::parse(driver::ReadIfPresent(file).value_or("{}"));
+    for (const nlohmann::json& launch : report["launches"]) {
+        trial.microseconds += launch.at("time_us").get<double>();
+    }
+    trial.fault = FaultOf(outcome, report);
 } catch (const driver::CompileError&) {
     trial.fault = "it does not compile";
 }
@@ -111,6 +121,25 @@ void RunAll(std::vector<Trial>& trials, const Sweep& sweep)
         Log(trial.fault.empty() ? Level::Info : Level::Warning,
             fmt::format("{} of {}: {}: {}", index + 1, trials.size(), fmt::join(Definitions(sweep, trial), " "),
                         trial.fault.empty() ? fmt::format("{:.3f} us", trial.microseconds) : "dropped"));
+    }
+}
+
+// Such a parameter is usually misspelt, or defined again by the source.
+void WarnOfIdleParameters(const Sweep& sweep, const std::vector<Trial>& trials)
+{
+    for (size_t index = 0; index < sweep.parameters.size(); ++index) {
+        std::map<Words, size_t> digestByOtherValues;
+        const auto changesNothing = [&](Trial trial) {
+            trial.values[index].clear();
+            return trial.digest != 0 &&
+                   digestByOtherValues.emplace(trial.values, trial.digest).first->second == trial.digest;
+        };
+        if (const Parameter& parameter = sweep.parameters[index];
+            parameter.values.size() > 1 && std::ranges::all_of(trials, changesNothing)) {
+            Log(Level::Warning, fmt::format("every value of {0} gives the same program; check the name, and put any "
+                                            "#define of it under #ifndef {0}",
+                                            parameter.name));
+        }
     }
 }
 
@@ -145,8 +174,10 @@ bool TuneProgram(const Sweep& sweep, const std::string& output)
     std::vector<Trial> trials = CombinationsOf(sweep.parameters);
     if (!output.empty()) {
         PrepareOutput(output);
+        report::RequireDistinct(output, sweep.request.source);
     }
     RunAll(trials, sweep);
+    WarnOfIdleParameters(sweep, trials);
     std::ranges::stable_sort(trials, {},
                              [](const Trial& trial) { return trial.fault.empty() ? trial.microseconds : HUGE_VAL; });
 

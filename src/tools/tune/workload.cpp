@@ -2,14 +2,11 @@
 #include "tools/tune/workload.hpp"
 
 #include <algorithm>
+#include <map>
 #include <random>
 #include <utility>
 
 #include <fmt/format.h>
-
-#include <fractile/runtime/acl.hpp>
-#include <fractile/runtime/findings.hpp>
-#include <fractile/runtime/options.hpp>
 
 #include "device/memory/global_memory.hpp"
 #include "host/record.hpp"
@@ -19,6 +16,8 @@ namespace fractile::tune {
 namespace {
 
 constexpr uint32_t kMostGroupsAlongK = 256;
+
+const std::map<uint32_t, decltype(&LaunchGemm<0>)> kLaunchers = {{2201, LaunchGemm<2201>}, {3510, LaunchGemm<3510>}};
 
 bool NeedsPadding(uint32_t stride) { return stride % 256 != 0 || stride >= 65536; }
 
@@ -63,7 +62,9 @@ void RequireAffordable(const TiledKernel& operation, const Problem& problem)
     }
 }
 
-Workload::Workload(const Kernel& kernel, const Problem& problem, uint32_t architecture) : architecture_(architecture)
+Workload::Workload(const Kernel& kernel, const Problem& problem, uint32_t architecture)
+    : device_(architecture, {.threads = CurrentOptions().threads, .instructionSet = CurrentOptions().instructionSet}),
+      launch_(kLaunchers.at(architecture))
 {
     // Counted as doubles, since the products of three 32-bit extents overflow.
     const auto allocate = [&](double elements, DataType type) -> void* {
@@ -74,7 +75,7 @@ Workload::Workload(const Kernel& kernel, const Problem& problem, uint32_t archit
                 kernel.IsGrouped() ? ", --group_count" : "", kernel.name, bytes / 1e9,
                 static_cast<double>(memory::LargestAllocation()) / 1e9));
         }
-        return buffers_.emplace_back(static_cast<uint64_t>(bytes)).Data();
+        return device_.Allocate<uint8_t>(static_cast<size_t>(bytes));
     };
     const auto [m, n, k] = std::array<double, 3>{1.0 * problem.m, 1.0 * problem.n, 1.0 * problem.k};
     const uint32_t groups = problem.groupCount.value_or(1);
@@ -103,11 +104,12 @@ void Workload::Launch(const TiledKernel& operation) const
 {
     GemmArguments arguments = arguments_;
     arguments.tile = operation.tile;
-    (architecture_ == 2201 ? LaunchGemm<2201> : LaunchGemm<3510>)(*operation.kernel, arguments);
+    launch_(*operation.kernel, arguments);
 }
 
 double Workload::Time(const TiledKernel& operation) const
 {
+    const Device::Scope scope(device_);
     return timing::EstimateOf(timing::Record([&] { Launch(operation); })).microseconds;
 }
 
@@ -117,14 +119,12 @@ std::string Workload::FaultOf(const TiledKernel& operation)
         FillInputs(*operation.kernel, arguments_);
     }
     SpoilResults(*operation.kernel, arguments_);
-    const FindingCapture capture;
-    Options& options = CurrentOptions();
-    const Options given =
-        std::exchange(options, {.threads = options.threads, .instructionSet = options.instructionSet});
-    Launch(operation);
-    aclrtSynchronizeStream(nullptr);
-    options = given;
-    return capture.Findings().empty() ? FirstWrongResult(*operation.kernel, arguments_) : capture.Text();
+    device_.Run([&] { Launch(operation); });
+    std::string findings;
+    for (const Finding& finding : device_.TakeFindings()) {
+        findings += ToText(finding);
+    }
+    return findings.empty() ? FirstWrongResult(*operation.kernel, arguments_) : findings;
 }
 
 } // namespace fractile::tune

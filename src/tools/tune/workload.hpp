@@ -1,7 +1,8 @@
 // The matrices in GM on which all the operations of one kind run.
 #pragma once
 
-#include "tools/tune/device_buffer.hpp"
+#include <fractile/runtime/device.hpp>
+
 #include "tools/tune/kernels/launch.hpp"
 #include "tools/tune/operations.hpp"
 
@@ -27,8 +28,8 @@ public:
 private:
     void Launch(const TiledKernel& operation) const;
 
-    uint32_t architecture_;
-    std::vector<DeviceBuffer> buffers_;
+    mutable Device device_;
+    void (*launch_)(const Kernel& kernel, const GemmArguments& arguments);
     GemmArguments arguments_ = {};
     bool hasInputs_ = false;
 };

@@ -52,9 +52,7 @@ TEST_CASE("a profile has the vendor's columns, says that it is an estimate, and 
           "The pipes wait for one another", "a<&\"b.asc:501: MTE2 of a cube core waits for M"}) {
         CHECK_MESSAGE(Has(text, part), part, " is not in\n", text);
     }
-    const std::vector<double> durations = timing::DurationsIn("noise\n" + text + text);
-    REQUIRE(durations.size() == 2);
-    CHECK(std::abs(durations[1] - schedule.microseconds) < 0.001);
+    CHECK(std::abs(std::stod(text.substr(text.find("Duration(us)") + 12)) - schedule.microseconds) < 0.001);
     CHECK(timing::Summarise(recording, schedule).shareOfCubePeak == Approx(16 * 1024 / 1650.0 / schedule.microseconds));
 }
 

@@ -178,9 +178,14 @@ class OwnKernel(CommandTest):
         self.assertRegex(lines[2], r"2 .* ROWS=16$")
         self.assertRegex(lines[3], r"dropped .* ROWS=48: it exits with status 1 after printing '=FAIL, \"ragged\"'")
         self.assertRegex(lines[4], r"dropped .* ROWS=4096: .*steps.asc:\d+: error: .*\[capacity\]")
+        self.assertNotIn("the same program", result.stderr)
         rows = rows_of("out.csv")
         self.assertEqual([row["ROWS"] for row in rows], ["128", "16", "48", "4096"])
         self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"'"))
+
+    def test_a_parameter_that_changes_nothing_is_named(self):
+        result = self.succeed("tune", PROGRAM, "-DROWS=16", "--param", "ROW=16,32", "--", "96")
+        self.assertIn("every value of ROW gives the same program", result.stderr)
 
     def test_bad_parameters(self):
         for words in (["--param", "ROWS"], ["--param=1X=2"], ["--param=X=1,,2"], ["--param=X=1", "--param=X=2"], [],

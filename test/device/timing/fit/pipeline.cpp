@@ -4,10 +4,10 @@
 #include <fractile/algebra/block_order.hpp>
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/sync.hpp>
+#include <fractile/runtime/device.hpp>
 
 #include "device/timing/fit/published_runs.hpp"
 #include "device/timing/record_on.hpp"
-#include "tools/tune/device_buffer.hpp"
 
 namespace fractile::test {
 namespace {
@@ -84,11 +84,11 @@ std::vector<Rectangle> TasksOf(const PublishedRun& run, int64_t cores)
 
 class Pipeline {
 public:
-    Pipeline(const PublishedRun& run, const std::array<tune::DeviceBuffer, 5>& memory)
+    Pipeline(const PublishedRun& run, const std::array<uint8_t*, 5>& memory)
         : type_(run.TypeIn("dtype_in")), outputType_(run.TypeIn("dtype_out")), n_(Integer(run, "n")),
           k_(Integer(run, "k")), stepK_(Integer(run, "base_k")), l0Buffers_(Integer(run, "l0ab_buffers", 2)),
           scaled_(run.Text("dtype_in").starts_with("mx")), unitFlag_(run.Number("unit_flag") != 0),
-          c_(AddressOf(Space::GM, memory[4].Data()))
+          c_(AddressOf(Space::GM, memory[4]))
     {
         const auto input = [&](bool isA) {
             const std::string& layout = run.Text(isA ? "a_layout" : "b_layout");
@@ -102,8 +102,8 @@ public:
                          isA ? 0 : 2,
                          isA ? Space::L0A : Space::L0B,
                          isA ? Space::ScaleA : Space::ScaleB,
-                         AddressOf(Space::GM, memory[isA ? 0 : 1].Data()),
-                         AddressOf(Space::GM, memory[isA ? 2 : 3].Data())};
+                         AddressOf(Space::GM, memory[isA ? 0 : 1]),
+                         AddressOf(Space::GM, memory[isA ? 2 : 3])};
         };
         inputs_ = {input(true), input(false)};
         for (int32_t flag = 0; flag < 4; ++flag) {
@@ -236,8 +236,10 @@ timing::Recording RecordPipeline(const PublishedRun& run)
 {
     const int64_t cores = Integer(run, "cores", ArchitectureOf(run.ArchitectureVersion()).cubeCores);
     const std::vector<Rectangle> tasks = TasksOf(run, cores);
+    Device device(run.ArchitectureVersion());
+    const Device::Scope scope(device);
     const auto matrix = [&](const char* rows, const char* columns) {
-        return tune::DeviceBuffer(Integer(run, rows) * Integer(run, columns) * sizeof(float));
+        return device.Allocate<uint8_t>(Integer(run, rows) * Integer(run, columns) * sizeof(float));
     };
     const std::array memory = {matrix("m", "k"), matrix("k", "n"), matrix("m", "k"), matrix("k", "n"),
                                matrix("m", "n")};
