@@ -58,7 +58,7 @@ try {
         std::vector<Finding> findings = report::ProgramLog().Copy();
         findings.push_back(
             {Severity::Error, FindingKind::Unfinished, {}, "the program has not reached its end", {}, {}});
-        report::WriteFileAtomically(file, report::ToJson(findings, {}));
+        report::WriteFileAtomically(file, report::ToJson(findings));
     }
 } catch (const std::exception&) { // the last write says what is wrong
 }
