@@ -33,11 +33,9 @@ aclError Free(const char* call, void* pointer, Owner owner)
     }
     Host& host = CurrentHost();
     const std::lock_guard lock(host.mutex);
-    if (host.order.IsInUse(reinterpret_cast<uint64_t>(pointer))) {
-        report::Drafts drafts;
-        host.order.Free(reinterpret_cast<uint64_t>(pointer), report::UnwindSite(), drafts);
-        report::Publish(drafts);
-    }
+    report::Drafts drafts;
+    host.order.Free(reinterpret_cast<uint64_t>(pointer), drafts);
+    report::Publish(drafts);
     return host.gm.Free(pointer, owner)
                ? ACL_SUCCESS
                : Reject(report::Say("{} got a pointer that {} did not return, or that is freed already", call,

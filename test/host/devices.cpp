@@ -172,7 +172,6 @@ TEST_CASE("nothing waits for the default stream unasked")
     };
     const std::vector race = {FindingKind::Race};
     CHECK(kindsAfterStore(Fetched) == race);
-    CHECK(kindsAfterStore(aclrtFree) == race);
     CHECK(kindsAfterStore([](int32_t* value) {
               aclrtStream stream = nullptr;
               aclrtCreateStream(&stream);
@@ -184,6 +183,22 @@ TEST_CASE("nothing waits for the default stream unasked")
               aclrtMemcpyAsync(&copy, 4, value, 4, ACL_MEMCPY_DEVICE_TO_HOST, nullptr);
               aclrtFree(value);
           }).empty());
+}
+
+TEST_CASE("freeing what a launch uses is an error once its result is read")
+{
+    Device device(kTarget.version);
+    auto* input = device.Allocate<int32_t>(1);
+    auto* result = device.Allocate<int32_t>(1);
+    device.Run([&] {
+        Launch(KernelKind::Vector, 1, [=] { Element(InGm(result)) = Element(InGm(input)); });
+        aclrtFree(input);
+    });
+    CHECK(KindsOf(device.Findings()) == std::vector{FindingKind::Race});
+    CHECK_FALSE(device.HasErrors());
+    device.Run([&] { Fetched(result); });
+    REQUIRE(device.HasErrors());
+    CHECK(device.Findings().back().where.line == device.Findings().front().where.line);
 }
 
 TEST_CASE("copies and fills that a card cannot do are findings")

@@ -89,6 +89,13 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
     const StreamClock clock = ClockOf(stream);
     const uint64_t count = stream == kHost ? 0 : ++clocks_[stream][stream];
     for (const auto& [start, used] : use) {
+        if (const auto found = spoiled_.find(start); found != spoiled_.end()) {
+            if (const auto reader = std::ranges::find(used.touches, Effect::Read, &Touch::effect);
+                reader != used.touches.end()) {
+                found->second.notes.push_back({reader->site, "a result of that work is read here"});
+                drafts.Add(std::move(spoiled_.extract(found).mapped()));
+            }
+        }
         if (const auto found = allocations_.find(start); found != allocations_.end()) {
             Compare(found->second, stream, clock, used.touches, drafts);
         }
@@ -109,15 +116,29 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
     }
 }
 
-void StreamOrder::Free(uint64_t allocation, const report::Site* site, report::Drafts& drafts)
+void StreamOrder::Free(uint64_t allocation, report::Drafts& drafts)
 {
+    spoiled_.erase(allocation);
     const auto freed = allocations_.extract(allocation);
+    if (!freed) {
+        return;
+    }
+    const report::Site* site = report::UnwindSite();
     const Touch& user = freed.mapped().outstanding.front().touch;
-    drafts.Add({Severity::Error,
-                FindingKind::Race,
-                site,
-                report::Say("aclrtFree releases an allocation that {} may still be using", user.call),
-                {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}});
+    report::Draft draft = {Severity::Warning,
+                           FindingKind::Race,
+                           site,
+                           report::Say("aclrtFree releases an allocation that {} may still be using", user.call),
+                           {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}};
+    drafts.Add(draft);
+    draft.severity = Severity::Error;
+    for (const auto& [start, other] : allocations_) {
+        if (std::ranges::any_of(other.outstanding, [&](const Outstanding& entry) {
+                return entry.touch.Writes() && Knows(freed.mapped().latest, entry.stream, entry.touch.tick);
+            })) {
+            spoiled_.try_emplace(start, draft);
+        }
+    }
 }
 
 void StreamOrder::Await(uint64_t waiter, const StreamClock& clock)

@@ -18,9 +18,8 @@ public:
     // A launch or a copy, submitted to `stream`.
     void Add(uint64_t stream, const GmUse& use, report::Drafts& drafts);
 
-    // Whether work that the host has not waited for uses this allocation. Only then is Free to be called.
-    bool IsInUse(uint64_t allocation) const { return allocations_.contains(allocation); }
-    void Free(uint64_t allocation, const report::Site* site, report::Drafts& drafts);
+    // A warning if work that the host has not waited for uses the allocation, and an error once its results are read.
+    void Free(uint64_t allocation, report::Drafts& drafts);
 
     StreamClock ClockOf(uint64_t stream) const;
     void Await(uint64_t waiter, const StreamClock& clock);
@@ -44,6 +43,7 @@ private:
 
     std::map<uint64_t, StreamClock> clocks_;
     std::map<uint64_t, Allocation> allocations_;
+    std::map<uint64_t, report::Draft> spoiled_; // allocations written by work that lost one of its own
 };
 
 } // namespace fractile::check
