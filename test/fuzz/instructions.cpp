@@ -132,8 +132,7 @@ private:
     {
         using enum Padding::Filler;
         const auto bytes = OneOf<uint8_t>({1, 2, 4, 8});
-        return {uint32_t{bytes} * Id(), uint32_t{bytes} * Id(), Byte() % 32, OneOf({Value, FirstElement, Unspecified}),
-                bytes};
+        return {uint32_t{bytes} * Id(), uint32_t{bytes} * Id(), Byte() % 32, OneOf({Value, FirstElement}), bytes};
     }
 
     Mmad AnyMmad()

@@ -42,9 +42,10 @@ CopyOut CopyOutOf(const AscendC::FixpipeConfig& config, const AscendC::FixpipePa
 // `bias` and `quant` are null where the call has none.
 FRACTILE_KEEP_CALL_SITE void Multiply(bool scaled, const View& dst, const View& left, const View& right,
                                       const View* bias, const AscendC::MmadParams& params);
-FRACTILE_KEEP_CALL_SITE void Drain(const View& dst, const View& src, const View* quant, const CopyOut& copy);
-FRACTILE_KEEP_CALL_SITE void DrainV220(const View& dst, const View& src, const View* quant,
-                                       const AscendC::FixpipeConfig& config, const AscendC::FixpipeParamsV220& params);
+FRACTILE_KEEP_CALL_SITE void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy);
+FRACTILE_KEEP_CALL_SITE void CopySumsV220(const View& dst, const View& src, const View* quant,
+                                          const AscendC::FixpipeConfig& config,
+                                          const AscendC::FixpipeParamsV220& params);
 FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters);
 
 // A tensor of one of these types stands for data with scales.
@@ -146,7 +147,7 @@ template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, tem
 void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const FixpipeParamsV220& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, false>();
-    fractile::classic::DrainV220(dst.Untyped(), src.Untyped(), nullptr, config, params);
+    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), nullptr, config, params);
 }
 
 template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
@@ -154,7 +155,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParamsV220& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, false>();
-    fractile::classic::DrainV220(dst.Untyped(), src.Untyped(), &quant.Untyped(), config, params);
+    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), &quant.Untyped(), config, params);
 }
 
 template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
@@ -162,7 +163,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src,
              const FixpipeParamsArch3510<config.format>& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, true>();
-    fractile::classic::Drain(dst.Untyped(), src.Untyped(), nullptr, fractile::classic::CopyOutOf(config, params));
+    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), nullptr, fractile::classic::CopyOutOf(config, params));
 }
 
 template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
@@ -170,8 +171,8 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParamsArch3510<config.format>& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, true>();
-    fractile::classic::Drain(dst.Untyped(), src.Untyped(), &quant.Untyped(),
-                             fractile::classic::CopyOutOf(config, params));
+    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), &quant.Untyped(),
+                                fractile::classic::CopyOutOf(config, params));
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE

@@ -12,7 +12,6 @@ namespace fractile::classic {
 
 // Each carries its element's bits in place of an element.
 using Window = AscendC::LoadData3DParamsV2<uint32_t>;
-using Patches = AscendC::LoadData3DParamsV1<uint32_t>;
 using Constant = AscendC::InitConstValueParams<uint64_t>;
 
 FRACTILE_KEEP_CALL_SITE void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DParams& params);
@@ -24,8 +23,7 @@ FRACTILE_KEEP_CALL_SITE void LoadSquares(const View& dst, const View& src,
                                          const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
 FRACTILE_KEEP_CALL_SITE void LoadWindow(const View& dst, const View& src, const Window& params,
                                         const AscendC::IsResetLoad3dConfig& config);
-FRACTILE_KEEP_CALL_SITE void LoadPatches(const View& dst, const View& src, const Patches& params,
-                                         const AscendC::IsResetLoad3dConfig& config);
+FRACTILE_KEEP_CALL_SITE void RefusePatches();
 FRACTILE_KEEP_CALL_SITE void FillBlocks(const View& dst, const Constant& params);
 
 template <class Element>
@@ -97,20 +95,14 @@ void LoadData(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
 }
 
 template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
-void LoadData(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
-              const LoadData3DParamsV1<PrimT<Element>>& params)
+void LoadData(const LocalTensor<Element>& /*dst*/, const LocalTensor<Element>& /*src*/,
+              const LoadData3DParamsV1<PrimT<Element>>& /*params*/)
 {
     using fractile::DataType;
     static_assert(fractile::EnumSet<DataType>{DataType::Int8, DataType::UInt8, DataType::Half}.Has(
                       fractile::kDataTypeOf<Element>),
                   "LoadData with LoadData3DParamsV1: the tensors must hold int8_t, uint8_t or half");
-    fractile::classic::LoadPatches(dst.Untyped(), src.Untyped(),
-                                   {params.padList, params.l1H, params.l1W, params.c1Index, params.fetchFilterW,
-                                    params.fetchFilterH, params.leftTopW, params.leftTopH, params.strideW,
-                                    params.strideH, params.filterW, params.filterH, params.dilationFilterW,
-                                    params.dilationFilterH, params.jumpStride, params.repeatMode, params.repeatTime,
-                                    params.cSize, static_cast<uint32_t>(fractile::detail::ScalarBits(params.padValue))},
-                                   config);
+    fractile::classic::RefusePatches();
 }
 
 // `padList` is left, right, top, bottom. Both modes set the one image that loads read.

@@ -18,8 +18,8 @@ FRACTILE_KEEP_CALL_SITE void Reduce(const char* call, VectorOp op, const View& d
                                     const View& scratch, int64_t count);
 FRACTILE_KEEP_CALL_SITE void FillElements(const char* call, Space space, const View& dst, uint64_t value,
                                           int64_t count);
-FRACTILE_KEEP_CALL_SITE void Spread(const View& dst, const View& src, const uint32_t* dstShape,
-                                    const uint32_t* srcShape, int32_t rank, int32_t axis);
+FRACTILE_KEEP_CALL_SITE void BroadcastAxis(const View& dst, const View& src, const uint32_t* dstShape,
+                                           const uint32_t* srcShape, int32_t rank, int32_t axis);
 
 // The right-hand side of `dst = a + b`.
 template <class Element>
@@ -151,7 +151,7 @@ void Broadcast(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
     static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < dim && fractile::classic::kElementBits<Element> >= 8 &&
                       sizeof(Element) <= 8,
                   "Broadcast: dim must be 1 or 2, axis less than dim, and the elements 8 to 64 bits wide");
-    fractile::classic::Spread(dst.Untyped(), src.Untyped(), dstShape, srcShape, dim, axis);
+    fractile::classic::BroadcastAxis(dst.Untyped(), src.Untyped(), dstShape, srcShape, dim, axis);
 }
 
 template <class Element, int32_t dim, int32_t axis, bool isReuseSource = false>

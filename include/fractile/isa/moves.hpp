@@ -7,7 +7,7 @@
 namespace fractile::isa {
 
 struct Padding {
-    enum class Filler : uint8_t { Value, FirstElement, Unspecified };
+    enum class Filler : uint8_t { Value, FirstElement };
 
     uint32_t left = 0;  // before each line, which then starts this far into its destination
     uint32_t right = 0; // after each line

@@ -8,6 +8,11 @@
 
 namespace fractile::isa {
 
+// What the fields of instructions can hold.
+inline constexpr int64_t kLargestCount = 4095;     // of lines, matrices or columns, and m, n and k of a product
+inline constexpr int64_t kLongestGmLine = 2097151; // between GM and UB
+inline constexpr int64_t kMostNzLines = 16384;     // in a strip that ND becomes, and from one strip or row to the next
+
 struct Address {
     Space space = Space::GM;
     uint64_t offset = 0;    // from the start of the buffer; for GM, the host address

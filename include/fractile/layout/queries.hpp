@@ -163,16 +163,16 @@ constexpr bool IsWellFormedMatrix()
 template <size_t Mode, class Layout>
 constexpr uint32_t TotalExtent(const char* call, const Layout& layout)
 {
-    using Shape = ShapeOf<MatrixType<Layout>>;
+    using Shape = ShapeOf<Layout>;
     if constexpr (kIsPair<Shape> || kIsTwoByTwo<Shape>) {
-        const size_t extent = detail::MatrixOf(layout).template Size<Mode>();
+        const size_t extent = layout.template Size<Mode>();
         if (extent > UINT32_MAX) {
             Refuse("%s: the extent %zu does not fit in its uint32_t result; use Size<%zu>", call, extent, Mode);
         }
         return static_cast<uint32_t>(extent);
     } else {
         static_assert(kNever<Layout>, "GetTotalRowShape, GetTotalColumnShape: layout must be a matrix, (R, C) or "
-                                      "((i, o), (j, p)), or a batch of them");
+                                      "((i, o), (j, p)); of a batch, take RemoveBatchDim first");
         return 0;
     }
 }

@@ -18,8 +18,11 @@ private:
 
 namespace detail {
 
-// Set by the virtual device, which turns a complaint made inside a kernel into a finding at the user's line.
-inline void (*layoutComplaintHandler)(const char* text, bool refused) = nullptr;
+// Set by the virtual device, which turns a complaint made inside a kernel into a finding at the user's line. The second
+// returns whether it was made inside one.
+inline void (*refusalHandler)(const char* text) = nullptr;
+inline bool (*strayViewHandler)(const volatile void* start, bool isEmpty, const char* format,
+                                const char* text) = nullptr;
 
 [[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void Refuse(const char* format, ...)
 {
@@ -27,20 +30,23 @@ inline void (*layoutComplaintHandler)(const char* text, bool refused) = nullptr;
     va_start(arguments, format);
     LayoutError error(format, arguments);
     va_end(arguments);
-    if (layoutComplaintHandler != nullptr) {
-        layoutComplaintHandler(error.what(), true);
+    if (refusalHandler != nullptr) {
+        refusalHandler(error.what());
     }
     throw LayoutError(error);
 }
 
-// For input that is doubtful but has an answer. It is a warning in a kernel, and silent elsewhere.
-[[gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void Doubt(const char* format, ...)
+// For a view that is not, on a device, the part of its tensor that was asked for. Schedulers make such views for idle
+// cores, so in a kernel it is a mistake only to use one. Elsewhere it is refused.
+[[gnu::cold, gnu::noinline, gnu::format(printf, 4, 5)]] inline void
+ReportStrayView(const volatile void* start, bool isEmpty, bool rightOnHost, const char* format, ...)
 {
-    if (layoutComplaintHandler != nullptr) {
-        std::va_list arguments;
-        va_start(arguments, format);
-        layoutComplaintHandler(LayoutError(format, arguments).what(), false);
-        va_end(arguments);
+    std::va_list arguments;
+    va_start(arguments, format);
+    LayoutError error(format, arguments);
+    va_end(arguments);
+    if ((strayViewHandler == nullptr || !strayViewHandler(start, isEmpty, format, error.what())) && !rightOnHost) {
+        throw LayoutError(error);
     }
 }
 

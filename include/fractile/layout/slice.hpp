@@ -5,13 +5,31 @@
 
 namespace fractile::detail {
 
-// How much of `wanted` lies between `origin` and `extent`. Schedulers also slice for idle cores, past the end.
+// What working out a slice has found wrong with it.
+struct SliceFault {
+    enum Kind : uint8_t { None, PastEnd, OffsetWraps };
+
+    bool asksForElements;
+    Kind kind = None;
+    long long wanted = 0;
+    long long origin = 0;
+    long long limit = 0; // the extent, or the stride by which the origin is multiplied
+
+    constexpr void Note(Kind found, long long count, long long start, long long bound)
+    {
+        if (asksForElements && kind != PastEnd) {
+            *this = {true, found, count, start, bound};
+        }
+    }
+};
+
+// How much of `wanted` lies between `origin` and `extent`.
 template <class Extent, class Origin, class Wanted>
-constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[maybe_unused]] bool asksForElements)
+constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[maybe_unused]] SliceFault& fault)
 {
     if constexpr (kIsStatic<Extent> && kIsStatic<Origin> && kIsStatic<Wanted>) {
         if (origin > extent) {
-            ClampedExtent(size_t{extent}, origin, wanted, asksForElements && !__builtin_is_constant_evaluated());
+            fault.Note(SliceFault::PastEnd, wanted, origin, extent);
         }
         return Std::min(extent - Std::min(extent, origin), wanted);
     } else {
@@ -22,10 +40,7 @@ constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[mayb
         const size_t end = detail::AsCount(extent);
         const auto start = static_cast<size_t>(origin);
         if (start > end || IsNegative(wanted)) {
-            if (asksForElements && !__builtin_is_constant_evaluated()) {
-                Doubt("Slice asks for %lld elements from %zu on, along an extent of %zu; the slice is empty",
-                      Printable(wanted), start, end);
-            }
+            fault.Note(SliceFault::PastEnd, Printable(wanted), Printable(start), Printable(end));
             return Result{0};
         }
         return static_cast<Result>(Std::min(end - start, static_cast<size_t>(wanted)));
@@ -35,37 +50,46 @@ constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[mayb
 template <class Wanted>
 constexpr bool AsksForElements(const Wanted& wanted)
 {
-    if constexpr (kIsTuple<Wanted>) {
+    if constexpr (Te::IsLayoutV<Wanted>) {
+        return detail::AsksForElements(wanted.Shape());
+    } else if constexpr (kIsTuple<Wanted>) {
         return boost::hana::unpack(wanted, [](const auto&... entries) { return (AsksForElements(entries) && ...); });
     } else {
         return static_cast<size_t>(wanted) != 0 && !IsNegative(wanted);
     }
 }
 
-template <class Shape, class Coord, class Wanted>
-constexpr auto ClampedLeaves(const Shape& shape, const Coord& origin, const Wanted& wanted)
+template <class Shape, class Stride, class Coord, class Wanted>
+constexpr auto ClampedLeaves(const Shape& shape, const Stride& stride, const Coord& origin, const Wanted& wanted,
+                             SliceFault& fault)
 {
-    const auto clamp = [asks = detail::AsksForElements(wanted)](auto extent, auto start, auto count) {
-        return detail::ClampedExtent(extent, start, count, asks);
+    const auto clamp = [&](auto extent, [[maybe_unused]] auto step, auto start, auto count) {
+        // The vendor's library multiplies in the types that it is given.
+        if constexpr (!kIsStatic<decltype(step)> && !kIsStatic<decltype(start)>) {
+            if (decltype(start * step) offset = 0; sizeof offset == 4 && __builtin_mul_overflow(start, step, &offset)) {
+                fault.Note(SliceFault::OffsetWraps, 0, Printable(start), Printable(step));
+            }
+        }
+        return detail::ClampedExtent(extent, start, count, fault);
     };
-    return detail::MapLeaves(clamp, shape, origin, wanted);
+    return detail::MapLeaves(clamp, shape, stride, origin, wanted);
 }
 
 // A mode (inner, outer) that is addressed in elements. The result is whole fractals.
 template <class Inner, class Outer, class Stride, class Origin, class Wanted>
 constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]] const Stride& stride, Origin origin,
-                          Wanted wanted, bool asksForElements)
+                          Wanted wanted, SliceFault& fault)
 {
     const auto inner = storage::At<0>(shape);
     const auto count = detail::AsCount(
-        detail::ClampedExtent(detail::MultiplyCounts(inner, storage::At<1>(shape)), origin, wanted, asksForElements));
+        detail::ClampedExtent(detail::MultiplyCounts(inner, storage::At<1>(shape)), origin, wanted, fault));
     if constexpr (!std::is_same_v<Inner, Std::_1>) {
         const size_t width = detail::AsCount(inner);
         const size_t inside = Std::divide(static_cast<size_t>(origin), width) * width;
         const size_t skipped = static_cast<size_t>(origin) - inside;
         const bool linear =
             static_cast<int64_t>(storage::At<1>(stride)) == static_cast<int64_t>(width * storage::At<0>(stride));
-        if (skipped != 0 && skipped + count > width && !linear && asksForElements) {
+        if (skipped != 0 && skipped + count > width && !linear && fault.asksForElements) {
             Refuse("Slice takes %zu elements from %lld on, which starts inside a fractal and crosses its edge; the "
                    "origin must be a multiple of %zu",
                    size_t{count}, Printable(origin), width);
@@ -76,12 +100,11 @@ constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]
 
 template <class Shape, class Stride, class Coord, class Wanted>
 constexpr auto SlicedMatrix(const Shape& shape, const Stride& stride, const Coord& origin, const Wanted& wanted,
-                            bool asksForElements)
+                            SliceFault& fault)
 {
     using storage::At;
-    return detail::TupleOf(
-        detail::SlicedMode(At<0>(shape), At<0>(stride), At<0>(origin), At<0>(wanted), asksForElements),
-        detail::SlicedMode(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), asksForElements));
+    return detail::TupleOf(detail::SlicedMode(At<0>(shape), At<0>(stride), At<0>(origin), At<0>(wanted), fault),
+                           detail::SlicedMode(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), fault));
 }
 
 enum class SliceRule : uint8_t { None, ByLeaf, Matrix, Batch };
@@ -106,25 +129,24 @@ constexpr SliceRule SliceRuleFor()
 
 // The layout of the part of `layout` that starts at `origin`. `wanted` is a shape, or a layout that lends its own.
 template <class Shape, class Stride, class Info, class Coord, class Wanted>
-constexpr auto SlicedLayout(const Te::Layout<Shape, Stride, Info>& layout, const Coord& origin, const Wanted& wanted)
+constexpr auto SlicedLayout(const Te::Layout<Shape, Stride, Info>& layout, const Coord& origin, const Wanted& wanted,
+                            SliceFault& fault)
 {
     using storage::At;
     constexpr SliceRule rule = SliceRuleFor<Shape, Coord, Wanted>();
     const auto shape = layout.Shape();
     const auto stride = layout.Stride();
     if constexpr (Te::IsLayoutV<Wanted>) {
-        return detail::SlicedLayout(layout, origin, wanted.Shape());
+        return detail::SlicedLayout(layout, origin, wanted.Shape(), fault);
     } else if constexpr (rule == SliceRule::ByLeaf) {
-        return detail::LayoutOf<Info>(detail::ClampedLeaves(shape, origin, wanted), stride);
+        return detail::LayoutOf<Info>(detail::ClampedLeaves(shape, stride, origin, wanted, fault), stride);
     } else if constexpr (rule == SliceRule::Matrix) {
-        return detail::LayoutOf<Info>(
-            detail::SlicedMatrix(shape, stride, origin, wanted, detail::AsksForElements(wanted)), stride);
+        return detail::LayoutOf<Info>(detail::SlicedMatrix(shape, stride, origin, wanted, fault), stride);
     } else {
         static_assert(rule == SliceRule::Batch);
-        const bool asks = detail::AsksForElements(wanted);
         return detail::LayoutOf<Info>(
-            detail::TupleOf(detail::ClampedExtent(At<0>(shape), At<0>(origin), At<0>(wanted), asks),
-                            detail::SlicedMatrix(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), asks)),
+            detail::TupleOf(detail::ClampedExtent(At<0>(shape), At<0>(origin), At<0>(wanted), fault),
+                            detail::SlicedMatrix(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), fault)),
             stride);
     }
 }

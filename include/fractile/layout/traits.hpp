@@ -21,6 +21,14 @@ constexpr uint32_t BitsPerElement()
     }
 }
 
+template <class T>
+constexpr size_t ElementsPerLine()
+{
+    static_assert(BitsPerElement<T>() != 4 || !std::is_const_v<T>,
+                  "C0_ELEMENT: the vendor's library takes a const 4-bit type for an 8-bit one; remove the const");
+    return kLineBytes * 8 / BitsPerElement<T>();
+}
+
 } // namespace fractile::detail
 
 namespace AscendC::Te {
@@ -41,7 +49,7 @@ template <class T = Std::ignore_t>
 inline constexpr size_t C0_SIZE = fractile::detail::kIsFourBit<T> ? 2 * fractile::kLineBytes : fractile::kLineBytes;
 
 template <class T>
-inline constexpr size_t C0_ELEMENT = fractile::kLineBytes * 8 / fractile::detail::BitsPerElement<T>();
+inline constexpr size_t C0_ELEMENT = fractile::detail::ElementsPerLine<T>();
 
 template <class T, class C0>
 struct LayoutTrait {

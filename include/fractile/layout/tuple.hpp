@@ -130,6 +130,10 @@ public:
               enable_if_t<(std::is_assignable_v<Ts&, const Others&> && ...), int> = 0>
     constexpr tuple& operator=(const tuple<Others...>& other)
     {
+        constexpr bool holdsValue[] = {false, !std::is_empty_v<Ts>..., false};
+        static_assert((int{!std::is_empty_v<Ts>} + ... + 0) == int{holdsValue[1]},
+                      "tuple: the vendor's library assigns only the first entry from a tuple of other types; convert "
+                      "it first, as in a = decltype(a)(b)");
         this->AssignEach(other);
         return *this;
     }

@@ -7,8 +7,6 @@
 
 namespace fractile::ops {
 
-inline constexpr int64_t kLargestMmadExtent = 4095;
-
 // How the current architecture reads an A of m rows.
 inline isa::Mmad::Left LeftFormatFor(uint32_t m, bool disableGemv)
 {
@@ -20,7 +18,7 @@ inline isa::Mmad::Left LeftFormatFor(uint32_t m, bool disableGemv)
 }
 
 // Both give a `parameter` finding, and issue nothing, if a field is outside its limits.
-FRACTILE_KEEP_CALL_SITE void IssueMmad(const char* call, const isa::Mmad& mmad);
+FRACTILE_KEEP_CALL_SITE bool IssueMmad(const char* call, const isa::Mmad& mmad);
 
 // The 64-bit parameters of a vector mode, one for each column.
 struct QuantRows {

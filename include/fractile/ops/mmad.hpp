@@ -7,6 +7,20 @@
 #include <fractile/ops/mmad_params.hpp>
 #include <fractile/ops/mmad_rules.hpp>
 
+namespace fractile::ops {
+
+// The steps in bytes that the layouts give: between strips of NZ and ZN, and between rows of fractals of ZZ.
+struct MmadSteps {
+    int64_t c;
+    int64_t a;
+    int64_t b;
+};
+
+// The hardware gets three addresses, and m, n and k. Sums that it does not take or put as the layouts say are marked.
+FRACTILE_KEEP_CALL_SITE void MultiplyTensors(const isa::Mmad& mmad, const MmadSteps& steps);
+
+} // namespace fractile::ops
+
 namespace fractile::detail {
 
 struct NoBias {};
@@ -17,7 +31,15 @@ isa::Address StartOf(const Tensor& tensor)
     return AddressOf(kFactsOf<Tensor>.space, detail::RawPointer(tensor.Data()));
 }
 
-// Shapes and strides play no part: the hardware gets three addresses, and m, n and k.
+template <class Tensor>
+int64_t OuterStepOf(const Tensor& tensor)
+{
+    constexpr TensorFacts facts = kFactsOf<Tensor>;
+    const auto matrix = detail::MatrixOf(tensor.Layout());
+    constexpr size_t mode = facts.pattern == Pattern::NZ ? 1 : 0;
+    return detail::AxisOf<mode>(matrix.Shape(), matrix.Stride()).stride * facts.elementBits / 8;
+}
+
 template <uint32_t version, const Te::MmadTrait& trait, class C, class A, class B, class Bias>
 void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::MmadParams& params)
 {
@@ -31,7 +53,8 @@ void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::M
     } else {
         isa::Mmad mmad = {detail::StartOf(c), detail::StartOf(a), detail::StartOf(b), call.a.type,
                           call.b.type,        params.m,           params.n,           params.k};
-        mmad.left = ops::LeftFormatFor(params.m, trait.disableGemv);
+        // Where the hardware cannot be told to leave a single row as it is, this stands for a product of 16 rows.
+        mmad.left = ops::LeftFormatFor(params.m == 1 && trait.disableGemv ? kFractalLines : params.m, false);
         mmad.scaled = call.mx;
         mmad.unitFlag = static_cast<isa::UnitFlag>(params.unitFlag);
         if constexpr (call.hasBias) {
@@ -43,7 +66,7 @@ void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::M
             mmad.start = Start::BiasRow;
             mmad.bias = {Space::Bias, 0};
         }
-        ops::IssueMmad("Mmad", mmad);
+        ops::MultiplyTensors(mmad, {detail::OuterStepOf(c), detail::OuterStepOf(a), detail::OuterStepOf(b)});
     }
 }
 

@@ -10,7 +10,7 @@ namespace fractile::detail {
 constexpr uint16_t MmadExtent(const char* field, int64_t value)
 {
     if (value < 0 || value > UINT16_MAX) {
-        ReportRange("MmadParams", field, value, 0, ops::kLargestMmadExtent, nullptr);
+        ReportRange("MmadParams", field, value, 0, isa::kLargestCount, nullptr);
         return 0;
     }
     return static_cast<uint16_t>(value);
@@ -29,8 +29,8 @@ struct MmadTrait {
     {
     }
 
-    int32_t fmOffset = 0;         // has no effect
-    bool kDirectionAlign = false; // has no effect
+    int32_t fmOffset = 0;         // reserved by the vendor, with no effect
+    bool kDirectionAlign = false; // likewise
     bool cmatrixSource = false;   // start each row of C from the beginning of the bias table
     bool disableGemv = true;      // if false, m = 1 reads A as k consecutive elements
     MmadType mmadType = MmadType::NORMAL;

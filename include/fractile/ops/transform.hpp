@@ -1,9 +1,26 @@
-// Te::Transform: one vector operation over dst.Size() consecutive elements of UB. Strides are ignored.
+// Te::Transform: one vector operation over dst.Size() consecutive elements of UB.
 #pragma once
 
 #include <fractile/ops/vector.hpp>
 #include <fractile/runtime/issue.hpp>
 #include <fractile/tensor/tensor.hpp>
+
+namespace fractile::ops {
+
+// A tensor of any layout, as the leaves of its shape and its stride.
+struct FlatTensor {
+    static constexpr size_t kMostLeaves = 8;
+
+    const volatile void* data;
+    size_t leaves;
+    int64_t extents[kMostLeaves];
+    int64_t strides[kMostLeaves];
+};
+
+// The tensors are those of the call, dst first. The hardware takes consecutive elements, so other layouts are refused.
+FRACTILE_KEEP_CALL_SITE void TransformTensors(const isa::Vector& vector, const FlatTensor* tensors, size_t count);
+
+} // namespace fractile::ops
 
 namespace fractile::detail {
 
@@ -116,7 +133,7 @@ constexpr TransformOperand OperandOf()
     }
 }
 
-enum class TransformFault : uint8_t { None, Operation, Arguments, Types };
+enum class TransformFault : uint8_t { None, Operation, Selection, Arguments, Types };
 
 template <class Facts, size_t count>
 constexpr TransformFault FaultOfTransform(const TransformOperand (&operands)[count])
@@ -125,9 +142,10 @@ constexpr TransformFault FaultOfTransform(const TransformOperand (&operands)[cou
     if (Facts::form == Form::Unknown) {
         return TransformFault::Operation;
     }
-    const size_t tensors = Facts::form == Form::Wide                                       ? 4
-                           : Facts::form == Form::Binary || Facts::form == Form::Selection ? 3
-                                                                                           : 2;
+    if (Facts::form == Form::Selection) {
+        return TransformFault::Selection;
+    }
+    const size_t tensors = Facts::form == Form::Wide ? 4 : Facts::form == Form::Binary ? 3 : 2;
     if (count != tensors + (Facts::form == Form::Scalar ? 1 : 0)) {
         return TransformFault::Arguments;
     }
@@ -152,6 +170,34 @@ isa::Address UbAddressOf(const Tensor& tensor)
     return AddressOf(Space::UB, detail::RawPointer(tensor.Data()));
 }
 
+template <size_t First = 0, class Visit, class Shape, class Stride>
+void ForEachLeaf(const Visit& visit, const Shape& shape, const Stride& stride)
+{
+    if constexpr (!kIsTuple<Shape>) {
+        visit(shape, stride);
+    } else if constexpr (First < kRankOf<Shape>) {
+        detail::ForEachLeaf(visit, storage::At<First>(shape), storage::At<First>(stride));
+        detail::ForEachLeaf<First + 1>(visit, shape, stride);
+    }
+}
+
+template <class Argument>
+ops::FlatTensor Flattened(const Argument& argument)
+{
+    ops::FlatTensor flat = {};
+    if constexpr (kIsTensor<Argument>) {
+        static_assert(kLeafCount<ShapeOf<typename Argument::layoutType>> <= ops::FlatTensor::kMostLeaves,
+                      "Transform: a layout may have at most 8 leaves; Coalesce it");
+        flat.data = detail::RawPointer(argument.Data());
+        const auto add = [&](auto extent, auto stride) {
+            flat.extents[flat.leaves] = static_cast<int64_t>(extent);
+            flat.strides[flat.leaves++] = static_cast<int64_t>(stride);
+        };
+        detail::ForEachLeaf(add, argument.Shape(), argument.Stride());
+    }
+    return flat;
+}
+
 template <class Facts, class Trait, class Dst, class First, class... Rest>
 void IssueTransform(const Dst& dst, const First& first, const Rest&... rest)
 {
@@ -168,8 +214,6 @@ void IssueTransform(const Dst& dst, const First& first, const Rest&... rest)
     if constexpr (Facts::form == TransformForm::Scalar) {
         vector.bIsScalar = true;
         vector.scalar = detail::ScalarBits(static_cast<Element>(rest)...);
-    } else if constexpr (Facts::form == TransformForm::Selection) {
-        vector.bIsScalar = true; // the mask is full, so every element is a's: a | 0
     } else if constexpr (Facts::form == TransformForm::Binary) {
         vector.b = detail::UbAddressOf(rest...);
     } else if constexpr (Facts::form == TransformForm::Wide) {
@@ -178,7 +222,8 @@ void IssueTransform(const Dst& dst, const First& first, const Rest&... rest)
         vector.a = factors[0];
         vector.b = factors[1];
     }
-    Issue("Transform", vector);
+    const ops::FlatTensor tensors[] = {detail::Flattened(dst), detail::Flattened(first), detail::Flattened(rest)...};
+    ops::TransformTensors(vector, tensors, 2 + (size_t{kIsTensor<Rest>} + ... + 0));
 }
 
 } // namespace fractile::detail
@@ -195,6 +240,9 @@ void Transform(const Dst& dst, const Sources&... sources)
     constexpr detail::TransformFault fault = detail::FaultOfTransform<Facts>(operands);
     static_assert(fault != detail::TransformFault::Operation,
                   "Transform: the first template argument must be an operation of Te::Inst, such as Inst::Add");
+    static_assert(
+        fault != detail::TransformFault::Selection,
+        "Transform: Inst::Select has no mask to choose by, and would give its first source; copy that instead");
     static_assert(fault != detail::TransformFault::Arguments,
                   "Transform: the arguments must be tensors in UB, as the operation takes them: (dst, a), (dst, a, b), "
                   "(dst, a, scalar) or (low, high, a, b)");

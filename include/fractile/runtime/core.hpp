@@ -32,7 +32,8 @@ struct CoreState {
     isa::WindowAxis imageWidth = {0};
     uint64_t copyPadValue = 0; // the bits of one element
     bool hasCopyPadValue = false;
-    uint64_t quantParameters = 0; // their offset in the fixpipe buffer
+    uint64_t quantParameters = 0;     // their offset in the fixpipe buffer
+    int32_t loadedSteps[2][128] = {}; // for each fractal of L0A and L0B, of the last operand that started there
     uint32_t allocatedMutexes = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here

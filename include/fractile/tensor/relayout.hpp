@@ -30,13 +30,13 @@ struct RelayoutAxes {
     RelayoutAxis axes[Rank];
 };
 
-// The axes are the modes. If `Spread`, the rows and the columns of a batch's matrix count as one each.
-template <bool Spread, class Layout, size_t... Modes>
+// The axes are the modes. If `Unnests`, the rows and the columns of a batch's matrix count as one each.
+template <bool Unnests, class Layout, size_t... Modes>
 RelayoutAxes<sizeof...(Modes)> AxesOf(const Layout& layout, std::index_sequence<Modes...>)
 {
     constexpr bool fractal =
         kIsTwoByTwo<ShapeOf<MatrixType<Layout>>> && IsMatrixPattern(kPatternOf<Te::GetLayoutPattern<Layout>>);
-    if constexpr (Spread) {
+    if constexpr (Unnests) {
         return {{detail::AxisOf<false>(Te::Get<0>(layout)), detail::AxisOf<fractal>(Te::Get<1, 0>(layout)),
                  detail::AxisOf<fractal>(Te::Get<1, 1>(layout))}};
     } else {
@@ -45,7 +45,7 @@ RelayoutAxes<sizeof...(Modes)> AxesOf(const Layout& layout, std::index_sequence<
 }
 
 template <class Layout, class Other>
-inline constexpr bool kSpreadsBatch = kIsBatched<Layout> &&
+inline constexpr bool kUnnestsBatch = kIsBatched<Layout> &&
                                       (Other::rank == 3 ||
                                        (kIsBatched<Other> && (kIsTuple<InfoOf<Layout>> || kIsTuple<InfoOf<Other>>)));
 
@@ -54,14 +54,14 @@ void RelayoutTensors(const Dst& dst, const Src& src)
 {
     using To = typename Dst::layoutType;
     using From = typename Src::layoutType;
-    constexpr size_t rank = kSpreadsBatch<To, From> ? 3 : To::rank;
+    constexpr size_t rank = kUnnestsBatch<To, From> ? 3 : To::rank;
     if constexpr (!std::is_same_v<typename Dst::elementType, typename Src::valueType>) {
         static_assert(kNever<Dst>, "Relayout: dst must be writable and have the element type of src");
-    } else if constexpr (rank != (kSpreadsBatch<From, To> ? 3 : From::rank)) {
+    } else if constexpr (rank != (kUnnestsBatch<From, To> ? 3 : From::rank)) {
         static_assert(kNever<Dst>, "Relayout: dst and src must have the same number of modes");
     } else if (dst.Size() != 0 || src.Size() != 0) {
-        const auto to = detail::AxesOf<kSpreadsBatch<To, From>>(dst.Layout(), std::make_index_sequence<rank>{});
-        const auto from = detail::AxesOf<kSpreadsBatch<From, To>>(src.Layout(), std::make_index_sequence<rank>{});
+        const auto to = detail::AxesOf<kUnnestsBatch<To, From>>(dst.Layout(), std::make_index_sequence<rank>{});
+        const auto from = detail::AxesOf<kUnnestsBatch<From, To>>(src.Layout(), std::make_index_sequence<rank>{});
         RelayoutBytes(detail::RawPointer(dst.Data()), to.axes, detail::RawPointer(src.Data()), from.axes, rank,
                       BitsPerElement<typename Dst::valueType>());
     }

@@ -25,6 +25,22 @@ constexpr TensorType<Engine, Layout> ViewAt(const char* call, const Engine& engi
     return {engine + offset, layout};
 }
 
+[[gnu::cold, gnu::noinline]] inline void ReportSlice(const volatile void* start, SliceFault::Kind kind,
+                                                     long long wanted, long long origin, long long limit)
+{
+    if (kind == SliceFault::PastEnd) {
+        ReportStrayView(start, true, false,
+                        "Slice asks for %lld elements from %lld on, along an extent of %lld, which the vendor's "
+                        "library does not cut off; the origin must not lie past the end",
+                        wanted, origin, limit);
+    } else {
+        ReportStrayView(start, false, true,
+                        "Slice multiplies the origin %lld by the stride %lld, which wraps in the vendor's library, "
+                        "since both have 32 bits; make one an int64_t",
+                        origin, limit);
+    }
+}
+
 namespace storage {
 
 template <class EngineType, class LayoutType>
@@ -83,8 +99,14 @@ public:
                           "column) for a matrix, or both be (batch, (row, column)) for a batch");
             return Tensor();
         } else {
-            const auto layout = detail::SlicedLayout(layout_, origin, wanted);
-            return detail::ViewAt("Slice", engine_, layout_(origin), layout);
+            SliceFault fault{detail::AsksForElements(wanted)};
+            const auto layout = detail::SlicedLayout(layout_, origin, wanted, fault);
+            const auto view = detail::ViewAt("Slice", engine_, layout_(origin), layout);
+            if (fault.kind != SliceFault::None) {
+                detail::ReportSlice(detail::RawPointer(view.Data()), fault.kind, fault.wanted, fault.origin,
+                                    fault.limit);
+            }
+            return view;
         }
     }
 
@@ -167,12 +189,16 @@ constexpr auto MakeSingleBatchSubTensor(const TensorType& tensor, Index batch)
     if constexpr (detail::kIsBatched<typename TensorType::layoutType>) {
         const auto layout = tensor.Layout();
         const size_t batches = layout.template Size<0>();
+        const auto view =
+            detail::ViewAt("MakeSingleBatchSubTensor", tensor.Engine(),
+                           detail::MultiplyOffsets(batch, layout.template Stride<0>()), detail::MatrixOf(layout));
         if (static_cast<size_t>(batch) >= batches) {
-            detail::Doubt("MakeSingleBatchSubTensor asks for matrix %lld of a batch of %zu", detail::Printable(batch),
-                          batches);
+            detail::ReportStrayView(
+                detail::RawPointer(view.Data()), false, false,
+                "MakeSingleBatchSubTensor asks for matrix %lld of a batch of %zu; it must be less than that",
+                detail::Printable(batch), batches);
         }
-        return detail::ViewAt("MakeSingleBatchSubTensor", tensor.Engine(),
-                              detail::MultiplyOffsets(batch, layout.template Stride<0>()), detail::MatrixOf(layout));
+        return view;
     } else {
         static_assert(detail::kNever<TensorType>, "MakeSingleBatchSubTensor: tensor must be a batch of matrices, as "
                                                   "from MakeFrameLayout<Pattern>(batches, rows, columns)");

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "device/check/unwritten/flow.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::check {
 namespace {
@@ -66,7 +67,11 @@ void CoreChecker::Record(Touch touch, const memory::View& view)
 {
     if (touch.range.start.space == Space::GM) {
         touch.remote = order.ClockOf(touch.pipe).remote;
-        HistoryOf(touch.range.start.offset).history.Add(touch, order, gmRaces_);
+        GmHistory& gm = HistoryOf(touch.range.start.offset);
+        gm.history.Add(touch, order, gmRaces_);
+        if (touch.effect == Effect::Write || touch.effect == Effect::Fill) {
+            gm.marks.Clear(touch.range);
+        }
     } else {
         block_.BufferAt(view, touch.range.start).history.Add(touch, order, block_.races);
     }
@@ -96,6 +101,35 @@ void CoreChecker::Runs(const units::Operation& operation, Tick tick, const units
     }
     if (followsData_) {
         Flow(block_, context, operation.call, operation.site, unwritten_).Follow(operation.instruction, footprint);
+    }
+}
+
+void CoreChecker::Marks(const Mark& mark, const memory::View& view)
+{
+    SettleScalarAccesses();
+    const std::unique_lock lock = LockBlock();
+    for (const units::Range& range : mark.ranges) {
+        // What a call drops has passed no bounds check.
+        const auto forEachRunBefore = [&](uint64_t end, auto visit) {
+            if (followsData_ && range.span <= INT64_MAX &&
+                range.TotalBytes() / std::max<uint64_t>(range.bytes, 1) <= units::kMostRuns) {
+                range.ForEachRun([&](uint64_t start) {
+                    if (start < end && range.bytes != 0) {
+                        visit(start, std::min(range.bytes, end - start));
+                    }
+                });
+            }
+        };
+        if (range.start.space != Space::GM) {
+            Shadow& shadow = block_.BufferAt(view, range.start).shadow;
+            const Taint taint = block_.origins.TaintFor(mark.cause);
+            forEachRunBefore(memory::CoreMemory::BytesOf(range.start.space),
+                             [&](uint64_t start, uint64_t bytes) { shadow.Set(start, bytes, taint); });
+        } else if (GmHistory& gm = HistoryOf(range.start.offset);
+                   gm.allocation.Holds(range.start.offset, 1) && gm.allocation.bytes > 1 && !gm.allocation.freed) {
+            forEachRunBefore(gm.allocation.start + gm.allocation.bytes,
+                             [&](uint64_t start, uint64_t bytes) { gm.marks.Add(start, bytes, mark.cause); });
+        }
     }
 }
 
@@ -157,6 +191,9 @@ void CoreChecker::Finish(GmUse& use)
             cuts.push_back(UINT64_MAX);
             log.Compact(cuts);
             std::ranges::move(log.Entries(), std::back_inserter(used.touches));
+        }
+        if (!gm.marks.IsEmpty()) {
+            used.marks[core_] = std::move(gm.marks);
         }
         for (const auto& [site, digest] : gm.digests) {
             used.digests[{core_, site}] = digest;

@@ -24,6 +24,8 @@ public:
     void Runs(const units::Operation& operation, Tick tick, const units::Footprint& footprint,
               const units::Context& context);
 
+    void Marks(const Mark& mark, const memory::View& view);
+
     // `context.memory` must outlive the core.
     void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
                       bool compilerSynchronised, const units::Context& context);
@@ -59,6 +61,7 @@ private:
         memory::Allocation allocation;
         History history;
         std::map<const report::Site*, uint64_t> digests;
+        GmMarks marks = {};
     };
 
     std::unique_lock<std::mutex> LockBlock();

@@ -12,5 +12,6 @@ library_sources += files(
   'rules/pairing.cpp',
   'unwritten/cube_flow.cpp',
   'unwritten/flow.cpp',
+  'unwritten/marks.cpp',
   'unwritten/shadow.cpp',
 )

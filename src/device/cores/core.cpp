@@ -118,6 +118,18 @@ void Core::IssueData(const units::Operation& operation, const units::Footprint& 
     }
 }
 
+void Core::ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap)
+{
+    if (overlap == units::SelfOverlap::Source) {
+        Reject("{} overwrites its own source in {}, in no fixed order; copy to bytes that it does not read", call,
+               NameOf(space));
+    } else if (space != Space::GM || modes.atomic == isa::Atomic::None) {
+        Reject("{} overwrites its own destination in {}, in no fixed order: its lines, strips or matrices are longer "
+               "than the steps between them; give dst room for all that src holds, or slice src",
+               call, NameOf(space));
+    }
+}
+
 void Core::IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction)
 {
     if (Has(pipe) && !IsAbandoned()) {

@@ -7,8 +7,10 @@
 
 #include "device/check/bounds.hpp"
 #include "device/cores/launch.hpp"
+#include "device/cores/mistakes.hpp"
 #include "device/cores/poll_watch.hpp"
 #include "device/pipes/pipes.hpp"
+#include "device/units/overlap.hpp"
 
 namespace fractile::device {
 
@@ -29,6 +31,12 @@ public:
             const units::Footprint footprint = units::FootprintOf(data);
             if (!footprint.IsEmpty()) {
                 IssueData({data, call, Site(), route.pipe, modes}, footprint);
+                if constexpr (requires { units::SelfOverlapOf(data); }) {
+                    if (const units::SelfOverlap overlap = units::SelfOverlapOf(data);
+                        overlap != units::SelfOverlap::None) {
+                        ReportSelfOverlap(call, data.dst.space, overlap);
+                    }
+                }
             }
         }
     }
@@ -45,6 +53,12 @@ public:
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
     void Report(Severity severity, FindingKind kind, report::Message message);
+    void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark), View()); }
+    const report::Site* Site() const
+    {
+        launch_.live.HaltIfAsked();
+        return report::CaptureSite(outermostFrame_);
+    }
     report::Drafts& Drafts() { return drafts_; }
     check::CoreChecker* Checker() { return checker_.get(); }
 
@@ -52,19 +66,17 @@ public:
     void Abandon() { pipes_.Abandon(); }
     bool IsAbandoned() const { return pipes_.IsAbandoned(); }
 
+    std::list<StrayView> strayViews; // the latest first
+
 private:
     struct Stopped {};
 
     bool Accepts(CoreKind issuer) const { return (issuer == kind || standsInForCube) && !IsAbandoned(); }
     bool Has(Pipe pipe) const { return HasPipe(kind, pipe) || standsInForCube; }
     const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
-    const report::Site* Site() const
-    {
-        launch_.live.HaltIfAsked();
-        return report::CaptureSite(outermostFrame_);
-    }
 
     void IssueData(const units::Operation& operation, const units::Footprint& footprint);
+    void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
     void IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     void CountRepeatedRead(const char* call);

@@ -67,6 +67,7 @@ void Launch::PublishFindings()
     gmRaces.MoveTo(all);
     if (options.check && completed_) {
         crossCore.ReportOverflows(all);
+        check::ReportMarks(gmUse_, all);
     }
     report::Publish(all);
 }

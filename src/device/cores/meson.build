@@ -2,6 +2,7 @@ library_sources += files(
   'core.cpp',
   'launch.cpp',
   'live_launches.cpp',
+  'mistakes.cpp',
 )
 
 # gdb needs the type of the current core, however the rest is built.

@@ -62,6 +62,18 @@ void Pipes::IssueSync(const units::Operation& operation)
     Enqueue(operation);
 }
 
+void Pipes::IssueMark(Pipe pipe, check::Mark mark, const memory::View& view)
+{
+    if (checker_ == nullptr || abandoned_) {
+        return;
+    }
+    if (const std::list<Entry>& queue = QueueOf(pipe); !queue.empty()) {
+        marksAfter_.insert({queue.back().tick, {std::move(mark), &view}});
+    } else {
+        checker_->Marks(mark, view);
+    }
+}
+
 void Pipes::Enqueue(const units::Operation& operation)
 {
     Entry entry = Record(operation, nullptr);
@@ -102,6 +114,9 @@ void Pipes::Advance()
         before = queued_;
         for (std::list<Entry>& queue : queues_) {
             while (!queue.empty() && TryRun(queue.front())) {
+                while (const auto due = marksAfter_.extract(queue.front().tick)) {
+                    checker_->Marks(due.mapped().first, *due.mapped().second);
+                }
                 queue.pop_front();
                 --queued_;
             }

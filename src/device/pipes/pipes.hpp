@@ -38,6 +38,9 @@ public:
                    bool executes);
     void IssueSync(const units::Operation& operation);
 
+    // The mark is made when `pipe` has done all that was issued to it so far.
+    void IssueMark(Pipe pipe, check::Mark mark, const memory::View& view);
+
     // Runs whatever has become ready.
     void Advance();
 
@@ -115,6 +118,7 @@ private:
     report::Drafts& drafts_;
     std::array<std::list<Entry>, kPipeCount> queues_;
     size_t queued_ = 0;
+    std::multimap<check::Tick, std::pair<check::Mark, const memory::View*>> marksAfter_;
     check::Tick lastTick_ = 0;
     bool abandoned_ = false;
 

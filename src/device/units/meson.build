@@ -12,6 +12,7 @@ library_sources += files(
   'move/footprints.cpp',
   'move/lines.cpp',
   'move/plain.cpp',
+  'move/self_overlap.cpp',
   'overlap.cpp',
   'range.cpp',
   'simd/instruction_sets.cpp',

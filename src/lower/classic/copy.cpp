@@ -1,17 +1,12 @@
 // Lowers DataCopy, DataCopyPad and the copying intrinsics.
 #include <fractile/classic/copy.hpp>
 
-#include <cinttypes>
-
 #include <fractile/numeric/integer.hpp>
 
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 namespace {
-
-constexpr int64_t kMostBlocks = 4095;
-constexpr int64_t kMostBlockBytes = 2097151;
 
 EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
 {
@@ -47,14 +42,14 @@ int64_t UnitOf(Space dst)
 bool HasTypes(const View& dst, const View& src)
 {
     if (dst.Where() == Space::FixBuffer && dst.bits != 64) {
-        return Reject("DataCopy: the fixpipe buffer holds uint64_t, not %s", NameOf(dst.type));
+        return Reject("DataCopy: the fixpipe buffer holds uint64_t, not {}", NameOf(dst.type));
     }
     if (dst.bits != src.bits && dst.Where() != Space::Bias) {
-        return Reject("DataCopy: %s becomes %s only on the way from L1 to the bias table, not from %s to %s; use Cast",
+        return Reject("DataCopy: {} becomes {} only on the way from L1 to the bias table, not from {} to {}; use Cast",
                       NameOf(src.type), NameOf(dst.type), NameOf(src.Where()), NameOf(dst.Where()));
     }
     return dst.bits == src.bits || src.type == DataType::Half || CurrentArchitecture().Has(Quirk::WidensBFloat16Bias) ||
-           Reject("DataCopy: on 2201 the bias table widens half only; %s needs 3510", NameOf(src.type));
+           Reject("DataCopy: on 2201 the bias table widens half only; {} needs 3510", NameOf(src.type));
 }
 
 // `bytes` are those of the source.
@@ -68,19 +63,29 @@ void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Re
 }
 
 // For a field that is wider than its documented range, so that a device may well take the value.
-void DoubtPast(const char* field, int64_t value, int64_t most)
+void WarnPast(const char* field, int64_t value, int64_t most)
 {
     if (value > most) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "DataCopy: %s is %" PRId64 ", which fits its field, but the documented range is 0..%" PRId64, field,
-               value, most);
+        Warn(FindingKind::Parameter, "DataCopy: {} is {}, which fits its field, but the documented range is 0..{}",
+             field, value, most);
     }
+}
+
+WrongBytes PaddingOf(const isa::Burst& burst)
+{
+    const isa::Padding& padding = burst.padding;
+    const units::Loop lines{burst.lines.count, burst.lines.dstStep};
+    const isa::Address end = burst.dst + static_cast<int64_t>(padding.left + burst.bytes);
+    return {
+        Pipe::MTE2,
+        {units::Range::Of(burst.dst, padding.left, {lines}), units::Range::Of(end, padding.right, {lines}),
+         units::Range::Of(end + static_cast<int64_t>((lines.count - 1) * lines.step + padding.right), padding.tail)}};
 }
 
 bool AreUbBlocks(const char* call, const char* countName, int64_t count, const char* bytesName, int64_t bytes)
 {
-    return InRange(call, countName, count, 0, kMostBlocks) && InRange(call, bytesName, bytes, 0, kMostBlockBytes) &&
-           count != 0 && bytes != 0;
+    return InRange(call, countName, count, 0, isa::kLargestCount) &&
+           InRange(call, bytesName, bytes, 0, isa::kLongestGmLine) && count != 0 && bytes != 0;
 }
 
 } // namespace
@@ -90,22 +95,24 @@ void CopyElements(const View& dst, const View& src, uint32_t count)
     if (!HasPath("DataCopy", dst, src) || !HasTypes(dst, src)) {
         return;
     }
-    const uint64_t bytes = uint64_t{count} * src.bits / 8;
+    const uint64_t bytes = src.BytesOf(count);
     const uint64_t moved = bytes / kLineBytes * kLineBytes;
-    if (moved != bytes) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "DataCopy: count is %u, which is %" PRIu64 " bytes, so only %" PRIu64
-               " move; give a multiple of 32 bytes, or use DataCopyPad",
-               count, bytes, moved);
-    }
     IssueBlocks(dst, src, moved, {});
+    if (moved != bytes) {
+        const uint64_t widening = dst.bits / src.bits;
+        MarkWrong(WrittenBy(isa::Burst{dst.address + static_cast<int64_t>(moved * widening), src.address,
+                                       (bytes - moved) * widening}),
+                  Say("DataCopy: count is {}, which is {} bytes, so only {} move; give a multiple of 32 bytes, or use "
+                      "DataCopyPad",
+                      count, bytes, moved));
+    }
 }
 
 void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams& params)
 {
     const char* call = "DataCopy";
     if (!HasPath(call, dst, src) || !HasTypes(dst, src) ||
-        !InRange(call, "blockCount", params.blockCount, 0, kMostBlocks)) {
+        !InRange(call, "blockCount", params.blockCount, 0, isa::kLargestCount)) {
         return;
     }
     const int64_t unit = UnitOf(dst.Where());
@@ -123,8 +130,8 @@ void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& para
     const char* call = "DataCopy";
     if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
         !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
-        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, kMostBlocks) ||
-        !InRange(call, "nValue", params.nValue, 0, 16384) || params.dnNum == 0 || params.nValue == 0 ||
+        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
+        !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
         params.dValue == 0) {
         return;
     }
@@ -138,16 +145,16 @@ void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& para
     const char* matrixStride = columnMajor ? "srcDnMatrixStride" : "srcNdMatrixStride";
     constexpr int64_t kMostStride = int64_t{1} << 40;
     if ((hasLines && !InRange(call, "srcDValue", srcPitch, 1, kMostStride)) ||
-        (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384)) ||
-        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, 16384)) ||
+        (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, isa::kMostNzLines)) ||
+        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
         (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
                          !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
         return;
     }
-    DoubtPast("dValue", params.dValue, UINT16_MAX);
-    DoubtPast("srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
-    DoubtPast(matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
-    DoubtPast("dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0, 16384);
+    WarnPast("dValue", params.dValue, UINT16_MAX);
+    WarnPast("srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
+    WarnPast(matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
+    WarnPast("dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0, isa::kMostNzLines);
     Issue(call, isa::NdToNz{.dst = dst.address,
                             .src = src.address,
                             .elementBytes = static_cast<uint32_t>(size),
@@ -177,12 +184,13 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     }
     const CoreState& core = CurrentCore();
     const auto size = static_cast<uint8_t>(dst.BytesOf(1));
+    const bool hasPads = blocks.pad.leftPadding != 0 || blocks.pad.rightPadding != 0;
+    const bool repeatsFirst = !hasPads && (blocks.pad.isPad || !core.hasCopyPadValue);
     isa::Burst burst{
         dst.address, src.address, static_cast<uint64_t>(blocks.bytes), {.count = static_cast<uint64_t>(blocks.count)}};
     burst.padding = {.left = static_cast<uint32_t>(blocks.pad.leftPadding * size),
                      .right = static_cast<uint32_t>(blocks.pad.rightPadding * size),
-                     .filler = blocks.pad.isPad || core.hasCopyPadValue ? isa::Padding::Filler::Value
-                                                                        : isa::Padding::Filler::Unspecified,
+                     .filler = repeatsFirst ? isa::Padding::Filler::FirstElement : isa::Padding::Filler::Value,
                      .elementBytes = size,
                      .value = blocks.pad.isPad ? blocks.pad.paddingValue : core.copyPadValue};
     if (blocks.count > 1) {
@@ -195,6 +203,10 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
         burst.PadToLines(blocks.compact);
     }
     Issue(call, burst);
+    if (inwards && hasPads && !blocks.pad.isPad && !core.hasCopyPadValue) {
+        MarkWrong(PaddingOf(burst),
+                  Say("{}: isPad is false, so the padding holds arbitrary values; set it, or call SetPadValue", call));
+    }
 }
 
 void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Repeat& lines,

@@ -35,7 +35,7 @@ bool IsDense(const char* call, const AscendC::MmadParams& params)
                         : params.enWinogradB ? "enWinogradB"
                                              : nullptr;
     return field == nullptr ||
-           Reject("%s: %s is true, but only dense products are supported; leave it false", call, field);
+           Reject("{}: {} is true, but only dense products are supported; leave it false", call, field);
 }
 
 // The modes that this architecture has for the copy's two types.
@@ -54,8 +54,8 @@ std::string ModesFor(const isa::Fixpipe& copy)
 bool HasMode(const isa::Fixpipe& copy)
 {
     return (Converts(copy.mode, copy.srcType, copy.dstType) && HasQuantMode(CurrentArchitecture(), copy.mode)) ||
-           Reject("Fixpipe: quantPre is %s, but from %s to %s on %u it must be %s", NameOf(copy.mode),
-                  NameOf(copy.srcType), NameOf(copy.dstType), CurrentArchitecture().version, ModesFor(copy).c_str());
+           Reject("Fixpipe: quantPre is {}, but from {} to {} on {} it must be {}", NameOf(copy.mode),
+                  NameOf(copy.srcType), NameOf(copy.dstType), CurrentArchitecture().version, ModesFor(copy));
 }
 
 bool HasPlainRelu(const CopyOut& request)
@@ -71,15 +71,15 @@ bool SuitsDestination(const isa::Fixpipe& copy)
     using Format = isa::Fixpipe::Format;
     const Space space = copy.dst.space;
     if (space == Space::L1 && copy.format != Format::NZ) {
-        return Reject("Fixpipe: the format is %s, but L1 takes NZ only; pass CFG_NZ, or isToUB with a tensor in UB",
+        return Reject("Fixpipe: the format is {}, but L1 takes NZ only; pass CFG_NZ, or isToUB with a tensor in UB",
                       copy.format == Format::ND ? "ROW_MAJOR" : "COLUMN_MAJOR");
     }
     if (copy.channelSplit && (space != Space::GM || copy.format != Format::NZ || copy.dstType != DataType::Float)) {
-        return Reject("Fixpipe: isChannelSplit is true for %s in %s, but needs float in GM, and CFG_NZ",
+        return Reject("Fixpipe: isChannelSplit is true for {} in {}, but needs float in GM, and CFG_NZ",
                       NameOf(copy.dstType), NameOf(space));
     }
     if (copy.split != isa::Fixpipe::Split::None && (space != Space::UB || copy.format == Format::DN)) {
-        return Reject("Fixpipe: dualDstCtl is %d, which needs a destination in UB, as ROW_MAJOR or NZ",
+        return Reject("Fixpipe: dualDstCtl is {}, which needs a destination in UB, as ROW_MAJOR or NZ",
                       static_cast<int>(copy.split));
     }
     return space != Space::UB || copy.format != Format::ND || copy.m == 1 ||
@@ -100,14 +100,10 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
     if (fields.mSize == 0 || fields.nSize == 0 || matrices.dnNum == 0 || !IsOperand(call, "src", src, {Space::L0C}) ||
         !IsOperand(call, "dst", dst, destinations) ||
         (quant != nullptr && !IsOperand(call, "the quant tensor", *quant, {Space::L1})) ||
-        !InRange(call, "nSize", fields.nSize, 0, 4095) || !InRange(call, "dualDstCtl", fields.dualDstCtl, 0, 2) ||
+        !InRange(call, "nSize", fields.nSize, 0, isa::kLargestCount) ||
+        !InRange(call, "dualDstCtl", fields.dualDstCtl, 0, 2) ||
         !InRange(call, "srcNzC0Stride", matrices.srcNzC0Stride, 1, UINT16_MAX) || !HasPlainRelu(request)) {
         return;
-    }
-    if (request.config.isToUB != (dst.Where() == Space::UB) && dst.Where() != Space::GM) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "Fixpipe: dst is in %s, but the config's isToUB is %s, and a device may follow the config",
-               NameOf(dst.Where()), request.config.isToUB ? "true" : "false");
     }
     const auto elementBytes = static_cast<int64_t>(dst.BytesOf(1));
     using Format = isa::Fixpipe::Format;
@@ -135,6 +131,11 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
     copy.dst.vectorCore = dst.Where() == Space::UB && fields.subBlockId ? 1 : 0;
     if (HasMode(copy) && SuitsDestination(copy)) {
         ops::IssueFixpipe(call, copy, {quant != nullptr ? quant->address : copy.parameters});
+        if (request.config.isToUB != (dst.Where() == Space::UB) && dst.Where() != Space::GM) {
+            MarkWrong(WrittenBy(copy), Say("Fixpipe: dst is in {}, but the config's isToUB is {}, and the device "
+                                           "follows the config; pass one that agrees",
+                                           NameOf(dst.Where()), request.config.isToUB));
+        }
     }
 }
 
@@ -149,12 +150,6 @@ void Multiply(bool scaled, const View& dst, const View& left, const View& right,
         !IsOperand(call, "filter", right, {Space::L0B}) ||
         (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C})) || !IsDense(call, params)) {
         return;
-    }
-    if (bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: cmatrixInitVal is true beside a bias; C starts from the bias here, but a device may start from 0, "
-               "so set it to false",
-               call);
     }
     isa::Mmad mmad{.c = dst.address,
                    .a = left.address,
@@ -172,20 +167,23 @@ void Multiply(bool scaled, const View& dst, const View& left, const View& right,
     if (params.kDirectionAlign && mmad.left == isa::Mmad::Left::ZZ) {
         mmad.left = isa::Mmad::Left::ZZAligned16;
     }
-    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type))) {
-        ops::IssueMmad(call, mmad);
+    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type)) && ops::IssueMmad(call, mmad) &&
+        bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
+        MarkWrong(
+            WrittenBy(mmad),
+            Say("{}: cmatrixInitVal is true, which starts C from 0 and not from the bias; set it to false", call));
     }
 }
 
-void Drain(const View& dst, const View& src, const View* quant, const CopyOut& copy)
+void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy)
 {
     if (ActsAs(CoreKind::Cube)) {
         IssueCopyOut(dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
     }
 }
 
-void DrainV220(const View& dst, const View& src, const View* quant, const AscendC::FixpipeConfig& config,
-               const AscendC::FixpipeParamsV220& params)
+void CopySumsV220(const View& dst, const View& src, const View* quant, const AscendC::FixpipeConfig& config,
+                  const AscendC::FixpipeParamsV220& params)
 {
     CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}, {1, 0, 0, 1}};
     copy.fields.quantPre = params.quantPre;

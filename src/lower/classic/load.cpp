@@ -55,12 +55,11 @@ isa::Load2D FractalsOf(const View& dst, const View& src, int64_t first, bool tra
 bool HasSquares(const char* call, const View& tensor)
 {
     return tensor.bits <= 32 ||
-           Reject("%s: %s cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
+           Reject("{}: {} cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
 }
 
 // Applies `config`, and gives the load its image, its pads and its pad value.
-template <class Params>
-isa::Img2Col ImageLoad(const View& dst, const View& src, const Params& params,
+isa::Img2Col ImageLoad(const View& dst, const View& src, const Window& params,
                        const AscendC::IsResetLoad3dConfig& config)
 {
     CoreState& core = CurrentCore();
@@ -100,22 +99,6 @@ isa::FractalSteps WindowSteps(const isa::Img2Col& load, bool enTranspose)
     return {DivideUp(load.transpose ? load.m : load.k, kLineBytes * 8 / load.elementBits) * kFractal, kFractal};
 }
 
-bool ArePatches(const Patches& params)
-{
-    const char* call = "LoadData";
-    return InRange(call, "c1Index", params.c1Index, 0, 4095) &&
-           InRange(call, "fetchFilterW", params.fetchFilterW, 0, 254) &&
-           InRange(call, "fetchFilterH", params.fetchFilterH, 0, 254) &&
-           InRange(call, "leftTopW", params.leftTopW, -255, INT16_MAX) &&
-           InRange(call, "leftTopH", params.leftTopH, -255, INT16_MAX) &&
-           InRange(call, "filterW", params.filterW, 1, UINT8_MAX) &&
-           InRange(call, "filterH", params.filterH, 1, UINT8_MAX) &&
-           InRange(call, "jumpStride", params.jumpStride, 1, 127) &&
-           InRange(call, "repeatMode", params.repeatMode, 0, 1) && InRange(call, "cSize", params.cSize, 0, 1) &&
-           (params.cSize == 0 || Reject("LoadData: cSize is 1, a packing of 4 channels whose layout is not published; "
-                                        "use LoadData3DParamsV2 with channelSize 4"));
-}
-
 // What an instruction's field of 15 bits can hold.
 struct Field {
     const char* name;
@@ -145,15 +128,8 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
         return;
     }
     if (params.ifTranspose && dst.bits != 16) {
-        Reject("LoadData: ifTranspose needs a 16-bit type, not %s; use LoadDataWithTranspose", NameOf(dst.type));
+        Reject("LoadData: ifTranspose needs a 16-bit type, not {}; use LoadDataWithTranspose", NameOf(dst.type));
         return;
-    }
-    if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B &&
-        ChipHas(Quirk::IgnoresTransposedStart)) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "LoadData: startIndex is %d, which the vendor's library ignores in a transposed load to L0B on 3510; "
-               "offset src instead",
-               params.startIndex);
     }
     isa::Load2D load = FractalsOf(dst, src, params.startIndex, params.ifTranspose);
     const int64_t dstStep = (1 + params.dstGap) * kFractal;
@@ -162,6 +138,12 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
     load.dstSteps = {dstStep, dstStep};
     load.srcSteps = {params.srcStride * (params.addrMode == 0 ? kFractal : -kFractal), 0};
     Issue("LoadData", load);
+    if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B &&
+        ChipHas(Quirk::IgnoresTransposedStart)) {
+        MarkWrong(WrittenBy(load), Say("LoadData: startIndex is {}, which the vendor's library ignores in a transposed "
+                                       "load to L0B on {}; offset src instead",
+                                       params.startIndex, CurrentArchitecture().version));
+    }
 }
 
 void LoadMatrix(const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params)
@@ -219,7 +201,7 @@ void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTran
         return;
     }
     if (!countsSquares && dst.bits == 32) {
-        Reject("%s: how LoadData2dTransposeParamsV2 arranges %s is not published; use LoadData2dTransposeParams or "
+        Reject("{}: how LoadData2dTransposeParamsV2 arranges {} is not published; use LoadData2dTransposeParams or "
                "LoadData2DParamsV2",
                call, NameOf(dst.type));
         return;
@@ -262,7 +244,7 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
     }
     if (const uint32_t narrowest = ChipHas(Quirk::TransposesByteWindows) ? 8 : 16;
         load.transpose && dst.bits < narrowest) {
-        Reject("LoadData: %s transposes, which on %u needs elements of %u to 32 bits, not %s",
+        Reject("LoadData: {} transposes, which on {} needs elements of {} to 32 bits, not {}",
                dst.Where() == Space::L0B ? "a 3D load to L0B" : "enTranspose", CurrentArchitecture().version, narrowest,
                NameOf(dst.type));
         return;
@@ -270,35 +252,12 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
     Issue(call, load);
 }
 
-void LoadPatches(const View& dst, const View& src, const Patches& params, const AscendC::IsResetLoad3dConfig& config)
+void RefusePatches()
 {
-    const char* call = "LoadData";
-    if (!IsLoadFromL1(call, dst, src)) {
-        return;
-    }
-    isa::Img2Col load = ImageLoad(dst, src, params, config);
-    const int64_t left = params.leftTopW + int64_t{load.width.padBefore};
-    const int64_t top = params.leftTopH + int64_t{load.height.padBefore};
-    if (params.repeatTime == 0 || !Obeys(call, FindingKind::Parameter, CheckImage(load)) || !ArePatches(params) ||
-        !HasDilations(load) || !InRange(call, "leftTopW plus the left pad", left, 0, UINT16_MAX) ||
-        !InRange(call, "leftTopH plus the top pad", top, 0, UINT16_MAX)) {
-        return;
-    }
-    Report(Severity::Warning, FindingKind::Parameter,
-           "LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture %u needs "
-           "LoadData3DParamsV2",
-           CurrentArchitecture().version);
-    const uint32_t c0 = kLineBytes * 8 / dst.bits;
-    const uint32_t taps = params.filterH * params.filterW;
-    load.m = kFractalLines;
-    load.k = c0;
-    load.mStart = top / params.strideH * load.width.Outputs() + left / params.strideW;
-    load.kStart = (params.c1Index * taps + params.fetchFilterH * params.filterW + params.fetchFilterW) * c0;
-    for (uint32_t repeat = 0; repeat < params.repeatTime; ++repeat) {
-        load.channels = (load.kStart / (taps * c0) + 1) * c0;
-        Issue(call, load);
-        load.dst = load.dst + params.jumpStride * kFractal;
-        (params.repeatMode == 0 ? load.kStart : load.mStart) += params.repeatMode == 0 ? c0 : kFractalLines;
+    if (ActsAs(CoreKind::Cube)) {
+        Reject("LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture {} needs "
+               "LoadData3DParamsV2",
+               CurrentArchitecture().version);
     }
 }
 

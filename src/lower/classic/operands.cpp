@@ -9,7 +9,7 @@ namespace fractile::classic {
 bool IsBound(const char* call, const char* name, const View& tensor)
 {
     return tensor.position != AscendC::TPosition::MAX ||
-           Reject("%s: %s has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
+           Reject("{}: {} has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
 }
 
 bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces)
@@ -24,13 +24,13 @@ bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<S
                 accepted += (accepted.empty() ? "" : " or ") + std::string(NameOf(space));
             }
         }
-        return Reject("%s: %s is in %s (position %s), but must be in %s", call, name, NameOf(tensor.Where()),
-                      NameOf(tensor.position), accepted.c_str());
+        return Reject("{}: {} is in {} (position {}), but must be in {}", call, name, NameOf(tensor.Where()),
+                      NameOf(tensor.position), accepted);
     }
     if (tensor.oddNibble) {
         Report(Severity::Error, FindingKind::Alignment,
-               "%s: %s starts in the middle of a byte; offset a tensor of %s by an even number of elements", call, name,
-               NameOf(tensor.type));
+               Say("{}: {} starts in the middle of a byte; offset a tensor of {} by an even number of elements", call,
+                   name, NameOf(tensor.type)));
     }
     return !tensor.oddNibble;
 }

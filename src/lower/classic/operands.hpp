@@ -5,6 +5,8 @@
 #include <fractile/classic/view.hpp>
 #include <fractile/runtime/report.hpp>
 
+#include "device/cores/mistakes.hpp"
+
 namespace fractile::classic {
 
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
@@ -14,17 +16,5 @@ constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::
 // Each of these gives a finding, and false, unless what its name says is so.
 bool IsBound(const char* call, const char* name, const View& tensor);
 bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
-
-// Rule-free mistakes in a call's parameters. It returns false.
-template <class... Values>
-bool Reject(const char* format, Values... values)
-{
-    if constexpr (sizeof...(values) == 0) {
-        Report(Severity::Error, FindingKind::Parameter, "%s", format);
-    } else {
-        Report(Severity::Error, FindingKind::Parameter, format, values...);
-    }
-    return false;
-}
 
 } // namespace fractile::classic

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cinttypes>
 #include <optional>
 
 #include <fractile/numeric/integer.hpp>
@@ -49,14 +48,22 @@ bool Fits(const char* call, TPosition position, uint64_t offset, uint64_t bytes)
     const uint32_t usable = architecture.usableUbKiB * 1024;
     if (end > size) {
         Report(Severity::Error, FindingKind::Capacity,
-               "%s: %s needs %" PRIu64 " bytes, has %u (%" PRIu64 " for %s, after %" PRIu64 " already handed out)",
-               call, NameOf(space), end, size, bytes, NameOf(position), offset);
+               Say("{}: {} needs {} bytes, has {} ({} for {}, after {} already handed out)", call, NameOf(space), end,
+                   size, bytes, NameOf(position), offset));
     } else if (space == Space::UB && end > usable) {
-        Report(Severity::Warning, FindingKind::Capacity,
-               "%s: the buffers end at byte %" PRIu64 " of UB, but the vendor's library keeps what lies past %u", call,
-               end, usable);
+        Warn(FindingKind::Capacity,
+             "{}: the buffers end at byte {} of UB, but the vendor's library keeps what lies past {}", call, end,
+             usable);
     }
     return end <= size;
+}
+
+void RequireFirstPipe(const AscendC::TPipe* pipe)
+{
+    if (pipe != CurrentCore().pipe) {
+        Reject("InitBuffer: this is the core's second TPipe, and on a device both hand out the same bytes; pass the "
+               "first one along, or Destroy it");
+    }
 }
 
 // The offset of `count` new buffers of `bytes`, which it rounds up.
@@ -68,8 +75,8 @@ std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64
     }
     if (bufferCount + count > kMostBuffers) {
         Report(Severity::Error, FindingKind::Capacity,
-               "InitBuffer: %" PRId64 " more buffers would make %" PRId64 ", but a TPipe has at most %u", count,
-               bufferCount + count, kMostBuffers);
+               Say("InitBuffer: {} more buffers would make {}, but a TPipe has at most {}", count, bufferCount + count,
+                   kMostBuffers));
         return std::nullopt;
     }
     CoreState& core = CurrentCore();
@@ -93,10 +100,9 @@ AscendC::TPipe* Queue::Owner(const char* call) const
     if (pipe != nullptr && pipe->generation_ == generation_) {
         return pipe;
     }
-    Reject(generation_ == 0
-               ? "%s: this %s queue has no buffers; give it some with TPipe::InitBuffer"
-               : "%s: this %s queue lost its buffers when its TPipe was reset or ended; call InitBuffer again",
-           call, NameOf(route_.position));
+    Reject("{}: this {} queue {}", call, NameOf(route_.position),
+           generation_ == 0 ? "has no buffers; give it some with TPipe::InitBuffer"
+                            : "lost its buffers when its TPipe was reset or ended; call InitBuffer again");
     return nullptr;
 }
 
@@ -105,9 +111,8 @@ bool Queue::Owns(const char* call, const View& tensor) const
 {
     return IsBound(call, "the tensor", tensor) &&
            ((tensor.buffer >= first_ && tensor.buffer < first_ + count_) ||
-            Reject("%s: the tensor at byte %" PRIu64 " of %s did not come from this %s queue, which owns bytes %" PRIu64
-                   "..%" PRIu64,
-                   call, tensor.address.offset, NameOf(tensor.Where()), NameOf(route_.position), offset_,
+            Reject("{}: the tensor at byte {} of {} did not come from this {} queue, which owns bytes {}..{}", call,
+                   tensor.address.offset, NameOf(tensor.Where()), NameOf(route_.position), offset_,
                    offset_ + count_ * bufferBytes_ - 1));
 }
 
@@ -143,9 +148,9 @@ View Queue::Allocate()
         }
     }
     Report(Severity::Error, FindingKind::Deadlock,
-           "AllocTensor would wait for ever: all %d buffers of this %s queue are taken, %d of them enqueued; call "
-           "FreeTensor first, or give InitBuffer more",
-           count_, NameOf(route_.position), waiting_);
+           Say("AllocTensor would wait for ever: all {} buffers of this {} queue are taken, {} of them enqueued; call "
+               "FreeTensor first, or give InitBuffer more",
+               count_, NameOf(route_.position), waiting_));
     return {};
 }
 
@@ -158,11 +163,11 @@ bool Queue::Enqueue(const View& tensor, const QueueRoute& route)
     }
     auto& buffer = pipe->buffers_[tensor.buffer];
     if (buffer.state != State::Held) {
-        return Reject("EnQue: buffer %d of this %s queue is %s", tensor.buffer - first_, NameOf(route_.position),
+        return Reject("EnQue: buffer {} of this {} queue is {}", tensor.buffer - first_, NameOf(route_.position),
                       buffer.state == State::Free ? "free; take it with AllocTensor first" : "enqueued already");
     }
     if (!HasRoom()) {
-        Reject("EnQue: this %s queue would hold %d tensors, but its depth is %d; call DeQue first, or raise the depth",
+        Reject("EnQue: this {} queue would hold {} tensors, but its depth is {}; call DeQue first, or raise the depth",
                NameOf(route_.position), waiting_ + 1, depth_);
     }
     buffer.state = State::Enqueued;
@@ -178,7 +183,7 @@ View Queue::Dequeue()
         return {};
     }
     if (waiting_ == 0) {
-        Reject("DeQue: this %s queue holds 0 tensors; call EnQue first", NameOf(route_.position));
+        Reject("DeQue: this {} queue holds 0 tensors; call EnQue first", NameOf(route_.position));
         return {};
     }
     const uint8_t id = order_[head_];
@@ -198,7 +203,7 @@ void Queue::Free(const View& tensor)
     }
     auto& buffer = pipe->buffers_[tensor.buffer];
     if (buffer.state != State::Held) {
-        Reject("FreeTensor: buffer %d of this %s queue is %s", tensor.buffer - first_, NameOf(route_.position),
+        Reject("FreeTensor: buffer {} of this {} queue is {}", tensor.buffer - first_, NameOf(route_.position),
                buffer.state == State::Free ? "free already" : "still enqueued; take it out with DeQue first");
         return;
     }
@@ -211,9 +216,8 @@ View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t 
     // The count may overstate the memory, as any tensor's may.
     if (buffer.position != TPosition::MAX && ActsAs(OwnerOf(buffer.Where())) &&
         byteOffset + buffer.BytesOf(elements) > buffer.BytesOf(buffer.size)) {
-        Report(Severity::Warning, FindingKind::Capacity,
-               "%s: %" PRIu64 " elements from byte %" PRIu64 " on need %" PRIu64 " bytes, but the TBuf has %" PRIu64,
-               call, elements, byteOffset, byteOffset + buffer.BytesOf(elements), buffer.BytesOf(buffer.size));
+        Warn(FindingKind::Capacity, "{}: {} elements from byte {} on need {} bytes, but the TBuf has {}", call,
+             elements, byteOffset, byteOffset + buffer.BytesOf(elements), buffer.BytesOf(buffer.size));
     }
     View part = buffer;
     part.address = buffer.address + static_cast<int64_t>(byteOffset);
@@ -226,14 +230,14 @@ uint32_t Bump(uint32_t& next, Space space, TPosition position, uint64_t bytes)
     const char* call = "LocalMemAllocator::Alloc";
     const uint32_t offset = next;
     if (const uint32_t taken = CurrentCore().handedOut[static_cast<size_t>(space)]; offset < taken) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: the TPipe has handed out bytes 0..%u of %s too; use one allocator for each memory", call, taken - 1,
-               NameOf(space));
+        Warn(FindingKind::Parameter,
+             "{}: the TPipe has handed out bytes 0..{} of {} too; use one allocator for each memory", call, taken - 1,
+             NameOf(space));
     }
     next = static_cast<uint32_t>(std::min<uint64_t>(offset + bytes, UINT32_MAX));
     if (offset + bytes > CurrentArchitecture().BytesOf(space) && ActsAs(OwnerOf(space))) {
-        Report(Severity::Warning, FindingKind::Capacity, "%s: %s needs %" PRIu64 " bytes, has %u", call,
-               NameOf(position), offset + bytes, CurrentArchitecture().BytesOf(space));
+        Warn(FindingKind::Capacity, "{}: {} needs {} bytes, has {}", call, NameOf(position), offset + bytes,
+             CurrentArchitecture().BytesOf(space));
     }
     return offset;
 }
@@ -284,9 +288,8 @@ void TPipe::Init()
         return;
     }
     if (core.pipe != nullptr) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "TPipe: this core has one already, and on a device both would hand out the same bytes; pass the first "
-               "one along, or Destroy it");
+        Warn(FindingKind::Parameter,
+             "TPipe: this core has one already, and may have only one; pass the first one along, or Destroy it");
         return;
     }
     core.pipe = this;
@@ -332,6 +335,7 @@ void TPipe::Destroy()
 bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
 {
     TPipe& pipe = InCharge();
+    RequireFirstPipe(this);
     const uint32_t first = pipe.bufferCount_;
     const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes);
     if (offset) {
@@ -348,6 +352,7 @@ bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
 bool TPipe::Provide(View& buffer, TPosition position, int64_t bytes)
 {
     const auto offset = HandOut(InCharge().bufferCount_, position, 1, bytes);
+    RequireFirstPipe(this);
     if (offset) {
         buffer = BytesAt(position, *offset, bytes);
     }
@@ -363,8 +368,8 @@ TEventID TPipe::FetchEventID(HardEvent event)
     const int id = std::countr_one(InCharge().reservedIds_[index]);
     if (id == isa::kFlagIds) {
         Report(Severity::Error, FindingKind::Flag,
-               "TPipe: all %d ids of %s_%s are reserved; give one back with ReleaseEventID", id,
-               NameOf(kHardEvents[index].from), NameOf(kHardEvents[index].to));
+               Say("TPipe: all {} ids of {}_{} are reserved; give one back with ReleaseEventID", id,
+                   NameOf(kHardEvents[index].from), NameOf(kHardEvents[index].to)));
     }
     return static_cast<TEventID>(id % isa::kFlagIds);
 }

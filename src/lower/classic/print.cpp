@@ -2,7 +2,6 @@
 #include <fractile/classic/print.hpp>
 
 #include <algorithm>
-#include <cinttypes>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
@@ -101,8 +100,8 @@ const uint8_t* BytesToDump(const View& tensor, uint64_t bytes)
     }
     const uint32_t size = CurrentArchitecture().BytesOf(space);
     if (tensor.address.offset + bytes > size) {
-        Report(Severity::Error, FindingKind::Capacity, "DumpTensor: %s needs %" PRIu64 " bytes, has %u", NameOf(space),
-               tensor.address.offset + bytes, size);
+        Report(Severity::Error, FindingKind::Capacity,
+               Say("DumpTensor: {} needs {} bytes, has {}", NameOf(space), tensor.address.offset + bytes, size));
         return nullptr;
     }
     return static_cast<uint8_t*>(place);
@@ -131,8 +130,8 @@ int Print(const char* format, const PrintArgument* arguments, size_t count)
         const std::string conversion(start, letter == '\0' ? next : ++next);
         const auto converted = used < count ? Converted(prefix, letter, arguments[used]) : std::nullopt;
         if (!converted) {
-            Report(Severity::Warning, FindingKind::Parameter, "printf: argument %zu, for %s, is %s", used + 1,
-                   conversion.c_str(), used < count ? AdviceFor(arguments[used]) : "missing");
+            Warn(FindingKind::Parameter, "printf: argument {}, for {}, is {}", used + 1, conversion,
+                 used < count ? AdviceFor(arguments[used]) : "missing");
         }
         text += converted.value_or(conversion);
         ++used;

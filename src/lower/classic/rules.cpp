@@ -10,6 +10,8 @@
 #include <fractile/classic/constants.hpp>
 #include <fractile/numeric/integer.hpp>
 
+#include "device/cores/mistakes.hpp"
+
 namespace fractile::classic {
 namespace {
 
@@ -197,7 +199,7 @@ bool Obeys(const char* call, FindingKind kind, const BrokenRules& broken)
         text += fmt::format("{}{}{}", text.empty() ? "" : "; ", rule.text, rule.id.empty() ? "" : " (" + rule.id + ")");
     }
     const Severity severity = std::ranges::max(broken, {}, &BrokenRule::severity).severity;
-    Report(severity, kind, "%s: %s", call, text.c_str());
+    Report(severity, kind, Say("{}: {}", call, text));
     return severity == Severity::Warning;
 }
 

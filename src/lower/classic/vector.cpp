@@ -85,8 +85,8 @@ void FillElements(const char* call, Space space, const View& dst, uint64_t value
                           .value = value});
 }
 
-void Spread(const View& dst, const View& src, const uint32_t* dstShape, const uint32_t* srcShape, int32_t rank,
-            int32_t axis)
+void BroadcastAxis(const View& dst, const View& src, const uint32_t* dstShape, const uint32_t* srcShape, int32_t rank,
+                   int32_t axis)
 {
     const char* call = "Broadcast";
     if (!ActsAs(CoreKind::Vector) || !IsInUb(call, "dst", dst) || !IsInUb(call, "src", src)) {
@@ -94,7 +94,7 @@ void Spread(const View& dst, const View& src, const uint32_t* dstShape, const ui
     }
     for (int32_t index = 0; index < rank; ++index) {
         if (srcShape[index] != dstShape[index] && (index != axis || srcShape[index] != 1)) {
-            Reject("Broadcast: srcShape[%d] is %u, but must be %sdstShape[%d], which is %u", index, srcShape[index],
+            Reject("Broadcast: srcShape[{}] is {}, but must be {}dstShape[{}], which is {}", index, srcShape[index],
                    index == axis ? "1 or " : "", index, dstShape[index]);
             return;
         }

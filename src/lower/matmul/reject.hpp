@@ -3,7 +3,7 @@
 
 #include <fractile/matmul/context.hpp>
 
-#include "device/cores/report.hpp"
+#include "device/cores/mistakes.hpp"
 
 namespace fractile {
 

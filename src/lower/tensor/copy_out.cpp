@@ -2,9 +2,8 @@
 #include <fractile/ops/copy_out.hpp>
 
 #include <algorithm>
-#include <cinttypes>
 
-#include <fractile/runtime/report.hpp>
+#include "lower/tensor/transfers.hpp"
 
 namespace fractile::ops {
 namespace {
@@ -33,16 +32,27 @@ Target TargetOf(const Operand& dst, const Operand& src, Format format)
 }
 
 // The step in bytes at which the device expects each matrix of an NZ batch: right after the last strip of the previous.
-int64_t AssumedBatchStep(const char* side, const Operand& tensor, int64_t stripWidth)
+int64_t AssumedBatchStep(const Operand& tensor, int64_t stripWidth)
 {
-    const int64_t assumed = DivideUp(tensor.columns.Extent(), stripWidth) * tensor.columns.stride;
-    if (tensor.batches.count > 1 && tensor.batches.stride != assumed) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: the %s's batch stride is %" PRId64 ", but a copy from NZ to NZ without a quant tensor takes the "
-               "matrices to lie %" PRId64 " apart; copy them one at a time",
-               kCall, side, tensor.batches.stride, assumed);
+    return tensor.BytesOf(DivideUp(tensor.columns.Extent(), stripWidth) * tensor.columns.stride);
+}
+
+void CheckJoinedBatches(const isa::Fixpipe& copy, const Operand& dst, const Operand& src)
+{
+    isa::Burst meant = Covering(dst, src.space);
+    meant.batches = BatchesOf(dst, src, std::min(dst.batches.count, src.batches.count));
+    isa::Burst made = meant;
+    made.batches = {meant.batches.count, AssumedBatchStep(dst, copy.StripWidth()),
+                    AssumedBatchStep(src, kFractalLines)};
+    if (made.batches.count > 1 &&
+        (made.batches.dstStep != meant.batches.dstStep || made.batches.srcStep != meant.batches.srcStep)) {
+        meant.dst.vectorCore = made.dst.vectorCore = copy.dst.vectorCore;
+        meant.lines.srcStep = made.lines.srcStep = copy.srcStripStep;
+        MarkWrong(Misplaced(meant, made),
+                  Say("{}: the batch strides of dst and src are {} and {}, but from NZ to NZ without a quant tensor "
+                      "each matrix follows on from the last strip of the one before; copy one matrix at a time",
+                      kCall, dst.batches.stride, src.batches.stride));
     }
-    return tensor.BytesOf(assumed);
 }
 
 // From NZ to NZ the device sees a batch as one wide matrix. Matrices of one width stay apart in the instruction, which
@@ -50,8 +60,7 @@ int64_t AssumedBatchStep(const char* side, const Operand& tensor, int64_t stripW
 bool JoinBatches(isa::Fixpipe& copy, Target& target, const Operand& dst, const Operand& src)
 {
     const isa::Repeat apart = {static_cast<uint64_t>(std::min(dst.batches.count, src.batches.count)),
-                               AssumedBatchStep("destination", dst, copy.StripWidth()),
-                               AssumedBatchStep("source", src, kFractalLines)};
+                               AssumedBatchStep(dst, copy.StripWidth()), AssumedBatchStep(src, kFractalLines)};
     const int64_t joined = std::min(dst.batches.count * dst.columns.Extent(), src.batches.count * src.columns.Extent());
     if (dst.columns.Extent() == src.columns.Extent() && target.columns % copy.StripWidth() == 0) {
         copy.batches = apart;
@@ -95,6 +104,10 @@ void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Op
     copy.dstPitch = dst.BytesOf(target.pitch);
     IssueFixpipe(kCall, copy,
                  quant == nullptr ? QuantRows{} : QuantRows{quant->Start(), quant->BytesOf(quant->batches.stride)});
+    if (joins) {
+        CheckJoinedBatches(copy, dst, src);
+    }
+    CheckViews(kCall, dst, src);
 }
 
 } // namespace fractile::ops

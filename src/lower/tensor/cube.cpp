@@ -2,9 +2,8 @@
 #include <fractile/ops/cube.hpp>
 
 #include <algorithm>
-#include <cinttypes>
 
-#include <fractile/runtime/report.hpp>
+#include "device/cores/mistakes.hpp"
 
 namespace fractile::ops {
 namespace {
@@ -14,7 +13,6 @@ using Split = isa::Fixpipe::Split;
 
 constexpr int64_t kMxDepthUnit = 64;
 constexpr int64_t kMostCopiedRows = 65535;
-constexpr int64_t kMostCopiedColumns = 4095;
 constexpr int64_t kParameterBytes = sizeof(uint64_t);
 
 int64_t ElementBytes(const isa::Fixpipe& copy) { return BitsOf(copy.dstType) / 8; }
@@ -26,8 +24,7 @@ bool IsUnitFlag(const char* call, isa::UnitFlag flag)
     if (flag == isa::UnitFlag::Off || flag == isa::UnitFlag::Keep || flag == isa::UnitFlag::HandOver) {
         return true;
     }
-    Report(Severity::Error, FindingKind::Parameter, "%s: unitFlag is %d; it must be 0, 2 or 3", call,
-           static_cast<int>(flag));
+    Reject("{}: unitFlag is {}; it must be 0, 2 or 3", call, static_cast<int>(flag));
     return false;
 }
 
@@ -36,8 +33,7 @@ bool FitsDestination(const char* call, const isa::Fixpipe& copy)
     const int64_t nzUnit = std::min(copy.StripWidth(), kFractalLines);
     const bool flagged = copy.unitFlag != isa::UnitFlag::Off;
     if (copy.channelSplit && flagged) {
-        Report(Severity::Error, FindingKind::Parameter, "%s: unitFlag is %d; with channel split it must be 0", call,
-               static_cast<int>(copy.unitFlag));
+        Reject("{}: unitFlag is {}; with channel split it must be 0", call, static_cast<int>(copy.unitFlag));
         return false;
     }
     return (copy.format != Format::NZ ||
@@ -47,7 +43,7 @@ bool FitsDestination(const char* call, const isa::Fixpipe& copy)
             IsMultiple(call, "N, the columns that two vector cores share,", copy.n, int64_t{2} * kFractalLines));
 }
 
-void DoubtOverlap(const char* call, const isa::Fixpipe& whole)
+void CheckOverlap(const char* call, const isa::Fixpipe& whole)
 {
     const isa::Fixpipe copy = whole.split == Split::None ? whole : whole.Half(0);
     const char* unit = "rows";
@@ -62,32 +58,40 @@ void DoubtOverlap(const char* call, const isa::Fixpipe& whole)
         length = int64_t{copy.m} * copy.StripWidth();
     }
     const int64_t pitch = copy.dstPitch / ElementBytes(copy);
-    if (lines > 1 && std::abs(pitch) < length) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: the destination's %s hold %" PRId64 " elements but start %" PRId64
-               " apart, so they overlap and the result is unspecified%s",
-               call, unit, length, pitch,
-               copy.format == Format::NZ ? "; strips are 16 wide, 8 with channel split and 32 for 8-bit types" : "");
+    const bool adds = copy.dst.space == Space::GM && CurrentCore().modes.atomic != isa::Atomic::None;
+    if (lines <= 1 || std::abs(pitch) >= length || adds) {
+        return;
     }
+    WrongBytes shared{Pipe::FIX};
+    for (uint8_t half = 0; half < (whole.split == Split::None ? 1 : 2); ++half) {
+        const isa::Address start = (half == 0 ? copy : whole.Half(1)).dst + std::max<int64_t>(copy.dstPitch, 0);
+        shared.ranges.push_back(units::Range::Of(start, (length - std::abs(pitch)) * ElementBytes(copy),
+                                                 {units::Loop{static_cast<uint64_t>(lines - 1), copy.dstPitch},
+                                                  {copy.batches.count, copy.batches.dstStep}}));
+    }
+    MarkWrong(
+        std::move(shared),
+        Say("{}: the destination's {} hold {} elements but start {} apart, so they overlap and the result is "
+            "unspecified{}",
+            call, unit, length, pitch,
+            copy.format == Format::NZ ? "; strips are 16 wide, 8 with channel split and 32 for 8-bit types" : ""));
 }
 
-void DoubtProcessingInSplit(const char* call, const isa::Fixpipe& copy)
+void CheckProcessingInSplit(const char* call, const isa::Fixpipe& copy)
 {
     if (copy.split != Split::None && (copy.relu || copy.mode != NoQuant)) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: a copy that is split between the vector cores is documented to take no %s; it is applied here, "
-               "but a device may differ",
-               call, copy.relu ? "ReLU" : "conversion");
+        MarkWrong(WrittenBy(copy), Say("{}: a copy that is split between the vector cores takes no {}; apply it there, "
+                                       "or copy each half by itself",
+                                       call, copy.relu ? "ReLU" : "conversion"));
     }
 }
 
-void DoubtAtomicType(const char* call, const isa::Fixpipe& copy)
+void CheckAtomicType(const char* call, const isa::Fixpipe& copy)
 {
     const isa::Modes& modes = CurrentCore().modes;
     const DataType stored = copy.dstType == DataType::UInt8 ? DataType::Int8 : copy.dstType;
     if (modes.atomic != isa::Atomic::None && copy.dst.space == Space::GM && modes.atomicType != stored) {
-        Report(Severity::Warning, FindingKind::Parameter,
-               "%s: the destination holds %s, but the atomic mode combines its bytes as %s; set the mode for the "
+        Reject("{}: the destination holds {}, but the atomic mode combines its bytes as {}; set the mode for the "
                "destination's type, or end it with SetAtomicNone",
                call, NameOf(copy.dstType), NameOf(modes.atomicType));
     }
@@ -124,20 +128,22 @@ void IssueWithParameters(const char* call, const isa::Fixpipe& copy, const isa::
 
 } // namespace
 
-void IssueMmad(const char* call, const isa::Mmad& mmad)
+bool IssueMmad(const char* call, const isa::Mmad& mmad)
 {
-    if (ActsAs(CoreKind::Cube) && InRange(call, "m", mmad.m, 0, kLargestMmadExtent) &&
-        InRange(call, "n", mmad.n, 0, kLargestMmadExtent) && InRange(call, "k", mmad.k, 0, kLargestMmadExtent) &&
-        IsUnitFlag(call, mmad.unitFlag) &&
-        (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit))) {
+    const bool issues = ActsAs(CoreKind::Cube) && InRange(call, "m", mmad.m, 0, isa::kLargestCount) &&
+                        InRange(call, "n", mmad.n, 0, isa::kLargestCount) &&
+                        InRange(call, "k", mmad.k, 0, isa::kLargestCount) && IsUnitFlag(call, mmad.unitFlag) &&
+                        (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit));
+    if (issues) {
         Issue(call, mmad);
     }
+    return issues;
 }
 
 bool FitsFixpipe(const char* call, int64_t rows, int64_t columns)
 {
     return InRange(call, "M, the number of rows copied,", rows, 0, kMostCopiedRows) &&
-           InRange(call, "N, the number of columns copied,", columns, 0, kMostCopiedColumns);
+           InRange(call, "N, the number of columns copied,", columns, 0, isa::kLargestCount);
 }
 
 void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& quant)
@@ -148,9 +154,7 @@ void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& q
     if (copy.m == 0 || copy.n == 0 || copy.batches.count == 0 || !FitsDestination(call, copy)) {
         return;
     }
-    DoubtOverlap(call, copy);
-    DoubtProcessingInSplit(call, copy);
-    DoubtAtomicType(call, copy);
+    CheckAtomicType(call, copy);
     if (quant.address.space != Space::L1 || !IsVectorMode(copy.mode)) {
         Issue(call, copy);
     } else if (quant.batchStep == 0) {
@@ -164,6 +168,8 @@ void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& q
             IssueWithParameters(call, matrix, quant.address + batch * quant.batchStep);
         }
     }
+    CheckOverlap(call, copy);
+    CheckProcessingInSplit(call, copy);
 }
 
 } // namespace fractile::ops

@@ -1,6 +1,6 @@
 // Lowers the loads of Mmad's operands and scales. Whole fractals move, with whatever their padding holds.
 #include <algorithm>
-#include <cinttypes>
+#include <utility>
 
 #include "lower/tensor/transfers.hpp"
 
@@ -37,11 +37,29 @@ bool FitsFields(const char* call, int64_t widthFractals, const char* depthName, 
            InRange(call, "the strip stride of src, in fractals,", srcStride / unit, 0, INT16_MAX);
 }
 
-void DoubtBatchCounts(const char* call, const Operand& dst, const Operand& src)
+// `dstC0` and `srcC0` are those of the layouts.
+void CheckOperands(const char* call, const Operand& dst, const Operand& src, int64_t dstC0, int64_t srcC0)
 {
-    if (dst.batches.count != src.batches.count) {
-        Doubt("%s: dst is a batch of %" PRId64 ", which is how many matrices move, but src is one of %" PRId64, call,
-              dst.batches.count, src.batches.count);
+    isa::Burst wrong = Covering(dst, src.space);
+    if (dstC0 != C0Of(dst) || srcC0 != C0Of(src)) {
+        // The first strip is where Mmad expects it, if it is loaded as it is stored.
+        const Axes to = AxesOf(dst, dst.space);
+        WrongBytes bytes = WrittenBy(wrong);
+        if (!Transposes(dst, src) && dst.type != DataType::Fp8E8M0 && dst.pattern != Pattern::ZZ && !dst.batched) {
+            const int64_t first = to.width.count * kFractal;
+            bytes = WrittenBy(isa::Burst{
+                dst.Start() + first, src.Start(),
+                static_cast<uint64_t>(
+                    std::max<int64_t>(dst.BytesOf(to.depth.count * to.depth.stride), to.depth.count * first) - first)});
+        }
+        MarkWrong(std::move(bytes),
+                  dstC0 != C0Of(dst) ? WrongC0(call, "dst", dst, dstC0) : WrongC0(call, "src", src, srcC0));
+    } else if (dst.batches.count > src.batches.count) {
+        wrong.dst = wrong.dst + src.batches.count * wrong.batches.dstStep;
+        wrong.batches.count -= src.batches.count;
+        MarkWrong(WrittenBy(wrong),
+                  Say("{}: dst is a batch of {}, which is how many matrices move, but src is one of {}", call,
+                      dst.batches.count, src.batches.count));
     }
 }
 
@@ -59,17 +77,21 @@ void LoadAsStored(const char* call, isa::Load2D load, const Operand& dst, const 
                     strips, load.srcSteps.column, kFractal)) {
         return;
     }
-    if (asOneMatrix && (dst.batches.stride != to.depth.count * to.depth.stride ||
-                        src.batches.stride != to.depth.count * from.depth.stride)) {
-        Doubt("%s: the batch strides of dst and src are %" PRId64 " and %" PRId64
-              ", but without a transpose each matrix follows on from the last strip of the one before; copy one matrix "
-              "at a time",
-              call, dst.batches.stride, src.batches.stride);
-    }
     load.rows = static_cast<uint32_t>(to.width.count);
     load.columns = static_cast<uint32_t>(strips);
-    load.repeats = asOneMatrix ? isa::Repeat{} : load.repeats;
+    const isa::Repeat apart = asOneMatrix ? std::exchange(load.repeats, {}) : load.repeats;
     Issue(call, load);
+    if (asOneMatrix && (dst.batches.stride != to.depth.count * to.depth.stride ||
+                        src.batches.stride != to.depth.count * from.depth.stride)) {
+        const isa::Burst meant{load.dst, load.src, uint64_t{load.rows} * kFractal,
+                               Repeated(to.depth.count, load.dstSteps.column, load.srcSteps.column), apart};
+        const isa::Burst made{load.dst, load.src, meant.bytes,
+                              Repeated(strips, load.dstSteps.column, load.srcSteps.column)};
+        MarkWrong(Misplaced(meant, made),
+                  Say("{}: the batch strides of dst and src are {} and {}, but without a transpose each matrix follows "
+                      "on from the last strip of the one before; copy one matrix at a time",
+                      call, dst.batches.stride, src.batches.stride));
+    }
 }
 
 // Whole squares move, and the two formats pad different axes, so a transpose can run past either tensor.
@@ -128,16 +150,10 @@ bool IsWindow(const char* call, const isa::Img2Col& load, const PatchWindow& win
            (RoundUp(load.k, c0) >= taps || IsMultiple(call, "kExtension, short of the last fractal,", load.k, c0));
 }
 
-// Steps over whole fractals, or whole pairs of scales.
-int64_t Skip(const char* call, Axis& axis, int64_t origin, bool roundUp)
+// A load steps over whole fractals, or whole pairs of scales.
+int64_t Skipped(const Operand& src, const Axis& axis, int64_t origin)
 {
-    const int64_t skipped = roundUp ? DivideUp(origin, axis.inner) : origin / axis.inner;
-    if (skipped * axis.inner != origin) {
-        Doubt("%s: the origin %" PRId64 " is no multiple of %" PRId64 ", so the load starts at %" PRId64, call, origin,
-              axis.inner, skipped * axis.inner);
-    }
-    axis.count = std::max<int64_t>(axis.count - skipped, 0);
-    return skipped * axis.stride;
+    return src.type == DataType::Fp8E8M0 ? DivideUp(origin, axis.inner) : origin / axis.inner;
 }
 
 } // namespace
@@ -147,9 +163,6 @@ void L1ToL0(const char* call, const Operand& dst, const Operand& src)
     const Axes to = AxesOf(dst, dst.space);
     const Axes from = AxesOf(src, dst.space);
     const bool transposes = Transposes(dst, src);
-    DoubtC0(call, "dst", dst, to.depth.inner);
-    DoubtC0(call, "src", src, (transposes ? from.width : from.depth).inner);
-    DoubtBatchCounts(call, dst, src);
     if (!InRange(call, "the batch count of dst", dst.batches.count, 0, UINT16_MAX)) {
         return;
     }
@@ -165,6 +178,11 @@ void L1ToL0(const char* call, const Operand& dst, const Operand& src)
     } else {
         LoadAsStored(call, load, dst, src);
     }
+    CheckOperands(call, dst, src, to.depth.inner, (transposes ? from.width : from.depth).inner);
+    for (int64_t batch = 0; batch < std::min(dst.batches.count, kFractalsInL0); ++batch) {
+        LoadedStepAt(load.dst + batch * load.repeats.dstStep) =
+            static_cast<int32_t>(dst.pattern == Pattern::ZZ ? load.dstSteps.row : load.dstSteps.column);
+    }
 }
 
 // A fractal of scales has 32 bytes. The destination is dense, whatever its layout says.
@@ -172,14 +190,12 @@ void L1ToScaleBuffer(const char* call, const Operand& dst, const Operand& src)
 {
     const Axes to = AxesOf(dst, dst.space);
     const Axes from = AxesOf(src, dst.space);
-    DoubtC0(call, "dst", dst, to.depth.inner);
-    DoubtC0(call, "src", src, from.depth.inner);
-    DoubtBatchCounts(call, dst, src);
     if (FitsFields(call, to.width.count, "the count of pairs along K", to.depth.count, from.width.stride, kLine)) {
         const int64_t bytes = to.depth.count * kLine;
         Issue(call,
               isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(bytes),
                          Repeated(to.width.count, bytes, from.width.stride), BatchesOf(dst, src, dst.batches.count)});
+        CheckOperands(call, dst, src, to.depth.inner, from.depth.inner);
     }
 }
 
@@ -209,32 +225,61 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
     if (dst.pattern == Pattern::ZZ) {
         load.dstSteps = {DivideUp(window.transpose ? window.m : window.k, c0) * kFractal, kFractal};
     }
-    DoubtC0(call, "src", src, src.channels.inner);
-    if (window.padType != src.type && window.padValue != 0) {
-        Doubt("%s: padValue is %s, and its bits are stored unconverted among %s; use Img2ColParams<%s>", call,
-              NameOf(window.padType), NameOf(src.type), NameOf(src.type));
+    if (!IsWindow(call, load, window)) {
+        return;
     }
-    if (IsWindow(call, load, window)) {
-        Issue(call, load);
+    Issue(call, load);
+    LoadedStepAt(load.dst) =
+        static_cast<int32_t>(dst.pattern == Pattern::ZZ ? load.dstSteps.row : load.dstSteps.column);
+    const bool pads = load.height.padBefore + load.height.padAfter + load.width.padBefore + load.width.padAfter != 0;
+    const int64_t rowLength = src.columns.count * c0;
+    if (src.channels.inner != c0) {
+        MarkWrong(WrittenBy(load), WrongC0(call, "src", src, src.channels.inner));
+    } else if (pads && window.padType != src.type && window.padValue != 0) {
+        MarkWrong(WrittenBy(load),
+                  Say("{0}: padValue is {1}, and its bits are stored unconverted among {2}; use Img2ColParams<{2}>",
+                      call, NameOf(window.padType), NameOf(src.type)));
+    } else if ((src.rows.count > 1 && src.rows.stride != rowLength) ||
+               (src.channels.count > 1 && src.channels.stride != src.rows.count * rowLength)) {
+        MarkWrong(WrittenBy(load),
+                  Say("{}: the rows of src are {} elements apart, and its channel groups {}, but an image of {} x {} "
+                      "pixels is read with no gap; copy it into a tensor of that H and W",
+                      call, src.rows.stride, src.channels.stride, src.rows.count, src.columns.count));
     }
 }
 
-Operand StartingAt(const char* call, const Operand& dst, Operand src, int64_t row, int64_t column)
+Operand StartingAt(Operand src, int64_t row, int64_t column)
 {
-    const bool scales = src.type == DataType::Fp8E8M0;
-    const int64_t depth = dst.space == Space::L0A ? column : row;
-    if (!scales && depth != 0 && src.elementBits <= 8 && Transposes(dst, src)) {
-        Doubt("%s: the origin is %" PRId64 " along K, by which the vendor's library also shortens a transposed load "
-              "of %s; slice src instead",
-              call, depth, NameOf(src.type));
-    } else if (depth != 0 && src.elementBits == 4 && dst.space == Space::L0A) {
-        Doubt("%s: the origin is %" PRId64 " along K, which the vendor's library halves in a load of %s to L0A; slice "
-              "src instead",
-              call, depth, NameOf(src.type));
-    }
-    const int64_t skipped = Skip(call, src.rows, row, scales) + Skip(call, src.columns, column, scales);
-    src.data = PointerTo(src.Start() + src.BytesOf(skipped));
+    const int64_t rows = Skipped(src, src.rows, row);
+    const int64_t columns = Skipped(src, src.columns, column);
+    src.rows.count = std::max<int64_t>(src.rows.count - rows, 0);
+    src.columns.count = std::max<int64_t>(src.columns.count - columns, 0);
+    src.data = PointerTo(src.Start() + src.BytesOf(rows * src.rows.stride + columns * src.columns.stride));
     return src;
+}
+
+void CheckOrigin(const char* call, const Operand& dst, const Operand& src, int64_t row, int64_t column)
+{
+    const int64_t depth = dst.space == Space::L0A ? column : row;
+    isa::Burst loaded = Covering(dst, src.space);
+    if (row % src.rows.inner != 0 || column % src.columns.inner != 0) {
+        MarkWrong(WrittenBy(loaded),
+                  Say("{}: the origin ({}, {}) is no multiple of ({}, {}), so the load starts at ({}, {})", call, row,
+                      column, src.rows.inner, src.columns.inner, Skipped(src, src.rows, row) * src.rows.inner,
+                      Skipped(src, src.columns, column) * src.columns.inner));
+    } else if (depth != 0 && src.type != DataType::Fp8E8M0 && src.elementBits <= 8 && Transposes(dst, src)) {
+        const auto missing =
+            std::min<uint64_t>(loaded.lines.count, dst.pattern == Pattern::ZZ ? INT64_MAX : DivideUp(depth, C0Of(dst)));
+        loaded.dst = loaded.dst + static_cast<int64_t>(loaded.lines.count - missing) * loaded.lines.dstStep;
+        loaded.lines.count = missing;
+        MarkWrong(WrittenBy(loaded), Say("{}: the origin is {} along K, by which the vendor's library also shortens a "
+                                         "transposed load of {}; slice src instead",
+                                         call, depth, NameOf(src.type)));
+    } else if (depth != 0 && src.elementBits == 4 && dst.space == Space::L0A) {
+        MarkWrong(WrittenBy(loaded), Say("{}: the origin is {} along K, which the vendor's library halves in a load of "
+                                         "{} to L0A; slice src instead",
+                                         call, depth, NameOf(src.type)));
+    }
 }
 
 } // namespace fractile::ops

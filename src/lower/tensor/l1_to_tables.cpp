@@ -1,5 +1,4 @@
 // Lowers the copies to the bias table and the fixpipe buffer. Both move 16 elements at a time.
-#include <cinttypes>
 
 #include "lower/tensor/transfers.hpp"
 
@@ -9,13 +8,20 @@ namespace {
 constexpr int64_t kBiasUnit = 64;
 constexpr int64_t kFixpipeUnit = 128;
 
-void DoubtSteps(const char* call, const isa::Repeat& lines, int64_t dstPitch, int64_t srcPitch)
+// `bytes` of each row of the destination matter.
+void CheckSteps(const char* call, const Operand& dst, const Operand& src, int64_t bytes, const isa::Repeat& lines,
+                int64_t dstPitch, int64_t srcPitch)
 {
     if (lines.count > 1 && (lines.dstStep != dstPitch || lines.srcStep != srcPitch)) {
-        Doubt("%s: the rows of dst and src are %" PRId64 " and %" PRId64
-              " bytes apart, but the device steps by %" PRId64 " and %" PRId64
-              "; make the length of a row and both pitches multiples of 16 elements",
-              call, dstPitch, srcPitch, lines.dstStep, lines.srcStep);
+        const int64_t widening = dst.elementBits / src.elementBits;
+        const auto rowsAt = [&](int64_t dstStep, int64_t srcStep) {
+            return isa::Burst{
+                dst.Start(), src.Start(), static_cast<uint64_t>(bytes), {lines.count, dstStep, srcStep * widening}};
+        };
+        MarkWrong(Misplaced(rowsAt(dstPitch, srcPitch), rowsAt(lines.dstStep, lines.srcStep)),
+                  Say("{}: the rows of dst and src are {} and {} bytes apart, but the device steps by {} and {}; make "
+                      "the length of a row and both pitches multiples of 16 elements",
+                      call, dstPitch, srcPitch, lines.dstStep, lines.srcStep));
     }
 }
 
@@ -40,11 +46,18 @@ void L1ToBiasTable(const char* call, const Operand& dst, const Operand& src)
         const int64_t srcGap = src.BytesOf(srcPitch - length) / kLine * kLine;
         lines = Repeated(rows, dst.BytesOf(elements) + dstGap, src.BytesOf(elements) + srcGap);
     }
-    DoubtSteps(call, lines, dst.BytesOf(dstPitch), src.BytesOf(srcPitch));
     if (dst.type == src.type) {
         Issue(call, isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(src.BytesOf(elements)), lines});
     } else {
         Issue(call, isa::Widen{dst.Start(), src.Start(), src.type, static_cast<uint64_t>(elements), lines});
+    }
+    CheckSteps(call, dst, src, dst.BytesOf(length), lines, dst.BytesOf(dstPitch), src.BytesOf(srcPitch));
+    if (src.batched && src.rows.count > 1 &&
+        (src.rows.stride != src.columns.count || dst.rows.stride != src.columns.count)) {
+        MarkWrong(WrittenBy(Covering(dst, src.space)),
+                  Say("{}: the rows of dst and src are {} and {} elements apart, but each matrix of a batch moves as "
+                      "one run of {} consecutive elements",
+                      call, dst.rows.stride, src.rows.stride, length));
     }
 }
 
@@ -57,8 +70,8 @@ void L1ToFixpipeBuffer(const char* call, const Operand& dst, const Operand& src)
         return;
     }
     const isa::Repeat lines = Repeated(from.count, RoundUp(dstPitch, kFixpipeUnit), RoundUp(from.pitch, kLine));
-    DoubtSteps(call, lines, dstPitch, from.pitch);
     Issue(call, isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(RoundUp(from.bytes, kFixpipeUnit)), lines});
+    CheckSteps(call, dst, src, from.bytes, lines, dstPitch, from.pitch);
 }
 
 } // namespace fractile::ops

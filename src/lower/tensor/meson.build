@@ -4,7 +4,9 @@ library_sources += files(
   'gm_to_l1.cpp',
   'l1_to_l0.cpp',
   'l1_to_tables.cpp',
+  'mmad.cpp',
   'relayout.cpp',
+  'transform.cpp',
   'transfers.cpp',
   'ub_copies.cpp',
 )

@@ -1,8 +1,6 @@
 // The checks that every typed copy starts with, and the choice of its lowering.
 #include "lower/tensor/transfers.hpp"
 
-#include <cinttypes>
-
 namespace fractile::ops {
 namespace {
 
@@ -41,8 +39,9 @@ void Lower(const char* call, Transfer transfer, const Operand& dst, const Operan
     case Transfer::BetweenUbAndL1: return BetweenUbAndL1(call, dst, src);
     case Transfer::UbToUb: return UbToUb(call, dst, src);
     case Transfer::L1ToPatches:
-        return Doubt("%s: src is an image, but the atom has no window, so nothing moves; use .with(Img2ColParams)",
-                     call);
+        return MarkWrong(
+            WrittenBy(Covering(dst, src.space)),
+            Say("{}: src is an image, but the atom has no window, so nothing moves; use .with(Img2ColParams)", call));
     case Transfer::None: return;
     }
 }
@@ -67,20 +66,50 @@ void RequireWholeBytes(const char* call, const char* name, const Operand& matrix
     const Lines lines = LinesOf(inElements);
     const bool oddBatches = matrix.batches.count > 1 && matrix.batches.stride % 2 != 0;
     if (lines.bytes % 2 != 0 || (lines.count > 1 && lines.pitch % 2 != 0) || oddBatches) {
-        Report(Severity::Error, FindingKind::Parameter,
-               "%s: %s has lines of %" PRId64 " elements at a pitch of %" PRId64
-               "%s; 4-bit data moves as whole bytes, so each must be even",
-               call, name, lines.bytes, lines.pitch, oddBatches ? ", and an odd batch stride" : "");
+        Reject(
+            "{}: {} has lines of {} elements at a pitch of {}{}; 4-bit data moves as whole bytes, so each must be even",
+            call, name, lines.bytes, lines.pitch, oddBatches ? ", and an odd batch stride" : "");
     }
 }
 
-void DoubtC0(const char* call, const char* name, const Operand& tensor, int64_t c0)
+isa::Burst Covering(const Operand& dst, Space src)
 {
-    const int64_t wanted = tensor.type == DataType::Fp8E8M0 ? Te::MX_SCALE_K0 : kLine * 8 / tensor.elementBits;
-    if (c0 != wanted) {
-        Doubt("%s: the layout of %s has C0 = %" PRId64 ", but the device moves %s with C0 = %" PRId64
-              "; give that to MakeFrameLayout",
-              call, name, c0, NameOf(tensor.type), wanted);
+    isa::Burst burst{dst.Start(), {src}};
+    if (IsImagePattern(dst.pattern)) {
+        burst.bytes = dst.BytesOf(dst.rows.count * dst.columns.count * dst.channels.Extent());
+    } else {
+        const Lines lines = LinesOf(dst);
+        burst.bytes = lines.bytes;
+        burst.lines = Repeated(lines.count, lines.pitch, 0);
+    }
+    burst.batches = Repeated(dst.batches.count, dst.BytesOf(dst.batches.stride), 0);
+    return burst;
+}
+
+int64_t C0Of(const Operand& tensor)
+{
+    return tensor.type == DataType::Fp8E8M0 ? Te::MX_SCALE_K0 : kLine * 8 / tensor.elementBits;
+}
+
+report::Message WrongC0(const char* call, const char* name, const Operand& tensor, int64_t c0)
+{
+    return Say("{}: the layout of {} has C0 = {}, but the device moves {} with C0 = {}; give that to MakeFrameLayout",
+               call, name, c0, NameOf(tensor.type), C0Of(tensor));
+}
+
+void CheckViews(const char* call, const Operand& dst, const Operand& src)
+{
+    const StrayView* from = FindStrayView(src.data, IsEmpty(src));
+    const StrayView* to = FindStrayView(dst.data, IsEmpty(dst));
+    if (to != nullptr && dst.space == Space::GM && (from != nullptr || !IsEmpty(src))) {
+        ReportStore(call, *to);
+    } else if (to != nullptr) {
+        Operand landing = src;
+        landing.data = dst.data;
+        landing.space = dst.space;
+        MarkWrong(WrittenBy(Covering(IsEmpty(dst) ? landing : dst, src.space)), to->why, to->site);
+    } else if (from != nullptr) {
+        MarkWrong(WrittenBy(Covering(dst, src.space)), from->why, from->site);
     }
 }
 
@@ -98,6 +127,7 @@ void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Op
 {
     if (MayStart(call, dst, src)) {
         Lower(call, transfer, dst, src);
+        CheckViews(call, dst, src);
     }
 }
 
@@ -106,7 +136,9 @@ void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, cons
 {
     if (MayStart(call, dst, src) && InRange(call, "the row of the origin", row, 0, UINT16_MAX) &&
         InRange(call, "the column of the origin", column, 0, UINT16_MAX)) {
-        Lower(call, transfer, dst, StartingAt(call, dst, src, row, column));
+        Lower(call, transfer, dst, StartingAt(src, row, column));
+        CheckOrigin(call, dst, src, row, column);
+        CheckViews(call, dst, src);
     }
 }
 
@@ -114,6 +146,7 @@ void IssuePatches(const char* call, const Operand& dst, const Operand& src, cons
 {
     if (MayStart(call, dst, src)) {
         L1ToPatches(call, dst, src, window);
+        CheckViews(call, dst, src);
     }
 }
 

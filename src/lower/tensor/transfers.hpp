@@ -5,6 +5,8 @@
 #include <fractile/ops/transfer.hpp>
 #include <fractile/runtime/report.hpp>
 
+#include "device/cores/mistakes.hpp"
+
 namespace fractile::ops {
 
 inline constexpr int64_t kLine = kLineBytes;
@@ -19,6 +21,12 @@ struct Lines {
 
 Lines LinesOf(const Operand& matrix);
 
+constexpr bool IsEmpty(const Operand& tensor)
+{
+    return tensor.batches.count == 0 || tensor.rows.count == 0 || tensor.columns.count == 0 ||
+           tensor.channels.count == 0;
+}
+
 // Whether a row of the matrix is contiguous, or made of contiguous fractals.
 constexpr bool IsCutIntoRows(Pattern pattern)
 {
@@ -29,18 +37,18 @@ constexpr bool IsCutIntoRows(Pattern pattern)
 // A `parameter` error if halving a 4-bit line or pitch, as the device does, loses an element.
 void RequireWholeBytes(const char* call, const char* name, const Operand& matrix);
 
-// A warning if the layout's fractals are not those of its element type.
-void DoubtC0(const char* call, const char* name, const Operand& tensor, int64_t c0);
+// Where the layout of `dst` puts its elements, as a copy from `src` would reach them.
+isa::Burst Covering(const Operand& dst, Space src);
+
+// The elements of one line of a fractal, whatever the layout says.
+int64_t C0Of(const Operand& tensor);
+report::Message WrongC0(const char* call, const char* name, const Operand& tensor, int64_t c0);
+
+// After a copy. On a device it would read or write beside the tensor of a stray view.
+void CheckViews(const char* call, const Operand& dst, const Operand& src);
 
 // Completes a burst from GM with zeros, to a multiple of 32 bytes, and issues it.
 void IssueWithTail(const char* call, isa::Burst burst);
-
-// For a copy that runs, but is unlikely to do on a device what its author meant.
-template <class... Values>
-void Doubt(const char* format, Values... values)
-{
-    Report(Severity::Warning, FindingKind::Parameter, format, values...);
-}
 
 constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
 {
@@ -50,6 +58,13 @@ constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
 constexpr isa::Repeat BatchesOf(const Operand& dst, const Operand& src, int64_t count)
 {
     return Repeated(count, dst.BytesOf(dst.batches.stride), src.BytesOf(src.batches.stride));
+}
+
+// The outer step, in bytes, with which the Tensor API last laid out the operand that starts here in L0A or L0B.
+inline constexpr int64_t kFractalsInL0 = std::extent_v<decltype(CoreState::loadedSteps), 1>;
+inline int32_t& LoadedStepAt(const isa::Address& start)
+{
+    return CurrentCore().loadedSteps[start.space == Space::L0B ? 1 : 0][start.offset / kFractalBytes % kFractalsInL0];
 }
 
 void GmToFractals(const char* call, const Operand& dst, const Operand& src);
@@ -65,8 +80,9 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
 void L1ToBiasTable(const char* call, const Operand& dst, const Operand& src);
 void L1ToFixpipeBuffer(const char* call, const Operand& dst, const Operand& src);
 
-// The part of `src` that a load with an origin reads.
-Operand StartingAt(const char* call, const Operand& dst, Operand src, int64_t row, int64_t column);
+// The part of `src` that a load with an origin reads, and what the device then gets wrong.
+Operand StartingAt(Operand src, int64_t row, int64_t column);
+void CheckOrigin(const char* call, const Operand& dst, const Operand& src, int64_t row, int64_t column);
 
 void GmToUb(const char* call, const Operand& dst, const Operand& src);
 void UbToGm(const char* call, const Operand& dst, const Operand& src);

@@ -1,19 +1,15 @@
 // Lowers the copies to and from UB. All move the source's lines, each side at its own pitch.
 #include <algorithm>
-#include <cinttypes>
 
 #include "lower/tensor/transfers.hpp"
 
 namespace fractile::ops {
 namespace {
 
-constexpr int64_t kMostLines = 4095;
-constexpr int64_t kLongestLine = 2097151;
-
 bool FitsGmBurst(const char* call, int64_t count, int64_t bytes)
 {
-    return count != 0 && bytes != 0 && InRange(call, "the line count of src", count, 0, kMostLines) &&
-           InRange(call, "the length of a line in bytes", bytes, 0, kLongestLine);
+    return count != 0 && bytes != 0 && InRange(call, "the line count of src", count, 0, isa::kLargestCount) &&
+           InRange(call, "the length of a line in bytes", bytes, 0, isa::kLongestGmLine);
 }
 
 // Between on-chip buffers the length and the two gaps are 16-bit counts of 32 bytes.
@@ -31,10 +27,18 @@ bool FitsOnChipBurst(const char* call, const isa::Burst& burst)
                                          (lines.srcStep - bytes) / kLine, 0, UINT16_MAX)));
 }
 
-// A pitch that whole lines cannot keep gets the vendor's step, which rounds the length and the gap up separately.
+// The vendor's library rounds the length and the gap up separately.
+int64_t VendorsStep(int64_t pitch, int64_t bytes) { return RoundUp(bytes, kLine) + RoundUp(pitch - bytes, kLine); }
+
+// The layout's pitch, if whole lines can keep it.
 int64_t StepFor(int64_t pitch, int64_t bytes)
 {
-    return pitch % kLine == 0 || pitch < bytes ? pitch : RoundUp(bytes, kLine) + RoundUp(pitch - bytes, kLine);
+    return pitch % kLine == 0 || pitch < bytes ? pitch : VendorsStep(pitch, bytes);
+}
+
+isa::Burst LineByLine(const Operand& dst, const Operand& src, int64_t bytes, int64_t dstStep, int64_t srcStep)
+{
+    return {dst.Start(), src.Start(), static_cast<uint64_t>(bytes), Repeated(LinesOf(src).count, dstStep, srcStep)};
 }
 
 } // namespace
@@ -66,46 +70,46 @@ void UbToGm(const char* call, const Operand& dst, const Operand& src)
 
 void BetweenUbAndL1(const char* call, const Operand& dst, const Operand& src)
 {
-    const Lines from = LinesOf(src);
+    const auto [count, bytes, srcPitch] = LinesOf(src);
     const int64_t dstPitch = LinesOf(dst).pitch;
-    const isa::Burst burst{dst.Start(), src.Start(), static_cast<uint64_t>(RoundUp(from.bytes, kLine)),
-                           Repeated(from.count, StepFor(dstPitch, from.bytes), StepFor(from.pitch, from.bytes))};
+    const isa::Burst burst =
+        LineByLine(dst, src, RoundUp(bytes, kLine), StepFor(dstPitch, bytes), StepFor(srcPitch, bytes));
     RequireWholeBytes(call, "src", src);
-    if (from.count == 0 || from.bytes == 0 || !FitsOnChipBurst(call, burst)) {
+    if (count == 0 || bytes == 0 || !FitsOnChipBurst(call, burst)) {
         return;
     }
-    if (from.count > 1 && (burst.lines.dstStep != dstPitch || burst.lines.srcStep != from.pitch)) {
-        Doubt("%s: the lines of dst and src are %" PRId64 " and %" PRId64
-              " bytes apart, but the device steps by %" PRId64 " and %" PRId64
-              "; make both pitches multiples of 32 bytes",
-              call, dstPitch, from.pitch, burst.lines.dstStep, burst.lines.srcStep);
-    } else if (from.count > 1 && from.bytes % kLine != 0) {
-        Doubt("%s: the lines of src have %" PRId64
-              " bytes, so the vendor's library would step 32 bytes too far on both "
-              "sides; make their length a multiple of 32 bytes",
-              call, from.bytes);
-    }
     Issue(call, burst);
+    const int64_t dstStep = VendorsStep(dstPitch, bytes);
+    const int64_t srcStep = VendorsStep(srcPitch, bytes);
+    if (count > 1 && (dstStep != dstPitch || srcStep != srcPitch)) {
+        MarkWrong(
+            Misplaced(LineByLine(dst, src, bytes, dstPitch, srcPitch), LineByLine(dst, src, bytes, dstStep, srcStep)),
+            Say("{}: the lines of dst and src have {} bytes and are {} and {} apart, but the device steps by {} and "
+                "{}; make the length and both pitches multiples of 32 bytes",
+                call, bytes, dstPitch, srcPitch, dstStep, srcStep));
+    }
 }
 
 void UbToUb(const char* call, const Operand& dst, const Operand& src)
 {
-    const Lines from = LinesOf(src);
-    const isa::Burst burst{dst.Start(), src.Start(), static_cast<uint64_t>(from.bytes / kLine * kLine),
-                           Repeated(from.count, LinesOf(dst).pitch, from.pitch)};
-    if (from.count == 0 || from.bytes == 0 || !FitsOnChipBurst(call, burst)) {
+    const auto [count, bytes, srcPitch] = LinesOf(src);
+    const int64_t dstPitch = LinesOf(dst).pitch;
+    const int64_t moved = bytes / kLine * kLine;
+    const isa::Burst burst = LineByLine(dst, src, moved, dstPitch, srcPitch);
+    if (count == 0 || bytes == 0 || !FitsOnChipBurst(call, burst)) {
         return;
     }
-    if (from.bytes % kLine != 0) {
-        Doubt("%s: the lines of src have %" PRId64 " bytes, so only %" PRIu64
-              " of each move; make their length a multiple of 32 bytes",
-              call, from.bytes, burst.bytes);
-    } else if (from.count > 1) {
-        Doubt("%s: src has %" PRId64 " lines, and within UB the vendor's library would take each pitch for a gap; copy "
-              "one line at a time",
-              call, from.count);
-    }
     Issue(call, burst);
+    if (count > 1 || moved != bytes) {
+        MarkWrong(Misplaced(LineByLine(dst, src, bytes, dstPitch, srcPitch),
+                            LineByLine(dst, src, moved, moved + dstPitch, moved + srcPitch)),
+                  count > 1
+                      ? Say("{}: src has {} lines, and within UB the vendor's library takes each pitch for a gap; copy "
+                            "one line at a time",
+                            call, count)
+                      : Say("{}: the line of src has {} bytes, so only {} move; make its length a multiple of 32 bytes",
+                            call, bytes, moved));
+    }
 }
 
 } // namespace fractile::ops

@@ -17,8 +17,6 @@
 namespace fractile {
 namespace {
 
-using ops::kLargestMmadExtent;
-
 constexpr int64_t kPreferredRows = 128;
 constexpr int64_t kPreferredColumns = 256;
 constexpr int64_t kNBufferTiles = 3;
@@ -165,9 +163,9 @@ private:
     {
         const int64_t m = tiling_.baseM;
         const int64_t n = tiling_.baseN;
-        if (std::max({m, n, depth}) > kLargestMmadExtent) {
+        if (std::max({m, n, depth}) > isa::kLargestCount) {
             throw PlanError(fmt::format("a tile of {} x {} x {} is too large: no extent may exceed {}", m, n, depth,
-                                        kLargestMmadExtent));
+                                        isa::kLargestCount));
         }
         const auto inL1 = [&](const OperandType& input, const TileSize& size, int64_t width) {
             return input.InL1() ? 0 : size.Bytes(width, depth) + size.ScaleBytes(width, depth);
@@ -223,7 +221,7 @@ private:
         if (request_.tile.k == kChoose) {
             const int64_t whole = RoundUp(int64_t{tiling_.singleCoreK}, product_.KUnit());
             const int64_t unit = DepthUnit();
-            while (depth < whole && depth + unit <= kLargestMmadExtent &&
+            while (depth < whole && depth + unit <= isa::kLargestCount &&
                    FindExcess(depth + unit, 2).buffer == nullptr) {
                 depth += unit;
             }

@@ -124,4 +124,18 @@ void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceRepo
     }
 }
 
+void ReportMarks(GmUse& use, report::Drafts& drafts)
+{
+    for (auto& [start, used] : use) {
+        for (auto& [core, marks] : used.marks) {
+            for (const Touch& touch : used.touches) {
+                if (touch.core != core && touch.effect == Effect::Write) {
+                    marks.Clear(touch.range);
+                }
+            }
+            marks.Report(start, drafts);
+        }
+    }
+}
+
 } // namespace fractile::check

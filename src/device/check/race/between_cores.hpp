@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/check/race/race_reports.hpp"
+#include "device/check/unwritten/marks.hpp"
 
 namespace fractile::check {
 
@@ -14,11 +15,16 @@ struct AllocationUse {
 
     // For each store site of each vector core that has a twin, a hash of where it stored which values.
     std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests;
+
+    std::map<uint32_t, GmMarks> marks; // by core
 };
 
 // By the allocation's start.
 using GmUse = std::map<uint64_t, AllocationUse>;
 
 void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceReports& reports);
+
+// Marked bytes that another core stores are not wrong: the shares of cores often overlap at their ends.
+void ReportMarks(GmUse& use, report::Drafts& drafts);
 
 } // namespace fractile::check

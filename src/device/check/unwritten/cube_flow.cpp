@@ -61,7 +61,7 @@ void Flow::TaintPaddingRows(const isa::Mmad& mmad)
 }
 
 // Row i of A taints row i of C, and column j of B column j; what lies past k in either is never used.
-void Flow::SpreadOperands(const isa::Mmad& mmad)
+void Flow::PassOnOperands(const isa::Mmad& mmad)
 {
     // The operand is `lines` rows of A or columns of B, each `depth` bytes long, in fractals of 16 lines of `width`.
     const auto taintsOf = [&](const isa::Address& start, uint64_t lines, uint64_t depth, uint64_t width,
@@ -84,7 +84,7 @@ void Flow::SpreadOperands(const isa::Mmad& mmad)
         }
         return taints;
     };
-    const auto spread = [&](const std::vector<Taint>& taints, auto taintLine) {
+    const auto passOn = [&](const std::vector<Taint>& taints, auto taintLine) {
         for (uint64_t line = 0; line < taints.size(); ++line) {
             if (taints[line] != kWritten) {
                 (this->*taintLine)(mmad, line, taints[line]);
@@ -95,31 +95,31 @@ void Flow::SpreadOperands(const isa::Mmad& mmad)
     const uint64_t depth = mmad.DepthBytes();
     const uint64_t columns = RoundUp(mmad.n, kFractalLines);
     if (mmad.left == isa::Mmad::Left::Vector) {
-        spread({Read(mmad.a, depth)}, &Flow::TaintRow);
+        passOn({Read(mmad.a, depth)}, &Flow::TaintRow);
     } else if (mmad.left == isa::Mmad::Left::NZ) {
-        spread(taintsOf(mmad.a, mmad.m, depth, kLineBytes, kFractalBytes, RoundUp(mmad.m, kFractalLines) * kLineBytes),
+        passOn(taintsOf(mmad.a, mmad.m, depth, kLineBytes, kFractalBytes, RoundUp(mmad.m, kFractalLines) * kLineBytes),
                &Flow::TaintRow);
     } else {
-        spread(taintsOf(mmad.a, mmad.m, depth, kLineBytes, mmad.PaddedLeftDepthBytes() * kFractalLines, kFractalBytes),
+        passOn(taintsOf(mmad.a, mmad.m, depth, kLineBytes, mmad.PaddedLeftDepthBytes() * kFractalLines, kFractalBytes),
                &Flow::TaintRow);
     }
-    spread(taintsOf(mmad.b, columns, depth, kLineBytes, kFractalBytes, columns * kLineBytes), &Flow::TaintColumn);
+    passOn(taintsOf(mmad.b, columns, depth, kLineBytes, kFractalBytes, columns * kLineBytes), &Flow::TaintColumn);
     if (mmad.scaled) {
         const uint64_t groups = DivideUp(mmad.k, kScaleGroup);
         const uint64_t lineStep = RoundUp(groups, 2) * kFractalLines;
-        spread(taintsOf(mmad.ScalesOfA(), mmad.m, groups, 2, lineStep, kLineBytes), &Flow::TaintRow);
-        spread(taintsOf(mmad.ScalesOfB(), columns, groups, 2, lineStep, kLineBytes), &Flow::TaintColumn);
+        passOn(taintsOf(mmad.ScalesOfA(), mmad.m, groups, 2, lineStep, kLineBytes), &Flow::TaintRow);
+        passOn(taintsOf(mmad.ScalesOfB(), columns, groups, 2, lineStep, kLineBytes), &Flow::TaintColumn);
     }
     if (mmad.start == isa::Mmad::Start::BiasRow) {
         std::vector<Taint> taints(columns);
         for (uint64_t column = 0; column < columns; ++column) {
             taints[column] = Read(mmad.bias + static_cast<int64_t>(column * kCellBytes), kCellBytes);
         }
-        spread(taints, &Flow::TaintColumn);
+        passOn(taints, &Flow::TaintColumn);
     }
 }
 
-void Flow::Spread(const isa::Mmad& mmad, const units::Footprint& footprint)
+void Flow::PassOn(const isa::Mmad& mmad, const units::Footprint& footprint)
 {
     const units::Range& result = (footprint.end() - 1)->range;
     if (mmad.start == isa::Mmad::Start::Matrix) {
@@ -135,10 +135,10 @@ void Flow::Spread(const isa::Mmad& mmad, const units::Footprint& footprint)
     } else {
         MarkDestinationsWritten(footprint);
     }
-    SpreadOperands(mmad);
+    PassOnOperands(mmad);
 }
 
-void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
+void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
 {
     // An NZ destination does not say where its padding starts, only that it lies within the last fractals.
     const bool fractal = copy.format == isa::Fixpipe::Format::NZ;
@@ -147,11 +147,12 @@ void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
     const uint64_t columns = fractal ? RoundUp(copy.n, width) - width + 1 : copy.n;
 
     const Shadow& source = ShadowAt(copy.src);
-    for (uint64_t first = 0; first < columns; first += kFractalLines) {
-        const uint64_t count = std::min<uint64_t>(kFractalLines, columns - first);
+    const bool hasMarks = block_.origins.HasMarks();
+    for (uint64_t first = 0; first < (hasMarks ? copy.n : columns); first += kFractalLines) {
+        const uint64_t count = std::min<uint64_t>(kFractalLines, (hasMarks ? copy.n : columns) - first);
         const isa::Address parameters = copy.parameters + static_cast<int64_t>(first * sizeof(uint64_t));
         const bool parametersTainted = hasParameters && Read(parameters, count * sizeof(uint64_t)) != kWritten;
-        for (uint64_t row = 0; row < rows; ++row) {
+        for (uint64_t row = 0; row < (hasMarks ? copy.m : rows); ++row) {
             const isa::Address line =
                 copy.src + static_cast<int64_t>(first / kFractalLines * copy.srcStripStep + row * copy.srcRowStep);
             if (!parametersTainted && source.TaintOf(line.offset, count * kCellBytes) == kWritten) {
@@ -163,6 +164,11 @@ void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
                 if (taint == kWritten && parametersTainted) {
                     address = parameters + static_cast<int64_t>(column * sizeof(uint64_t));
                     taint = Read(address, sizeof(uint64_t));
+                }
+                const Cause* cause = block_.origins.CauseOf(taint);
+                if (cause != nullptr ? cause->rightAtStripStep != 0 && cause->rightAtStripStep == copy.srcStripStep
+                                     : row >= rows || first + column >= columns) {
+                    continue;
                 }
                 if (taint != kWritten && copy.dst.space == Space::GM) {
                     Report(address, taint, "stores to GM");
@@ -177,7 +183,7 @@ void Flow::SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters)
     }
 }
 
-void Flow::Spread(const isa::Fixpipe& copy, const units::Footprint& footprint)
+void Flow::PassOn(const isa::Fixpipe& copy, const units::Footprint& footprint)
 {
     MarkDestinationsWritten(footprint);
     const bool hasParameters = std::ranges::any_of(
@@ -187,10 +193,10 @@ void Flow::Spread(const isa::Fixpipe& copy, const units::Footprint& footprint)
         one.dst = copy.dst + static_cast<int64_t>(batch * copy.batches.dstStep);
         one.src = copy.src + static_cast<int64_t>(batch * copy.batches.srcStep);
         if (copy.split == isa::Fixpipe::Split::None) {
-            SpreadOneCopy(one, hasParameters);
+            PassOnOneCopy(one, hasParameters);
         } else {
-            SpreadOneCopy(one.Half(0), hasParameters);
-            SpreadOneCopy(one.Half(1), hasParameters);
+            PassOnOneCopy(one.Half(0), hasParameters);
+            PassOnOneCopy(one.Half(1), hasParameters);
         }
     }
 }

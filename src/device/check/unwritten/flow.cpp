@@ -30,7 +30,7 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
         std::visit(
             [&]<class Data>(const Data& data) {
                 if constexpr (units::DataInstruction<Data> && !std::same_as<Data, isa::Fill>) {
-                    Spread(data, footprint);
+                    PassOn(data, footprint);
                 }
             },
             instruction);
@@ -53,7 +53,7 @@ void Flow::MarkDestinationsWritten(const units::Footprint& footprint)
 
 // A move does to the taints what it does to the data.
 template <class Move>
-void Flow::Spread(Move move, const units::Footprint& footprint)
+void Flow::PassOn(Move move, const units::Footprint& footprint)
 {
     if (move.dst.space == Space::GM) {
         ReportFirstTaint(footprint.begin()->range, "stores to GM");
@@ -61,9 +61,6 @@ void Flow::Spread(Move move, const units::Footprint& footprint)
     }
     if constexpr (std::same_as<Move, isa::Burst>) {
         move.padding.value = 0;
-        if (move.padding.filler == isa::Padding::Filler::Unspecified) {
-            move.padding.filler = isa::Padding::Filler::Value;
-        }
     } else if constexpr (std::same_as<Move, isa::Img2Col>) {
         move.padValue = 0;
     }
@@ -85,7 +82,7 @@ void Flow::Spread(Move move, const units::Footprint& footprint)
     }
 }
 
-void Flow::Spread(const isa::Widen& widen, const units::Footprint& footprint)
+void Flow::PassOn(const isa::Widen& widen, const units::Footprint& footprint)
 {
     MarkDestinationsWritten(footprint);
     for (uint64_t line = 0; line < widen.lines.count; ++line) {
@@ -100,7 +97,7 @@ void Flow::Spread(const isa::Widen& widen, const units::Footprint& footprint)
     }
 }
 
-void Flow::Spread(const isa::Vector& vector, const units::Footprint& footprint)
+void Flow::PassOn(const isa::Vector& vector, const units::Footprint& footprint)
 {
     // All taints are read before any is written, as the destination may be a source.
     std::vector<Taint> taints(vector.count);
@@ -168,6 +165,12 @@ void Flow::ReportFirstTaint(const units::Range& range, const char* result)
 
 void Flow::Report(const isa::Address& address, Taint taint, const char* result)
 {
+    if (const Cause* cause = block_.origins.CauseOf(taint)) {
+        const std::string use = fmt::format("{} {} a value that is wrong because of that, at {} byte {}", call_, result,
+                                            NameOf(address.space), address.offset);
+        drafts_.Add({Severity::Error, FindingKind::Parameter, cause->site, cause->message, {{site_, use}}});
+        return;
+    }
     const Origin* origin = block_.origins.Find(taint);
     const bool direct = origin != nullptr && origin->site == site_ && origin->space == address.space;
     report::Draft draft{Severity::Error, FindingKind::Uninitialised, site_,

@@ -1,5 +1,5 @@
-// Follows unwritten bytes through one instruction. Kernels load and multiply unwritten padding all the time, so only
-// bytes that reach a result are reported: a store to GM, or a scalar read.
+// Follows unwritten and marked bytes through one instruction. Kernels load and multiply unwritten padding all the time,
+// so only bytes that reach a result are reported: a store to GM, or a scalar read.
 #pragma once
 
 #include "device/check/block.hpp"
@@ -23,13 +23,13 @@ public:
 
 private:
     template <class Move>
-    void Spread(Move move, const units::Footprint& footprint);
-    void Spread(const isa::Widen& widen, const units::Footprint& footprint);
-    void Spread(const isa::Vector& vector, const units::Footprint& footprint);
-    void Spread(const isa::Mmad& mmad, const units::Footprint& footprint);
-    void Spread(const isa::Fixpipe& copy, const units::Footprint& footprint);
-    void SpreadOneCopy(const isa::Fixpipe& copy, bool hasParameters);
-    void SpreadOperands(const isa::Mmad& mmad);
+    void PassOn(Move move, const units::Footprint& footprint);
+    void PassOn(const isa::Widen& widen, const units::Footprint& footprint);
+    void PassOn(const isa::Vector& vector, const units::Footprint& footprint);
+    void PassOn(const isa::Mmad& mmad, const units::Footprint& footprint);
+    void PassOn(const isa::Fixpipe& copy, const units::Footprint& footprint);
+    void PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters);
+    void PassOnOperands(const isa::Mmad& mmad);
     void TaintPaddingRows(const isa::Mmad& mmad);
     void TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint);
     void TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint);

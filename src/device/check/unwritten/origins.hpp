@@ -1,11 +1,11 @@
-// The instructions that first read unwritten bytes, each known by a taint.
+// The instructions that first read unwritten bytes, and the calls that marked bytes as wrong, each known by a taint.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
+#include "device/check/unwritten/marks.hpp"
 #include "device/check/unwritten/shadow.hpp"
-#include "device/report/site.hpp"
 
 namespace fractile::check {
 
@@ -13,7 +13,8 @@ struct Origin {
     const report::Site* site;
     const char* call;
     Space space;
-    bool padding = false; // rows that Mmad leaves unspecified, rather than bytes that it read
+    bool padding = false;                    // rows that Mmad leaves unspecified, rather than bytes that it read
+    std::shared_ptr<const Cause> cause = {}; // of a mark
 
     bool operator==(const Origin&) const = default;
 };
@@ -31,6 +32,29 @@ public:
             origins_.push_back(origin);
         }
         return static_cast<Taint>((index / kDigits + 1) << 4 | (index % kDigits + 1));
+    }
+
+    // While there is room, a mistake that is made again with other values gets another taint, to be told with those.
+    Taint TaintFor(const std::shared_ptr<const Cause>& cause)
+    {
+        const auto same = std::ranges::find_if(origins_, [&](const Origin& known) {
+            return known.cause && known.site == cause->site && known.cause->message.topic == cause->message.topic &&
+                   known.cause->rightAtStripStep == cause->rightAtStripStep &&
+                   (known.cause->message.text == cause->message.text || origins_.size() >= kCapacity / 2);
+        });
+        return TaintFor(same != origins_.end() ? *same : Origin{cause->site, "", Space::GM, false, cause});
+    }
+
+    bool HasMarks() const
+    {
+        return std::ranges::any_of(origins_, [](const Origin& origin) { return origin.cause != nullptr; });
+    }
+
+    // Null unless the taint is a mark.
+    const Cause* CauseOf(Taint taint) const
+    {
+        const Origin* origin = Find(taint);
+        return origin != nullptr ? origin->cause.get() : nullptr;
     }
 
     // Null if the origin is not known.

@@ -1,0 +1,44 @@
+// Bytes that a call drops, misplaces or leaves unspecified. They are an error at that call only if they reach a result.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "device/report/drafts.hpp"
+#include "device/units/footprint.hpp"
+
+namespace fractile::check {
+
+struct Cause {
+    const report::Site* site;
+    report::Message message;
+    int64_t rightAtStripStep = 0; // the bytes are sums, and right for a copy out of L0C whose strips lie this far apart
+};
+
+struct Mark {
+    std::shared_ptr<const Cause> cause;
+    std::vector<units::Range> ranges;
+};
+
+// The bytes of one allocation that one core has marked. They are a result already, unless something still writes them.
+class GmMarks {
+public:
+    void Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause);
+    void Clear(const units::Range& written);
+    bool IsEmpty() const { return runs_.empty(); }
+
+    // When the launch has ended.
+    void Report(uint64_t allocationStart, report::Drafts& drafts) const;
+
+private:
+    struct Run {
+        std::string bytes; // as they were marked: a store through a raw pointer shows only as a change
+        std::shared_ptr<const Cause> cause;
+    };
+
+    void Clear(uint64_t begin, uint64_t end);
+
+    std::map<uint64_t, Run> runs_;
+};
+
+} // namespace fractile::check

@@ -1,0 +1,139 @@
+// Hands each mistake to the current core.
+#include "device/cores/mistakes.hpp"
+
+#include <algorithm>
+#include <cstdarg>
+
+#include <fractile/layout/refusal.hpp>
+#include <fractile/ops/sync.hpp>
+
+#include "device/cores/core.hpp"
+#include "device/report/publish.hpp"
+#include "device/units/overlap.hpp"
+
+namespace fractile {
+namespace {
+
+// A kernel uses a view soon after it makes it, and a scheduler may make any number that it never uses.
+constexpr size_t kRememberedStrayViews = 64;
+
+std::string RuleSuffix(const char* rule) { return rule == nullptr ? "" : fmt::format(" (rule {})", rule); }
+
+[[gnu::constructor]] void HearLayoutComplaints()
+{
+    detail::refusalHandler = [](const char* text) {
+        if (InKernel()) {
+            Reject("{}", text);
+            device::Core::Current().Abandon();
+        }
+    };
+    detail::strayViewHandler = [](const volatile void* start, bool isEmpty, const char* form, const char* text) {
+        if (InKernel()) {
+            device::Core& core = device::Core::Current();
+            if (core.strayViews.size() == kRememberedStrayViews) {
+                core.strayViews.pop_back();
+            }
+            core.strayViews.push_front({start, isEmpty, core.Site(), {report::Message::TopicOf(form), text}});
+        }
+        return InKernel();
+    };
+}
+
+} // namespace
+
+void Report(Severity severity, FindingKind kind, report::Message message)
+{
+    if (InKernel()) {
+        device::Core::Current().Report(severity, kind, std::move(message));
+    } else {
+        report::PublishFromHost(severity, kind, std::move(message));
+    }
+}
+
+void Report(Severity severity, FindingKind kind, const char* format, ...)
+{
+    std::va_list arguments;
+    va_start(arguments, format);
+    char* text = nullptr;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<char, decltype(&std::free)> owner(text, &std::free);
+    Report(severity, kind, {report::Message::TopicOf(format), text});
+}
+
+void detail::ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
+                         const char* rule)
+{
+    Reject("{}: {} is {}; it must be in {}..{}{}", call, field, value, least, most, RuleSuffix(rule));
+}
+
+void detail::ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple, const char* rule)
+{
+    Reject("{}: {} is {}; it must be a multiple of {}{}", call, field, value, multiple, RuleSuffix(rule));
+}
+
+bool detail::ReportSyncId(const char* call, int64_t id, int64_t count)
+{
+    Report(Severity::Error, FindingKind::Flag, Say("{}: the id is {}; it must be in 0..{}", call, id, count - 1));
+    return false;
+}
+
+// A byte is right if both copies fill it from the same distance. So the ends of all runs are sorted by that distance,
+// and what lies between two neighbours belongs to one copy alone.
+WrongBytes Misplaced(const isa::Burst& meant, const isa::Burst& made)
+{
+    WrongBytes wrong{units::RouteOf(made).pipe};
+    std::vector<std::pair<int64_t, int64_t>> ends;
+    for (const isa::Burst& copy : {meant, made}) {
+        if (std::max(copy.batches.count, copy.lines.count) > units::kMostRuns ||
+            copy.batches.count * copy.lines.count > units::kMostRuns) {
+            return wrong;
+        }
+        for (uint64_t batch = 0; batch < copy.batches.count; ++batch) {
+            for (uint64_t line = 0; line < copy.lines.count; ++line) {
+                const uint64_t to = batch * copy.batches.dstStep + line * copy.lines.dstStep;
+                const uint64_t distance = batch * copy.batches.srcStep + line * copy.lines.srcStep - to;
+                ends.emplace_back(distance, to);
+                ends.emplace_back(distance, to + copy.bytes);
+            }
+        }
+    }
+    std::ranges::sort(ends);
+    for (size_t index = 0; index < ends.size(); index += 2) {
+        if (const int64_t bytes = ends[index + 1].second - ends[index].second; bytes != 0) {
+            wrong.ranges.push_back(units::Range::Of(made.dst + ends[index].second, bytes));
+        }
+    }
+    return wrong;
+}
+
+void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site)
+{
+    device::Core& core = device::Core::Current();
+    const check::Cause cause{site != nullptr ? site : core.Site(), std::move(why), wrong.rightAtStripStep};
+    core.Mark(wrong.pipe, {std::make_shared<check::Cause>(cause), std::move(wrong.ranges)});
+}
+
+const StrayView* FindStrayView(const volatile void* start, bool isEmpty)
+{
+    const std::list<StrayView>& views = device::Core::Current().strayViews;
+    const auto found = std::ranges::find_if(
+        views, [&](const StrayView& view) { return view.start == start && view.isEmpty == isEmpty; });
+    return found == views.end() ? nullptr : &*found;
+}
+
+void ReportStore(const char* call, const StrayView& view)
+{
+    if (device::Core& core = device::Core::Current(); !core.IsAbandoned()) {
+        core.Drafts().Add({Severity::Error,
+                           FindingKind::Parameter,
+                           view.site,
+                           view.why,
+                           {{core.Site(), fmt::format("{} stores to GM through that view", call)}}});
+    }
+}
+
+} // namespace fractile

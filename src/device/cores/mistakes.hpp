@@ -1,0 +1,72 @@
+// What a lowering does about a mistake in the user's call: refuse it, warn of it, or mark the bytes that it gets wrong.
+#pragma once
+
+#include <fractile/runtime/core.hpp>
+
+#include "device/report/message.hpp"
+#include "device/report/site.hpp"
+#include "device/units/operation.hpp"
+
+namespace fractile {
+
+using report::Say;
+
+// At the user's line, in a kernel or in host code. The text says what was called, what it got and what would work.
+[[gnu::cold]] void Report(Severity severity, FindingKind kind, report::Message message);
+
+// A `parameter` error, and false.
+template <class... Arguments>
+bool Reject(fmt::format_string<const Arguments&...> form, const Arguments&... arguments)
+{
+    Report(Severity::Error, FindingKind::Parameter, Say(form, arguments...));
+    return false;
+}
+
+// Only for what may go wrong on a device without changing any byte here.
+template <class... Arguments>
+void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const Arguments&... arguments)
+{
+    Report(Severity::Warning, kind, Say(form, arguments...));
+}
+
+struct WrongBytes {
+    Pipe pipe; // that should have written them
+    std::vector<units::Range> ranges = {};
+    int64_t rightAtStripStep = 0; // see check::Cause
+};
+
+// All that an instruction writes, or would write if it were issued.
+template <units::DataInstruction Data>
+WrongBytes WrittenBy(const Data& data)
+{
+    WrongBytes wrong{units::RouteOf(data).pipe};
+    for (const units::Access& access : units::FootprintOf(data)) {
+        if (access.use != units::Use::Read) {
+            wrong.ranges.push_back(access.range);
+        }
+    }
+    return wrong;
+}
+
+// The bytes that the copy which the layouts describe, and the copy which the device makes, do not fill alike.
+WrongBytes Misplaced(const isa::Burst& meant, const isa::Burst& made);
+
+// After the call's own instructions. If one of the bytes reaches a result before it is written again, `why` is an error
+// at the user's line, or at `site`.
+void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site = nullptr);
+
+// A view that is not, on a device, the part of its tensor that was asked for. It does no harm until it is used.
+struct StrayView {
+    const volatile void* start;
+    bool isEmpty;
+    const report::Site* site;
+    report::Message why;
+};
+
+// Null unless this core has lately made such a view.
+const StrayView* FindStrayView(const volatile void* start, bool isEmpty);
+
+// An error at the line that made the view, since this call stores to GM through it.
+void ReportStore(const char* call, const StrayView& view);
+
+} // namespace fractile
