@@ -9,6 +9,7 @@
 #include <optional>
 
 #include <fractile/runtime/acl.hpp>
+#include <fractile/runtime/device.hpp>
 
 #include "device/check/race/between_streams.hpp"
 #include "device/cores/live_launches.hpp"

@@ -1,4 +1,5 @@
 // The host calls for the device, contexts, streams and events.
+#include <algorithm>
 #include <utility>
 
 #include "host/host.hpp"
