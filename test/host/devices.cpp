@@ -191,7 +191,7 @@ TEST_CASE("freeing what a launch uses is an error once its result is read")
     auto* input = device.Allocate<int32_t>(1);
     auto* result = device.Allocate<int32_t>(1);
     device.Run([&] {
-        Launch(KernelKind::Vector, 1, [=] { Element(InGm(result)) = Element(InGm(input)); });
+        Launch(KernelKind::Vector, 1, [=] { Element(InGm(result)) = Element(InGm(input)) + 1; });
         aclrtFree(input);
     });
     CHECK(KindsOf(device.Findings()) == std::vector{FindingKind::Race});
