@@ -60,8 +60,8 @@ tools_dep = declare_dependency(
   link_with: static_library('fractile-tools', tool_sources,
     include_directories: private_includes,
     link_with: tuner_kernels,
-    dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep],
+    dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep, driver_deps],
     override_options: in_batches),
-  dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep])
+  dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep, driver_deps])
 
 subdir('tools/cli')

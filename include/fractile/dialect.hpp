@@ -16,6 +16,7 @@
 #define ASC_DEVKIT_MAJOR 9
 
 #include <fractile/numeric.hpp>
+#include <fractile/runtime/built_ins.hpp>
 #include <fractile/runtime/dialect_support.hpp>
 
 static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH__ must follow the table");
@@ -28,8 +29,15 @@ static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH
 #ifdef FRACTILE_REWRITING
 #define FRACTILE_FOR_REWRITER(...) __VA_ARGS__
 #define __host_aicore__ __host_aicore__
+#define __forceinline__ __forceinline__
+// Under this macro libraries use words that only the rewriter can read, such as [host, aicore].
+#define __CCE__ 1
+// Plain C++ may have these names from <arm_neon.h>.
+using float16_t = half;
+using float32_t = float;
 #else
 #define FRACTILE_FOR_REWRITER(...)
+#define __forceinline__ inline
 // A template loses a tie between overloads, as a host-and-device function does against a device-only one.
 #define __host_aicore__ template <class...>
 #endif
@@ -42,6 +50,18 @@ static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH
 #define __mix__(...) FRACTILE_FOR_REWRITER(__mix__(__VA_ARGS__))
 #define __schedmode__(...)
 #define KERNEL_TASK_TYPE_DEFAULT(type) FRACTILE_FOR_REWRITER(KERNEL_TASK_TYPE_DEFAULT(type))
+
+// Vector functions are ordinary device functions, and the pipes that a function uses are seen as it runs.
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
+#define __simt_vf__ __aicore__
+#define __simt_callee__ __aicore__
+#define __callee__ __aicore__
+#define __VEC_SCOPE__
+#define __launch_bounds__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
 
 #define __gm__ FRACTILE_FOR_REWRITER(__gm__)
 #define __ubuf__ FRACTILE_FOR_REWRITER(__ubuf__)
@@ -56,7 +76,8 @@ static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH
 
 #define GM_ADDR __gm__ uint8_t*
 
-// The vendor compiles a kernel once for each kind of core. Here one body serves both, and asks as it runs.
+// In device code the rewriter makes g_coreType a constant, and `if ASCEND_IS_AIC` an `if constexpr`. Plain C++ and the
+// library's own headers ask as they run.
 #define ASCEND_IS_AIC (::g_coreType == ::AscendC::AIC)
 #define ASCEND_IS_AIV (::g_coreType == ::AscendC::AIV)
 #define ASCEND_IS_NOT_AIC (::g_coreType != ::AscendC::AIC)

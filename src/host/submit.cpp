@@ -71,6 +71,8 @@ std::string host::ObjectionToArchitecture(uint32_t version)
                : fmt::format("architecture {}; kernels run on {}", version, fmt::join(running, " and "));
 }
 
+__thread int detail::openLaunches = 0;
+
 void detail::StageErased(const StagedKernel& kernel)
 {
     if (staged) {

@@ -1,6 +1,6 @@
 # These link only in the build that `run` sets up. Instrumenting is slow, so each takes no more than it needs.
 fuzz_targets = {
-  'rewriter': declare_dependency(sources: rewriter_sources),
+  'rewriter': declare_dependency(sources: rewriter_sources, include_directories: public_includes, dependencies: fmt_dep),
   'layout': declare_dependency(include_directories: public_includes),
   'tiling': tools_dep,
   'instructions': fractile_dep,

@@ -1,14 +1,21 @@
 # Whole programs, as name: {'words': what follows `fractile run`, 'env': {...}}.
 programs = {}
 
-foreach name : ['dialect', 'habits']
+# A sanitizer's runtime must come from the compiler that built the library.
+has_clang = get_option('b_sanitize') == 'none' and find_program('clang++', required: false).found()
+foreach name : ['dialect', 'habits', 'core_kinds']
   words = ['test/tools/driver/programs' / name + '.asc']
   programs += {name: {'words': words}}
-  # A sanitizer's runtime must come from the compiler that built the library.
-  if get_option('b_sanitize') == 'none' and find_program('clang++', required: false).found()
+  if has_clang
     programs += {name + '-clang': {'words': words, 'env': {'CXX': 'clang++'}}}
   endif
 endforeach
+
+# Unoptimised, every inline function is a symbol that the linker could take from the wrong kind of core.
+programs += {'core_kinds-O0': {'words': words + ['-O0']}}
+if has_clang
+  programs += {'core_kinds-O0-clang': {'words': words + ['-O0'], 'env': {'CXX': 'clang++'}}}
+endif
 
 programs += {'matmul': {'words': ['examples/matmul.asc']}}
 programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}

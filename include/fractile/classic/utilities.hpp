@@ -50,16 +50,3 @@ constexpr uint32_t Ceil(uint32_t value, uint32_t divisor)
 }
 
 } // namespace AscendC
-
-// With two type parameters these lose to std::min, and to a program's own, instead of tying with them.
-template <class A, class B, std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>, int> = 0>
-constexpr A min(A a, B b)
-{
-    return b < a ? b : a;
-}
-
-template <class A, class B, std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>, int> = 0>
-constexpr A max(A a, B b)
-{
-    return a < b ? b : a;
-}

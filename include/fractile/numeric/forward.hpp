@@ -19,6 +19,13 @@ struct int4x2_t;
 struct mx_fp8_e4m3_t;
 struct mx_fp8_e5m2_t;
 
+// The names that the vendor's compiler has for them.
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
+
 namespace fractile {
 namespace detail {
 

@@ -156,4 +156,11 @@ struct int4x2_t {
 namespace AscendC {
 using ::fp8_e8m0_t;
 using ::int4b_t;
+using ::mx_fp8_e4m3_t;
+using ::mx_fp8_e5m2_t;
+
+template <class T>
+struct SizeOfBits {
+    static constexpr uint32_t value = fractile::BitsOf(fractile::kDataTypeOf<T>) == 4 ? 4 : 8 * sizeof(T);
+};
 } // namespace AscendC

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include <fractile/runtime/core.hpp>
 #include <fractile/runtime/launch.hpp>
+#include <fractile/runtime/report.hpp>
 
 namespace AscendC {
 
@@ -51,21 +53,93 @@ constexpr KernelKind KindOfMix()
 
 // kernel<<<config>>>(arguments) becomes Chevrons(config).Submit((kernel(arguments), 0)): one expression, in which
 // the configuration is evaluated before the kernel is staged.
-struct Chevrons : LaunchConfig {
-    using LaunchConfig::LaunchConfig;
+class Chevrons {
+public:
+    explicit Chevrons(int64_t blocks, DynamicUb ub = {}, void* stream = nullptr) : config_(blocks, ub, stream)
+    {
+        ++openLaunches;
+    }
+    Chevrons(const Chevrons&) = delete;
+    Chevrons& operator=(const Chevrons&) = delete;
+    ~Chevrons() { --openLaunches; }
 
-    void Submit(int /*staged*/) const { fractile::Submit(*this); }
+    void Submit(int /*staged*/) const { fractile::Submit(config_); }
+
+private:
+    LaunchConfig config_;
 };
 
-// Initialises the reference that an on-chip array becomes. `Site` is the type of a lambda written at the declaration.
+// Makes a kernel's closure hold every parameter, in order, whichever of them its body uses.
+template <class... Parameters>
+void Capture(const Parameters&... /*parameters*/)
+{
+}
+
+// What a __global__ function does when it is called.
+template <class Body>
+void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body)
+{
+    if (openLaunches == 0) {
+        Report(Severity::Error, FindingKind::Parameter,
+               "the kernel '%s' is called like a function, so it does not run; launch it with "
+               "%s<<<blocks, nullptr, stream>>>(arguments)",
+               name, name);
+        return;
+    }
+    StageOn(architecture, record.kind, [body, runOnVectorCore = record.runOnVectorCore] {
+        (CurrentCore().kind == CoreKind::Vector ? runOnVectorCore : RunCopy<Body>)(&body);
+    });
+}
+
+// Initialises the reference that an on-chip array becomes. Its place in the source and the signature of its function
+// identify it, since an address would differ between the code for the two kinds of core.
 template <class Reference, class Site>
-Reference OnChipArray(Space space, const char* name, Site /*site*/)
+Reference OnChipArray(Space space, const char* name, uint64_t place, const char* signature, Site /*site*/)
 {
     using Array = std::remove_reference_t<Reference>;
-    static char declaration;
-    return *static_cast<Array*>(ReserveOnChip(space, &declaration, sizeof(Array), name));
+    static const uint64_t kKey = [=] {
+        uint64_t key = place + sizeof(Array);
+        for (const char* letter = signature; *letter != 0; ++letter) {
+            key = (key ^ static_cast<uint8_t>(*letter)) * 0x100000001B3; // FNV-1a
+        }
+        return key;
+    }();
+    return *static_cast<Array*>(ReserveOnChip(space, reinterpret_cast<const void*>(kKey), sizeof(Array), name));
 }
+
+// The first parameter of overloads that differ only in address spaces, which plain C++ types do not carry.
+template <int... SpaceOfEachParameter>
+struct InSpaces {
+};
+
+// Kernels compute quotients by zero that they then leave unused, which is harmless on a device but traps on a CPU.
+// So `a / b` becomes `a / Divisor{}->*b`, and `a /= b` becomes `a /= Divisor{} = b`.
+struct Divisor {
+    template <class T>
+    using IfScalar = std::enable_if_t<std::is_scalar_v<T>, T>;
+    template <class T>
+    using IfObject = std::enable_if_t<!std::is_scalar_v<std::remove_reference_t<T>>, T&&>;
+
+    template <class T>
+    constexpr IfScalar<T> operator->*(T value) const
+    {
+        if constexpr (std::is_integral_v<T>) {
+            return value != 0 || __builtin_is_constant_evaluated() ? value : std::numeric_limits<T>::max();
+        }
+        return value;
+    }
+
+    // clang-format off
+    template <class T> constexpr IfScalar<T> operator=(T value) const { return *this->*value; }
+    template <class T> constexpr IfObject<T> operator->*(T&& value) const { return static_cast<T&&>(value); }
+    template <class T> constexpr IfObject<T> operator=(T&& value) const { return static_cast<T&&>(value); }
+    // clang-format on
+};
 
 } // namespace fractile::detail
 
 inline constexpr fractile::detail::CurrentCoreType g_coreType{};
+
+// The rewriter puts one of these in the place of g_coreType.
+inline constexpr int32_t fractileCubeCoreType = AscendC::AIC;
+inline constexpr int32_t fractileVectorCoreType = AscendC::AIV;

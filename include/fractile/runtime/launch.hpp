@@ -43,16 +43,30 @@ struct StagedKernel {
     void (*destroy)(void* body);
 };
 
+extern __thread int openLaunches; // how many <<<...>>> this thread is evaluating
+
 void StageErased(const StagedKernel& kernel);
+
+// Each __global__ function has one. The driver edits it in the object file: it infers the kind of an unmarked kernel,
+// and takes the record from the vector core's code if that is compiled apart.
+struct KernelRecord {
+    KernelKind kind;
+    bool isUnmarked;
+    uint32_t parameterBytes;
+    void (*runOnVectorCore)(const void* body);
+};
+
+template <class Body>
+void RunCopy(const void* body)
+{
+    Body copy = *static_cast<const Body*>(body);
+    copy();
+}
 
 template <class Body>
 void StageOn(uint32_t architecture, KernelKind kind, Body body)
 {
-    StageErased({kind, architecture, new Body(static_cast<Body&&>(body)),
-                 [](const void* staged) {
-                     Body copy = *static_cast<const Body*>(staged);
-                     copy();
-                 },
+    StageErased({kind, architecture, new Body(static_cast<Body&&>(body)), RunCopy<Body>,
                  [](void* staged) { delete static_cast<Body*>(staged); }});
 }
 

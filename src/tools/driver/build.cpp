@@ -2,6 +2,7 @@
 #include "tools/driver/build.hpp"
 
 #include "tools/driver/installation.hpp"
+#include "tools/driver/unit.hpp"
 
 namespace fractile::driver {
 namespace {
@@ -32,22 +33,20 @@ Program Build(const BuildRequest& request)
         Words flags = {"-O2"};
         Append(flags, request.flags);
         const bool looksLikeFlag = request.source.string().starts_with('-') || request.source.string().starts_with('@');
-        const Rewritten unit =
-            compiler.Translate(looksLikeFlag ? "." / request.source : request.source, request.architecture, flags);
-
-        const Path translated = program.string() + ".ii";
-        WriteFile(translated, unit.text);
-        Words words = {translated, "-o", program};
-        Append(words, flags);
-        if (!unit.hasMain) {
-            words.emplace_back("-fsyntax-only"); // its own mistakes come first
-        }
-        compiler.Run(words, unit.hasMain);
+        const ScratchFolder scratch(program.parent_path());
+        const Path object = scratch.Get() / "unit.o";
+        const Rewritten unit = CompileUnit(compiler, {.source = looksLikeFlag ? "." / request.source : request.source,
+                                                      .architecture = request.architecture,
+                                                      .flags = flags,
+                                                      .output = object,
+                                                      .scratch = scratch.Get()});
         if (!unit.hasMain) {
             throw std::invalid_argument("'" + request.source.string() + "' has no main function; run the file that " +
                                         "launches its kernels, or join several files with `fractile c++`");
         }
-        std::filesystem::remove(translated);
+        Words words = {object, "-o", program};
+        Append(words, flags);
+        compiler.Run(words, true);
 
         Append(flags, compiler.Command());
         return Inputs(unit.inputs, flags);

@@ -46,7 +46,7 @@ uintmax_t ChooseLimit()
 // Empty if the folder has gone, or if LOCK_NB is given and it is in use.
 std::optional<Descriptor> Lock(const Path& folder, int kind)
 {
-    const int number = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    const int number = open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (number < 0) {
         return {};
     }
@@ -79,6 +79,9 @@ uintmax_t BytesIn(const Path& entry)
     return bytes;
 }
 
+Path DigestFileOf(Path program) { return program += ".digest"; }
+std::string DigestOfProgram(const Path& program) { return DigestOf(ReadIfPresent(program).value_or("")); }
+
 bool IsOurs(const std::string& name)
 {
     return name.starts_with(ScratchFolder::kPrefix) ||
@@ -107,16 +110,17 @@ Cache::Cache() : folder_(ChooseFolder()), limit_(ChooseLimit())
 std::optional<Program> Cache::Find(const std::string& key, const Path& name) const
 {
     const Path list = folder_ / (key + ".inputs");
-    const Path entry = folder_ / (key + "-" + Inputs(ReadIfPresent(list).value_or("")).Fingerprint());
+    const Inputs inputs(ReadIfPresent(list).value_or(""));
+    const Path entry = folder_ / (key + "-" + inputs.Fingerprint());
     std::optional<Descriptor> lock = Lock(entry, LOCK_SH);
-    std::error_code error;
-    if (!lock || access((entry / name).c_str(), X_OK) != 0 || fs::is_empty(entry / name, error)) {
+    if (!lock || access((entry / name).c_str(), X_OK) != 0 ||
+        ReadIfPresent(DigestFileOf(entry / name)) != DigestOfProgram(entry / name)) {
         return {};
     }
     for (const Path& used : {list, entry}) {
         utimensat(AT_FDCWD, used.c_str(), nullptr, 0);
     }
-    return Program{entry / name, std::move(*lock)};
+    return Program{entry / name, std::move(*lock), inputs.Files()};
 }
 
 Program Cache::Get(const std::string& key, const Path& name, const std::function<Inputs(const Path& program)>& build)
@@ -138,7 +142,11 @@ Program Cache::Get(const std::string& key, const Path& name, const std::function
     if (!inputs.ChangedAfter(start.st_ctim)) {
         const Path list = scratch.Get() / (key + ".inputs");
         WriteFile(list, inputs.Save());
-        fs::rename(list, folder_ / list.filename());
+        WriteFile(DigestFileOf(scratch.Get() / name), DigestOfProgram(scratch.Get() / name));
+        if (fs::is_directory(folder_ / list.filename())) {
+            fs::remove_all(folder_ / list.filename(), error);
+        }
+        fs::rename(list, folder_ / list.filename(), error);
         if (std::optional<Program> rival = Find(key, name)) {
             return std::move(*rival);
         }
@@ -146,11 +154,11 @@ Program Cache::Get(const std::string& key, const Path& name, const std::function
         fs::rename(scratch.Get(), entry, error);
         if (!error) {
             Trim();
-            return {entry / name, std::move(lock)};
+            return {entry / name, std::move(lock), inputs.Files()};
         }
     }
     scratch.Keep();
-    return {scratch.Get() / name, std::move(lock)};
+    return {scratch.Get() / name, std::move(lock), inputs.Files()};
 }
 
 // Removes abandoned scratch folders, then whatever was used longest ago.

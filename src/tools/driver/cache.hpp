@@ -2,6 +2,7 @@
 //
 // KEY.inputs lists what the last build with that key read, and KEY-FINGERPRINT/ holds the program built from one
 // state of those files. Both appear by a rename, so a kill or a full disk leaves nothing half made under these names.
+// The digest beside the program shows any later damage.
 #pragma once
 
 #include <functional>
@@ -14,6 +15,7 @@ namespace fractile::driver {
 struct Program {
     Path path;
     Descriptor lock;
+    std::set<std::string> sources; // every file that its build read
 };
 
 class Cache {

@@ -2,11 +2,12 @@
 #include "tools/driver/compile_command.hpp"
 
 #include <algorithm>
-#include <cstdio>
+
+#include <fmt/format.h>
 
 #include <fractile/arch/table.hpp>
 
-#include "tools/driver/compiler.hpp"
+#include "tools/driver/unit.hpp"
 
 namespace fractile::driver {
 namespace {
@@ -46,11 +47,11 @@ struct CommandLine {
     bool Has(std::initializer_list<std::string_view> spellings) const;
     Words DependencyFlagsFor(const std::string& source) const;
 
-    Words preprocess;
+    Words preprocess;            // the flags for each source
     Words dependencies;          // -MD and its kin
     Words compile;               // every flag and input, in order
     std::vector<size_t> sources; // their places in `compile`
-    bool hasInput = false;
+    size_t inputs = 0;
     bool inputsAreSources = false; // after -x c++
     std::string output;
     std::string compiler = Variable("CXX");
@@ -67,6 +68,8 @@ CommandLine::CommandLine(const Words& words)
             AddFlag({word.substr(0, word.find('=')), word.substr(word.find('=') + 1)});
         } else if (word.size() > 2 && IsOneOf(word.substr(0, 2), {"-o", "-x", "-l"})) {
             AddFlag({word.substr(0, 2), word.substr(2)});
+        } else if (word.size() > 3 && word.starts_with("-MF")) {
+            AddFlag({"-MF", word.substr(3)});
         } else if (!TakesNextWord(word)) {
             AddFlag({word});
         } else if (++at < words.size()) {
@@ -107,7 +110,7 @@ void CommandLine::AddInput(const std::string& path)
     if (path != "-" && !std::filesystem::exists(path)) {
         throw std::invalid_argument("cannot read '" + path + "': No such file or directory");
     }
-    hasInput = true;
+    ++inputs;
     if (inputsAreSources ||
         IsOneOf(Path(path).extension(), {".asc", ".ASC", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"})) {
         sources.push_back(compile.size());
@@ -144,9 +147,7 @@ void RunCompileCommand(const Words& arguments)
 {
     CommandLine line(ExpandResponseFiles(arguments));
     if (line.Has({"--editor-flags"})) {
-        for (const std::string& flag : EditorFlags(line.architecture)) {
-            std::puts(flag.c_str());
-        }
+        fmt::print("{}\n", fmt::join(EditorFlags(line.architecture), "\n"));
         return;
     }
     if (line.Has({"-shared"})) {
@@ -154,34 +155,38 @@ void RunCompileCommand(const Words& arguments)
     }
     Compiler compiler(line.compiler);
     const ScratchFolder scratch;
-    const bool listsDependencies = line.Has({"-M", "-MM"});
-    const bool onlyPrints = listsDependencies || line.Has({"-E"});
+    const Product product = line.Has({"-M", "-MM"})       ? Product::Dependencies
+                            : line.Has({"-E"})            ? Product::Rewritten
+                            : line.Has({"-fsyntax-only"}) ? Product::Syntax
+                            : line.Has({"-S"})            ? Product::Assembly
+                                                          : Product::Object;
+    const bool prints = product == Product::Dependencies || product == Product::Rewritten;
+    const bool links = product == Product::Object && !line.Has({"-c"});
+    if (!links && !prints && !line.output.empty() && line.inputs > 1) {
+        throw std::invalid_argument("-o names one file, but -c or -S makes one for each source");
+    }
     std::string printed;
     for (const size_t place : line.sources) {
         const std::string source = line.compile[place];
         if (std::error_code absent; std::filesystem::equivalent(source, line.output, absent)) {
             throw std::invalid_argument("-o names the source file '" + source + "'; choose another output");
         }
-        Words flags = line.preprocess;
-        Append(flags, line.DependencyFlagsFor(source));
-        const std::string text = listsDependencies ? compiler.Preprocess(source, line.architecture, flags)
-                                                   : compiler.Translate(source, line.architecture, flags).text;
-        if (onlyPrints) {
-            printed += text;
-            continue;
-        }
-        // It keeps the source's name, after which the compiler names an object file.
-        const Path folder = scratch.Get() / std::to_string(place);
-        std::filesystem::create_directory(folder);
-        line.compile[place] = folder / Path(source).filename().replace_extension(".ii");
-        WriteFile(line.compile[place], text);
+        const Path named = Path(source).filename().replace_extension(product == Product::Assembly ? ".s" : ".o");
+        const Path output = links                 ? scratch.Get() / fmt::format("{}-{}", place, named.string())
+                            : line.output.empty() ? named
+                                                  : Path(line.output);
+        const Rewritten unit = CompileUnit(compiler, {source, line.architecture, line.preprocess,
+                                                      line.DependencyFlagsFor(source), product, output, scratch.Get()});
+        printed += prints ? unit.text : "";
+        line.compile[place] = links ? output : "";
     }
 
-    if (!onlyPrints || line.sources.empty()) {
-        compiler.Run(line.compile, line.hasInput && !line.Has({"-c", "-S", "-fsyntax-only"}));
+    if (links || line.sources.empty() || (!prints && line.inputs > line.sources.size())) {
+        std::erase(line.compile, "");
+        compiler.Run(line.compile, links && line.inputs > 0);
     } else if (line.output.empty() || line.output == "-") {
-        std::fwrite(printed.data(), 1, printed.size(), stdout);
-    } else {
+        fmt::print("{}", printed);
+    } else if (prints) {
         WriteFile(line.output, printed);
     }
 }

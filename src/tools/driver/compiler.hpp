@@ -5,7 +5,6 @@
 
 #include "tools/driver/files.hpp"
 #include "tools/driver/process.hpp"
-#include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
 
@@ -18,30 +17,36 @@ public:
 // The version that `3510` or `dav-3510` names. Throws, naming `option`, unless the table has it.
 uint32_t ParseArchitecture(const std::string& option, const std::string& text);
 
+// What a source is read with. `flags` follow our own, and so override them.
+Words WithPrelude(uint32_t architecture, const Words& flags);
+
 // For clangd and other tools that read a kernel's header as plain C++.
 Words EditorFlags(uint32_t architecture);
 
 class Compiler {
 public:
-    // `chosen` may hold several words; if it is empty, the compiler is `c++`. Throws if there is no such program.
+    // `chosen` may hold several words. If it is empty, the compiler is clang++, like the vendor's, or else `c++`.
+    // Throws if there is no such program.
     explicit Compiler(const std::string& chosen = Variable("CXX"));
 
     const Words& Command() const { return command_; }
+    bool IsChosen() const { return isChosen_; }
+    bool IsClang();
 
     // Changes when the compiler is replaced. Starts no process.
     std::string Identity() const;
 
-    // `flags` follow our own, and so override them.
-    std::string Preprocess(const std::string& source, uint32_t architecture, const Words& flags);
-    Rewritten Translate(const std::string& source, uint32_t architecture, const Words& flags);
+    // Captures the output and the messages. Several threads may call this at once, after IsClang.
+    Outcome Call(const Words& words);
 
-    // Compiles or links; `words` name translated sources as .ii files.
+    // Lets the compiler speak for itself, and throws CompileError if it fails.
     void Run(const Words& words, bool links);
 
 private:
-    Words BaseCommand();
+    Words CommandWith(const Words& words);
 
     Words command_;
+    bool isChosen_ = true;
     std::optional<bool> isClang_;
 };
 

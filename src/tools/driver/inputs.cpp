@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 namespace fractile::driver {
 namespace {
@@ -48,7 +49,7 @@ Words ProbedHeaders(std::string_view text)
 
 } // namespace
 
-std::string DigestOf(std::string_view text) { return fmt::format("{:016x}", std::hash<std::string_view>{}(text)); }
+std::string DigestOf(std::string_view text) { return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size())); }
 
 Inputs::Inputs(const std::vector<InputFile>& files, const Words& flags) : folders_(IncludeFoldersIn(flags))
 {

@@ -25,6 +25,7 @@ public:
     // Changes with the contents of any file, and when a new header would be found in place of one.
     std::string Fingerprint() const;
 
+    const std::set<std::string>& Files() const { return files_; }
     bool ChangedAfter(const timespec& moment) const;
 
 private:

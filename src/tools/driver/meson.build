@@ -1,11 +1,13 @@
 rewriter_sources = files(
   'rewrite/address_spaces.cpp',
+  'rewrite/core_type.cpp',
   'rewrite/editor.cpp',
   'rewrite/kernels.cpp',
   'rewrite/launches.cpp',
   'rewrite/memory.cpp',
   'rewrite/overloads.cpp',
   'rewrite/rewrite.cpp',
+  'rewrite/space_overloads.cpp',
   'rewrite/syntax.cpp',
   'rewrite/tokens.cpp',
   'rewrite/words.cpp')
@@ -18,7 +20,16 @@ tool_sources += rewriter_sources + files(
   'files.cpp',
   'inputs.cpp',
   'installation.cpp',
-  'process.cpp')
+  'objects/halves.cpp',
+  'objects/kernel_records.cpp',
+  'objects/object_file.cpp',
+  'process.cpp',
+  'unit.cpp')
+# A cross build makes the library alone.
+driver_deps = [
+  dependency('libxxhash', required: not meson.is_cross_build()),
+  dependency('boost', modules: ['filesystem'], required: not meson.is_cross_build()),
+]
 
 configure_file(input: 'configuration.hpp.in', output: 'configuration.hpp', configuration: {
   'libdir': get_option('prefix') / get_option('libdir'),

@@ -1,90 +1,73 @@
-// Runs programs with posix_spawn.
+// Runs programs with Boost.Process.
 #include "tools/driver/process.hpp"
 
 #include <cctype>
-#include <optional>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
 
-#include "tools/driver/files.hpp"
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/posix.hpp>
+#include <boost/process/search_path.hpp>
 
 namespace fractile::driver {
 namespace {
 
-std::vector<char*> Pointers(const Words& words)
-{
-    std::vector<char*> pointers;
-    for (const std::string& word : words) {
-        pointers.push_back(const_cast<char*>(word.c_str()));
-    }
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-Words EnvironmentOf(const Invocation& invocation)
-{
-    Words environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string text = *entry;
-        if (!invocation.variables.contains(text.substr(0, text.find('=')))) {
-            environment.push_back(text);
-        }
-    }
-    for (const auto& [name, value] : invocation.variables) {
-        environment.push_back(std::string(name).append("=").append(value));
-    }
-    return environment;
-}
-
-[[noreturn]] void ThrowCannotRun(const Invocation& invocation, int error)
-{
-    throw std::system_error(error, std::generic_category(), "cannot run '" + invocation.words.front() + "'");
-}
-
 // A file in memory, which unlike a pipe never fills up while we wait.
-class Capture {
-public:
-    Capture(posix_spawn_file_actions_t& actions, int stream, bool wanted)
-    {
-        if (wanted) {
-            file_.emplace(memfd_create("captured", MFD_CLOEXEC), "cannot capture a program's output");
-            posix_spawn_file_actions_adddup2(&actions, file_->Get(), stream);
-        }
-    }
+Descriptor CaptureFile() { return {memfd_create("captured", MFD_CLOEXEC), "cannot capture a program's output"}; }
 
-    std::string Text() const { return file_ ? file_->ReadAll() : std::string(); }
-
-private:
-    std::optional<Descriptor> file_;
-};
+std::string ProgramOf(const Invocation& invocation)
+{
+    return FindProgram(invocation.words.front()).value_or(invocation.words.front());
+}
 
 } // namespace
 
+std::optional<Path> FindProgram(const std::string& name)
+{
+    const Path path = name.find('/') == std::string::npos ? boost::process::search_path(name).string() : name;
+    const bool isProgram = access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
+    return isProgram ? std::optional(path) : std::nullopt;
+}
+
 Outcome Execute(const Invocation& invocation)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    const Capture output(actions, STDOUT_FILENO, invocation.captureOutput);
-    const Capture errors(actions, STDERR_FILENO, invocation.captureErrors);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, invocation.words.front().c_str(), &actions, nullptr,
-                                   Pointers(invocation.words).data(), Pointers(EnvironmentOf(invocation)).data());
-    posix_spawn_file_actions_destroy(&actions);
-    int status = 0;
-    if (error != 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) {
-        ThrowCannotRun(invocation, error != 0 ? error : errno);
+    namespace process = boost::process;
+    process::environment environment = boost::this_process::environment();
+    for (const auto& [name, value] : invocation.variables) {
+        environment[name] = value;
     }
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.Text(), errors.Text()};
+    const Descriptor output = CaptureFile();
+    const Descriptor errors = CaptureFile();
+    std::error_code error;
+    process::child child(
+        process::exe = ProgramOf(invocation),
+        process::args = Words(invocation.words.begin() + 1, invocation.words.end()), environment, error,
+        process::posix::fd.bind(STDOUT_FILENO, invocation.captureOutput ? output.Get() : STDOUT_FILENO),
+        process::posix::fd.bind(STDERR_FILENO, invocation.captureErrors ? errors.Get() : STDERR_FILENO));
+    if (error) {
+        throw std::system_error(error, "cannot run '" + invocation.words.front() + "'");
+    }
+    child.wait();
+    const int status = child.native_exit_code();
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.ReadAll(), errors.ReadAll()};
 }
 
 void Become(const Invocation& invocation)
 {
-    execvpe(invocation.words.front().c_str(), Pointers(invocation.words).data(),
-            Pointers(EnvironmentOf(invocation)).data());
-    ThrowCannotRun(invocation, errno);
+    for (const auto& [name, value] : invocation.variables) {
+        setenv(name.c_str(), value.c_str(), 1);
+    }
+    std::vector<char*> arguments;
+    for (const std::string& word : invocation.words) {
+        arguments.push_back(const_cast<char*>(word.c_str()));
+    }
+    arguments.push_back(nullptr);
+    execvp(arguments.front(), arguments.data());
+    throw std::system_error(errno, std::generic_category(), "cannot run '" + invocation.words.front() + "'");
 }
 
 Words SplitWords(std::string_view text)

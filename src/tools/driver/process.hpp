@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/driver/files.hpp"
+
 namespace fractile::driver {
 
 using Words = std::vector<std::string>;
@@ -21,6 +23,9 @@ struct Outcome {
     std::string output;
     std::string errors;
 };
+
+// Looks in PATH unless the name has a slash.
+std::optional<Path> FindProgram(const std::string& name);
 
 // Waits for the program's end. Several threads may call this at once.
 Outcome Execute(const Invocation& invocation);

@@ -90,6 +90,31 @@ TEST_CASE_FIXTURE(CachedProgram, "a kill, a failed write and a damaged list leav
     CHECK(Run() == 11);
 }
 
+TEST_CASE_FIXTURE(CachedProgram, "a damaged program is compiled again, once")
+{
+    CHECK(Run() == 10);
+    const fs::path entry = Entries(fs::file_type::directory).at(0);
+    std::string flipped = driver::ReadFile(entry / "k");
+    flipped[flipped.size() / 2] ^= 1;
+    const std::function<void()> damages[] = {
+        [&] { fs::resize_file(entry / "k", 5000); },
+        [&] { Write(entry / "k", flipped); },
+        [&] { fs::remove_all(entry), Write(entry, "a file"); },
+        [&] {
+            const fs::path list = Entries(fs::file_type::regular).at(0);
+            fs::remove(list), Write(list / "file", "in a folder");
+        },
+    };
+    for (const auto& damage : damages) {
+        damage();
+        Compiled();
+        CHECK(Run() == 10);
+        CHECK(Compiled());
+        CHECK(Run() == 10);
+        CHECK_FALSE(Compiled());
+    }
+}
+
 TEST_CASE_FIXTURE(CachedProgram, "concurrent runs all succeed, even when the cache may keep nothing")
 {
     variables["FRACTILE_CACHE_MIB"] = "0";

@@ -30,8 +30,6 @@ TEST_CASE_FIXTURE(Workspace, "help has examples, and bad usage says what is wron
     ExpectRefusal({"c++", "--npu-arch=dav-1", "k.asc"}, "--npu-arch got 'dav-1'");
     ExpectRefusal({"c++", "k.asc", "-o"}, "-o needs a value");
     ExpectRefusal({"c++", "k.asc", "-o", "./k.asc"}, "-o names the source file");
-    Write("wide.asc", std::string("\xFF\xFEi\0n\0t\0", 8));
-    ExpectRefusal({"run", "wide.asc"}, "'wide.asc' is saved as UTF-16");
     CHECK_FALSE(Compiled());
 
     Write("kernel.asc", "__global__ void Kernel() {}");
@@ -101,5 +99,55 @@ TEST_CASE_FIXTURE(Workspace, "c++ compiles and links in separate steps, and writ
     CHECK(Contains(driver::ReadFile("k.d"), "src/k.h"));
     Output({"c++", "@flags", "-x", "asc", "main.txt", "-xnone", "k.o", "-lm", "-lplatform", "-oprogram"});
     CHECK(Execute({"./program"}).output == "vector 5");
-    CHECK(Contains(Output({"c++", "-E", "src/k.asc"}), "Stage(::fractile::KernelKind::Vector"));
+    CHECK(Contains(Output({"c++", "-E", "src/k.asc"}), "{::fractile::KernelKind::Vector"));
+}
+
+TEST_CASE_FIXTURE(Workspace, "files for different kinds of core share inline functions, and call one another's")
+{
+    Write("k.h",
+          "#include <cstdio>\n__aicore__ void Outside();\n"
+          "__aicore__ inline void Say() { if ASCEND_IS_AIC { std::printf(\"c\"); } else { std::printf(\"v\"); } }\n"
+          "template <int> __global__ __mix__(1, 1) void Mixed();\n");
+    Write("vector.h", "");
+    Write("cube.asc", "#include \"k.h\"\n__global__ __cube__ void Cube() { Say(); Outside(); }\n");
+    Write("mixed.asc", "#include \"k.h\"\n#ifdef __DAV_VEC__\n#include \"vector.h\"\n#endif\n"
+                       "template <int> __global__ void Mixed() { Say(); Outside(); }\n"
+                       "template __global__ void Mixed<1>();\n");
+    Write("outside.asc", "#include \"k.h\"\n__aicore__ void Outside() { Say(); }\n");
+    Write("main.asc", "#include \"k.h\"\n__global__ void Cube();\n__global__ __vector__ void Vector() { Say(); }\n"
+                      "int main() { Cube<<<1>>>(); Vector<<<1>>>(); Mixed<1><<<1>>>(); }\n");
+    Output({"c++", "-c", "-MMD", "-fPIC", "cube.asc", "mixed.asc", "outside.asc"});
+    CHECK(Contains(driver::ReadFile("mixed.d"), "vector.h"));
+    Output({"c++", "main.asc", "cube.o", "mixed.o", "outside.o", "-o", "program"});
+    variables["FRACTILE_THREADS"] = "1";
+    CHECK(Execute({"./program"}).output == "ccvccvv");
+    ExpectRefusal({"c++", "-S", "mixed.asc"}, "use -c");
+}
+
+TEST_CASE_FIXTURE(Workspace, "a kernel's two halves must agree on its signature")
+{
+    Write("k.asc", "struct Plan { char bytes[g_coreType]; };\n__global__ __mix__(1, 1) void Kernel(Plan plan) {}\n");
+    ExpectRefusal({"c++", "-c", "k.asc"}, "the kernel 'Kernel(Plan)' has parameters of different sizes");
+    Write("k.asc", "template <int> __global__ __mix__(1, 1) void Kernel() {}\n"
+                   "void Launch() { Kernel<g_coreType><<<1>>>(); }\n");
+    ExpectRefusal({"c++", "-c", "k.asc"}, "runs on vector cores, but is not compiled for them");
+}
+
+TEST_CASE_FIXTURE(Workspace,
+                  "clang is the default, g++ takes what clang refuses, and a source that needs clang says so")
+{
+    const std::string source = FRACTILE_TEST_DATA "/../tools/driver/programs/clang_only.asc";
+    variables["CXX"] = "g++";
+    ExpectRefusal({"c++", "-c", source}, "needs clang");
+    if (!driver::FindProgram("clang++")) {
+        return;
+    }
+    variables["CXX"] = "";
+    Output({"c++", "-c", source});
+    Write("k.asc", "struct Half { short bits; };\nHalf Narrow(int wide) { return {wide}; }\n");
+    const driver::Outcome narrowing = Fractile({"c++", "-c", "k.asc"});
+    CHECK(narrowing.status == 0);
+    CHECK(Contains(narrowing.errors, "k.asc: note: g++ compiled this, since clang refuses it"));
+    Write("wide.asc", std::string("\xFF\xFEi\0n\0t\0", 8));
+    ExpectRefusal({"run", "wide.asc"}, "UTF-16");
 }

@@ -11,7 +11,7 @@ using test::Workspace;
 
 TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its variables")
 {
-    const std::string source = driver::ReadFile(FRACTILE_TEST_DATA "/../driver/programs/debugged.asc");
+    const std::string source = driver::ReadFile(FRACTILE_TEST_DATA "/../tools/driver/programs/debugged.asc");
     const auto line = 1 + std::count(source.begin(), source.begin() + source.find("// the breakpoint"), '\n');
     Write("k.asc", source);
     std::istringstream readings(Output({"run", "-g", "k.asc", "--exe-dir", "."}));

@@ -66,6 +66,8 @@ TEST_CASE("text that only looks like the dialect is left alone")
              "A<B<C<int>>> f(int); int y = g<B<C<int>>>(1) << 2 >> 1;",
              "int my__cbuf__[2]; void f() { MakeMemPtr(p); MakeMemPtr<Location::L1>(p); }",
              "void f( { ] ) } }",
+             "int f(int host) { int a[host] __attribute__((unused)); return a[host] and [host] { return 1 / host; }(); "
+             "}",
          }) {
         CHECK(RewriteText(source) == "# 1 \"k.asc\"\n" + source);
     }
@@ -82,6 +84,7 @@ TEST_CASE("a launch takes in the whole kernel expression and no more")
         {"(void)", "this->s.template k<T>"},
         {"a < b ? x() :", "Pick<T>(1)[2]"},
         {"{}", "a->b().c"},
+        {"template <bool> void k(); x = y <", "k<a < b>"},
     };
     for (const auto& [before, kernel] : cases) {
         const std::string source =
@@ -106,7 +109,7 @@ TEST_CASE("every token of the user's keeps its file, line and column")
         std::map<std::string, std::string> result;
         for (TokenIndex index = 0; index < tokens.Size(); ++index) {
             const Token& token = tokens[index];
-            if (token.text.starts_with('u')) {
+            if (token.text.starts_with('u') && std::isdigit(token.text.back()) != 0) {
                 result[std::string(token.text)] = tokens.Files()[token.file].path + ":" + std::to_string(token.line) +
                                                   ":" + std::to_string(token.column);
             }
@@ -234,6 +237,9 @@ TEST_CASE("a misuse of the dialect is an error at its line")
         {"struct S {\n__cbuf__ half x[2]; };", "the __cbuf__ array 'x' is outside a function"},
         {"void f() {\n__ca__ half x[2] = {}; }", "the __ca__ array 'x' has an initialiser"},
         {"void f() {\n__ca__ half x[]; }", "the __ca__ array 'x' has no size"},
+        {"__aicore__ void f(__gm__ T*); __aicore__ void f(__ubuf__ T*);\n__aicore__ void g(P p) { f(p); }",
+         "'f' is overloaded by address space"},
+        {"\n__aicore__ void f() { g<g_coreType>(); }", "this file's device code is entered from outside"},
         {"void f() {\nMakeMemPtr(" + std::string(9999, '(') + "x" + std::string(9999, ')') + "); }",
          "this pointer is nested"},
     };

@@ -44,6 +44,12 @@ void Editor::Erase(TokenRange range)
 
 void Editor::InsertBefore(TokenIndex index, const std::string& text) { insertions_[index] += " " + text; }
 
+void Editor::Replace(TokenIndex index, const std::string& text)
+{
+    Erase(index);
+    InsertBefore(index, text);
+}
+
 std::string Editor::MarkerFor(TokenIndex index) const
 {
     const Token& token = tokens_[index];
@@ -76,6 +82,16 @@ std::string Editor::Cut(TokenRange range)
     insertions_.erase(insertions_.lower_bound(range.begin), insertions_.lower_bound(range.end));
     Erase(range);
     return cut;
+}
+
+void Editor::Drop(TokenRange range)
+{
+    Cut(range);
+    for (const std::string_view pragma : tokens_.Pragmas()) {
+        if (pragma.data() > tokens_[range.begin - 1].text.data() && pragma.data() < tokens_[range.end].text.data()) {
+            Blank(pragma);
+        }
+    }
 }
 
 std::string Editor::Result() const { return Render({0, tokens_.Size() + 1}, 0, text_.size()); }

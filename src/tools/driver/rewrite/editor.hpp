@@ -23,9 +23,13 @@ public:
     void Erase(TokenIndex index) { Erase({index, index + 1}); }
     void Blank(std::string_view partOfText);
     void InsertBefore(TokenIndex index, const std::string& text);
+    void Replace(TokenIndex index, const std::string& text);
 
     // Erases the range, and returns it with its changes so far, to be inserted elsewhere.
     std::string Cut(TokenRange range);
+
+    // Erases the range with its changes and its pragmas.
+    void Drop(TokenRange range);
 
     std::string Result() const;
 

@@ -2,6 +2,8 @@
 // launch needs to know nothing about it and may go through a pointer.
 #include <map>
 
+#include <fmt/format.h>
+
 #include "tools/driver/rewrite/passes.hpp"
 #include "tools/driver/rewrite/syntax.hpp"
 
@@ -10,14 +12,17 @@ namespace {
 
 struct Kind {
     std::string expression = "::fractile::KernelKind::MixTwoVectors";
-    CoreUse use = {true, true};
+    KernelsOfUnit use = {true, true, true};
 };
 
 class KernelRewriter {
 public:
-    KernelRewriter(Editor& editor, const Tokens& tokens) : editor_(editor), tokens_(tokens) {}
+    KernelRewriter(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind)
+        : editor_(editor), tokens_(tokens), onlyKind_(onlyKind)
+    {
+    }
 
-    CoreUse Run()
+    KernelsOfUnit Run()
     {
         for (TokenIndex index = 0; index < tokens_.Size(); ++index) {
             if (tokens_[index] == "__global__") {
@@ -48,9 +53,9 @@ private:
             return;
         }
         if (tokens_[marker] == "__cube__") {
-            kind = {"::fractile::KernelKind::Cube", {.cube = true}};
+            kind = {"::fractile::KernelKind::Cube", {.onCube = true}};
         } else if (tokens_[marker] == "__vector__") {
-            kind = {"::fractile::KernelKind::Vector", {.vector = true}};
+            kind = {"::fractile::KernelKind::Vector", {.onVector = true}};
         } else {
             const TokenRange ratio = tokens_.Inside(marker + 1);
             kind = {"::fractile::detail::KindOfMix<" + Spelling(ratio) + ">()",
@@ -98,24 +103,56 @@ private:
             if (tokens_[index] == "KERNEL_TASK_TYPE_DEFAULT" && tokens_[index + 1] == "(") {
                 ReadTaskType(kind, index);
             } else if (tokens_[index].IsOneOf({"__func__", "__FUNCTION__"})) {
-                editor_.Erase(index);
-                editor_.InsertBefore(index, '"' + name + '"');
+                editor_.Replace(index, '"' + name + '"');
             }
         }
-        editor_.InsertBefore(open, "{ ::fractile::Stage(" + kind.expression + ", [=]() mutable");
-        editor_.InsertBefore(body_.end, "});");
-        use_ = {use_.cube || kind.use.cube, use_.vector || kind.use.vector};
+        std::string captures;
+        if (onlyKind_) {
+            editor_.InsertBefore(marker, "__attribute__((used))"); // the launch may be in the other kind's object
+            captures = "::fractile::detail::Capture(" + ParameterNames(function.initializer.begin - 1) + ");";
+            if (!(onlyKind_ == CoreKind::Cube ? kind.use.onCube : kind.use.onVector)) {
+                editor_.Drop(body_);
+            }
+        }
+        editor_.InsertBefore(open, "{ auto fractileBody = [=]() mutable { " + captures);
+        editor_.InsertBefore(
+            body_.end,
+            fmt::format("}} }}; using FractileBody = decltype(fractileBody); "
+                        "[[gnu::used]] static volatile ::fractile::detail::KernelRecord {0} = "
+                        "{{{1}, {2}, sizeof(FractileBody), ::fractile::detail::RunCopy<FractileBody>}}; "
+                        "::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody);",
+                        kRecordName, kind.expression, kind.use.someAreUnmarked, name));
+        use_.onCube |= kind.use.onCube;
+        use_.onVector |= kind.use.onVector;
+        use_.someAreUnmarked |= kind.use.someAreUnmarked;
+    }
+
+    std::string ParameterNames(TokenIndex open) const
+    {
+        std::vector<std::string> names;
+        for (const TokenRange parameter : tokens_.Split(open)) {
+            const TokenIndex name =
+                ParseDeclarator(tokens_, ParseSpecifiers(tokens_, parameter.begin).range.end).name.last;
+            if (name != kNoToken) {
+                names.push_back(std::string(tokens_[name].text) + (tokens_[name - 1] == "..." ? "..." : ""));
+            }
+        }
+        return fmt::to_string(fmt::join(names, ", "));
     }
 
     Editor& editor_;
     const Tokens& tokens_;
+    std::optional<CoreKind> onlyKind_;
     std::map<std::string, Kind> declared_;
     TokenRange body_;
-    CoreUse use_;
+    KernelsOfUnit use_;
 };
 
 } // namespace
 
-CoreUse RewriteKernels(Editor& editor, const Tokens& tokens) { return KernelRewriter(editor, tokens).Run(); }
+KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind)
+{
+    return KernelRewriter(editor, tokens, onlyKind).Run();
+}
 
 } // namespace fractile::driver

@@ -35,6 +35,37 @@ bool EndsOperand(const Tokens& tokens, TokenIndex index)
     return tokens[index].IsName() || tokens[index].IsOneOf({">", "]"});
 }
 
+// Whether some declaration of this name follows `template`.
+bool NamesTemplate(const Tokens& tokens, TokenIndex name)
+{
+    for (TokenIndex at = 0; at < name && tokens[name].IsName(); ++at) {
+        if (tokens[at] == tokens[name].text && tokens[at + 1].IsOneOf({"(", "{", ":", ";", "=", "final"})) {
+            const TokenIndex start = StatementStart(tokens, at);
+            if (tokens[start] == "template" && tokens.ClosingAngle(start + 1) < at &&
+                !tokens.Has({tokens.ClosingAngle(start + 1), at}, {"="})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// In `k<a < b>` the nearer `<` is a comparison, since no template is called a.
+TokenIndex OpeningOfArguments(const Tokens& tokens, TokenIndex close)
+{
+    const TokenIndex nearest = tokens.OpeningAngle(close);
+    int depth = 0;
+    for (TokenIndex at = close; at > tokens[close].parent && tokens[at] != ";"; at = tokens.Before(at)) {
+        depth += tokens[at] == ">" ? 1 : 0;
+        if (tokens[at] == "<" &&
+            (tokens[at - 1].text.ends_with("_cast") || tokens[at - 2] == "template" || NamesTemplate(tokens, at - 1)) &&
+            --depth == 0) {
+            return at;
+        }
+    }
+    return nearest;
+}
+
 // The start of the postfix expression that ends before `end`, or kNoToken.
 TokenIndex FindKernel(const Tokens& tokens, TokenIndex end)
 {
@@ -46,7 +77,7 @@ TokenIndex FindKernel(const Tokens& tokens, TokenIndex end)
             }
             continue;
         }
-        at = tokens[at - 1] == ">" ? tokens.OpeningAngle(at - 1) : at;
+        at = tokens[at - 1] == ">" ? OpeningOfArguments(tokens, at - 1) : at;
         if (!tokens[--at].IsName()) {
             return kNoToken;
         }

@@ -1,6 +1,8 @@
 // Rewrites what depends on address spaces, which plain C++ types do not carry.
 #include <set>
 
+#include <fmt/format.h>
+
 #include "tools/driver/rewrite/address_spaces.hpp"
 #include "tools/driver/rewrite/passes.hpp"
 
@@ -90,9 +92,12 @@ private:
         }
         editor_.InsertBefore(at, "(&");
         editor_.InsertBefore(at + 1, ")");
-        editor_.InsertBefore(declarator.end, "= ::fractile::detail::OnChipArray<decltype(" + name +
-                                                 ")>(::fractile::Space::" + std::string(space.space) + ", \"" + name +
-                                                 "\", [] {})");
+        const Token& token = tokens_[at];
+        const std::string place = fmt::format("{}:{}:{}", tokens_.Files()[token.file].path, token.line, token.column);
+        editor_.InsertBefore(declarator.end,
+                             fmt::format("= ::fractile::detail::OnChipArray<decltype({0})>(::fractile::Space::{1}, "
+                                         "\"{0}\", {2}U, __PRETTY_FUNCTION__, [] {{}})",
+                                         name, space.space, std::hash<std::string>{}(place)));
     }
 
     Editor& editor_;

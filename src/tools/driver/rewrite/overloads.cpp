@@ -11,14 +11,10 @@
 namespace fractile::driver {
 namespace {
 
-bool Has(const Tokens& tokens, TokenRange range, std::string_view word)
-{
-    return tokens.Find(range, {word}) != range.end;
-}
-
 bool IsForBothSides(const Tokens& tokens, TokenRange head)
 {
-    return Has(tokens, head, "__host_aicore__") || (Has(tokens, head, "__host__") && Has(tokens, head, "__aicore__"));
+    return tokens.Has(head, {"__host_aicore__"}) ||
+           (tokens.Has(head, {"__host__"}) && tokens.Has(head, {"__aicore__"}));
 }
 
 // The name of the free function, no template, whose declaration holds this token.
@@ -29,7 +25,7 @@ TokenIndex PlainFunctionAround(const Tokens& tokens, TokenIndex index)
     }
     const Declaration declaration = DeclarationAround(tokens, index);
     if (declaration.declarators.size() != 1 || declaration.specifiers.isTemplate ||
-        Has(tokens, declaration.specifiers.range, "extern")) {
+        tokens.Has(declaration.specifiers.range, {"extern"})) {
         return kNoToken;
     }
     const Declarator& declarator = declaration.declarators.front();
@@ -41,18 +37,14 @@ TokenRange HeadOf(const Tokens& tokens, TokenIndex index) { return {StatementSta
 // The library's functions carry no marker here, but are device-only in the vendor's headers.
 bool IsDeviceOnly(const Tokens& tokens, TokenIndex name)
 {
-    return Has(tokens, HeadOf(tokens, name), "__aicore__") || tokens[tokens[name].parent - 1] == "AscendC";
+    return tokens.Has(HeadOf(tokens, name), {"__aicore__"}) || tokens[tokens[name].parent - 1] == "AscendC";
 }
 
 // Whether a token lies in the body of a function that only the host can run.
 bool IsInHostCode(const Tokens& tokens, TokenIndex index)
 {
-    TokenIndex body = kNoToken;
-    for (TokenIndex scope = tokens[index].parent; scope != kNoToken; scope = tokens[scope].parent) {
-        body = KindOfScope(tokens, scope) == ScopeKind::Block ? scope : body;
-    }
-    return body != kNoToken &&
-           tokens.Find(HeadOf(tokens, body), {"__aicore__", "__host_aicore__", "__global__", "constexpr"}) == body;
+    const TokenRange head = FunctionAround(tokens, index);
+    return !head.Empty() && !IsDeviceHead(tokens, head) && !tokens.Has(head, {"constexpr"});
 }
 
 // Every mention of one name that some function for both sides has.

@@ -1,10 +1,15 @@
 // The steps of the rewriter, in the order in which they run.
 #pragma once
 
+#include <optional>
+
 #include "tools/driver/rewrite/editor.hpp"
 #include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
+
+// In device code g_coreType becomes a constant.
+KindUse RewriteCoreType(Editor& editor, const Tokens& tokens, const RewriteOptions& options);
 
 // On-chip arrays become references, and MakeMemPtr gains the location of its argument.
 void RewriteMemory(Editor& editor, const Tokens& tokens);
@@ -12,8 +17,11 @@ void RewriteMemory(Editor& editor, const Tokens& tokens);
 // Keeps the vendor's choice between overloads for the host and the device.
 void RewriteOverloads(Editor& editor, const Tokens& tokens);
 
-// A kernel's body becomes a closure that the function stages.
-CoreUse RewriteKernels(Editor& editor, const Tokens& tokens);
+// Overloads that differ only in address spaces, and their calls, gain a first parameter that tells them apart.
+void RewriteSpaceOverloads(Editor& editor, const Tokens& tokens);
+
+// A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
+KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind);
 
 // `<<<...>>>` becomes a call. This moves text, so it comes last.
 void RewriteLaunches(Editor& editor, const Tokens& tokens);

@@ -2,26 +2,42 @@
 #include "tools/driver/rewrite/rewrite.hpp"
 
 #include "tools/driver/rewrite/passes.hpp"
-#include "tools/driver/rewrite/words.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
 
 namespace fractile::driver {
 namespace {
+
+// The marker that `[host, aicore]` and its kin stand for. Empty for a subscript or a capture of such a variable.
+std::string MarkerInBrackets(const Tokens& tokens, TokenIndex open)
+{
+    const auto isSide = [&](TokenIndex at) { return tokens[at].IsOneOf({"host", "aicore"}); };
+    const TokenIndex close = tokens[open].partner;
+    if (tokens[open] != "[" || !isSide(open + 1) || !isSide(close - 1) ||
+        (close != open + 2 && (close != open + 4 || tokens[open + 2] != ","))) {
+        return {};
+    }
+    const Token& next = tokens[close + 1];
+    const bool opensLambdaBody = next.IsOneOf({"{", "->"}) && tokens[open - 1] == ")" && tokens[close - 1] == "aicore";
+    const bool inDeclaration =
+        next.IsOneOf({"::", "~"}) || (next.kind == TokenKind::Word && !next.IsOneOf({"and", "or"}));
+    if (!opensLambdaBody && (!inDeclaration || (tokens[open - 1].IsName() && !next.IsName()))) {
+        return {};
+    }
+    return close == open + 4 ? "__host_aicore__" : "__" + std::string(tokens[open + 1].text) + "__";
+}
 
 void EraseMarkers(Editor& editor, const Tokens& tokens)
 {
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
         const Token& token = tokens[index];
-        if (token.text.starts_with("__") && RoleOf(token.text) == WordRole::Marker) {
+        if (token == "__forceinline__") {
+            const TokenIndex start = StatementStart(tokens, index);
+            const TokenRange head = {start, tokens.Find({index, tokens.Size()}, {"{", ";"})};
+            editor.Replace(index, tokens.Has(head, {"inline", "__inline__"}) ? "" : "inline");
+        } else if (token.text.starts_with("__") && RoleOf(token.text) == WordRole::Marker) {
             editor.Erase(index);
         } else if (token == "__mix__") {
             editor.Erase({index, tokens[index + 1] == "(" ? tokens.After(index + 1) : index + 1});
-        } else if (token == "g_coreType") {
-            // The kind of core is known only at run time.
-            for (TokenIndex open = token.parent; tokens[open] == "("; open = tokens[open].parent) {
-                if (tokens[open - 1] == "constexpr") {
-                    editor.Erase(open - 1);
-                }
-            }
         }
     }
 }
@@ -36,30 +52,94 @@ void EraseUnrollPragmas(Editor& editor, const Tokens& tokens)
     }
 }
 
-bool HasMain(const Tokens& tokens)
+// See detail::Divisor.
+void GuardDivisors(Editor& editor, const Tokens& tokens)
 {
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
-        if (tokens[index] == "main" && tokens[index + 1] == "(") {
-            return true;
+        if (!tokens[index].IsOneOf({"/", "%"}) || tokens[index - 1] == "operator" || !tokens.IsUsers(index)) {
+            continue;
+        }
+        const bool assigns = tokens[index + 1] == "=";
+        const Token& divisor = tokens[index + (assigns ? 2 : 1)];
+        const bool isPlain = divisor.kind == TokenKind::Literal || divisor.IsOneOf({"sizeof", "...", "{"});
+        if ((assigns || !isPlain) && tokens[index - 1] != "..." &&
+            IsDeviceHead(tokens, FunctionAround(tokens, index))) {
+            editor.InsertBefore(index + (assigns ? 2 : 1),
+                                assigns ? "::fractile::detail::Divisor{} =" : "::fractile::detail::Divisor{}->*");
         }
     }
-    return false;
+}
+
+// A variable of the file is one object for both kinds of core, so neither compilation may fold it into its code.
+void KeepVariables(Editor& editor, const Tokens& tokens)
+{
+    for (TokenIndex end = 0; end < tokens.Size(); ++end) {
+        if (tokens[end] != ";" || !tokens.IsUsers(end) ||
+            KindOfScope(tokens, tokens[end].parent) != ScopeKind::Namespace) {
+            continue;
+        }
+        const Declaration declaration = DeclarationAround(tokens, end - 1);
+        const TokenRange words = declaration.specifiers.range;
+        if (declaration.declarators.empty() || declaration.declaresTypes ||
+            tokens.Has(words, {"constexpr", "extern", "template"})) {
+            continue;
+        }
+        const Declarator& last = declaration.declarators.back();
+        if (last.end == end && tokens[last.name.last] != "final" &&
+            (!last.isFunction || tokens[last.initializer.begin].kind == TokenKind::Literal)) {
+            editor.InsertBefore(words.begin, "[[gnu::used]]");
+        }
+    }
+}
+
+// An inline function that nothing calls instantiates its templates, but costs no code.
+bool RewriteMain(Editor& editor, const Tokens& tokens, bool keepsMain)
+{
+    bool hasMain = false;
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == "main" && tokens[index + 1] == "(") {
+            hasMain = true;
+            if (!keepsMain && tokens[index].parent == kNoToken) {
+                editor.Replace(index, "inline fractileMain");
+            }
+        }
+    }
+    return hasMain;
 }
 
 } // namespace
 
-Rewritten Rewrite(std::string_view preprocessed)
+Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
 {
     const Tokens tokens(preprocessed);
     Editor editor(tokens);
+    bool hasBrackets = false;
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (const std::string marker = MarkerInBrackets(tokens, index); !marker.empty()) {
+            editor.Erase({index, tokens.After(index)});
+            editor.InsertBefore(index, marker);
+            hasBrackets = true;
+        }
+    }
+    if (hasBrackets) {
+        return Rewrite(editor.Result(), options);
+    }
+
     Rewritten result;
-    EraseMarkers(editor, tokens);
-    EraseUnrollPragmas(editor, tokens);
+    result.kindUse = RewriteCoreType(editor, tokens, options);
+    const bool isForOneKind = result.kindUse == KindUse::Constant;
+    if (isForOneKind) {
+        KeepVariables(editor, tokens);
+    }
+    GuardDivisors(editor, tokens);
     RewriteMemory(editor, tokens);
     RewriteOverloads(editor, tokens);
-    result.cores = RewriteKernels(editor, tokens);
+    RewriteSpaceOverloads(editor, tokens);
+    EraseMarkers(editor, tokens);
+    EraseUnrollPragmas(editor, tokens);
+    result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);
     RewriteLaunches(editor, tokens);
-    result.hasMain = HasMain(tokens);
+    result.hasMain = RewriteMain(editor, tokens, options.keepsMain);
     result.text = editor.Result();
     for (const SourceFile& file : tokens.Files()) {
         if (file.wasOpened) {

@@ -5,13 +5,27 @@
 #include <string_view>
 #include <vector>
 
+#include <fractile/arch/hardware.hpp>
+
 namespace fractile::driver {
 
-// The kinds of core that a unit's kernels run on.
-struct CoreUse {
-    bool cube = false;
-    bool vector = false;
+// The static variable that each kernel gains, a detail::KernelRecord.
+inline constexpr std::string_view kRecordName = "fractileKernelRecord";
+
+struct RewriteOptions {
+    CoreKind kind = CoreKind::Cube;
+    bool macrosChooseCode = false; // the preprocessor gives the other kind of core another text
+    bool keepsMain = true;         // otherwise main only serves to instantiate kernels
 };
+
+struct KernelsOfUnit {
+    bool onCube = false;
+    bool onVector = false;
+    bool someAreUnmarked = false;
+};
+
+// How a unit's own code learns the kind of core.
+enum class KindUse : uint8_t { None, AtRunTime, Constant };
 
 struct InputFile {
     std::string path;
@@ -21,11 +35,12 @@ struct InputFile {
 struct Rewritten {
     std::string text;
     std::vector<InputFile> inputs; // the files that the preprocessor read
-    CoreUse cores;
+    KernelsOfUnit kernels;
+    KindUse kindUse = KindUse::None;
     bool hasMain = false;
 };
 
 // Throws SourceError for a misuse of the dialect. Other mistakes are left for the compiler to find.
-Rewritten Rewrite(std::string_view preprocessed);
+Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options = {});
 
 } // namespace fractile::driver

@@ -132,6 +132,23 @@ std::string_view ClassOfScope(const Tokens& tokens, TokenIndex brace)
     return tokens[ParseDeclarator(tokens, head.range.end).name.owner].text;
 }
 
+TokenRange FunctionAround(const Tokens& tokens, TokenIndex index)
+{
+    TokenRange function;
+    for (TokenIndex scope = tokens[index].parent; scope != kNoToken; scope = tokens[scope].parent) {
+        if (KindOfScope(tokens, scope) == ScopeKind::Block) {
+            const TokenRange head = {StatementStart(tokens, scope), scope};
+            function = tokens.Has(head, {"("}) ? head : function;
+        }
+    }
+    return function;
+}
+
+bool IsDeviceHead(const Tokens& tokens, TokenRange head)
+{
+    return tokens.Has(head, {"__aicore__", "__host_aicore__", "__global__"});
+}
+
 QualifiedName ParseName(const Tokens& tokens, TokenIndex start)
 {
     QualifiedName name = {.end = start};

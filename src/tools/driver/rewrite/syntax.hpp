@@ -20,6 +20,12 @@ ScopeKind KindOfScope(const Tokens& tokens, TokenIndex bracket);
 // The class that a brace opens, or of which it opens a member function defined outside it. Empty otherwise.
 std::string_view ClassOfScope(const Tokens& tokens, TokenIndex brace);
 
+// All that precedes the body of the outermost function around a token. Empty outside functions.
+TokenRange FunctionAround(const Tokens& tokens, TokenIndex index);
+
+// Whether these words declare a function that a core can run.
+bool IsDeviceHead(const Tokens& tokens, TokenRange head);
+
 // `a::b<c>::d<e>` starting at some token.
 struct QualifiedName {
     TokenIndex last = kNoToken;  // d; kNoToken if there is no name

@@ -12,9 +12,10 @@ namespace {
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
+// g++ spells a letter outside ASCII as \U000000f6.
 bool IsWordCharacter(char c)
 {
-    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c == '\\' ||
            static_cast<unsigned char>(c) >= 0x80;
 }
 
@@ -209,6 +210,13 @@ Tokens::Tokens(std::string_view text) : text_(text)
 {
     Lexer(*this).Run();
     MatchBrackets();
+    // A kernel library may come through -isystem, so the mark of a system header does not tell.
+    const auto prelude = std::ranges::find_if(
+        files_, [](const SourceFile& file) { return file.path.ends_with("/fractile/dialect.hpp"); });
+    const std::string ours = prelude == files_.end() ? "<" : prelude->path.substr(0, prelude->path.rfind('/') + 1);
+    for (SourceFile& file : files_) {
+        file.isUsers = !file.path.starts_with(ours) && !(file.isSystem && file.path.find("/c++/") != std::string::npos);
+    }
 }
 
 void Tokens::MatchBrackets()
@@ -247,6 +255,15 @@ TokenRange Tokens::Inside(TokenIndex bracket) const
 {
     const TokenIndex close = (*this)[bracket].partner;
     return {bracket + 1, close == kNoToken ? Size() : close};
+}
+
+std::vector<TokenRange> Tokens::Split(TokenIndex bracket) const
+{
+    std::vector<TokenRange> parts;
+    for (TokenRange rest = Inside(bracket); !rest.Empty(); rest.begin = parts.back().end + 1) {
+        parts.push_back({rest.begin, Find(rest, {","})});
+    }
+    return parts;
 }
 
 TokenIndex Tokens::ClosingAngle(TokenIndex open) const

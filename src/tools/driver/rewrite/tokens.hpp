@@ -43,6 +43,7 @@ struct SourceFile {
     std::string_view quoted; // as line markers spell it
     bool isSystem = false;
     bool wasOpened = false; // as opposed to named by #line
+    bool isUsers = true;    // as opposed to the standard library's or Fractile's
 };
 
 // The text must outlive this. Unbalanced brackets are tolerated, and left for the compiler to report.
@@ -58,11 +59,14 @@ public:
     const std::vector<SourceFile>& Files() const { return files_; }
     const std::vector<std::string_view>& Pragmas() const { return pragmas_; }
 
+    bool IsUsers(TokenIndex index) const { return files_[(*this)[index].file].isUsers; }
+
     // The neighbours of a token, where a bracketed group counts as one.
     TokenIndex After(TokenIndex index) const;
     TokenIndex Before(TokenIndex index) const;
 
     TokenRange Inside(TokenIndex bracket) const;
+    std::vector<TokenRange> Split(TokenIndex bracket) const; // at its commas
 
     // The other end of template arguments, or kNoToken if this `<` or `>` looks like a comparison.
     TokenIndex ClosingAngle(TokenIndex open) const;
@@ -70,6 +74,10 @@ public:
 
     // The first of `spellings` in `range` outside brackets and template arguments, or the range's end.
     TokenIndex Find(TokenRange range, std::initializer_list<std::string_view> spellings) const;
+    bool Has(TokenRange range, std::initializer_list<std::string_view> spellings) const
+    {
+        return Find(range, spellings) != range.end;
+    }
 
 private:
     class Lexer;

@@ -31,8 +31,8 @@ std::unordered_map<std::string_view, WordRole> Keywords()
         {"const",     "volatile", "static",       "extern",  "inline",   "__inline__", "constexpr",
          "constinit", "mutable",  "thread_local", "typedef", "typename", "struct",     "class",
          "union",     "enum",     "friend",       "virtual", "explicit", "__restrict", "__restrict__"});
-    add(WordRole::Marker,
-        {"__global__", "__aicore__", "__host__", "__host_aicore__", "__cube__", "__vector__", "__kfc_workspace__"});
+    add(WordRole::Marker, {"__global__", "__aicore__", "__host__", "__host_aicore__", "__cube__", "__vector__",
+                           "__kfc_workspace__", "__forceinline__"});
     add(WordRole::Type,
         {"auto", "void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"});
     add(WordRole::Attribute, {"alignas", "__attribute__", "__mix__"});
@@ -54,8 +54,13 @@ WordRole RoleOf(std::string_view word)
     return found == kRoles.end() ? WordRole::Name : found->second;
 }
 
+int AddressSpace::Number() const { return static_cast<int>(this - kAddressSpaces) + 1; }
+
 const AddressSpace* FindAddressSpace(std::string_view word)
 {
+    if (!word.starts_with("__")) {
+        return nullptr;
+    }
     const auto* found = std::ranges::find(kAddressSpaces, word, &AddressSpace::qualifier);
     return found == std::end(kAddressSpaces) ? nullptr : found;
 }

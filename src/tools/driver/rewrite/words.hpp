@@ -23,6 +23,7 @@ struct AddressSpace {
     std::string_view location; // in AscendC::Te::Location
 
     bool IsOnChip() const { return space != "GM"; }
+    int Number() const; // from 1
 };
 
 // Null unless the word is an address-space qualifier.

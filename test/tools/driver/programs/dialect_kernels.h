@@ -1,20 +1,7 @@
-// Kernels in a header, for dialect.asc. Each core adds to its own cell, so the cells tell which cores ran.
+// Kernels in a header, for dialect.asc.
 #pragma once
 
-#include <fractile/ops/indices.hpp>
-
-constexpr int kCubeCell = 0;
-constexpr int kVectorCell = 8;
-
-__aicore__ inline void Mark(__gm__ int* cells, int amount)
-{
-    if ASCEND_IS_AIC {
-        cells[kCubeCell + AscendC::GetBlockIdx()] += amount;
-    }
-    if constexpr (g_coreType == AscendC::AIV) {
-        cells[kVectorCell + AscendC::GetBlockIdx()] += amount;
-    }
-}
+#include "cells.h"
 
 namespace outer::inner {
 

@@ -1,0 +1,140 @@
+// Renames code and constants, and points both objects at one copy of each variable.
+#include "tools/driver/objects/halves.hpp"
+
+#include <boost/core/demangle.hpp>
+
+#include "tools/driver/objects/kernel_records.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
+
+namespace fractile::driver {
+namespace {
+
+using Symbol = ObjectFile::Symbol;
+
+void Hide(Symbol& symbol, const std::string& suffix)
+{
+    symbol.name += suffix;
+    if (!symbol.IsLocal()) {
+        symbol.entry.st_info = ELF64_ST_INFO(STB_WEAK, symbol.Type());
+        symbol.entry.st_other = STV_HIDDEN;
+    }
+}
+
+// The linker merges groups by the name of a symbol, which is local if it stands for nothing else.
+bool IsMergedByName(const ObjectFile& object, const Symbol& symbol)
+{
+    const ObjectFile::Section& section = object.sections[symbol.section];
+    const bool isOwn = !section.IsVariable() || (symbol.name.starts_with("_ZZ") && symbol.name.ends_with(kRecordName));
+    return section.header.sh_type == SHT_GROUP || (section.IsInGroup() && !symbol.IsLocal() && isOwn);
+}
+
+// Makes `user` refer to `owner`'s variable in the place of its own. An assembler names a local one by its section.
+void Share(ObjectFile& owner, size_t owned, ObjectFile& user, size_t replaced, const std::string& suffix)
+{
+    Symbol shared = owner.symbols[owned];
+    if (shared.IsLocal()) {
+        shared.entry.st_info = ELF64_ST_INFO(STB_GLOBAL, shared.Type());
+        Hide(shared, suffix);
+        owner.symbols.push_back(shared);
+    }
+    const Symbol old = user.symbols[replaced];
+    const bool hasSection = old.entry.st_value == 0 && old.entry.st_size == user.sections[old.section].header.sh_size;
+    Hide(user.symbols[replaced], ".unused" + suffix);
+    user.symbols.push_back({shared.name,
+                            {.st_name = 0,
+                             .st_info = static_cast<uint8_t>(ELF64_ST_INFO(STB_GLOBAL, shared.Type())),
+                             .st_other = shared.entry.st_other,
+                             .st_shndx = SHN_UNDEF,
+                             .st_value = 0,
+                             .st_size = 0},
+                            0});
+    for (ObjectFile::Section& section : user.sections) {
+        for (Elf64_Rela& relocation : section.relocations) {
+            const Symbol& target = user.symbols[ELF64_R_SYM(relocation.r_info)];
+            if (ELF64_R_SYM(relocation.r_info) == replaced || (hasSection && target.section == old.section)) {
+                relocation.r_info = ELF64_R_INFO(user.symbols.size() - 1, ELF64_R_TYPE(relocation.r_info));
+            }
+        }
+    }
+}
+
+// Of the variables that the linker would not merge.
+std::map<std::string, size_t> FindVariables(const ObjectFile& object)
+{
+    std::map<std::string, size_t> variables;
+    for (size_t index = 0; index < object.symbols.size(); ++index) {
+        const Symbol& symbol = object.symbols[index];
+        const ObjectFile::Section& section = object.sections[symbol.section];
+        if ((symbol.Type() == STT_OBJECT || symbol.Type() == STT_TLS) && !section.IsInGroup() &&
+            symbol.name.find(kRecordName) == std::string::npos) {
+            variables[symbol.name] = index;
+        }
+    }
+    return variables;
+}
+
+[[noreturn]] void ThrowMismatch(const std::string& record, const std::string& fault)
+{
+    const std::string name = boost::core::demangle(record.c_str());
+    throw std::invalid_argument("the kernel '" + name.substr(0, name.rfind("::")) + "' " + fault +
+                                "; keep g_coreType and the macros of the kind of core out of its signature and launch");
+}
+
+} // namespace
+
+void KeepOwnCode(ObjectFile& object, const std::string& suffix)
+{
+    for (size_t index = object.symbols.size(); index-- > 0;) {
+        if (Symbol offered = object.symbols[index]; IsMergedByName(object, offered)) {
+            Hide(object.symbols[index], suffix);
+            if (!offered.IsLocal()) {
+                offered.entry.st_info = ELF64_ST_INFO(STB_WEAK, offered.Type());
+                object.symbols.push_back(offered);
+            }
+        }
+    }
+}
+
+void PairHalves(ObjectFile& cube, ObjectFile& vector, const std::string& suffix)
+{
+    const auto cubeRecords = FindRecords(cube);
+    const auto vectorRecords = FindRecords(vector);
+    const auto variables = FindVariables(cube);
+    for (const auto& [name, index] : FindVariables(vector)) {
+        const auto owned = variables.find(name);
+        if (owned != variables.end() && vector.sections[vector.symbols[index].section].IsVariable() &&
+            cube.symbols[owned->second].entry.st_size == vector.symbols[index].entry.st_size) {
+            Share(cube, owned->second, vector, index, suffix);
+        }
+    }
+    for (Symbol& symbol : vector.symbols) {
+        const bool isSingle = symbol.section != 0 && !symbol.IsLocal() && !vector.sections[symbol.section].IsInGroup();
+        if (isSingle || IsMergedByName(vector, symbol)) {
+            Hide(symbol, ".vector" + suffix);
+        }
+    }
+    // The first object constructs and destroys the variables.
+    for (ObjectFile::Section& section : vector.sections) {
+        if (section.header.sh_type == SHT_INIT_ARRAY || section.header.sh_type == SHT_FINI_ARRAY) {
+            section.bytes.clear();
+            section.relocations.clear();
+        }
+    }
+    for (const auto& [name, index] : cubeRecords) {
+        const detail::KernelRecord record = ReadRecord(cube, index);
+        const auto twin = vectorRecords.find(name);
+        if (record.kind == KernelKind::Cube || record.kind == KernelKind::MixCubeOnly) {
+            continue;
+        }
+        if (twin == vectorRecords.end()) {
+            ThrowMismatch(name, "runs on vector cores, but is not compiled for them");
+        }
+        if (ReadRecord(vector, twin->second).parameterBytes != record.parameterBytes) {
+            ThrowMismatch(name, "has parameters of different sizes on the two kinds of core");
+        }
+        Share(vector, twin->second, cube, index, suffix);
+    }
+    KeepOwnCode(cube, ".cube" + suffix);
+}
+
+} // namespace fractile::driver

@@ -1,0 +1,144 @@
+// Each function has a section of its own, so the relocations from a kernel's record lead to every call it can make.
+#include "tools/driver/objects/kernel_records.hpp"
+
+#include <set>
+
+#include <boost/core/demangle.hpp>
+
+#include "tools/driver/rewrite/rewrite.hpp"
+
+namespace fractile::driver {
+namespace {
+
+enum Work : uint8_t { CubeWork = 1, VectorWork = 2, Copies = 4, CrossCore = 8, BothKinds = 16 };
+
+// Parts of the names of the library's entry points; the first that matches counts. A copy's kind of core follows from
+// run-time values.
+constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
+    {"MatmulEngine::Register", BothKinds},
+    {"ServeMatmul", BothKinds},
+    {"Matmul", CubeWork},
+    {"Mmad", CubeWork},
+    {"Fixpipe", CubeWork},
+    {"ops::CopyOut(", CubeWork},
+    {"ops::IssuePatches(", CubeWork},
+    {"classic::Multiply(", CubeWork},
+    {"classic::Drain", CubeWork},
+    {"classic::Load", CubeWork},
+    {"classic::FillBlocks(", CubeWork},
+    {"classic::FillL1(", CubeWork},
+    {"isa::Vector", VectorWork},
+    {"classic::Compute(", VectorWork},
+    {"classic::Convert(", VectorWork},
+    {"classic::Reduce(", VectorWork},
+    {"classic::Spread(", VectorWork},
+    {"classic::FillElements(", VectorWork},
+    {"classic::CopyAligned(", VectorWork},
+    {"classic::CopyPadded(", VectorWork},
+    {"classic::CopyUbToL1(", VectorWork},
+    {"classic::Copy", Copies},
+    {"ops::IssueCopy", Copies},
+    {"isa::CrossCore", CrossCore},
+    {"isa::SyncAll", CrossCore},
+};
+
+int WorkOfCall(const ObjectFile::Symbol& symbol)
+{
+    const std::string name = boost::core::demangle(symbol.name.c_str());
+    if (name.starts_with("fractile::") || name.starts_with("AscendC::")) {
+        for (const auto& [part, work] : kWorkOfCalls) {
+            if (name.find(part) != std::string::npos) {
+                return work;
+            }
+        }
+        return 0;
+    }
+    // A function of another file may do anything.
+    const bool isStandard = name.starts_with("std::") || name.starts_with("operator") || name.find('(') == name.npos;
+    return isStandard ? 0 : BothKinds;
+}
+
+struct Reach {
+    int work = 0;
+    std::set<std::string_view> code; // each function's bytes, before the linker fills in addresses
+};
+
+Reach ReachOf(const ObjectFile& object, size_t record)
+{
+    Reach reach;
+    std::set<size_t> seen;
+    for (std::vector<size_t> open = {record}; !open.empty();) {
+        const ObjectFile::Symbol& symbol = object.symbols[open.back()];
+        const ObjectFile::Section& section = object.sections[symbol.section];
+        open.pop_back();
+        reach.work |= symbol.section == 0 ? WorkOfCall(symbol) : 0;
+        if ((section.header.sh_flags & SHF_EXECINSTR) != 0) {
+            reach.code.insert(section.bytes);
+        }
+        for (const Elf64_Rela& relocation : section.relocations) {
+            if (seen.insert(ELF64_R_SYM(relocation.r_info)).second) {
+                open.push_back(ELF64_R_SYM(relocation.r_info));
+            }
+        }
+    }
+    return reach;
+}
+
+KernelKind KindFor(int onCube, int onVector, bool codeDiffers)
+{
+    // Copies and flags are a core's own work only where the other kind's calls have been kept from it.
+    const auto works = [](int work, Work own, Work other) {
+        return (work & own) != 0 || ((work & other) == 0 && (work & (Copies | CrossCore)) != 0);
+    };
+    const bool cube = codeDiffers ? works(onCube, CubeWork, VectorWork) : (onCube & CubeWork) != 0;
+    const bool vector = works(onVector, VectorWork, CubeWork);
+    const int all = onCube | onVector;
+    if ((all & BothKinds) != 0 || (cube && vector) || (!cube && !vector && codeDiffers)) {
+        return KernelKind::MixTwoVectors;
+    }
+    if ((all & CrossCore) != 0) {
+        return cube ? KernelKind::MixCubeOnly : KernelKind::MixVectorOnly;
+    }
+    return cube ? KernelKind::Cube : KernelKind::Vector;
+}
+
+} // namespace
+
+std::map<std::string, size_t> FindRecords(const ObjectFile& object)
+{
+    std::map<std::string, size_t> records;
+    for (size_t index = 0; index < object.symbols.size(); ++index) {
+        const ObjectFile::Symbol& symbol = object.symbols[index];
+        if (symbol.Type() == STT_OBJECT && symbol.name.starts_with("_ZZ") && symbol.name.ends_with(kRecordName)) {
+            records[symbol.name] = index;
+        }
+    }
+    return records;
+}
+
+detail::KernelRecord ReadRecord(const ObjectFile& object, size_t symbol)
+{
+    detail::KernelRecord record = {};
+    const ObjectFile::Symbol& place = object.symbols[symbol];
+    object.sections[place.section].bytes.copy(reinterpret_cast<char*>(&record), sizeof record, place.entry.st_value);
+    return record;
+}
+
+void InferKinds(ObjectFile& cube, ObjectFile& vector)
+{
+    const auto onVector = FindRecords(vector);
+    for (const auto& [name, record] : FindRecords(cube)) {
+        const auto twin = onVector.find(name);
+        if (!ReadRecord(cube, record).isUnmarked || twin == onVector.end()) {
+            continue;
+        }
+        const Reach cubeReach = ReachOf(cube, record);
+        const Reach vectorReach = ReachOf(vector, twin->second);
+        const ObjectFile::Symbol& place = vector.symbols[twin->second];
+        vector.sections[place.section].bytes.at(place.entry.st_value + offsetof(detail::KernelRecord, kind)) =
+            static_cast<char>(KindFor(cubeReach.work, vectorReach.work,
+                                      cubeReach.work != vectorReach.work || cubeReach.code != vectorReach.code));
+    }
+}
+
+} // namespace fractile::driver

@@ -1,0 +1,229 @@
+// The host's code is compiled together with one kind of core's. If kernels run on both kinds and some token differs
+// between them, the vector cores' code is compiled at the same time, and the two objects become one.
+#include "tools/driver/unit.hpp"
+
+#include <algorithm>
+#include <future>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "tools/driver/inputs.hpp"
+#include "tools/driver/objects/halves.hpp"
+#include "tools/driver/objects/kernel_records.hpp"
+#include "tools/driver/rewrite/editor.hpp"
+
+namespace fractile::driver {
+namespace {
+
+struct Refused : std::exception {};
+
+Words MacrosOf(uint32_t architecture, CoreKind kind)
+{
+    const std::string core = kind == CoreKind::Cube ? "CUBE" : "VEC";
+    const std::string chip = architecture == 2201 ? "C220" : "C310";
+    return {"-D__DAV_" + core + "__", "-D__DAV_" + chip + "_" + core + "__"};
+}
+
+bool MentionsKindMacro(std::string_view text) { return text.find("__DAV_") != std::string_view::npos; }
+
+// One compiler's attempt at a source. Throws Refused if the compiler fails.
+class Attempt {
+public:
+    Attempt(Compiler& compiler, UnitRequest request) : compiler_(compiler), request_(std::move(request)) {}
+
+    Rewritten Run()
+    {
+        if (request_.product == Product::Dependencies) {
+            const std::string rule = Preprocess(CoreKind::Cube);
+            const std::string other = Preprocess(CoreKind::Vector);
+            return {rule == other ? rule : rule + other, {}, {}};
+        }
+        std::vector<Rewritten> halves = Translate();
+        if (request_.product == Product::Rewritten) {
+            halves.front().text += halves.size() > 1 ? halves.back().text : "";
+        } else {
+            Compile(halves);
+        }
+        return std::move(halves.front());
+    }
+
+    std::string messages;
+
+private:
+    std::string Accept(Outcome outcome)
+    {
+        messages += messages.ends_with(outcome.errors) ? "" : outcome.errors;
+        if (outcome.status != 0) {
+            throw Refused();
+        }
+        return std::move(outcome.output);
+    }
+
+    // A dependency file gets a second rule if the second kind of core reads other headers.
+    std::string Preprocess(CoreKind kind)
+    {
+        Words words = {"-E", "-DFRACTILE_REWRITING"};
+        Append(words, MacrosOf(request_.architecture, kind));
+        Append(words, WithPrelude(request_.architecture, request_.flags));
+        Append(words, request_.dependencyFlags);
+        Append(words, {"-x", "c++", request_.source});
+        const auto option = std::ranges::find(words, "-MF");
+        const Path rules = option == words.end() ? "" : option[1];
+        const std::string first = kind == CoreKind::Cube ? "" : ReadIfPresent(rules).value_or("");
+        std::string text = Accept(compiler_.Call(words));
+        if (!first.empty() && first != ReadFile(rules)) {
+            WriteFile(rules, first + ReadFile(rules));
+        }
+        return text;
+    }
+
+    // The host's text comes first.
+    std::vector<Rewritten> Translate()
+    {
+        RewriteOptions options;
+        std::string text = Preprocess(CoreKind::Cube);
+        Rewritten cube = Rewrite(text, options);
+        if (std::ranges::any_of(request_.flags, MentionsKindMacro) ||
+            std::ranges::any_of(cube.inputs, [](const InputFile& input) {
+                return MentionsKindMacro(ReadIfPresent(input.path).value_or(""));
+            })) {
+            if (std::string other = Preprocess(CoreKind::Vector); other != text) {
+                options.macrosChooseCode = true;
+                cube = Rewrite(std::exchange(text, std::move(other)), options);
+            }
+        }
+        if (cube.kindUse != KindUse::Constant) {
+            return {cube};
+        }
+        options.kind = CoreKind::Vector;
+        options.keepsMain = !cube.kernels.onCube;
+        Rewritten vector = Rewrite(text, options);
+        cube.inputs.insert(cube.inputs.end(), vector.inputs.begin(), vector.inputs.end());
+        vector.inputs = cube.inputs;
+        if (!vector.kernels.onVector && !cube.kernels.onVector) {
+            return {cube};
+        }
+        return cube.kernels.onCube ? std::vector{cube, vector} : std::vector{vector};
+    }
+
+    void Compile(const std::vector<Rewritten>& halves)
+    {
+        const Rewritten& host = halves.front();
+        const bool isEdited = host.kernels.someAreUnmarked || host.kindUse != KindUse::None;
+        if (request_.product == Product::Assembly && (halves.size() > 1 || host.kernels.someAreUnmarked)) {
+            throw std::invalid_argument("-S: the kernels of '" + request_.source +
+                                        "' are finished in the object file; use -c, and disassemble that");
+        }
+        Words flags = request_.flags;
+        flags.emplace_back(request_.product == Product::Object     ? "-c"
+                           : request_.product == Product::Assembly ? "-S"
+                                                                   : "-fsyntax-only");
+        if (isEdited) {
+            Append(flags, {"-ffunction-sections", "-fdata-sections", "-fno-lto"});
+        }
+        if (halves.size() > 1) {
+            Append(flags, {"-Wno-unused", "-Wno-unused-parameter"}); // the other kind of core may use it
+        }
+        const bool editsObjects = isEdited && request_.product == Product::Object;
+        std::vector<std::future<Outcome>> calls;
+        for (size_t half = 0; half < halves.size(); ++half) {
+            const Path text = ScratchFile(half, ".ii");
+            WriteFile(text, halves[half].text);
+            Words words = flags;
+            Append(words, {text, "-o", editsObjects || half > 0 ? ScratchFile(half, ".o") : request_.output});
+            if (half > 0) {
+                words.emplace_back("-Wno-return-type"); // of main, under another name
+            }
+            calls.push_back(std::async(std::launch::async, [this, words] { return compiler_.Call(words); }));
+        }
+        for (std::future<Outcome>& call : calls) {
+            std::cout << Accept(call.get());
+        }
+        if (editsObjects) {
+            Finish(host, halves.size() > 1);
+        }
+    }
+
+    void Finish(const Rewritten& host, bool hasVectorHalf)
+    {
+        // Debuggers read digits after a dot as the mark of a function's clone.
+        const std::string suffix = fmt::format(".{}", std::stoull(DigestOf(host.text), nullptr, 16));
+        ObjectFile first(ScratchFile(0, ".o"));
+        if (!hasVectorHalf) {
+            InferKinds(first, first);
+            if (host.kindUse != KindUse::None) {
+                KeepOwnCode(first, ".own" + suffix);
+            }
+            first.Save(request_.output);
+            return;
+        }
+        ObjectFile second(ScratchFile(1, ".o"));
+        InferKinds(first, second);
+        PairHalves(first, second, suffix);
+        first.Save(ScratchFile(0, ".o"));
+        second.Save(ScratchFile(1, ".o"));
+        Accept(compiler_.Call({"-r", "-nostdlib", "-Wl,--build-id=none", ScratchFile(0, ".o"), ScratchFile(1, ".o"),
+                               "-o", request_.output}));
+    }
+
+    Path ScratchFile(size_t half, const char* extension) const
+    {
+        return request_.scratch / (std::to_string(half) + extension);
+    }
+
+    Compiler& compiler_;
+    UnitRequest request_;
+};
+
+// Empty if that compiler is absent, or refuses the source too.
+std::optional<Rewritten> TryWith(const std::string& name, const UnitRequest& request, bool speaks)
+try {
+    if (!FindProgram(name)) {
+        return {};
+    }
+    Compiler compiler(name);
+    Attempt attempt(compiler, request);
+    Rewritten unit = attempt.Run();
+    std::cerr << (speaks ? attempt.messages : "");
+    return unit;
+} catch (const Refused&) {
+    return {};
+}
+
+} // namespace
+
+Rewritten CompileUnit(Compiler& compiler, const UnitRequest& request)
+try {
+    Attempt attempt(compiler, request);
+    try {
+        Rewritten unit = attempt.Run();
+        std::cerr << attempt.messages;
+        return unit;
+    } catch (const Refused&) {
+        if (compiler.IsClang() && !compiler.IsChosen()) {
+            if (std::optional<Rewritten> unit = TryWith("g++", request, true)) {
+                std::cerr << request.source
+                          << ": note: g++ compiled this, since clang refuses it; the vendor's compiler is a clang, so "
+                             "see why with CXX=clang++\n";
+                return std::move(*unit);
+            }
+        }
+    }
+    std::cerr << attempt.messages;
+    UnitRequest check = {request.source, request.architecture, request.flags, {}, Product::Syntax, "-",
+                         request.scratch};
+    if (!compiler.IsClang() && !FindProgram("clang++")) {
+        std::cerr << request.source
+                  << ": note: if the vendor's compiler accepts this source, it needs clang; install it\n";
+    } else if (!compiler.IsClang() && TryWith("clang++", check, false)) {
+        std::cerr << request.source
+                  << ": note: this source needs clang, as the vendor's compiler is one; set CXX=clang++\n";
+    }
+    throw CompileError();
+} catch (const SourceError& error) {
+    std::cerr << error.what() << '\n';
+    throw CompileError();
+}
+
+} // namespace fractile::driver

@@ -1,0 +1,24 @@
+// Compiles one source in the dialect, for each kind of core that its kernels need.
+#pragma once
+
+#include "tools/driver/compiler.hpp"
+#include "tools/driver/rewrite/rewrite.hpp"
+
+namespace fractile::driver {
+
+enum class Product : uint8_t { Dependencies, Rewritten, Syntax, Assembly, Object };
+
+struct UnitRequest {
+    std::string source;
+    uint32_t architecture;
+    Words flags;
+    Words dependencyFlags = {}; // -MD and its kin
+    Product product = Product::Object;
+    Path output = {}; // for Assembly and Object
+    Path scratch = {};
+};
+
+// The text is that of the first two products. Messages go to standard error; throws CompileError if it fails.
+Rewritten CompileUnit(Compiler& compiler, const UnitRequest& request);
+
+} // namespace fractile::driver
