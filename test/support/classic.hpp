@@ -21,7 +21,10 @@ inline constexpr uint32_t kBothArchitectures[] = {2201, 3510};
 inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, int64_t blocks = 1)
 {
     detail::StageErased({kind, architecture, new Body(body),
-                         [](const void* staged) { (*static_cast<const Body*>(staged))(); },
+                         [](const void* staged) {
+                             (*static_cast<const Body*>(staged))();
+                             CurrentCore().modes = {}; // not left to the next test
+                         },
                          [](void* staged) { delete static_cast<Body*>(staged); }});
     return SubmitAndWait(blocks);
 }

@@ -4,10 +4,12 @@
 #include <doctest/doctest.h>
 
 #include <cstring>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include <fractile/runtime/acl.hpp>
+#include <fractile/runtime/core.hpp>
 #include <fractile/runtime/findings.hpp>
 #include <fractile/runtime/launch.hpp>
 #include <fractile/runtime/options.hpp>
@@ -92,12 +94,23 @@ inline Outcome SubmitAndWait(int64_t blocks)
     return {capture.Findings(), capture.Text(), status};
 }
 
+// A core's modes outlast a kernel, and one test must not leave them to the next.
+template <class Body>
+struct Tidy : Body {
+    ~Tidy()
+    {
+        if (InKernel()) {
+            CurrentCore().modes = {};
+        }
+    }
+};
+
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
 template <class Body>
 Outcome Run(KernelKind kind, int64_t blocks, Body body)
 {
-    Stage(kind, body);
+    Stage(kind, Tidy<std::conditional_t<std::is_class_v<Body>, Body, std::function<void()>>>{body});
     return SubmitAndWait(blocks);
 }
 

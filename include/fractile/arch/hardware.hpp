@@ -33,6 +33,9 @@ constexpr const char* NameOf(Pipe pipe)
 
 constexpr const char* NameOf(CoreKind kind) { return kind == CoreKind::Cube ? "cube" : "vector"; }
 
+// Which kind of core has this on-chip buffer. Both reach the mailbox.
+constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::Vector : CoreKind::Cube; }
+
 // Which kind of core copies between two buffers.
 constexpr CoreKind IssuerOf(Space dst, Space src)
 {

@@ -68,6 +68,9 @@ enum class Quirk : uint8_t {
     TransposesIntoL0A,     // LoadDataWithTranspose, which otherwise fills L0B alone
     TransposesByteWindows, // a 3D load transposes 8-bit types too
     LongRows,              // a row in GM may have more than 65535 elements
+    SignalsOneVectorCore,  // cross-core mode 4
+    WaitsOnOnePipe,        // CrossCoreWaitFlag obeys its mode and its pipe, and otherwise holds back every pipe
+    ShortCubeQueues,       // those of MTE1 and M hold 32 instructions
     // The vendor's classic API
     NoAscSizes,             // the ASC_*_SIZE constants are 0
     KeepsBufferEnds,        // 256 bytes of UB and of L1
@@ -150,13 +153,13 @@ inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::Sing
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
 inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits,  Q::LoadsL0FromGm,
                                        Q::TransposesIntoL0A, Q::KeepsBufferEnds, Q::ShortWindowStart,
-                                       Q::OuterProduct,      Q::ChecksSharedL0};
+                                       Q::OuterProduct,      Q::ChecksSharedL0,  Q::ShortCubeQueues};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
 inline constexpr Quirks kQuirks3510 = {
-    Q::WidensBFloat16Bias, Q::LoadsColumnMajor,       Q::LoadsMatrices,         Q::TransposesByteWindows,
-    Q::LongRows,           Q::IgnoresTransposedStart, Q::AlignsEveryWindow,     Q::OuterProduct,
-    Q::ChecksSharedL0,     Q::ScaledMatmul,           Q::AvoidsL1BankConflicts, Q::MatmulRelu};
+    Q::WidensBFloat16Bias,     Q::LoadsColumnMajor,  Q::LoadsMatrices,        Q::TransposesByteWindows, Q::LongRows,
+    Q::IgnoresTransposedStart, Q::AlignsEveryWindow, Q::OuterProduct,         Q::ChecksSharedL0,        Q::ScaledMatmul,
+    Q::AvoidsL1BankConflicts,  Q::MatmulRelu,        Q::SignalsOneVectorCore, Q::WaitsOnOnePipe};
 inline constexpr Quirks kQuirks5102 = {Q::SumsHalfInInt32, Q::LoadsColumnMajor, Q::LoadsMatrices, Q::NoAscSizes,
                                        Q::OuterProduct};
 

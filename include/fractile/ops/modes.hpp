@@ -18,7 +18,7 @@ void SetAtomic(isa::Atomic atomic)
                       .Has(type),
                   "SetAtomicAdd, SetAtomicMax, SetAtomicMin: the type must be int8_t, int16_t, int32_t, half, "
                   "bfloat16_t or float");
-    CurrentCore().modes.atomic = atomic;
+    CurrentCore().Choose(LastingMode::Atomic).atomic = atomic;
     CurrentCore().modes.atomicType = type;
 }
 
@@ -55,13 +55,16 @@ void SetAtomicMin()
     fractile::detail::SetAtomic<Element>(fractile::isa::Atomic::Min);
 }
 
-inline void DisableDmaAtomic() { fractile::CurrentCore().modes.atomic = fractile::isa::Atomic::None; }
+inline void DisableDmaAtomic()
+{
+    fractile::CurrentCore().Choose(fractile::LastingMode::Atomic).atomic = fractile::isa::Atomic::None;
+}
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 enum class HF32Mode { ENABLE, DISABLE };
 enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
-inline void SetHF32Mode(bool enable) { fractile::CurrentCore().modes.hf32 = enable; }
+inline void SetHF32Mode(bool enable) { fractile::CurrentCore().Choose(fractile::LastingMode::Hf32).hf32 = enable; }
 inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 inline void SetHF32TransMode(bool nearestZero) { fractile::CurrentCore().modes.hf32TiesAway = nearestZero; }
 inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
@@ -101,11 +104,14 @@ struct AscendCUtils {
     }
 };
 
+// It leaves control bit 48 as it is.
 inline void InitSocState()
 {
     fractile::CoreState& core = fractile::CurrentCore();
-    core.modes = {};
-    core.control = 0;
+    DisableDmaAtomic();
+    SetHF32Mode(false);
+    SetHF32TransMode(false);
+    SetCtrlSpr<0, 63>(static_cast<int64_t>(core.control & uint64_t{1} << fractile::detail::kNoSaturationBit));
     core.convolutionPadValue = 0;
 }
 

@@ -150,7 +150,11 @@ void CrossCoreSetFlag(uint16_t id)
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t id)
 {
-    fractile::detail::IssueCrossCore<fractile::isa::CrossCoreWait, mode, pipe>("CrossCoreWaitFlag", id);
+    if (fractile::CurrentCore().architecture->Has(fractile::Quirk::WaitsOnOnePipe)) {
+        fractile::detail::IssueCrossCore<fractile::isa::CrossCoreWait, mode, pipe>("CrossCoreWaitFlag", id);
+    } else {
+        fractile::detail::IssueCrossCore<fractile::isa::CrossCoreWait, 0, PIPE_S>("CrossCoreWaitFlag", id);
+    }
 }
 
 template <bool vectorCoresOnly = true>

@@ -15,6 +15,9 @@ namespace fractile {
 
 class MatmulPipeline;
 
+// A block that has not chosen one of these finds it as the block before it on that core left it.
+enum class LastingMode : uint8_t { Atomic, Hf32 };
+
 // What a kernel's scalar code can see of its core. It starts afresh with each block.
 struct CoreState {
     const Architecture* architecture = nullptr;
@@ -26,6 +29,7 @@ struct CoreState {
     int64_t vectorCores = 0;   // in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
+    uint8_t chosenModes = 0; // a bit for each LastingMode
     uint64_t control = 0;
     uint32_t convolutionPadValue = 0;  // the bits of one element
     isa::WindowAxis imageHeight = {0}; // the extents and pads that SetFmatrix gave
@@ -41,6 +45,15 @@ struct CoreState {
     // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.
     bool standsInForCube = false;
     MatmulPipeline* matmul = nullptr; // of the Matmul object that holds the cube's buffers
+
+    bool HasChosen(LastingMode mode) const { return (chosenModes >> static_cast<int>(mode) & 1) != 0; }
+
+    // The modes, to set `mode` in.
+    isa::Modes& Choose(LastingMode mode)
+    {
+        chosenModes |= 1 << static_cast<int>(mode);
+        return modes;
+    }
 };
 
 namespace detail {
@@ -48,6 +61,9 @@ namespace detail {
 extern __thread CoreState* currentCore __attribute__((tls_model("initial-exec")));
 
 [[noreturn]] void ThrowOutsideKernel();
+
+// An error if the launch has no core of that kind.
+void LeaveToOtherCore(const char* call, CoreKind kind);
 
 // Each core's buffers lie in one block of host memory, in which L0A and L0B start at multiples of kL0Alignment.
 inline constexpr uint64_t kL0Alignment = uint64_t{1} << 20;
@@ -65,11 +81,22 @@ inline CoreState& CurrentCore()
     return *detail::currentCore;
 }
 
-// Whether this core does the work of that kind. Calls for the other kind are not checked: their operands may be unset.
+// Whether this core does the work of that kind.
 inline bool ActsAs(CoreKind kind)
 {
     const CoreState& core = CurrentCore();
     return core.kind == kind || (kind == CoreKind::Cube && core.standsInForCube);
+}
+
+// Whether this core carries out a call of that kind. In a mixed kernel it skips those for the other kind, unchecked:
+// their operands may be unset. If no core of the launch could carry it out, that is an error.
+inline bool Performs(const char* call, CoreKind kind)
+{
+    if (ActsAs(kind)) {
+        return true;
+    }
+    detail::LeaveToOtherCore(call, kind);
+    return false;
 }
 
 inline isa::Address AddressOf(Space space, const volatile void* pointer)

@@ -1,7 +1,7 @@
 // Hands an instruction to the current core. `call` names the user's call in findings, and must be a string literal.
 //
-// The device drops an instruction that belongs to the other kind of core, and checks bounds, capacity and start
-// alignment. The limits of each call's own fields are the caller's to check, with InRange.
+// The device leaves an instruction for the other kind of core to it (see Performs), and checks bounds, capacity and
+// start alignment. The limits of each call's own fields are the caller's to check, with InRange.
 #pragma once
 
 #include <fractile/isa/cube.hpp>

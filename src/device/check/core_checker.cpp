@@ -10,7 +10,8 @@
 namespace fractile::check {
 namespace {
 
-// A reference that is still unchanged after this many later ones counts as a read.
+// A reference that is still unchanged after this many later ones counts as a read, and as a write too if it changes
+// before the next instruction.
 constexpr size_t kMostUnsettled = 256;
 
 Effect EffectOf(const units::Operation& operation, const units::Access& access)
@@ -137,7 +138,13 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
                                bool compilerSynchronised, const units::Context& context)
 {
     if (unsettled_.size() == kMostUnsettled) {
-        SettleOldest(1);
+        const std::unique_lock lock = LockBlock();
+        Unsettled& oldest = unsettled_.front();
+        Settle(oldest);
+        if (oldest.use == ScalarUse::Reference && !oldest.touch.Writes()) {
+            held_.Watch(oldest.touch, oldest.context.memory);
+        }
+        unsettled_.pop_front();
     }
     Unsettled access{
         {range, order.ScalarTick(), site, call, core_, Pipe::S, Effect::Read, compilerSynchronised}, use, context, {}};
@@ -148,7 +155,7 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
         return;
     }
     if (use == ScalarUse::Reference) {
-        std::memcpy(access.before.data(), context.memory.At(range.start), std::min(range.bytes, kWatchedBytes));
+        access.before.assign(reinterpret_cast<const char*>(context.memory.At(range.start)), range.bytes);
     }
     unsettled_.push_back(std::move(access));
 }
@@ -157,10 +164,13 @@ void CoreChecker::Settle(Unsettled& access)
 {
     auto& [touch, use, context, before] = access;
     const units::Range& range = touch.range;
-    const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), context.memory.At(range.start),
-                                                                    std::min(range.bytes, kWatchedBytes)) != 0;
+    const uint8_t* bytes = context.memory.At(range.start);
+    const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), bytes, range.bytes) != 0;
     touch.effect = changed || use == ScalarUse::Write ? Effect::Write : Effect::Read;
     Record(touch, context.memory);
+    if (touch.Writes()) {
+        held_.Excuse(bytes, range.bytes);
+    }
     if (range.start.space == Space::GM) {
         if (hasTwin_ && touch.Writes()) {
             Digest(touch, HashOf(range, context.memory));
@@ -172,12 +182,13 @@ void CoreChecker::Settle(Unsettled& access)
     }
 }
 
-void CoreChecker::SettleOldest(size_t count)
+void CoreChecker::SettleAll()
 {
     const std::unique_lock lock = LockBlock();
-    for (; count != 0; --count, unsettled_.pop_front()) {
+    for (; !unsettled_.empty(); unsettled_.pop_front()) {
         Settle(unsettled_.front());
     }
+    held_.TakeWrites([&](const Touch& write, const memory::View& view) { Record(write, view); });
 }
 
 void CoreChecker::Finish(GmUse& use)

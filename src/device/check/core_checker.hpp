@@ -8,6 +8,7 @@
 
 #include "device/check/block.hpp"
 #include "device/check/race/between_cores.hpp"
+#include "device/check/race/held_references.hpp"
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
 #include "device/memory/global_memory.hpp"
@@ -34,7 +35,7 @@ public:
     void SettleScalarAccesses()
     {
         if (!unsettled_.empty()) {
-            SettleOldest(unsettled_.size());
+            SettleAll();
         }
     }
 
@@ -48,13 +49,11 @@ public:
     CounterDepth counterDepth;
 
 private:
-    static constexpr size_t kWatchedBytes = 16;
-
     struct Unsettled {
         Touch touch;
         ScalarUse use;
         units::Context context;
-        std::array<uint8_t, kWatchedBytes> before;
+        std::string before; // the bytes of a reference
     };
 
     struct GmHistory {
@@ -69,7 +68,7 @@ private:
     void Digest(const Touch& store, uint64_t values);
     GmHistory& HistoryOf(uint64_t address);
     void Settle(Unsettled& access);
-    void SettleOldest(size_t count);
+    void SettleAll();
 
     uint32_t core_;
     Block& block_;
@@ -81,6 +80,7 @@ private:
     RaceReports gmRaces_;
     std::map<uint64_t, GmHistory> gm_;
     std::deque<Unsettled> unsettled_;
+    HeldReferences held_; // not empty only while `unsettled_` is not
 };
 
 } // namespace fractile::check

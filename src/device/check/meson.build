@@ -9,6 +9,7 @@ library_sources += files(
   'race/history.cpp',
   'race/log.cpp',
   'race/race_reports.cpp',
+  'race/touch_index.cpp',
   'rules/pairing.cpp',
   'unwritten/cube_flow.cpp',
   'unwritten/flow.cpp',

@@ -47,6 +47,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     subBlock = grid.SubBlockOf(index);
     subBlockCount = grid.PerBlock(kind);
     vectorCores = grid.vectorsPerBlock;
+    launch.leftModes.Start(index, *this);
 
     const memory::CoreMemory& own = kind == CoreKind::Cube ? *memory.cube : *memory.vectors[subBlock];
     const auto orOwn = [&](const std::optional<memory::CoreMemory>& other) -> const memory::CoreMemory& {
@@ -76,6 +77,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
             checker_->SettleScalarAccesses();
         }
         pipes_.DrainAtEnd();
+        launch_.leftModes.End(index_, *this);
     } catch (const Stopped&) {
         Abandon();
     } catch (const LayoutError&) {
@@ -102,14 +104,46 @@ void Core::Stop(FindingKind findingKind, report::Message message)
     throw Stopped{};
 }
 
+bool Core::RequireCoreOf(CoreKind needed, const report::Message& what)
+{
+    const bool present = launch_.grid.PerBlock(needed) != 0;
+    if (!present) {
+        Report(
+            Severity::Error, FindingKind::Parameter,
+            report::Say("{0} needs a {1} core, and this kernel runs on {2} cores alone; declare the kernel __{1}__ or "
+                        "__mix__(1, 2)",
+                        what, NameOf(needed), NameOf(kind)));
+    }
+    return present;
+}
+
+bool Core::Reaches(Space space) const
+{
+    return space == Space::GM || space == Space::Mailbox || ActsAs(OwnerOf(space));
+}
+
+void Core::DependOn(LastingMode mode, const units::Operation& operation)
+{
+    if (ModeUse& use = launch_.leftModes.UseOf(index_, mode); use.call == nullptr && !HasChosen(mode)) {
+        use = {operation.call, operation.site};
+    }
+}
+
 void Core::IssueData(const units::Operation& operation, const units::Footprint& footprint)
 {
     EndPolling();
+    const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction);
+    if (mmad != nullptr && mmad->aType == DataType::Float) {
+        DependOn(LastingMode::Hf32, operation);
+    }
     bool inBounds = true;
     bool l0cInBounds = true;
     for (const units::Access& access : footprint) {
         const bool allowed = bounds_.Allows(operation.call, operation.site, access);
         inBounds = inBounds && allowed;
+        if (access.range.start.space == Space::GM && access.use != units::Use::Read) {
+            DependOn(LastingMode::Atomic, operation);
+        }
         l0cInBounds = l0cInBounds && (allowed || access.range.start.space != Space::L0C);
     }
     // A refused instruction still does its part for the unit flag, so that one mistake is not a deadlock as well.
@@ -189,7 +223,12 @@ void Core::Issue(const char* call, const isa::CrossCoreWait& flag)
 void Core::Issue(const char* call, const isa::SyncAll& barrier)
 {
     if (barrier.vectorCoresOnly && kind == CoreKind::Cube) {
+        RequireCoreOf(CoreKind::Vector, call);
         return;
+    }
+    if (!barrier.vectorCoresOnly && launch_.grid.cubesPerBlock == 0) {
+        Report(Severity::Error, FindingKind::Deadlock,
+               "SyncAll<false> waits for ever for cube cores, and this kernel has none; call SyncAll<true>");
     }
     const isa::CrossCoreFlag flag{
         Pipe::S, barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode, 0};
@@ -203,7 +242,9 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
 {
     const units::Range range = units::Range::Of(address, bytes);
     const report::Site* site = Site();
-    if (!bounds_.Allows(call, site,
+    const Space space = address.space;
+    if ((!Reaches(space) && !RequireCoreOf(OwnerOf(space), report::Say("{} in {}", call, NameOf(space)))) ||
+        !bounds_.Allows(call, site,
                         {range, use == ScalarUse::Write ? units::Use::Write : units::Use::Read, "element"})) {
         const size_t words = DivideUp(bytes, sizeof(uint64_t));
         if (scratch_.empty() || scratch_.back().size() < words) {
@@ -221,6 +262,12 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         CountRepeatedRead(call);
     } else {
         EndPolling();
+        // A loop may poll more values than the watch holds, so other cores get a turn now and then in any case.
+        if (++scalarAccesses_ % kLongestTurn == 0) {
+            pipes_.Advance();
+            launch_.scheduler.Yield(index_, 0);
+            launch_.scheduler.StopPolling(index_);
+        }
         // How often a poll is repeated depends on the host's threads, and an estimate must not.
         if (launch_.recording) {
             launch_.recording->AddScalarAccess(index_);
@@ -262,6 +309,9 @@ void Core::EndPolling()
 
 void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, const char* name)
 {
+    if (!Reaches(space)) {
+        RequireCoreOf(OwnerOf(space), report::Say("the array '{}' in {}", name, NameOf(space)));
+    }
     const uint64_t offset = launch_.OffsetOfArray(space, declaration, bytes);
     if (offset + bytes > architecture->BytesOf(space)) {
         Stop(FindingKind::Capacity,

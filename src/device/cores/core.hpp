@@ -27,7 +27,7 @@ public:
     void Issue(const char* call, const Data& data)
     {
         const units::Route route = units::RouteOf(data);
-        if (Accepts(route.issuer)) {
+        if (Performs(call, route.issuer) && !IsAbandoned()) {
             const units::Footprint footprint = units::FootprintOf(data);
             if (!footprint.IsEmpty()) {
                 IssueData({data, call, Site(), route.pipe, modes}, footprint);
@@ -52,6 +52,9 @@ public:
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
+    // An error, and false, unless the launch has a core of the `needed` kind.
+    bool RequireCoreOf(CoreKind needed, const report::Message& what);
+
     void Report(Severity severity, FindingKind kind, report::Message message);
     void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark), View()); }
     const report::Site* Site() const
@@ -71,14 +74,15 @@ public:
 private:
     struct Stopped {};
 
-    bool Accepts(CoreKind issuer) const { return (issuer == kind || standsInForCube) && !IsAbandoned(); }
     bool Has(Pipe pipe) const { return HasPipe(kind, pipe) || standsInForCube; }
     const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
 
+    void DependOn(LastingMode mode, const units::Operation& operation);
     void IssueData(const units::Operation& operation, const units::Footprint& footprint);
     void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
     void IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
+    bool Reaches(Space space) const;
     void CountRepeatedRead(const char* call);
     void EndPolling();
     [[noreturn]] void Stop(FindingKind kind, report::Message message);
@@ -94,6 +98,7 @@ private:
     Pipes pipes_;
     PollWatch pollWatch_;
     uint64_t repeatedReads_ = 0;
+    uint64_t scalarAccesses_ = 0;
     uint64_t nextYield_ = 0;
     std::list<std::vector<uint64_t>> scratch_;
 };

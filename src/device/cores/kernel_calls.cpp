@@ -26,6 +26,8 @@ void detail::ThrowOutsideKernel()
         "a device function was called from host code; call it in a kernel, started by <<<...>>> or fractile::Launch");
 }
 
+void detail::LeaveToOtherCore(const char* call, CoreKind kind) { Core::Current().RequireCoreOf(kind, call); }
+
 isa::Address AddressFromInteger(Space space, uint64_t integer)
 {
     if (space == Space::GM || integer <= detail::kLargestOffset || !InKernel()) {

@@ -13,7 +13,7 @@ Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Option
                LiveLaunches& others)
     : live(others), options(launchOptions), grid(kernel.kind, blocks, ArchitectureOf(kernel.architecture)),
       scheduler(grid, options.threads, [this](uint32_t core) { RunCore(core); }), crossCore(grid),
-      recording(StartRecording(grid, options)), kernel_(kernel), card_(card)
+      leftModes(grid, card), recording(StartRecording(grid, options)), kernel_(kernel), card_(card)
 {
 }
 
@@ -68,6 +68,9 @@ void Launch::PublishFindings()
     if (options.check && completed_) {
         crossCore.ReportOverflows(all);
         check::ReportMarks(gmUse_, all);
+    }
+    if (completed_) {
+        leftModes.Finish(all);
     }
     report::Publish(all);
 }

@@ -1,6 +1,7 @@
 library_sources += files(
   'core.cpp',
   'launch.cpp',
+  'left_modes.cpp',
   'live_launches.cpp',
   'mistakes.cpp',
 )

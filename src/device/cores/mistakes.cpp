@@ -17,7 +17,7 @@ namespace {
 // A kernel uses a view soon after it makes it, and a scheduler may make any number that it never uses.
 constexpr size_t kRememberedStrayViews = 64;
 
-std::string RuleSuffix(const char* rule) { return rule == nullptr ? "" : fmt::format(" (rule {})", rule); }
+report::Message RuleSuffix(const char* rule) { return rule == nullptr ? "" : report::Say(" (rule {})", rule); }
 
 [[gnu::constructor]] void HearLayoutComplaints()
 {

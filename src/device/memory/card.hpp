@@ -1,6 +1,7 @@
 // The memory that the cores of one device can reach.
 #pragma once
 
+#include <atomic>
 #include <utility>
 
 #include "device/memory/core_memory.hpp"
@@ -22,13 +23,20 @@ public:
         Card* outer_;
     };
 
+    // What the last kernel on a core left in its mode registers.
+    struct CoreModes {
+        std::array<std::atomic<bool>, 2> leftOn = {}; // by LastingMode
+        std::atomic<bool> saturates = true;
+    };
+
     Card(GlobalMemory& allocations, int32_t ownNumber) : gm(allocations), number(ownNumber) {}
 
     static Card& Current() { return *current; }
 
     GlobalMemory& gm; // one table for all the cards of a host, as they share one address space
     const int32_t number;
-    std::array<CoreMemory::Pool, 3> pools; // by Purpose
+    std::array<CoreMemory::Pool, 3> pools;           // by Purpose
+    std::array<std::array<CoreModes, 128>, 2> modes; // by CoreKind and core
 
 private:
     static inline thread_local Card* current = nullptr;

@@ -1,6 +1,7 @@
 // Who hears a cross-core flag, and when.
 #include "device/pipes/cross_core.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -12,6 +13,8 @@ namespace {
 
 constexpr uint32_t kIds = 16;
 constexpr uint8_t kPairMode = 4;
+constexpr uint32_t kFirstSyncAllId = 11;
+constexpr uint32_t kLastSyncAllId = 14;
 
 } // namespace
 
@@ -30,13 +33,39 @@ report::Draft CrossCore::OverflowAt(const report::Site* set)
                         check::kCounterDepth)};
 }
 
-void CrossCore::ReportOverflows(report::Drafts& drafts) const
+void CrossCore::ReportOverflows(report::Drafts& drafts)
 {
     for (const auto& [key, arrivals] : counters_) {
         if (arrivals.size() > check::kCounterDepth && key.second / kIds != isa::kPartnerMode) {
             drafts.Add(OverflowAt(arrivals[check::kCounterDepth]->front().site));
         }
+        if (!arrivals.empty()) {
+            CheckAgainstSyncAll(key.first, key.second, *arrivals.front(), drafts);
+        }
     }
+}
+
+void CrossCore::CheckAgainstSyncAll(uint32_t core, uint32_t counter, const std::vector<Signal>& sets,
+                                    report::Drafts& drafts)
+{
+    if (counter < kFirstSyncAllId || counter > kLastSyncAllId) {
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    const auto barrier = lastSyncAll_.find(core);
+    if (barrier == lastSyncAll_.end() || std::ranges::any_of(sets, [&](const Signal& set) {
+            return set.Follows(core, Pipe::S, barrier->second.event + 1);
+        })) {
+        return;
+    }
+    drafts.Add(
+        {Severity::Error,
+         FindingKind::Flag,
+         std::ranges::min(sets, {}, &Signal::core).site,
+         report::Say("CrossCoreSetFlag of id {} can arrive before or during a SyncAll, which counts on ids {} to "
+                     "{} itself; use another id",
+                     counter, kFirstSyncAllId, kLastSyncAllId),
+         {{barrier->second.site, "the receiver calls SyncAll here"}}});
 }
 
 std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) const
@@ -44,8 +73,14 @@ std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) 
     if (!grid_.IsMixed()) {
         return "needs a __mix__ kernel, and this one has cores of a single kind";
     }
+    if ((flag.mode == 1 || flag.mode == 2) && grid_.CoresPerBlock() == 1) {
+        return fmt::format("in mode {} needs a __mix__(1, 1) or __mix__(1, 2) kernel", flag.mode);
+    }
     if (flag.mode != kPairMode) {
         return {};
+    }
+    if (!grid_.architecture.Has(Quirk::SignalsOneVectorCore)) {
+        return fmt::format("has mode 4, which {} lacks; use mode 2", grid_.architecture.version);
     }
     if (grid_.kind != KernelKind::MixTwoVectors) {
         return "in mode 4 needs a __mix__(1, 2) kernel";
@@ -100,6 +135,9 @@ std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& fl
 {
     Meeting meeting = MeetingOf(core, flag);
     const std::lock_guard lock(mutex_);
+    if (flag.mode == kAllVectorCoresMode || flag.mode == kAllCoresMode) {
+        lastSyncAll_[core] = signal;
+    }
     auto& early = early_[{flag.mode, meeting.firstSender, meeting.counter}];
     early[core].push_back(signal);
     if (early.size() < meeting.senders) {

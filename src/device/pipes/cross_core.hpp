@@ -41,7 +41,10 @@ public:
     static report::Draft OverflowAt(const report::Site* set);
 
     // When the launch has ended. A counter may stay above 0, but not above what it can hold.
-    void ReportOverflows(report::Drafts& drafts) const;
+    void ReportOverflows(report::Drafts& drafts);
+
+    // On a device SyncAll takes whatever its ids have counted. `core` has not yet waited for these `sets`.
+    void CheckAgainstSyncAll(uint32_t core, uint32_t counter, const std::vector<Signal>& sets, report::Drafts& drafts);
 
 private:
     // A counter goes up on every receiver once each of the senders has set the flag.
@@ -60,6 +63,7 @@ private:
     std::map<std::tuple<uint8_t, uint32_t, uint32_t>, std::map<uint32_t, std::deque<Signal>>>
         early_;                                                             // by mode, first sender and counter
     std::map<std::pair<uint32_t, uint32_t>, std::deque<Arrival>> counters_; // by core and counter
+    std::map<uint32_t, Signal> lastSyncAll_;                                // by core
 };
 
 } // namespace fractile::device

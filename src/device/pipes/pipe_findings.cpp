@@ -54,6 +54,14 @@ void Pipes::ReportDeadlock()
     for (size_t i = 1; i < stuck.size(); ++i) {
         draft.notes.push_back({stuck[i]->operation.site, describe(*stuck[i]).text});
     }
+    for (const Entry* entry : stuck) {
+        if (const Pipe pipe = entry->operation.pipe; pipe != Pipe::S && IsFull(pipe)) {
+            draft.notes.push_back({queues_[check::IndexOf(pipe)].back().operation.site,
+                                   fmt::format("scalar code stalls here, since the queue of {} is full with {} "
+                                               "instructions; issue what ends the wait earlier",
+                                               NameOf(pipe), DepthOf(pipe))});
+        }
+    }
     drafts_.Add(std::move(draft));
 }
 
@@ -71,10 +79,8 @@ void Pipes::ReportUndrainedBlocks()
 void Pipes::CheckCounterDepth(const Entry& entry, const isa::CrossCoreWait& flag, const std::vector<Signal>& sets)
 {
     const auto* wait = checker_->counterDepth.Add(CrossCore::CounterOf(flag), {flag.pipe, entry.tick});
-    const auto follows = [&](const Signal& set) {
-        return wait->tick <= (set.core == core_ ? set.clock.local[check::IndexOf(wait->pipe)]
-                                                : check::KnownTick(set.clock.remote, core_, wait->pipe));
-    };
+    const auto follows = [&](const Signal& set) { return set.Follows(core_, wait->pipe, wait->tick); };
+    launch_.crossCore.CheckAgainstSyncAll(core_, CrossCore::CounterOf(flag), sets, drafts_);
     if (wait != nullptr && std::ranges::none_of(sets, follows)) {
         report::Draft draft = CrossCore::OverflowAt(std::ranges::min(sets, {}, &Signal::core).site);
         draft.notes.push_back({entry.operation.site, "waited for here"});

@@ -11,8 +11,11 @@ namespace {
 
 using check::IndexOf;
 
-// A device's queues hold a few dozen instructions, and scalar code stalls when one is full.
-constexpr size_t kQueueDepth = 4096;
+// Only the depth of the cube's short queues is published. The others are taken to hold twice as much.
+constexpr size_t kShortQueueDepth = 32;
+
+// Our libraries issue more instructions than the vendor's, so behind one of their waits this only bounds memory.
+constexpr size_t kLibraryQueueDepth = 4096;
 
 } // namespace
 
@@ -101,8 +104,27 @@ void Pipes::Submit(Entry&& entry)
     }
     queue.push_back(std::move(entry));
     ++queued_;
-    const size_t room = pipe == Pipe::S ? 0 : kQueueDepth;
-    StallUntil([&] { return queue.size() <= room; });
+    StallUntil([&] { return !IsFull(pipe); });
+}
+
+size_t Pipes::DepthOf(Pipe pipe) const
+{
+    const bool isShort =
+        launch_.grid.architecture.Has(Quirk::ShortCubeQueues) && (pipe == Pipe::M || pipe == Pipe::MTE1);
+    return isShort ? kShortQueueDepth : 2 * kShortQueueDepth;
+}
+
+// The instruction that waits has left the queue.
+bool Pipes::IsFull(Pipe pipe) const
+{
+    const std::list<Entry>& queue = queues_[IndexOf(pipe)];
+    if (pipe == Pipe::S || queue.size() <= DepthOf(pipe) + 1) {
+        return pipe == Pipe::S && !queue.empty();
+    }
+    const auto isKernels = [](const Entry& entry) { return !units::IsOfLibrary(entry.operation.instruction); };
+    return queue.size() > kLibraryQueueDepth ||
+           (isKernels(queue.front()) &&
+            static_cast<size_t>(std::ranges::count_if(queue, isKernels)) > DepthOf(pipe) + 1);
 }
 
 void Pipes::Advance()

@@ -103,6 +103,8 @@ private:
 
     template <class Condition>
     void StallUntil(Condition&& condition);
+    size_t DepthOf(Pipe pipe) const;
+    bool IsFull(Pipe pipe) const;
     bool AwaitsOtherCores() const;
     void ReportDeadlock();
     void ReportUndrainedBlocks();

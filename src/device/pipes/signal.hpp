@@ -14,6 +14,13 @@ struct Signal {
     Pipe pipe = Pipe::S;
     const report::Site* site = nullptr;
     check::Clock clock = {}; // what is complete by then; empty with checks off
+
+    // Whether this comes after what a pipe of any core did at `tick`.
+    bool Follows(uint32_t otherCore, Pipe otherPipe, check::Tick tick) const
+    {
+        return tick <= (otherCore == core ? clock.local[check::IndexOf(otherPipe)]
+                                          : check::KnownTick(clock.remote, otherCore, otherPipe));
+    }
 };
 
 } // namespace fractile::device

@@ -9,21 +9,6 @@
 namespace fractile::timing {
 namespace {
 
-bool IsOfLibrary(const units::Instruction& instruction)
-{
-    return std::visit(
-        []<class Instruction>(const Instruction& sync) {
-            if constexpr (std::derived_from<Instruction, isa::Flag>) {
-                return sync.ofLibrary;
-            } else if constexpr (std::derived_from<Instruction, isa::Mutex>) {
-                return sync.id >= isa::kFirstLibraryMutex;
-            } else {
-                return false;
-            }
-        },
-        instruction);
-}
-
 bool IsForCube(const units::Instruction& instruction)
 {
     return std::visit(
@@ -76,7 +61,7 @@ void Recording::Add(uint32_t core, const units::Operation& operation, const unit
     } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {
         event.kind = Event::Kind::Drain;
     } else {
-        event.ofLibrary = IsOfLibrary(operation.instruction);
+        event.ofLibrary = units::IsOfLibrary(operation.instruction);
     }
 
     const auto pipe = static_cast<size_t>(operation.pipe);

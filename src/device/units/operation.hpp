@@ -22,6 +22,22 @@ concept DataInstruction = requires(const T& instruction)
     FootprintOf(instruction);
 };
 
+// Whether it is the bookkeeping of a queue or of the Matmul object.
+inline bool IsOfLibrary(const units::Instruction& instruction)
+{
+    return std::visit(
+        []<class Instruction>(const Instruction& sync) {
+            if constexpr (std::derived_from<Instruction, isa::Flag>) {
+                return sync.ofLibrary;
+            } else if constexpr (std::derived_from<Instruction, isa::Mutex>) {
+                return sync.id >= isa::kFirstLibraryMutex;
+            } else {
+                return false;
+            }
+        },
+        instruction);
+}
+
 struct Operation {
     Instruction instruction;
     const char* call;

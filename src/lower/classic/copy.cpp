@@ -25,7 +25,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
 {
     // Which core a tensor without memory was meant for is unknown.
     const bool known = dst.position != AscendC::TPosition::MAX && src.position != AscendC::TPosition::MAX;
-    if (known && !ActsAs(IssuerOf(dst.Where(), src.Where()))) {
+    if (known && !Performs(call, IssuerOf(dst.Where(), src.Where()))) {
         return false;
     }
     return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
@@ -175,7 +175,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
     const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
     const int64_t ubGap = inwards ? blocks.dstGap : blocks.srcGap;
-    if (!ActsAs(CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
+    if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
         !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
         (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, -blocks.bytes, kMostGmGap) ||
@@ -214,7 +214,7 @@ void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Re
 {
     const char* call = "asc_copy_gm2ub_align";
     const bool packed = lines.count == 1 || lines.dstStep == padding.left + bytes + padding.right;
-    if (ActsAs(CoreKind::Vector) &&
+    if (Performs(call, CoreKind::Vector) &&
         AreUbBlocks(call, "nBurst", static_cast<int64_t>(lines.count), "burstBytes", bytes) &&
         (packed || IsMultiple(call, "dstPitch, unless it is the length of a line,", lines.dstStep, kLineBytes))) {
         isa::Burst burst{AddressOf(Space::UB, dst), AddressOf(Space::GM, src), bytes, lines, {}, padding};

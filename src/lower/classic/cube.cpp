@@ -145,7 +145,7 @@ void Multiply(bool scaled, const View& dst, const View& left, const View& right,
               const AscendC::MmadParams& params)
 {
     const char* call = scaled ? "MmadMx" : "Mmad";
-    if (!ActsAs(CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
+    if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
         !IsOperand(call, "dst", dst, {Space::L0C}) || !IsOperand(call, "fm", left, {Space::L0A}) ||
         !IsOperand(call, "filter", right, {Space::L0B}) ||
         (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C})) || !IsDense(call, params)) {
@@ -177,7 +177,7 @@ void Multiply(bool scaled, const View& dst, const View& left, const View& right,
 
 void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy)
 {
-    if (ActsAs(CoreKind::Cube)) {
+    if (Performs("Fixpipe", CoreKind::Cube)) {
         IssueCopyOut(dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
     }
 }
@@ -194,7 +194,7 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     if (config.format == CO2Layout::ROW_MAJOR) {
         copy.matrices = {params.ndNum, params.srcNdStride, params.dstNdStride, 1};
     }
-    if (ActsAs(CoreKind::Cube) &&
+    if (Performs("Fixpipe", CoreKind::Cube) &&
         (copy.matrices.dnNum <= 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
         IssueCopyOut(dst, src, quant, copy, kLineBytes, kFractalLines * kSumLineBytes);
     }

@@ -24,14 +24,14 @@ EnumSet<Space> DirectlyFilled()
 
 bool IsLoadFromL1(const char* call, const View& dst, const View& src, EnumSet<Space> destinations = kL0Inputs)
 {
-    return ActsAs(CoreKind::Cube) && IsOperand(call, "src", src, {Space::L1}) &&
+    return Performs(call, CoreKind::Cube) && IsOperand(call, "src", src, {Space::L1}) &&
            IsOperand(call, "dst", dst, destinations);
 }
 
 bool IsLoad2D(const View& dst, const View& src, bool transpose)
 {
     const char* call = "LoadData";
-    if (!ActsAs(CoreKind::Cube) ||
+    if (!Performs(call, CoreKind::Cube) ||
         !Obeys(call, FindingKind::Parameter, CheckLoad2DType(CurrentArchitecture().version, dst.type)) ||
         !IsOperand(call, "src", src, {Space::GM, Space::L1})) {
         return false;
@@ -254,7 +254,7 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
 
 void RefusePatches()
 {
-    if (ActsAs(CoreKind::Cube)) {
+    if (Performs("LoadData", CoreKind::Cube)) {
         Reject("LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture {} needs "
                "LoadData3DParamsV2",
                CurrentArchitecture().version);
@@ -263,7 +263,7 @@ void RefusePatches()
 
 void FillBlocks(const View& dst, const Constant& params)
 {
-    if (ActsAs(CoreKind::Cube) && IsOperand("Fill", "dst", dst, DirectlyFilled())) {
+    if (Performs("Fill", CoreKind::Cube) && IsOperand("Fill", "dst", dst, DirectlyFilled())) {
         IssueFill("Fill",
                   {.dst = dst.address, .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)), .value = params.initValue},
                   dst.Where() == Space::L1 ? kLineBytes : kFractal, {"repeatTimes", params.repeatTimes},
@@ -273,7 +273,7 @@ void FillBlocks(const View& dst, const Constant& params)
 
 void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
 {
-    if (ActsAs(CoreKind::Cube)) {
+    if (Performs("create_cbuf_matrix", CoreKind::Cube)) {
         IssueFill("create_cbuf_matrix", {.dst = AddressOf(Space::L1, dst), .elementBytes = valueBytes, .value = value},
                   kLineBytes, {"the repeat count (bits 0-14)", config & 0xFFFF},
                   {"the block count (bits 16-30)", config >> 16 & 0xFFFF}, {"the gap (bits 32-46)", config >> 32});

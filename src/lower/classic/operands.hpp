@@ -11,8 +11,6 @@ namespace fractile::classic {
 
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 
-constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::Vector : CoreKind::Cube; }
-
 // Each of these gives a finding, and false, unless what its name says is so.
 bool IsBound(const char* call, const char* name, const View& tensor);
 bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);

@@ -293,6 +293,7 @@ void TPipe::Init()
         return;
     }
     core.pipe = this;
+    core.Choose(LastingMode::Atomic).atomic = isa::Atomic::None;
     generation_ = NewGeneration();
     std::fill(std::begin(reservedIds_), std::end(reservedIds_), 0);
     if (core.kind == CoreKind::Cube) {

@@ -14,7 +14,7 @@ bool IsInUb(const char* call, const char* name, const View& tensor)
 // Whether there is work to do here, with a finding if `count` makes no sense.
 bool HasWork(const char* call, int64_t count, int64_t most = INT32_MAX)
 {
-    return ActsAs(CoreKind::Vector) && InRange(call, "count", count, 0, most) && count != 0;
+    return Performs(call, CoreKind::Vector) && InRange(call, "count", count, 0, most) && count != 0;
 }
 
 isa::Vector Elementwise(VectorOp op, const View& dst, const View& src, int64_t count)
@@ -89,7 +89,7 @@ void BroadcastAxis(const View& dst, const View& src, const uint32_t* dstShape, c
                    int32_t axis)
 {
     const char* call = "Broadcast";
-    if (!ActsAs(CoreKind::Vector) || !IsInUb(call, "dst", dst) || !IsInUb(call, "src", src)) {
+    if (!Performs(call, CoreKind::Vector) || !IsInUb(call, "dst", dst) || !IsInUb(call, "src", src)) {
         return;
     }
     for (int32_t index = 0; index < rank; ++index) {

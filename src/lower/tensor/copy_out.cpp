@@ -82,7 +82,8 @@ bool RepeatForBatches(isa::Fixpipe& copy, const Target& target, const Operand& d
 
 void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Operand* quant)
 {
-    if (!ActsAs(CoreKind::Cube) || !InRange(kCall, "the source's batch count", src.batches.count, 0, kMostBatches)) {
+    if (!Performs(kCall, CoreKind::Cube) ||
+        !InRange(kCall, "the source's batch count", src.batches.count, 0, kMostBatches)) {
         return;
     }
     if (IsImagePattern(dst.pattern) && !InRange(kCall, "the destination's image count", dst.batches.count, 1, 1)) {

@@ -130,7 +130,7 @@ void IssueWithParameters(const char* call, const isa::Fixpipe& copy, const isa::
 
 bool IssueMmad(const char* call, const isa::Mmad& mmad)
 {
-    const bool issues = ActsAs(CoreKind::Cube) && InRange(call, "m", mmad.m, 0, isa::kLargestCount) &&
+    const bool issues = Performs(call, CoreKind::Cube) && InRange(call, "m", mmad.m, 0, isa::kLargestCount) &&
                         InRange(call, "n", mmad.n, 0, isa::kLargestCount) &&
                         InRange(call, "k", mmad.k, 0, isa::kLargestCount) && IsUnitFlag(call, mmad.unitFlag) &&
                         (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit));
@@ -148,7 +148,7 @@ bool FitsFixpipe(const char* call, int64_t rows, int64_t columns)
 
 void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& quant)
 {
-    if (!ActsAs(CoreKind::Cube) || !FitsFixpipe(call, copy.m, copy.n) || !IsUnitFlag(call, copy.unitFlag)) {
+    if (!Performs(call, CoreKind::Cube) || !FitsFixpipe(call, copy.m, copy.n) || !IsUnitFlag(call, copy.unitFlag)) {
         return;
     }
     if (copy.m == 0 || copy.n == 0 || copy.batches.count == 0 || !FitsDestination(call, copy)) {

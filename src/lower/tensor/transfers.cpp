@@ -17,7 +17,7 @@ bool IsSane(const char* call, const char* extentName, const char* strideName, co
 
 bool MayStart(const char* call, const Operand& dst, const Operand& src)
 {
-    return ActsAs(IssuerOf(dst.space, src.space)) && IsSane(call, "an extent of dst", "a stride of dst", dst) &&
+    return Performs(call, IssuerOf(dst.space, src.space)) && IsSane(call, "an extent of dst", "a stride of dst", dst) &&
            IsSane(call, "an extent of src", "a stride of src", src);
 }
 

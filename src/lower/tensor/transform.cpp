@@ -80,7 +80,7 @@ std::string TextOf(const FlatTensor& tensor)
 
 void TransformTensors(const isa::Vector& vector, const FlatTensor* tensors, size_t count)
 {
-    if (!ActsAs(CoreKind::Vector)) {
+    if (!Performs("Transform", CoreKind::Vector)) {
         return;
     }
     const auto elements = static_cast<int64_t>(vector.count);

@@ -106,3 +106,35 @@ TEST_CASE("a cross-core counter holds 15, whatever the schedule")
     CHECK(run(16, 0).Has(FindingKind::Flag, "a counter holds only 15"));
     CHECK(run(16, 16).Has(FindingKind::Flag, "a counter holds only 15"));
 }
+
+TEST_CASE("a cross-core flag must not be pending during a SyncAll that counts on its id")
+{
+    const auto run = [](uint16_t id, bool pending, bool waits) {
+        return Run(KernelKind::MixTwoVectors, 2, [=] {
+            if (!pending) {
+                SyncAll<false>();
+            }
+            CrossCoreSetFlag<2, PIPE_FIX>(id);
+            if (pending) {
+                SyncAll<false>();
+            }
+            if (waits) {
+                CrossCoreWaitFlag<2, PIPE_V>(id);
+            }
+            SyncAll<false>();
+        });
+    };
+    for (const uint16_t id : {10, 11, 14, 15}) {
+        const bool shared = id == 11 || id == 14;
+        CHECK(run(id, false, true).text == "");
+        CHECK(run(id, true, true).Has(FindingKind::Flag, "counts on ids 11 to 14") == shared);
+        CHECK(run(id, false, false).Has(FindingKind::Flag, "counts on ids 11 to 14") == shared);
+    }
+}
+
+TEST_CASE("the modes within a block need both kinds of core")
+{
+    CHECK(Run(KernelKind::MixVectorOnly, 1, [] {
+              CrossCoreSetFlag<1, PIPE_MTE3>(0);
+          }).Has(FindingKind::Flag, "in mode 1 needs a __mix__(1, 1) or __mix__(1, 2) kernel"));
+}

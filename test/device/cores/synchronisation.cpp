@@ -37,15 +37,28 @@ TEST_CASE("a queued instruction keeps the modes of its issue, and a mutex follow
     CHECK(out.Values() == std::vector<float>(8, 3));
 }
 
-TEST_CASE("a call that names a pipe which the core lacks does nothing")
+TEST_CASE("synchronisation that names a pipe which the core lacks does nothing")
 {
-    const Gm<int32_t> memory(8);
     RunClean(KernelKind::Cube, 1, [&] {
         WaitFlag<HardEvent::V_MTE2>(0);
         SetFlag<HardEvent::MTE2_V>(0);
         Mutex::Lock<PIPE_MTE3>(0);
-        Move(InUb(1U << 30), InGm(memory.Data()), 32);
     });
+}
+
+TEST_CASE("a wait too far ahead of its set fills its queue, and scalar code never reaches the set")
+{
+    const auto run = [](int instructions) {
+        return Run(KernelKind::Cube, 1, [=] {
+            WaitFlag<HardEvent::MTE1_M>(0);
+            for (int count = 0; count < instructions; ++count) {
+                Multiply(0, 16, 16, 16);
+            }
+            SetFlag<HardEvent::MTE1_M>(0);
+        });
+    };
+    CHECK(run(64).text == "");
+    CHECK(run(65).Has(FindingKind::Deadlock, "the queue of M is full with 64 instructions"));
 }
 
 TEST_CASE("a wait that nothing can end is a deadlock, also with checks off")
@@ -134,6 +147,7 @@ TEST_CASE("cores that wait for each other in vain are a deadlock")
     CHECK(Run(KernelKind::MixTwoVectors, 33, [] {
               SyncAll<false>();
           }).Has(FindingKind::Deadlock, "only 32 of the 33 blocks run at once"));
+    CHECK(Run(KernelKind::MixVectorOnly, 2, [] { SyncAll<false>(); }).Has(FindingKind::Deadlock, "call SyncAll<true>"));
     CHECK(Run(KernelKind::MixTwoVectors, 2, [] {
               if (CurrentCore().kind == CoreKind::Cube) {
                   CrossCoreWaitFlag<2, PIPE_MTE2>(1);
@@ -155,6 +169,18 @@ TEST_CASE("a core that polls GM lets the others run")
         ++Element(InGm(turn.Data()), ScalarUse::Write);
     });
     CHECK(turn[0] == 6);
+
+    // Each core waits until all have arrived, and so polls twelve values.
+    const Gm<int32_t> arrived(12);
+    RunClean(KernelKind::Vector, 12, [&] {
+        Element(InGm(&arrived[GetBlockIdx()]), ScalarUse::Write) = 1;
+        for (int count = 0; count != 12;) {
+            count = 0;
+            for (int core = 0; core < 12; ++core) {
+                count += Element(InGm(&arrived[core]), ScalarUse::Read);
+            }
+        }
+    });
     CHECK(Run(KernelKind::Vector, 2, [&] {
               while (Element(InGm(turn.Data()), ScalarUse::Read) != 0) {
               }

@@ -150,7 +150,7 @@ public:
         const bool oneBlock = grid_.BlockOf(from.core) == grid_.BlockOf(to.core);
         if (from.core == to.core) {
             OrderPipes(from.core, from.pipe, to.pipe);
-        } else if (const uint16_t id = IdOf(from, to); oneBlock && id < 16) {
+        } else if (const uint16_t id = IdOf(from, to); oneBlock && id < 11) { // SyncAll takes the next ids
             OrderNeighbours(from, to, id);
         } else {
             const bool vectorCoresOnly = !IsCube(from.core) && !IsCube(to.core);

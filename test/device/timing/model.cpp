@@ -111,11 +111,11 @@ TEST_CASE("scalar code stalls at a full queue, but a wait far ahead of its set s
 
     CHECK(CyclesOf(3510, Cube, 1, [] {
               AscendC::WaitFlag<HardEvent::MTE1_M>(0);
-              for (int count = 0; count < 100; ++count) {
+              for (int count = 0; count < 60; ++count) {
                   Multiply(256, 256, 64);
               }
               AscendC::SetFlag<HardEvent::MTE1_M>(0);
-          }) == Approx(102 * kFitted.issue + 100 * product));
+          }) == Approx(62 * kFitted.issue + 60 * product));
 }
 
 TEST_CASE("the unit flag lets the copy out of L0C overlap the Mmad")

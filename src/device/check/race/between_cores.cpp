@@ -1,10 +1,10 @@
-// Sweeps an allocation from its start, comparing the accesses whose spans overlap.
+// Compares each access to an allocation with the writes of other cores that it overlaps.
 #include "device/check/race/between_cores.hpp"
 
 #include <algorithm>
 #include <span>
 
-#include "device/units/overlap.hpp"
+#include "device/check/race/touch_index.hpp"
 
 namespace fractile::check {
 namespace {
@@ -15,7 +15,7 @@ using Series = std::span<const Touch>;
 bool SameSeries(const Touch& first, const Touch& second)
 {
     return first.core == second.core && first.site == second.site && first.pipe == second.pipe &&
-           first.effect == second.effect && KeyOf(first.range) == KeyOf(second.range);
+           first.effect == second.effect && SameBytes(first.range, second.range);
 }
 
 bool Precedes(const Touch& first, const Touch& second)
@@ -30,50 +30,31 @@ const Touch* FindUnordered(Series series, const Touch& touch)
     return first == series.end() || Precedes(touch, *first) ? nullptr : &*first;
 }
 
-class Sweep {
+class Rivalries {
 public:
-    Sweep(const AllocationUse& use, const units::Grid& grid, RaceReports& reports)
+    Rivalries(const AllocationUse& use, const units::Grid& grid, RaceReports& reports)
         : use_(use), grid_(grid), reports_(reports)
     {
     }
 
-    void Add(Series series)
+    // Whether the two race with harm. Only if `reported` does that, or a harmless race, become a finding.
+    bool Judge(Series other, Series series, bool reported)
     {
-        const Touch& head = series.front();
-        CompareWith(writes_, series);
-        if (head.Writes()) {
-            CompareWith(reads_, series);
+        for (const Touch& touch : series) {
+            const Touch* rival = FindUnordered(other, touch);
+            if (rival == nullptr) {
+                continue;
+            }
+            const bool harmless = StoresSameAsTwin(*rival, touch) || StoresSameAsTwin(touch, *rival);
+            if (reported) {
+                reports_.Add(harmless ? Hazard::SameValues : Hazard::Unordered, *rival, touch);
+            }
+            return !harmless;
         }
-        (head.Writes() ? writes_ : reads_).push_back(series);
+        return false;
     }
 
 private:
-    void CompareWith(std::vector<Series>& open, Series series)
-    {
-        const Touch& head = series.front();
-        std::erase_if(open, [&](Series other) { return !units::SpansOverlap(other.front().range, head.range); });
-        size_t found = 0;
-        for (const Series other : open) {
-            const Touch& otherHead = other.front();
-            if (otherHead.core == head.core || !Conflict(otherHead.effect, head.effect) ||
-                !units::Overlap(otherHead.range, head.range)) {
-                continue;
-            }
-            for (const Touch& touch : series) {
-                if (const Touch* rival = FindUnordered(other, touch)) {
-                    const bool harmless = StoresSameAsTwin(*rival, touch) || StoresSameAsTwin(touch, *rival);
-                    reports_.Add(harmless ? Hazard::SameValues : Hazard::Unordered, *rival, touch);
-                    found += harmless ? 0 : 1;
-                    break;
-                }
-            }
-            // When thousands of blocks all store to one place, every pair of them races.
-            if (found == kMostRivals) {
-                break;
-            }
-        }
-    }
-
     // Whether `store` only repeats what its core's twin stores, and `other` is that store or is ordered after it.
     bool StoresSameAsTwin(const Touch& store, const Touch& other) const
     {
@@ -91,13 +72,9 @@ private:
                                   : !other.Writes() && KnownTick(other.remote, twin, store.pipe) != 0;
     }
 
-    static constexpr size_t kMostRivals = 64;
-
     const AllocationUse& use_;
     const units::Grid& grid_;
     RaceReports& reports_;
-    std::vector<Series> reads_;
-    std::vector<Series> writes_;
 };
 
 } // namespace
@@ -112,15 +89,36 @@ void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceRepo
     }
     // Sites are compared by their return addresses, which keep their order from run to run.
     std::ranges::sort(touches, {}, [](const Touch& touch) {
-        return std::tuple<uint64_t, uint32_t, const report::Site&, Effect, decltype(KeyOf(touch.range)), Tick>(
-            touch.range.start.offset, touch.core, *touch.site, touch.effect, KeyOf(touch.range), touch.tick);
+        return std::tuple<uint64_t, uint32_t, const report::Site&, Pipe, Effect, decltype(KeyOf(touch.range)), Tick>(
+            touch.range.start.offset, touch.core, *touch.site, touch.pipe, touch.effect, KeyOf(touch.range),
+            touch.tick);
     });
-    Sweep sweep(use, grid, reports);
-    for (auto first = touches.begin(); first != touches.end();) {
-        const auto last =
-            std::find_if_not(first, touches.end(), [&](const Touch& touch) { return SameSeries(*first, touch); });
-        sweep.Add({first, last});
-        first = last;
+    const auto seriesAt = [&](size_t position) {
+        const auto first = touches.begin() + static_cast<ptrdiff_t>(position);
+        return Series(first, std::partition_point(first, touches.end(),
+                                                  [&](const Touch& touch) { return SameSeries(*first, touch); }));
+    };
+    std::vector<uint32_t> heads;
+    std::vector<uint32_t> writers;
+    for (uint32_t position = 0; position < touches.size(); ++position) {
+        if (position == 0 || !SameSeries(touches[position - 1], touches[position])) {
+            heads.push_back(position);
+            if (touches[position].Writes()) {
+                writers.push_back(position);
+            }
+        }
+    }
+    const TouchIndex index(touches, writers);
+    const auto rank = [&](uint32_t position) { return std::pair(index.RankOf(touches[position].range), position); };
+    Rivalries rivalries(use, grid, reports);
+    for (const uint32_t head : heads) {
+        const Touch& touch = touches[head];
+        index.ForEachOverlap(touches, touch.range, [&](uint32_t rival) {
+            // Two writers find each other, and the later one reports it.
+            return !Conflict(touches[rival].effect, touch.effect) ||
+                   (touches[rival].core != touch.core &&
+                    rivalries.Judge(seriesAt(rival), seriesAt(head), !touch.Writes() || rank(rival) < rank(head)));
+        });
     }
 }
 

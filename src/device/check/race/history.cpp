@@ -6,16 +6,13 @@
 namespace fractile::check {
 namespace {
 
-// Bounds the checker's memory for a kernel that scatters accesses over a buffer without any pattern.
-constexpr size_t kMostRangesOnChip = 1024;
-
 // The other pipes finish their work in the order of issue.
 bool MayReorder(Pipe pipe) { return pipe == Pipe::MTE2 || pipe == Pipe::MTE3; }
 
 // The vendor's compiler orders classic scalar accessors against these, on vector cores.
 bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
 
-void CompareOnOnePipe(const Log& log, const Touch& touch, Tick known, RaceReports& reports)
+void CompareOnOnePipe(Log& log, const Touch& touch, Tick known, RaceReports& reports)
 {
     if (!MayReorder(touch.pipe) || !log.writes || !touch.Writes()) {
         return;
@@ -25,20 +22,23 @@ void CompareOnOnePipe(const Log& log, const Touch& touch, Tick known, RaceReport
         if (entry.effect != Effect::Fill && entry.tick != touch.tick && Conflict(entry.effect, touch.effect)) {
             reports.Add(Hazard::OverlappingCopies, entry, touch);
         }
+        return entry.tick != touch.tick;
     });
 }
 
-void CompareWithScalarCode(const Log& log, const Touch& touch, const Clock& clock, RaceReports& reports)
+void CompareWithScalarCode(Log& log, const Touch& touch, const Clock& clock, RaceReports& reports)
 {
+    if (log.compilerSynchronised && CompilerOrders(touch.pipe)) {
+        return;
+    }
     const Tick issued = clock.local[IndexOf(Pipe::S)];
     log.ForEachOverlap(touch.range, log.writes ? clock.local[kLandedStores] : issued, [&](const Touch& entry) {
-        if (!entry.compilerSynchronised || !CompilerOrders(touch.pipe)) {
-            reports.Add(entry.tick > issued ? Hazard::Unordered : Hazard::ScalarStore, entry, touch);
-        }
+        reports.Add(entry.tick > issued ? Hazard::Unordered : Hazard::ScalarStore, entry, touch);
+        return entry.tick > issued || log.Newest() <= issued;
     });
 }
 
-void Compare(const Log& log, const Touch& touch, Order& order, RaceReports& reports)
+void Compare(Log& log, const Touch& touch, Order& order, RaceReports& reports)
 {
     const Clock& clock = order.ClockOf(touch.pipe);
     const bool sameCore = log.core == touch.core;
@@ -52,6 +52,7 @@ void Compare(const Log& log, const Touch& touch, Order& order, RaceReports& repo
             if (Conflict(entry.effect, touch.effect)) {
                 reports.Add(Hazard::Unordered, entry, touch);
             }
+            return true;
         });
     }
 }
@@ -62,10 +63,13 @@ void History::Add(const Touch& touch, Order& order, RaceReports& reports)
 {
     const auto matters = [&](const Log& log) { return log.writes || touch.Writes(); };
     if (touch.compilerSynchronised) {
-        for (const Log& log : logs_) {
+        for (Log& log : logs_) {
             if (matters(log) && log.core == touch.core && CompilerOrders(log.pipe)) {
                 log.ForEachOverlap(touch.range, order.ClockOf(Pipe::S).local[IndexOf(log.pipe)],
-                                   [&](const Touch& entry) { order.AwaitedByScalar(entry.pipe, entry.tick); });
+                                   [&](const Touch& entry) {
+                                       order.AwaitedByScalar(entry.pipe, entry.tick);
+                                       return false;
+                                   });
             }
         }
     }
@@ -80,15 +84,9 @@ void History::Add(const Touch& touch, Order& order, RaceReports& reports)
         own = &logs_.emplace_back(touch);
     }
     own->Add(touch);
-    if (!own->IsDue()) {
-        return;
-    }
-    if (touch.range.start.space == Space::GM) {
+    // A buffer on chip is used over and over, so there it is enough that repeats take no room.
+    if (touch.range.start.space == Space::GM && own->IsDue()) {
         own->Compact(order.CutsOf(touch.pipe, own->SettledTick()));
-    } else {
-        // A buffer is used over and over, so dropping repeats is enough.
-        own->Compact({});
-        own->Limit(kMostRangesOnChip);
     }
 }
 

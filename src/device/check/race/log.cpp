@@ -2,7 +2,10 @@
 #include "device/check/race/log.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <span>
+#include <utility>
 
 namespace fractile::check {
 namespace {
@@ -11,10 +14,6 @@ using units::Loop;
 using units::Range;
 
 constexpr size_t kRecentEntries = 4;
-constexpr size_t kUnsettledEntries = 32;
-
-// Accesses that no finding would tell apart, but for their bytes and their time.
-auto OriginOf(const Touch& touch) { return std::tuple(touch.site, touch.effect, touch.remote.get()); }
 
 // Two ranges of one shape whose runs touch or overlap: tiles side by side.
 bool Widen(Range& range, const Range& next)
@@ -57,8 +56,7 @@ std::span<Touch> MergeNeighbours(std::span<Touch> entries, Absorb absorb)
 {
     size_t kept = 0;
     for (Touch& entry : entries) {
-        if (kept != 0 && OriginOf(entries[kept - 1]) == OriginOf(entry) &&
-            absorb(entries[kept - 1].range, entry.range)) {
+        if (kept != 0 && SameSource(entries[kept - 1], entry) && absorb(entries[kept - 1].range, entry.range)) {
             entries[kept - 1].tick = std::max(entries[kept - 1].tick, entry.tick);
         } else if (&entries[kept++] != &entry) {
             entries[kept - 1] = std::move(entry);
@@ -70,7 +68,7 @@ std::span<Touch> MergeNeighbours(std::span<Touch> entries, Absorb absorb)
 void SortByShape(std::span<Touch> entries)
 {
     std::ranges::sort(entries, [](const Touch& first, const Touch& second) {
-        return OriginOf(first) != OriginOf(second) ? OriginOf(first) < OriginOf(second)
+        return SourceOf(first) != SourceOf(second) ? SourceOf(first) < SourceOf(second)
                                                    : KeyOf(first.range) < KeyOf(second.range);
     });
 }
@@ -85,7 +83,7 @@ std::span<Touch> MergeAll(std::span<Touch> entries)
         SortByShape(entries);
         entries = MergeNeighbours(entries, Widen);
         std::ranges::sort(entries, {}, [](const Touch& touch) {
-            return std::tuple(OriginOf(touch), StackKeyOf(touch.range), touch.range.start.offset);
+            return std::tuple(SourceOf(touch), StackKeyOf(touch.range), touch.range.start.offset);
         });
         entries = MergeNeighbours(entries, Lengthen);
     }
@@ -94,35 +92,66 @@ std::span<Touch> MergeAll(std::span<Touch> entries)
 
 } // namespace
 
-void Log::Add(const Touch& touch)
+void Log::Append(const Touch& touch, uint32_t& slot)
 {
     begin_ = std::min(begin_, touch.range.start.offset);
     end_ = std::max(end_, touch.range.start.offset + touch.range.span);
-    for (auto entry = entries_.end(); entry != entries_.end() - std::min(entries_.size(), kRecentEntries);) {
-        if (OriginOf(*--entry) != OriginOf(touch)) {
-            continue;
+    if (pipe == Pipe::S) {
+        // Scalar code walks through elements with no instruction in between, and so at one tick. An entry that may
+        // still grow gets no slot.
+        for (Touch& entry : std::span(entries_).last(std::min(entries_.size() - indexed_, kRecentEntries))) {
+            if (entry.tick == touch.tick && SameSource(entry, touch) && Widen(entry.range, touch.range)) {
+                return;
+            }
         }
-        // Scalar code walks through elements with no operation in between, and so at one tick.
-        if (entry->tick == touch.tick && Widen(entry->range, touch.range)) {
-            return;
-        }
-        if (entry->range.start.offset == touch.range.start.offset && KeyOf(entry->range) == KeyOf(touch.range)) {
-            entries_.erase(entry);
-            break;
-        }
+    } else {
+        slot = entries_.size();
     }
     entries_.push_back(touch);
+    if (2 * entries_.size() > slots_.size()) {
+        Rehash();
+    }
 }
 
-Tick Log::SettledTick() const
+void Log::Rehash()
 {
-    // Those of the newest tick share every clock, so a long scalar walk is settled at once.
-    const size_t count = entries_.size();
-    return count <= kUnsettledEntries ? 0 : entries_[count - 1 - kUnsettledEntries].tick;
+    slots_.assign(std::bit_ceil(3 * entries_.size() + 1), kNoEntry);
+    slotMask_ = slots_.size() - 1;
+    size_t kept = 0;
+    for (Touch& entry : entries_) {
+        if (uint32_t& slot = SlotOf(entry); slot != kNoEntry) {
+            entries_[slot].tick = std::max(entries_[slot].tick, entry.tick);
+        } else if (slot = kept++; &entries_[slot] != &entry) {
+            entries_[slot] = std::move(entry);
+        }
+    }
+    indexes_.clear();
+    indexed_ = 0;
+    if (kept != entries_.size()) {
+        entries_.resize(kept);
+        Rehash(); // to the size that is needed, which says when to look for repeats again
+    }
+}
+
+void Log::ExtendIndexes()
+{
+    for (; !indexes_.empty() && indexes_.back().Size() <= 2 * (entries_.size() - indexed_); indexes_.pop_back()) {
+        indexed_ -= indexes_.back().Size();
+    }
+    std::vector<uint32_t> members(entries_.size() - indexed_);
+    std::iota(members.begin(), members.end(), std::exchange(indexed_, entries_.size()));
+    indexes_.emplace_back(entries_, members);
 }
 
 void Log::Compact(const std::vector<Tick>& cuts)
 {
+    const auto time = [](const Touch& touch) { return std::tuple(touch.tick, touch.range.start.offset); };
+    const auto sortByTime = [&](std::vector<Touch>& touches) {
+        if (!std::ranges::is_sorted(touches, {}, time)) {
+            std::ranges::sort(touches, {}, time);
+        }
+    };
+    sortByTime(entries_);
     std::vector<Touch> kept;
     auto first = entries_.begin();
     for (const Tick cut : cuts) {
@@ -131,21 +160,10 @@ void Log::Compact(const std::vector<Tick>& cuts)
         first = last;
     }
     std::move(first, entries_.end(), std::back_inserter(kept));
-
-    SortByShape(kept);
-    const auto same = [](const Range& range, const Range& next) { return KeyOf(range) == KeyOf(next); };
-    kept.resize(MergeNeighbours(kept, same).size());
-    std::ranges::sort(kept, {}, [](const Touch& touch) { return std::tuple(touch.tick, touch.range.start.offset); });
+    sortByTime(kept);
     entries_.assign(std::make_move_iterator(kept.begin()), std::make_move_iterator(kept.end()));
+    Rehash();
     dueAt_ = std::max(kFirstCompaction, 2 * entries_.size());
-}
-
-void Log::Limit(size_t count)
-{
-    if (entries_.size() > count) {
-        entries_.erase(entries_.begin(), entries_.end() - count);
-        dueAt_ = 2 * count;
-    }
 }
 
 } // namespace fractile::check

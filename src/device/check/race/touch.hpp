@@ -31,6 +31,16 @@ struct Touch {
     bool Writes() const { return effect != Effect::Read; }
 };
 
+// No finding would tell such accesses apart, but for their bytes and their time.
+inline auto SourceOf(const Touch& touch) { return std::tuple(touch.site, touch.effect, touch.remote.get()); }
+inline bool SameSource(const Touch& first, const Touch& second) { return SourceOf(first) == SourceOf(second); }
+
+inline bool SameBytes(const units::Range& first, const units::Range& second)
+{
+    return first.start.offset == second.start.offset && first.bytes == second.bytes && first.span == second.span &&
+           (first.span == first.bytes || first.loops == second.loops);
+}
+
 // Orders ranges of one shape by their start.
 inline auto KeyOf(const units::Range& range)
 {

@@ -1,0 +1,121 @@
+// The checker forgets nothing: a race is found however much stands between its two halves.
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "device/check/race/touch_index.hpp"
+#include "support/instructions.hpp"
+
+using namespace AscendC;
+using namespace fractile;
+using namespace fractile::test;
+
+namespace {
+
+constexpr uint64_t kCopies = 3000;
+
+// Each of the first kCopies multiples of 64 once, 0 first, in an order that leaves no neighbours to merge.
+uint64_t Scattered(uint64_t copy) { return copy * 1031 % kCopies * 64; }
+
+} // namespace
+
+TEST_CASE("a race is found behind thousands of small copies, and none in the gaps between them")
+{
+    const Gm<uint8_t> memory(kCopies * 64);
+    for (const uint64_t offset : {Scattered(0), Scattered(kCopies / 2), Scattered(0) + 32}) {
+        const Outcome onChip = Run(KernelKind::Vector, 1, [&] {
+            for (uint64_t copy = 0; copy < kCopies; ++copy) {
+                Move(InUb(Scattered(copy)), InGm(memory.Data()), 32);
+            }
+            AddFloats(kCopies * 64, offset, offset, 8);
+        });
+        CHECK(onChip.Has(FindingKind::Race) == (offset % 64 == 0));
+        const Outcome inGm = Run(KernelKind::Vector, 1, [&] {
+            Clear(InUb(0), 32);
+            Order<HardEvent::V_MTE3>();
+            for (uint64_t copy = 0; copy < kCopies; ++copy) {
+                Move(InGm(&memory[Scattered(copy)]), InUb(0), 32);
+            }
+            Move(InUb(64), InGm(&memory[offset]), 32);
+        });
+        CHECK(inGm.Has(FindingKind::Race) == (offset % 64 == 0));
+    }
+}
+
+TEST_CASE("a race between two blocks is reported behind hundreds of others in the same place")
+{
+    const Gm<uint8_t> memory(64);
+    const ScopedOptions options;
+    options->threads = 1;
+    const Outcome outcome = Run(KernelKind::Vector, 300, [&] {
+        const isa::Fill fill{InGm(memory.Data()), 32};
+        if (GetBlockIdx() == 298) {
+            Issue("First", fill);
+        } else if (GetBlockIdx() == 299) {
+            Issue("Second", fill);
+        } else {
+            Issue("Other", fill);
+        }
+    });
+    CHECK(outcome.Has(FindingKind::Race, "Second, on MTE3 of vector core 299, writes GM bytes 0..31 of a 64-byte "
+                                         "allocation while First"));
+}
+
+TEST_CASE("a store through a reference counts, however long it was held and wherever in the element it lands")
+{
+    const Gm<int32_t> in(1000);
+    const Gm<int32_t> out(8);
+    const ScopedOptions options;
+    options->threads = 1;
+    for (const bool stores : {false, true}) {
+        CHECK(Run(KernelKind::Vector, 2, [&] {
+                  int32_t& sum = Element(InGm(out.Data()));
+                  int32_t total = 1;
+                  for (size_t index = 0; index < in.Size(); ++index) {
+                      total += Element(InGm(&in[index]));
+                  }
+                  sum += stores ? total : 0;
+              }).Has(FindingKind::Race) == stores);
+        CHECK(Run(KernelKind::Vector, 2, [&] {
+                  Element<std::array<int32_t, 8>>(InGm(out.Data()))[7] += stores ? 1 : 0;
+              }).Has(FindingKind::Race) == stores);
+    }
+}
+
+TEST_CASE("the index finds exactly the accesses that share a byte")
+{
+    std::mt19937 random(5);
+    const auto anyRange = [&] {
+        const int64_t pitch = std::array{0, 64, 64, 96, 128}[random() % 5];
+        return units::Range::Of({Space::GM, random() % 4000}, 1 + random() % 20,
+                                {units::Loop{1 + random() % 9, pitch}, units::Loop{1 + random() % 2, 10 * pitch}});
+    };
+    const auto bytesOf = [](const units::Range& range) {
+        std::vector<bool> bytes(8000);
+        range.ForEachRun([&](uint64_t offset) { std::fill_n(bytes.begin() + offset, range.bytes, true); });
+        return bytes;
+    };
+    std::vector<check::Touch> touches;
+    std::vector<uint32_t> members;
+    for (uint32_t position = 0; position < 300; ++position) {
+        touches.push_back({anyRange()});
+        members.push_back(position);
+    }
+    const check::TouchIndex index(touches, members);
+    for (int query = 0; query < 200; ++query) {
+        const units::Range range = anyRange();
+        const std::vector<bool> wanted = bytesOf(range);
+        std::set<uint32_t> expected;
+        for (const uint32_t position : members) {
+            touches[position].range.ForEachRun([&](uint64_t offset) {
+                const auto run = wanted.begin() + static_cast<ptrdiff_t>(offset);
+                if (std::count(run, run + static_cast<ptrdiff_t>(touches[position].range.bytes), true) != 0) {
+                    expected.insert(position);
+                }
+            });
+        }
+        std::set<uint32_t> found;
+        index.ForEachOverlap(touches, range, [&](uint32_t position) { return !found.insert(position).second; });
+        CHECK(found == expected);
+    }
+}
