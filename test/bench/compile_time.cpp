@@ -41,7 +41,7 @@ const Benchmark kCompile("compile", "in units of the time to compile <iostream>,
     const driver::ScratchFolder scratch;
     const Path& includes = driver::ThisInstallation().includes;
     const Path examples = includes.parent_path() / "examples";
-    const Path fractile = driver::ThisInstallation().library.parent_path() / "cli/fractile";
+    const Path fractile = driver::ThisInstallation().library.parent_path() / "tools/cli/fractile";
     const auto command = [&](const driver::Words& words) -> Task {
         const driver::Invocation invocation = {
             words, {{"CXX", "g++"}, {"FRACTILE_CACHE_DIR", scratch.Get() / "cache"}, {"CCACHE_DISABLE", "1"}}, true};

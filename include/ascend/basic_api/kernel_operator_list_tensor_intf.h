@@ -1,5 +1,3 @@
 #pragma once
 
-#include <fractile/dialect.hpp>
-
-#include <fractile/basic_api.hpp>
+#include <kernel_operator.h>

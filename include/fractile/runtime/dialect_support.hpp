@@ -18,12 +18,12 @@ inline constexpr int32_t AIV = 2;
 } // namespace AscendC
 
 enum KernelMetaType : uint8_t {
-    KERNEL_TYPE_AIC_ONLY = static_cast<uint8_t>(fractile::KernelKind::Cube),
-    KERNEL_TYPE_AIV_ONLY = static_cast<uint8_t>(fractile::KernelKind::Vector),
-    KERNEL_TYPE_MIX_AIC_1_0 = static_cast<uint8_t>(fractile::KernelKind::MixCubeOnly),
-    KERNEL_TYPE_MIX_AIV_1_0 = static_cast<uint8_t>(fractile::KernelKind::MixVectorOnly),
-    KERNEL_TYPE_MIX_AIC_1_1 = static_cast<uint8_t>(fractile::KernelKind::MixOneVector),
-    KERNEL_TYPE_MIX_AIC_1_2 = static_cast<uint8_t>(fractile::KernelKind::MixTwoVectors),
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
 };
 
 namespace fractile::detail {
@@ -38,7 +38,12 @@ struct CurrentCoreType {
     }
 };
 
-constexpr KernelKind KindOfTask(KernelMetaType type) { return static_cast<KernelKind>(type); }
+constexpr KernelKind KindOfTask(KernelMetaType type)
+{
+    constexpr KernelKind kinds[] = {KernelKind::Vector,      KernelKind::Cube,         KernelKind::MixVectorOnly,
+                                    KernelKind::MixCubeOnly, KernelKind::MixOneVector, KernelKind::MixTwoVectors};
+    return kinds[type];
+}
 
 template <int Cubes, int Vectors>
 constexpr KernelKind KindOfMix()

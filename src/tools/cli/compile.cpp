@@ -11,7 +11,7 @@ void AddCompile(CLI::App& root, const Words& passedOn)
     command.add_option("FILE")->description(
         "Sources, objects and libraries; any option not listed goes to the compiler");
     command.add_option("--npu-arch")->type_name("dav-N")->description("The architecture (default: dav-3510)");
-    command.add_option("--cxx")->type_name("COMPILER")->description("The C++ compiler (default: $CXX, or else c++)");
+    command.add_option("--cxx")->type_name("COMPILER")->description("The C++ compiler (default: $CXX, clang++ or c++)");
     command.add_flag("--editor-flags")->description("Print a compile_flags.txt for clangd");
     command.add_flag("-E")->description("Print the source as rewritten into plain C++");
     command.footer(Examples({"c++ -O2 matmul.asc -o matmul", "c++ --npu-arch=dav-2201 -c kernel.asc",

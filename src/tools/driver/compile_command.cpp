@@ -2,6 +2,7 @@
 #include "tools/driver/compile_command.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include <fmt/format.h>
 
@@ -37,6 +38,17 @@ Words ExpandResponseFiles(const Words& arguments)
         Append(words, word.starts_with('@') ? SplitWords(ReadFile(word.substr(1))) : Words{word});
     }
     return words;
+}
+
+// A source may be preprocessed more than once, so a pipe is saved first.
+std::string Rereadable(const std::string& source, const Path& folder)
+{
+    if (source != "-" && !std::filesystem::is_fifo(source)) {
+        return source;
+    }
+    const Path saved = folder / Path(source).filename();
+    std::ofstream(saved) << std::ifstream(source == "-" ? "/dev/stdin" : source).rdbuf();
+    return saved;
 }
 
 struct CommandLine {
@@ -88,6 +100,8 @@ void CommandLine::AddFlag(const Words& flag)
         architecture = ParseArchitecture(name, value);
     } else if (name == "--cxx") {
         compiler = value;
+    } else if (name == "-dc" || name == "--shared") { // the vendor's spellings
+        AddFlag({name == "-dc" ? "-c" : "-shared"});
     } else if (name == "-x") {
         if (!IsOneOf(value, {"c++", "asc", "cce", "none"})) {
             throw std::invalid_argument("-x got '" + value + "'; it takes c++, asc, cce or none");
@@ -167,7 +181,7 @@ void RunCompileCommand(const Words& arguments)
     }
     std::string printed;
     for (const size_t place : line.sources) {
-        const std::string source = line.compile[place];
+        const std::string source = Rereadable(line.compile[place], scratch.Get());
         if (std::error_code absent; std::filesystem::equivalent(source, line.output, absent)) {
             throw std::invalid_argument("-o names the source file '" + source + "'; choose another output");
         }

@@ -20,9 +20,15 @@ struct Refused : std::exception {};
 
 Words MacrosOf(uint32_t architecture, CoreKind kind)
 {
-    const std::string core = kind == CoreKind::Cube ? "CUBE" : "VEC";
-    const std::string chip = architecture == 2201 ? "C220" : "C310";
-    return {"-D__DAV_" + core + "__", "-D__DAV_" + chip + "_" + core + "__"};
+    constexpr std::pair<uint32_t, const char*> kChipNames[] = {{2201, "C220"}, {3510, "C310"}};
+    const char* core = kind == CoreKind::Cube ? "CUBE" : "VEC";
+    Words macros = {fmt::format("-D__DAV_{}__", core)};
+    for (const auto& [version, chip] : kChipNames) {
+        if (version == architecture) {
+            Append(macros, {fmt::format("-D__DAV_{}__", chip), fmt::format("-D__DAV_{}_{}__", chip, core)});
+        }
+    }
+    return macros;
 }
 
 bool MentionsKindMacro(std::string_view text) { return text.find("__DAV_") != std::string_view::npos; }

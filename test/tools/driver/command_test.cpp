@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(Workspace, "files for different kinds of core share inline fun
     Write("outside.asc", "#include \"k.h\"\n__aicore__ void Outside() { Say(); }\n");
     Write("main.asc", "#include \"k.h\"\n__global__ void Cube();\n__global__ __vector__ void Vector() { Say(); }\n"
                       "int main() { Cube<<<1>>>(); Vector<<<1>>>(); Mixed<1><<<1>>>(); }\n");
-    Output({"c++", "-c", "-MMD", "-fPIC", "cube.asc", "mixed.asc", "outside.asc"});
+    Output({"c++", "-dc", "-MMD", "-fPIC", "cube.asc", "mixed.asc", "outside.asc"});
     CHECK(Contains(driver::ReadFile("mixed.d"), "vector.h"));
     Output({"c++", "main.asc", "cube.o", "mixed.o", "outside.o", "-o", "program"});
     variables["FRACTILE_THREADS"] = "1";

@@ -84,13 +84,15 @@ TEST_CASE("a launch takes in the whole kernel expression and no more")
         {"(void)", "this->s.template k<T>"},
         {"a < b ? x() :", "Pick<T>(1)[2]"},
         {"{}", "a->b().c"},
-        {"template <bool> void k(); x = y <", "k<a < b>"},
+        {"x = y <", "k<a < b, c::d<e>>"},
     };
     for (const auto& [before, kernel] : cases) {
-        const std::string source =
-            fmt::format("void f() {{ {} {}<<<g<a<b<c>>>(n) >> 1, 0>>>(x, y); }}", before, kernel);
+        const std::string source = fmt::format(
+            "template <bool = a < b> __global__ void k(); void f() {{ {} {}<<<g<a<b<c>>>(n) >> 1, 0>>>(x, y); }}",
+            before, kernel);
         const std::string expected =
-            fmt::format("void f() {{ {} ::fractile::detail::Chevrons(g<a<b<c>>>(n) >> 1, 0).Submit(({}(x, y), 0)); }}",
+            fmt::format("template <bool = a < b> void k(); void f() {{ {} ::fractile::detail::Chevrons(g<a<b<c>>>(n) "
+                        ">> 1, 0).Submit(({}(x, y), 0)); }}",
                         before, kernel);
         CHECK(Squeezed(RewriteText(source)) == Squeezed(expected));
     }
@@ -238,6 +240,8 @@ TEST_CASE("a misuse of the dialect is an error at its line")
         {"void f() {\n__ca__ half x[2] = {}; }", "the __ca__ array 'x' has an initialiser"},
         {"void f() {\n__ca__ half x[]; }", "the __ca__ array 'x' has no size"},
         {"__aicore__ void f(__gm__ T*); __aicore__ void f(__ubuf__ T*);\n__aicore__ void g(P p) { f(p); }",
+         "'f' is overloaded by address space"},
+        {"__aicore__ void f(__gm__ T*); __aicore__ void f(T*);\ntemplate <class P> __aicore__ void g(P p) { f(p); }",
          "'f' is overloaded by address space"},
         {"\n__aicore__ void f() { g<g_coreType>(); }", "this file's device code is entered from outside"},
         {"void f() {\nMakeMemPtr(" + std::string(9999, '(') + "x" + std::string(9999, ')') + "); }",

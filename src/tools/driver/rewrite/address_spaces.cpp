@@ -275,8 +275,12 @@ SpaceType AddressSpaces::OfPostfix(TokenRange range)
     while (at < range.end) {
         if (tokens_[at].IsOneOf({".", "->"})) {
             const QualifiedName member = ParseName(tokens_, at + (tokens_[at + 1] == "template" ? 2 : 1));
-            type = member.last == kNoToken ? SpaceType{}
-                                           : OfEntity(LookupMember(type.className, tokens_[member.last].text));
+            if (type.className == "GlobalTensor" && tokens_[member.last] == "GetPhyAddr") {
+                type = {FindAddressSpace("__gm__"), 1}; // our own headers carry no qualifiers
+            } else {
+                type = member.last == kNoToken ? SpaceType{}
+                                               : OfEntity(LookupMember(type.className, tokens_[member.last].text));
+            }
             at = member.end;
         } else if (tokens_[at].IsOneOf({"[", "(", "{", "++", "--"})) {
             type = Indirect(type, tokens_[at] == "[" ? -1 : 0);

@@ -75,8 +75,9 @@ private:
 
     void RewriteKernel(TokenIndex marker)
     {
-        const Declaration declaration = DeclarationAround(tokens_, marker);
-        if (declaration.declarators.empty() || !declaration.declarators.front().isFunction) {
+        const Declaration declaration = KernelDeclaredAt(tokens_, marker);
+        if (tokens_[declaration.declarators.front().name.last].text.empty() ||
+            !declaration.declarators.front().isFunction) {
             return;
         }
         const Declarator& function = declaration.declarators.front();

@@ -35,31 +35,27 @@ bool EndsOperand(const Tokens& tokens, TokenIndex index)
     return tokens[index].IsName() || tokens[index].IsOneOf({">", "]"});
 }
 
-// Whether some declaration of this name follows `template`.
-bool NamesTemplate(const Tokens& tokens, TokenIndex name)
+bool NamesKernel(const Tokens& tokens, TokenIndex name)
 {
-    for (TokenIndex at = 0; at < name && tokens[name].IsName(); ++at) {
-        if (tokens[at] == tokens[name].text && tokens[at + 1].IsOneOf({"(", "{", ":", ";", "=", "final"})) {
-            const TokenIndex start = StatementStart(tokens, at);
-            if (tokens[start] == "template" && tokens.ClosingAngle(start + 1) < at &&
-                !tokens.Has({tokens.ClosingAngle(start + 1), at}, {"="})) {
-                return true;
-            }
+    for (TokenIndex at = 0; at < name; ++at) {
+        if (tokens[at] == "__global__" &&
+            tokens[KernelDeclaredAt(tokens, at).declarators.front().name.last] == tokens[name].text) {
+            return true;
         }
     }
     return false;
 }
 
-// In `k<a < b>` the nearer `<` is a comparison, since no template is called a.
+// In `k<a < b>` the nearer `<` is a comparison, so a kernel's name further left decides.
 TokenIndex OpeningOfArguments(const Tokens& tokens, TokenIndex close)
 {
     const TokenIndex nearest = tokens.OpeningAngle(close);
-    int depth = 0;
-    for (TokenIndex at = close; at > tokens[close].parent && tokens[at] != ";"; at = tokens.Before(at)) {
-        depth += tokens[at] == ">" ? 1 : 0;
-        if (tokens[at] == "<" &&
-            (tokens[at - 1].text.ends_with("_cast") || tokens[at - 2] == "template" || NamesTemplate(tokens, at - 1)) &&
-            --depth == 0) {
+    for (TokenIndex at = nearest; at > tokens[close].parent && !tokens[at].IsOneOf({";", "{"});
+         at = tokens.Before(at)) {
+        if (OpensLaunch(tokens, at)) {
+            break;
+        }
+        if (tokens[at] == "<" && NamesKernel(tokens, at - 1)) {
             return at;
         }
     }

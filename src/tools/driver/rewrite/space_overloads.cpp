@@ -107,6 +107,19 @@ public:
     }
 
 private:
+    // Whether the type is a template's parameter, which may hide any space.
+    bool IsDeduced(TokenRange argument) const
+    {
+        const SpaceType type = spaces_.OfExpression(argument);
+        for (TokenIndex at = 0; at < argument.begin && type.space == nullptr && type.indirections == 0; ++at) {
+            if (tokens_[at] == type.className && tokens_[at - 1].IsOneOf({"class", "typename"}) &&
+                tokens_[at - 2].IsOneOf({"<", ","}) && tokens_.IsUsers(at)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     // The spaces of the overload that has most of the arguments' and no other.
     Spaces Choose(TokenIndex call, TokenIndex open) const
     {
@@ -127,8 +140,16 @@ private:
                 bestScore = score;
             }
         }
+        bool isUnclear = false;
+        for (size_t at = 0; best != nullptr && at < arguments.size(); ++at) {
+            const auto takesSpace = [&](const Signature& one) {
+                return at < one.spaces.size() && one.spaces[at] != nullptr;
+            };
+            isUnclear |=
+                (*best)[at] == nullptr && std::ranges::any_of(declared_, takesSpace) && IsDeduced(arguments[at]);
+        }
         // A member or a qualified name may be another function, and then the compiler knows best.
-        if (best == nullptr && !tokens_[call - 1].IsOneOf({".", "->", "::"})) {
+        if (isUnclear || (best == nullptr && !tokens_[call - 1].IsOneOf({".", "->", "::"}))) {
             throw SourceError(tokens_, call,
                               "'" + std::string(tokens_[call].text) +
                                   "' is overloaded by address space, and these arguments show no space that it takes; "

@@ -146,7 +146,11 @@ TokenRange FunctionAround(const Tokens& tokens, TokenIndex index)
 
 bool IsDeviceHead(const Tokens& tokens, TokenRange head)
 {
-    return tokens.Has(head, {"__aicore__", "__host_aicore__", "__global__"});
+    TokenIndex at = head.begin;
+    while (at < head.end && !tokens[at].IsOneOf({"__aicore__", "__host_aicore__", "__global__"})) {
+        ++at;
+    }
+    return at < head.end;
 }
 
 QualifiedName ParseName(const Tokens& tokens, TokenIndex start)
@@ -256,6 +260,16 @@ Declaration DeclarationAround(const Tokens& tokens, TokenIndex index)
         at = declarator.end + 1;
     }
     return declaration;
+}
+
+Declaration KernelDeclaredAt(const Tokens& tokens, TokenIndex marker)
+{
+    TokenIndex start = marker;
+    for (const TokenIndex first = StatementStart(tokens, marker); start > first && tokens[start - 1] != ">";) {
+        start = tokens.Before(start);
+    }
+    const Specifiers specifiers = ParseSpecifiers(tokens, start);
+    return {specifiers, {ParseDeclarator(tokens, specifiers.range.end)}};
 }
 
 } // namespace fractile::driver

@@ -68,4 +68,8 @@ struct Declaration {
 // The declaration that a token is a direct part of. It has no declarators if the token stands in something else.
 Declaration DeclarationAround(const Tokens& tokens, TokenIndex index);
 
+// Of the function with this __global__. It has one declarator, and leaves out the template parameters, in which a
+// comparison may look like a bracket.
+Declaration KernelDeclaredAt(const Tokens& tokens, TokenIndex marker);
+
 } // namespace fractile::driver

@@ -274,7 +274,8 @@ TokenIndex Tokens::ClosingAngle(TokenIndex open) const
         if (token == ";" || IsClosing(token)) {
             break;
         }
-        depth += token == "<" ? 1 : token == ">" ? -1 : 0;
+        const bool opens = token == "<" && (at == open || (*this)[at - 1].kind == TokenKind::Word);
+        depth += opens ? 1 : token == ">" ? -1 : 0;
         if (depth == 0) {
             return at;
         }
