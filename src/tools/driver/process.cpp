@@ -6,6 +6,7 @@
 #include <system_error>
 #include <unistd.h>
 
+#include <boost/algorithm/string/split.hpp>
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/env.hpp>
@@ -28,7 +29,13 @@ std::string ProgramOf(const Invocation& invocation)
 
 std::optional<Path> FindProgram(const std::string& name)
 {
-    const Path path = name.find('/') == std::string::npos ? boost::process::search_path(name).string() : name;
+    // Boost's own reading of PATH throws if the user's locale is not installed.
+    Words folders;
+    boost::split(folders, Variable("PATH").empty() ? "/bin:/usr/bin" : Variable("PATH"),
+                 [](char c) { return c == ':'; });
+    const Path path = name.find('/') == std::string::npos
+                          ? boost::process::search_path(name, {folders.begin(), folders.end()}).string()
+                          : name;
     const bool isProgram = access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
     return isProgram ? std::optional(path) : std::nullopt;
 }

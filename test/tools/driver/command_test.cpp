@@ -43,6 +43,7 @@ TEST_CASE_FIXTURE(Workspace, "odd paths, CRLF and a BOM work; options, arguments
 {
     const std::string folder = "a \"b\" 'c' $(d),é\\";
     const std::string source = folder + "/核 k.asc";
+    variables["LC_ALL"] = "xx_XX.not-installed";
     Write(folder + "/sub/k.h", "\xEF\xBB\xBF#define START(k) \\\r\n  k<<<1, 0, nullptr>>>()\r\n"
                                "__global__ __cube__ void Kernel()\r\n{\r\n  std::printf(\"%d \", __LINE__);\r\n}\r\n");
     Write(source,
