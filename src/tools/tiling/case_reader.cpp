@@ -83,8 +83,14 @@ private:
         const char last = parsed.empty() ? ' ' : parsed.back();
         const size_t before = parsed.substr(0, parsed.size() - 1).find_last_not_of(kSpaces);
         std::string_view text = error.what();
-        if (text.find("invalid literal") != text.npos && (last == '/' || last == '#')) {
-            return "a comment starts here, and JSON has none; remove it";
+        if (text.find("invalid literal") != text.npos && last >= ' ' && last <= '~') {
+            const size_t start = parsed.find_last_of(" \t\r\n:,[{}", parsed.size() - 2) + 1;
+            const std::string_view word = text_.substr(start, text_.find_first_of(" \t\r\n:,]}", start) - start);
+            return last == '/' || last == '#' ? "a comment starts here, and JSON has none; remove it"
+                   : last == '`'
+                       ? "this is a Markdown fence; remove it"
+                       : fmt::format("{} is no value; JSON has numbers, true, false, and text in double quotes",
+                                     Excerpt(word));
         }
         if ((last == '}' || last == ']') && before != parsed.npos && parsed[before] == ',') {
             return fmt::format("there is a trailing comma before '{}'; remove it", last);
@@ -93,8 +99,7 @@ private:
         // file.
         text.remove_prefix(text.find(" - ") != text.npos ? text.find(" - ") + 3 : text.find("] ") + 2);
         return fmt::format("{}{}", text.substr(0, std::min<size_t>(text.find("; last read"), 200)),
-                           last == '\'' ? "; put text in double quotes"
-                           : last == '\0' || static_cast<uint8_t>(last) > '~'
+                           last == '\0' || static_cast<uint8_t>(last) > '~'
                                ? "; use plain quotes and spaces, and save the file as UTF-8, not UTF-16 or a code page"
                                : "");
     }

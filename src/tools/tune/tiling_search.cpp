@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <fractile/runtime/device.hpp>
 #include <fractile/tiling/rules.hpp>
 #include <fractile/tiling/tile_size.hpp>
 
@@ -153,6 +154,8 @@ timing::Recording RecordTiling(const TilingCase& product)
             fmt::format("the tiling has {:.3g} Mmads, and the model takes at most {:.3g}; time a part of the product",
                         mmads, timing::kMostMmads));
     }
+    Device device(product.architecture); // gives the tensors' addresses back when it ends
+    const Device::Scope scope(device);
     return timing::Record([&] { LaunchMatmul(product); });
 }
 
@@ -162,7 +165,7 @@ TilingSearch SearchTilings(const PlanRequest& request)
     std::vector<Candidate> candidates = CandidatesFor(request);
     std::ranges::stable_sort(candidates, {}, &Candidate::cost);
     TilingSearch search = {recipe, recipe.microseconds, candidates.size() + 1, 1};
-    double mmadsLeft = timing::kMostMmads; // for the whole shortlist, so that a large product has a shorter one
+    double mmadsLeft = timing::kMostMmads / 2; // for the whole shortlist, so that a large product has a shorter one
     candidates.resize(std::min(candidates.size(), kShortlist));
     for (const Candidate& candidate : candidates) {
         if (MmadsOf(candidate.product) > mmadsLeft) {

@@ -4,6 +4,7 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -153,9 +154,9 @@ class LargeProducts(CommandTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         return result
 
-    def test_five_million_mmads_have_an_estimate(self):
-        shape = ["--m=2800", "--n=2800", "--k=2800"]
-        cube_alone = 175**3 / 32 / 1650
+    def test_a_million_mmads_take_little_memory(self):
+        shape = ["--m=1760", "--n=1760", "--k=1760"]
+        cube_alone = 110**3 / 32 / 1650
         plan = self.succeed("tiling", "plan", *shape, "--A=fp16", "--B=fp16", "--C=fp32", "--base-m=16", "--base-n=16",
                             "--base-k=16")
         estimate = self.succeed("tiling", "estimate", "-", "--json", text=plan.stdout)
@@ -163,6 +164,7 @@ class LargeProducts(CommandTest):
         tuned = self.succeed("tune", "--kernels=00_basic", *shape, "--l1_m=16", "--l1_n=16", "--l1_k=16", "--l0_k=16",
                              "--verify=0")
         self.assertGreater(float(tuned.stdout.splitlines()[-1].split(",")[1]), cube_alone)
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 700 << 10)
 
     def test_a_search_ends_with_a_valid_tiling(self):
         plan = self.succeed("tiling", "plan", "--m=16384", "--n=16384", "--k=16384", "--A=fp16", "--B=fp16",
