@@ -102,7 +102,7 @@ struct LeastSquares {
         sums -= weight * residual * gradient;
     }
 
-    Constants Solve() const { return matrix.ldlt().solve(sums.matrix()); }
+    Constants Solve() const { return matrix.ldlt().solve(sums.matrix()).eval(); }
 
     Eigen::Matrix<double, kCount, kCount> matrix = decltype(matrix)::Zero();
     Constants sums = Constants::Zero();
