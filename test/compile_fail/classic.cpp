@@ -99,6 +99,9 @@ void Vector()
     // error: Transform: the arguments must be tensors in UB
     Te::Transform<Te::Inst::Abs>(Row<float>(), Row<float, Te::Location::L1>());
 
+    // error: Transform: Inst::Select has no mask
+    Te::Transform<Te::Inst::Select>(Row<float>(), Row<float>(), Row<float>());
+
     // error: Transform: the tensors must have one element type
     Te::Transform<Te::Inst::Abs>(Row<half>(), Row<float>());
 }

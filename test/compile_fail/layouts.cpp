@@ -21,6 +21,8 @@ void Integers()
 
 void Tuples(const Shape<int, int>& pair)
 {
+    // error: tuple: the vendor's library assigns only the first entry
+    MakeShape(1L, 2L) = pair;
     // error: MakeShape: a static extent must be at least 1
     MakeShape(_0{});
     // error: MakeShape: the arguments must be one or more integers
@@ -100,6 +102,10 @@ void Queries()
     GetTotalRowShape(image);
     // error: GetTotalRowShape, GetTotalColumnShape: layout must be a matrix
     GetTotalColumnShape(image);
+    // error: GetTotalRowShape, GetTotalColumnShape: layout must be a matrix
+    GetTotalRowShape(MakeFrameLayout<NDLayoutPtn>(2, 4, 8));
+    // error: C0_ELEMENT: the vendor's library takes a const 4-bit type for an 8-bit one
+    (void)C0_ELEMENT<const fp4x2_e2m1_t>;
     // error: RemoveBatchDim: layout must be a batch of matrices
     RemoveBatchDim(nd);
     // error: CheckLayoutPattern: each tensor must have a matrix pattern

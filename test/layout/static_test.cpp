@@ -90,7 +90,7 @@ static_assert(Is(Squeeze(MakeLayout(MakeShape(1, 8)), MakeCoord(_1{}, _)), "(8):
 // C0 and traits.
 static_assert(IsB4Type<fp4x2_e2m1_t> && IsB4Type<fp4x2_e1m2_t> && !IsB4Type<int4x2_t> && !IsB4Type<int8_t>);
 static_assert(C0_SIZE<> == 32 && C0_SIZE<Holding<int>> == 32 && C0_SIZE<fp4x2_e2m1_t> == 64);
-static_assert(C0_ELEMENT<const fp4x2_e2m1_t> == 64 && C0_ELEMENT<int8_t> == 32 && C0_ELEMENT<half> == 16);
+static_assert(C0_ELEMENT<fp4x2_e2m1_t> == 64 && C0_ELEMENT<int8_t> == 32 && C0_ELEMENT<half> == 16);
 static_assert(C0_ELEMENT<float> == 8 && C0_ELEMENT<uint64_t> == 4);
 static_assert(HasType<_16>(LayoutTraitDefault<>::C0_ELEMENT) && HasType<_2>(LayoutTraitScale::C0_ELEMENT));
 static_assert(HasType<_64>(LayoutTraitFP4::C0_ELEMENT));

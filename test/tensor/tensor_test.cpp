@@ -100,13 +100,21 @@ TEST_CASE("batches are sliced, and taken apart")
     CHECK(TextOf(image.Slice(MakeCoord(0, 1, 0, 3), MakeShape(1, 9, 2, 9)).Layout()) == "(1,2,2,2):(60,20,5,1)");
 }
 
-TEST_CASE("a slice at or past the end is empty")
+TEST_CASE("a slice at the end is empty, and outside a kernel one past the end is refused")
 {
-    for (const int row : {48, 49, 1000}) {
-        CHECK(Framed<NZLayoutPtn>(40, 40).Slice(MakeCoord(row, 0), MakeShape(16, 16)).Size() == 0);
-        CHECK(Framed<NDLayoutPtn>(48, 40).Slice(MakeCoord(row, 0), MakeShape(16, 16)).Size() == 0);
+    CHECK(Framed<NZLayoutPtn>(40, 40).Slice(MakeCoord(48, 0), MakeShape(16, 16)).Size() == 0);
+    CHECK(Framed<NDLayoutPtn>(48, 40).Slice(MakeCoord(48, 0), MakeShape(16, 16)).Size() == 0);
+    for (const int row : {49, 1000}) {
+        CHECK_THROWS_WITH_AS(Framed<NZLayoutPtn>(40, 40).Slice(MakeCoord(row, 0), MakeShape(16, 16)),
+                             doctest::Contains("along an extent of 48"), LayoutError);
+        CHECK_THROWS_AS(Framed<NDLayoutPtn>(48, 40).Slice(MakeCoord(row, 0), MakeShape(16, 16)), LayoutError);
+        CHECK(Framed<NDLayoutPtn>(48, 40).Slice(MakeCoord(row, 0), MakeShape(0, 16)).Size() == 0);
     }
-    CHECK(Framed<NDExtLayoutPtn>(48, 40).Slice(MakeCoord(0, 0), MakeShape(-16, 16)).Size() == 0);
+    CHECK_THROWS_WITH_AS(Framed<NDExtLayoutPtn>(48, 40).Slice(MakeCoord(0, 0), MakeShape(-16, 16)),
+                         doctest::Contains("asks for -16 elements"), LayoutError);
+    CHECK_THROWS_AS(MakeSingleBatchSubTensor(
+                        MakeTensor(Framed<NDLayoutPtn>(8, 4).Data(), MakeFrameLayout<NDLayoutPtn>(2, 4, 4)), 2),
+                    LayoutError);
 }
 
 TEST_CASE("a slice whose addresses would be wrong is refused")

@@ -55,7 +55,7 @@ constexpr bool AsksForElements(const Wanted& wanted)
     } else if constexpr (kIsTuple<Wanted>) {
         return boost::hana::unpack(wanted, [](const auto&... entries) { return (AsksForElements(entries) && ...); });
     } else {
-        return static_cast<size_t>(wanted) != 0 && !IsNegative(wanted);
+        return static_cast<size_t>(wanted) != 0; // the vendor's library takes a negative count for a huge one
     }
 }
 

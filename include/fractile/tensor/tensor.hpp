@@ -31,7 +31,7 @@ constexpr TensorType<Engine, Layout> ViewAt(const char* call, const Engine& engi
     if (kind == SliceFault::PastEnd) {
         ReportStrayView(start, true, false,
                         "Slice asks for %lld elements from %lld on, along an extent of %lld, which the vendor's "
-                        "library does not cut off; the origin must not lie past the end",
+                        "library does not cut off; the origin must not lie past the end, nor the count be negative",
                         wanted, origin, limit);
     } else {
         ReportStrayView(start, false, true,

@@ -3,6 +3,7 @@
 
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/numeric/integer.hpp>
+#include <fractile/ops/cube.hpp>
 
 #include "lower/classic/operands.hpp"
 #include "lower/classic/rules.hpp"
@@ -169,6 +170,9 @@ void LoadMatrix(const View& dst, const View& src, const AscendC::LoadData2DParam
     load.dstSteps = {kFractal, params.dstStride * kFractal};
     load.srcSteps = {kFractal, params.srcStride * kFractal};
     Issue(call, load);
+    if (kL0Inputs.Has(dst.Where())) {
+        ops::LoadedStepAt(dst.address) = static_cast<int32_t>(load.dstSteps.column);
+    }
 }
 
 void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,

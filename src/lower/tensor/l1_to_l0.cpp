@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fractile/ops/cube.hpp>
+
 #include "lower/tensor/transfers.hpp"
 
 namespace fractile::ops {

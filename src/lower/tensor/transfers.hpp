@@ -60,13 +60,6 @@ constexpr isa::Repeat BatchesOf(const Operand& dst, const Operand& src, int64_t 
     return Repeated(count, dst.BytesOf(dst.batches.stride), src.BytesOf(src.batches.stride));
 }
 
-// The outer step, in bytes, with which the Tensor API last laid out the operand that starts here in L0A or L0B.
-inline constexpr int64_t kFractalsInL0 = std::extent_v<decltype(CoreState::loadedSteps), 1>;
-inline int32_t& LoadedStepAt(const isa::Address& start)
-{
-    return CurrentCore().loadedSteps[start.space == Space::L0B ? 1 : 0][start.offset / kFractalBytes % kFractalsInL0];
-}
-
 void GmToFractals(const char* call, const Operand& dst, const Operand& src);
 void GmToScaleFractals(const char* call, const Operand& dst, const Operand& src);
 void GmToL1Strips(const char* call, const Operand& dst, const Operand& src);

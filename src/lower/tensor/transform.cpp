@@ -91,12 +91,14 @@ void TransformTensors(const isa::Vector& vector, const FlatTensor* tensors, size
                TextOf(tensors[0]), elements);
         return;
     }
-    for (size_t index = 0; index < count && elements != 0; ++index) {
+    for (size_t index = 0; index < count; ++index) {
         const FlatTensor& tensor = tensors[index];
         if (const StrayView* view = FindStrayView(
                 tensor.data, std::ranges::count(tensor.extents, tensor.extents + tensor.leaves, 0) != 0)) {
-            MarkWrong(WrittenBy(vector), view->why, view->site);
-        } else if (!PairsUp(tensors[0], tensor, elements)) {
+            isa::Vector reach = vector;
+            reach.count = std::max(elements, RunInAnyOrder(tensors[count - 1]));
+            MarkWrong(WrittenBy(elements != 0 ? vector : reach), view->why, view->site);
+        } else if (elements != 0 && !PairsUp(tensors[0], tensor, elements)) {
             Reject("Transform: tensor {} has the leaves {} and dst {}, but the device pairs the first {} consecutive "
                    "elements of each; give them one layout, or make one call for each row",
                    index + 1, TextOf(tensor), TextOf(tensors[0]), elements);

@@ -131,17 +131,14 @@ TEST_CASE("on 3510 DataCopy joins L1 and UB")
 TEST_CASE("a count of elements rounds down to 32 bytes, and counts nibbles of fp4")
 {
     const Gm<uint8_t> source(Dice(5).Noise(256));
-    RequireFinding(
-        3510, kVector, FindingKind::Parameter, "count is 40, which is 80 bytes, so only 64 move",
-        [&] {
-            Bytes expected = Plant(Space::UB, Bytes(256));
-            DataCopy(At<half>(VECIN), Bound<half>(source), 40);
-            DataCopy(At<fp4x2_e2m1_t>(VECIN)[256], Bound<fp4x2_e2m1_t>(source)[6], 64);
-            Move(expected, 0, source.Values(), 0, 64);
-            Move(expected, 128, source.Values(), 3, 32);
-            CHECK(Contents(Space::UB, 256) == expected);
-        },
-        Severity::Warning);
+    RunCleanOn(3510, kVector, [&] {
+        Bytes expected = Plant(Space::UB, Bytes(256));
+        DataCopy(At<half>(VECIN), Bound<half>(source), 40);
+        DataCopy(At<fp4x2_e2m1_t>(VECIN)[256], Bound<fp4x2_e2m1_t>(source)[6], 64);
+        Move(expected, 0, source.Values(), 0, 64);
+        Move(expected, 128, source.Values(), 3, 32);
+        CHECK(Contents(Space::UB, 256) == expected);
+    });
 }
 
 template <class Element>
@@ -212,7 +209,8 @@ void CheckPadded(Dice& dice, uint32_t architecture)
         const size_t line = compact ? length : Up(left + length + right, 16);
         for (size_t block = 0; block < blocks; ++block) {
             const size_t start = block * (line + size_t{16} * ubGap);
-            std::fill(&inUb[start], &inUb[Up(start + line, 16)], 1234);
+            std::fill(&inUb[start], &inUb[Up(start + line, 16)],
+                      left + right == 0 ? source[block * (length + gmGap)] : 1234);
             std::copy_n(&source[block * (length + gmGap)], length, &inUb[start + left]);
         }
         CHECK(Contents<int16_t>(Space::UB, 1024) == inUb);

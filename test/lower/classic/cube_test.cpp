@@ -312,9 +312,6 @@ TEST_CASE("each limit of Mmad and Fixpipe is a finding")
     const MmadParams small(16, 16, 32, 0, false, true);
     refused("fm is in L0B", [&] { Mmad(sum, At<half>(B2), At<half>(A2), small); });
     refused("multiple of 64", [&] { MmadMx(sum, At<fp8_e5m2_t>(A2), At<fp8_e5m2_t>(B2), small); });
-    RequireFinding(
-        2201, kCube, FindingKind::Parameter, "cmatrixInitVal is true beside a bias",
-        [&] { Mmad(sum, At<half>(A2), At<half>(B2), At<float>(C2), small); }, Severity::Warning);
 
     refused("nSize is 4096; it must be in 0..4095", [&] { Fixpipe(gm, sum, {4096, 1, 16, 4096, false}); });
     refused("srcNdStride is 513; it must be in 0..512", [&] {

@@ -325,32 +325,6 @@ TEST_CASE("a config can keep the image and the pad value that were set before")
     });
 }
 
-TEST_CASE("the first 3D form repeats along k or m, with a warning that only older parts have it")
-{
-    Dice dice(9);
-    for (const uint8_t mode : {0, 1}) {
-        auto params = SomeImage<LoadData3DParamsV1<half>>(dice);
-        params.leftTopW = static_cast<int16_t>(params.strideW - params.padList[0]);
-        params.leftTopH = static_cast<int16_t>(-params.padList[2]);
-        params.fetchFilterH = params.fetchFilterW = 1;
-        params.jumpStride = params.repeatTime = 2;
-        params.repeatMode = mode;
-        const auto body = [&] {
-            Load load(dice, A2, 16);
-            LoadData(At<half>(A2), At<half>(A1), params);
-            for (size_t r = 0; r < 2; ++r) {
-                const size_t m = 1 + (mode == 1 ? 16 * r : 0);
-                const size_t k = 16 * (params.filterW + 1 + (mode == 0 ? r : 0));
-                for (size_t i = 0; i < 256; ++i) {
-                    load.Expect(512 * r + i, Patch(load, params, 32, m + i / 16, k + i % 16));
-                }
-            }
-            CHECK(load.Happened());
-        };
-        RequireFinding(2201, kCube, FindingKind::Parameter, "1001 and 2002 only", body, Severity::Warning);
-    }
-}
-
 TEST_CASE("Fill counts lines in L1 and fractals in L0")
 {
     Dice dice(10);

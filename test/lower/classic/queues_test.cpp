@@ -286,6 +286,12 @@ TEST_CASE("each misuse of a queue or a TPipe is a finding")
     finds(
         FindingKind::Parameter, "this core has one already", [](TPipe&, Queue&) { const TPipe second; },
         Severity::Warning);
+    CHECK(RunOn(3510, KernelKind::Vector, [] {
+              const TPipe first;
+              TPipe second;
+              TBuf<TPosition::VECCALC> buffer;
+              second.InitBuffer(buffer, 32);
+          }).Has(FindingKind::Parameter, "the core's second TPipe"));
 }
 
 } // namespace

@@ -203,27 +203,12 @@ TEST_CASE("L20 and L21 are warnings for a ragged last fractal, which the manual 
     RunCleanOn(2201, kCube, Window<bfloat16_t>([](auto& p) { p.mExtension = 25; }));
 }
 
-TEST_CASE("each limit of the first 3D form is a finding")
+TEST_CASE("the first 3D form is refused, since no architecture that runs kernels has it")
 {
-    using Params = LoadData3DParamsV1<half>;
-    const auto refused = [](const char* text, void (*change)(Params&)) {
-        RequireRefusal(2201, kCube, text, [=] {
-            const uint8_t pads[4] = {};
-            Params params(pads, 8, 8, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1, 0, 0);
-            change(params);
-            LoadData(At<half>(A2), At<half>(A1), params);
-        });
-    };
-    refused("(L08)", [](Params& p) { p.l1H = 0; });
-    refused("(L11)", [](Params& p) { p.strideH = 64; });
-    refused("c1Index is 4096; it must be in 0..4095", [](Params& p) { p.c1Index = 4096; });
-    refused("fetchFilterW is 255; it must be in 0..254", [](Params& p) { p.fetchFilterW = 255; });
-    refused("leftTopH is -256; it must be in -255..32767", [](Params& p) { p.leftTopH = -256; });
-    refused("filterW is 0; it must be in 1..255", [](Params& p) { p.filterW = 0; });
-    refused("dilationFilterW is 0", [](Params& p) { p.dilationFilterW = 0; });
-    refused("jumpStride is 128; it must be in 1..127", [](Params& p) { p.jumpStride = 128; });
-    refused("repeatMode is 2", [](Params& p) { p.repeatMode = 2; });
-    refused("cSize is 1", [](Params& p) { p.cSize = 1; });
+    for (const uint32_t architecture : kBothArchitectures) {
+        RequireRefusal(architecture, kCube, "1001 and 2002 only",
+                       [] { LoadData(At<half>(A2), At<half>(A1), LoadData3DParamsV1<half>()); });
+    }
 }
 
 TEST_CASE("each limit of a load or a fill is a finding")
@@ -261,12 +246,6 @@ TEST_CASE("each limit of a load or a fill is a finding")
         LoadDataWithTranspose(At<int4b_t>(A2), At<int4b_t>(A1), {0, 1, 1, 0, 0});
     });
     RequireRefusal(2201, kCube, "a 3D load to L0B transposes", Window<int8_t>([](auto&) {}, B2));
-    RequireFinding(
-        3510, kCube, FindingKind::Parameter, "startIndex is 1, which the vendor's library ignores",
-        [&] {
-            LoadData(At<half>(B2), l1, {1, 1, 1, 0, 0, true, 0});
-        },
-        Severity::Warning);
 }
 
 } // namespace

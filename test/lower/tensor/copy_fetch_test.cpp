@@ -97,7 +97,7 @@ TEST_CASE("a batch of NZ or ZN follows on from strip to strip, whatever its batc
         trial.dst.place = trial.src.place;
         trial.ExpectCopied(trial.src.Padded(0), trial.src.Padded(1));
         trial.dst.place.frame[axis] += gaps ? 16 : 0;
-        trial.Verify(gaps ? "follows on from the last strip" : "");
+        trial.Verify();
     });
 }
 

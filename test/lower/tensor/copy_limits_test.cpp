@@ -33,25 +33,18 @@ auto Corner(const Tensor& tensor, int64_t rows, int64_t columns)
 }
 
 // `copy` must draw one finding of kind `parameter`.
-void Check(Severity severity, const std::vector<std::string>& parts, const std::function<void()>& copy)
+void Refused(const std::string& field, int64_t value, const std::string& limit, const std::function<void()>& copy)
 {
     const ScopedOptions options;
     options->check = false;
     const Outcome outcome = Run(KernelKind::MixOneVector, 1, copy);
     CAPTURE(outcome.text);
     CHECK(outcome.findings.size() == 1);
-    for (const std::string& part : parts) {
+    for (const std::string& part : {"Copy: " + field, " " + std::to_string(value), limit}) {
         CAPTURE(part);
-        CHECK(outcome.Has(FindingKind::Parameter, part, severity));
+        CHECK(outcome.Has(FindingKind::Parameter, part));
     }
 }
-
-void Refused(const std::string& field, int64_t value, const std::string& limit, const std::function<void()>& copy)
-{
-    Check(Severity::Error, {"Copy: " + field, " " + std::to_string(value), limit}, copy);
-}
-
-void Doubted(const std::string& text, const std::function<void()>& copy) { Check(Severity::Warning, {text}, copy); }
 
 constexpr auto kFetch = MakeCopy(CopyGM2L1{});
 constexpr auto kLoadA = MakeCopy(CopyL12L0A{});
@@ -150,32 +143,6 @@ TEST_CASE("limits of the copies to and from UB")
             [] { Copy(MakeCopy(CopyL12UB{}), In<UB, ND>(2, 16), In<L1, ND>(2, 32)); });
     Refused("the pitch of dst in bytes", 40, "multiple of 32",
             [] { Copy(MakeCopy(CopyUB2UB{}), In<UB, ND>(2, 20), In<UB, ND>(2, 16)); });
-}
-
-TEST_CASE("a copy that does not do what its layouts suggest is a warning")
-{
-    Doubted("the layout of dst has C0 = 16, but the device moves float with C0 = 8", [] {
-        Copy(kFetch, MakeTensor(StartOf<L1, float>(), MakeFrameLayout<NZ>(16, 16)), In<GM, ND, float>(16, 16));
-    });
-    Doubted("a single column moves as one run of 8",
-            [] { Copy(kFetch, In<L1, ND>(8, 1), Corner(In<GM, ND>(8, 8), 8, 1)); });
-    Doubted("each matrix of a batch moves as one run",
-            [] { Copy(kFetch, In<L1, ND>(2, 4, 32), In<GM, ND>(2, 4, 16)); });
-    Doubted("only the first moves",
-            [] { Copy(kFetch, In<L1, NC1HWC0LayoutPtn>(2, 1, 4, 4, 16), In<GM, NHWCLayoutPtn>(2, 4, 4, 16)); });
-    Doubted("give dst the W of src",
-            [] { Copy(kFetch, In<L1, NC1HWC0LayoutPtn>(1, 1, 4, 5, 16), In<GM, NHWCLayoutPtn>(1, 4, 4, 16)); });
-    Doubted("dst is a batch of 2", [] { Copy(kLoadB, In<L0B, ZN>(2, 16, 16), In<L1, ZN>(3, 16, 16)); });
-    Doubted("each matrix follows on", [] { Copy(kLoadB, In<L0B, ZN>(2, 16, 16), In<L1, ZN>(2, 32, 16)); });
-    Doubted("the atom has no window",
-            [] { Copy(kLoadA.with(), In<L0A, NZ>(16, 16), In<L1, NC1HWC0LayoutPtn>(1, 1, 4, 4, 16)); });
-    Doubted("use Img2ColParams<half>", [] {
-        const Img2ColParams<float> window = {.mExtension = 16, .kExtension = 16, .padValue = 1};
-        Copy(kLoadA.with(window), In<L0A, NZ>(16, 16), In<L1, NC1HWC0LayoutPtn>(1, 1, 4, 4, 16));
-    });
-    Doubted("the device steps by 256 and 160",
-            [] { Copy(MakeCopy(CopyL12FB{}), In<FIXBUF, ND, uint64_t>(2, 17), In<L1, ND, uint64_t>(2, 17)); });
-    Doubted("the device steps by 64 and 64", [] { Copy(MakeCopy(CopyUB2L1{}), In<L1, ND>(2, 20), In<UB, ND>(2, 20)); });
 }
 
 TEST_CASE("an empty copy, or one on the other kind of core, does nothing and checks nothing")

@@ -85,7 +85,6 @@ struct OriginCase {
     int64_t origin[2];
     int64_t start[2];
     int64_t extent[2];
-    std::string warning = "";
 };
 
 template <class Op, class To, class DstTag, class SrcTag, class Element>
@@ -106,7 +105,7 @@ void TestOrigin(const OriginCase& given)
                             TensorAt<Location::L1, SrcTag, Element, false>(from, src.place),
                             MakeCoord(given.origin[0], given.origin[1]));
     };
-    buffers.Verify(3510, load, given.warning);
+    buffers.Verify(3510, load);
 }
 
 TEST_CASE("a load may start at an origin in the source")
@@ -115,16 +114,15 @@ TEST_CASE("a load may start at an origin in the source")
     using NZ = NZLayoutPtn;
     using ZN = ZNLayoutPtn;
     TestOrigin<CopyL12L0A, L0A, NZ, NZ, half>({{32, 48}, {16, 64}, {16, 64}, {32, 48}});
-    TestOrigin<CopyL12L0A, L0A, NZ, NZ, half>({{32, 48}, {16, 70}, {16, 64}, {32, 48}, "the load starts at 64"});
-    TestOrigin<CopyL12L0A, L0A, NZ, NZ, fp4x2_e2m1_t>({{32, 64}, {16, 64}, {16, 64}, {32, 64}, "library halves"});
+    TestOrigin<CopyL12L0A, L0A, NZ, NZ, half>({{32, 48}, {16, 70}, {16, 64}, {32, 48}});
+    TestOrigin<CopyL12L0A, L0A, NZ, NZ, fp4x2_e2m1_t>({{32, 64}, {16, 64}, {16, 64}, {32, 64}});
     TestOrigin<CopyL12L0B, L0B, ZN, ZN, fp4x2_e2m1_t>({{64, 32}, {64, 16}, {64, 16}, {64, 32}});
     TestOrigin<CopyL12L0A, L0A, NZ, ZN, float>({{32, 16}, {8, 80}, {8, 80}, {32, 48}});
     TestOrigin<CopyL12L0B, L0B, ZN, NZ, half>({{16, 32}, {96, 48}, {96, 48}, {32, 32}});
     TestOrigin<CopyL12L0B, L0B, ZN, NZ, int8_t>({{64, 32}, {0, 96}, {0, 96}, {64, 32}});
-    TestOrigin<CopyL12L0B, L0B, ZN, NZ, int8_t>({{64, 32}, {32, 96}, {32, 96}, {64, 32}, "also shortens"});
+    TestOrigin<CopyL12L0B, L0B, ZN, NZ, int8_t>({{64, 32}, {32, 96}, {32, 96}, {64, 32}});
     TestOrigin<CopyL12L0ScaleA, L0ScaleA, ZZLayoutPtn, ZZLayoutPtn, fp8_e8m0_t>({{32, 4}, {16, 6}, {16, 6}, {32, 4}});
-    TestOrigin<CopyL12L0ScaleB, L0ScaleB, NNLayoutPtn, NNLayoutPtn, fp8_e8m0_t>(
-        {{4, 32}, {6, 17}, {6, 32}, {4, 32}, "the load starts at 32"});
+    TestOrigin<CopyL12L0ScaleB, L0ScaleB, NNLayoutPtn, NNLayoutPtn, fp8_e8m0_t>({{4, 32}, {6, 17}, {6, 32}, {4, 32}});
 }
 
 template <class Element>
@@ -244,7 +242,7 @@ TEST_CASE("ragged rows of bias step by whole blocks, past their layout")
         Copy(MakeCopy(CopyL12BT{}), TensorAt<Location::BIAS, NDLayoutPtn, float, false>(to, place),
              TensorAt<Location::L1, NDLayoutPtn, float, false>(from, place));
     };
-    buffers.Verify(3510, load, "128 and 128 bytes apart, but the device steps by 192 and 160");
+    buffers.Verify(3510, load);
 }
 
 } // namespace

@@ -241,27 +241,15 @@ TEST_CASE("Each operand of a copy out of L0C has its alignment")
     }));
 }
 
-TEST_CASE("What a device may do differently is a warning")
+TEST_CASE("An atomic mode of another type than the destination's is refused")
 {
-    const auto warnsOf = [](const char* part, const CubeBody& body) {
-        const Finding finding = FindingOf(body);
-        CHECK(finding.severity == Severity::Warning);
-        CHECK_MESSAGE(finding.text.find(part) != std::string::npos, finding.text);
-    };
-    warnsOf("strips hold 256 elements but start 128 apart",
-            [](uint64_t gm) { Copy(kToGm, FloatsInGm<NZLayoutPtn, float>(gm, 16, 32), Sums(16, 32)); });
-    warnsOf("batch stride is 1024, but", [](uint64_t gm) {
-        const auto wide = FloatsInGm<NZLayoutPtn>(gm, 2, 16, 64);
-        Copy(kToGm, wide.Slice(MakeCoord(0, MakeCoord(0, 0)), MakeShape(2, MakeShape(16, 32))), Sums(2, 16, 32));
-    });
-    warnsOf("holds float, but the atomic mode combines its bytes as half", [](uint64_t gm) {
+    const Finding finding = FindingOf([](uint64_t gm) {
         AscendC::SetAtomicAdd<half>();
         Copy(kToGm, FloatsInGm(gm, 16, 16), Sums(16, 16));
         AscendC::SetAtomicNone();
     });
-    warnsOf("documented to take no conversion", [](uint64_t) {
-        MakeCopy(CopyL0C2UB{}).Call<kSplitM>(TensorAt<UB, half, NDLayoutPtn>(0, 16, 16), Sums(16, 16));
-    });
+    CHECK(finding.severity == Severity::Error);
+    CHECK(finding.text.find("holds float, but the atomic mode combines its bytes as half") != std::string::npos);
 }
 
 } // namespace

@@ -53,8 +53,7 @@ void Buffers::Expect(int64_t offset, uint64_t element, int64_t bits)
     }
 }
 
-void Buffers::Verify(uint32_t architecture, const std::function<void(void*, void*)>& copy,
-                     const std::string& warning) const
+void Buffers::Verify(uint32_t architecture, const std::function<void(void*, void*)>& copy) const
 {
     const ScopedOptions options;
     options->check = false; // the buffers are filled behind the checker's back
@@ -82,9 +81,7 @@ void Buffers::Verify(uint32_t architecture, const std::function<void(void*, void
                              [](const void* staged) { (*static_cast<const Body*>(staged))(); },
                              [](void* /*staged*/) {}});
         const Outcome outcome = SubmitAndWait(1);
-        CAPTURE(outcome.text);
-        REQUIRE(outcome.findings.size() == (warning.empty() ? 0 : 1));
-        REQUIRE((warning.empty() || outcome.Has(FindingKind::Parameter, warning, Severity::Warning)));
+        REQUIRE(outcome.text == "");
         if (actual != expected_) {
             FAIL("the first wrong byte is ", std::ranges::mismatch(actual, expected_).in1 - actual.begin());
         }
@@ -139,7 +136,7 @@ void Trial::ExpectFilledLines(int64_t lines, int64_t length, int lineAxis)
     }
 }
 
-void Trial::Verify(const std::string& warning) const
+void Trial::Verify() const
 {
     const auto describe = [](const Side& side) {
         const Place& place = side.place;
@@ -148,8 +145,7 @@ void Trial::Verify(const std::string& warning) const
                            fmt::join(place.origin, ","), fmt::join(place.frame, ","));
     };
     INFO(describe(src), " -> ", describe(dst), " on ", copy_.architecture);
-    Buffers::Verify(
-        copy_.architecture, [&](void* to, void* from) { copy_.run(to, dst.place, from, src.place); }, warning);
+    Buffers::Verify(copy_.architecture, [&](void* to, void* from) { copy_.run(to, dst.place, from, src.place); });
 }
 
 void ForEachTrial(const std::vector<TypedCopy>& copies, const std::function<void(Trial&)>& test)

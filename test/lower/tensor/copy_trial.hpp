@@ -158,9 +158,8 @@ public:
     uint64_t Source(int64_t offset) const;
     void Expect(int64_t offset, uint64_t element, int64_t bits = 0);
 
-    // On each instruction set the whole destination must be as expected. The only finding allowed is `warning`.
-    void Verify(uint32_t architecture, const std::function<void(void* dst, void* src)>& copy,
-                const std::string& warning = "") const;
+    // On each instruction set the whole destination must be as expected. There must be no finding.
+    void Verify(uint32_t architecture, const std::function<void(void* dst, void* src)>& copy) const;
 
 private:
     Space dstSpace_;
@@ -186,7 +185,7 @@ public:
     // Zeros in the first lines of dst, from the end of their `length` elements to a multiple of 32 bytes.
     void ExpectFilledLines(int64_t lines, int64_t length, int lineAxis);
 
-    void Verify(const std::string& warning = "") const;
+    void Verify() const;
 
     Side dst;
     Side src;

@@ -82,7 +82,7 @@ TEST_CASE("between UB and L1 a line is rounded up to 32 bytes")
         const Extent extent = PickExtent(trial);
         const int64_t length = RoundUp(extent.length, trial.src.C0());
         ExpectLines(trial, extent, length);
-        trial.Verify(extent.isPlain && extent.lines > 1 && length != extent.length ? "32 bytes too far" : "");
+        trial.Verify();
     };
     ForEachTrial(CopiesOf<CopyUB2L1, Location::UB, Location::L1, DNExtLayoutPtn, NZLayoutPtn, ZNLayoutPtn>(), test);
     ForEachTrial(
@@ -95,9 +95,8 @@ TEST_CASE("within UB a line is rounded down to 32 bytes")
     ForEachTrial(copies, [](Trial& trial) {
         const Extent extent = PickExtent(trial);
         const int64_t length = extent.length / trial.src.C0() * trial.src.C0();
-        const bool manyLines = extent.lines > trial.src.Unit(extent.lineAxis);
         ExpectLines(trial, extent, length);
-        trial.Verify(extent.isPlain && length != extent.length ? "so only" : manyLines ? "each pitch for a gap" : "");
+        trial.Verify();
     });
 }
 

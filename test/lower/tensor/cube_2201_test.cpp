@@ -19,7 +19,12 @@ TEST_CASE("2201 multiplies its own types, with A in ZZ")
     CheckProducts<float>();
 }
 
-TEST_CASE("On 2201 one row of A is always a plain vector") { CheckProduct<half>({1, 37, 70, Init::Zero, true}); }
+TEST_CASE("On 2201 too, one row of A lies as its layout says, unless the trait asks for a plain vector")
+{
+    CheckProduct<half>({1, 37, 70, Init::Zero});
+    CheckProduct<int8_t>({1, 64, 64, Init::Accumulate});
+    CheckProduct<half, half, kGemv>({1, 37, 70, Init::Zero, true});
+}
 
 TEST_CASE("On 2201 HF32 keeps 11 bits of mantissa")
 {

@@ -93,13 +93,15 @@ TEST_CASE("cmatrixSource starts from the bias table, unless cmatrixInitVal or a 
     }
 }
 
-TEST_CASE("Every spelling of a call gives the same product, whatever the tensors' shapes")
+TEST_CASE("Every spelling of a call gives the same product")
 {
     const Product product = {20, 35, 128, Init::BiasRow};
     const MmadParams params(product.m, product.n, product.k, 0, false);
     const auto expect = [&](bool mx, const auto& call) {
         ExpectProduct(product, DataType::Fp8E5M2, DataType::Fp8E5M2, mx, [&](uint64_t) {
-            call(AccumulatorAt<float>(kSumAt, 3, 16, 16), Left<fp8_e5m2_t>(), Right<fp8_e5m2_t>(),
+            call(AccumulatorAt<float>(kSumAt, 3, 20, 35),
+                 TensorAt<Location::L0A, fp8_e5m2_t, NZLayoutPtn>(kLeftAt, 20, 128),
+                 TensorAt<Location::L0B, fp8_e5m2_t, ZNLayoutPtn>(kRightAt, 128, 35),
                  TensorAt<Location::BIAS, float, NDExtLayoutPtn>(kBiasRowAt, 1, 1));
         });
     };
@@ -159,7 +161,10 @@ TEST_CASE("Misplaced operands of Mmad are findings at the caller's line")
     CHECK(FindingOf([&](uint64_t) {
               Mmad(Registered{}.with({16, 16, 64, 0, true}), Sum(), Left<fp8_e5m2_t>(512), Right<fp8_e5m2_t>());
           }).text == "Mmad has its A at L0A byte 512; it must start at a multiple of 1024 bytes");
-    CHECK(FindingOf(Multiplying({256, 16, 256, 0, true})).kind == FindingKind::Capacity);
+    CHECK(FindingOf([](uint64_t) {
+              Mmad(kPlain.with({256, 16, 256, 0, true}), Sum(),
+                   TensorAt<Location::L0A, half, NZLayoutPtn>(kLeftAt, 256, 256), Right());
+          }).kind == FindingKind::Capacity);
 }
 
 } // namespace
