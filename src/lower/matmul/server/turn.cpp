@@ -1,5 +1,5 @@
 // Lends a core to a Matmul object for one call.
-#include "lower/matmul/turn.hpp"
+#include "lower/matmul/server/turn.hpp"
 
 namespace fractile {
 

@@ -3,8 +3,8 @@
 
 #include <fractile/tiling/exact.hpp>
 
-#include "lower/matmul/pipeline.hpp"
 #include "lower/matmul/reject.hpp"
+#include "lower/matmul/server/pipeline.hpp"
 
 namespace fractile {
 namespace {

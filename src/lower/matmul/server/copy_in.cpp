@@ -1,7 +1,7 @@
 // The modules that own L1 and fill it.
 #include <algorithm>
 
-#include "lower/matmul/moves.hpp"
+#include "lower/matmul/server/moves.hpp"
 
 namespace fractile {
 namespace {

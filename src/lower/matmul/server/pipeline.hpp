@@ -1,7 +1,7 @@
 // Carries tiles from the inputs through L1 and L0 to C, in the buffers that the tiling asks for.
 #pragma once
 
-#include "lower/matmul/slots.hpp"
+#include "lower/matmul/server/slots.hpp"
 
 namespace fractile {
 

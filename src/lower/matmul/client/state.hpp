@@ -1,9 +1,9 @@
 // What a Matmul object remembers between its calls.
 #pragma once
 
-#include "lower/matmul/pipeline.hpp"
 #include "lower/matmul/reject.hpp"
-#include "lower/matmul/turn.hpp"
+#include "lower/matmul/server/pipeline.hpp"
+#include "lower/matmul/server/turn.hpp"
 
 namespace fractile {
 

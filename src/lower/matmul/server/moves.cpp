@@ -1,5 +1,5 @@
 // Builds the operands of each copy.
-#include "lower/matmul/moves.hpp"
+#include "lower/matmul/server/moves.hpp"
 
 #include <fractile/ops/transfer.hpp>
 

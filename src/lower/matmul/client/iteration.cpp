@@ -1,7 +1,7 @@
 // The calls that compute: tile by tile, a whole block, or a batch of blocks.
 #include "lower/classic/operands.hpp"
 #include "lower/matmul/client/limits.hpp"
-#include "lower/matmul/state.hpp"
+#include "lower/matmul/client/state.hpp"
 #include "lower/matmul/storage.hpp"
 
 namespace fractile {

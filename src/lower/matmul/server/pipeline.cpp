@@ -1,9 +1,9 @@
 // The loop along K, and the locks that order its loads, products and stores.
-#include "lower/matmul/pipeline.hpp"
+#include "lower/matmul/server/pipeline.hpp"
 
 #include <fractile/ops/cube.hpp>
 
-#include "lower/matmul/moves.hpp"
+#include "lower/matmul/server/moves.hpp"
 
 namespace fractile {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "lower/classic/operands.hpp"
 #include "lower/matmul/client/limits.hpp"
-#include "lower/matmul/state.hpp"
+#include "lower/matmul/client/state.hpp"
 
 namespace fractile {
 namespace {
