@@ -15,6 +15,7 @@ struct QueueRoute {
     AscendC::TPosition position; // of the buffers
     Pipe producer;
     Pipe consumer;
+    bool sameForBothCores = false; // for TSCM: both vector cores of a block get the same bytes
 };
 
 constexpr QueueRoute RouteOf(AscendC::TPosition src, AscendC::TPosition dst)

@@ -14,6 +14,12 @@ FRACTILE_KEEP_CALL_SITE View PartOf(const char* call, const View& buffer, uint64
 // Advances `next` past a tensor of `bytes` at `position`, which must lie in `space`, and returns where it starts.
 FRACTILE_KEEP_CALL_SITE uint32_t Bump(uint32_t& next, Space space, AscendC::TPosition position, uint64_t bytes);
 
+constexpr QueueRoute RouteWith(QueueRoute route, int64_t mask)
+{
+    route.sameForBothCores = (mask & 4) != 0;
+    return route;
+}
+
 constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
 {
     using AscendC::TPosition;
@@ -28,7 +34,7 @@ constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
 namespace AscendC {
 
 // EnQue and DeQue order the producing pipe before the consuming one; FreeTensor and AllocTensor order the reverse.
-// `depth` is how many tensors may be enqueued at once. `mask` tunes the vendor's implementation and has no effect.
+// `depth` is how many tensors may be enqueued at once. Bit 2 of `mask` gives both vector cores the same TSCM buffers.
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
     static_assert(
@@ -96,7 +102,7 @@ public:
     fractile::classic::Queue& Untyped() { return queue_; }
 
 private:
-    fractile::classic::Queue queue_{fractile::classic::RouteOf(src, dst), depth};
+    fractile::classic::Queue queue_{fractile::classic::RouteWith(fractile::classic::RouteOf(src, dst), mask), depth};
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>

@@ -1,4 +1,4 @@
-// The system workspace. The vendor's Matmul passes messages through it; ours keeps nothing there.
+// The system workspace. The vendor's Matmul passes messages through it; ours only keeps the kernel's tensors out.
 #pragma once
 
 #include <cstdint>

@@ -33,8 +33,9 @@ struct Barrier {
     bool allPipes = false;
 };
 
-// The Matmul object's own mode: one vector core signals the other of its block. Its counter has no limit.
-inline constexpr uint8_t kPartnerMode = 10;
+// The library's own mode, between a cube core and the vector core whose number is the id modulo their count. Its
+// counters have no limit.
+inline constexpr uint8_t kServiceMode = 10;
 
 struct CrossCoreFlag {
     Pipe pipe = Pipe::S;

@@ -98,6 +98,8 @@ struct MatmulContext {
 
     constexpr int64_t TileRows() const { return DivideUp(Tiling().singleCoreM, Tiling().baseM); }
     constexpr int64_t TileColumns() const { return DivideUp(Tiling().singleCoreN, Tiling().baseN); }
+    constexpr int64_t TileCount() const { return TileRows() * TileColumns(); }
+    constexpr int64_t TileElements() const { return int64_t{Tiling().baseM} * Tiling().baseN; }
     constexpr int64_t KTiles() const { return DivideUp(Tiling().singleCoreK, Tiling().baseK); }
 
     // The real extents of a tile, which are smaller at the edges of the block.

@@ -11,6 +11,17 @@ namespace fractile {
 enum class MatmulDriver : uint8_t { CubeCore, VectorCores };
 
 struct MatmulState;
+class MatmulEngine;
+
+// REGIST_MATMUL_OBJ in a mixed kernel. The cube core serves the objects until the vector cores are done with them.
+// False on a core that is then to leave the kernel.
+FRACTILE_KEEP_CALL_SITE bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count);
+
+// When a computing call returns. One that is not `synchronous` signals its end only if it is `awaited`.
+struct MatmulCompletion {
+    bool synchronous = true;
+    bool awaited = false;
+};
 
 class MatmulEngine {
 public:
@@ -29,17 +40,16 @@ public:
     FRACTILE_KEEP_CALL_SITE void SetSingleShape(int32_t m, int32_t n, int32_t k);
     void DisableBias();
     void ClearBias() { DisableBias(); }
-    void SetQuantScalar(uint64_t word);
+    FRACTILE_KEEP_CALL_SITE void SetQuantScalar(uint64_t word);
     FRACTILE_KEEP_CALL_SITE void SetHF32(bool enable = false, int32_t tiesAway = 0);
     FRACTILE_KEEP_CALL_SITE void SetSubBlockIdx(uint8_t vectorCore);
-    void SetBatchNum(int32_t countOfA, int32_t countOfB);
+    FRACTILE_KEEP_CALL_SITE void SetBatchNum(int32_t countOfA, int32_t countOfB);
     FRACTILE_KEEP_CALL_SITE void SetUserDefInfo(uint64_t info);
     FRACTILE_KEEP_CALL_SITE void SetSelfDefineData(uint64_t data);
     FRACTILE_KEEP_CALL_SITE void End();
-
-    // Every call has finished when it returns.
-    void WaitIterateAll() {}
-    void WaitIterateBatch() {}
+    FRACTILE_KEEP_CALL_SITE void WaitIterateAll();
+    FRACTILE_KEEP_CALL_SITE void WaitIterateBatch();
+    FRACTILE_KEEP_CALL_SITE void WaitGetTensorC();
 
     // What the typed calls lower to.
     struct OutputTensor {
@@ -48,26 +58,29 @@ public:
         bool sequential = false;
     };
 
-    // For REGIST_MATMUL_OBJ. False on a core that is to leave the kernel.
-    FRACTILE_KEEP_CALL_SITE bool Register();
     FRACTILE_KEEP_CALL_SITE void Bind(MatmulInput input, const classic::View& tensor, bool transposed);
     void BindScalarA(uint64_t bits);
     FRACTILE_KEEP_CALL_SITE void BindBias(const classic::View& tensor);
     FRACTILE_KEEP_CALL_SITE void BindQuantVector(const classic::View& tensor);
-    FRACTILE_KEEP_CALL_SITE void BindWorkspace(const classic::View& tensor);
+    FRACTILE_KEEP_CALL_SITE void BindWorkspace(const classic::View& tensor, int64_t elements);
     FRACTILE_KEEP_CALL_SITE bool ComputeTile(bool partialSum, bool synchronous);
-    FRACTILE_KEEP_CALL_SITE void StoreTile(const OutputTensor& c);
-    FRACTILE_KEEP_CALL_SITE classic::View StoreTileInWorkspace();
-    FRACTILE_KEEP_CALL_SITE void ComputeBlock(const OutputTensor& c, bool computeNothing = false);
+    FRACTILE_KEEP_CALL_SITE void StoreTile(const OutputTensor& c, bool synchronous = true);
+    FRACTILE_KEEP_CALL_SITE classic::View StoreTileInWorkspace(uint8_t atomic);
+    FRACTILE_KEEP_CALL_SITE void ComputeBlock(const OutputTensor& c, MatmulCompletion completion = {},
+                                              bool computeNothing = false);
 
-    // Counts of 0 are those of SetBatchNum.
-    FRACTILE_KEEP_CALL_SITE void ComputeBatch(const OutputTensor& c, const BatchCall& batch, bool partialSum);
-    FRACTILE_KEEP_CALL_SITE void ComputeRounds(int64_t rounds, const BatchCall& batch, bool partialSum, uint8_t atomic);
+    // On a cube core the counts are those of SetBatchNum.
+    FRACTILE_KEEP_CALL_SITE void ComputeBatch(const OutputTensor& c, BatchCall batch, bool partialSum,
+                                              MatmulCompletion completion = {});
+    FRACTILE_KEEP_CALL_SITE void ComputeRounds(int64_t rounds, const BatchCall& batch, bool partialSum, uint8_t atomic,
+                                               MatmulCompletion completion);
 
     // The next round's results in the workspace. They are also copied to `ub` unless that is null.
     FRACTILE_KEEP_CALL_SITE classic::View FetchRound(const classic::View* ub, const BatchCall& batch);
 
 private:
+    friend bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count);
+
     MatmulState* state_; // owned
 };
 

@@ -115,6 +115,10 @@ struct MatmulModules {
     MatmulScheduler* scheduler;
     BatchScheduler* batch;
     BiasScheduler* bias;
+
+    // For a scheduler with settings, which a vector core copies and its cube core takes over. Otherwise null.
+    MatmulScheduler* (*copyScheduler)(const MatmulScheduler&) = nullptr;
+    void (*assignScheduler)(MatmulScheduler&, const MatmulScheduler&) = nullptr;
 };
 
 } // namespace fractile

@@ -119,13 +119,13 @@ public:
     template <class Element>
     void SetWorkspace(const AscendC::GlobalTensor<Element>& workspace)
     {
-        BindWorkspace(workspace.Untyped());
+        BindWorkspace(workspace.Untyped(), 0);
     }
 
     template <class Element>
-    void SetWorkspace(const Element* workspace, int64_t /*count*/)
+    void SetWorkspace(const Element* workspace, int64_t count)
     {
-        BindWorkspace(classic::BytesAt(AscendC::TPosition::GM, reinterpret_cast<uintptr_t>(workspace), 0));
+        BindWorkspace(classic::BytesAt(AscendC::TPosition::GM, reinterpret_cast<uintptr_t>(workspace), 0), count);
     }
 
     // No format is converted in UB here.
@@ -145,28 +145,29 @@ public:
     template <bool sync = true, class Tensor, class = decltype(&Tensor::Untyped)>
     void GetTensorC(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
     {
-        StoreTile({OutputView(c), enAtomic, enSequentialWrite});
+        StoreTile({OutputView(c), enAtomic, enSequentialWrite}, sync);
     }
 
     // After Iterate<false>: the next tile, packed in the workspace.
     template <bool sync = true>
-    AscendC::GlobalTensor<typename C::T> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false)
+    AscendC::GlobalTensor<typename C::T> GetTensorC(uint8_t enAtomic = 0, bool /*enSequentialWrite*/ = false)
     {
-        return AscendC::GlobalTensor<typename C::T>(StoreTileInWorkspace());
+        return AscendC::GlobalTensor<typename C::T>(StoreTileInWorkspace(enAtomic));
     }
 
     template <bool sync = true, class Tensor>
-    void IterateAll(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
-                    bool /*waitIterateAll*/ = false, bool fakeMsg = false)
+    void IterateAll(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false, bool waitIterateAll = false,
+                    bool fakeMsg = false)
     {
-        ComputeBlock({OutputView(c), enAtomic, enSequentialWrite}, fakeMsg);
+        ComputeBlock({OutputView(c), enAtomic, enSequentialWrite}, {sync, waitIterateAll}, fakeMsg);
     }
 
     template <bool sync = true, bool waitIterateBatch = false>
     void IterateNBatch(uint32_t rounds, uint32_t batchA, uint32_t batchB, bool enSequentialWrite, uint32_t strideA = 0,
                        uint32_t strideB = 0, uint32_t strideC = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
     {
-        ComputeRounds(rounds, {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum, enAtomic);
+        ComputeRounds(rounds, {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum, enAtomic,
+                      {sync, waitIterateBatch});
     }
 
     template <bool sync = true>
@@ -184,6 +185,8 @@ public:
     }
 
 protected:
+    using PolicyModules<Policy>::kCanCopyScheduler;
+
     explicit MatmulObject(MatmulDriver driver)
         : MatmulEngine(kDeclared, driver, PolicyModules<Policy>::List(), Callbacks::kCallbacks)
     {
@@ -223,7 +226,9 @@ class MatmulImpl
     : public fractile::MatmulObject<Policy<config, MatmulImpl<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>,
                                     A, B, C, Bias, config, Callbacks> {
 public:
-    MatmulImpl() : MatmulImpl::MatmulObject(fractile::MatmulDriver::CubeCore) {}
+    static constexpr fractile::MatmulDriver kDriver = fractile::MatmulDriver::CubeCore;
+
+    MatmulImpl() : MatmulImpl::MatmulObject(kDriver) {}
 
     template <bool sync = true, class Tensor>
     void IterateBatch(const Tensor& c, bool enPartialSum, uint8_t enAtomic, bool enSequentialWrite,
@@ -234,7 +239,7 @@ public:
     }
 };
 
-// The object that each vector core of a mixed kernel drives.
+// The object that each vector core of a mixed kernel drives, and its cube core serves.
 template <class A, class B, class C, class Bias = C, const auto& config = CFG_NORM,
           class Callbacks = MatmulCallBackFunc<>,
           template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
@@ -242,14 +247,22 @@ class MatmulClient : public fractile::MatmulObject<
                          Policy<config, MatmulClient<A, B, C, Bias, config, Callbacks, Policy>, A, B, C, Bias>, A, B, C,
                          Bias, config, Callbacks> {
 public:
-    MatmulClient() : MatmulClient::MatmulObject(fractile::MatmulDriver::VectorCores) {}
+    static constexpr fractile::MatmulDriver kDriver = fractile::MatmulDriver::VectorCores;
+
+    MatmulClient() : MatmulClient::MatmulObject(kDriver)
+    {
+        static_assert(
+            MatmulClient::kCanCopyScheduler,
+            "Matmul: in a mixed kernel the cube core gets a copy of the policy's Scheduler; make it copyable");
+    }
 
     template <bool sync = true, bool waitIterateBatch = false, class Tensor>
     void IterateBatch(const Tensor& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite, uint32_t strideA = 0,
                       uint32_t strideB = 0, uint32_t strideC = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
     {
         this->ComputeBatch({this->OutputView(c), enAtomic},
-                           {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum);
+                           {batchA, batchB, strideA, strideB, strideC, enSequentialWrite}, enPartialSum,
+                           {sync, waitIterateBatch});
     }
 };
 

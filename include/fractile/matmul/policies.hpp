@@ -125,16 +125,29 @@ struct ScaleModules<Policy, std::void_t<typename Policy::CopyCubeInScaleA>> {
 // One of each module that a policy names.
 template <class Policy>
 class PolicyModules {
+    using Scheduler = typename Policy::Scheduler;
+
 public:
+    static constexpr bool kCanCopyScheduler =
+        std::is_copy_constructible_v<Scheduler> && std::is_copy_assignable_v<Scheduler>;
+
     MatmulModules List()
     {
         MatmulModules modules = {
             {&copyA_, &copyB_}, {&bufferA_, &bufferB_}, &outBuffer_, &copyOut_, &scheduler_, &batch_, &bias_};
         scales_.ListIn(modules);
+        if constexpr (sizeof(Scheduler) > sizeof(MatmulScheduler) && kCanCopyScheduler) {
+            modules.copyScheduler = [](const MatmulScheduler& from) -> MatmulScheduler* {
+                return new Scheduler(static_cast<const Scheduler&>(from));
+            };
+            modules.assignScheduler = [](MatmulScheduler& to, const MatmulScheduler& from) {
+                static_cast<Scheduler&>(to) = static_cast<const Scheduler&>(from);
+            };
+        }
         return modules;
     }
 
-    typename Policy::Scheduler& GetScheduler() { return scheduler_; }
+    Scheduler& GetScheduler() { return scheduler_; }
 
 private:
     typename Policy::CopyCubeInA copyA_;
@@ -143,7 +156,7 @@ private:
     typename Policy::CubeInBufferB bufferB_;
     typename Policy::CubeOutBuffer outBuffer_;
     typename Policy::CopyCubeOut copyOut_;
-    typename Policy::Scheduler scheduler_;
+    Scheduler scheduler_;
     typename Policy::BatchScheduler batch_;
     typename Policy::BiasScheduler bias_;
     detail::ScaleModules<Policy> scales_;

@@ -5,23 +5,31 @@
 
 namespace fractile::detail {
 
-inline bool RegisterMatmuls(AscendC::TPipe* /*pipe*/, const void* /*workspace*/, MatmulEngine& lone)
-{
-    return lone.Register();
-}
+inline void InitMatmuls(MatmulEngine** /*list*/) {}
 
 template <class... More>
-bool RegisterMatmuls(AscendC::TPipe* pipe, const void* workspace, MatmulEngine& first, const TCubeTiling* tiling,
-                     More&&... more)
+void InitMatmuls(MatmulEngine** list, MatmulEngine& first, const TCubeTiling* tiling, More&&... more)
 {
-    static_assert(sizeof...(more) % 2 == 0 && sizeof...(more) <= 6,
+    *list = &first;
+    first.Init(tiling);
+    InitMatmuls(list + 1, more...);
+}
+
+// False on a core that is to leave the kernel.
+template <class First, class... More>
+bool RegisterMatmuls(AscendC::TPipe* /*pipe*/, [[maybe_unused]] const void* workspace, First& first, More&&... more)
+{
+    constexpr size_t count = sizeof...(more) / 2 + 1;
+    static_assert((sizeof...(more) == 0 || sizeof...(more) % 2 == 1) && count <= 4,
                   "REGIST_MATMUL_OBJ: it takes up to four objects, each followed by a pointer to its tiling");
-    const bool stays = first.Register();
-    first.Init(tiling, pipe);
-    if constexpr (sizeof...(more) >= 2) {
-        return RegisterMatmuls(pipe, workspace, more...) && stays;
+    [[maybe_unused]] MatmulEngine* list[count] = {&first};
+    if constexpr (sizeof...(more) != 0) {
+        InitMatmuls(list, first, more...);
     }
-    return stays;
+    if constexpr (First::kDriver == MatmulDriver::VectorCores) {
+        return ServeMatmuls(workspace, list, count);
+    }
+    return true;
 }
 
 } // namespace fractile::detail

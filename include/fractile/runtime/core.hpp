@@ -13,7 +13,7 @@ class TPipe;
 
 namespace fractile {
 
-class MatmulPipeline;
+struct MatmulState;
 
 // A block that has not chosen one of these finds it as the block before it on that core left it.
 enum class LastingMode : uint8_t { Atomic, Hf32 };
@@ -41,10 +41,7 @@ struct CoreState {
     uint32_t allocatedMutexes = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
-
-    // A vector core that drives a Matmul or holds a TSCM queue also has the cube's pipes, and cube buffers of its own.
-    bool standsInForCube = false;
-    MatmulPipeline* matmul = nullptr; // of the Matmul object that holds the cube's buffers
+    MatmulState* matmul = nullptr;        // of the Matmul object that has computed since its last End
 
     bool HasChosen(LastingMode mode) const { return (chosenModes >> static_cast<int>(mode) & 1) != 0; }
 
@@ -82,11 +79,7 @@ inline CoreState& CurrentCore()
 }
 
 // Whether this core does the work of that kind.
-inline bool ActsAs(CoreKind kind)
-{
-    const CoreState& core = CurrentCore();
-    return core.kind == kind || (kind == CoreKind::Cube && core.standsInForCube);
-}
+inline bool ActsAs(CoreKind kind) { return CurrentCore().kind == kind; }
 
 // Whether this core carries out a call of that kind. In a mixed kernel it skips those for the other kind, unchecked:
 // their operands may be unset. If no core of the launch could carry it out, that is an error.

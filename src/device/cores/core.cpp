@@ -32,7 +32,7 @@ memory::View ViewOf(const memory::CoreMemory& cube, const memory::CoreMemory& fi
 } // namespace
 
 Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
-    : launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_),
+    : mailroom(memory.mailroom), launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_),
       checker_(memory.checks ? std::make_unique<check::CoreChecker>(launch.grid, index, *memory.checks,
                                                                     !launch.options.timingOnly, drafts_)
                              : nullptr),
@@ -55,12 +55,11 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     };
     view_ = kind == CoreKind::Cube ? ViewOf(own, orOwn(memory.vectors[0]), orOwn(memory.vectors[1]))
                                    : ViewOf(orOwn(memory.cube), own, own);
-    privateView_ = kind == CoreKind::Cube ? view_ : ViewOf(own, own, orOwn(memory.vectors[1]));
 
     // Pointers are relative to the core's own memory, whichever core's buffer they mean. All share one mailbox.
     constexpr auto mailbox = static_cast<size_t>(Space::Mailbox);
-    privateView_.bases[mailbox] = view_.bases[mailbox];
-    std::ranges::copy(privateView_.bases, buffers);
+    std::ranges::copy(ViewOf(own, own, own).bases, buffers);
+    buffers[mailbox] = view_.bases[mailbox];
 }
 
 [[gnu::noinline]] std::exception_ptr Core::Run(const detail::StagedKernel& kernel)
@@ -86,6 +85,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
         Abandon();
         exception = std::current_exception();
     }
+    EndRequests();
     detail::currentCore = nullptr;
     return exception;
 }
@@ -148,7 +148,7 @@ void Core::IssueData(const units::Operation& operation, const units::Footprint& 
     }
     // A refused instruction still does its part for the unit flag, so that one mistake is not a deadlock as well.
     if (l0cInBounds) {
-        pipes_.IssueData(operation, footprint, View(), inBounds);
+        pipes_.IssueData(operation, footprint, view_, inBounds);
     }
 }
 
@@ -198,6 +198,10 @@ bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
 {
     if (!Has(flag.pipe)) {
         return false;
+    }
+    if (service.open && flag.mode < CrossCore::kAllVectorCoresMode && flag.id < service.flagIds) {
+        Warn(FindingKind::Flag, "{} has id {}, which on a device a Matmul object uses too; take an id from {} on", call,
+             flag.id, service.flagIds);
     }
     const std::string objection = launch_.crossCore.Objection(index_, flag);
     if (!objection.empty()) {
@@ -257,7 +261,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     if (compilerSynchronised) {
         pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
     }
-    void* pointer = View().At(address);
+    void* pointer = view_.At(address);
     if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
         CountRepeatedRead(call);
     } else {
@@ -275,7 +279,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     }
     if (checker_ && !IsAbandoned()) {
         checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
-                               {View(), *architecture, modes, launch_.options.instructionSet});
+                               {view_, *architecture, modes, launch_.options.instructionSet});
     }
     return pointer;
 }

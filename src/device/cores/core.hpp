@@ -56,12 +56,15 @@ public:
     bool RequireCoreOf(CoreKind needed, const report::Message& what);
 
     void Report(Severity severity, FindingKind kind, report::Message message);
-    void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark), View()); }
+    void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark), view_); }
     const report::Site* Site() const
     {
         launch_.live.HaltIfAsked();
-        return report::CaptureSite(outermostFrame_);
+        return service.servedSite != nullptr ? service.servedSite : report::CaptureSite(outermostFrame_);
     }
+    uint32_t Index() const { return index_; }
+    const units::Grid& Grid() const { return launch_.grid; }
+    Scheduler& Cores() { return launch_.scheduler; }
     report::Drafts& Drafts() { return drafts_; }
     check::CoreChecker* Checker() { return checker_.get(); }
 
@@ -70,12 +73,13 @@ public:
     bool IsAbandoned() const { return pipes_.IsAbandoned(); }
 
     std::list<StrayView> strayViews; // the latest first
+    Mailroom& mailroom;
+    ServiceState service;
 
 private:
     struct Stopped {};
 
-    bool Has(Pipe pipe) const { return HasPipe(kind, pipe) || standsInForCube; }
-    const memory::View& View() const { return standsInForCube ? privateView_ : view_; }
+    bool Has(Pipe pipe) const { return HasPipe(kind, pipe); }
 
     void DependOn(LastingMode mode, const units::Operation& operation);
     void IssueData(const units::Operation& operation, const units::Footprint& footprint);
@@ -90,7 +94,6 @@ private:
     Launch& launch_;
     uint32_t index_;
     memory::View view_;
-    memory::View privateView_;
     const void* outermostFrame_ = nullptr;
     report::Drafts drafts_;
     check::Bounds bounds_;

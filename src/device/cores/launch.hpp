@@ -14,6 +14,7 @@
 #include "device/cores/left_modes.hpp"
 #include "device/cores/live_launches.hpp"
 #include "device/cores/profiling.hpp"
+#include "device/cores/service.hpp"
 #include "device/memory/card.hpp"
 #include "device/pipes/cross_core.hpp"
 #include "device/pipes/scheduler.hpp"
@@ -26,6 +27,7 @@ struct BlockMemory {
     std::optional<memory::CoreMemory> cube;
     std::array<std::optional<memory::CoreMemory>, 2> vectors;
     std::optional<check::Block> checks; // ends before the memories do
+    Mailroom mailroom;
     uint32_t coresLeft = 0;
 };
 

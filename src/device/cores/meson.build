@@ -4,6 +4,7 @@ library_sources += files(
   'left_modes.cpp',
   'live_launches.cpp',
   'mistakes.cpp',
+  'service.cpp',
 )
 
 # gdb needs the type of the current core, however the rest is built.

@@ -36,7 +36,7 @@ report::Draft CrossCore::OverflowAt(const report::Site* set)
 void CrossCore::ReportOverflows(report::Drafts& drafts)
 {
     for (const auto& [key, arrivals] : counters_) {
-        if (arrivals.size() > check::kCounterDepth && key.second / kIds != isa::kPartnerMode) {
+        if (arrivals.size() > check::kCounterDepth && key.second / kIds < isa::kServiceMode) {
             drafts.Add(OverflowAt(arrivals[check::kCounterDepth]->front().site));
         }
         if (!arrivals.empty()) {
@@ -121,7 +121,12 @@ CrossCore::Meeting CrossCore::MeetingOf(uint32_t core, const isa::CrossCoreFlag&
                 core, 1, {grid_.CoreOf(block, CoreKind::Vector, flag.id / kIds)}, kPairMode * kIds + flag.id % kIds};
         }
         return {core, 1, {grid_.CoreOf(block, CoreKind::Cube, 0)}, CounterOf(flag) + kIds * grid_.SubBlockOf(core)};
-    case isa::kPartnerMode: return {core, 1, {grid_.CoreOf(block, kind, 1 - grid_.SubBlockOf(core))}, CounterOf(flag)};
+    case isa::kServiceMode:
+        return {core,
+                1,
+                {kind == CoreKind::Cube ? grid_.CoreOf(block, CoreKind::Vector, flag.id % grid_.vectorsPerBlock)
+                                        : grid_.CoreOf(block, CoreKind::Cube, 0)},
+                CounterOf(flag)};
     case kAllCoresMode: {
         std::vector<uint32_t> all(grid_.Cores());
         std::iota(all.begin(), all.end(), 0);

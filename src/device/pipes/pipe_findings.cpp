@@ -17,8 +17,9 @@ std::string Pipes::AwaitedBy(const Entry& entry) const
         return fmt::format("an earlier Unlock of mutex {}", lock->id);
     }
     if (const auto* flag = std::get_if<isa::CrossCoreWait>(&instruction)) {
-        if (flag->mode == isa::kPartnerMode) {
-            return "the block's other vector core, which shares the product, to make the same call";
+        if (flag->mode == isa::kServiceMode) {
+            return "the block's cube core, which serves calls only within REGIST_MATMUL_OBJ, and a shared product only "
+                   "when the block's other vector core makes the same call";
         }
         const units::Grid& grid = launch_.grid;
         const std::string rounds =

@@ -343,7 +343,7 @@ bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreWait& flag)
     if (!arrival) {
         return false;
     }
-    if (checker_ != nullptr && flag.mode != isa::kPartnerMode) {
+    if (checker_ != nullptr && flag.mode != isa::kServiceMode) {
         CheckCounterDepth(entry, flag, *arrival);
     }
     for (const Signal& signal : *arrival) {

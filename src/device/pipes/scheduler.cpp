@@ -2,10 +2,17 @@
 #include "device/pipes/scheduler.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "device/pipes/thread_pool.hpp"
 
 namespace fractile::device {
+namespace {
+
+// After this many reads in a row that nothing changed, polling counts as waiting.
+constexpr uint64_t kReadsOfWaiting = uint64_t{1} << 16;
+
+} // namespace
 
 Scheduler::Scheduler(const units::Grid& grid, uint32_t threads, std::function<void(uint32_t)> runCore)
     : grid_(grid), threads_(std::max(threads, 1U)), runCore_(std::move(runCore))
@@ -69,10 +76,22 @@ void Scheduler::MakeReady(LiveCore& core)
     ready_.push_back(&core);
 }
 
+bool Scheduler::StartOtherWork()
+{
+    bool any = false;
+    for (auto& [index, core] : live_) {
+        if (core.state == State::Blocked && std::exchange(core.hasOtherWork, false)) {
+            MakeReady(core);
+            any = true;
+        }
+    }
+    return any;
+}
+
 // Cores that have begun come first, to keep few of them live; but a polling one may be waiting for one that has not.
 void Scheduler::Dispatch()
 {
-    if (running_ == 0 && ready_.empty() && !CanStart()) {
+    if (running_ == 0 && ready_.empty() && !CanStart() && !StartOtherWork()) {
         deadlocked_ = !live_.empty() || deadlocked_;
         for (auto& [index, core] : live_) {
             MakeReady(core);
@@ -111,6 +130,19 @@ bool Scheduler::Block(uint32_t core)
     return !deadlocked_;
 }
 
+bool Scheduler::BlockWhileOthersRun(uint32_t core)
+{
+    std::unique_lock lock(mutex_);
+    LiveCore& self = live_.at(core);
+    self.hasOtherWork = true;
+    if (!self.woken) {
+        self.state = State::Blocked;
+        Suspend(lock, self);
+    }
+    self.woken = false;
+    return std::exchange(self.hasOtherWork, false);
+}
+
 void Scheduler::Wake(uint32_t core)
 {
     const std::lock_guard lock(mutex_);
@@ -134,6 +166,9 @@ uint64_t Scheduler::Yield(uint32_t core, uint64_t reads)
                                 return entry.second.state != State::Blocked && !entry.second.polling;
                             });
     fruitlessReads_ = othersWork ? 0 : fruitlessReads_ + reads;
+    if (fruitlessReads_ > kReadsOfWaiting && StartOtherWork()) {
+        fruitlessReads_ = 0;
+    }
     MakeReady(self);
     Suspend(lock, self);
     return fruitlessReads_;

@@ -23,6 +23,9 @@ public:
     bool Block(uint32_t core);
     void Wake(uint32_t core);
 
+    // For a core that has something else to do: as Block, but false as soon as no core can go on without it.
+    bool BlockWhileOthersRun(uint32_t core);
+
     // Lets others run while `core` polls memory. Returns how many reads have been spent since a core that was not
     // polling last ran, `reads` included.
     uint64_t Yield(uint32_t core, uint64_t reads);
@@ -43,6 +46,7 @@ private:
         State state = State::Running;
         bool woken = false;
         bool polling = false;
+        bool hasOtherWork = false;
     };
 
     bool CanStart() const;
@@ -50,6 +54,7 @@ private:
     void Work(uint32_t core);
     std::optional<uint32_t> Finish(uint32_t core);
     void MakeReady(LiveCore& core);
+    bool StartOtherWork();
     void Dispatch();
     void Suspend(std::unique_lock<std::mutex>& lock, LiveCore& core);
 

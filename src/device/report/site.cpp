@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -21,6 +22,17 @@ const Site* Intern(std::span<const uintptr_t> chain)
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
     return &*sites.emplace(chain.begin(), chain.end()).first;
+}
+
+struct Waits {
+    std::mutex mutex;
+    std::map<const Site*, const char*> names;
+};
+
+Waits& AllWaits()
+{
+    static auto& waits = *new Waits;
+    return waits;
 }
 
 struct Frame {
@@ -63,6 +75,18 @@ const Site* SiteOf(std::span<void* const> frames)
     Site chain(frames.size());
     std::ranges::transform(frames, chain.begin(), [](void* address) { return reinterpret_cast<uintptr_t>(address); });
     return Intern(chain);
+}
+
+void NameWaitFor(const Site* site, const char* wait)
+{
+    const std::lock_guard lock(AllWaits().mutex);
+    AllWaits().names[site] = wait;
+}
+
+const char* WaitFor(const Site* site)
+{
+    const std::lock_guard lock(AllWaits().mutex);
+    return AllWaits().names[site];
 }
 
 const Site* UnwindSite()

@@ -22,6 +22,11 @@ const Site* UnwindSite();
 // From what `backtrace` gave.
 const Site* SiteOf(std::span<void* const> frames);
 
+// The work of some calls is done by another core, or after they return. `wait` names the call that waits for it, and
+// is "" if the call itself does. WaitFor is null for any other site.
+void NameWaitFor(const Site* site, const char* wait);
+const char* WaitFor(const Site* site);
+
 // The user's lines, innermost first: frames in Fractile and in the standard library are left out.
 std::vector<SourceLine> SourceLinesOf(const Site* site);
 

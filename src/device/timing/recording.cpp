@@ -9,19 +9,6 @@
 namespace fractile::timing {
 namespace {
 
-bool IsForCube(const units::Instruction& instruction)
-{
-    return std::visit(
-        []<class Instruction>(const Instruction& data) {
-            if constexpr (units::DataInstruction<Instruction>) {
-                return units::RouteOf(data).issuer == CoreKind::Cube;
-            } else {
-                return false;
-            }
-        },
-        instruction);
-}
-
 void DescribeData(Event& event, CoreRecording& core, const units::Operation& operation,
                   const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
@@ -56,8 +43,6 @@ void Recording::Add(uint32_t core, const units::Operation& operation, const unit
     event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
     if (footprint != nullptr) {
         DescribeData(event, recorded, operation, *footprint, SpeedsOf(grid.architecture).published);
-        event.forCube = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0 && grid.KindOf(core) == CoreKind::Vector &&
-                        IsForCube(operation.instruction);
     } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {
         event.kind = Event::Kind::Drain;
     } else {

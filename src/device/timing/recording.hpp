@@ -24,7 +24,6 @@ struct Event {
     Kind kind = Kind::Sync;
     Pipe pipe = Pipe::S;
     bool ofLibrary = false; // the bookkeeping of a queue or the Matmul object
-    bool forCube = false;   // issued by a vector core, and carried out by its block's cube core
 
     bool MovesData() const { return kind >= Kind::OnChip; }
     bool IsTransfer() const { return kind >= Kind::Load; }

@@ -20,7 +20,6 @@ struct Queue {
     uint32_t ended = 0;
     bool onAgenda = false;
     double freeAt = 0;
-    double unitFreeAt = 0; // later than freeAt while the unit works for a vector core
     std::array<double, kLargestQueue> departures = {};
 };
 
@@ -30,7 +29,6 @@ struct Core {
     const Wait* waits = nullptr;
     Span* spans = nullptr;
     CoreSchedule* schedule = nullptr;
-    Core* cube = nullptr; // of its block
     uint32_t count = 0;
     uint32_t issued = 0;
     uint32_t ended = 0;
@@ -124,7 +122,6 @@ private:
                     .waits = recorded.waits.data(),
                     .spans = schedule.spans.data(),
                     .schedule = &schedule,
-                    .cube = lane.cores.data(),
                     .count = static_cast<uint32_t>(recorded.events.size()),
                     .live = true,
                     .clock = start + softwareStart};
@@ -181,11 +178,6 @@ private:
         }
         Queue& queue = core.queues[appointment.pipe];
         const Event& event = core.events[queue.head];
-        const double unitFreeAt = (event.forCube ? *core.cube : core).queues[appointment.pipe].unitFreeAt;
-        if (unitFreeAt > appointment.time) {
-            agenda_.push({unitFreeAt, appointment.order, appointment.pipe, &core});
-            return;
-        }
         Window window = {appointment.time, 0};
         AwaitAll(core, event, window);
         queue.onAgenda = false;
@@ -246,7 +238,7 @@ private:
         if (!AwaitAll(core, event, window)) {
             return false;
         }
-        if (event.IsTransfer() || event.forCube) {
+        if (event.IsTransfer()) {
             queue.onAgenda = true;
             agenda_.push({window.start, core.index, static_cast<uint32_t>(event.pipe), &core});
             return false;
@@ -294,16 +286,13 @@ private:
 
     void Work(Core& core, Queue& queue, const Event& event, const Window& window)
     {
-        Core& worker = event.forCube ? *core.cube : core;
         const auto pipe = static_cast<size_t>(event.pipe);
-        const double start = std::max(window.start, worker.queues[pipe].unitFreeAt);
+        const double start = window.start;
         const double done = event.IsTransfer() ? memory_.Serve(recording_.cores[core.index].transfers[event.work],
                                                                event.kind == Event::Kind::Store, start)
                                                : start + event.work;
         const double end = std::max(done, window.earliestEnd);
-        worker.queues[pipe].unitFreeAt = end;
-        worker.schedule->busy[pipe] += done - start;
-        worker.schedule->life.end = std::max(worker.schedule->life.end, end);
+        core.schedule->busy[pipe] += done - start;
         End(core, queue, {start, end}, start);
     }
 

@@ -9,7 +9,7 @@ constexpr size_t kNoSlice = SIZE_MAX;
 Track TrackOf(const units::Grid& grid, const Schedule& schedule, uint32_t core, const Event& event)
 {
     const uint32_t lane = schedule.cores[core].lane;
-    if (event.forCube || grid.KindOf(core) == CoreKind::Cube) {
+    if (grid.KindOf(core) == CoreKind::Cube) {
         return {CoreKind::Cube, lane, event.pipe};
     }
     return {CoreKind::Vector, lane * grid.vectorsPerBlock + grid.SubBlockOf(core), event.pipe};

@@ -4,6 +4,7 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "lower/classic/operands.hpp"
+#include "lower/classic/served_copy.hpp"
 
 namespace fractile::classic {
 namespace {
@@ -25,7 +26,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
 {
     // Which core a tensor without memory was meant for is unknown.
     const bool known = dst.position != AscendC::TPosition::MAX && src.position != AscendC::TPosition::MAX;
-    if (known && !Performs(call, IssuerOf(dst.Where(), src.Where()))) {
+    if (known && !IsServedCopy(dst.Where(), src.Where()) && !Performs(call, IssuerOf(dst.Where(), src.Where()))) {
         return false;
     }
     return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
@@ -56,7 +57,7 @@ bool HasTypes(const View& dst, const View& src)
 void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Repeat& lines)
 {
     if (dst.bits == src.bits) {
-        Issue("DataCopy", isa::Burst{dst.address, src.address, bytes, lines});
+        IssueOrRequest("DataCopy", isa::Burst{dst.address, src.address, bytes, lines});
     } else {
         Issue("DataCopy", isa::Widen{dst.address, src.address, src.type, bytes / src.BytesOf(1), lines});
     }
@@ -155,17 +156,17 @@ void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& para
     WarnPast("srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
     WarnPast(matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
     WarnPast("dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0, isa::kMostNzLines);
-    Issue(call, isa::NdToNz{.dst = dst.address,
-                            .src = src.address,
-                            .elementBytes = static_cast<uint32_t>(size),
-                            .rows = params.nValue,
-                            .columns = params.dValue,
-                            .columnMajor = columnMajor,
-                            .srcPitch = hasLines ? srcPitch * size : 0,
-                            .dstStripStep = params.dstNzC0Stride * kLineBytes,
-                            .dstRowStep = params.dstNzNStride * kLineBytes,
-                            .matrices = {params.dnNum, params.dstNzMatrixStride * size,
-                                         hasMatrices ? srcMatrixStride * size : 0}});
+    IssueOrRequest(call, isa::NdToNz{.dst = dst.address,
+                                     .src = src.address,
+                                     .elementBytes = static_cast<uint32_t>(size),
+                                     .rows = params.nValue,
+                                     .columns = params.dValue,
+                                     .columnMajor = columnMajor,
+                                     .srcPitch = hasLines ? srcPitch * size : 0,
+                                     .dstStripStep = params.dstNzC0Stride * kLineBytes,
+                                     .dstRowStep = params.dstNzNStride * kLineBytes,
+                                     .matrices = {params.dnNum, params.dstNzMatrixStride * size,
+                                                  hasMatrices ? srcMatrixStride * size : 0}});
 }
 
 void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)

@@ -39,7 +39,7 @@ uint64_t NewGeneration()
 bool Fits(const char* call, TPosition position, uint64_t offset, uint64_t bytes)
 {
     const Space space = SpaceOf(position);
-    if (space == Space::GM || !ActsAs(OwnerOf(space))) {
+    if (space == Space::GM || (!ActsAs(OwnerOf(space)) && position != TPosition::TSCM)) {
         return true;
     }
     const Architecture& architecture = CurrentArchitecture();
@@ -67,7 +67,8 @@ void RequireFirstPipe(const AscendC::TPipe* pipe)
 }
 
 // The offset of `count` new buffers of `bytes`, which it rounds up.
-std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64_t count, int64_t& bytes)
+std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64_t count, int64_t& bytes,
+                                bool sameForBothCores = false)
 {
     const char* call = "InitBuffer";
     if (!InRange(call, "num", count, 0, kMostBuffers) || !InRange(call, "len", bytes, 0, UINT32_MAX)) {
@@ -80,16 +81,18 @@ std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64
         return std::nullopt;
     }
     CoreState& core = CurrentCore();
-    core.standsInForCube |= position == TPosition::TSCM && core.kind == CoreKind::Vector;
+    // A block's vector cores have their TSCM buffers side by side in its one L1.
+    const bool apart = position == TPosition::TSCM && core.kind == CoreKind::Vector && !sameForBothCores;
+    const int64_t copies = apart ? core.vectorCores : 1;
     bytes = RoundUp(bytes, kLineBytes);
     uint32_t& next = core.handedOut[static_cast<size_t>(SpaceOf(position))];
     const uint64_t offset = next;
-    if (!Fits(call, position, offset, count * bytes)) {
+    if (!Fits(call, position, offset, copies * count * bytes)) {
         return std::nullopt;
     }
-    next = static_cast<uint32_t>(std::min<uint64_t>(offset + count * bytes, UINT32_MAX));
+    next = static_cast<uint32_t>(std::min<uint64_t>(offset + copies * count * bytes, UINT32_MAX));
     bufferCount += count;
-    return offset;
+    return offset + (apart ? core.subBlock * count * bytes : 0);
 }
 
 } // namespace
@@ -338,7 +341,7 @@ bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
     TPipe& pipe = InCharge();
     RequireFirstPipe(this);
     const uint32_t first = pipe.bufferCount_;
-    const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes);
+    const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes, queue.route_.sameForBothCores);
     if (offset) {
         queue = Queue(queue.route_, queue.depth_);
         queue.generation_ = pipe.generation_;

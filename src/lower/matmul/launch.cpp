@@ -68,18 +68,13 @@ MatmulContext ContextOf(const TilingCase& given)
     if (product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN) {
         product.policy = PolicyKind::Default;
     }
-    if (TCubeTiling& tiling = product.tiling; product.Batched()) {
-        tiling.M = tiling.singleCoreM;
-        tiling.N = tiling.singleCoreN;
-        tiling.Ka = tiling.Kb = tiling.singleCoreK;
-    }
     const bool transposes[] = {product.a.transposed, product.b.transposed,
                                product.a.scaleTransposed && product.a.scaleFormat != CubeFormat::NZ,
                                product.b.scaleTransposed || product.b.scaleFormat == CubeFormat::NZ};
     for (size_t input = 0; input < kMatmulInputCount; ++input) {
         context.inputs[input].transposed = transposes[input];
     }
-    return context;
+    return product.Batched() ? ContextOfBatch(context) : context;
 }
 
 classic::View ViewAt(void* tensor, int64_t byteOffset)

@@ -46,6 +46,14 @@ int64_t StoredMatrix::Elements() const
     return pitch * (order == Order::RowMajor ? rows : DivideUp(columns, stripWidth));
 }
 
+units::Range StoredMatrix::RangeOf(const StoredWindow& part) const
+{
+    const bool byRows = order == Order::RowMajor;
+    const uint64_t runs = byRows ? part.rows : DivideUp(part.columns, stripWidth);
+    return units::Range::Of(At(part.row, part.column), (byRows ? part.columns : part.rows * stripWidth) * bits / 8,
+                            {units::Loop{runs, PitchBytes()}});
+}
+
 StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, const InputWindow& window)
 {
     if (IsScale(input)) {
@@ -94,6 +102,16 @@ StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& outp
     }
     return Lines(matrix, product.c.format == CubeFormat::COLUMN_MAJOR ? Order::ColumnMajor : Order::RowMajor,
                  product.c.format == CubeFormat::ND_ALIGN, output.sequential ? 0 : output.pitch);
+}
+
+MatmulContext ContextOfBatch(MatmulContext context)
+{
+    TCubeTiling& tiling = context.product.tiling;
+    tiling.M = tiling.singleCoreM;
+    tiling.N = tiling.singleCoreN;
+    tiling.Ka = tiling.Kb = tiling.singleCoreK;
+    context.outputPitch = 0;
+    return context;
 }
 
 StoredMatrix StagedMatrix(const MatmulContext& context, MatmulInput input, const StagedWindow& staged)

@@ -3,7 +3,17 @@
 
 #include <fractile/matmul/modules.hpp>
 
+#include "device/units/footprint.hpp"
+
 namespace fractile {
+
+// A part of a stored matrix.
+struct StoredWindow {
+    int64_t row = 0;
+    int64_t column = 0;
+    int64_t rows = 0;
+    int64_t columns = 0;
+};
 
 // A layout whose element type is a run-time value. Scales count as a matrix of 16-bit pairs, with a row for each 64
 // of K.
@@ -20,16 +30,9 @@ struct StoredMatrix {
 
     int64_t OffsetOf(int64_t row, int64_t column) const;
     int64_t Elements() const;
+    units::Range RangeOf(const StoredWindow& part) const;
     int64_t PitchBytes() const { return pitch * bits / 8; }
     isa::Address At(int64_t row, int64_t column) const { return start + OffsetOf(row, column) * bits / 8; }
-};
-
-// A part of a stored matrix.
-struct StoredWindow {
-    int64_t row = 0;
-    int64_t column = 0;
-    int64_t rows = 0;
-    int64_t columns = 0;
 };
 
 StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input);
@@ -38,6 +41,9 @@ StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, con
 // All of C, or for a sequential write a matrix of `rows` x `columns`.
 StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& output, int64_t rows = 0,
                           int64_t columns = 0);
+
+// Each matrix of a batch has the shape of the block.
+MatmulContext ContextOfBatch(MatmulContext context);
 
 // The matrix that a window has become in L1.
 StoredMatrix StagedMatrix(const MatmulContext& context, MatmulInput input, const StagedWindow& staged);

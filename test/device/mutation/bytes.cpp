@@ -210,9 +210,9 @@ Unit UnitThatFills(Space space)
 
 std::optional<Pipe> PipeOf(const Step& step, CoreKind core)
 {
-    const auto has = [&](Pipe pipe) { return step.standsInForCube || HasPipe(core, pipe); };
+    const auto has = [&](Pipe pipe) { return HasPipe(core, pipe); };
     const auto on = [](Pipe pipe, bool runs) { return runs ? std::optional(pipe) : std::nullopt; };
-    const auto by = [&](Unit unit) { return on(unit.pipe, step.standsInForCube || unit.core == core); };
+    const auto by = [&](Unit unit) { return on(unit.pipe, unit.core == core); };
     return std::visit(
         Overloaded{
             [&](const isa::Fill& fill) { return by(UnitThatFills(fill.dst.space)); },

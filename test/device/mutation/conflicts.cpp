@@ -63,7 +63,7 @@ private:
             return address.space == Space::GM ? 0 : block;
         }
         const CoreKind owner = address.space == Space::UB ? CoreKind::Vector : CoreKind::Cube;
-        const bool own = step.standsInForCube || owner == grid_.KindOf(step.core) || grid_.PerBlock(owner) == 0;
+        const bool own = owner == grid_.KindOf(step.core) || grid_.PerBlock(owner) == 0;
         return own ? step.core : grid_.CoreOf(block, owner, address.vectorCore);
     }
 

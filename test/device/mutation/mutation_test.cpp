@@ -16,7 +16,6 @@ namespace {
 void Perform(Step step, uint8_t* gm)
 {
     CurrentCore().modes = step.modes;
-    CurrentCore().standsInForCube = step.standsInForCube;
     ForEachGmAddress(step.action, [&](uint64_t& address) { address += reinterpret_cast<uintptr_t>(gm); });
     std::visit(Overloaded{[](const ScalarTouch& touch) {
                               ScalarAccess("Element", touch.address.space, PointerTo(touch.address), touch.bytes,

@@ -62,8 +62,9 @@ public:
         if (starves_ || !graph_.Close()) {
             return {.deadlock = true};
         }
-        const bool overflows =
-            std::ranges::any_of(counters_, [&](const auto& named) { return Overflows(named.second); });
+        const bool overflows = std::ranges::any_of(counters_, [&](const auto& named) {
+            return std::get<Counters>(named.first) != kService && Overflows(named.second);
+        });
         return {.race = HasRace(), .flag = misusesFlag_ || overflows};
     }
 
@@ -183,8 +184,9 @@ private:
         }
     }
 
-    // Modes 0 to 2 share their counters. Mode 4 has its own, and so has each kind of SyncAll.
-    enum Counters : uint8_t { kShared, kPairs, kVectorBarrier, kFullBarrier };
+    // Modes 0 to 2 share their counters. Mode 4 has its own, and so have each kind of SyncAll and the cube core's
+    // service.
+    enum Counters : uint8_t { kShared, kPairs, kVectorBarrier, kFullBarrier, kService };
 
     template <class Hears>
     void Signal(Counters counters, uint32_t id, size_t senders, Node node, Hears hears)
@@ -209,6 +211,11 @@ private:
         } else if (flag.mode <= 2) {
             Signal(kShared, flag.id % 16, inBlock, node,
                    [&](uint32_t core) { return near(core) && alike(core) == (flag.mode == 1); });
+        } else if (flag.mode == isa::kServiceMode) {
+            Signal(kService, flag.id, 1, node, [&](uint32_t core) {
+                return near(core) && !alike(core) &&
+                       (kind == CoreKind::Vector || grid_.SubBlockOf(core) == flag.id % grid_.vectorsPerBlock);
+            });
         } else if (kind == CoreKind::Cube) {
             Signal(kPairs, flag.id % 16, 1, node, [&](uint32_t core) {
                 return near(core) && !alike(core) && grid_.SubBlockOf(core) == flag.id / 16U;
@@ -227,7 +234,8 @@ private:
 
     void Add(const isa::CrossCoreWait& flag, Node node)
     {
-        Await(flag.mode == 4 ? kPairs : kShared, flag.mode == 4 ? flag.id : flag.id % 16, node);
+        const Counters counters = flag.mode == isa::kServiceMode ? kService : flag.mode == 4 ? kPairs : kShared;
+        Await(counters, counters == kShared ? flag.id % 16 : flag.id, node);
     }
 
     void Add(const isa::SyncAll& all, Node node)

@@ -29,7 +29,6 @@ struct Step {
     uint32_t core = 0;
     uint32_t line = 0; // an index into the program's lines
     isa::Modes modes = {};
-    bool standsInForCube = false;
     uint32_t number = 0; // among the steps that touch bytes; no mutation changes it
 
     bool TouchesBytes() const { return action.index() <= Action(ScalarTouch{}).index(); }

@@ -36,7 +36,7 @@ public:
         if (core.block >= program_.blocks) {
             return;
         }
-        Step step{action, grid_.CoreOf(core.block, core.kind, core.subBlock), 0, core.modes, core.standsInForCube};
+        Step step{action, grid_.CoreOf(core.block, core.kind, core.subBlock), 0, core.modes};
         step.line = step.TouchesBytes() && UnitFlagOf(step.action) == nullptr ? 0 : LineOfCaller();
         ForEachGmAddress(step.action, [&](uint64_t& address) { address = Rebased(address); });
         std::vector<Step>& steps = program_.cores[step.core];

@@ -222,18 +222,5 @@ TEST_CASE("a cross-core flag makes the vector cores wait for the cube")
           }) == Approx(2 * (kFitted.issue + kStartUp) + 1024 + kFitted.transfer + 100));
 }
 
-TEST_CASE("two vector cores that drive the cube take turns on it")
-{
-    const timing::Estimate estimate = timing::EstimateOf(RecordOn(3510, MixTwoVectors, 1, [] {
-        if (CurrentCore().kind == CoreKind::Vector) {
-            CurrentCore().standsInForCube = true;
-            Multiply(256, 256, 64);
-        }
-    }));
-    CHECK(estimate.cube.Of(Pipe::M) * 1650 == Approx(2 * (kStartUp + 1024)));
-    CHECK(estimate.cube.total * 1650 == Approx(kFitted.start + kFitted.issue + 2 * (kStartUp + 1024)));
-    CHECK(estimate.vector.Of(Pipe::M) == 0);
-}
-
 } // namespace
 } // namespace fractile::test

@@ -198,26 +198,23 @@ TEST_CASE("TQueBind from VECIN to VECOUT orders a copy in before a copy out")
     CHECK(result.Values() == source.Values());
 }
 
-TEST_CASE("each vector core has its own L1 behind a TSCM queue")
+TEST_CASE("the vector cores' TSCM buffers lie side by side in L1, unless the mask says otherwise")
 {
-    const Gm<uint8_t> source(Dice(3).Noise(128));
-    for (const uint32_t architecture : kBothArchitectures) {
-        std::vector<Bytes> seen(2);
-        RunCleanOn(architecture, KernelKind::MixTwoVectors, [&] {
-            if (CurrentCore().kind == CoreKind::Vector) {
-                TPipe pipe;
-                AscendC::TSCM<GM> queue;
-                pipe.InitBuffer(queue, 1, 64);
-                const auto tile = queue.AllocTensor<uint8_t>();
-                DataCopy(tile, Bound<uint8_t>(source)[64 * GetSubBlockIdx()], 64);
-                queue.EnQue(tile);
-                SyncAll();
-                seen[GetSubBlockIdx()] = Contents(Space::L1, 64, queue.DeQue<uint8_t>().GetPhyAddr());
-            }
-        });
-        seen[0].insert(seen[0].end(), seen[1].begin(), seen[1].end());
-        CHECK(seen[0] == source.Values());
-    }
+    std::vector<uint64_t> offsets(6);
+    RunCleanOn(3510, KernelKind::MixTwoVectors, [&] {
+        if (CurrentCore().kind == CoreKind::Vector) {
+            TPipe pipe;
+            AscendC::TSCM<GM> apart, last;
+            AscendC::TSCM<GM, 1, 4> same;
+            pipe.InitBuffer(apart, 2, 64);
+            pipe.InitBuffer(same, 1, 32);
+            pipe.InitBuffer(last, 1, 32);
+            offsets[GetSubBlockIdx()] = apart.AllocTensor<uint8_t>().GetPhyAddr();
+            offsets[2 + GetSubBlockIdx()] = same.AllocTensor<uint8_t>().GetPhyAddr();
+            offsets[4 + GetSubBlockIdx()] = last.AllocTensor<uint8_t>().GetPhyAddr();
+        }
+    });
+    CHECK(offsets == std::vector<uint64_t>{0, 128, 256, 256, 288, 320});
 }
 
 TEST_CASE("a TPipe on a cube core holds three M_MTE1 flags, and FetchEventID avoids them")

@@ -92,6 +92,18 @@ struct Problem {
     TCubeTiling tiling;
 };
 
+// One block of a mixed kernel. Each vector core calls `body` with an object that has the problem's tensors.
+template <class Object, class Tensors, class Body>
+Outcome RunServed(KernelKind kind, const Tensors& problem, const Body& body)
+{
+    return Run(kind, 1, [&] {
+        Object object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
+        problem.Bind(object);
+        body(object);
+    });
+}
+
 inline void CheckEqual(const Matrix& got, const Matrix& wanted)
 {
     REQUIRE(got.values.size() == wanted.values.size());

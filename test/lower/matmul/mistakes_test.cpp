@@ -8,9 +8,9 @@ using AscendC::MatmulImpl;
 using Plain = MatmulImpl<Halves, Halves, Floats>;
 
 template <class Object = Plain, class Body>
-Outcome WithObject(const Problem<>& problem, Body body, KernelKind kind = KernelKind::Cube)
+Outcome WithObject(const Problem<>& problem, Body body)
 {
-    return Run(kind, 1, [&] {
+    return Run(KernelKind::Cube, 1, [&] {
         Object object;
         problem.Bind(object);
         body(object);
@@ -136,6 +136,8 @@ TEST_CASE("a call that comes too early says what is missing")
                   }),
               "B is not set; call SetTensorB first");
     CheckOnly(WithObject(problem, [&](Plain& object) { object.GetTensorC(c()); }), "no tile is waiting");
+    CheckOnly(WithObject(problem, [&](Plain& object) { object.Iterate(), object.End(), object.GetTensorC(c()); }),
+              "and before End");
 
     using Bytes = MatmulType<TPosition::GM, CubeFormat::ND, int8_t>;
     const Stored<int8_t> bytes(64, 64);
@@ -155,6 +157,7 @@ TEST_CASE("an argument that the types or the tiling do not allow is named")
     check([&](Plain& object) { object.SetTail(-2); }, "SetTail: m is -2");
     check([&](Plain& object) { object.Iterate(true); }, "with enPartialSum the call must compute one tile");
     check([&](Plain& object) { object.IterateAll(problem.c.Tensor(), 4); }, "enAtomic is 4");
+    check([&](Plain& object) { object.IterateAll(problem.c.Tensor(), 0, true); }, "enSequentialWrite is true");
     check([&](Plain& object) { object.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 4096)); }, "C is in UB");
     check([&](Plain& object) { object.IterateBatch(problem.c.Tensor(), false, 0, false); },
           "LayoutMode other than NONE");
@@ -287,7 +290,7 @@ TEST_CASE("mixed mode needs vector cores, and both of them for a product that th
             object.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 4096));
         }
     };
-    CheckOnly(WithObject<AscendC::Matmul<Shared, Shared, Floats>>(problem, alone, KernelKind::MixTwoVectors),
+    CheckOnly(RunServed<AscendC::Matmul<Shared, Shared, Floats>>(KernelKind::MixTwoVectors, problem, alone),
               "the block's other vector core", FindingKind::Deadlock);
 }
 

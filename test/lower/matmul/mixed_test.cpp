@@ -24,8 +24,6 @@ void Send(const Stored<float>& out, int64_t row, int64_t elements, int64_t offse
                          AscendC::DataCopyExtParams(1, elements * sizeof(float), 0, 0, 0));
 }
 
-bool OnVectorCore() { return CurrentCore().kind == CoreKind::Vector; }
-
 // Each vector core keeps the first `elements(core, tile)` values of what it gets of each tile.
 template <class Object, class Count>
 Matrix HalvesOfTiles(const Problem<>& problem, int64_t tiles, Count elements)
@@ -33,6 +31,7 @@ Matrix HalvesOfTiles(const Problem<>& problem, int64_t tiles, Count elements)
     const Stored<float> out(2 * tiles, 32 * 32);
     RunClean(kMixed, 1, [&] {
         Object object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         for (int64_t tile = 0; object.Iterate(); ++tile) {
             object.GetTensorC(Ub(), 0, true);
@@ -63,7 +62,7 @@ constexpr MatmulConfig kRounds =
 
 } // namespace
 
-TEST_CASE("the cube core leaves at REGIST_MATMUL_OBJ, and each vector core has a product of its own")
+TEST_CASE("the cube core gets no further than REGIST_MATMUL_OBJ, and each vector core has a product of its own")
 {
     const Problem<> problem(80, 50, 70);
     const TCubeTiling half = SmallTiling(40, 50, 70);
@@ -91,12 +90,11 @@ TEST_CASE("IterateAll fills UB in place, or tile after tile")
     const Stored<float> out(2, 4 * 32 * 32);
     RunClean(kMixed, 1, [&] {
         MatmulClient<Halves, Halves, InUb> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         const bool sequential = AscendC::GetSubBlockIdx() == 1;
         object.IterateAll(Ub(), 0, sequential);
-        if (OnVectorCore()) {
-            Send(out, sequential, sequential ? 8 * 24 : 40 * 56, sequential ? 3 * 32 * 32 : 0);
-        }
+        Send(out, sequential, sequential ? 8 * 24 : 40 * 56, sequential ? 3 * 32 * 32 : 0);
     });
     CheckEqual(PackedAt(out.Now(), 0, 40, 56), problem.Expected());
     CheckEqual(PackedAt(out.Now(), 7 * 32 * 32, 8, 24), TileOf(problem.Expected(), 1, 1));
@@ -105,27 +103,29 @@ TEST_CASE("IterateAll fills UB in place, or tile after tile")
 TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delivers a tile")
 {
     const Problem<> problem(64, 56, 70);
-    const Stored<float> out(4, 32 * 32), workspace(4, 32 * 32);
+    const Stored<float> out(4, 32 * 32), workspace(2, 64 * 56);
+    const int64_t starts[] = {0, 32 * 32, 64 * 32, 64 * 32 + 32 * 24};
     RunClean(kMixed, 1, [&] {
         MatmulClient<Halves, Halves, InUb> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
-        object.SetWorkspace(workspace.Tensor());
-        if (OnVectorCore() && AscendC::GetSubBlockIdx() == 0) {
+        object.SetWorkspace(workspace.Tensor(AscendC::GetSubBlockIdx() * 64 * 56));
+        if (AscendC::GetSubBlockIdx() == 0) {
             object.Iterate<false>();
             for (int tile = 0; tile < 4; ++tile) {
-                object.GetTensorC<false>(Ub());
+                object.GetTensorC(Ub());
                 Send(out, tile, tile < 2 ? 32 * 32 : 32 * 24);
             }
             return;
         }
         for (int tile = 0; object.Iterate<false>(); ++tile) {
-            CHECK(object.GetTensorC<false>().GetPhyAddr() == workspace.Tensor(tile * 32 * 32).GetPhyAddr());
+            CHECK(object.GetTensorC<false>().GetPhyAddr() == workspace.Tensor(64 * 56 + starts[tile]).GetPhyAddr());
         }
     });
     for (int tile = 0; tile < 4; ++tile) {
         const Matrix wanted = TileOf(problem.Expected(), tile % 2, tile / 2);
         CheckEqual(PackedAt(out.Now(), tile * 32 * 32, 32, wanted.columns), wanted);
-        CheckEqual(PackedAt(workspace.Now(), tile * 32 * 32, 32, wanted.columns), wanted);
+        CheckEqual(PackedAt(workspace.Now(), 64 * 56 + starts[tile], 32, wanted.columns), wanted);
     }
 }
 
@@ -202,6 +202,7 @@ TEST_CASE("a sequential ND_ALIGN tile has rows of whole lines, also if it is spl
     const Stored<half> out(2 * 10, 32);
     RunClean(kMixed, 1, [&] {
         MatmulClient<Shared, Shared, AlignedHalves, Floats> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         const LocalTensor<half> tile = Ub().ReinterpretCast<half>();
         if (object.Iterate()) {
@@ -219,13 +220,12 @@ TEST_CASE("a shared product is computed once, and both vector cores may read it"
     const Stored<float> copies(2, 40 * 56);
     RunClean(kMixed, 1, [&] {
         MatmulClient<Shared, Shared, Floats> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         object.IterateAll(problem.c.Tensor(), 1);
-        if (OnVectorCore()) {
-            AscendC::DataCopy(Ub(), problem.c.Tensor(), 40 * 56);
-            AscendC::PipeBarrier<PIPE_ALL>();
-            Send(copies, AscendC::GetSubBlockIdx(), 40 * 56);
-        }
+        AscendC::DataCopy(Ub(), problem.c.Tensor(), 40 * 56);
+        AscendC::PipeBarrier<PIPE_ALL>();
+        Send(copies, AscendC::GetSubBlockIdx(), 40 * 56);
     });
     CheckEqual(PackedAt(copies.Now(), 0, 40, 56), problem.Expected());
     CheckEqual(PackedAt(copies.Now(), 40 * 56, 40, 56), problem.Expected());
@@ -244,11 +244,10 @@ TEST_CASE("SplitM in place puts each row of tiles at half its row" * doctest::sk
     const Stored<float> out(2, 32 * 56);
     RunClean(kMixed, 1, [&] {
         MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, policies::SplitMMatmulPolicy> object;
+        REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         object.IterateAll(Ub());
-        if (OnVectorCore()) {
-            Send(out, AscendC::GetSubBlockIdx(), 32 * 56);
-        }
+        Send(out, AscendC::GetSubBlockIdx(), 32 * 56);
     });
     const Matrix c = problem.Expected();
     CheckEqual(PackedAt(out.Now(), 0, 64, 56),
@@ -273,7 +272,7 @@ TEST_CASE("a cube core writes the UB that SetSubBlockIdx names" * doctest::skip(
         problem.Bind(object);
         object.SetSubBlockIdx(1);
         object.IterateAll(Ub());
-        if (!OnVectorCore()) {
+        if (CurrentCore().kind == CoreKind::Cube) {
             AscendC::CrossCoreSetFlag<2, PIPE_FIX>(3);
         } else if (AscendC::GetSubBlockIdx() == 1) {
             AscendC::CrossCoreWaitFlag(3);

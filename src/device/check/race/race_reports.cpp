@@ -66,8 +66,25 @@ std::string RaceReports::Remedy(const Race& race) const
 {
     const char* from = NameOf(race.earlier.pipe);
     const char* to = NameOf(race.later.pipe);
-    if (race.earlier.core != race.later.core) {
-        const bool oneBlock = grid_.BlockOf(race.earlier.core) == grid_.BlockOf(race.later.core);
+    const bool oneBlock = grid_.BlockOf(race.earlier.core) == grid_.BlockOf(race.later.core);
+    const bool oneCore = race.earlier.core == race.later.core;
+
+    // A kernel has no flag to put among what its cube core does for it.
+    bool served = false;
+    for (const Touch* touch : {&race.earlier, &race.later}) {
+        const char* wait = oneBlock ? report::WaitFor(touch->site) : nullptr;
+        const bool onCube = grid_.KindOf(touch->core) == CoreKind::Cube;
+        if (wait != nullptr && *wait != 0 && (onCube || (touch == &race.earlier && race.later.pipe == Pipe::V))) {
+            return fmt::format(
+                "this {} is asynchronous: call {} between them{}", touch->call, wait,
+                onCube && grid_.vectorsPerBlock == 2 ? ", then SyncAll if the other vector core makes the access" : "");
+        }
+        served = served || (wait != nullptr && onCube);
+    }
+    if (served && !oneCore) {
+        return "give each vector core its own bytes, or order the two with SyncAll";
+    }
+    if (!oneCore) {
         if (oneBlock) {
             return fmt::format("put CrossCoreSetFlag on PIPE_{0} and CrossCoreWaitFlag on PIPE_{1} between them, or, "
                                "if this access is meant to come first, the same from PIPE_{1} to PIPE_{0}",

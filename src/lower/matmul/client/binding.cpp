@@ -22,11 +22,16 @@ void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
 // A tensor that is refused counts as never set. Only a vector core can send data from UB.
 BoundTensor Bound(const MatmulState& state, const classic::View& tensor)
 {
-    const auto spaces = state.driver == MatmulDriver::VectorCores ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
-                                                                  : EnumSet<Space>{Space::GM, Space::L1};
-    return classic::IsOperand(state.context.call, "the tensor", tensor, spaces)
+    const auto spaces =
+        state.mixed ? EnumSet<Space>{Space::GM, Space::UB, Space::L1} : EnumSet<Space>{Space::GM, Space::L1};
+    return classic::IsOperand(state.context.call, "the tensor", tensor, spaces) && state.IsKernels(tensor.address)
                ? BoundTensor{Kind::Tensor, tensor.address}
                : BoundTensor{};
+}
+
+bool IsCubeOnly(const MatmulState& state)
+{
+    return !state.mixed || Reject(state.context, "a device obeys it only with ASCENDC_CUBE_ONLY; leave it out");
 }
 
 void SetBlock(MatmulState& state, int32_t m, int32_t n, int32_t k)
@@ -38,25 +43,27 @@ void SetBlock(MatmulState& state, int32_t m, int32_t n, int32_t k)
         shapes.singleCoreM = m == kUnsetField ? shapes.singleCoreM : m;
         shapes.singleCoreN = n == kUnsetField ? shapes.singleCoreN : n;
         shapes.singleCoreK = k == kUnsetField ? shapes.singleCoreK : k;
-        state.Restart();
+        state.iteration = {};
     }
 }
 
 } // namespace
 
-MatmulState::MatmulState(const TilingCase& declaredProduct, MatmulDriver driverOfObject,
-                         const MatmulModules& policyModules, const MatmulCallbacks& callbacks)
-    : declared(declaredProduct), driver(driverOfObject), modules(policyModules), pipeline(context, modules),
-      shapes(UnsetTiling())
+MatmulState::MatmulState(const TilingCase& declaredProduct, MatmulDriver driver, const MatmulModules& policyModules,
+                         const MatmulCallbacks& callbacks)
+    : declared(declaredProduct), mixed(driver == MatmulDriver::VectorCores), modules(policyModules)
 {
     context.product = declared;
     context.callbacks = callbacks;
+    if (!mixed) {
+        session.emplace(modules, callbacks);
+    }
 }
 
 bool MatmulState::Enter(const char* call)
 {
     context.call = call;
-    return (CurrentCore().kind == CoreKind::Cube) == (driver == MatmulDriver::CubeCore);
+    return (CurrentCore().kind == CoreKind::Vector) == mixed;
 }
 
 bool MatmulState::ReadTiling()
@@ -69,19 +76,11 @@ bool MatmulState::ReadTiling()
     if (!checked || std::memcmp(&*checked, &tiling, sizeof tiling) != 0) {
         checked = tiling;
         context.product.tiling = tiling;
-        usable = KeepsRules(context, IsMixed(), runTimeTiling != nullptr);
+        usable = KeepsRules(context, mixed, runTimeTiling != nullptr);
     }
     Override(tiling, shapes);
     context.product.tiling = tiling;
     return usable;
-}
-
-void MatmulState::Restart()
-{
-    cursor.reset();
-    if (yielded) {
-        yielded->others = 0;
-    }
 }
 
 bool MatmulState::Allows(bool allowed, const char* option) const
@@ -95,24 +94,6 @@ MatmulEngine::MatmulEngine(const TilingCase& declared, MatmulDriver driver, cons
 {
 }
 
-MatmulEngine::~MatmulEngine()
-{
-    if (InKernel()) {
-        state_->pipeline.Release();
-    }
-    delete state_;
-}
-
-bool MatmulEngine::Register()
-{
-    const bool drives = state_->Enter("REGIST_MATMUL_OBJ");
-    if (!drives && state_->driver == MatmulDriver::VectorCores && CurrentCore().vectorCores == 0) {
-        Reject(state_->context, "in mixed mode vector cores drive the object, and this kernel has none; define "
-                                "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
-    }
-    return drives || state_->driver == MatmulDriver::CubeCore;
-}
-
 void MatmulEngine::Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/)
 {
     if (state_->Enter("Init")) {
@@ -121,7 +102,7 @@ void MatmulEngine::Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/)
         state_->checked.reset();
         state_->shapes = UnsetTiling();
         state_->context.outputPitch = 0;
-        state_->Restart();
+        state_->iteration = {};
         state_->ReadTiling();
     }
 }
@@ -171,13 +152,13 @@ void MatmulEngine::Bind(MatmulInput input, const classic::View& tensor, bool tra
     if (bound.IsBound()) {
         SuitsItsType(state_->context, input);
     }
-    state_->Restart();
+    state_->iteration = {};
 }
 
 void MatmulEngine::BindScalarA(uint64_t bits)
 {
     state_->context.inputs[static_cast<size_t>(MatmulInput::A)] = {.kind = Kind::Scalar, .bits = bits};
-    state_->Restart();
+    state_->iteration = {};
 }
 
 void MatmulEngine::BindBias(const classic::View& tensor)
@@ -199,7 +180,7 @@ void MatmulEngine::BindBias(const classic::View& tensor)
         Reject(state.context, "the tiling has isBias 0; call EnableBias(true) before GetTiling");
     }
     state.context.bias = Bound(state, tensor);
-    state.Restart();
+    state.iteration = {};
 }
 
 void MatmulEngine::DisableBias() { state_->context.bias = {}; }
@@ -214,37 +195,45 @@ void MatmulEngine::SetQuantScalar(uint64_t word)
 
 void MatmulEngine::BindQuantVector(const classic::View& tensor)
 {
-    if (state_->Enter("SetQuantVector")) {
-        state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector");
+    const char* call = "SetQuantVector";
+    if (state_->Enter(call) && state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector") &&
+        classic::IsOperand(call, "the tensor", tensor, {Space::GM, Space::L1})) {
         state_->context.quant = Bound(*state_, tensor);
     }
 }
 
-void MatmulEngine::BindWorkspace(const classic::View& tensor)
+void MatmulEngine::BindWorkspace(const classic::View& tensor, int64_t elements)
 {
-    if (state_->Enter("SetWorkspace") && classic::IsOperand("SetWorkspace", "the tensor", tensor, {Space::GM})) {
+    const char* call = "SetWorkspace";
+    if (state_->Enter(call) && classic::IsOperand(call, "the tensor", tensor, {Space::GM}) &&
+        InRange(call, "size", elements, 0, INT64_MAX) && state_->IsKernels(tensor.address)) {
         state_->workspace = tensor.address;
+        state_->workspaceElements = elements;
     }
 }
 
 void MatmulEngine::SetHF32(bool enable, int32_t tiesAway)
 {
-    if (InRange("SetHF32", "the rounding mode", tiesAway, 0, 1)) {
-        state_->hf32 = {enable, tiesAway == 1};
+    if (state_->Enter("SetHF32") && InRange("SetHF32", "the rounding mode", tiesAway, 0, 1) &&
+        (!enable || IsCubeOnly(*state_))) {
+        state_->hf32 = {.hf32 = enable, .hf32TiesAway = tiesAway == 1};
     }
 }
 
 void MatmulEngine::SetSubBlockIdx(uint8_t vectorCore)
 {
-    if (InRange("SetSubBlockIdx", "the index", vectorCore, 0, 1) && state_->driver == MatmulDriver::CubeCore) {
+    if (state_->Enter("SetSubBlockIdx") && InRange("SetSubBlockIdx", "the index", vectorCore, 0, 1) &&
+        (vectorCore == CurrentCore().subBlock || IsCubeOnly(*state_))) {
         state_->vectorCore = vectorCore;
     }
 }
 
 void MatmulEngine::SetBatchNum(int32_t countOfA, int32_t countOfB)
 {
-    state_->countOfA = countOfA;
-    state_->countOfB = countOfB;
+    if (state_->Enter("SetBatchNum") && IsCubeOnly(*state_)) {
+        state_->countOfA = countOfA;
+        state_->countOfB = countOfB;
+    }
 }
 
 void MatmulEngine::SetUserDefInfo(uint64_t info) { state_->context.callbacks.info = info; }
@@ -264,7 +253,7 @@ void MatmulEngine::End()
             Report(Severity::Warning, FindingKind::Parameter,
                    report::Message("End: with enableEnd false a device leaves this call out"));
         }
-        state_->pipeline.Release();
+        state_->Release();
     }
 }
 

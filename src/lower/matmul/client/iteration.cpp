@@ -1,4 +1,4 @@
-// The calls that compute: tile by tile, a whole block, or a batch of blocks.
+// The calls that compute, and those that wait for them. Each checks its arguments and hands the cube core a request.
 #include "lower/classic/operands.hpp"
 #include "lower/matmul/client/limits.hpp"
 #include "lower/matmul/client/state.hpp"
@@ -8,180 +8,82 @@ namespace fractile {
 namespace {
 
 using OutputTensor = MatmulEngine::OutputTensor;
+using Completion = MatmulCompletion;
+using Work = MatmulRequest::Work;
 
-int64_t TileCount(const MatmulContext& context) { return context.TileRows() * context.TileColumns(); }
-
-void ExpectMode(const MatmulState& state, IterateMode mode)
+bool EnterMode(MatmulState& state, const char* call, IterateMode mode)
 {
-    state.Allows((state.declared.config.iterateMode & mode) != 0, "iterateMode");
+    const MatmulConfig& config = state.declared.config;
+    return state.Enter(call) && state.Allows((config.iterateMode & mode) != 0, "iterateMode") &&
+           state.Allows(!config.enableMixDualMaster || mode == ITERATE_MODE_ALL, "enableMixDualMaster");
 }
 
 // Starts the block unless it is under way. False, after a finding, if something is missing.
 bool Begin(MatmulState& state)
 {
-    if (state.cursor) {
-        return true;
+    if (state.iteration.block == 0 && state.ReadTiling() && HasReadableInputs(state.context)) {
+        state.iteration.block = uint64_t{state.service} << 32 | ++state.blocks;
     }
-    if (!state.ReadTiling() || !HasReadableInputs(state.context)) {
-        return false;
-    }
-    state.cursor.emplace();
-    state.pipeline.Forget();
-    return true;
+    return state.iteration.block != 0;
 }
 
 std::optional<MatmulOutput> OutputOf(const MatmulState& state, const OutputTensor& c)
 {
     const char* call = state.context.call;
     const CoreState& core = CurrentCore();
-    const bool reachesUb = state.driver == MatmulDriver::VectorCores ||
-                           (core.architecture->cube.storesToUb && core.vectorCores > state.vectorCore);
+    const bool reachesUb = state.mixed || (core.architecture->cube.storesToUb && core.vectorCores > state.vectorCore);
     const auto spaces = reachesUb ? EnumSet<Space>{Space::GM, Space::UB} : EnumSet<Space>{Space::GM};
     if (!classic::IsOperand(call, "C", c.view, spaces) || !InRange(call, "enAtomic", c.atomic, 0, 3)) {
         return std::nullopt;
     }
     MatmulOutput output = {c.view.address, 0, static_cast<isa::Atomic>(c.atomic), c.sequential};
     output.address.vectorCore = output.address.space == Space::UB ? state.vectorCore : 0;
-    return IsWritable(state.context, output) ? std::optional(output) : std::nullopt;
+    return state.IsKernels(output.address) && IsWritable(state.context, output) ? std::optional(output) : std::nullopt;
 }
 
-bool MayAccumulate(const MatmulState& state, int64_t products)
+bool MayAccumulate(const MatmulContext& context, int64_t products)
 {
-    const int64_t tiles = TileCount(state.context);
-    return (tiles == 1 && products == 1) ||
-           Reject(state.context,
-                  "with enPartialSum the call must compute one tile, but it has {} product(s) of "
-                  "{}; keep the block within baseM x baseN",
-                  products, tiles);
+    return (context.TileCount() == 1 && products == 1) ||
+           Reject(context,
+                  "with enPartialSum the call must compute one tile, but it has {} product(s) of {}; keep the block "
+                  "within baseM x baseN",
+                  products, context.TileCount());
 }
 
-// The computing part of one call, on the core that drives the object.
-class Work {
-public:
-    Work(MatmulState& state, const MatmulOutput* output)
-        : state_(state), context_(state.context), scheduler_(*state.modules.scheduler),
-          turn_(state.context, state.driver, state.hf32, output), computes_(turn_.Computes()),
-          sound_(!computes_ || state.pipeline.Prepare())
-    {
-    }
-
-    bool HasTile() const { return sound_ && state_.cursor && state_.cursor->tile < TileCount(context_); }
-
-    bool Yield(bool accumulate)
-    {
-        if (state_.yielded && state_.cursor) {
-            state_.cursor->tile += state_.yielded->others;
-        }
-        state_.yielded.reset();
-        if (HasTile()) {
-            const int64_t tiles = scheduler_.TilesPerIterate(context_, NextTile());
-            state_.yielded = {SumNext(accumulate, false), std::max<int64_t>(tiles - 1, 0)};
-        }
-        return sound_ && state_.yielded;
-    }
-
-    void StoreYielded(MatmulOutput output)
-    {
-        YieldedTiles& yielded = *state_.yielded;
-        Store(output, yielded.first);
-        for (; yielded.others > 0 && HasTile(); --yielded.others) {
-            yielded.first.reset();
-            Store(output, SumNext(false, false));
-        }
-    }
-
-    void StoreAll(MatmulOutput output, bool accumulate)
-    {
-        const bool unitFlag = !accumulate && state_.modules.copyOut->TakesUnitFlag(context_, output);
-        state_.yielded.reset();
-        while (HasTile()) {
-            Store(output, SumNext(accumulate, unitFlag));
-        }
-        if (unitFlag && computes_ && sound_) {
-            state_.pipeline.EndUnitFlags();
-        }
-    }
-
-private:
-    MatmulTile NextTile() const { return scheduler_.TileAt(context_, state_.cursor->tile); }
-
-    bool IsInBlock(MatmulTile tile, KRange range)
-    {
-        const char* call = context_.call;
-        sound_ = InRange(call, "the scheduler's tile row", tile.row, 0, context_.TileRows() - 1) &&
-                 InRange(call, "the scheduler's tile column", tile.column, 0, context_.TileColumns() - 1) &&
-                 InRange(call, "the scheduler's first K tile", range.first, 0, context_.KTiles() - 1) &&
-                 InRange(call, "the scheduler's count of K tiles", range.count, 1, context_.KTiles() - range.first) &&
-                 InRange(call, "the scheduler's rotation", range.rotation, 0, range.count - 1);
-        return sound_;
-    }
-
-    // Empty if there is nothing for this core to store.
-    std::optional<SummedTile> SumNext(bool accumulate, bool unitFlag)
-    {
-        MatmulCursor& cursor = *state_.cursor;
-        const MatmulTile tile = NextTile();
-        if (!scheduler_.Includes(context_, tile)) {
-            ++cursor.tile;
-            return std::nullopt;
-        }
-        KRange range = scheduler_.KTilesOf(context_, tile);
-        if (!IsInBlock(tile, range)) {
-            cursor.tile = TileCount(context_);
-            return std::nullopt;
-        }
-        if (context_.product.config.isPartialOutput) {
-            const int64_t slice = cursor.slice;
-            cursor.slice = (slice + 1) % range.count;
-            range = {range.first + slice, 1};
-        }
-        cursor.tile += cursor.slice == 0 ? 1 : 0;
-        return computes_ ? std::optional(state_.pipeline.Sum(tile, range, accumulate, unitFlag)) : std::nullopt;
-    }
-
-    // A sequential output moves on to the place of the next tile.
-    void Store(MatmulOutput& output, const std::optional<SummedTile>& sums)
-    {
-        if (sums && sound_) {
-            state_.pipeline.Store(output, *sums);
-        }
-        if (output.sequential) {
-            const TCubeTiling& tiling = context_.Tiling();
-            output.address = Advanced(output.address, int64_t{tiling.baseM} * tiling.baseN, context_.product.c.type);
-        }
-    }
-
-    MatmulState& state_;
-    const MatmulContext& context_;
-    const MatmulScheduler& scheduler_;
-    CubeTurn turn_;
-    bool computes_;
-    bool sound_; // false after a finding that ends the call
-};
-
-// The tiles that Iterate yields for the whole block.
-int64_t YieldCount(const MatmulState& state)
+// Who hears that the work is done: this call, the wait for `later`, or nobody.
+std::optional<Topic> ReplyFor(Completion completion, Topic later)
 {
-    return TileCount(state.context) * (state.declared.config.isPartialOutput ? state.context.KTiles() : 1);
+    return completion.synchronous ? Topic::Done : completion.awaited ? std::optional(later) : std::nullopt;
 }
 
-bool IsStarted(const MatmulState& state) { return state.cursor && state.cursor->announced != 0; }
-
-// After Iterate<false> a tile is summed only when it is asked for, which no kernel without a race can tell.
-void StoreStarted(MatmulState& state, MatmulOutput output)
+bool MayReturnEarly(const MatmulState& state, const MatmulOutput& output, Completion completion)
 {
-    output.sequential = output.sequential || output.address.space == Space::UB;
-    Work work(state, &output);
-    if (!work.HasTile()) {
-        Reject(state.context, "all {} tiles of the block have been delivered", YieldCount(state));
-    } else if (work.Yield(false)) {
-        work.StoreYielded(output);
+    return !state.mixed || completion.synchronous || output.address.space == Space::GM ||
+           Reject(state.context, "its asynchronous form stores to GM alone; pass a GlobalTensor");
+}
+
+void Await(MatmulState& state, const char* call, Topic topic, const char* promise)
+{
+    if (!state.Enter(call) || !state.mixed) {
+        return;
+    }
+    if (int64_t& promised = state.promised[static_cast<size_t>(topic)]; promised != 0) {
+        --promised;
+        state.Receive(topic);
+    } else if (!state.waitedLast) {
+        Report(Severity::Error, FindingKind::Deadlock,
+               report::Say("{} would wait for ever: no call is left that signals its end; call {}", call, promise));
     }
 }
 
-bool HasWorkspace(const MatmulState& state)
+bool HasWorkspace(const MatmulState& state, int64_t elements)
 {
-    return state.workspace || Reject(state.context, "the results go to the workspace; call SetWorkspace first");
+    if (!state.workspace) {
+        return Reject(state.context, "the results go to the workspace; call SetWorkspace first");
+    }
+    return state.workspaceElements == 0 || elements <= state.workspaceElements ||
+           Reject(state.context, "the results are {} elements, but SetWorkspace gave room for {}", elements,
+                  state.workspaceElements);
 }
 
 classic::View ViewOfResults(const MatmulState& state, const isa::Address& address, int64_t elements)
@@ -190,46 +92,78 @@ classic::View ViewOfResults(const MatmulState& state, const isa::Address& addres
     return {address, static_cast<uint64_t>(elements), BitsOf(type), type, AscendC::TPosition::GM};
 }
 
-// Each matrix of a batch has the shape of the block.
-MatmulContext ContextOfBatch(MatmulContext context)
+// After Iterate<false>: whether the server fills the workspace, or waits for each GetTensorC to name a place.
+bool Streams(const MatmulState& state) { return !state.declared.c.InGm() && !state.context.SharesProduct(); }
+
+bool StartBlock(MatmulState& state)
 {
-    TCubeTiling& tiling = context.product.tiling;
-    tiling.M = tiling.singleCoreM;
-    tiling.N = tiling.singleCoreN;
-    tiling.Ka = tiling.Kb = tiling.singleCoreK;
-    context.outputPitch = 0;
-    return context;
+    const TCubeTiling& tiling = state.context.Tiling();
+    if (!HasWorkspace(state, int64_t{tiling.singleCoreM} * tiling.singleCoreN)) {
+        return false;
+    }
+    if (!Streams(state)) {
+        return state.Submit({Work::SumAhead}, "GetTensorC");
+    }
+    const std::optional<MatmulOutput> output = OutputOf(state, {ViewOfResults(state, *state.workspace, 0), 0, true});
+    state.awaitedBlock = output && state.Submit({Work::Stream, *output}, "GetTensorC") ? state.iteration.block : 0;
+    return state.awaitedBlock != 0;
 }
 
-void ComputeProducts(MatmulState& state, const OutputTensor& c, const BatchCall& batch, int64_t rounds, bool accumulate)
+// Skips what the kernel left unfetched of earlier blocks.
+std::optional<ResultPart> AwaitPart(const MatmulState& state)
 {
-    state.Restart();
+    for (std::any message; (message = state.Receive(Topic::Parts)).has_value();) {
+        if (const auto& part = std::any_cast<const ResultPart&>(message); part.block == state.awaitedBlock) {
+            return part;
+        }
+    }
+    return std::nullopt;
+}
+
+classic::View AwaitTile(MatmulState& state)
+{
+    if (state.awaitedBlock == 0) {
+        Reject(state.context, "all tiles of the block have been delivered");
+        return {};
+    }
+    const std::optional<ResultPart> part = AwaitPart(state);
+    state.awaitedBlock = !part || part->last ? 0 : state.awaitedBlock;
+    return part ? ViewOfResults(state, part->address, part->elements) : classic::View{};
+}
+
+// On MTE2, as on a device. A `synchronous` copy is ordered with all else that the core does.
+void BringToUb(const char* call, const classic::View& ub, const classic::View& results, bool synchronous)
+{
+    const isa::Burst copy = {ub.address, results.address, results.BytesOf(results.size)};
+    if (!synchronous) {
+        return device::IssueAwaited(call, copy, "WaitGetTensorC");
+    }
+    Issue(call, isa::Barrier{Pipe::S, true});
+    Issue(call, copy);
+    Issue(call, isa::Barrier{Pipe::S, true});
+}
+
+int64_t ElementsOfRound(const MatmulContext& context, const BatchCall& batch)
+{
+    return batch.Products() * StoredOutput(ContextOfBatch(context), {}).Elements();
+}
+
+// `request` lacks only its output.
+bool SubmitBatch(MatmulState& state, const OutputTensor& c, MatmulRequest request, Completion completion,
+                 const char* wait)
+{
+    state.iteration = {};
     const std::optional<MatmulOutput> output = Begin(state) ? OutputOf(state, c) : std::nullopt;
-    if (!output || !IsBatch(state.context, batch) || (accumulate && !MayAccumulate(state, rounds * batch.Products()))) {
-        return;
+    const bool valid = output && IsBatch(state.context, request.batch) && MayReturnEarly(state, *output, completion) &&
+                       (!request.accumulate || MayAccumulate(state.context, request.rounds * request.batch.Products()));
+    if (valid) {
+        request.output = *output;
+        request.reply = ReplyFor(completion, Topic::BatchDone);
+        state.awaitedBlock = request.deliversParts ? state.iteration.block : 0;
+        state.Submit(request, wait);
     }
-    MatmulContext& context = state.context;
-    const MatmulContext bound = context;
-    const MatmulContext first = ContextOfBatch(bound);
-    const auto move = [](BoundTensor& tensor, const MatrixPlace& place, DataType type) {
-        tensor.address = Advanced(tensor.address, place.offset, type);
-        tensor.pitch = place.pitch;
-    };
-    Work work(state, &*output);
-    for (int64_t index = 0; index < rounds * batch.Products(); ++index) {
-        const BatchProduct places = state.modules.batch->ProductAt(first, batch, index);
-        const TilingCase& product = first.product;
-        context = first;
-        move(context.inputs[static_cast<size_t>(MatmulInput::A)], places.a, product.a.type);
-        move(context.inputs[static_cast<size_t>(MatmulInput::B)], places.b, product.b.type);
-        move(context.bias, places.bias, product.bias.type);
-        state.cursor.emplace();
-        state.pipeline.Forget();
-        work.StoreAll({Advanced(output->address, places.c.offset, product.c.type), places.c.pitch, output->atomic},
-                      accumulate);
-    }
-    context = bound;
-    state.Restart();
+    state.iteration = {};
+    return valid;
 }
 
 } // namespace
@@ -237,115 +171,169 @@ void ComputeProducts(MatmulState& state, const OutputTensor& c, const BatchCall&
 bool MatmulEngine::ComputeTile(bool partialSum, bool synchronous)
 {
     MatmulState& state = *state_;
-    if (!state.Enter("Iterate") || !Begin(state)) {
+    const MatmulContext& context = state.context;
+    if (!EnterMode(state, "Iterate", ITERATE_MODE_NORMAL) || !Begin(state)) {
         return false;
     }
-    ExpectMode(state, ITERATE_MODE_NORMAL);
-    if (!synchronous && !partialSum && state.driver == MatmulDriver::VectorCores) {
-        return state.cursor->announced++ < YieldCount(state);
+    int64_t& announced = state.iteration.announced;
+    if (announced == 0 && (synchronous || partialSum || !state.mixed)) {
+        return (!partialSum || MayAccumulate(context, 1)) &&
+               state.Submit({.work = Work::SumTile, .accumulate = partialSum, .reply = Topic::Done});
     }
-    return (!partialSum || MayAccumulate(state, 1)) && Work(state, nullptr).Yield(partialSum);
+    if (announced == 0 && !StartBlock(state)) {
+        return false;
+    }
+    return announced++ < context.TileCount() * (state.declared.config.isPartialOutput ? context.KTiles() : 1);
 }
 
-void MatmulEngine::StoreTile(const OutputTensor& c)
+void MatmulEngine::StoreTile(const OutputTensor& c, bool synchronous)
 {
     MatmulState& state = *state_;
-    if (!state.Enter("GetTensorC")) {
+    if (!state.Enter("GetTensorC") || !state.Allows(state.declared.config.enableGetTensorC, "enableGetTensorC")) {
         return;
     }
-    state.Allows(state.declared.config.enableGetTensorC, "enableGetTensorC");
-    const std::optional<MatmulOutput> output = OutputOf(state, c);
+    if (state.blocks == 0) {
+        Reject(state.context, "no tile is waiting; call Iterate first");
+        return;
+    }
+    std::optional<MatmulOutput> output = state.usable ? OutputOf(state, c) : std::nullopt;
     if (!output) {
         return;
     }
-    if (IsStarted(state)) {
-        StoreStarted(state, *output);
-    } else if (!state.yielded || (state.yielded->first && !state.pipeline.HoldsSums())) {
-        Reject(state.context, "no tile is waiting; call it after an Iterate that returned true, and before End");
+    const bool inUb = output->address.space == Space::UB;
+    if (state.iteration.announced == 0) {
+        state.Submit({.work = Work::StoreTile, .output = *output, .reply = Topic::Done});
+    } else if (!Streams(state)) {
+        output->sequential = output->sequential || inUb;
+        ++state.iteration.delivered;
+        state.Submit({.work = Work::FetchTile, .output = *output, .reply = Topic::Done});
+    } else if (inUb) {
+        BringToUb("GetTensorC", c.view, AwaitTile(state), synchronous);
     } else {
-        Work(state, &*output).StoreYielded(*output);
+        Reject(state.context,
+               "C is in GM, but its MatmulType has the position {}, so Iterate<false> computed it for "
+               "UB; give it the position GM",
+               NameOf(state.declared.c.position));
     }
 }
 
-classic::View MatmulEngine::StoreTileInWorkspace()
+classic::View MatmulEngine::StoreTileInWorkspace(uint8_t atomic)
 {
     MatmulState& state = *state_;
-    if (!state.Enter("GetTensorC") || !HasWorkspace(state)) {
+    const char* call = "GetTensorC";
+    if (!state.Enter(call) || !HasWorkspace(state, 0) || !InRange(call, "enAtomic", atomic, 0, 0)) {
         return {};
     }
-    const TCubeTiling& tiling = state.context.Tiling();
-    const int64_t elements = int64_t{tiling.baseM} * tiling.baseN;
-    const int64_t delivered = IsStarted(state) ? state.cursor->tile : 0;
-    const classic::View tile =
-        ViewOfResults(state, Advanced(*state.workspace, delivered * elements, state.declared.c.type), elements);
+    if (state.iteration.announced != 0 && Streams(state)) {
+        return AwaitTile(state);
+    }
+    const int64_t elements = state.context.TileElements();
+    const classic::View tile = ViewOfResults(
+        state, Advanced(*state.workspace, state.iteration.delivered * elements, state.declared.c.type), elements);
     StoreTile({tile, 0, true});
     return tile;
 }
 
-void MatmulEngine::ComputeBlock(const OutputTensor& c, bool computeNothing)
+void MatmulEngine::WaitGetTensorC()
+{
+    if (state_->Enter("WaitGetTensorC") && state_->mixed) {
+        OrderPipes("WaitGetTensorC", Pipe::MTE2, Pipe::V);
+    }
+}
+
+void MatmulEngine::ComputeBlock(const OutputTensor& c, Completion completion, bool computeNothing)
 {
     MatmulState& state = *state_;
-    if (!state.Enter("IterateAll") || computeNothing || !Begin(state)) {
+    const MatmulContext& context = state.context;
+    if (!EnterMode(state, "IterateAll", ITERATE_MODE_ALL)) {
         return;
     }
-    ExpectMode(state, ITERATE_MODE_ALL);
+    const std::optional<Topic> reply = ReplyFor(completion, Topic::AllDone);
+    if (computeNothing) {
+        if (state.declared.a.ibShare || state.declared.b.ibShare) {
+            state.Submit({.reply = reply});
+        } else {
+            Reject(context, "fakeMsg is true, but it is only for an object with an ibShare input; leave the call out");
+        }
+        return;
+    }
+    const std::optional<MatmulOutput> output = Begin(state) ? OutputOf(state, c) : std::nullopt;
+    if (!output || !MayReturnEarly(state, *output, completion)) {
+        return;
+    }
+    const StoredMatrix packed = StoredOutput(context, *output, context.RowsOf(0), context.ColumnsOf(0));
+    const bool isOwnPlace = context.TileCount() == 1 && packed.pitch == StoredOutput(context, {}).pitch;
     if (state.declared.config.isPartialOutput) {
-        Reject(state.context, "isPartialOutput yields slices of sums; use Iterate and GetTensorC");
-    } else if (std::optional<MatmulOutput> output = OutputOf(state, c)) {
-        output->sequential = output->sequential && state.driver == MatmulDriver::VectorCores;
-        Work(state, &*output).StoreAll(*output, false);
+        Reject(context, "isPartialOutput yields slices of sums; use Iterate and GetTensorC");
+    } else if (output->sequential && !state.mixed && !isOwnPlace) {
+        Reject(context, "enSequentialWrite is true, but a cube-only kernel's IterateAll puts each tile at its place in "
+                        "C; pass false, or use Iterate and GetTensorC");
+    } else {
+        state.Submit({.work = Work::Block, .output = *output, .reply = reply}, "WaitIterateAll");
     }
 }
 
-void MatmulEngine::ComputeBatch(const OutputTensor& c, const BatchCall& batch, bool partialSum)
+void MatmulEngine::WaitIterateAll()
 {
-    MatmulState& state = *state_;
-    if (!state.Enter("IterateBatch")) {
-        return;
-    }
-    ExpectMode(state, ITERATE_MODE_BATCH);
-    BatchCall counted = batch;
-    if (state.driver == MatmulDriver::CubeCore) {
-        counted.countOfA = state.countOfA;
-        counted.countOfB = state.countOfB;
-    }
-    ComputeProducts(state, c, counted, 1, partialSum);
+    Await(*state_, "WaitIterateAll", Topic::AllDone, "IterateAll<false> with waitIterateAll true");
 }
 
-void MatmulEngine::ComputeRounds(int64_t rounds, const BatchCall& batch, bool partialSum, uint8_t atomic)
+void MatmulEngine::ComputeBatch(const OutputTensor& c, BatchCall batch, bool partialSum, Completion completion)
 {
     MatmulState& state = *state_;
-    if (!state.Enter("IterateNBatch") || !HasWorkspace(state)) {
+    if (EnterMode(state, "IterateBatch", ITERATE_MODE_BATCH)) {
+        batch.countOfA = state.mixed ? batch.countOfA : state.countOfA;
+        batch.countOfB = state.mixed ? batch.countOfB : state.countOfB;
+        SubmitBatch(state, c, {.work = Work::Batch, .accumulate = partialSum, .batch = batch}, completion,
+                    "WaitIterateBatch");
+    }
+}
+
+void MatmulEngine::ComputeRounds(int64_t rounds, const BatchCall& batch, bool partialSum, uint8_t atomic,
+                                 Completion completion)
+{
+    MatmulState& state = *state_;
+    if (!EnterMode(state, "IterateNBatch", ITERATE_MODE_N_BATCH) || !HasWorkspace(state, 0)) {
         return;
     }
-    ExpectMode(state, ITERATE_MODE_N_BATCH);
     if (!state.declared.config.isNBatch) {
         Reject(state.context, "the config has isNBatch false; set it, or call IterateBatch in a loop");
         return;
     }
-    state.rounds = rounds;
-    state.fetchedRounds = 0;
-    ComputeProducts(state, {ViewOfResults(state, *state.workspace, 0), atomic}, batch, rounds, partialSum);
+    const MatmulRequest request = {Work::Batch, {}, partialSum, batch, rounds, state.mixed && !completion.synchronous};
+    state.fetchedRounds = state.roundsLeft = 0;
+    if (SubmitBatch(state, {ViewOfResults(state, *state.workspace, 0), atomic}, request, completion,
+                    completion.awaited ? "WaitIterateBatch" : "GetBatchTensorC") &&
+        HasWorkspace(state, rounds * ElementsOfRound(state.context, batch))) {
+        state.roundsLeft = rounds;
+    }
+}
+
+void MatmulEngine::WaitIterateBatch()
+{
+    Await(*state_, "WaitIterateBatch", Topic::BatchDone, "IterateBatch<false, true> or IterateNBatch<false, true>");
 }
 
 classic::View MatmulEngine::FetchRound(const classic::View* ub, const BatchCall& batch)
 {
     const char* call = "GetBatchTensorC";
     MatmulState& state = *state_;
-    if (!state.Enter(call) || !HasWorkspace(state) || !IsBatch(state.context, batch)) {
+    if (!state.Enter(call) || !HasWorkspace(state, 0) || !IsBatch(state.context, batch)) {
         return {};
     }
-    if (state.fetchedRounds == state.rounds) {
-        Reject(state.context, "IterateNBatch has computed {} rounds, and all are delivered", state.rounds);
+    if (state.roundsLeft == 0) {
+        Reject(state.context, "IterateNBatch has computed {} rounds, and all are delivered", state.fetchedRounds);
         return {};
     }
-    const DataType type = state.declared.c.type;
-    const int64_t elements = batch.Products() * StoredOutput(ContextOfBatch(state.context), {}).Elements();
-    const classic::View round =
-        ViewOfResults(state, Advanced(*state.workspace, state.fetchedRounds++ * elements, type), elements);
+    --state.roundsLeft;
+    if (state.awaitedBlock != 0) {
+        AwaitPart(state);
+    }
+    const int64_t elements = ElementsOfRound(state.context, batch);
+    const classic::View round = ViewOfResults(
+        state, Advanced(*state.workspace, state.fetchedRounds++ * elements, state.declared.c.type), elements);
     if (ub != nullptr && classic::IsOperand(call, "C", *ub, {Space::UB})) {
-        const CubeTurn turn(state.context, state.driver, std::nullopt, nullptr);
-        Issue(call, isa::Burst{ub->address, round.address, round.BytesOf(round.size)});
+        BringToUb(call, *ub, round, true);
     }
     return round;
 }

@@ -1,27 +1,15 @@
 // What a Matmul object remembers between its calls.
 #pragma once
 
+#include <fractile/matmul/engine.hpp>
+
 #include "lower/matmul/reject.hpp"
-#include "lower/matmul/server/pipeline.hpp"
-#include "lower/matmul/server/turn.hpp"
+#include "lower/matmul/server/session.hpp"
 
 namespace fractile {
 
-// The tiles that one Iterate yields. The first is summed at once, and each of the others when its turn to be stored
-// comes, so that they need no more of L0C than one does.
-struct YieldedTiles {
-    std::optional<SummedTile> first; // empty if the scheduler leaves it out
-    int64_t others = 0;
-};
-
-struct MatmulCursor {
-    int64_t tile = 0;      // the index of the next one to sum
-    int64_t slice = 0;     // with isPartialOutput, its next tile along K
-    int64_t announced = 0; // calls of Iterate<false> so far
-};
-
 struct MatmulState {
-    MatmulState(const TilingCase& declaredProduct, MatmulDriver driverOfObject, const MatmulModules& policyModules,
+    MatmulState(const TilingCase& declaredProduct, MatmulDriver driver, const MatmulModules& policyModules,
                 const MatmulCallbacks& callbacks);
 
     // Starts one of the kernel's calls. False on a core that does not drive the object.
@@ -30,36 +18,60 @@ struct MatmulState {
     // Reads the tiling again, and checks it if it has changed. False, after a finding, if it is unusable.
     bool ReadTiling();
 
-    // Makes the next computing call start at the first tile.
-    void Restart();
-
     // An error unless the config allows this call, whose code a device's compiler otherwise leaves out.
     bool Allows(bool allowed, const char* option) const;
 
-    bool IsMixed() const { return driver == MatmulDriver::VectorCores; }
+    // An error if the tensor lies in the system workspace.
+    bool IsKernels(const isa::Address& address) const;
+
+    // Has the cube core do the work, and waits for it if `request.reply` is Done. Then it returns the answer. Otherwise
+    // `wait` names the call that waits.
+    bool Submit(MatmulRequest request, const char* wait = "");
+    std::any Receive(Topic topic) const;
+
+    // Gives the cube's buffers back.
+    void Release();
 
     const TilingCase declared;
-    const MatmulDriver driver;
+    const bool mixed;
     const MatmulModules modules;
     MatmulContext context;
-    MatmulPipeline pipeline;
+
+    std::optional<MatmulSession> session; // on a cube core that drives the object itself
+    uint32_t service = 0;                 // otherwise, that which REGIST_MATMUL_OBJ opened
+    uint8_t object = 0;
+    const void* systemWorkspace = nullptr;
+    bool needsEnd = false; // before another object computes
 
     bool initialised = false;
     const TCubeTiling* runTimeTiling = nullptr;
     std::optional<TCubeTiling> checked; // the last tiling that was checked
     bool usable = false;                // what that check found
-    TCubeTiling shapes;                 // of SetTail and SetOrgShape; kUnsetField where they leave a field alone
+    TCubeTiling shapes = UnsetTiling(); // of SetTail and SetOrgShape; kUnsetField where they leave a field alone
 
-    std::optional<Hf32Setting> hf32;
-    uint8_t vectorCore = 0; // whose UB a cube core writes
+    std::optional<isa::Modes> hf32;
+    uint8_t vectorCore = 0; // whose UB C goes to
     int64_t countOfA = 1;
     int64_t countOfB = 1;
     std::optional<isa::Address> workspace;
-    int64_t rounds = 0; // that IterateNBatch has put there
+    int64_t workspaceElements = 0; // 0 if the kernel did not say
+
+    // The iteration over one block. Binding a tensor or changing a shape ends it.
+    struct Iteration {
+        uint64_t block = 0;    // 0 until it begins
+        int64_t announced = 0; // calls of Iterate<false> so far
+        int64_t delivered = 0;
+    };
+    Iteration iteration;
+    uint32_t blocks = 0; // that have begun
+
+    // Results that the server is putting in the workspace.
+    uint64_t awaitedBlock = 0;
+    int64_t roundsLeft = 0;
     int64_t fetchedRounds = 0;
 
-    std::optional<MatmulCursor> cursor; // empty until the block begins
-    std::optional<YieldedTiles> yielded;
+    std::array<int64_t, static_cast<size_t>(Topic::Count)> promised = {}; // replies that no wait has taken
+    bool waitedLast = false;                                              // the last computing call was synchronous
 };
 
 } // namespace fractile

@@ -8,8 +8,6 @@
 namespace fractile {
 namespace {
 
-Pipe PipeThatLoads(const BoundTensor& tensor) { return tensor.address.space == Space::UB ? Pipe::MTE3 : Pipe::MTE2; }
-
 // A section, if there is a mutex.
 std::optional<Section> SectionIf(const char* call, Pipe pipe, std::optional<uint8_t> mutex)
 {
@@ -32,6 +30,18 @@ StagedWindow PartOf(const StoredMatrix& inL1, const StoredWindow& part)
 
 } // namespace
 
+// MTE2 holds the buffer meanwhile, also if a vector core makes the load.
+StagedWindow MatmulPipeline::Load(std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window)
+{
+    if ((input ? context_.Tensor(*input) : context_.bias).address.space != Space::UB) {
+        return CarryOut(modules_, context_, input, l1, window);
+    }
+    const device::Channel loads = ChannelOf(tenancy_.object, Topic::Loads, tenancy_.vectorCore);
+    device::Send(context_.call, loads, Pipe::MTE2, LoadOrder{WithCallbacksOf({}, context_), input, l1, window});
+    const std::any staged = device::Receive(context_.call, loads);
+    return staged.has_value() ? std::any_cast<StagedWindow>(staged) : StagedWindow{l1};
+}
+
 MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t across, int64_t kTile)
 {
     const auto tileAt = [&](SlotTag place) {
@@ -51,8 +61,8 @@ MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t acro
         slot = &l1_[index].Take(first);
         const InputWindow window = WindowOf(context_, input, first, {plan.tilesAcross, plan.tilesAlongK});
         {
-            const Section load(context_.call, PipeThatLoads(tensor), slot->mutex);
-            slot->staged = modules_.copyIn[index]->Load(context_, input, slot->address, window);
+            const Section load(context_.call, Pipe::MTE2, slot->mutex);
+            slot->staged = Load(input, slot->address, window);
         }
         if (context_.product.Scaled() && !IsScale(input) && window.depth % TilingCase::kScaleLineElements != 0) {
             const Section padding(context_.call, Pipe::MTE2, slot->mutex);
@@ -108,8 +118,8 @@ const Slot& MatmulPipeline::FeedBias(int64_t column)
     const std::optional<uint8_t> mutex = inL1 ? std::nullopt : std::optional(row->mutex);
     isa::Address staged = inL1 ? context_.bias.address : row->address;
     {
-        const auto load = SectionIf(context_.call, PipeThatLoads(context_.bias), mutex);
-        staged = modules_.bias->Load(context_, staged, column);
+        const auto load = SectionIf(context_.call, Pipe::MTE2, mutex);
+        staged = Load(std::nullopt, staged, {column}).address;
     }
     const Slot& slot = biasTable_.Take(SlotTag{column});
     const Section target(context_.call, Pipe::MTE1, slot.mutex);
@@ -167,7 +177,7 @@ SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, b
         const Section right(call, Pipe::M, b.mutex);
         ops::IssueMmad(call, mmad);
     }
-    holdsSums_ = true;
+    lastSums_ = LastSums::Held;
     return sums;
 }
 
@@ -181,7 +191,7 @@ void MatmulPipeline::Store(const MatmulOutput& output, SummedTile sums)
     }
     if (plan_->quantWords.count != 0) {
         const Slot& slot = quantWords_.Take();
-        const Section load(call, PipeThatLoads(quant), slot.mutex);
+        const Section load(call, Pipe::MTE2, slot.mutex);
         StageRow(call, slot.address, sums.quantWords, sums.columns, DataType::UInt64);
         sums.quantWords = slot.address;
         words = slot.mutex;
@@ -189,7 +199,15 @@ void MatmulPipeline::Store(const MatmulOutput& output, SummedTile sums)
     const auto parameters = SectionIf(call, Pipe::FIX, words);
     const bool locked = sums.unitFlag == isa::UnitFlag::Off;
     const auto source = SectionIf(call, Pipe::FIX, locked ? std::optional(sums_.Newest().mutex) : std::nullopt);
-    modules_.copyOut->Store(context_, output, sums);
+    const auto store = [&] { modules_.copyOut->Store(context_, output, sums); };
+    if (tenancy_.storeWatch == nullptr || output.address.space != Space::GM) {
+        return store();
+    }
+    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
+    const StoredWindow part = {place.row * context_.Tiling().baseM, place.column * context_.Tiling().baseN, sums.rows,
+                               sums.columns};
+    tenancy_.storeWatch->Watch(StoredOutput(context_, output, sums.rows, sums.columns).RangeOf(part),
+                               output.atomic != isa::Atomic::None, store);
 }
 
 void MatmulPipeline::EndUnitFlags()

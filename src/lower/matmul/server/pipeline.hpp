@@ -1,19 +1,41 @@
 // Carries tiles from the inputs through L1 and L0 to C, in the buffers that the tiling asks for.
 #pragma once
 
+#include "lower/matmul/request.hpp"
 #include "lower/matmul/server/slots.hpp"
+#include "lower/matmul/server/store_watch.hpp"
 
 namespace fractile {
 
+// On what terms a vector core's request uses the cube core. The defaults are those of a cube-only kernel.
+struct Tenancy {
+    uint8_t vectorCore = 0;
+    uint8_t object = 0;
+    uint32_t handedOutL1 = 0; // by the vector cores' TPipes
+    bool halfOfL0C = false;   // if a tile fits there, the other half is the other vector core's
+    StoreWatch* storeWatch = nullptr;
+};
+
+// What `to` does next follows what `from` has done, by a flag of the library's own.
+void OrderPipes(const char* call, Pipe from, Pipe to);
+
 class MatmulPipeline {
 public:
-    MatmulPipeline(const MatmulContext& context, const MatmulModules& modules) : context_(context), modules_(modules) {}
+    MatmulPipeline(const MatmulContext& context, const MatmulModules& modules, const Tenancy& tenancy)
+        : context_(context), modules_(modules), tenancy_(tenancy)
+    {
+    }
 
     // Takes the space that the tiling and the bound tensors now need. False, after a finding, if L1 is too small.
     bool Prepare();
 
-    // Gives the space back, and orders the pipes for whoever uses it next.
+    // Orders the pipes for whoever uses L1 and L0 next. Release also gives the sums up.
+    void StepAside();
     void Release();
+    void DropSums();
+
+    // After `other` has had the cube core.
+    void GiveWayTo(const MatmulPipeline& other);
 
     // For when the tensors or the block have changed.
     void Forget();
@@ -25,10 +47,14 @@ public:
     // After tiles that went by the unit flag: whatever locks L0C next waits for their stores.
     void EndUnitFlags();
 
-    // Whether L0C still has the last tile that Sum returned.
-    bool HoldsSums() const { return holdsSums_; }
+    // Of the last tile that Sum returned.
+    bool HoldsSums() const { return lastSums_ == LastSums::Held; }
+    bool LostSums() const { return lastSums_ == LastSums::Overwritten; }
+    bool HasOwnHalf() const { return plan_ && plan_->ownHalf; }
 
 private:
+    enum class LastSums : uint8_t { None, Held, GivenUp, Overwritten };
+
     struct InputPlan {
         SlotPlan l1;
         int64_t tilesAcross = 1;
@@ -40,6 +66,7 @@ private:
     struct Plan {
         std::array<InputPlan, kMatmulInputCount> inputs;
         SlotPlan biasInL1, quantWords, l0a, l0b, biasTable, sums;
+        bool ownHalf = false;
 
         bool operator==(const Plan&) const = default;
     };
@@ -54,8 +81,9 @@ private:
     LoadPlan LoadsOf(MatmulInput input) const;
     SlotPlan PlanL0(MatmulInput input) const;
     void Arrange(const Plan& plan);
-    void OrderPipes() const;
+    void OrderAllPipes() const;
 
+    StagedWindow Load(std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window);
     StagedTile Stage(MatmulInput input, int64_t across, int64_t kTile);
     const Slot& Feed(MatmulInput input, int64_t across, int64_t kTile);
     void JoinSingleBuffers(MatmulTile tile, int64_t kTile);
@@ -64,10 +92,11 @@ private:
 
     const MatmulContext& context_;
     const MatmulModules& modules_;
+    const Tenancy& tenancy_;
     std::optional<Plan> plan_;
     std::array<Slots, kMatmulInputCount> l1_;
     Slots biasInL1_, quantWords_, l0a_, l0b_, biasTable_, sums_;
-    bool holdsSums_ = false;
+    LastSums lastSums_ = LastSums::None;
 };
 
 } // namespace fractile

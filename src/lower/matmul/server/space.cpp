@@ -29,6 +29,13 @@ SlotPlan Halves(Space space, int64_t tileBytes, bool wantsTwo)
 
 } // namespace
 
+void OrderPipes(const char* call, Pipe from, Pipe to)
+{
+    const isa::Flag flag = {from, to, kHandOverFlag, true};
+    Issue(call, isa::SetFlag{flag});
+    Issue(call, isa::WaitFlag{flag});
+}
+
 LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
 {
     LoadPlan plan = modules_.inBuffer[static_cast<size_t>(input)]->Plan(context_, input);
@@ -91,7 +98,7 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
     const bool hasWords = context_.quant.kind == BoundTensor::Kind::Tensor && NeedsL1(context_.quant);
     plan.quantWords = take(QuantBytes(context_.product), hasWords ? 1 : 0);
 
-    const int64_t handedOut = core.handedOut[static_cast<size_t>(Space::L1)];
+    const int64_t handedOut = std::max(core.handedOut[static_cast<size_t>(Space::L1)], tenancy_.handedOutL1);
     if (taken + handedOut > room) {
         Report(
             Severity::Error, FindingKind::Capacity,
@@ -106,7 +113,11 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
     plan.l0b = PlanL0(MatmulInput::B);
     plan.biasTable = Halves(Space::Bias, rowOfSums, true);
     plan.sums = Halves(Space::L0C, RoundUp(int64_t{tiling.baseM}, kFractalLines) * rowOfSums,
-                       modules_.outBuffer->Buffers(context_) > 1);
+                       tenancy_.halfOfL0C || modules_.outBuffer->Buffers(context_) > 1);
+    plan.ownHalf = tenancy_.halfOfL0C && plan.sums.count == 2;
+    if (plan.ownHalf) {
+        plan.sums = {static_cast<uint64_t>(tenancy_.vectorCore * plan.sums.bytes), plan.sums.bytes, 1};
+    }
     return plan;
 }
 
@@ -131,50 +142,54 @@ void MatmulPipeline::Arrange(const Plan& plan)
 
 // The mutexes guard buffers that are about to move, so each pipe that writes one waits for the pipe that read it.
 // In this order no wait passes on another's, which would hide a race of the kernel's own.
-void MatmulPipeline::OrderPipes() const
+void MatmulPipeline::OrderAllPipes() const
 {
-    const auto order = [&](Pipe reader, Pipe writer) {
-        const isa::Flag flag = {reader, writer, kHandOverFlag, true};
-        Issue(context_.call, isa::SetFlag{flag});
-        Issue(context_.call, isa::WaitFlag{flag});
-    };
-    order(Pipe::MTE1, Pipe::MTE2);
-    order(Pipe::M, Pipe::MTE1);
-    order(Pipe::FIX, Pipe::M);
+    if (!plan_) {
+        return;
+    }
+    OrderPipes(context_.call, Pipe::MTE1, Pipe::MTE2);
+    OrderPipes(context_.call, Pipe::M, Pipe::MTE1);
+    OrderPipes(context_.call, Pipe::FIX, Pipe::M);
     if (plan_->quantWords.count != 0) {
-        order(Pipe::FIX, Pipe::MTE2);
+        OrderPipes(context_.call, Pipe::FIX, Pipe::MTE2);
     }
 }
 
 bool MatmulPipeline::Prepare()
 {
-    MatmulPipeline*& holder = CurrentCore().matmul;
-    if (holder != nullptr && holder != this) {
-        Reject(context_, "another Matmul object still holds L1 and L0; call its End first");
-        holder->Release();
-    }
     const std::optional<Plan> plan = MakePlan();
-    if (!plan) {
-        return false;
-    }
-    if (plan != plan_) {
-        if (plan_) {
-            OrderPipes();
-        }
+    if (plan && plan != plan_) {
+        OrderAllPipes();
         Arrange(*plan);
     }
-    holder = this;
-    return true;
+    return plan.has_value();
+}
+
+void MatmulPipeline::StepAside()
+{
+    OrderAllPipes();
+    Forget();
 }
 
 void MatmulPipeline::Release()
 {
-    if (plan_ && CurrentCore().matmul == this) {
-        OrderPipes();
-        CurrentCore().matmul = nullptr;
-    }
+    OrderAllPipes();
     plan_.reset();
-    holdsSums_ = false;
+    DropSums();
+}
+
+void MatmulPipeline::DropSums()
+{
+    Forget();
+    lastSums_ = HoldsSums() ? LastSums::GivenUp : lastSums_;
+}
+
+void MatmulPipeline::GiveWayTo(const MatmulPipeline& other)
+{
+    const bool apart = HasOwnHalf() && other.HasOwnHalf() && plan_->sums != other.plan_->sums;
+    if (&other != this && other.HoldsSums() && !apart && lastSums_ != LastSums::None) {
+        lastSums_ = LastSums::Overwritten;
+    }
 }
 
 void MatmulPipeline::Forget()

@@ -15,7 +15,6 @@ enum Work : uint8_t { CubeWork = 1, VectorWork = 2, Copies = 4, CrossCore = 8, B
 // Parts of the names of the library's entry points; the first that matches counts. A copy's kind of core follows from
 // run-time values.
 constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
-    {"MatmulEngine::Register", BothKinds},
     {"ServeMatmul", BothKinds},
     {"Matmul", CubeWork},
     {"Mmad", CubeWork},

@@ -1,0 +1,156 @@
+// How a Matmul object reaches its cube core: by a call in a cube-only kernel, and by a request in a mixed one.
+#include <utility>
+#include <vector>
+
+#include <fractile/classic/workspace.hpp>
+
+#include "device/memory/global_memory.hpp"
+#include "lower/matmul/client/state.hpp"
+#include "lower/matmul/server/server.hpp"
+
+namespace fractile {
+namespace {
+
+// On a device each object takes two cross-core flags, from id 0 up.
+constexpr uint32_t kFlagIdsOfObject = 2;
+
+void TakeBuffers(MatmulState& state, bool synchronous)
+{
+    MatmulState* holder = CurrentCore().matmul;
+    if (holder != nullptr && holder != &state) {
+        if (holder->needsEnd) {
+            Reject(state.context, "another Matmul object still holds L1 and L0; call its End first");
+        }
+        if (holder->session) {
+            holder->Release();
+        }
+    }
+    CurrentCore().matmul = &state;
+    state.needsEnd = synchronous && state.declared.config.enableEnd;
+    state.waitedLast = synchronous;
+}
+
+// The call returns only when the server has had all that it wants of UB.
+void LoadFromUb(const MatmulState& state)
+{
+    const char* call = state.context.call;
+    for (std::any message; (message = state.Receive(Topic::Loads)).has_value();) {
+        const auto& order = std::any_cast<const LoadOrder&>(message);
+        device::Send(call, ChannelOf(state.object, Topic::Loads, state.vectorCore), Pipe::MTE3,
+                     CarryOut(state.modules, WithCallbacksOf(state.context.callbacks, order.context), order.input,
+                              order.l1, order.window));
+    }
+    Issue(call, isa::Barrier{Pipe::S, true});
+}
+
+} // namespace
+
+bool MatmulState::Submit(MatmulRequest request, const char* wait)
+{
+    const bool synchronous = !mixed || request.reply == Topic::Done;
+    request.context = mixed ? WithCallbacksOf({}, context) : context;
+    request.block = iteration.block;
+    request.hf32 = hf32;
+    if (mixed && (service == 0 || service != device::OpenedService())) {
+        return Reject(context, "no cube core serves this object; pass it, with the kernel's other objects, to one "
+                               "REGIST_MATMUL_OBJ first");
+    }
+    TakeBuffers(*this, synchronous && iteration.announced == 0);
+    if (!mixed) {
+        return session->Run(request);
+    }
+    request.object = object;
+    request.lendsL1 = !synchronous && request.Reads(Space::L1);
+    request.handedOutL1 = CurrentCore().handedOut[static_cast<size_t>(Space::L1)];
+    if (modules.copyScheduler != nullptr) {
+        request.schedulerSettings.reset(modules.copyScheduler(*modules.scheduler));
+    }
+    device::Post(context.call, request, synchronous ? "" : wait, request.lendsL1);
+    if (request.Reads(Space::UB) && (vectorCore == 0 || !context.SharesProduct())) {
+        LoadFromUb(*this);
+    }
+    if (!synchronous) {
+        if (request.reply) {
+            ++promised[static_cast<size_t>(*request.reply)];
+        }
+        return true;
+    }
+    const std::any answer = Receive(Topic::Done);
+    return answer.has_value() && std::any_cast<bool>(answer);
+}
+
+std::any MatmulState::Receive(Topic topic) const
+{
+    return device::Receive(context.call, ChannelOf(object, topic, vectorCore));
+}
+
+void MatmulState::Release()
+{
+    if (session) {
+        session->Pipeline().Release();
+    } else if (service != 0 && service == device::OpenedService()) {
+        device::PostNotice(MatmulEnded{object});
+    }
+    if (CurrentCore().matmul == this) {
+        CurrentCore().matmul = nullptr;
+    }
+}
+
+bool MatmulState::IsKernels(const isa::Address& address) const
+{
+    const uint64_t offset = address.offset - reinterpret_cast<uintptr_t>(systemWorkspace);
+    return systemWorkspace == nullptr || address.space != Space::GM || offset >= kSystemWorkspaceBytes ||
+           Reject(context,
+                  "the tensor starts at byte {} of the system workspace, whose first {} carry the object's messages; "
+                  "take it from GetUserWorkspace",
+                  offset, kSystemWorkspaceBytes);
+}
+
+MatmulEngine::~MatmulEngine()
+{
+    if (InKernel()) {
+        state_->Release();
+        if (state_->service != 0 && state_->service == device::OpenedService()) {
+            device::CloseService();
+        }
+    }
+    delete state_;
+}
+
+bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count)
+{
+    const char* call = "REGIST_MATMUL_OBJ";
+    MatmulState& first = *objects[0]->state_;
+    if (!first.Enter(call)) {
+        std::vector<ServedObject> served;
+        for (const MatmulEngine* engine : std::span(objects, count)) {
+            served.push_back({engine->state_->modules, engine->state_->context.callbacks});
+        }
+        if (CurrentCore().vectorCores == 0) {
+            Reject(first.context, "in mixed mode vector cores drive the object, and this kernel has none; define "
+                                  "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
+        }
+        Serve(served);
+        return false;
+    }
+
+    // What GetSysWorkSpacePtr gives lies in no allocation.
+    const auto start = reinterpret_cast<uintptr_t>(workspace);
+    const auto allocation = memory::AllocationNear(start);
+    const bool allocated = allocation && allocation->Holds(start, 1);
+    if (workspace == nullptr || (allocated && !allocation->Holds(start, kSystemWorkspaceBytes))) {
+        Reject(first.context, "the system workspace is null, or has less than {} bytes; pass GetSysWorkSpacePtr()",
+               kSystemWorkspaceBytes);
+    }
+    const uint32_t service = device::OpenService(call, kFlagIdsOfObject * count);
+    for (size_t index = 0; index < count; ++index) {
+        MatmulState& state = *objects[index]->state_;
+        state.service = service;
+        state.object = static_cast<uint8_t>(index);
+        state.vectorCore = static_cast<uint8_t>(CurrentCore().subBlock);
+        state.systemWorkspace = allocated && allocation->Holds(start, kSystemWorkspaceBytes) ? workspace : nullptr;
+    }
+    return service != 0;
+}
+
+} // namespace fractile

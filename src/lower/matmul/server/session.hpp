@@ -1,0 +1,73 @@
+// The work of one Matmul object on a cube core. A cube-only kernel calls it directly; the server has one for each
+// object of each vector core.
+#pragma once
+
+#include "lower/matmul/server/pipeline.hpp"
+
+namespace fractile {
+
+class MatmulSession {
+public:
+    MatmulSession(const MatmulModules& modules, const MatmulCallbacks& callbacks)
+        : modules_(modules), callbacks_(callbacks), pipeline_(context_, modules_, tenancy_)
+    {
+    }
+
+    // For SumTile, whether there was a tile. Of a Stream it does one of `turns` shares, and says whether more is left.
+    bool Run(const MatmulRequest& request, const Tenancy& tenancy = {}, int64_t turns = 1);
+
+    // After SumAhead or FetchTile: starts on the next tile, while the vector core is busy with this one.
+    void SumAhead();
+
+    // Whether a later call may want the sums that are in L0C, and whether no other vector core should come first.
+    bool KeepsSums() const { return pipeline_.HoldsSums() && (unfetched_ || ahead_ || mayGrow_); }
+    bool KeepsTurn() const { return KeepsSums() && (unfetched_ || (mayGrow_ && !pipeline_.HasOwnHalf())); }
+
+    MatmulPipeline& Pipeline() { return pipeline_; }
+
+private:
+    // The tiles that one Iterate yields. The first is summed at once, and each of the others when its turn to be
+    // stored comes, so that they need no more of L0C than one does.
+    struct YieldedTiles {
+        std::optional<SummedTile> first; // empty if the scheduler leaves it out
+        int64_t others = 0;
+    };
+
+    struct Cursor {
+        int64_t tile = 0;  // the index of the next one to sum
+        int64_t slice = 0; // with isPartialOutput, its next tile along K
+    };
+
+    void Adopt(const MatmulRequest& request);
+    bool Perform(const MatmulRequest& request, int64_t turns);
+    bool HasTile() const { return sound_ && cursor_ && cursor_->tile < context_.TileCount(); }
+    MatmulTile NextTile() const { return modules_.scheduler->TileAt(context_, cursor_->tile); }
+    bool IsInBlock(MatmulTile tile, KRange range);
+    std::optional<SummedTile> SumNext(bool accumulate, bool unitFlag);
+    bool Yield(bool accumulate);
+    void Store(MatmulOutput& output, const std::optional<SummedTile>& sums);
+    int64_t StoreYielded(MatmulOutput output);
+    void StoreAll(MatmulOutput output, bool accumulate);
+    void Fetch(const MatmulOutput& output);
+    bool Stream(const MatmulRequest& request, int64_t turns);
+    void ComputeBatch(const MatmulRequest& request);
+    void Deliver(const ResultPart& part) const;
+    bool HasSums() const;
+
+    const MatmulModules modules_;
+    const MatmulCallbacks callbacks_;
+    MatmulContext context_;
+    Tenancy tenancy_;
+    MatmulPipeline pipeline_;
+
+    uint64_t block_ = 0;
+    bool sound_ = true;            // false after a finding that ends the call
+    std::optional<Cursor> cursor_; // empty until the block begins
+    std::optional<YieldedTiles> yielded_;
+    std::optional<Cursor> ahead_; // where SumAhead began
+    bool unfetched_ = false;      // Iterate's tile is yet to be stored
+    bool mayGrow_ = false;        // Iterate(true) could add to it
+    int64_t streamed_ = 0;        // elements
+};
+
+} // namespace fractile
