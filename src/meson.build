@@ -1,3 +1,6 @@
+# Raised when a program that was linked with the last release would break.
+abi_version = 1
+
 private_includes = include_directories('.')
 fmt_dep = dependency('fmt')
 json_dep = dependency('nlohmann_json')
@@ -41,27 +44,49 @@ separate_objects = static_library('fractile-separate', separate_library_sources,
   dependencies: library_deps,
   override_options: library_options)
 
-libfractile = shared_library('fractile', library_sources,
-  link_whole: [separate_objects, current_core],
+batched_objects = static_library('fractile-batched', library_sources,
   include_directories: [public_includes, private_includes],
   cpp_args: library_flags,
-  link_args: ['-Wl,-Bsymbolic-functions'],
   dependencies: library_deps,
-  override_options: library_options + in_batches,
+  override_options: library_options + in_batches)
+
+library_objects = [batched_objects, separate_objects, current_core]
+
+exports = custom_target(output: 'exports.map',
+  command: [find_program('exports.py'), find_program('nm'), meson.project_source_root() / 'include', library_objects],
+  capture: true)
+
+# It is never unloaded, since its threads and signal handlers last as long as the process.
+libfractile = shared_library('fractile', 'host/on_load.cpp',
+  link_whole: library_objects,
+  include_directories: [public_includes, private_includes],
+  link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--version-script=' + exports.full_path()],
+  link_depends: exports,
+  dependencies: library_deps,
+  soversion: abi_version,
   install: true)
+
+# The same with nothing hidden, for the tests. It is shared, since a finding skips the frames of the library's file.
+whole_library = shared_library('fractile-whole',
+  link_whole: library_objects,
+  link_args: '-Wl,-Bsymbolic-functions',
+  dependencies: library_deps,
+  build_by_default: false)
 
 fractile_dep = declare_dependency(
   include_directories: public_includes,
   compile_args: source_line_flags,
-  link_with: libfractile)
+  link_with: whole_library)
 
+tool_deps = [fractile_dep.partial_dependency(compile_args: true, includes: true), fmt_dep, json_dep, threads_dep,
+  driver_deps]
 tools_dep = declare_dependency(
   include_directories: private_includes,
   link_with: static_library('fractile-tools', tool_sources,
     include_directories: private_includes,
     link_with: tuner_kernels,
-    dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep, driver_deps],
+    dependencies: tool_deps,
     override_options: in_batches),
-  dependencies: [fractile_dep, fmt_dep, json_dep, threads_dep, driver_deps])
+  dependencies: tool_deps)
 
 subdir('tools/cli')

@@ -280,13 +280,8 @@ void OnQuickExit()
     }
 }
 
-[[gnu::constructor]] void OnLoad()
-{
-    std::at_quick_exit(OnQuickExit);
-    if (const char* file = std::getenv("FRACTILE_REPORT")) {
-        report::RemoveOldReport(file);
-    }
-}
+// The first handler to be registered is the last to run.
+[[gnu::constructor]] void WatchForQuickExit() { std::at_quick_exit(OnQuickExit); }
 
 } // namespace
 

@@ -3,7 +3,6 @@
 
 #include "bench/harness.hpp"
 #include "tools/driver/files.hpp"
-#include "tools/driver/installation.hpp"
 #include "tools/driver/process.hpp"
 
 namespace fractile::bench {
@@ -39,9 +38,9 @@ int main(int argc, char* argv[])
 
 const Benchmark kCompile("compile", "in units of the time to compile <iostream>, <vector>, <string> and <random>", [] {
     const driver::ScratchFolder scratch;
-    const Path& includes = driver::ThisInstallation().includes;
+    const Path includes = FRACTILE_INCLUDE;
     const Path examples = includes.parent_path() / "examples";
-    const Path fractile = driver::ThisInstallation().library.parent_path() / "tools/cli/fractile";
+    const Path fractile = FRACTILE_COMMAND;
     const auto command = [&](const driver::Words& words) -> Task {
         const driver::Invocation invocation = {
             words, {{"CXX", "g++"}, {"FRACTILE_CACHE_DIR", scratch.Get() / "cache"}, {"CCACHE_DISABLE", "1"}}, true};

@@ -27,7 +27,7 @@ bench_exe = executable('fractile-bench', bench_sources,
     '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),
     '-DFRACTILE_HAS_ONEDNN=@0@'.format(onednn_dep.found().to_int()),
   ],
-  dependencies: [tools_dep, openblas_dep, onednn_dep],
+  dependencies: [tools_dep, fractile_dep, openblas_dep, onednn_dep],
   build_by_default: false)
 
 alias_target('bench', bench_exe, fractile_exe)

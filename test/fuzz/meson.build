@@ -2,7 +2,7 @@
 fuzz_targets = {
   'rewriter': declare_dependency(sources: rewriter_sources, include_directories: public_includes, dependencies: fmt_dep),
   'layout': declare_dependency(include_directories: public_includes),
-  'tiling': tools_dep,
+  'tiling': [tools_dep, fractile_dep],
   'instructions': fractile_dep,
 }
 
@@ -19,7 +19,7 @@ foreach name : ['instructions', 'rewriter']
   test('fuzz-found-' + name,
     executable('replay-' + name, name + '.cpp', 'replay.cpp',
       include_directories: [include_directories('..'), private_includes],
-      dependencies: tools_dep,
+      dependencies: [tools_dep, fractile_dep],
       override_options: test_options,
       build_by_default: false),
     args: meson.current_source_dir() / 'found' / name)

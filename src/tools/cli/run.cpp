@@ -72,6 +72,7 @@ void Run(RunOptions& options, const Words& arguments)
     for (const auto& [name, value] : options.variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }
+    report::RemoveOldReport(driver::Variable("FRACTILE_REPORT"));
     const Options ofProgram = OptionsFromEnvironment(); // refuses now what the program would
     const auto protect = [&](const std::string& file) {
         for (const char* output : {ofProgram.reportFile, ofProgram.traceFile}) {

@@ -107,7 +107,7 @@ Words Compiler::CommandWith(const Words& words)
     }
     Append(command, words);
     // A kernel's scalar results depend neither on the host nor on the user's flags.
-    Append(command, {"-fno-fast-math", "-ffp-contract=off"});
+    Append(command, {"-ffp-contract=off", "-fno-fast-math"});
     return command;
 }
 

@@ -32,12 +32,13 @@ driver_deps = [
 ]
 
 configure_file(input: 'configuration.hpp.in', output: 'configuration.hpp', configuration: {
-  'libdir': get_option('prefix') / get_option('libdir'),
+  'bindir': get_option('prefix') / get_option('bindir'),
+  'library': get_option('prefix') / get_option('libdir') / 'libfractile.so.@0@'.format(abi_version),
   'includedir': get_option('prefix') / get_option('includedir'),
   'datadir': get_option('prefix') / get_option('datadir') / 'fractile',
   'source_line_flags': ' '.join(portable_source_line_flags),
   'gnu_source_line_flags': ' '.join(gnu_source_line_flags),
 })
 
-# Tells a library that is not installed where its headers are.
+# Tells a command that is not installed where its headers are.
 configure_file(output: 'source-root', command: ['printf', '%s', meson.project_source_root()], capture: true)

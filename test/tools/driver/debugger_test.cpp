@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "tools/driver/installation.hpp"
 #include "tools/driver/workspace.hpp"
 
 using namespace fractile;
@@ -20,7 +19,7 @@ TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its va
                           " if $core() == 2\nrun >/dev/null\nset print elements 0\nset print repeats 0\ninfo locals\n"
                           "print halves\nprint brains\nprint e4m3\nprint e5m2\nprint e8m0\nprint hifloats\n");
     const driver::Outcome gdb =
-        Execute({"gdb", "-nx", "-batch", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "-x",
+        Execute({"gdb", "-nx", "-batch", "-x", FRACTILE_TEST_DATA "/../../packaging/gdb/fractile_printers.py", "-x",
                  "commands", "k"});
     INFO(gdb.output, gdb.errors);
     for (const char* shown : {"// the breakpoint", "[vector core 2, block 2 of 4]", "rows = 3",
