@@ -234,10 +234,8 @@ Host* NewProgramHost()
         Complain(error);
         host->badEnvironment = true;
     }
-    // The program may change its folder.
-    static auto* names = new std::string[2];
-    for (std::string* name = names; const char** file : {&host->options.reportFile, &host->options.traceFile}) {
-        *file = *file == nullptr ? nullptr : (*name++ = std::filesystem::absolute(*file)).c_str();
+    for (const char** file : {&host->options.reportFile, &host->options.traceFile}) {
+        *file = *file == nullptr ? nullptr : strdup(std::filesystem::absolute(*file).c_str()); // it may change folder
     }
     host->profiles.arePrinted = true;
     host->launches.prepareThread = PrepareThread;

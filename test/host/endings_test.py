@@ -101,7 +101,7 @@ class Endings(unittest.TestCase):
         os.link("k.asc", "hard")
         Path("ahead").symlink_to("x.json")
         shutil.copy("k.asc", "other.hpp")
-        sources = {name: Path(name).read_text() for name in ["k.asc", "other.hpp"]}
+        sources = {name: Path(name).read_text() for name in ["k.asc", "sizes.table", "other.hpp"]}
         cases = [[option, name] for option in ["--report", "--trace"] for name in [*sources, "soft", "hard"]]
         for words in cases + [["--report", "x.json", "--trace", name] for name in ["x.json", "bin/../x.json", "ahead"]]:
             with self.subTest(words=words):

@@ -17,6 +17,7 @@ if has_clang
   programs += {'core_kinds-O0-clang': {'words': words + ['-O0'], 'env': {'CXX': 'clang++'}}}
 endif
 
+programs += {'fast-math': {'words': ['test/host/fast_math.asc', '-O', 'fast']}}
 programs += {'matmul': {'words': ['examples/matmul.asc']}}
 programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}
 foreach example : ['quantised_matmul', 'batched_matmul', 'convolution']

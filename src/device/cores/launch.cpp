@@ -81,9 +81,8 @@ BlockMemory& Launch::MemoryOfBlock(uint32_t block)
     const auto [found, isNew] = blocks_.try_emplace(block);
     BlockMemory& memory = found->second;
     if (!isNew) {
-        return memory;
+        return memory.coresLeft != 0 ? memory : throw std::bad_alloc(); // its first core got too little
     }
-    memory.coresLeft = grid.CoresPerBlock();
     if (options.check) {
         memory.checks.emplace(grid);
     }
@@ -101,11 +100,12 @@ BlockMemory& Launch::MemoryOfBlock(uint32_t block)
     for (uint32_t subBlock = 0; subBlock < grid.vectorsPerBlock; ++subBlock) {
         addCore(memory.vectors[subBlock], CoreKind::Vector);
     }
+    memory.coresLeft = grid.CoresPerBlock();
     return memory;
 }
 
 void Launch::RunCore(uint32_t index)
-{
+try {
     const DeviceFloatMode floatMode;
     const memory::Card::InUse inUse(card_);
     live.prepareThread();
@@ -129,6 +129,12 @@ void Launch::RunCore(uint32_t index)
         Collect(block, memory);
         blocks_.erase(block);
     }
+} catch (const std::bad_alloc&) {
+    // On a pooled thread it would end the process. The launch throws it to its caller.
+    const std::lock_guard lock(mutex_);
+    cores_.erase(index);
+    completed_ = false;
+    exception_ = std::current_exception();
 }
 
 void Launch::Collect(uint32_t index, Core& core)

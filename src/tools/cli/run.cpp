@@ -90,6 +90,7 @@ void Run(RunOptions& options, const Words& arguments)
     }
     protect(request.source);
     const driver::Program program = driver::Build(request);
+    std::ranges::for_each(program.sources, protect);
     driver::Invocation invocation = {};
     if (options.startsGdb) {
         invocation.words = {"gdb", "-q", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "--args"};
