@@ -31,8 +31,6 @@ Words MacrosOf(uint32_t architecture, CoreKind kind)
     return macros;
 }
 
-bool MentionsKindMacro(std::string_view text) { return text.find("__DAV_") != std::string_view::npos; }
-
 // One compiler's attempt at a source. Throws Refused if the compiler fails.
 class Attempt {
 public:
@@ -45,13 +43,32 @@ public:
             const std::string other = Preprocess(CoreKind::Vector);
             return {rule == other ? rule : rule + other, {}, {}};
         }
-        std::vector<Rewritten> halves = Translate();
-        if (request_.product == Product::Rewritten) {
-            halves.front().text += halves.size() > 1 ? halves.back().text : "";
-        } else {
-            Compile(halves);
+        std::string text = Preprocess(CoreKind::Cube);
+        RewriteOptions options;
+        Rewritten cube = Rewrite(text, options);
+        if (MayUseKindMacros(cube)) {
+            if (std::string other = Preprocess(CoreKind::Vector); other != text) {
+                options.macrosChooseCode = true;
+                cube = Rewrite(std::exchange(text, std::move(other)), options);
+            }
         }
-        return std::move(halves.front());
+        if (cube.kindUse != KindUse::Constant) {
+            return Produce({cube});
+        }
+        if (!options.macrosChooseCode && cube.kernels.onCube && cube.kernels.allAreMarkedMixed) {
+            if (std::optional<Rewritten> shared = TryOneBody(text)) {
+                return std::move(*shared);
+            }
+        }
+        options.kind = CoreKind::Vector;
+        options.keepsMain = !cube.kernels.onCube;
+        Rewritten vector = Rewrite(text, options);
+        cube.inputs.insert(cube.inputs.end(), vector.inputs.begin(), vector.inputs.end());
+        vector.inputs = cube.inputs;
+        if (!vector.kernels.onVector && !cube.kernels.onVector) {
+            return Produce({cube});
+        }
+        return cube.kernels.onCube ? Produce({cube, vector}) : Produce({vector});
     }
 
     std::string messages;
@@ -84,33 +101,40 @@ private:
         return text;
     }
 
-    // The host's text comes first.
-    std::vector<Rewritten> Translate()
+    bool MayUseKindMacros(const Rewritten& unit) const
     {
-        RewriteOptions options;
-        std::string text = Preprocess(CoreKind::Cube);
-        Rewritten cube = Rewrite(text, options);
-        if (std::ranges::any_of(request_.flags, MentionsKindMacro) ||
-            std::ranges::any_of(cube.inputs, [](const InputFile& input) {
-                return MentionsKindMacro(ReadIfPresent(input.path).value_or(""));
-            })) {
-            if (std::string other = Preprocess(CoreKind::Vector); other != text) {
-                options.macrosChooseCode = true;
-                cube = Rewrite(std::exchange(text, std::move(other)), options);
+        const auto mentions = [](std::string_view text) { return text.find("__DAV_") != std::string_view::npos; };
+        return std::ranges::any_of(request_.flags, mentions) || std::ranges::any_of(compiler_.Command(), mentions) ||
+               std::ranges::any_of(unit.inputs, [&](const InputFile& input) {
+                   return mentions(ReadIfPresent(input.path).value_or(""));
+               });
+    }
+
+    // Most mixed kernels only branch on the kind of core. If all their branches compile together, one body that asks
+    // as it runs does what two would.
+    std::optional<Rewritten> TryOneBody(const std::string& text)
+    {
+        const std::string earlier = messages;
+        try {
+            const Rewritten shared = Rewrite(text, {.asksAtRunTime = true});
+            if (shared.kindUse == KindUse::AtRunTime && request_.product != Product::Rewritten) {
+                return Produce({shared});
             }
+        } catch (const Refused&) {
+            messages = earlier;
         }
-        if (cube.kindUse != KindUse::Constant) {
-            return {cube};
+        return {};
+    }
+
+    // The half with the host's code comes first.
+    Rewritten Produce(std::vector<Rewritten> halves)
+    {
+        if (request_.product == Product::Rewritten) {
+            halves.front().text += halves.size() > 1 ? halves.back().text : "";
+        } else {
+            Compile(halves);
         }
-        options.kind = CoreKind::Vector;
-        options.keepsMain = !cube.kernels.onCube;
-        Rewritten vector = Rewrite(text, options);
-        cube.inputs.insert(cube.inputs.end(), vector.inputs.begin(), vector.inputs.end());
-        vector.inputs = cube.inputs;
-        if (!vector.kernels.onVector && !cube.kernels.onVector) {
-            return {cube};
-        }
-        return cube.kernels.onCube ? std::vector{cube, vector} : std::vector{vector};
+        return std::move(halves.front());
     }
 
     void Compile(const std::vector<Rewritten>& halves)
@@ -126,7 +150,10 @@ private:
                            : request_.product == Product::Assembly ? "-S"
                                                                    : "-fsyntax-only");
         if (isEdited) {
-            Append(flags, {"-ffunction-sections", "-fdata-sections", "-fno-lto"});
+            flags.emplace_back("-fno-lto");
+        }
+        if (halves.size() > 1 || host.kernels.someAreUnmarked) {
+            Append(flags, {"-ffunction-sections", "-fdata-sections"});
         }
         if (halves.size() > 1) {
             Append(flags, {"-Wno-unused", "-Wno-unused-parameter"}); // the other kind of core may use it

@@ -125,6 +125,21 @@ TEST_CASE_FIXTURE(Workspace, "files for different kinds of core share inline fun
     ExpectRefusal({"c++", "-S", "mixed.asc"}, "use -c");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a mixed kernel is compiled twice only if its branches cannot share one body")
+{
+    Write("hook.sh", "case \"$*\" in *1.ii*) touch twice;; esac");
+    Write("k.asc", "#include <cstdio>\n"
+                   "__aicore__ inline auto Pick() { if ASCEND_IS_AIC { return 'c'; } else { return OTHER; } }\n"
+                   "__global__ __mix__(1, 1) void Kernel() { std::printf(\"%d:%zu \", g_coreType, sizeof Pick()); }\n"
+                   "int main() { Kernel<<<1>>>(); }\n");
+    CHECK(Output({"run", "k.asc", "--threads=1", "-DOTHER='v'"}) == "1:1 2:1 ");
+    CHECK_FALSE(std::filesystem::exists("twice"));
+    const driver::Outcome apart = Fractile({"run", "k.asc", "--threads=1", "-DOTHER=0.5"});
+    CHECK(apart.output == "1:1 2:8 ");
+    CHECK(apart.errors == "");
+    CHECK(std::filesystem::exists("twice"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "a kernel's two halves must agree on its signature")
 {
     Write("k.asc", "struct Plan { char bytes[g_coreType]; };\n__global__ __mix__(1, 1) void Kernel(Plan plan) {}\n");

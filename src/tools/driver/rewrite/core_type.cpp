@@ -71,7 +71,7 @@ bool NeedsConstant(const Tokens& tokens, TokenIndex index)
         const TokenIndex start = StatementStart(tokens, at);
         for (TokenIndex before = start; before < at; before = tokens.After(before)) {
             const Token& token = tokens[before];
-            if ((token.IsOneOf({"constexpr", "static_assert"}) && tokens[before - 1] != "if") ||
+            if ((token.IsOneOf({"constexpr", "static", "static_assert"}) && tokens[before - 1] != "if") ||
                 (tokens[before - 1].IsName() && tokens.ClosingAngle(before) > at)) {
                 return true;
             }
@@ -94,11 +94,12 @@ KindUse RewriteCoreType(Editor& editor, const Tokens& tokens, const RewriteOptio
         }
         const TokenRange function = FunctionAround(tokens, index);
         const TokenIndex condition = ConditionAround(tokens, index);
-        const bool servesAll = entries.other != kNoToken || !IsDeviceHead(tokens, function);
+        const bool servesAll = options.asksAtRunTime || entries.other != kNoToken || !IsDeviceHead(tokens, function);
         if (servesAll && !function.Empty() && !tokens.Has(function, {"constexpr"}) && !NeedsConstant(tokens, index)) {
             if (tokens[condition - 1] == "constexpr") {
                 editor.Erase(condition - 1);
             }
+            editor.Replace(index, "g_coreType.operator int32_t()");
             use = std::max(use, KindUse::AtRunTime);
             continue;
         }

@@ -125,6 +125,7 @@ private:
                         kRecordName, kind.expression, kind.use.someAreUnmarked, name));
         use_.onCube |= kind.use.onCube;
         use_.onVector |= kind.use.onVector;
+        use_.allAreMarkedMixed &= kind.use.onCube && kind.use.onVector && !kind.use.someAreUnmarked;
         use_.someAreUnmarked |= kind.use.someAreUnmarked;
     }
 

@@ -15,6 +15,7 @@ inline constexpr std::string_view kRecordName = "fractileKernelRecord";
 struct RewriteOptions {
     CoreKind kind = CoreKind::Cube;
     bool macrosChooseCode = false; // the preprocessor gives the other kind of core another text
+    bool asksAtRunTime = false;    // for the kind of core, wherever a variable may stand
     bool keepsMain = true;         // otherwise main only serves to instantiate kernels
 };
 
@@ -22,6 +23,7 @@ struct KernelsOfUnit {
     bool onCube = false;
     bool onVector = false;
     bool someAreUnmarked = false;
+    bool allAreMarkedMixed = true;
 };
 
 // How a unit's own code learns the kind of core.

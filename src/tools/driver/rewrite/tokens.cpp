@@ -152,8 +152,8 @@ private:
         }
         static constexpr std::string_view kLonger[] = {
             "<<=", "<=>", "...", "<<", "<=", ">=", "==", "!=", "::", "->", "&&", "||", "++", "--", "+=", "-="};
-        const auto* longer =
-            std::ranges::find_if(kLonger, [&](auto sign) { return text_.substr(at_).starts_with(sign); });
+        const auto* longer = std::ranges::find_if(
+            kLonger, [&](auto sign) { return sign[0] == Peek() && text_.substr(at_).starts_with(sign); });
         at_ += longer == std::end(kLonger) ? 1 : longer->size();
         return TokenKind::Punctuation;
     }
@@ -199,15 +199,11 @@ private:
     std::map<std::pair<std::string_view, bool>, uint32_t> fileIndices_;
 };
 
-bool Token::IsOneOf(std::initializer_list<std::string_view> spellings) const
-{
-    return std::ranges::find(spellings, text) != spellings.end();
-}
-
 bool Token::IsName() const { return kind == TokenKind::Word && RoleOf(text) == WordRole::Name; }
 
 Tokens::Tokens(std::string_view text) : text_(text)
 {
+    tokens_.reserve(text.size() / 4); // most tokens are longer
     Lexer(*this).Run();
     MatchBrackets();
     // A kernel library may come through -isystem, so the mark of a system header does not tell.
@@ -235,12 +231,6 @@ void Tokens::MatchBrackets()
             open = index;
         }
     }
-}
-
-const Token& Tokens::operator[](TokenIndex index) const
-{
-    static const Token kNothing;
-    return index >= 0 && index < Size() ? tokens_[index] : kNothing;
 }
 
 TokenIndex Tokens::After(TokenIndex index) const { return std::max(index, (*this)[index].partner) + 1; }

@@ -1,6 +1,7 @@
 // A preprocessed translation unit as tokens, with its brackets matched and each token's place in the user's files.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -25,8 +26,15 @@ struct Token {
     TokenIndex parent = kNoToken;  // the innermost opening bracket around it
     TokenIndex partner = kNoToken; // a bracket's other half
 
-    bool operator==(std::string_view spelling) const { return text == spelling; }
-    bool IsOneOf(std::initializer_list<std::string_view> spellings) const;
+    // Every step asks this of every token, and the first letter mostly settles it.
+    bool operator==(std::string_view spelling) const
+    {
+        return text.size() == spelling.size() && (text.empty() || text[0] == spelling[0]) && text == spelling;
+    }
+    bool IsOneOf(std::initializer_list<std::string_view> spellings) const
+    {
+        return std::ranges::any_of(spellings, [&](std::string_view spelling) { return *this == spelling; });
+    }
     bool IsName() const; // a word that is no keyword of C++ or of the dialect
 };
 
@@ -52,7 +60,7 @@ public:
     explicit Tokens(std::string_view text);
 
     // An index outside the unit gives an empty token, so callers may look around freely.
-    const Token& operator[](TokenIndex index) const;
+    const Token& operator[](TokenIndex index) const { return index >= 0 && index < Size() ? tokens_[index] : kNothing; }
     TokenIndex Size() const { return static_cast<TokenIndex>(tokens_.size()); }
 
     std::string_view Text() const { return text_; }
@@ -81,6 +89,8 @@ public:
 
 private:
     class Lexer;
+
+    static constexpr Token kNothing = {};
 
     void MatchBrackets();
 
