@@ -19,7 +19,12 @@ aclError Allocate(void** pointer, size_t bytes, Owner owner)
     if (bytes == 0) {
         return Reject(report::Say("{} got a size of 0, and needs at least 1", AllocatorOf(owner)));
     }
-    *pointer = CurrentHost().gm.Allocate(bytes, owner, CurrentHost().CurrentCard().number);
+    Host& host = CurrentHost();
+    if (owner == Owner::Device) {
+        const std::lock_guard lock(host.mutex);
+        host.order.Allocate();
+    }
+    *pointer = host.gm.Allocate(bytes, owner, host.CurrentCard().number);
     return *pointer != nullptr ? ACL_SUCCESS
                                : Reject(report::Say("{} cannot get {} bytes from this machine, which has {} in all",
                                                     AllocatorOf(owner), bytes, memory::LargestAllocation()),

@@ -99,10 +99,8 @@ void DieOf(int signal)
 void Clerk()
 {
     TEMP_FAILURE_RETRY(sem_wait(&ending.asked));
-    std::thread([] {
-        sleep(kSecondsToConclude);
-        ending.cause != kExit ? DieOf(ending.cause) : _exit(kFindingStatus);
-    }).detach();
+    std::signal(SIGALRM, SIG_DFL);
+    alarm(kSecondsToConclude);
     if (ending.cause != kExit && ftrylockfile(stdout) == 0) {
         std::fflush(stdout);
         funlockfile(stdout);

@@ -185,20 +185,26 @@ TEST_CASE("nothing waits for the default stream unasked")
           }).empty());
 }
 
-TEST_CASE("freeing what a launch uses is an error once its result is read")
+TEST_CASE("freeing what a launch uses is an error if the memory may be reused, and the result is read")
 {
-    Device device(kTarget.version);
-    auto* input = device.Allocate<int32_t>(1);
-    auto* result = device.Allocate<int32_t>(1);
-    device.Run([&] {
-        Launch(KernelKind::Vector, 1, [=] { Element(InGm(result)) = Element(InGm(input)) + 1; });
-        aclrtFree(input);
-    });
-    CHECK(KindsOf(device.Findings()) == std::vector{FindingKind::Race});
-    CHECK_FALSE(device.HasErrors());
-    device.Run([&] { Fetched(result); });
-    REQUIRE(device.HasErrors());
-    CHECK(device.Findings().back().where.line == device.Findings().front().where.line);
+    for (const bool reused : {false, true}) {
+        Device device(kTarget.version);
+        auto* input = device.Allocate<int32_t>(1);
+        auto* result = device.Allocate<int32_t>(1);
+        device.Run([&] {
+            Launch(KernelKind::Vector, 1, [=] { Element(InGm(result)) = Element(InGm(input)) + 1; });
+            aclrtFree(input);
+            if (reused) {
+                device.Allocate<int32_t>(1);
+            }
+        });
+        device.Allocate<int32_t>(1);
+        CHECK(KindsOf(device.Findings()) == std::vector{FindingKind::Race});
+        CHECK_FALSE(device.HasErrors());
+        device.Run([&] { Fetched(result); });
+        CHECK(device.HasErrors() == reused);
+        CHECK(device.Findings().back().where.line == device.Findings().front().where.line);
+    }
 }
 
 TEST_CASE("copies and fills that a card cannot do are findings")

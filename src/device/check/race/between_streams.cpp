@@ -92,7 +92,8 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
         if (const auto found = spoiled_.find(start); found != spoiled_.end()) {
             if (const auto reader = std::ranges::find(used.touches, Effect::Read, &Touch::effect);
                 reader != used.touches.end()) {
-                found->second.notes.push_back({reader->site, "a result of that work is read here"});
+                found->second.notes.push_back({reader->site, "a result of that work is read here, and a later "
+                                                             "aclrtMalloc may have reused the memory under it"});
                 drafts.Add(std::move(spoiled_.extract(found).mapped()));
             }
         }
@@ -118,6 +119,7 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
 
 void StreamOrder::Free(uint64_t allocation, report::Drafts& drafts)
 {
+    atRisk_.erase(allocation);
     spoiled_.erase(allocation);
     const auto freed = allocations_.extract(allocation);
     if (!freed) {
@@ -136,9 +138,15 @@ void StreamOrder::Free(uint64_t allocation, report::Drafts& drafts)
         if (std::ranges::any_of(other.outstanding, [&](const Outstanding& entry) {
                 return entry.touch.Writes() && Knows(freed.mapped().latest, entry.stream, entry.touch.tick);
             })) {
-            spoiled_.try_emplace(start, draft);
+            atRisk_.try_emplace(start, draft);
         }
     }
+}
+
+void StreamOrder::Allocate()
+{
+    spoiled_.merge(atRisk_);
+    atRisk_.clear();
 }
 
 void StreamOrder::Await(uint64_t waiter, const StreamClock& clock)
@@ -152,6 +160,7 @@ void StreamOrder::Await(uint64_t waiter, const StreamClock& clock)
                       [&](const Outstanding& entry) { return Knows(clock, entry.stream, entry.touch.tick); });
     }
     std::erase_if(allocations_, [](const auto& entry) { return entry.second.outstanding.empty(); });
+    std::erase_if(atRisk_, [&](const auto& entry) { return !allocations_.contains(entry.first); });
     // With nothing outstanding the past no longer matters, and streams that are gone leave no trace.
     if (allocations_.empty()) {
         clocks_.erase(kHost);

@@ -18,8 +18,10 @@ public:
     // A launch or a copy, submitted to `stream`.
     void Add(uint64_t stream, const GmUse& use, report::Drafts& drafts);
 
-    // A warning if work that the host has not waited for uses the allocation, and an error once its results are read.
+    // A warning if work that the host has not waited for uses the allocation. If a new one may then take its place
+    // before that work ends, reading the work's results is an error.
     void Free(uint64_t allocation, report::Drafts& drafts);
+    void Allocate();
 
     StreamClock ClockOf(uint64_t stream) const;
     void Await(uint64_t waiter, const StreamClock& clock);
@@ -43,7 +45,10 @@ private:
 
     std::map<uint64_t, StreamClock> clocks_;
     std::map<uint64_t, Allocation> allocations_;
-    std::map<uint64_t, report::Draft> spoiled_; // allocations written by work that lost one of its own
+
+    // By each allocation that was written by work which lost one of its own; and then the new one has come.
+    std::map<uint64_t, report::Draft> atRisk_;
+    std::map<uint64_t, report::Draft> spoiled_;
 };
 
 } // namespace fractile::check
