@@ -22,20 +22,20 @@ Words TakePassedOn(Words& words, const std::string& command)
 // Last word first, as CLI11 wants them. It would give `--key=` the next word for its value.
 Words ForParser(const Words& words, bool trims)
 {
-    Words reversed;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-        const size_t equals = word->find('=');
-        const std::string key = tune::Trimmed(word->substr(0, equals));
-        const std::string value = equals == word->npos ? "" : word->substr(equals + 1);
-        if (!key.starts_with("--") || equals == word->npos) {
-            reversed.push_back(trims ? tune::Trimmed(*word) : *word);
+    Words prepared;
+    for (const std::string& word : words) {
+        const size_t equals = word.find('=');
+        const std::string key = tune::Trimmed(word.substr(0, equals));
+        const std::string value = equals == word.npos ? "" : word.substr(equals + 1);
+        if (!key.starts_with("--") || equals == word.npos) {
+            prepared.push_back(trims ? tune::Trimmed(word) : word);
         } else if (const std::string kept = trims ? tune::Trimmed(value) : value; kept.empty()) {
-            driver::Append(reversed, {"", key});
+            driver::Append(prepared, {key, ""});
         } else {
-            reversed.push_back(fmt::format("{}={}", key, kept));
+            prepared.push_back(fmt::format("{}={}", key, kept));
         }
     }
-    return reversed;
+    return {prepared.rbegin(), prepared.rend()};
 }
 
 int Main(Words words, const std::string& command)
