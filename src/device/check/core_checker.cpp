@@ -14,10 +14,13 @@ namespace {
 // before the next instruction.
 constexpr size_t kMostUnsettled = 256;
 
-Effect EffectOf(const units::Operation& operation, const units::Access& access)
+Effect EffectOf(const units::Operation& operation, const units::Access& access, bool rewrites)
 {
     if (access.use == units::Use::Read) {
         return Effect::Read;
+    }
+    if (rewrites && access.range.start.space == Space::GM) {
+        return Effect::Rewrite;
     }
     if (access.range.start.space == Space::GM && operation.modes.atomic != isa::Atomic::None) {
         const isa::Atomic atomic = operation.modes.atomic;
@@ -89,8 +92,13 @@ void CoreChecker::Runs(const units::Operation& operation, Tick tick, const units
 {
     const std::unique_lock lock = LockBlock();
     for (const units::Access& access : footprint) {
-        const Touch touch{
-            access.range, tick, operation.site, operation.call, core_, operation.pipe, EffectOf(operation, access)};
+        const Touch touch{access.range,
+                          tick,
+                          operation.site,
+                          operation.call,
+                          core_,
+                          operation.pipe,
+                          EffectOf(operation, access, rewrites)};
         Record(touch, context.memory);
         if (hasTwin_ && access.range.start.space == Space::GM &&
             (touch.effect == Effect::Write || touch.effect == Effect::Fill)) {

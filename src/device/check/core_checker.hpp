@@ -47,6 +47,7 @@ public:
     Order order;
     Pairing pairing;
     CounterDepth counterDepth;
+    bool rewrites = false; // while set, a store counts as a Rewrite
 
 private:
     struct Unsettled {

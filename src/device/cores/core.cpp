@@ -219,6 +219,7 @@ void Core::Issue(const char* call, const isa::CrossCoreSet& flag)
 
 void Core::Issue(const char* call, const isa::CrossCoreWait& flag)
 {
+    service.hasSynchronised = service.hasSynchronised || flag.mode != isa::kServiceMode;
     if (MayUse(call, flag)) {
         IssueOn(flag.pipe, call, flag);
     }
@@ -226,6 +227,7 @@ void Core::Issue(const char* call, const isa::CrossCoreWait& flag)
 
 void Core::Issue(const char* call, const isa::SyncAll& barrier)
 {
+    service.hasSynchronised = true;
     if (barrier.vectorCoresOnly && kind == CoreKind::Cube) {
         RequireCoreOf(CoreKind::Vector, call);
         return;

@@ -102,9 +102,11 @@ void Post(const char* call, std::any work, const char* wait, bool lendsL1)
     report::NameWaitFor(request.site, wait);
     if (const check::CoreChecker* checker = core.Checker(); checker != nullptr && core.vectorCores == 2) {
         request.tick = checker->order.ScalarTick();
-        request.knownTickOfOther =
-            check::KnownTick(checker->order.ClockOf(Pipe::S).remote,
-                             core.Grid().CoreOf(core.block, core.kind, 1 - OwnNumber()), Pipe::S);
+        if (std::exchange(core.service.hasSynchronised, false)) {
+            request.knownTickOfOther =
+                check::KnownTick(checker->order.ClockOf(Pipe::S).remote,
+                                 core.Grid().CoreOf(core.block, core.kind, 1 - OwnNumber()), Pipe::S);
+        }
     }
     core.service.loansOfL1 += lendsL1 ? 1 : 0;
     Issue(call, isa::CrossCoreSet{FlagOf({kRequests, OwnNumber()}, Pipe::S)});
@@ -164,6 +166,8 @@ Request TakeRequest(uint8_t vectorCore)
 }
 
 void ServeAt(const report::Site* site) { Core::Current().service.servedSite = site; }
+
+void ExpectRewrites(bool rewrites) { Core::Current().Checker()->rewrites = rewrites; }
 
 void IssueAwaited(const char* call, const isa::Burst& copy, const char* wait)
 {

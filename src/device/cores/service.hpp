@@ -30,8 +30,8 @@ struct Request {
     const char* call = nullptr;         // null for a notice, which orders nothing and takes no time
     const report::Site* site = nullptr; // of the kernel's call
 
-    // With checks on: when it was posted, and how far the other vector core was then known to be, each by that core's
-    // clock.
+    // With checks on: when it was posted and, if the kernel has just synchronised, how far the other vector core was
+    // then known to be, each by that core's clock. What the order of service alone tells is chance.
     uint64_t tick = 0;
     uint64_t knownTickOfOther = 0;
 };
@@ -64,6 +64,9 @@ void ServeAt(const report::Site* site);
 // For an instruction that a later call of the kernel waits for.
 void IssueAwaited(const char* call, const isa::Burst& copy, const char* wait);
 
+// Tells the checker whether the stores that follow leave GM as it is.
+void ExpectRewrites(bool rewrites);
+
 // The messages of one block that are under way.
 struct Mailroom {
     std::mutex mutex;
@@ -79,6 +82,7 @@ struct ServiceState {
     bool open = false;
     uint32_t flagIds = 0;
     uint32_t loansOfL1 = 0;
+    bool hasSynchronised = false; // with other cores, by a call of the kernel's own, since its last request
 };
 
 } // namespace fractile::device

@@ -196,6 +196,23 @@ TEST_CASE("both vector cores may store one product in one place, but two product
     CheckEqual(problem.c.Now(), problem.Expected());
 }
 
+TEST_CASE("a vector core may read its result while the other's request stores the same values, also tile by tile")
+{
+    const Problem<> problem(40, 48, 64);
+    const Stored<half> other(Integers(40, 64, 3, 7));
+    const auto both = [&](bool differ) {
+        return RunServed<ToGm>(MixTwoVectors, problem, [&](ToGm& object) {
+            object.SetTensorA(differ && GetSubBlockIdx() == 1 ? other.Tensor() : problem.a.Tensor());
+            while (object.Iterate()) {
+                object.GetTensorC(problem.c.Tensor());
+            }
+            AscendC::DataCopy(Ub(), problem.c.Tensor(), differ ? 0 : 40 * 48);
+        });
+    };
+    CHECK(both(false).text == "");
+    CheckRace(both(true), "give each vector core its own part of C");
+}
+
 TEST_CASE("each vector core's sums wait in L0C while the other is served, if there is room for both")
 {
     const auto run = [](Problem<>& problem, const Stored<float>& c) {

@@ -9,12 +9,14 @@
 
 namespace fractile::check {
 
-enum class Effect : uint8_t { Read, Write, Fill, AtomicAdd, AtomicMax, AtomicMin };
+// A Rewrite stores the values that are there already.
+enum class Effect : uint8_t { Read, Write, Rewrite, Fill, AtomicAdd, AtomicMax, AtomicMin };
 
 // Atomic stores of one kind commute.
 constexpr bool Conflict(Effect first, Effect second)
 {
-    return first != second || first == Effect::Write || first == Effect::Fill;
+    const auto changes = [](Effect effect) { return effect != Effect::Read && effect != Effect::Rewrite; };
+    return first != second ? changes(first) || changes(second) : first == Effect::Write || first == Effect::Fill;
 }
 
 struct Touch {

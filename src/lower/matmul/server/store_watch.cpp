@@ -35,13 +35,24 @@ void StoreWatch::Begin(uint8_t vectorCore, const device::Request& request)
 
 void StoreWatch::Watch(const units::Range& range, bool atomic, const std::function<void()>& store)
 {
+    if (tick_ == 0) {
+        return store();
+    }
+    const auto isSame = [&](const Stored& other) {
+        return other.range.start.offset == range.start.offset && other.range.bytes == range.bytes &&
+               other.range.loops == range.loops && other.atomic == atomic;
+    };
     const std::vector<Stored>& others = stored_[1 - core_];
     const auto rival = std::ranges::find_if(others, [&](const Stored& other) {
         return !(atomic && other.atomic) && units::SpansOverlap(other.range, range) &&
                units::Overlap(other.range, range);
     });
     const std::string before = rival != others.end() ? BytesIn(range) : "";
+
+    // Either the values turn out the same, and the other core may read them meanwhile, or the race is reported below.
+    device::ExpectRewrites(rival != others.end() && isSame(*rival));
     store();
+    device::ExpectRewrites(false);
     if (!before.empty() && before != BytesIn(range)) {
         Report(
             Severity::Error, FindingKind::Race,
@@ -50,9 +61,8 @@ void StoreWatch::Watch(const units::Range& range, bool atomic, const std::functi
                         "vector cores), or order the two with SyncAll",
                         call_, rival->call));
     }
-    if (tick_ != 0) {
-        stored_[core_].push_back({range, atomic, call_, tick_});
-    }
+    std::erase_if(stored_[core_], isSame);
+    stored_[core_].push_back({range, atomic, call_, tick_});
 }
 
 } // namespace fractile
