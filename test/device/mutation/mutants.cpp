@@ -37,7 +37,11 @@ bool Renumber(Step& step)
 {
     return std::visit(
         [](auto& sync) {
-            if constexpr (requires { sync.id; }) {
+            if constexpr (requires { sync.mode, sync.id; }) {
+                // The low bit of a service flag names the vector core, and two senders on one counter have no order.
+                sync.id ^= sync.mode == isa::kServiceMode ? 2 : 1;
+                return true;
+            } else if constexpr (requires { sync.id; }) {
                 sync.id ^= 1;
                 return true;
             }
