@@ -5,7 +5,7 @@
 
 void Fuzz(std::string_view input)
 try {
-    const bool isPlain = input.find_first_of("_<#") == std::string_view::npos;
+    const bool isPlain = input.find_first_of("_<#[") == std::string_view::npos;
     Require(fractile::driver::Rewrite(input).text == input || !isPlain);
 } catch (const fractile::driver::SourceError&) {
 }

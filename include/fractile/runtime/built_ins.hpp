@@ -7,13 +7,11 @@
 
 #include <fractile/numeric/forward.hpp>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 using __fp8e4m3 = fp8_e4m3fn_t;
 using __fp8e5m2 = fp8_e5m2_t;
 using __fp8e8m0 = fp8_e8m0_t;
 using __fp4e2m1x2 = fp4x2_e2m1_t;
 using __fp4e1m2x2 = fp4x2_e1m2_t;
-// NOLINTEND(bugprone-reserved-identifier)
 
 // The T that has these bytes, also in a constant expression.
 template <class T, class Byte>

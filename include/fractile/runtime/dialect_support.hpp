@@ -66,12 +66,17 @@ public:
     }
     Chevrons(const Chevrons&) = delete;
     Chevrons& operator=(const Chevrons&) = delete;
-    ~Chevrons() { --openLaunches; }
+    ~Chevrons() { openLaunches = outer_; }
 
-    void Submit(int /*staged*/) const { fractile::Submit(config_); }
+    void Submit(int /*staged*/) const
+    {
+        openLaunches = 0; // this thread may run a core, whose calls are no part of the launch
+        fractile::Submit(config_);
+    }
 
 private:
     LaunchConfig config_;
+    int outer_ = openLaunches;
 };
 
 // Makes a kernel's closure hold every parameter, in order, whichever of them its body uses.

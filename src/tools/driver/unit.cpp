@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 #include <iostream>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -115,14 +115,17 @@ private:
                 editor_.Drop(body_);
             }
         }
+        // Findings skip the library's lines, so a call without <<<...>>> is reported at the caller's.
+        const SourceFile* prelude = tokens_.Prelude();
+        const std::string inLibrary = prelude == nullptr ? "" : fmt::format("\n# 1 {}\n", prelude->quoted);
         editor_.InsertBefore(open, "{ auto fractileBody = [=]() mutable { " + captures);
         editor_.InsertBefore(
             body_.end,
             fmt::format("}} }}; using FractileBody = decltype(fractileBody); "
                         "[[gnu::used]] static volatile ::fractile::detail::KernelRecord {0} = "
                         "{{{1}, {2}, sizeof(FractileBody), ::fractile::detail::RunCopy<FractileBody>}}; "
-                        "::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody);",
-                        kRecordName, kind.expression, kind.use.someAreUnmarked, name));
+                        "{4}::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody);",
+                        kRecordName, kind.expression, kind.use.someAreUnmarked, name, inLibrary));
         use_.onCube |= kind.use.onCube;
         use_.onVector |= kind.use.onVector;
         use_.allAreMarkedMixed &= kind.use.onCube && kind.use.onVector && !kind.use.someAreUnmarked;

@@ -78,7 +78,7 @@ void KeepVariables(Editor& editor, const Tokens& tokens)
             KindOfScope(tokens, tokens[end].parent) != ScopeKind::Namespace) {
             continue;
         }
-        const Declaration declaration = DeclarationAround(tokens, end - 1);
+        const Declaration declaration = DeclarationAround(tokens, tokens.Before(end));
         const TokenRange words = declaration.specifiers.range;
         if (declaration.declarators.empty() || declaration.declaresTypes ||
             tokens.Has(words, {"constexpr", "extern", "template"})) {

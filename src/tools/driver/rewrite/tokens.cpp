@@ -207,12 +207,18 @@ Tokens::Tokens(std::string_view text) : text_(text)
     Lexer(*this).Run();
     MatchBrackets();
     // A kernel library may come through -isystem, so the mark of a system header does not tell.
-    const auto prelude = std::ranges::find_if(
-        files_, [](const SourceFile& file) { return file.path.ends_with("/fractile/dialect.hpp"); });
-    const std::string ours = prelude == files_.end() ? "<" : prelude->path.substr(0, prelude->path.rfind('/') + 1);
+    const SourceFile* prelude = Prelude();
+    const std::string ours = prelude == nullptr ? "<" : prelude->path.substr(0, prelude->path.rfind('/') + 1);
     for (SourceFile& file : files_) {
         file.isUsers = !file.path.starts_with(ours) && !(file.isSystem && file.path.find("/c++/") != std::string::npos);
     }
+}
+
+const SourceFile* Tokens::Prelude() const
+{
+    const auto found = std::ranges::find_if(
+        files_, [](const SourceFile& file) { return file.path.ends_with("/fractile/dialect.hpp"); });
+    return found == files_.end() ? nullptr : &*found;
 }
 
 void Tokens::MatchBrackets()

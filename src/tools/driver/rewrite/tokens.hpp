@@ -65,6 +65,7 @@ public:
 
     std::string_view Text() const { return text_; }
     const std::vector<SourceFile>& Files() const { return files_; }
+    const SourceFile* Prelude() const; // dialect.hpp, or null
     const std::vector<std::string_view>& Pragmas() const { return pragmas_; }
 
     bool IsUsers(TokenIndex index) const { return files_[(*this)[index].file].isUsers; }
