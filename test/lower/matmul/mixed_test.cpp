@@ -112,6 +112,7 @@ TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delive
         object.SetWorkspace(workspace.Tensor(AscendC::GetSubBlockIdx() * 64 * 56));
         if (AscendC::GetSubBlockIdx() == 0) {
             object.Iterate<false>();
+            object.SetTensorA(problem.a.Tensor(70)); // for the next block
             for (int tile = 0; tile < 4; ++tile) {
                 object.GetTensorC(Ub());
                 Send(out, tile, tile < 2 ? 32 * 32 : 32 * 24);

@@ -1,4 +1,6 @@
 // Programs fill these structs by position, so their fields stand in the vendor's order, with its types and defaults.
+#include <doctest/doctest.h>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -9,7 +11,7 @@ namespace fractile {
 namespace {
 
 template <class Struct, class... Fields>
-constexpr bool AreInOrder(Fields Struct::*... fields)
+bool AreInOrder(Fields Struct::*... fields)
 {
     const Struct value = {};
     const void* addresses[] = {&(value.*fields)...};
@@ -23,31 +25,33 @@ constexpr bool AreInOrder(Fields Struct::*... fields)
     &&!requires { Struct{Fields{}..., {}}; };
 }
 
-using C = MatmulConfig;
-static_assert(AreInOrder(&C::doNorm, &C::doBasicBlock, &C::doMultiDataLoad, &C::basicM, &C::basicN, &C::basicK,
-                         &C::intrinsicsCheck, &C::isNBatch, &C::enVecND2NZ, &C::doSpecialBasicBlock, &C::doMTE2Preload,
-                         &C::singleCoreM, &C::singleCoreN, &C::singleCoreK, &C::stepM, &C::stepN, &C::baseMN,
-                         &C::singleCoreMN, &C::enUnitFlag, &C::isPerTensor, &C::hasAntiQuantOffset, &C::doIBShareNorm,
-                         &C::doSpecialMDL, &C::enableInit, &C::batchMode, &C::enableEnd, &C::enableGetTensorC,
-                         &C::enableSetOrgShape, &C::enableSetBias, &C::enableSetTail, &C::enableQuantVector,
-                         &C::enableSetDefineData, &C::iterateMode, &C::enableReuse, &C::enableUBReuse,
-                         &C::enableL1CacheUB, &C::intraBlockPartSum, &C::iterateOrder, &C::scheduleType,
-                         &C::enableDoubleCache, &C::isBiasBatch, &C::enableStaticPadZeros, &C::isPartialOutput,
-                         &C::enableMixDualMaster, &C::isA2B2Shared, &C::isEnableChannelSplit, &C::enableKdimReorderLoad,
-                         &C::isCO1Shared, &C::sharedCO1BufferSize, &C::bmmOutMode, &C::enableL1BankConflictOptimise,
-                         &C::enableRelu, &C::decompMode));
+TEST_CASE("the fields of the config structs stand in the vendor's order")
+{
+    using C = MatmulConfig;
+    CHECK(AreInOrder(&C::doNorm, &C::doBasicBlock, &C::doMultiDataLoad, &C::basicM, &C::basicN, &C::basicK,
+                     &C::intrinsicsCheck, &C::isNBatch, &C::enVecND2NZ, &C::doSpecialBasicBlock, &C::doMTE2Preload,
+                     &C::singleCoreM, &C::singleCoreN, &C::singleCoreK, &C::stepM, &C::stepN, &C::baseMN,
+                     &C::singleCoreMN, &C::enUnitFlag, &C::isPerTensor, &C::hasAntiQuantOffset, &C::doIBShareNorm,
+                     &C::doSpecialMDL, &C::enableInit, &C::batchMode, &C::enableEnd, &C::enableGetTensorC,
+                     &C::enableSetOrgShape, &C::enableSetBias, &C::enableSetTail, &C::enableQuantVector,
+                     &C::enableSetDefineData, &C::iterateMode, &C::enableReuse, &C::enableUBReuse, &C::enableL1CacheUB,
+                     &C::intraBlockPartSum, &C::iterateOrder, &C::scheduleType, &C::enableDoubleCache, &C::isBiasBatch,
+                     &C::enableStaticPadZeros, &C::isPartialOutput, &C::enableMixDualMaster, &C::isA2B2Shared,
+                     &C::isEnableChannelSplit, &C::enableKdimReorderLoad, &C::isCO1Shared, &C::sharedCO1BufferSize,
+                     &C::bmmOutMode, &C::enableL1BankConflictOptimise, &C::enableRelu, &C::decompMode));
 
-using F = MatmulFuncParams;
-static_assert(AreInOrder(&F::intrinsicsCheck, &F::enVecND2NZ, &F::enableDoubleCache, &F::enableL1CacheUB,
-                         &F::doMTE2Preload, &F::iterateOrder, &F::scheduleType, &F::enableReuse, &F::enableUBReuse,
-                         &F::isPartialOutput, &F::isA2B2Shared, &F::isEnableChannelSplit, &F::enableKdimReorderLoad,
-                         &F::enableL1BankConflictOptimise, &F::enableRelu, &F::decompMode));
+    using F = MatmulFuncParams;
+    CHECK(AreInOrder(&F::intrinsicsCheck, &F::enVecND2NZ, &F::enableDoubleCache, &F::enableL1CacheUB, &F::doMTE2Preload,
+                     &F::iterateOrder, &F::scheduleType, &F::enableReuse, &F::enableUBReuse, &F::isPartialOutput,
+                     &F::isA2B2Shared, &F::isEnableChannelSplit, &F::enableKdimReorderLoad,
+                     &F::enableL1BankConflictOptimise, &F::enableRelu, &F::decompMode));
 
-using S = MatmulShapeParams;
-static_assert(AreInOrder(&S::singleCoreM, &S::singleCoreN, &S::singleCoreK, &S::basicM, &S::basicN, &S::basicK));
-using B = MatmulBatchParams;
-static_assert(AreInOrder(&B::isNBatch, &B::batchMode, &B::isBiasBatch, &B::bmmOutMode));
-static_assert(AreInOrder(&MatmulQuantParams::isPerTensor, &MatmulQuantParams::hasAntiQuantOffset));
+    using S = MatmulShapeParams;
+    CHECK(AreInOrder(&S::singleCoreM, &S::singleCoreN, &S::singleCoreK, &S::basicM, &S::basicN, &S::basicK));
+    using B = MatmulBatchParams;
+    CHECK(AreInOrder(&B::isNBatch, &B::batchMode, &B::isBiasBatch, &B::bmmOutMode));
+    CHECK(AreInOrder(&MatmulQuantParams::isPerTensor, &MatmulQuantParams::hasAntiQuantOffset));
+}
 
 constexpr MatmulConfig kByPosition = {false, false, true, 128, 256, 64};
 static_assert(kByPosition.doMultiDataLoad && kByPosition.basicN == 256 && !MatmulConfig{}.doNorm);

@@ -92,16 +92,14 @@ classic::View ViewOfResults(const MatmulState& state, const isa::Address& addres
     return {address, static_cast<uint64_t>(elements), BitsOf(type), type, AscendC::TPosition::GM};
 }
 
-// After Iterate<false>: whether the server fills the workspace, or waits for each GetTensorC to name a place.
-bool Streams(const MatmulState& state) { return !state.declared.c.InGm() && !state.context.SharesProduct(); }
-
+// For Iterate<false>. The server fills the workspace if each tile is for one UB, and otherwise waits for its place.
 bool StartBlock(MatmulState& state)
 {
     const TCubeTiling& tiling = state.context.Tiling();
     if (!HasWorkspace(state, int64_t{tiling.singleCoreM} * tiling.singleCoreN)) {
         return false;
     }
-    if (!Streams(state)) {
+    if (state.declared.c.InGm() || state.context.SharesProduct()) {
         return state.Submit({Work::SumAhead}, "GetTensorC");
     }
     const std::optional<MatmulOutput> output = OutputOf(state, {ViewOfResults(state, *state.workspace, 0), 0, true});
@@ -201,19 +199,22 @@ void MatmulEngine::StoreTile(const OutputTensor& c, bool synchronous)
         return;
     }
     const bool inUb = output->address.space == Space::UB;
-    if (state.iteration.announced == 0) {
+    const bool ahead = state.lastWork == Work::SumAhead || state.lastWork == Work::FetchTile;
+    if (state.lastWork == Work::Stream && inUb) {
+        BringToUb("GetTensorC", c.view, AwaitTile(state), synchronous);
+    } else if (state.lastWork == Work::Stream) {
+        Reject(state.context,
+               "C is in GM, but its MatmulType has the position {}, so Iterate<false> computed it for UB; give it the "
+               "position GM",
+               NameOf(state.declared.c.position));
+    } else if (!ahead) {
         state.Submit({.work = Work::StoreTile, .output = *output, .reply = Topic::Done});
-    } else if (!Streams(state)) {
+    } else if (state.iteration.block == 0) {
+        Reject(state.context, "a new tensor or shape has ended the block of Iterate<false>; fetch its tiles first");
+    } else {
         output->sequential = output->sequential || inUb;
         ++state.iteration.delivered;
         state.Submit({.work = Work::FetchTile, .output = *output, .reply = Topic::Done});
-    } else if (inUb) {
-        BringToUb("GetTensorC", c.view, AwaitTile(state), synchronous);
-    } else {
-        Reject(state.context,
-               "C is in GM, but its MatmulType has the position {}, so Iterate<false> computed it for "
-               "UB; give it the position GM",
-               NameOf(state.declared.c.position));
     }
 }
 
@@ -224,7 +225,7 @@ classic::View MatmulEngine::StoreTileInWorkspace(uint8_t atomic)
     if (!state.Enter(call) || !HasWorkspace(state, 0) || !InRange(call, "enAtomic", atomic, 0, 0)) {
         return {};
     }
-    if (state.iteration.announced != 0 && Streams(state)) {
+    if (state.lastWork == Work::Stream) {
         return AwaitTile(state);
     }
     const int64_t elements = state.context.TileElements();

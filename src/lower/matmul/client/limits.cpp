@@ -169,7 +169,8 @@ bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
 
     // Which blocks a core takes is the kernel's affair: the object never reads usedCoreNum.
     Violation* items = violations.items;
-    violations.count -= std::ranges::remove(items, items + violations.count, TilingRule::T55, &Violation::rule).size();
+    const auto isT55 = [](const Violation& violation) { return violation.rule == TilingRule::T55; };
+    violations.count = std::remove_if(items, items + violations.count, isT55) - items;
     const bool fatal = violations.HasErrorInKernel() ||
                        std::ranges::find_first_of(violations, kRulesOfLoads, {}, &Violation::rule) != violations.end();
     if (violations.count != 0) {

@@ -56,6 +56,7 @@ bool MatmulState::Submit(MatmulRequest request, const char* wait)
                                "REGIST_MATMUL_OBJ first");
     }
     TakeBuffers(*this, synchronous && iteration.announced == 0);
+    lastWork = request.work;
     if (!mixed) {
         return session->Run(request);
     }

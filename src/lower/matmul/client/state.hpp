@@ -71,7 +71,8 @@ struct MatmulState {
     int64_t fetchedRounds = 0;
 
     std::array<int64_t, static_cast<size_t>(Topic::Count)> promised = {}; // replies that no wait has taken
-    bool waitedLast = false;                                              // the last computing call was synchronous
+    MatmulRequest::Work lastWork = MatmulRequest::Work::Nothing;
+    bool waitedLast = false; // the last computing call was synchronous
 };
 
 } // namespace fractile

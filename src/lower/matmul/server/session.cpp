@@ -241,7 +241,7 @@ void MatmulSession::ComputeBatch(const MatmulRequest& request)
         move(context_.inputs[static_cast<size_t>(MatmulInput::A)], places.a, product.a.type);
         move(context_.inputs[static_cast<size_t>(MatmulInput::B)], places.b, product.b.type);
         move(context_.bias, places.bias, product.bias.type);
-        cursor_.emplace();
+        cursor_ = Cursor{};
         pipeline_.Forget();
         StoreAll({Advanced(output.address, places.c.offset, product.c.type), places.c.pitch, output.atomic},
                  request.accumulate);
