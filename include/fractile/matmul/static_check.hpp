@@ -8,13 +8,15 @@
 
 namespace fractile::detail {
 
-// The compiler prints the template arguments, and so the numbers and the value that would mend the field.
+// The compiler prints the template arguments, and so the numbers and the value that would mend the field. It is a
+// function because clang instantiates no further class once one has failed.
 template <TilingRule rule, long long got, long long bound, TilingField field, int32_t mend>
-struct BrokenTilingRule {
+void BrokenTilingRule()
+{
 #define FRACTILE_RULE(id, demand, advice) static_assert(rule != TilingRule::id, "Matmul: " #id ": " demand "; " advice);
     FRACTILE_TILING_RULES(FRACTILE_RULE)
 #undef FRACTILE_RULE
-};
+}
 
 // The others wait for Init: a warning cannot be given at compile time, and a run-time tiling is checked as a whole.
 constexpr Violations CompileTimeViolations(const TilingCase& declared)
@@ -39,15 +41,15 @@ struct StaticCheck {
     static constexpr Violations kBroken = CompileTimeViolations(declared);
 
     template <size_t... index>
-    static constexpr size_t Raise(std::index_sequence<index...> /*indices*/)
+    static void Raise(std::index_sequence<index...> /*indices*/)
     {
-        return (sizeof(BrokenTilingRule<kBroken.items[index].rule, Saturated(kBroken.items[index].got),
-                                        Saturated(kBroken.items[index].bound), kBroken.items[index].field,
-                                        kBroken.items[index].value>) +
-                ... + 1);
+        (BrokenTilingRule<kBroken.items[index].rule, Saturated(kBroken.items[index].got),
+                          Saturated(kBroken.items[index].bound), kBroken.items[index].field,
+                          kBroken.items[index].value>(),
+         ...);
     }
 
-    static constexpr void Run() { Raise(std::make_index_sequence<kBroken.count>{}); }
+    static void Run() { Raise(std::make_index_sequence<kBroken.count>{}); }
 };
 
 } // namespace fractile::detail
