@@ -3,6 +3,7 @@ bench_sources = files(
   'example_kernels.cpp',
   'gemm.cpp',
   'harness.cpp',
+  'instructions.cpp',
   'layout_compile.cpp',
   'layout_index.cpp',
   'matmul_object.cpp',
@@ -18,10 +19,16 @@ bench_sources = files(
 openblas_dep = dependency('openblas', required: false, include_type: 'system')
 onednn_dep = cpp.find_library('dnnl', has_headers: 'dnnl.h', required: false)
 
+# A program of its own, so that callgrind need not load the peers.
+instruction_loops = executable('instruction-loops', 'instruction_loops.cpp',
+  dependencies: [fractile_dep, fmt_dep],
+  build_by_default: false)
+
 bench_exe = executable('fractile-bench', bench_sources,
   include_directories: [private_includes, include_directories('..', '../../examples')],
   cpp_args: [
     '-DFRACTILE_COMMAND="@0@"'.format(fractile_exe.full_path()),
+    '-DFRACTILE_INSTRUCTION_LOOPS="@0@"'.format(instruction_loops.full_path()),
     '-DFRACTILE_INCLUDE="@0@"'.format(meson.project_source_root() / 'include'),
     '-DFRACTILE_TEST_DATA="@0@"'.format(meson.project_source_root() / 'test/data'),
     '-DFRACTILE_HAS_OPENBLAS=@0@'.format(openblas_dep.found().to_int()),
@@ -30,4 +37,4 @@ bench_exe = executable('fractile-bench', bench_sources,
   dependencies: [tools_dep, fractile_dep, openblas_dep, onednn_dep],
   build_by_default: false)
 
-alias_target('bench', bench_exe, fractile_exe)
+alias_target('bench', bench_exe, fractile_exe, instruction_loops)

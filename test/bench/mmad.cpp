@@ -25,12 +25,12 @@ void RaceMmad(DataType type, bool scaled, const Task& peer)
     memory::Card card(gm, 0);
     const memory::Card::InUse inUse(card);
     const memory::CoreMemory core(memory::Purpose::CubeCore);
-    memory::View view;
+    memory::AddressMap view;
     for (const Space space : {Space::L0A, Space::L0B, Space::L0C, Space::ScaleA, Space::ScaleB}) {
         constexpr int kOrdinaryInEveryType = 0x3A;
         constexpr int kScaleOfOne = 127;
         const bool holdsScales = space == Space::ScaleA || space == Space::ScaleB;
-        view.bases[static_cast<size_t>(space)] = core.BaseOf(space);
+        view.Place(space, core.BaseOf(space));
         std::memset(core.BaseOf(space), holdsScales ? kScaleOfOne : kOrdinaryInEveryType,
                     memory::CoreMemory::BytesOf(space));
     }

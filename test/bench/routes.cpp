@@ -34,9 +34,8 @@ public:
         std::normal_distribution<float> normal;
         std::generate_n(reinterpret_cast<float*>(start), 2 * kGmBytes / sizeof(float), [&] { return normal(random); });
         for (size_t space = 0; space < kSpaceCount; ++space) {
-            view_.bases[space] = start + (space == 0 ? 0 : kGmBytes + space * kBufferBytes);
+            view_.Place(static_cast<Space>(space), start + (space == 0 ? 0 : kGmBytes + space * kBufferBytes));
         }
-        view_.vectorUb[0] = view_.bases[static_cast<size_t>(Space::UB)];
     }
 
     uint8_t* At(isa::Address address) const { return view_.At(address); }
@@ -96,7 +95,7 @@ private:
         int64_t tiles;
     };
 
-    memory::View view_;
+    memory::AddressMap view_;
     std::vector<Route> routes_;
     std::vector<Task> tasks_;
 };

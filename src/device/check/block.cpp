@@ -17,11 +17,11 @@ void Block::AddCore(CoreKind kind, memory::CoreMemory& memory)
     }
 }
 
-Buffer& Block::BufferAt(const memory::View& view, const isa::Address& address)
+Buffer& Block::BufferAt(const memory::AddressMap& addresses, const isa::Address& address)
 {
     CoreBuffers* core = cores_.data();
     if (coreCount_ > 1) {
-        const uint8_t* base = view.At({address.space, 0, address.vectorCore});
+        const uint8_t* base = addresses.At({address.space, 0, address.vectorCore});
         while (core->data->BaseOf(address.space) != base) {
             ++core;
         }

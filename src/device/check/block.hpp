@@ -7,7 +7,7 @@
 
 #include "device/check/race/history.hpp"
 #include "device/check/unwritten/origins.hpp"
-#include "device/memory/view.hpp"
+#include "device/memory/address_map.hpp"
 
 namespace fractile::check {
 
@@ -26,7 +26,7 @@ public:
     void AddCore(CoreKind kind, memory::CoreMemory& memory);
 
     // The buffer that an on-chip address lies in.
-    Buffer& BufferAt(const memory::View& view, const isa::Address& address);
+    Buffer& BufferAt(const memory::AddressMap& addresses, const isa::Address& address);
 
     std::mutex mutex; // held while a core of a mixed kernel uses anything here
     Origins origins;

@@ -1,6 +1,8 @@
 // The `bounds`, `capacity` and `alignment` findings.
 #include "device/check/bounds.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace fractile::check {
@@ -41,14 +43,23 @@ report::Message WhyOutside(const char* call, const units::Access& access, const 
 
 } // namespace
 
+Bounds::Bounds(const Architecture& architecture, report::Drafts& drafts) : architecture_(architecture), drafts_(drafts)
+{
+    for (size_t index = 0; index < kSpaceCount; ++index) {
+        const auto space = static_cast<Space>(index);
+        usable_[index] = space == Space::UB ? architecture.usableUbKiB * 1024 : architecture.BytesOf(space);
+    }
+}
+
+bool Bounds::IsInRecentAllocation(uint64_t address, uint64_t span) const
+{
+    return std::ranges::any_of(recent_,
+                               [&](const memory::Allocation& allocation) { return allocation.Holds(address, span); });
+}
+
 bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units::Access& access)
 {
     const units::Range& range = access.range;
-    for (const memory::Allocation& allocation : recent_) {
-        if (allocation.Holds(range.start.offset, range.span)) {
-            return true;
-        }
-    }
     const auto near = memory::AllocationNear(range.start.offset);
     if (near && near->owner == memory::Owner::Device && !near->freed && near->Holds(range.start.offset, range.span)) {
         recent_[replaced_++ % recent_.size()] = *near;
@@ -71,10 +82,11 @@ bool Bounds::Allows(const char* call, const report::Site* site, const units::Acc
                                  where, access.alignment)});
     }
     if (space == Space::GM) {
-        return AllowsInGm(call, site, access);
+        return IsInRecentAllocation(range.start.offset, range.span) || AllowsInGm(call, site, access);
     }
 
-    const uint64_t capacity = architecture_.BytesOf(space);
+    const uint64_t capacity =
+        space == Space::UB ? architecture_.BytesOf(Space::UB) : usable_[static_cast<size_t>(space)];
     if (range.start.offset > capacity || range.span > capacity - range.start.offset) {
         const bool countable = static_cast<int64_t>(range.start.offset) >= 0 && range.span != UINT64_MAX;
         const std::string need =
@@ -83,7 +95,7 @@ bool Bounds::Allows(const char* call, const report::Site* site, const units::Acc
                      report::Say("{}: {} {} has {}", Describe(call, access, 0), NameOf(space), need, capacity)});
         return false;
     }
-    const uint64_t usableUb = uint64_t{architecture_.usableUbKiB} * 1024;
+    const uint64_t usableUb = usable_[static_cast<size_t>(Space::UB)];
     if (space == Space::UB && range.start.offset + range.span > usableUb) {
         drafts_.Add({Severity::Warning, FindingKind::Capacity, site,
                      report::Say("{}: UB past {} bytes is reserved, unless compiler options release it",

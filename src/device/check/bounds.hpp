@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 
 #include <fractile/arch/table.hpp>
 
@@ -13,14 +14,32 @@ namespace fractile::check {
 
 class Bounds {
 public:
-    Bounds(const Architecture& architecture, report::Drafts& drafts) : architecture_(architecture), drafts_(drafts) {}
+    Bounds(const Architecture& architecture, report::Drafts& drafts);
+
+    // The short path: true only if Allows would have nothing to say.
+    template <class Description>
+    [[gnu::always_inline]] bool SurelyAllows(const Description& description) const
+    {
+        return units::AllAccesses(
+            description, [&](const units::Access& access) __attribute__((always_inline)) {
+                const units::Range& range = access.range;
+                uint64_t end = 0;
+                return (range.start.offset & (access.alignment - 1)) == 0 &&
+                       ((!__builtin_add_overflow(range.start.offset, range.span, &end) &&
+                         end <= usable_[static_cast<size_t>(range.start.space)]) ||
+                        (std::same_as<Description, units::Footprint> && range.start.space == Space::GM &&
+                         IsInRecentAllocation(range.start.offset, range.span)));
+            });
+    }
 
     // False if the access must not be carried out. A misaligned one is reported, but harmless here.
     bool Allows(const char* call, const report::Site* site, const units::Access& access);
 
 private:
+    bool IsInRecentAllocation(uint64_t address, uint64_t span) const;
     bool AllowsInGm(const char* call, const report::Site* site, const units::Access& access);
 
+    std::array<uint64_t, kSpaceCount> usable_ = {}; // 0 for GM
     const Architecture& architecture_;
     report::Drafts& drafts_;
     std::array<memory::Allocation, 8> recent_ = {};

@@ -6,14 +6,7 @@
 namespace fractile::check {
 namespace {
 
-void Raise(Ticks& ticks, const Ticks& other)
-{
-    for (size_t i = 0; i < ticks.size(); ++i) {
-        ticks[i] = std::max(ticks[i], other[i]);
-    }
-}
-
-void Raise(std::vector<CoreTicks>& cores, const CoreTicks& other)
+void Include(std::vector<CoreTicks>& cores, const CoreTicks& other)
 {
     const auto found = std::ranges::lower_bound(cores, other.core, {}, &CoreTicks::core);
     if (found != cores.end() && found->core == other.core) {
@@ -28,7 +21,7 @@ std::vector<CoreTicks> Joined(const RemoteTicks& first, const RemoteTicks& secon
     std::vector<CoreTicks> cores = first ? *first : std::vector<CoreTicks>{};
     if (second) {
         for (const CoreTicks& other : *second) {
-            Raise(cores, other);
+            Include(cores, other);
         }
     }
     return cores;
@@ -45,15 +38,14 @@ Tick KnownTick(const RemoteTicks& remote, uint32_t core, Pipe pipe)
     return found != remote->end() && found->core == core ? found->ticks[IndexOf(pipe)] : 0;
 }
 
-void Clock::Join(const Clock& other)
+void Clock::JoinRemote(const RemoteTicks& other)
 {
-    Raise(local, other.local);
-    if (!other.remote || other.remote == remote) {
+    if (!other) {
         return;
     }
-    std::vector<CoreTicks> cores = Joined(remote, other.remote);
-    if (cores == *other.remote) {
-        remote = other.remote;
+    std::vector<CoreTicks> cores = Joined(remote, other);
+    if (cores == *other) {
+        remote = other;
     } else if (cores != *remote) {
         remote = std::make_shared<const std::vector<CoreTicks>>(std::move(cores));
     }
@@ -66,7 +58,7 @@ void Clock::Join(uint32_t ownCore, const Clock& other, uint32_t otherCore)
         return;
     }
     std::vector<CoreTicks> cores = Joined(remote, other.remote);
-    Raise(cores, {otherCore, other.local});
+    Include(cores, {otherCore, other.local});
     if (const auto own = std::ranges::find(cores, ownCore, &CoreTicks::core); own != cores.end()) {
         Raise(local, own->ticks);
         cores.erase(own);

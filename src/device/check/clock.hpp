@@ -6,19 +6,27 @@
 #include <memory>
 #include <vector>
 
-#include <fractile/arch/hardware.hpp>
+#include "device/units/issued.hpp"
 
 namespace fractile::check {
 
-// Operation n of a core, in its order of issue, has tick n + 1. A scalar access has the tick of the next operation.
-using Tick = uint64_t;
+// A scalar access has the tick of the next instruction.
+using units::Tick;
 
-// One for each pipe. Issuing an operation passes on S's tick, but only a flag, mutex or barrier passes on the last one,
-// which says how far scalar stores are known to have landed.
+// One for each pipe. Issuing an instruction passes on S's tick, but only a flag, mutex or barrier passes on the last
+// one, which says how far scalar stores are known to have landed.
 inline constexpr size_t kLandedStores = kPipeCount;
 using Ticks = std::array<Tick, kPipeCount + 1>;
 
 constexpr size_t IndexOf(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+inline void Raise(Ticks& ticks, const Ticks& other)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < ticks.size(); ++i) {
+        ticks[i] = ticks[i] < other[i] ? other[i] : ticks[i];
+    }
+}
 
 struct CoreTicks {
     uint32_t core;
@@ -37,10 +45,18 @@ struct Clock {
     RemoteTicks remote;
 
     // `other` is a clock of the same core.
-    void Join(const Clock& other);
+    void Join(const Clock& other)
+    {
+        Raise(local, other.local);
+        if (other.remote != remote) {
+            JoinRemote(other.remote);
+        }
+    }
 
     // This is a clock of `ownCore`, and `other` one of `otherCore`.
     void Join(uint32_t ownCore, const Clock& other, uint32_t otherCore);
+
+    void JoinRemote(const RemoteTicks& other);
 };
 
 } // namespace fractile::check

@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "device/check/unwritten/flow.hpp"
 #include "device/units/overlap.hpp"
@@ -14,30 +15,19 @@ namespace {
 // before the next instruction.
 constexpr size_t kMostUnsettled = 256;
 
-Effect EffectOf(const units::Operation& operation, const units::Access& access, bool rewrites)
+Effect StoreToGm(isa::Atomic atomic, Effect plain)
 {
-    if (access.use == units::Use::Read) {
-        return Effect::Read;
-    }
-    if (rewrites && access.range.start.space == Space::GM) {
-        return Effect::Rewrite;
-    }
-    if (access.range.start.space == Space::GM && operation.modes.atomic != isa::Atomic::None) {
-        const isa::Atomic atomic = operation.modes.atomic;
-        return atomic == isa::Atomic::Add   ? Effect::AtomicAdd
-               : atomic == isa::Atomic::Max ? Effect::AtomicMax
-                                            : Effect::AtomicMin;
-    }
-    return std::holds_alternative<isa::Fill>(operation.instruction) ? Effect::Fill : Effect::Write;
+    constexpr Effect effects[] = {Effect::AtomicAdd, Effect::AtomicMax, Effect::AtomicMin};
+    return atomic == isa::Atomic::None ? plain : effects[static_cast<size_t>(atomic) - 1];
 }
 
 uint64_t Mix(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x9E3779B97F4A7C15 + 1; }
 
-uint64_t HashOf(const units::Range& range, const memory::View& view)
+uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 {
     uint64_t hash = 0;
     range.ForEachRun([&](uint64_t offset) {
-        const uint8_t* run = view.At({range.start.space, offset, range.start.vectorCore});
+        const uint8_t* run = addresses.At({range.start.space, offset, range.start.vectorCore});
         hash = Mix(hash, std::hash<std::string_view>{}({reinterpret_cast<const char*>(run), range.bytes}));
     });
     return hash;
@@ -52,11 +42,6 @@ CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, b
 {
 }
 
-std::unique_lock<std::mutex> CoreChecker::LockBlock()
-{
-    return sharesBlock_ ? std::unique_lock(block_.mutex) : std::unique_lock<std::mutex>();
-}
-
 CoreChecker::GmHistory& CoreChecker::HistoryOf(uint64_t address)
 {
     const auto after = gm_.upper_bound(address);
@@ -67,53 +52,74 @@ CoreChecker::GmHistory& CoreChecker::HistoryOf(uint64_t address)
     return gm_.try_emplace(allocation.start, GmHistory{allocation, {}, {}}).first->second;
 }
 
-void CoreChecker::Record(Touch touch, const memory::View& view)
+void CoreChecker::RecordInGm(Touch& touch)
 {
-    if (touch.range.start.space == Space::GM) {
-        touch.remote = order.ClockOf(touch.pipe).remote;
-        GmHistory& gm = HistoryOf(touch.range.start.offset);
-        gm.history.Add(touch, order, gmRaces_);
-        if (touch.effect == Effect::Write || touch.effect == Effect::Fill) {
-            gm.marks.Clear(touch.range);
-        }
-    } else {
-        block_.BufferAt(view, touch.range.start).history.Add(touch, order, block_.races);
+    touch.remote = order.ClockOf(touch.pipe).remote;
+    GmHistory& gm = HistoryOf(touch.range.start.offset);
+    gm.history.Add(touch, order, gmRaces_);
+    if (!gm.marks.IsEmpty() && (touch.effect == Effect::Write || touch.effect == Effect::Fill)) {
+        gm.marks.Clear(touch.range);
     }
 }
 
-void CoreChecker::Digest(const Touch& store, uint64_t values)
+void CoreChecker::Record(Touch& touch, const memory::AddressMap& addresses)
 {
-    uint64_t& digest = HistoryOf(store.range.start.offset).digests[store.site];
-    digest = Mix(Mix(Mix(digest, store.range.start.offset), store.range.span), values);
+    if (touch.range.start.space == Space::GM) {
+        RecordInGm(touch);
+    } else {
+        BufferAt(addresses, touch.range.start).history.Add(touch, order, block_.races);
+    }
 }
 
-void CoreChecker::Runs(const units::Operation& operation, Tick tick, const units::Footprint& footprint,
-                       const units::Context& context)
+void CoreChecker::Digest(const units::Range& store, const report::Site* site, uint64_t values)
 {
-    const std::unique_lock lock = LockBlock();
+    uint64_t& digest = HistoryOf(store.start.offset).digests[site];
+    digest = Mix(Mix(Mix(digest, store.start.offset), store.span), values);
+}
+
+bool CoreChecker::Record(const units::Issued& issued, Effect store, const units::Footprint& footprint, uint32_t chosen,
+                         const memory::AddressMap& addresses)
+{
+    bool isPlain = true;
     for (const units::Access& access : footprint) {
-        const Touch touch{access.range,
-                          tick,
-                          operation.site,
-                          operation.call,
-                          core_,
-                          operation.pipe,
-                          EffectOf(operation, access, rewrites)};
-        Record(touch, context.memory);
-        if (hasTwin_ && access.range.start.space == Space::GM &&
-            (touch.effect == Effect::Write || touch.effect == Effect::Fill)) {
-            const auto* fill = std::get_if<isa::Fill>(&operation.instruction);
-            Digest(touch, fill != nullptr ? fill->value
-                          : followsData_  ? HashOf(footprint.begin()->range, context.memory)
-                                          : 0);
+        if ((std::exchange(chosen, chosen / 2) & 1) == 0) {
+            continue;
+        }
+        const bool reads = access.use == units::Use::Read;
+        Touch touch{
+            access.range, issued.tick, issued.site, issued.call, core_, issued.pipe, reads ? Effect::Read : store};
+        if (access.range.start.space == Space::GM) {
+            touch.effect = reads ? Effect::Read : rewrites ? Effect::Rewrite : StoreToGm(issued.modes.atomic, store);
+            RecordInGm(touch);
+            isPlain = isPlain && (reads || !hasTwin_);
+        } else {
+            Buffer& buffer = BufferAt(addresses, access.range.start);
+            buffer.history.Add(touch, order, block_.races);
+            isPlain = isPlain && buffer.shadow.IsSurelyWritten(access.range);
+        }
+    }
+    return isPlain;
+}
+
+void CoreChecker::Follow(const units::Issued& issued, const units::Instruction& instruction,
+                         const units::Footprint& footprint, const units::Context& context)
+{
+    for (const units::Access& access : footprint) {
+        if (hasTwin_ && access.range.start.space == Space::GM && access.use != units::Use::Read &&
+            issued.modes.atomic == isa::Atomic::None && !rewrites) {
+            const auto* fill = std::get_if<isa::Fill>(&instruction);
+            Digest(access.range, issued.site,
+                   fill != nullptr ? fill->value
+                   : followsData_  ? HashOf(footprint.begin()->range, context.memory)
+                                   : 0);
         }
     }
     if (followsData_) {
-        Flow(block_, context, operation.call, operation.site, unwritten_).Follow(operation.instruction, footprint);
+        Flow(block_, context, issued.call, issued.site, unwritten_).Follow(instruction, footprint);
     }
 }
 
-void CoreChecker::Marks(const Mark& mark, const memory::View& view)
+void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
 {
     SettleScalarAccesses();
     const std::unique_lock lock = LockBlock();
@@ -130,7 +136,7 @@ void CoreChecker::Marks(const Mark& mark, const memory::View& view)
             }
         };
         if (range.start.space != Space::GM) {
-            Shadow& shadow = block_.BufferAt(view, range.start).shadow;
+            Shadow& shadow = BufferAt(addresses, range.start).shadow;
             const Taint taint = block_.origins.TaintFor(mark.cause);
             forEachRunBefore(memory::CoreMemory::BytesOf(range.start.space),
                              [&](uint64_t start, uint64_t bytes) { shadow.Set(start, bytes, taint); });
@@ -181,10 +187,10 @@ void CoreChecker::Settle(Unsettled& access)
     }
     if (range.start.space == Space::GM) {
         if (hasTwin_ && touch.Writes()) {
-            Digest(touch, HashOf(range, context.memory));
+            Digest(range, touch.site, HashOf(range, context.memory));
         }
     } else if (followsData_ && touch.Writes()) {
-        block_.BufferAt(context.memory, range.start).shadow.MarkWritten(range);
+        BufferAt(context.memory, range.start).shadow.MarkWritten(range);
     } else if (followsData_) {
         Flow(block_, context, touch.call, touch.site, unwritten_).ScalarRead(range);
     }
@@ -196,7 +202,7 @@ void CoreChecker::SettleAll()
     for (; !unsettled_.empty(); unsettled_.pop_front()) {
         Settle(unsettled_.front());
     }
-    held_.TakeWrites([&](const Touch& write, const memory::View& view) { Record(write, view); });
+    held_.TakeWrites([&](Touch& write, const memory::AddressMap& addresses) { Record(write, addresses); });
 }
 
 void CoreChecker::Finish(GmUse& use)
@@ -206,7 +212,7 @@ void CoreChecker::Finish(GmUse& use)
         AllocationUse& used = use[start];
         for (Log& log : gm.history.Logs()) {
             // From now on only the ticks that other cores were told can tell two accesses apart.
-            std::vector<Tick> cuts = order.ExportedTicksOf(log.pipe);
+            std::vector<Tick> cuts = order.ExportedTicksOf(log.who.pipe);
             cuts.push_back(UINT64_MAX);
             log.Compact(cuts);
             std::ranges::move(log.Entries(), std::back_inserter(used.touches));

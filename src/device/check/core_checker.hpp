@@ -22,16 +22,50 @@ public:
     CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts);
 
     // Before the instruction changes any memory.
-    void Runs(const units::Operation& operation, Tick tick, const units::Footprint& footprint,
-              const units::Context& context);
+    template <units::DataInstruction Data, class Description>
+    [[gnu::always_inline]] void Runs(const units::Issued& issued, const Data& data, const Description& description,
+                                     const units::Context& context)
+    {
+        const std::unique_lock lock = LockBlock();
+        constexpr Effect kStore = std::same_as<Data, isa::Fill> ? Effect::Fill : Effect::Write;
+        const Accessor who{core_, issued.pipe};
 
-    void Marks(const Mark& mark, const memory::View& view);
+        // Most accesses repeat an earlier one of their call, on bytes that are written already.
+        uint32_t others = 0;
+        uint32_t bit = 1;
+        units::AllAccesses(
+            description, [&](const units::Access& access) __attribute__((always_inline)) {
+                const units::Range& range = access.range;
+                Buffer* buffer = buffers_[static_cast<size_t>(range.start.space)][range.start.vectorCore];
+                const Effect effect = access.use == units::Use::Read ? Effect::Read : kStore;
+                if (buffer == nullptr || range.span != range.bytes ||
+                    !buffer->shadow.IsSurelyWritten(range.start.offset, range.bytes) ||
+                    !buffer->history.Renew(who, issued, effect, range.start.offset, range.bytes, order)) [[unlikely]] {
+                    others |= bit;
+                }
+                bit *= 2;
+                return true;
+            });
+        bool leavesPadding = false;
+        if constexpr (std::same_as<Data, isa::Mmad>) {
+            leavesPadding = data.m % kFractalLines != 0;
+        }
+        if (others != 0 || leavesPadding) {
+            const units::Footprint& footprint = units::WholeFootprint(description);
+            if (!Record(issued, kStore, footprint, others, context.memory) || leavesPadding) {
+                Follow(issued, data, footprint, context);
+            }
+        }
+    }
+
+    void Marks(const Mark& mark, const memory::AddressMap& addresses);
 
     // `context.memory` must outlive the core.
     void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
                       bool compilerSynchronised, const units::Context& context);
 
     // Decides whether each reference handed out so far was read or written. Due before anything else changes memory.
+    bool IsSettled() const { return unsettled_.empty(); }
     void SettleScalarAccesses()
     {
         if (!unsettled_.empty()) {
@@ -64,15 +98,35 @@ private:
         GmMarks marks = {};
     };
 
-    std::unique_lock<std::mutex> LockBlock();
-    void Record(Touch touch, const memory::View& view);
-    void Digest(const Touch& store, uint64_t values);
+    std::unique_lock<std::mutex> LockBlock()
+    {
+        return sharesBlock_ ? std::unique_lock(block_.mutex) : std::unique_lock<std::mutex>();
+    }
+    Buffer& BufferAt(const memory::AddressMap& addresses, const isa::Address& address)
+    {
+        Buffer*& buffer = buffers_[static_cast<size_t>(address.space)][address.vectorCore];
+        if (buffer == nullptr) {
+            buffer = &block_.BufferAt(addresses, address);
+        }
+        return *buffer;
+    }
+
+    // Logs the accesses with a bit in `chosen`. True if that is all: their bytes on chip are written, and no digest is
+    // due.
+    bool Record(const units::Issued& issued, Effect store, const units::Footprint& footprint, uint32_t chosen,
+                const memory::AddressMap& addresses);
+    void Follow(const units::Issued& issued, const units::Instruction& instruction, const units::Footprint& footprint,
+                const units::Context& context);
+    void Record(Touch& touch, const memory::AddressMap& addresses);
+    void RecordInGm(Touch& touch);
+    void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     GmHistory& HistoryOf(uint64_t address);
     void Settle(Unsettled& access);
     void SettleAll();
 
     uint32_t core_;
     Block& block_;
+    std::array<std::array<Buffer*, 2>, kSpaceCount> buffers_ = {}; // by space and vector core
     bool sharesBlock_;
     bool hasTwin_;
     bool followsData_;

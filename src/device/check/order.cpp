@@ -15,39 +15,13 @@ void Order::Begin(Pipe pipe, Tick tick)
     }
 }
 
-Clock Order::Release(Pipe pipe) const
+void Order::Inherit(PipeState& state, bool queues)
 {
-    const PipeState& state = pipes_[IndexOf(pipe)];
-    Clock clock = state.clock;
-    clock.local[IndexOf(pipe)] = state.begun;
-    if (pipe == Pipe::S) {
-        clock.local[kLandedStores] = state.begun;
-    }
-    return clock;
-}
-
-void Order::Acquire(Pipe pipe, const Clock& clock, uint32_t fromCore)
-{
-    StateOf(pipe).clock.Join(core_, clock, fromCore);
-    if (pipe == Pipe::S) {
-        PassOnScalarClock();
-    }
-}
-
-void Order::PassOnScalarClock()
-{
-    const Clock& scalar = ClockOf(Pipe::S);
-    for (PipeState& state : pipes_) {
-        if (&state.clock == &scalar) {
-            continue;
-        }
-        if (state.issued == state.begun) {
-            state.clock.Join(scalar);
-        } else if (!state.inheritances.empty() && state.inheritances.back().after >= state.issued) {
-            state.inheritances.back().clock = scalar;
-        } else {
-            state.inheritances.push_back({lastIssued_, scalar});
-        }
+    state.scalarNews = scalarNews_;
+    if (queues) {
+        state.inheritances.push_back({lastIssued_ - 1, ClockOf(Pipe::S)});
+    } else {
+        state.clock.Join(ClockOf(Pipe::S));
     }
 }
 
@@ -64,10 +38,11 @@ void Order::Export(const Clock& clock)
 
 void Order::BarrierOfAllPipes()
 {
+    Clock released;
     for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
-        StateOf(Pipe::S).clock.Join(Release(static_cast<Pipe>(pipe)));
+        Release(static_cast<Pipe>(pipe), released);
+        Acquire(Pipe::S, released, core_);
     }
-    PassOnScalarClock();
 }
 
 void Order::AwaitedByScalar(Pipe pipe, Tick tick)
@@ -80,14 +55,18 @@ void Order::AwaitedByScalar(Pipe pipe, Tick tick)
 std::vector<Tick> Order::CutsOf(Pipe pipe, Tick newest) const
 {
     std::vector<Tick> cuts = ExportedTicksOf(pipe);
+    std::vector<const Clock*> clocks = clocksInFlight();
     for (const PipeState& state : pipes_) {
-        cuts.push_back(state.clock.local[IndexOf(pipe)]);
-        if (pipe == Pipe::S) {
-            cuts.push_back(state.clock.local[kLandedStores]);
-        }
-        // A queued operation will take a tick from before it was issued, and any that it waits for.
+        clocks.push_back(&state.clock);
+        // A queued instruction will take a tick from before it was issued, and any that it waits for.
         if (state.issued != state.begun) {
             newest = std::min(newest, state.begun);
+        }
+    }
+    for (const Clock* clock : clocks) {
+        cuts.push_back(clock->local[IndexOf(pipe)]);
+        if (pipe == Pipe::S) {
+            cuts.push_back(clock->local[kLandedStores]);
         }
     }
     std::erase_if(cuts, [&](Tick cut) { return cut >= newest; });

@@ -1,6 +1,7 @@
 // Happens-before within one core: a clock for each pipe.
 #pragma once
 
+#include <functional>
 #include <list>
 
 #include "device/check/clock.hpp"
@@ -11,19 +12,67 @@ class Order {
 public:
     explicit Order(uint32_t core) : core_(core) {}
 
-    void Issued(Pipe pipe, Tick tick) { StateOf(pipe).issued = lastIssued_ = tick; }
+    // The instruction will know what scalar code knows now: at once, unless it `queues` behind others.
+    void Enter(Pipe pipe, Tick tick, bool queues)
+    {
+        PipeState& state = StateOf(pipe);
+        state.issued = lastIssued_ = tick;
+        if (state.scalarNews != scalarNews_) {
+            Inherit(state, queues);
+        }
+        if (!queues) {
+            state.Begin(tick);
+        }
+    }
 
-    // The operation has reached the head of its pipe, and now knows what scalar code knew when it issued it.
+    // The short path: Enter, and then Release or Acquire of a clock of this core. It does nothing, and is false, if the
+    // pipe has news to hear from scalar code or the two clocks differ on other cores.
+    template <bool kReleases>
+    [[gnu::always_inline]] bool ExchangeAtOnce(Pipe pipe, Tick tick, Clock& clock)
+    {
+        PipeState& state = StateOf(pipe);
+        if (state.scalarNews != scalarNews_ || state.clock.remote != clock.remote) {
+            return false;
+        }
+        state.issued = lastIssued_ = tick;
+        if constexpr (kReleases) {
+            clock.local = state.clock.local;
+            clock.local[IndexOf(Pipe::S)] = clock.local[pipe == Pipe::S ? kLandedStores : IndexOf(pipe)] = tick;
+        } else {
+            Raise(state.clock.local, clock.local);
+            if (pipe == Pipe::S) {
+                state.scalarNews = ++scalarNews_;
+            }
+        }
+        state.Begin(tick);
+        return true;
+    }
+
+    // A queued instruction has reached the head of its pipe.
     void Begin(Pipe pipe, Tick tick);
 
-    // All that is complete once the work so far on `pipe` is.
-    Clock Release(Pipe pipe) const;
-    void Acquire(Pipe pipe, const Clock& clock, uint32_t fromCore);
+    // Sets `clock` to all that is complete once the work so far on `pipe` is.
+    void Release(Pipe pipe, Clock& clock) const
+    {
+        const PipeState& state = pipes_[IndexOf(pipe)];
+        clock.local = state.clock.local;
+        clock.local[pipe == Pipe::S ? kLandedStores : IndexOf(pipe)] = state.begun;
+        if (clock.remote != state.clock.remote) {
+            clock.remote = state.clock.remote;
+        }
+    }
+
+    void Acquire(Pipe pipe, const Clock& clock, uint32_t fromCore)
+    {
+        Clock& own = StateOf(pipe).clock;
+        fromCore == core_ ? own.Join(clock) : own.Join(core_, clock, fromCore);
+        scalarNews_ += pipe == Pipe::S ? 1 : 0;
+    }
 
     // For a clock that goes to another core: logs must never merge accesses across its ticks.
     void Export(const Clock& clock);
 
-    void Barrier(Pipe pipe) { Acquire(pipe, Release(pipe), core_); }
+    void Barrier(Pipe pipe) { StateOf(pipe).clock.local[IndexOf(pipe)] = StateOf(pipe).begun; }
     void BarrierOfAllPipes();
 
     // Scalar code has waited for `pipe` up to `tick`.
@@ -37,6 +86,9 @@ public:
     std::vector<Tick> CutsOf(Pipe pipe, Tick newest) const;
     const std::vector<Tick>& ExportedTicksOf(Pipe pipe) const { return pipes_[IndexOf(pipe)].exported; }
 
+    // Lists the clocks that have been released, and may yet be acquired.
+    std::function<std::vector<const Clock*>()> clocksInFlight;
+
 private:
     struct Inheritance {
         Tick after;
@@ -47,15 +99,19 @@ private:
         Clock clock;
         Tick issued = 0;
         Tick begun = 0;
+        uint64_t scalarNews = 0;
         std::list<Inheritance> inheritances; // what scalar code learnt while this pipe had a queue
         std::vector<Tick> exported;
+
+        void Begin(Tick tick) { begun = clock.local[IndexOf(Pipe::S)] = tick; }
     };
 
     PipeState& StateOf(Pipe pipe) { return pipes_[IndexOf(pipe)]; }
-    void PassOnScalarClock();
+    void Inherit(PipeState& state, bool queues);
 
     uint32_t core_;
     Tick lastIssued_ = 0;
+    uint64_t scalarNews_ = 0; // how often scalar code has learnt something
     std::array<PipeState, kPipeCount> pipes_;
 };
 

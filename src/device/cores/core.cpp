@@ -1,4 +1,4 @@
-// A core's life, and the instructions that its scalar code issues.
+// A core's life, and what its scalar code does to memory.
 #include "device/cores/core.hpp"
 
 #include <fmt/format.h>
@@ -17,27 +17,17 @@ constexpr uint64_t kLongestTurn = uint64_t{1} << 16;
 // deadlock, and only while no core does anything else.
 constexpr uint64_t kFruitlessReads = uint64_t{1} << 24;
 
-memory::View ViewOf(const memory::CoreMemory& cube, const memory::CoreMemory& firstUb,
-                    const memory::CoreMemory& secondUb)
-{
-    memory::View view;
-    for (size_t space = 0; space < kSpaceCount; ++space) {
-        view.bases[space] = cube.BaseOf(static_cast<Space>(space));
-    }
-    view.vectorUb[0] = firstUb.BaseOf(Space::UB);
-    view.vectorUb[1] = secondUb.BaseOf(Space::UB);
-    return view;
-}
-
 } // namespace
 
 Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
-    : mailroom(memory.mailroom), launch_(launch), index_(index), bounds_(launch.grid.architecture, drafts_),
+    : mailroom(memory.mailroom), launch_(launch), live_(launch.live),
+      profilesSites_(launch.recording && launch.recording->HasOrigins()), index_(index),
+      bounds_(launch.grid.architecture, drafts_),
       checker_(memory.checks ? std::make_unique<check::CoreChecker>(launch.grid, index, *memory.checks,
                                                                     !launch.options.timingOnly, drafts_)
                              : nullptr),
-      pipes_({launch.options, launch.grid, launch.scheduler, launch.crossCore, launch.recording.get()}, index,
-             checker_.get(), drafts_)
+      pipes_({launch.grid, launch.scheduler, launch.crossCore, launch.recording.get()}, launch.options, index,
+             addresses_, checker_.get(), drafts_)
 {
     const units::Grid& grid = launch.grid;
     architecture = &grid.architecture;
@@ -53,13 +43,16 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     const auto orOwn = [&](const std::optional<memory::CoreMemory>& other) -> const memory::CoreMemory& {
         return other ? *other : own;
     };
-    view_ = kind == CoreKind::Cube ? ViewOf(own, orOwn(memory.vectors[0]), orOwn(memory.vectors[1]))
-                                   : ViewOf(orOwn(memory.cube), own, own);
-
-    // Pointers are relative to the core's own memory, whichever core's buffer they mean. All share one mailbox.
-    constexpr auto mailbox = static_cast<size_t>(Space::Mailbox);
-    std::ranges::copy(ViewOf(own, own, own).bases, buffers);
-    buffers[mailbox] = view_.bases[mailbox];
+    for (size_t index = 0; index < kSpaceCount; ++index) {
+        const auto space = static_cast<Space>(index);
+        addresses_.Place(space, (space == Space::UB ? own : orOwn(memory.cube)).BaseOf(space));
+        // Pointers are relative to the core's own memory, whichever core's buffer they mean. All share one mailbox.
+        buffers[index] = (space == Space::Mailbox ? orOwn(memory.cube) : own).BaseOf(space);
+    }
+    if (kind == CoreKind::Cube) {
+        addresses_.Place(Space::UB, orOwn(memory.vectors[0]).BaseOf(Space::UB),
+                         orOwn(memory.vectors[1]).BaseOf(Space::UB));
+    }
 }
 
 [[gnu::noinline]] std::exception_ptr Core::Run(const detail::StagedKernel& kernel)
@@ -75,7 +68,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
         if (checker_) {
             checker_->SettleScalarAccesses();
         }
-        pipes_.DrainAtEnd();
+        pipes_.Finish();
         launch_.leftModes.End(index_, *this);
     } catch (const Stopped&) {
         Abandon();
@@ -122,127 +115,6 @@ bool Core::Reaches(Space space) const
     return space == Space::GM || space == Space::Mailbox || ActsAs(OwnerOf(space));
 }
 
-void Core::DependOn(LastingMode mode, const units::Operation& operation)
-{
-    if (ModeUse& use = launch_.leftModes.UseOf(index_, mode); use.call == nullptr && !HasChosen(mode)) {
-        use = {operation.call, operation.site};
-    }
-}
-
-void Core::IssueData(const units::Operation& operation, const units::Footprint& footprint)
-{
-    EndPolling();
-    const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction);
-    if (mmad != nullptr && mmad->aType == DataType::Float) {
-        DependOn(LastingMode::Hf32, operation);
-    }
-    bool inBounds = true;
-    bool l0cInBounds = true;
-    for (const units::Access& access : footprint) {
-        const bool allowed = bounds_.Allows(operation.call, operation.site, access);
-        inBounds = inBounds && allowed;
-        if (access.range.start.space == Space::GM && access.use != units::Use::Read) {
-            DependOn(LastingMode::Atomic, operation);
-        }
-        l0cInBounds = l0cInBounds && (allowed || access.range.start.space != Space::L0C);
-    }
-    // A refused instruction still does its part for the unit flag, so that one mistake is not a deadlock as well.
-    if (l0cInBounds) {
-        pipes_.IssueData(operation, footprint, view_, inBounds);
-    }
-}
-
-void Core::ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap)
-{
-    if (overlap == units::SelfOverlap::Source) {
-        Reject("{} overwrites its own source in {}, in no fixed order; copy to bytes that it does not read", call,
-               NameOf(space));
-    } else if (space != Space::GM || modes.atomic == isa::Atomic::None) {
-        Reject("{} overwrites its own destination in {}, in no fixed order: its lines, strips or matrices are longer "
-               "than the steps between them; give dst room for all that src holds, or slice src",
-               call, NameOf(space));
-    }
-}
-
-void Core::IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction)
-{
-    if (Has(pipe) && !IsAbandoned()) {
-        pipes_.IssueSync({instruction, call, Site(), pipe, modes});
-    }
-}
-
-void Core::Issue(const char* call, const isa::SetFlag& flag)
-{
-    if (Has(flag.to)) {
-        IssueOn(flag.from, call, flag);
-    }
-}
-
-void Core::Issue(const char* call, const isa::WaitFlag& flag)
-{
-    if (Has(flag.from)) {
-        IssueOn(flag.to, call, flag);
-    }
-}
-
-void Core::Issue(const char* call, const isa::Barrier& barrier)
-{
-    if (!barrier.allPipes) {
-        IssueOn(barrier.pipe, call, barrier);
-    } else if (!IsAbandoned()) {
-        pipes_.Drain({barrier, call, Site(), Pipe::S, modes});
-    }
-}
-
-bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
-{
-    if (!Has(flag.pipe)) {
-        return false;
-    }
-    if (service.open && flag.mode < CrossCore::kAllVectorCoresMode && flag.id < service.flagIds) {
-        Warn(FindingKind::Flag, "{} has id {}, which on a device a Matmul object uses too; take an id from {} on", call,
-             flag.id, service.flagIds);
-    }
-    const std::string objection = launch_.crossCore.Objection(index_, flag);
-    if (!objection.empty()) {
-        Report(Severity::Error, FindingKind::Flag, report::Say("{} {}", call, objection));
-    }
-    return objection.empty();
-}
-
-void Core::Issue(const char* call, const isa::CrossCoreSet& flag)
-{
-    if (MayUse(call, flag)) {
-        IssueOn(flag.pipe, call, flag);
-    }
-}
-
-void Core::Issue(const char* call, const isa::CrossCoreWait& flag)
-{
-    service.hasSynchronised = service.hasSynchronised || flag.mode != isa::kServiceMode;
-    if (MayUse(call, flag)) {
-        IssueOn(flag.pipe, call, flag);
-    }
-}
-
-void Core::Issue(const char* call, const isa::SyncAll& barrier)
-{
-    service.hasSynchronised = true;
-    if (barrier.vectorCoresOnly && kind == CoreKind::Cube) {
-        RequireCoreOf(CoreKind::Vector, call);
-        return;
-    }
-    if (!barrier.vectorCoresOnly && launch_.grid.cubesPerBlock == 0) {
-        Report(Severity::Error, FindingKind::Deadlock,
-               "SyncAll<false> waits for ever for cube cores, and this kernel has none; call SyncAll<true>");
-    }
-    const isa::CrossCoreFlag flag{
-        Pipe::S, barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode, 0};
-    Issue(call, isa::Barrier{Pipe::S, true});
-    IssueOn(Pipe::S, call, isa::CrossCoreSet{flag});
-    IssueOn(Pipe::S, call, isa::CrossCoreWait{flag});
-}
-
 void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use,
                    bool compilerSynchronised)
 {
@@ -263,7 +135,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     if (compilerSynchronised) {
         pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
     }
-    void* pointer = view_.At(address);
+    void* pointer = addresses_.At(address);
     if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
         CountRepeatedRead(call);
     } else {
@@ -281,7 +153,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     }
     if (checker_ && !IsAbandoned()) {
         checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
-                               {view_, *architecture, modes, launch_.options.instructionSet});
+                               {addresses_, *architecture, modes, launch_.options.instructionSet});
     }
     return pointer;
 }
@@ -304,7 +176,7 @@ void Core::CountRepeatedRead(const char* call)
     }
 }
 
-void Core::EndPolling()
+void Core::StopPolling()
 {
     if (nextYield_ != 0) {
         launch_.scheduler.StopPolling(index_);

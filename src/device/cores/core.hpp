@@ -23,30 +23,16 @@ public:
     // Returns an exception of the user's own that left the kernel.
     std::exception_ptr Run(const detail::StagedKernel& kernel);
 
+    // These are defined in issuing.hpp.
     template <units::DataInstruction Data>
-    void Issue(const char* call, const Data& data)
-    {
-        const units::Route route = units::RouteOf(data);
-        if (Performs(call, route.issuer) && !IsAbandoned()) {
-            const units::Footprint footprint = units::FootprintOf(data);
-            if (!footprint.IsEmpty()) {
-                IssueData({data, call, Site(), route.pipe, modes}, footprint);
-                if constexpr (requires { units::SelfOverlapOf(data); }) {
-                    if (const units::SelfOverlap overlap = units::SelfOverlapOf(data);
-                        overlap != units::SelfOverlap::None) {
-                        ReportSelfOverlap(call, data.dst.space, overlap);
-                    }
-                }
-            }
-        }
-    }
-    void Issue(const char* call, const isa::SetFlag& flag);
-    void Issue(const char* call, const isa::WaitFlag& flag);
-    void Issue(const char* call, const isa::Lock& lock) { IssueOn(lock.pipe, call, lock); }
-    void Issue(const char* call, const isa::Unlock& unlock) { IssueOn(unlock.pipe, call, unlock); }
+    void Issue(const char* call, const Data& data);
+    template <std::derived_from<isa::Flag> Flag>
+    void Issue(const char* call, const Flag& flag);
+    template <std::derived_from<isa::Mutex> Mutex>
+    void Issue(const char* call, const Mutex& mutex);
+    template <std::derived_from<isa::CrossCoreFlag> Flag>
+    void Issue(const char* call, const Flag& flag);
     void Issue(const char* call, const isa::Barrier& barrier);
-    void Issue(const char* call, const isa::CrossCoreSet& flag);
-    void Issue(const char* call, const isa::CrossCoreWait& flag);
     void Issue(const char* call, const isa::SyncAll& barrier);
 
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
@@ -56,11 +42,11 @@ public:
     bool RequireCoreOf(CoreKind needed, const report::Message& what);
 
     void Report(Severity severity, FindingKind kind, report::Message message);
-    void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark), view_); }
-    const report::Site* Site() const
+    void Mark(Pipe pipe, check::Mark mark) { pipes_.IssueMark(pipe, std::move(mark)); }
+    [[gnu::always_inline]] const report::Site* Site() const
     {
-        launch_.live.HaltIfAsked();
-        return service.servedSite != nullptr ? service.servedSite : report::CaptureSite(outermostFrame_);
+        live_.HaltIfAsked();
+        return CallSite();
     }
     uint32_t Index() const { return index_; }
     const units::Grid& Grid() const { return launch_.grid; }
@@ -72,28 +58,50 @@ public:
     void Abandon() { pipes_.Abandon(); }
     bool IsAbandoned() const { return pipes_.IsAbandoned(); }
 
-    std::list<StrayView> strayViews; // the latest first
+    std::map<std::pair<const volatile void*, bool>, StrayView> strayViews; // by start, and whether it is empty
     Mailroom& mailroom;
     ServiceState service;
 
 private:
     struct Stopped {};
 
-    bool Has(Pipe pipe) const { return HasPipe(kind, pipe); }
+    // A refused instruction still does its part for the unit flag, so that one mistake is not a deadlock as well.
+    enum class Admission : uint8_t { Whole, UnitFlagOnly, None };
 
-    void DependOn(LastingMode mode, const units::Operation& operation);
-    void IssueData(const units::Operation& operation, const units::Footprint& footprint);
+    [[gnu::always_inline]] const report::Site* CallSite() const
+    {
+        return service.servedSite != nullptr ? service.servedSite : report::CaptureSite(outermostFrame_);
+    }
+    Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint);
+    template <class Flag>
+    void IssueFlag(const char* call, const Flag& flag);
+    template <class Data>
+    bool RunIfPlain(const Data& data);
+    template <class Data>
+    bool IssueToPipe(const char* call, Pipe pipe, const Data& data);
+    template <class Sync>
+    void IssueOn(Pipe pipe, const char* call, const Sync& sync, const report::Site* site);
+    const report::Site* SiteIf(bool needed) const;
+    bool IsNeedlessClearing(const char* call, const isa::Fill& fill);
+    void DependOn(LastingMode mode, const char* call);
     void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
-    void IssueOn(Pipe pipe, const char* call, const units::Instruction& instruction);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     bool Reaches(Space space) const;
     void CountRepeatedRead(const char* call);
-    void EndPolling();
+    void EndPolling()
+    {
+        if (repeatedReads_ != 0) {
+            StopPolling();
+        }
+    }
+    void StopPolling();
     [[noreturn]] void Stop(FindingKind kind, report::Message message);
 
     Launch& launch_;
+    LiveLaunches& live_;
+    bool profilesSites_;
     uint32_t index_;
-    memory::View view_;
+    memory::AddressMap addresses_;
     const void* outermostFrame_ = nullptr;
     report::Drafts drafts_;
     check::Bounds bounds_;

@@ -5,7 +5,7 @@
 
 #include <fractile/ops/indices.hpp>
 
-#include "device/cores/core.hpp"
+#include "device/cores/issuing.hpp"
 
 __thread int64_t block_idx = 0;
 __thread int64_t block_num = 0;
@@ -26,7 +26,12 @@ void detail::ThrowOutsideKernel()
         "a device function was called from host code; call it in a kernel, started by <<<...>>> or fractile::Launch");
 }
 
-void detail::LeaveToOtherCore(const char* call, CoreKind kind) { Core::Current().RequireCoreOf(kind, call); }
+void detail::LeaveToOtherCore(const char* call, CoreKind kind)
+{
+    if (Core& core = Core::Current(); core.Grid().PerBlock(kind) == 0) {
+        core.RequireCoreOf(kind, call);
+    }
+}
 
 isa::Address AddressFromInteger(Space space, uint64_t integer)
 {

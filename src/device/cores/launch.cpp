@@ -1,6 +1,8 @@
 // Gives each core its memories, and gathers what the cores found.
 #include "device/cores/launch.hpp"
 
+#include <algorithm>
+
 #include <fractile/numeric/integer.hpp>
 
 #include "device/cores/core.hpp"
@@ -157,6 +159,16 @@ void Launch::Collect(uint32_t block, BlockMemory& memory)
         coresRaced_ = coresRaced_ || checks->races.HasRaceBetweenCores();
         checks->races.MoveTo(findings_[block * grid.CoresPerBlock()].ofBlock);
     }
+}
+
+bool Launch::WasZero(const uint8_t* bytes, uint64_t count)
+{
+    const std::lock_guard lock(mutex_);
+    const auto [found, isNew] = wasZero_.try_emplace({bytes, count});
+    if (isNew) {
+        found->second = std::all_of(bytes, bytes + count, [](uint8_t byte) { return byte == 0; });
+    }
+    return found->second;
 }
 
 uint64_t Launch::OffsetOfArray(Space space, const void* declaration, uint64_t bytes)

@@ -49,6 +49,9 @@ public:
     // The offset of an on-chip array, the same for every core that asks.
     uint64_t OffsetOfArray(Space space, const void* declaration, uint64_t bytes);
 
+    // Whether these bytes of GM were all zero when the first core asked. Others ask after it has begun to store there.
+    bool WasZero(const uint8_t* bytes, uint64_t count);
+
     LiveLaunches& live;
     const Options options;
     const units::Grid grid;
@@ -79,6 +82,7 @@ private:
     std::map<uint32_t, Core*> cores_; // those that have started and not ended
     std::map<uint32_t, BlockMemory> blocks_;
     std::map<const void*, uint64_t> arrayOffsets_;
+    std::map<std::pair<const uint8_t*, uint64_t>, bool> wasZero_;
     std::array<uint64_t, kSpaceCount> arrayEnds_ = {};
     std::map<uint32_t, Findings> findings_; // by core; those of a block stand with its first core
     check::GmUse gmUse_;

@@ -1,5 +1,6 @@
 library_sources += files(
   'core.cpp',
+  'issuing.cpp',
   'launch.cpp',
   'left_modes.cpp',
   'live_launches.cpp',

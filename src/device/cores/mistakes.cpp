@@ -14,9 +14,6 @@
 namespace fractile {
 namespace {
 
-// A kernel uses a view soon after it makes it, and a scheduler may make any number that it never uses.
-constexpr size_t kRememberedStrayViews = 64;
-
 report::Message RuleSuffix(const char* rule) { return rule == nullptr ? "" : report::Say(" (rule {})", rule); }
 
 [[gnu::constructor]] void HearLayoutComplaints()
@@ -30,10 +27,7 @@ report::Message RuleSuffix(const char* rule) { return rule == nullptr ? "" : rep
     detail::strayViewHandler = [](const volatile void* start, bool isEmpty, const char* form, const char* text) {
         if (InKernel()) {
             device::Core& core = device::Core::Current();
-            if (core.strayViews.size() == kRememberedStrayViews) {
-                core.strayViews.pop_back();
-            }
-            core.strayViews.push_front({start, isEmpty, core.Site(), {report::Message::TopicOf(form), text}});
+            core.strayViews[{start, isEmpty}] = {core.Site(), {report::Message::TopicOf(form), text}};
         }
         return InKernel();
     };
@@ -85,7 +79,7 @@ bool detail::ReportSyncId(const char* call, int64_t id, int64_t count)
 // and what lies between two neighbours belongs to one copy alone.
 WrongBytes Misplaced(const isa::Burst& meant, const isa::Burst& made)
 {
-    WrongBytes wrong{units::RouteOf(made).pipe};
+    WrongBytes wrong{units::ExecutorOf(made).pipe};
     std::vector<std::pair<int64_t, int64_t>> ends;
     for (const isa::Burst& copy : {meant, made}) {
         if (std::max(copy.batches.count, copy.lines.count) > units::kMostRuns ||
@@ -119,10 +113,9 @@ void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site)
 
 const StrayView* FindStrayView(const volatile void* start, bool isEmpty)
 {
-    const std::list<StrayView>& views = device::Core::Current().strayViews;
-    const auto found = std::ranges::find_if(
-        views, [&](const StrayView& view) { return view.start == start && view.isEmpty == isEmpty; });
-    return found == views.end() ? nullptr : &*found;
+    const auto& views = device::Core::Current().strayViews;
+    const auto found = views.find({start, isEmpty});
+    return found == views.end() ? nullptr : &found->second;
 }
 
 void ReportStore(const char* call, const StrayView& view)

@@ -5,7 +5,7 @@
 
 #include "device/report/message.hpp"
 #include "device/report/site.hpp"
-#include "device/units/operation.hpp"
+#include "device/units/issued.hpp"
 
 namespace fractile {
 
@@ -39,7 +39,7 @@ struct WrongBytes {
 template <units::DataInstruction Data>
 WrongBytes WrittenBy(const Data& data)
 {
-    WrongBytes wrong{units::RouteOf(data).pipe};
+    WrongBytes wrong{units::ExecutorOf(data).pipe};
     for (const units::Access& access : units::FootprintOf(data)) {
         if (access.use != units::Use::Read) {
             wrong.ranges.push_back(access.range);
@@ -57,13 +57,11 @@ void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site =
 
 // A view that is not, on a device, the part of its tensor that was asked for. It does no harm until it is used.
 struct StrayView {
-    const volatile void* start;
-    bool isEmpty;
     const report::Site* site;
     report::Message why;
 };
 
-// Null unless this core has lately made such a view.
+// Null unless this core has made such a view.
 const StrayView* FindStrayView(const volatile void* start, bool isEmpty);
 
 // An error at the line that made the view, since this call stores to GM through it.

@@ -1,8 +1,9 @@
 library_sources += files(
   'cross_core.cpp',
-  'pipe_findings.cpp',
+  'deadlock.cpp',
   'pipes.cpp',
   'scheduler.cpp',
+  'synchroniser.cpp',
   'thread_pool.cpp',
   'unit_flags.cpp',
 )

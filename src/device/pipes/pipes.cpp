@@ -1,130 +1,77 @@
-// Queues operations, and runs each when what it waits for has happened.
+// Queues instructions, and runs each when what it waits for has happened.
 #include "device/pipes/pipes.hpp"
 
 #include <algorithm>
 
-#include "device/units/execute.hpp"
 #include "device/units/overlap.hpp"
 
 namespace fractile::device {
-namespace {
 
-using check::IndexOf;
-
-// Only the depth of the cube's short queues is published. The others are taken to hold twice as much.
-constexpr size_t kShortQueueDepth = 32;
-
-// Our libraries issue more instructions than the vendor's, so behind one of their waits this only bounds memory.
-constexpr size_t kLibraryQueueDepth = 4096;
-
-} // namespace
-
-Pipes::Entry Pipes::Record(const units::Operation& operation, const units::Footprint* footprint)
+Pipes::Pipes(const SharedByCores& shared, const Options& options, uint32_t core, const memory::AddressMap& memory,
+             check::CoreChecker* checker, report::Drafts& drafts)
+    : shared_(shared), core_(core), checker_(checker),
+      drafts_(drafts), context_{memory, shared.grid.architecture, {}, options.instructionSet},
+      movesData_(!options.timingOnly), synchroniser_(shared, core, checker, drafts)
 {
-    if (launch_.recording != nullptr) {
-        launch_.recording->Add(core_, operation, footprint);
+    // Only the depth of the cube's short queues is published. The others are taken to hold twice as much.
+    constexpr size_t kShortDepth = 32;
+    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+        takes_[pipe] = HasPipe(shared.grid.KindOf(core), static_cast<Pipe>(pipe));
+        queues_[pipe].depth = 2 * kShortDepth;
     }
-    ++lastTick_;
-    if (checker_ != nullptr) {
-        checker_->SettleScalarAccesses();
-        checker_->order.Issued(operation.pipe, lastTick_);
+    if (shared.grid.architecture.Has(Quirk::ShortCubeQueues)) {
+        QueueOf(Pipe::M).depth = QueueOf(Pipe::MTE1).depth = kShortDepth;
     }
-    return {operation, lastTick_};
+    Review();
 }
 
-void Pipes::IssueData(const units::Operation& operation, const units::Footprint& footprint, const memory::View& view,
-                      bool executes)
+void Pipes::Review()
 {
-    Entry entry = Record(operation, &footprint);
-    entry.view = executes ? &view : nullptr;
-    freshFootprint_ = &footprint;
-    std::visit(
-        [&](const auto& instruction) {
-            if constexpr (requires { instruction.unitFlag; }) {
-                if (instruction.unitFlag != isa::UnitFlag::Off) {
-                    entry.unitFlag = UnitFlags::UseOf(instruction, footprint);
-                }
-            }
-        },
-        operation.instruction);
-    Submit(std::move(entry));
+    calm_ = queued_ == 0 && shared_.recording == nullptr && !IsAbandoned();
+    unwatched_ = calm_ && checker_ == nullptr && movesData_;
 }
 
-void Pipes::IssueSync(const units::Operation& operation)
+template <class Condition>
+void Pipes::StallUntil(Condition&& condition)
 {
-    if (checker_ != nullptr) {
-        checker_->pairing.Issued(operation);
-    }
-    if (const auto* lock = std::get_if<isa::Lock>(&operation.instruction)) {
-        // A lock of an id that another pipe still holds waits for the work issued on that pipe so far.
-        const std::optional<Pipe> holder = mutexes_[lock->id].holder;
-        if (holder && holder != lock->pipe) {
-            Enqueue({isa::Unlock{{*holder, lock->id}}, operation.call, operation.site, *holder, operation.modes});
+    const auto awaitsOtherCores = [](const PipeQueue& queue) {
+        return !queue.entries.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.entries.front().instruction);
+    };
+    for (Advance(); !condition(); Advance()) {
+        if (std::ranges::none_of(queues_, awaitsOtherCores) || !shared_.scheduler.Block(core_)) {
+            drafts_.Add(DescribeDeadlock(queues_, synchroniser_.UnitFlagStates(), shared_.grid, core_));
+            Abandon();
         }
     }
-    Enqueue(operation);
 }
 
-void Pipes::IssueMark(Pipe pipe, check::Mark mark, const memory::View& view)
+void Pipes::Enqueue(Queued&& entry)
 {
-    if (checker_ == nullptr || abandoned_) {
-        return;
-    }
-    if (const std::list<Entry>& queue = QueueOf(pipe); !queue.empty()) {
-        marksAfter_.insert({queue.back().tick, {std::move(mark), &view}});
-    } else {
-        checker_->Marks(mark, view);
-    }
-}
-
-void Pipes::Enqueue(const units::Operation& operation)
-{
-    Entry entry = Record(operation, nullptr);
-    if (const auto* lock = std::get_if<isa::Lock>(&operation.instruction)) {
-        MutexState& mutex = mutexes_[lock->id];
-        mutex.holder = lock->pipe;
-        entry.awaitedUnlocks = mutex.unlocksIssued;
-    } else if (const auto* unlock = std::get_if<isa::Unlock>(&operation.instruction)) {
-        MutexState& mutex = mutexes_[unlock->id];
-        mutex.holder.reset();
-        ++mutex.unlocksIssued[IndexOf(unlock->pipe)];
-    }
-    Submit(std::move(entry));
-}
-
-void Pipes::Submit(Entry&& entry)
-{
-    const Pipe pipe = entry.operation.pipe;
-    std::list<Entry>& queue = QueueOf(pipe);
-    const bool done = abandoned_ || (queue.empty() && TryRun(entry));
-    freshFootprint_ = nullptr;
-    if (done) {
-        Advance();
-        return;
-    }
-    queue.push_back(std::move(entry));
+    const bool isScalar = entry.issued.pipe == Pipe::S;
+    PipeQueue& queue = QueueOf(entry.issued.pipe);
+    queue.ofKernel += units::IsOfLibrary(entry.instruction) ? 0 : 1;
+    queue.entries.push_back(std::move(entry));
     ++queued_;
-    StallUntil([&] { return !IsFull(pipe); });
+    StallUntil([&] { return isScalar ? queue.entries.empty() : !queue.IsFull(); });
 }
 
-size_t Pipes::DepthOf(Pipe pipe) const
+bool Pipes::TryRun(const Queued& entry)
 {
-    const bool isShort =
-        launch_.grid.architecture.Has(Quirk::ShortCubeQueues) && (pipe == Pipe::M || pipe == Pipe::MTE1);
-    return isShort ? kShortQueueDepth : 2 * kShortQueueDepth;
-}
-
-// The instruction that waits has left the queue.
-bool Pipes::IsFull(Pipe pipe) const
-{
-    const std::list<Entry>& queue = queues_[IndexOf(pipe)];
-    if (pipe == Pipe::S || queue.size() <= DepthOf(pipe) + 1) {
-        return pipe == Pipe::S && !queue.empty();
+    if (checker_ != nullptr) {
+        checker_->order.Begin(entry.issued.pipe, entry.issued.tick);
     }
-    const auto isKernels = [](const Entry& entry) { return !units::IsOfLibrary(entry.operation.instruction); };
-    return queue.size() > kLibraryQueueDepth ||
-           (isKernels(queue.front()) &&
-            static_cast<size_t>(std::ranges::count_if(queue, isKernels)) > DepthOf(pipe) + 1);
+    return std::visit(
+        [&]<class Instruction>(const Instruction& instruction) {
+            const auto& claim =
+                std::get<decltype(synchroniser_.Admit(entry.issued, instruction, kNoFootprint))>(entry.claim);
+            if constexpr (units::DataInstruction<Instruction>) {
+                const units::Footprint footprint = units::FootprintOf(instruction);
+                return TryRun(entry.issued, instruction, claim, &footprint, entry.executes);
+            } else {
+                return TryRun(entry.issued, instruction, claim, kNoFootprint, false);
+            }
+        },
+        entry.instruction);
 }
 
 void Pipes::Advance()
@@ -134,45 +81,44 @@ void Pipes::Advance()
     }
     for (size_t before = 0; queued_ != 0 && queued_ != before;) {
         before = queued_;
-        for (std::list<Entry>& queue : queues_) {
-            while (!queue.empty() && TryRun(queue.front())) {
-                while (const auto due = marksAfter_.extract(queue.front().tick)) {
-                    checker_->Marks(due.mapped().first, *due.mapped().second);
+        for (PipeQueue& queue : queues_) {
+            for (; !queue.entries.empty() && TryRun(queue.entries.front()); queue.entries.pop_front(), --queued_) {
+                for (const check::Mark& mark : queue.entries.front().marks) {
+                    checker_->Marks(mark, context_.memory);
                 }
-                queue.pop_front();
-                --queued_;
+                queue.ofKernel -= units::IsOfLibrary(queue.entries.front().instruction) ? 0 : 1;
             }
         }
     }
+    Review();
 }
 
-template <class Condition>
-void Pipes::StallUntil(Condition&& condition)
+void Pipes::IssueMark(Pipe pipe, check::Mark mark)
 {
-    for (Advance(); !condition(); Advance()) {
-        if (!AwaitsOtherCores() || !launch_.scheduler.Block(core_)) {
-            ReportDeadlock();
-            Abandon();
-        }
+    if (checker_ == nullptr || IsAbandoned()) {
+        return;
+    }
+    if (std::list<Queued>& entries = QueueOf(pipe).entries; !entries.empty()) {
+        entries.back().marks.push_back(std::move(mark));
+    } else {
+        checker_->Marks(mark, context_.memory);
     }
 }
 
-void Pipes::Drain(const units::Operation& barrier)
+void Pipes::IssueBarrierOfAll(units::Issued issued)
 {
-    const Entry entry = Record(barrier, nullptr);
+    Count(issued, isa::Barrier{Pipe::S, true}, kNoFootprint, false);
     StallUntil([&] { return queued_ == 0; });
     if (checker_ != nullptr) {
-        checker_->order.Begin(Pipe::S, entry.tick);
         checker_->order.BarrierOfAllPipes();
     }
 }
 
-void Pipes::DrainAtEnd()
+void Pipes::Finish()
 {
     StallUntil([&] { return queued_ == 0; });
-    if (checker_ != nullptr && !abandoned_) {
-        checker_->pairing.Finish();
-        ReportUndrainedBlocks();
+    if (!IsAbandoned()) {
+        synchroniser_.Finish();
     }
 }
 
@@ -188,168 +134,19 @@ void Pipes::AwaitAccessesTo(const units::Range& range, bool readsToo)
         return false;
     };
     StallUntil([&] {
-        return std::ranges::none_of(queues_, [&](const std::list<Entry>& queue) {
-            return std::ranges::any_of(
-                queue, [&](const Entry& entry) { return std::visit(touches, entry.operation.instruction); });
-        });
+        return queued_ == 0 || std::ranges::none_of(queues_, [&](const PipeQueue& queue) {
+                   return std::ranges::any_of(
+                       queue.entries, [&](const Queued& entry) { return std::visit(touches, entry.instruction); });
+               });
     });
 }
 
 void Pipes::Abandon()
 {
-    abandoned_ = true;
+    takes_ = {};
     queues_ = {};
     queued_ = 0;
-}
-
-bool Pipes::AwaitsOtherCores() const
-{
-    return std::ranges::any_of(queues_, [](const std::list<Entry>& queue) {
-        return !queue.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.front().operation.instruction);
-    });
-}
-
-Signal Pipes::Release(const Entry& entry)
-{
-    const Pipe pipe = entry.operation.pipe;
-    return {core_, entry.Event(), pipe, entry.operation.site,
-            checker_ != nullptr ? checker_->order.Release(pipe) : check::Clock{}};
-}
-
-void Pipes::Acquire(const Entry& entry, const Signal& signal)
-{
-    if (checker_ != nullptr) {
-        checker_->order.Acquire(entry.operation.pipe, signal.clock, signal.core);
-    }
-    if (launch_.recording != nullptr) {
-        launch_.recording->AddWait(core_, entry.Event(), signal.core, signal.event);
-    }
-}
-
-template <units::DataInstruction Data>
-bool Pipes::TryRun(const Entry& entry, const Data& data)
-{
-    if (entry.unitFlag) {
-        if (unitFlags_.Obstacle(*entry.unitFlag)) {
-            return false;
-        }
-        unitFlags_.AcquireAll(*entry.unitFlag, [&](const Signal& signal) { Acquire(entry, signal); });
-    }
-    if (entry.view != nullptr) {
-        const units::Context context{*entry.view, launch_.grid.architecture, entry.operation.modes,
-                                     launch_.options.instructionSet};
-        if (checker_ != nullptr && freshFootprint_ != nullptr) {
-            checker_->Runs(entry.operation, entry.tick, *freshFootprint_, context);
-        } else if (checker_ != nullptr) {
-            checker_->Runs(entry.operation, entry.tick, units::FootprintOf(data), context);
-        }
-        if (!launch_.options.timingOnly) {
-            units::Execute(context, data);
-        }
-    }
-    if (entry.unitFlag && entry.unitFlag->handsOver) {
-        unitFlags_.HandOver(*entry.unitFlag, Release(entry));
-    }
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry)
-{
-    if (checker_ != nullptr) {
-        checker_->order.Begin(entry.operation.pipe, entry.tick);
-    }
-    return std::visit([&](const auto& instruction) { return TryRun(entry, instruction); }, entry.operation.instruction);
-}
-
-Pipes::FlagState& Pipes::StateOf(const isa::Flag& flag)
-{
-    const size_t index =
-        ((flag.id * 2U + (flag.ofLibrary ? 1 : 0)) * kPipeCount + IndexOf(flag.from)) * kPipeCount + IndexOf(flag.to);
-    if (index >= flags_.size()) {
-        flags_.resize(index + 1);
-    }
-    if (!flags_[index]) {
-        flags_[index] = std::make_unique<FlagState>();
-    }
-    return *flags_[index];
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::SetFlag& flag)
-{
-    StateOf(flag).raised.push_back(Release(entry));
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::WaitFlag& flag)
-{
-    FlagState& state = StateOf(flag);
-    if (state.raised.empty()) {
-        return false;
-    }
-    Acquire(entry, state.raised[state.taken]);
-    if (++state.taken == state.raised.size()) {
-        state.raised.clear();
-        state.taken = 0;
-    }
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::Lock& lock)
-{
-    const MutexState& mutex = mutexes_[lock.id];
-    if (!std::ranges::equal(mutex.unlocksDone, entry.awaitedUnlocks, std::greater_equal{})) {
-        return false;
-    }
-    // Two sections on one pipe are not ordered by the mutex.
-    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
-        if (entry.awaitedUnlocks[pipe] != 0 && pipe != IndexOf(lock.pipe)) {
-            Acquire(entry, mutex.lastUnlock[pipe]);
-        }
-    }
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::Unlock& unlock)
-{
-    MutexState& mutex = mutexes_[unlock.id];
-    ++mutex.unlocksDone[IndexOf(unlock.pipe)];
-    mutex.lastUnlock[IndexOf(unlock.pipe)] = Release(entry);
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& /*entry*/, const isa::Barrier& barrier)
-{
-    if (checker_ != nullptr) {
-        checker_->order.Barrier(barrier.pipe);
-    }
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreSet& flag)
-{
-    const Signal signal = Release(entry);
-    if (checker_ != nullptr) {
-        checker_->order.Export(signal.clock);
-    }
-    for (const uint32_t core : launch_.crossCore.Set(core_, flag, signal)) {
-        launch_.scheduler.Wake(core);
-    }
-    return true;
-}
-
-bool Pipes::TryRun(const Entry& entry, const isa::CrossCoreWait& flag)
-{
-    const CrossCore::Arrival arrival = launch_.crossCore.Take(core_, flag);
-    if (!arrival) {
-        return false;
-    }
-    if (checker_ != nullptr && flag.mode != isa::kServiceMode) {
-        CheckCounterDepth(entry, flag, *arrival);
-    }
-    for (const Signal& signal : *arrival) {
-        Acquire(entry, signal);
-    }
-    return true;
+    Review();
 }
 
 } // namespace fractile::device

@@ -1,134 +1,176 @@
-// The pipes of one core. An operation runs as it is issued, unless its pipe is waiting; then it queues.
+// The pipes of one core. An instruction runs as it is issued, unless its pipe is waiting; then it queues.
 #pragma once
 
-#include <array>
-#include <list>
-#include <memory>
-#include <unordered_map>
-
-#include "device/check/core_checker.hpp"
-#include "device/memory/view.hpp"
-#include "device/pipes/cross_core.hpp"
-#include "device/pipes/scheduler.hpp"
-#include "device/pipes/unit_flags.hpp"
-#include "device/timing/recording.hpp"
-#include "device/units/operation.hpp"
+#include "device/pipes/queue.hpp"
+#include "device/units/execute.hpp"
 
 namespace fractile::device {
 
-// What the pipes of all cores of a launch have in common.
-struct SharedByCores {
-    const Options& options;
-    const units::Grid& grid;
-    Scheduler& scheduler;
-    CrossCore& crossCore;
-    timing::Recording* recording; // null unless time is estimated
-};
+inline constexpr const units::Footprint* kNoFootprint = nullptr;
 
 class Pipes {
 public:
     // `checker` is null with checks off.
-    Pipes(const SharedByCores& launch, uint32_t core, check::CoreChecker* checker, report::Drafts& drafts)
-        : launch_(launch), core_(core), checker_(checker), drafts_(drafts)
+    Pipes(const SharedByCores& shared, const Options& options, uint32_t core, const memory::AddressMap& memory,
+          check::CoreChecker* checker, report::Drafts& drafts);
+
+    // False if the core lacks the pipe, or is abandoned.
+    bool Takes(Pipe pipe) const { return takes_[static_cast<size_t>(pipe)]; }
+
+    // Whether an instruction with no unit flag has nothing to wait for and nobody to tell, so that Execute is all.
+    bool IsUnwatched() const { return unwatched_; }
+
+    template <units::DataInstruction Data>
+    void Execute(const Data& data, const isa::Modes& modes)
     {
+        context_.modes = modes;
+        units::Execute(context_, data);
     }
 
-    // `footprint` has passed the bounds check if `executes`; otherwise only the operation's unit flag takes effect.
-    void IssueData(const units::Operation& operation, const units::Footprint& footprint, const memory::View& view,
-                   bool executes);
-    void IssueSync(const units::Operation& operation);
+    // The short path of a flag, while nothing queues or is timed: a set of a flag that is down, or a wait for one that
+    // is up. Otherwise it does nothing, and is false.
+    template <std::derived_from<isa::Flag> Flag, class FindSite>
+    [[gnu::always_inline]] bool PassAtOnce(const Flag& flag, FindSite&& findSite)
+    {
+        constexpr bool kSets = std::same_as<Flag, isa::SetFlag>;
+        Synchroniser::FlagState* state = synchroniser_.RecentStateOf(flag);
+        if (!calm_ || state == nullptr || state->isRaised == kSets || (!kSets && !state->later.empty())) {
+            return false;
+        }
+        if (checker_ != nullptr) {
+            if (!checker_->IsSettled() || !checker_->order.ExchangeAtOnce<kSets>(kSets ? flag.from : flag.to,
+                                                                                 lastTick_ + 1, state->first.clock)) {
+                return false;
+            }
+            ++lastTick_;
+            state->balance.sets = kSets ? 1 : 0;
+        }
+        state->isRaised = kSets;
+        if (kSets && checker_ != nullptr && !flag.ofLibrary) {
+            state->balance.lastSet = findSite();
+        }
+        return true;
+    }
+
+    // `description` is kNoFootprint for synchronisation. It has passed the bounds check if `executes`; otherwise only a
+    // unit flag takes effect. If the instruction has no site and queues, it takes findSite().
+    template <class Instruction, class Description, class FindSite>
+    [[gnu::always_inline]] void Submit(units::Issued issued, const Instruction& instruction,
+                                       const Description* description, bool executes, FindSite&& findSite)
+    {
+        const bool queues = queued_ != 0 && !QueueOf(issued.pipe).entries.empty();
+        Count(issued, instruction, description, queues);
+        auto claim = synchroniser_.Admit(issued, instruction, description);
+        if (queues || !TryRun(issued, instruction, claim, description, executes)) [[unlikely]] {
+            issued.site = issued.site != nullptr ? issued.site : findSite();
+            Enqueue(issued, instruction, std::move(claim), executes);
+        } else if (queued_ != 0) [[unlikely]] {
+            Advance();
+        }
+    }
+
+    std::optional<Pipe> HolderOf(uint8_t mutex) { return synchroniser_.HolderOf(mutex); }
 
     // The mark is made when `pipe` has done all that was issued to it so far.
-    void IssueMark(Pipe pipe, check::Mark mark, const memory::View& view);
+    void IssueMark(Pipe pipe, check::Mark mark);
 
     // Runs whatever has become ready.
     void Advance();
 
-    // Stalls scalar code until every pipe is idle.
-    void Drain(const units::Operation& barrier);
-    void DrainAtEnd();
+    // These stall scalar code until every pipe is idle.
+    void IssueBarrierOfAll(units::Issued issued);
+    void Finish();
 
     // Stalls scalar code until no queued instruction writes `range`, or reads it if `readsToo`.
     void AwaitAccessesTo(const units::Range& range, bool readsToo);
 
-    // After a deadlock or a refusal, the kernel runs on to its end and nothing that it issues has any effect.
-    bool IsAbandoned() const { return abandoned_; }
+    // After a deadlock or a refusal, the kernel runs on to its end, and must issue nothing more.
+    bool IsAbandoned() const { return !Takes(Pipe::S); }
     void Abandon();
 
 private:
-    using PerPipe = std::array<uint32_t, kPipeCount>;
+    // Gives the instruction its tick.
+    template <class Instruction, class Description>
+    [[gnu::always_inline]] void Count(units::Issued& issued, const Instruction& instruction,
+                                      const Description* description, bool queues)
+    {
+        issued.tick = ++lastTick_;
+        if (shared_.recording != nullptr) [[unlikely]] {
+            Record(issued, instruction, description);
+        }
+        if (checker_ != nullptr) {
+            checker_->SettleScalarAccesses();
+            checker_->order.Enter(issued.pipe, issued.tick, queues);
+        }
+    }
 
-    struct FlagState {
-        std::vector<Signal> raised; // the n-th wait takes the n-th set
-        size_t taken = 0;
-    };
+    template <class Instruction, class Claim, class Description>
+    [[gnu::always_inline]] bool TryRun(const units::Issued& issued, const Instruction& instruction, const Claim& claim,
+                                       const Description* description, bool executes)
+    {
+        if constexpr (units::DataInstruction<Instruction>) {
+            const UnitFlags::Use* unitFlag = nullptr;
+            if constexpr (std::same_as<Claim, Synchroniser::UnitFlagUse>) {
+                unitFlag = claim ? &*claim : nullptr;
+            }
+            if (unitFlag != nullptr && !synchroniser_.Pass(issued, *unitFlag)) {
+                return false;
+            }
+            if (executes) {
+                context_.modes = issued.modes;
+                if (checker_ != nullptr) {
+                    checker_->Runs(issued, instruction, *description, context_);
+                }
+                if (movesData_) {
+                    units::Execute(context_, instruction);
+                }
+            }
+            if (unitFlag != nullptr) {
+                synchroniser_.HandOver(issued, *unitFlag);
+            }
+            return true;
+        } else {
+            return synchroniser_.Pass(issued, instruction, claim);
+        }
+    }
 
-    // Ownership follows the order of issue: a lock waits for the unlocks that were issued before it.
-    struct MutexState {
-        PerPipe unlocksIssued = {};
-        PerPipe unlocksDone = {};
-        std::array<Signal, kPipeCount> lastUnlock = {};
-        std::optional<Pipe> holder;
-    };
+    // These two take copies out of line, so that the short paths can keep theirs in registers.
+    template <class Instruction, class Description>
+    [[gnu::noinline]] void Record(units::Issued issued, const Instruction& instruction, const Description* description)
+    {
+        if constexpr (units::DataInstruction<Instruction>) {
+            const units::Footprint& footprint = units::WholeFootprint(*description);
+            shared_.recording->Add(core_, issued, instruction, &footprint);
+        } else {
+            shared_.recording->Add(core_, issued, instruction, nullptr);
+        }
+    }
+    template <class Instruction, class Claim>
+    [[gnu::noinline]] void Enqueue(units::Issued issued, const Instruction& instruction, Claim claim, bool executes)
+    {
+        Enqueue({issued, instruction, std::move(claim), executes});
+    }
 
-    struct Entry {
-        // As an aggregate, each would first be cleared whole.
-        Entry(const units::Operation& issued, check::Tick issuedAt) : operation(issued), tick(issuedAt) {}
-
-        units::Operation operation;
-        check::Tick tick;
-        const memory::View* view = nullptr; // null if the data is not to be moved
-        std::optional<UnitFlags::Use> unitFlag;
-        PerPipe awaitedUnlocks = {};
-
-        uint32_t Event() const { return static_cast<uint32_t>(tick - 1); }
-    };
-
-    void Enqueue(const units::Operation& operation);
-    Entry Record(const units::Operation& operation, const units::Footprint* footprint);
-    void Submit(Entry&& entry);
-    bool TryRun(const Entry& entry);
-    template <units::DataInstruction Data>
-    bool TryRun(const Entry& entry, const Data& data);
-    bool TryRun(const Entry& entry, const isa::SetFlag& flag);
-    bool TryRun(const Entry& entry, const isa::WaitFlag& flag);
-    bool TryRun(const Entry& entry, const isa::Lock& lock);
-    bool TryRun(const Entry& entry, const isa::Unlock& unlock);
-    bool TryRun(const Entry& entry, const isa::CrossCoreSet& flag);
-    bool TryRun(const Entry& entry, const isa::CrossCoreWait& flag);
-    bool TryRun(const Entry& entry, const isa::Barrier& barrier);
-
-    Signal Release(const Entry& entry);
-    void Acquire(const Entry& entry, const Signal& signal);
-
+    void Review();
+    void Enqueue(Queued&& entry);
+    bool TryRun(const Queued& entry);
     template <class Condition>
     void StallUntil(Condition&& condition);
-    size_t DepthOf(Pipe pipe) const;
-    bool IsFull(Pipe pipe) const;
-    bool AwaitsOtherCores() const;
-    void ReportDeadlock();
-    void ReportUndrainedBlocks();
-    void CheckCounterDepth(const Entry& entry, const isa::CrossCoreWait& flag, const std::vector<Signal>& sets);
-    std::string AwaitedBy(const Entry& entry) const;
+    PipeQueue& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
 
-    FlagState& StateOf(const isa::Flag& flag);
-    std::list<Entry>& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
-
-    SharedByCores launch_;
+    SharedByCores shared_;
     uint32_t core_;
     check::CoreChecker* checker_;
     report::Drafts& drafts_;
-    std::array<std::list<Entry>, kPipeCount> queues_;
+    units::Context context_;
+    bool movesData_;
+    bool calm_ = false; // nothing queues, is timed or is abandoned
+    bool unwatched_ = false;
+    std::array<bool, kPipeCount> takes_ = {};
     size_t queued_ = 0;
-    std::multimap<check::Tick, std::pair<check::Mark, const memory::View*>> marksAfter_;
-    check::Tick lastTick_ = 0;
-    bool abandoned_ = false;
-
-    std::vector<std::unique_ptr<FlagState>> flags_; // each made at its first use
-    std::unordered_map<uint8_t, MutexState> mutexes_;
-    UnitFlags unitFlags_;
-    const units::Footprint* freshFootprint_ =
-        nullptr; // of the instruction that is being issued, to save working it out again
+    units::Tick lastTick_ = 0;
+    Synchroniser synchroniser_;
+    PipeQueues queues_;
 };
 
 } // namespace fractile::device

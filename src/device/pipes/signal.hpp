@@ -1,4 +1,4 @@
-// Every kind of synchronisation comes down to this: one operation releases a signal, and another acquires it.
+// Every kind of synchronisation comes down to this: one instruction releases a signal, and another acquires it.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,7 @@ namespace fractile::device {
 
 struct Signal {
     uint32_t core = 0;
-    uint32_t event = 0; // the releasing operation, counted in its core's order of issue
-    Pipe pipe = Pipe::S;
+    uint32_t event = 0; // the releasing instruction, counted in its core's order of issue
     const report::Site* site = nullptr;
     check::Clock clock = {}; // what is complete by then; empty with checks off
 

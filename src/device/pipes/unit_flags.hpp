@@ -46,6 +46,20 @@ public:
 
     void HandOver(const Use& use, const Signal& signal);
 
+    template <class Visit>
+    void ForEachSignal(Visit&& visit) const
+    {
+        const Signal* previous = nullptr;
+        for (const auto member : {&Block::filled, &Block::drained}) {
+            for (const Block& block : blocks_) {
+                if (const Signal* signal = (block.*member).get(); signal != nullptr && signal != previous) {
+                    visit(*signal);
+                    previous = signal;
+                }
+            }
+        }
+    }
+
     // Its index, and the Mmad that filled it.
     std::optional<std::pair<size_t, const Signal*>> FirstFullBlock() const;
 

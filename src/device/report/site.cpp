@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <set>
@@ -35,39 +34,22 @@ Waits& AllWaits()
     return waits;
 }
 
-struct Frame {
-    const Frame* caller;
-    uintptr_t returnAddress;
-};
-
 } // namespace
 
-__attribute__((noinline, no_sanitize("address", "thread"))) const Site* CaptureSite(const void* outermost)
+const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost)
 {
-    std::array<uintptr_t, kDeepestChain> chain;
-    size_t depth = 0;
-    uint64_t hash = 0;
-    for (const auto* frame = static_cast<const Frame*>(__builtin_frame_address(0)); depth < kDeepestChain;) {
-        chain[depth++] = frame->returnAddress;
-        hash = hash * 31 + frame->returnAddress;
-        // Code built without frame pointers leaves any value here, so never follow one out of the live stack.
-        const Frame* caller = frame->caller;
-        if (caller <= frame || caller >= outermost || reinterpret_cast<uintptr_t>(caller) % alignof(Frame) != 0) {
-            break;
-        }
-        frame = caller;
+    static auto& known = *new std::map<uint64_t, HashedSite>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    HashedSite& entry = known[hash];
+    if (entry.site == nullptr) {
+        Site chain = {reinterpret_cast<uintptr_t>(&Intern)}; // the kernel's frames are those after one of ours
+        WalkFrames(frame, outermost, [&](uintptr_t address) { chain.push_back(address); });
+        chain.resize(std::min(chain.size(), kDeepestChain));
+        entry = {hash, Intern(chain)};
     }
-
-    constexpr int cacheBits = 12;
-    static std::array<std::atomic<const Site*>, 1 << cacheBits> cache = {};
-    std::atomic<const Site*>& slot = cache[hash * 0x9E3779B97F4A7C15 >> (64 - cacheBits)];
-    const Site* cached = slot;
-    const std::span<const uintptr_t> captured(chain.data(), depth);
-    if (cached == nullptr || !std::ranges::equal(*cached, captured)) {
-        cached = Intern(captured);
-        slot = cached;
-    }
-    return cached;
+    siteCache[hash >> (64 - kSiteCacheBits)] = &entry;
+    return entry.site;
 }
 
 const Site* SiteOf(std::span<void* const> frames)

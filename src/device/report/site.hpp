@@ -1,6 +1,8 @@
 // Where a call was made. A site is cheap to capture and compare; it becomes source lines only when it is reported.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,9 +14,43 @@ namespace fractile::report {
 // Return addresses, innermost first. Sites are interned, so equal chains are one pointer, and live for ever.
 using Site = std::vector<uintptr_t>;
 
+struct StackFrame {
+    const StackFrame* caller;
+    uintptr_t returnAddress;
+};
+
+// Calls visit(returnAddress) for each frame below `outermost`. Code built without frame pointers leaves any value in
+// their place, so none is followed out of the live stack.
+template <class Visit>
+__attribute__((no_sanitize("address", "thread", "undefined"))) inline void
+WalkFrames(const StackFrame* frame, const void* outermost, Visit&& visit)
+{
+#pragma GCC unroll 2
+    for (const StackFrame* callee = nullptr; frame > callee && frame < outermost; frame = frame->caller) {
+        visit(frame->returnAddress);
+        callee = frame;
+    }
+}
+
+// A chain is known by a 64-bit hash, which spares a second walk to compare it.
+struct HashedSite {
+    uint64_t hash;
+    const Site* site;
+};
+inline constexpr int kSiteCacheBits = 12;
+[[gnu::visibility("hidden")]] inline std::array<std::atomic<const HashedSite*>, 1 << kSiteCacheBits> siteCache = {};
+const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost);
+
 // Follows frame pointers from the caller up to the frame `outermost`. At -O2 one return address is usually the wrong
 // line, and unwinding costs hundreds of times as much.
-const Site* CaptureSite(const void* outermost);
+[[gnu::always_inline]] inline const Site* CaptureSite(const void* outermost)
+{
+    const auto* frame = static_cast<const StackFrame*>(__builtin_frame_address(0));
+    uint64_t hash = 0;
+    WalkFrames(frame, outermost, [&](uintptr_t address) { hash = (hash ^ address) * 0x9E3779B97F4A7C15; });
+    const HashedSite* cached = siteCache[hash >> (64 - kSiteCacheBits)].load(std::memory_order_acquire);
+    return cached != nullptr && cached->hash == hash ? cached->site : CacheSite(hash, frame, outermost);
+}
 
 // For host code, which need not keep frame pointers.
 const Site* UnwindSite();

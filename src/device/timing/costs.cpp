@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <string_view>
 
 #include <fractile/numeric/integer.hpp>
 
@@ -30,19 +29,20 @@ uint32_t FixpipeRate(const isa::Fixpipe& copy, const PublishedSpeeds& speeds)
            (gathers ? 4 : 1);
 }
 
-uint32_t RateInto(Space space, const units::Operation& operation, const PublishedSpeeds& speeds)
+uint32_t RateInto(Space space, const units::Instruction& instruction, const PublishedSpeeds& speeds)
 {
+    const auto* load = std::get_if<isa::Load2D>(&instruction);
     switch (space) {
     case Space::L0A: return speeds.l0aRate;
-    case Space::L0B:
-        return std::string_view(operation.call) == "LoadDataWithTranspose" ? speeds.portRate : speeds.l0bRate;
+    case Space::L0B: return load != nullptr && load->bySquares ? speeds.portRate : speeds.l0bRate;
     case Space::L1:
     case Space::UB: return speeds.portRate;
     default: return speeds.tableRate;
     }
 }
 
-uint64_t MoveCycles(const units::Operation& operation, const units::Footprint& footprint, const PublishedSpeeds& speeds)
+uint64_t MoveCycles(const units::Issued& issued, const units::Instruction& instruction,
+                    const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
     uint64_t written = 0;
     uint64_t widestOperand = 0;
@@ -55,21 +55,21 @@ uint64_t MoveCycles(const units::Operation& operation, const units::Footprint& f
             destination = access.range.start.space;
         }
     }
-    if (operation.pipe == Pipe::V) {
+    if (issued.pipe == Pipe::V) {
         return DivideUp(widestOperand, speeds.vectorRate);
     }
-    const auto* copy = std::get_if<isa::Fixpipe>(&operation.instruction);
-    return DivideUp(written, copy != nullptr ? FixpipeRate(*copy, speeds) : RateInto(destination, operation, speeds));
+    const auto* copy = std::get_if<isa::Fixpipe>(&instruction);
+    return DivideUp(written, copy != nullptr ? FixpipeRate(*copy, speeds) : RateInto(destination, instruction, speeds));
 }
 
 } // namespace
 
-uint64_t OnChipCycles(const units::Operation& operation, const units::Footprint& footprint,
-                      const PublishedSpeeds& speeds)
+uint64_t OnChipCycles(const units::Issued& issued, const units::Instruction& instruction,
+                      const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
-    const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction);
-    return speeds.startUpCycles +
-           (mmad != nullptr ? MmadCycles(*mmad, operation.modes, speeds) : MoveCycles(operation, footprint, speeds));
+    const auto* mmad = std::get_if<isa::Mmad>(&instruction);
+    return speeds.startUpCycles + (mmad != nullptr ? MmadCycles(*mmad, issued.modes, speeds)
+                                                   : MoveCycles(issued, instruction, footprint, speeds));
 }
 
 double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const PublishedSpeeds& speeds)
@@ -78,7 +78,7 @@ double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const Publis
            (kFractalLines * kFractalLines * DepthPerCycle(mmad, modes, speeds));
 }
 
-Transfer TransferOf(const units::Range& range, const PublishedSpeeds& speeds)
+GmTraffic TrafficOf(const units::Range& range, const PublishedSpeeds& speeds)
 {
     // Where a row starts within a line repeats with a short period, so one period stands for all the rows.
     const uint64_t line = speeds.l2LineBytes;

@@ -6,13 +6,13 @@
 namespace fractile::timing {
 
 // For an instruction that does not touch GM.
-uint64_t OnChipCycles(const units::Operation& operation, const units::Footprint& footprint,
-                      const PublishedSpeeds& speeds);
+uint64_t OnChipCycles(const units::Issued& issued, const units::Instruction& instruction,
+                      const units::Footprint& footprint, const PublishedSpeeds& speeds);
 
 // The time that the product's own multiply-adds would take on a cube that never idles.
 double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const PublishedSpeeds& speeds);
 
 // Counts the requests that the rows of a range in GM make of L2.
-Transfer TransferOf(const units::Range& range, const PublishedSpeeds& speeds);
+GmTraffic TrafficOf(const units::Range& range, const PublishedSpeeds& speeds);
 
 } // namespace fractile::timing

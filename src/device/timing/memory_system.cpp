@@ -79,7 +79,7 @@ uint64_t MemorySystem::MakeRoom()
     return dirtyBytes;
 }
 
-double MemorySystem::Serve(const Transfer& transfer, bool stores, double start)
+double MemorySystem::Serve(const GmTraffic& transfer, bool stores, double start)
 {
     const PublishedSpeeds& published = speeds_.published;
     const FittedSpeeds& fitted = speeds_.fitted;

@@ -19,7 +19,7 @@ public:
     MemorySystem(const Architecture& architecture, const Speeds& speeds);
 
     // Returns the cycle at which a transfer ends. Call it in order of `start`: each channel serves first comers first.
-    double Serve(const Transfer& transfer, bool stores, double start);
+    double Serve(const GmTraffic& transfer, bool stores, double start);
 
     const Traffic& TrafficSoFar() const { return traffic_; }
 

@@ -126,7 +126,7 @@ void AddStalls(StallCycles& stalls, const Recording& recording, const Schedule& 
         const Span& span = schedule.cores[core].spans[index];
         const double idleSince = std::exchange(freeAt[static_cast<size_t>(event.pipe)], span.end);
         const double cycles = event.MovesData() ? span.start - idleSince : span.end - span.start;
-        if (cycles <= 0 || (event.firstWait == kNone && event.kind != Event::Kind::Drain)) {
+        if (cycles <= 0 || (event.firstWait == kNone && event.kind != Event::Kind::BarrierOfAll)) {
             continue;
         }
         const Wait* wait = LastAwaited(recording, schedule, core, index);

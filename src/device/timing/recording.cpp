@@ -1,4 +1,4 @@
-// Turns each operation into an event.
+// Turns each instruction into an event.
 #include "device/timing/recording.hpp"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace fractile::timing {
 namespace {
 
-void DescribeData(Event& event, CoreRecording& core, const units::Operation& operation,
+void DescribeData(Event& event, CoreRecording& core, const units::Issued& issued, const units::Instruction& instruction,
                   const units::Footprint& footprint, const PublishedSpeeds& speeds)
 {
     const auto* inGm =
@@ -17,19 +17,20 @@ void DescribeData(Event& event, CoreRecording& core, const units::Operation& ope
     if (inGm != footprint.end()) {
         event.kind = inGm->use == units::Use::Read ? Event::Kind::Load : Event::Kind::Store;
         event.work = core.transfers.size();
-        core.transfers.push_back(TransferOf(inGm->range, speeds));
+        core.transfers.push_back(TrafficOf(inGm->range, speeds));
         return;
     }
     event.kind = Event::Kind::OnChip;
-    event.work = std::min<uint64_t>(OnChipCycles(operation, footprint, speeds), UINT32_MAX);
-    if (const auto* mmad = std::get_if<isa::Mmad>(&operation.instruction)) {
-        core.cyclesAtPeak += CyclesAtPeak(*mmad, operation.modes, speeds);
+    event.work = std::min<uint64_t>(OnChipCycles(issued, instruction, footprint, speeds), UINT32_MAX);
+    if (const auto* mmad = std::get_if<isa::Mmad>(&instruction)) {
+        core.cyclesAtPeak += CyclesAtPeak(*mmad, issued.modes, speeds);
     }
 }
 
 } // namespace
 
-void Recording::Add(uint32_t core, const units::Operation& operation, const units::Footprint* footprint)
+void Recording::Add(uint32_t core, const units::Issued& issued, const units::Instruction& instruction,
+                    const units::Footprint* footprint)
 {
     CoreRecording& recorded = cores[core];
     if (recorded.events.size() == mostOfCore_) {
@@ -39,21 +40,21 @@ void Recording::Add(uint32_t core, const units::Operation& operation, const unit
     }
     const auto index = static_cast<uint32_t>(recorded.events.size());
     Event& event = recorded.events.emplace_back();
-    event.pipe = operation.pipe;
+    event.pipe = issued.pipe;
     event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
     if (footprint != nullptr) {
-        DescribeData(event, recorded, operation, *footprint, SpeedsOf(grid.architecture).published);
-    } else if (const auto* barrier = std::get_if<isa::Barrier>(&operation.instruction); barrier && barrier->allPipes) {
-        event.kind = Event::Kind::Drain;
+        DescribeData(event, recorded, issued, instruction, *footprint, SpeedsOf(grid.architecture).published);
+    } else if (const auto* barrier = std::get_if<isa::Barrier>(&instruction); barrier && barrier->allPipes) {
+        event.kind = Event::Kind::BarrierOfAll;
     } else {
-        event.ofLibrary = units::IsOfLibrary(operation.instruction);
+        event.ofLibrary = units::IsOfLibrary(instruction);
     }
 
-    const auto pipe = static_cast<size_t>(operation.pipe);
+    const auto pipe = static_cast<size_t>(issued.pipe);
     const uint32_t previous = std::exchange(recorded.lastOnPipe[pipe], index);
     (previous == kNone ? recorded.firstOnPipe[pipe] : recorded.events[previous].nextOnPipe) = index;
     if (HasOrigins()) {
-        recorded.origins.push_back({operation.call, operation.site});
+        recorded.origins.push_back({issued.call, issued.site});
     }
 }
 

@@ -8,14 +8,14 @@
 #include <fractile/arch/speeds.hpp>
 
 #include "device/units/grid.hpp"
-#include "device/units/operation.hpp"
+#include "device/units/issued.hpp"
 
 namespace fractile::timing {
 
 inline constexpr uint32_t kNone = UINT32_MAX;
 
 struct Event {
-    enum class Kind : uint8_t { Sync, Drain, OnChip, Load, Store };
+    enum class Kind : uint8_t { Sync, BarrierOfAll, OnChip, Load, Store };
 
     uint32_t work = 0; // cycles if OnChip; for Load and Store, an index into the transfers
     uint32_t firstWait = kNone;
@@ -39,7 +39,7 @@ struct Wait {
     uint32_t next;
 };
 
-struct Transfer {
+struct GmTraffic {
     units::Range range; // in GM
     uint64_t requests;
     uint64_t splitRows;
@@ -59,7 +59,7 @@ struct CoreRecording {
 
     std::vector<Event> events; // in order of issue
     std::vector<Wait> waits;
-    std::vector<Transfer> transfers;
+    std::vector<GmTraffic> transfers;
     std::vector<Origin> origins; // one for each event, or none
     std::array<uint32_t, kPipeCount> firstOnPipe;
     std::array<uint32_t, kPipeCount> lastOnPipe;
@@ -83,7 +83,8 @@ public:
     }
 
     // `footprint` is null for synchronisation.
-    void Add(uint32_t core, const units::Operation& operation, const units::Footprint* footprint);
+    void Add(uint32_t core, const units::Issued& issued, const units::Instruction& instruction,
+             const units::Footprint* footprint);
     void AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent);
     void AddScalarAccess(uint32_t core);
 

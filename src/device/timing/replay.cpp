@@ -247,7 +247,7 @@ private:
             Work(core, queue, event, window);
             return true;
         }
-        if (event.kind == Event::Kind::Drain) {
+        if (event.kind == Event::Kind::BarrierOfAll) {
             if (core.ended + 1 != core.issued) {
                 return false;
             }

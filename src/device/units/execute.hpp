@@ -7,12 +7,12 @@
 #include <fractile/isa/vector.hpp>
 #include <fractile/runtime/options.hpp>
 
-#include "device/memory/view.hpp"
+#include "device/memory/address_map.hpp"
 
 namespace fractile::units {
 
 struct Context {
-    const memory::View& memory;
+    const memory::AddressMap& memory;
     const Architecture& architecture;
     isa::Modes modes;
     InstructionSet instructionSet;

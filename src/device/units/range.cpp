@@ -1,11 +1,9 @@
 // Brings strided ranges into one form.
-#include <memory>
-
 #include "device/units/footprint.hpp"
 
 namespace fractile::units {
 
-Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
+Range Range::Strided(const isa::Address& start, uint64_t bytes, std::array<Loop, 3> loops)
 {
     // Every path returns this one object, so that it is built in place.
     Range range{start, bytes, {}, bytes};
@@ -47,20 +45,6 @@ Range Range::Of(isa::Address start, uint64_t bytes, std::array<Loop, 3> loops)
         }
     }
     return range;
-}
-
-uint32_t AlignmentOf(Space space)
-{
-    constexpr uint32_t alignments[kSpaceCount] = {1, 32, 32, 512, 512, 64, 64, 64, 32, 32, 1};
-    return alignments[static_cast<size_t>(space)];
-}
-
-void Footprint::Add(const char* operand, Use use, const Range& range, uint32_t alignment)
-{
-    if (range.bytes != 0) {
-        std::construct_at(storage_.accesses + size_++,
-                          Access{range, use, operand, alignment != 0 ? alignment : AlignmentOf(range.start.space)});
-    }
 }
 
 } // namespace fractile::units

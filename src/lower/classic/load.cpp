@@ -136,6 +136,7 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
     const int64_t dstStep = (1 + params.dstGap) * kFractal;
     load.rows = params.repeatTimes;
     load.columns = 1;
+    load.bySquares = true;
     load.dstSteps = {dstStep, dstStep};
     load.srcSteps = {params.srcStride * (params.addrMode == 0 ? kFractal : -kFractal), 0};
     Issue("LoadData", load);
@@ -218,6 +219,7 @@ void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTran
     isa::Load2D load = FractalsOf(dst, src, params.startIndex * unit, true);
     load.rows = rows;
     load.columns = columns;
+    load.bySquares = true;
     load.dstSteps = {dstStep, dstStep};
     load.srcSteps = {srcStep, srcStep};
     load.repeats = {params.repeatTimes, (1 + params.dstGap) * kFractal,

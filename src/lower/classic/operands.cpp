@@ -12,10 +12,10 @@ bool IsBound(const char* call, const char* name, const View& tensor)
            Reject("{}: {} has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
 }
 
-bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces)
+void RejectOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces)
 {
     if (!IsBound(call, name, tensor)) {
-        return false;
+        return;
     }
     if (!spaces.Has(tensor.Where())) {
         std::string accepted;
@@ -24,15 +24,13 @@ bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<S
                 accepted += (accepted.empty() ? "" : " or ") + std::string(NameOf(space));
             }
         }
-        return Reject("{}: {} is in {} (position {}), but must be in {}", call, name, NameOf(tensor.Where()),
-                      NameOf(tensor.position), accepted);
-    }
-    if (tensor.oddNibble) {
+        Reject("{}: {} is in {} (position {}), but must be in {}", call, name, NameOf(tensor.Where()),
+               NameOf(tensor.position), accepted);
+    } else {
         Report(Severity::Error, FindingKind::Alignment,
                Say("{}: {} starts in the middle of a byte; offset a tensor of {} by an even number of elements", call,
                    name, NameOf(tensor.type)));
     }
-    return !tensor.oddNibble;
 }
 
 void* TouchElement(const char* call, const View& view, ScalarUse use)

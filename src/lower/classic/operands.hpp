@@ -11,8 +11,18 @@ namespace fractile::classic {
 
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 
+[[gnu::cold]] void RejectOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
+
 // Each of these gives a finding, and false, unless what its name says is so.
 bool IsBound(const char* call, const char* name, const View& tensor);
-bool IsOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
+[[gnu::always_inline]] inline bool IsOperand(const char* call, const char* name, const View& tensor,
+                                             EnumSet<Space> spaces)
+{
+    const bool fits = tensor.position != AscendC::TPosition::MAX && spaces.Has(tensor.Where()) && !tensor.oddNibble;
+    if (!fits) {
+        RejectOperand(call, name, tensor, spaces);
+    }
+    return fits;
+}
 
 } // namespace fractile::classic

@@ -6,13 +6,13 @@
 namespace fractile::classic {
 namespace {
 
-bool IsInUb(const char* call, const char* name, const View& tensor)
+[[gnu::always_inline]] inline bool IsInUb(const char* call, const char* name, const View& tensor)
 {
     return IsOperand(call, name, tensor, {Space::UB});
 }
 
 // Whether there is work to do here, with a finding if `count` makes no sense.
-bool HasWork(const char* call, int64_t count, int64_t most = INT32_MAX)
+[[gnu::always_inline]] inline bool HasWork(const char* call, int64_t count, int64_t most = INT32_MAX)
 {
     return Performs(call, CoreKind::Vector) && InRange(call, "count", count, 0, most) && count != 0;
 }
@@ -36,13 +36,8 @@ void Compute(const char* call, VectorOp op, const View& dst, const View& a, cons
         (b != nullptr && !IsInUb(call, "src1", *b))) {
         return;
     }
-    isa::Vector vector = Elementwise(op, dst, a, count);
-    vector.bIsScalar = b == nullptr;
-    vector.scalar = scalar;
-    if (b != nullptr) {
-        vector.b = b->address;
-    }
-    Issue(call, vector);
+    Issue(call, isa::Vector{op, dst.address, a.address, (b != nullptr ? *b : a).address, dst.type, a.type,
+                            static_cast<uint64_t>(count), b == nullptr, scalar});
 }
 
 void Convert(const View& dst, const View& src, AscendC::RoundMode mode, int64_t count)
@@ -70,7 +65,8 @@ void Reduce(const char* call, VectorOp op, const View& dst, const View& src, con
 void FillElements(const char* call, Space space, const View& dst, uint64_t value, int64_t count)
 {
     const int64_t most = space == Space::GM ? INT64_MAX / 64 : INT32_MAX;
-    if (!HasWork(call, count, most) || !IsOperand(call, "dst", dst, {space})) {
+    const bool coreJudges = space == Space::GM && CurrentCore().vectorCores == 0 && count > 0 && count <= most;
+    if ((!coreJudges && !HasWork(call, count, most)) || !IsOperand(call, "dst", dst, {space})) {
         return;
     }
     if (dst.bits == 4) {

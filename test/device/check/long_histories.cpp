@@ -119,3 +119,46 @@ TEST_CASE("the index finds exactly the accesses that share a byte")
         CHECK(found == expected);
     }
 }
+
+TEST_CASE("a flag that stays set over hundreds of stores still orders those before it, and no others")
+{
+    const Gm<uint8_t> memory(1000 * 32);
+    for (const int row : {0, 1}) {
+        CHECK(Run(KernelKind::Vector, 1, [&] {
+                  Clear(InUb(0), 32);
+                  Order<HardEvent::V_MTE3>();
+                  for (int store = 0; store < 1000; ++store) {
+                      Move(InGm(&memory[store * 32]), InUb(0), 32);
+                      if (store == 0) {
+                          SetFlag<HardEvent::MTE3_MTE2>(0);
+                      }
+                  }
+                  WaitFlag<HardEvent::MTE3_MTE2>(0);
+                  Move(InUb(64), InGm(&memory[row * 32]), 32);
+              }).Has(FindingKind::Race) == (row == 1));
+    }
+}
+
+TEST_CASE("a call that has repeated itself many times is still checked in full")
+{
+    enum class Slip { None, Race, Unwritten, PastTheEnd };
+    const Gm<float> memory(64);
+    for (const Slip slip : {Slip::None, Slip::Race, Slip::Unwritten, Slip::PastTheEnd}) {
+        const Outcome outcome = Run(KernelKind::Vector, 1, [&] {
+            for (int round = 0; round < 50; ++round) {
+                const Slip now = round == 40 ? slip : Slip::None;
+                Move(InUb(0), InGm(memory.Data()), 128);
+                if (now != Slip::Race) {
+                    Order<HardEvent::MTE2_V>();
+                }
+                AddFloats(256, 0, now == Slip::Unwritten ? 32 : now == Slip::PastTheEnd ? 1 << 18 : 0, 32);
+                Order<HardEvent::V_MTE3>();
+                Move(InGm(&memory[32]), InUb(256), 128);
+                Order<HardEvent::MTE3_MTE2>();
+            }
+        });
+        CHECK(outcome.Has(FindingKind::Race) == (slip == Slip::Race));
+        CHECK(outcome.Has(FindingKind::Uninitialised) == (slip == Slip::Unwritten));
+        CHECK(outcome.Has(FindingKind::Capacity) == (slip == Slip::PastTheEnd));
+    }
+}

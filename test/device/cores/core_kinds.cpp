@@ -63,7 +63,7 @@ TEST_CASE("vector calls need a vector core, and a cube core beside one skips the
     const LocalTensor<half> ub(TPosition::VECCALC, 0, 256);
     CheckNeeds(CoreKind::Vector, "DataCopy", [&] { DataCopy(ub, gm, 256); });
     CheckNeeds(CoreKind::Vector, "Add", [&] { Add(ub, ub, ub, 256); });
-    CheckNeeds(CoreKind::Vector, "InitOutput", [&] { InitOutput(gm, 256); });
+    CheckNeeds(CoreKind::Vector, "InitOutput", [&] { InitOutput(gm, 256, half(1)); });
     CheckNeeds(CoreKind::Vector, "SetValue in UB", [&] { ub.SetValue(0, half(1)); });
     CheckNeeds(CoreKind::Vector, "Transform", [] {
         const auto tile = Tile<Te::Location::UB, Te::NDExtLayoutPtn>();
@@ -74,4 +74,19 @@ TEST_CASE("vector calls need a vector core, and a cube core beside one skips the
             SyncAll();
         }
     });
+}
+
+TEST_CASE("clearing GM in a cube kernel only warns while it would change nothing")
+{
+    const Gm<float> memory(256);
+    GlobalTensor<float> gm;
+    gm.SetGlobalBuffer(memory.Data());
+    const auto clearAndStore = [&] {
+        Fill(gm, 256, 0);
+        gm.SetValue(GetBlockIdx() * 16, 1);
+    };
+    const Outcome first = Run(KernelKind::Cube, 4, clearAndStore);
+    CHECK(first.Has(FindingKind::Parameter, "Fill does nothing", Severity::Warning));
+    CHECK(!first.Has(FindingKind::Parameter));
+    CHECK(Run(KernelKind::Cube, 4, clearAndStore).Has(FindingKind::Parameter, "Fill needs a vector core"));
 }

@@ -103,7 +103,8 @@ TEST_CASE("ten thousand launches, on many streams and host threads, leak nothing
     CHECK(findings.Text() == "");
 
     // The pools may still grow to what all host threads need at once. The smallest leak per launch would be 320 KB.
-    CHECK(after.heapBytes - before.heapBytes < 200'000);
+    constexpr int64_t kBytesOfThread = 140'000; // mostly its stack for signals
+    CHECK(after.heapBytes - before.heapBytes < 200'000 + (after.threads - before.threads) * kBytesOfThread);
     CHECK(after.threads - before.threads <= 3 * kHostThreads);
     const bool sanitizerOwnsHeap = before.heapBytes == 0; // it holds freed memory back, and finds leaks itself
     CHECK((sanitizerOwnsHeap || after.residentBytes - before.residentBytes < 20'000'000));

@@ -8,7 +8,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "device/cores/core.hpp"
+#include "device/cores/issuing.hpp"
 #include "device/memory/global_memory.hpp"
 #include "device/mutation/program.hpp"
 

@@ -182,7 +182,7 @@ private:
     void Allocate(const isa::Address& address, size_t bytes)
     {
         Buffer(address.space) = Generate(DivideUp(address.offset + bytes, 4), std::ref(engine));
-        view_.bases[static_cast<size_t>(address.space)] = reinterpret_cast<uint8_t*>(Buffer(address.space).data());
+        view_.Place(address.space, reinterpret_cast<uint8_t*>(Buffer(address.space).data()));
     }
 
     void Put(const isa::Address& address, size_t index, uint32_t bits, uint32_t code)
@@ -232,7 +232,7 @@ private:
     }
 
     Codes buffers_[kSpaceCount];
-    memory::View view_;
+    memory::AddressMap view_;
 };
 
 uint32_t DepthFor(Types types, uint32_t depth) { return types.scaled ? RoundUp(depth, 64U) : depth; }

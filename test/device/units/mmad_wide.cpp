@@ -44,9 +44,8 @@ HWY_AFTER_NAMESPACE();
 void fractile::test::ExecuteInWideTiles(const units::Context& context, const isa::Mmad& mmad, bool byteDots)
 {
     using namespace units::mmad;
-    const auto multiply = units::Pick<void (*)(const Product&, bool)>(context.instructionSet, nullptr,
-                                                                      HWY_CHOOSE_AVX2(MultiplyInWideTiles), nullptr,
-                                                                      HWY_CHOOSE_NEON(MultiplyInWideTiles));
+    const auto multiply = units::Pick<void (*)(const Product&, bool), nullptr, HWY_CHOOSE_AVX2(MultiplyInWideTiles),
+                                      nullptr, HWY_CHOOSE_NEON(MultiplyInWideTiles)>(context.instructionSet);
     multiply(Prepare(context, mmad), byteDots);
 }
 #endif

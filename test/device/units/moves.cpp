@@ -280,7 +280,7 @@ TEST_CASE("Threads that add to the same elements lose nothing")
     threads.reserve(kThreads);
     for (int thread = 0; thread < kThreads; ++thread) {
         threads.emplace_back([&sums, thread] {
-            const memory::View host;
+            const memory::AddressMap host;
             const units::Context context{
                 host, ArchitectureOf(kDefaultArchitecture), {isa::Atomic::Add, DataType::Int32}, BestInstructionSet()};
             const isa::Address start{Space::GM, reinterpret_cast<uintptr_t>(&sums[thread * 7])};

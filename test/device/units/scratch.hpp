@@ -40,9 +40,10 @@ public:
     {
         start_ = static_cast<uint8_t*>(mmap(nullptr, size + kGuard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
         REQUIRE(mprotect(start_, size, PROT_READ | PROT_WRITE) == 0);
-        std::fill(std::begin(view_.bases), std::end(view_.bases), start_);
-        view_.vectorUb[0] = start_;
-        view_.vectorUb[1] = start_ + SecondUb();
+        for (size_t space = 0; space < kSpaceCount; ++space) {
+            view_.Place(static_cast<Space>(space), start_);
+        }
+        view_.Place(Space::UB, start_, start_ + SecondUb());
         for (uint64_t word = 0; word < size / 8; ++word) {
             Poke(before, 0, word, 64, random());
         }
@@ -90,7 +91,7 @@ private:
 
     uint64_t size_;
     uint8_t* start_;
-    memory::View view_;
+    memory::AddressMap view_;
 };
 
 // Float bits that crowd round the ties, the limits and the special values of every narrower format.

@@ -8,16 +8,16 @@
 #include <vector>
 
 #include "device/check/race/touch.hpp"
-#include "device/memory/view.hpp"
+#include "device/memory/address_map.hpp"
 
 namespace fractile::check {
 
 class HeldReferences {
 public:
-    void Watch(const Touch& read, const memory::View& view)
+    void Watch(const Touch& read, const memory::AddressMap& addresses)
     {
-        const uint8_t* bytes = view.At(read.range.start);
-        const Holder holder{read, &view, reinterpret_cast<uintptr_t>(bytes) - read.range.start.offset};
+        const uint8_t* bytes = addresses.At(read.range.start);
+        const Holder holder{read, &addresses, reinterpret_cast<uintptr_t>(bytes) - read.range.start.offset};
         const size_t index =
             std::ranges::find_if(
                 holders_,
@@ -40,18 +40,18 @@ public:
         ForEachByte(bytes, count, false, [](Line& line, size_t at, uint8_t value) { line.before[at] = value; });
     }
 
-    // Calls visit(touch, view) for each byte that has changed, and ends the watch.
+    // Calls visit(touch, addresses) for each byte that has changed, and ends the watch.
     template <class Visit>
     void TakeWrites(Visit&& visit)
     {
         for (const auto& [start, line] : lines_) {
             for (size_t at = 0; at < kBytesPerLine; ++at) {
                 if (line.holder[at] != 0 && line.before[at] != start[at]) {
-                    auto [touch, view, buffer] = holders_[line.holder[at] - 1];
+                    auto [touch, addresses, buffer] = holders_[line.holder[at] - 1];
                     touch.range.start.offset = reinterpret_cast<uintptr_t>(start + at) - buffer;
                     touch.range = units::Range::Of(touch.range.start, 1);
                     touch.effect = Effect::Write;
-                    visit(touch, *view);
+                    visit(touch, *addresses);
                 }
             }
         }
@@ -64,7 +64,7 @@ private:
 
     struct Holder {
         Touch touch;
-        const memory::View* view;
+        const memory::AddressMap* addresses;
         uintptr_t buffer; // where offset 0 lies
     };
 

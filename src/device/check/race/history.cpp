@@ -2,6 +2,7 @@
 #include "device/check/race/history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fractile::check {
 namespace {
@@ -12,81 +13,111 @@ bool MayReorder(Pipe pipe) { return pipe == Pipe::MTE2 || pipe == Pipe::MTE3; }
 // The vendor's compiler orders classic scalar accessors against these, on vector cores.
 bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
 
-void CompareOnOnePipe(Log& log, const Touch& touch, Tick known, RaceReports& reports)
+// The entries of `log` up to this tick cannot race with an access.
+[[gnu::always_inline]] inline Tick SafeUntil(const Log& log, Accessor who, bool writes, const Clock& clock)
 {
-    if (!MayReorder(touch.pipe) || !log.writes || !touch.Writes()) {
-        return;
+    constexpr Tick kAll = UINT64_MAX;
+    const Pipe pipe = log.who.pipe;
+    if (!log.writes && !writes) {
+        return kAll;
     }
-    // Kernels clear a tile and then copy over part of it, with no barrier.
-    log.ForEachOverlap(touch.range, known, [&](const Touch& entry) {
-        if (entry.effect != Effect::Fill && entry.tick != touch.tick && Conflict(entry.effect, touch.effect)) {
+    if (log.who.core != who.core) {
+        return KnownTick(clock.remote, log.who.core, pipe);
+    }
+    if (pipe == who.pipe) {
+        return MayReorder(pipe) && log.writes && writes ? clock.local[IndexOf(pipe)] : kAll;
+    }
+    if (log.who.compilerSynchronised && CompilerOrders(who.pipe)) {
+        return kAll;
+    }
+    return clock.local[pipe == Pipe::S && log.writes ? kLandedStores : IndexOf(pipe)];
+}
+
+// Returns whether further entries of the same site could only repeat the verdict.
+bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Clock& clock, RaceReports& reports)
+{
+    const bool sameCore = log.who.core == touch.core;
+    if (!Conflict(entry.effect, touch.effect)) {
+        return true;
+    }
+    if (sameCore && log.who.pipe == touch.pipe) {
+        // Kernels clear a tile and then copy over part of it, with no barrier.
+        if (entry.effect != Effect::Fill && entry.tick != touch.tick) {
             reports.Add(Hazard::OverlappingCopies, entry, touch);
         }
         return entry.tick != touch.tick;
-    });
-}
-
-void CompareWithScalarCode(Log& log, const Touch& touch, const Clock& clock, RaceReports& reports)
-{
-    if (log.compilerSynchronised && CompilerOrders(touch.pipe)) {
-        return;
     }
-    const Tick issued = clock.local[IndexOf(Pipe::S)];
-    log.ForEachOverlap(touch.range, log.writes ? clock.local[kLandedStores] : issued, [&](const Touch& entry) {
-        reports.Add(entry.tick > issued ? Hazard::Unordered : Hazard::ScalarStore, entry, touch);
-        return entry.tick > issued || log.Newest() <= issued;
-    });
-}
-
-void Compare(Log& log, const Touch& touch, Order& order, RaceReports& reports)
-{
-    const Clock& clock = order.ClockOf(touch.pipe);
-    const bool sameCore = log.core == touch.core;
-    const Tick known = sameCore ? clock.local[IndexOf(log.pipe)] : KnownTick(clock.remote, log.core, log.pipe);
-    if (sameCore && log.pipe == touch.pipe) {
-        CompareOnOnePipe(log, touch, known, reports);
-    } else if (sameCore && log.pipe == Pipe::S) {
-        CompareWithScalarCode(log, touch, clock, reports);
-    } else if (!sameCore || !touch.compilerSynchronised || !CompilerOrders(log.pipe)) {
-        log.ForEachOverlap(touch.range, known, [&](const Touch& entry) {
-            if (Conflict(entry.effect, touch.effect)) {
-                reports.Add(Hazard::Unordered, entry, touch);
-            }
-            return true;
-        });
+    if (const Tick issued = clock.local[IndexOf(Pipe::S)];
+        sameCore && log.who.pipe == Pipe::S && entry.tick <= issued) {
+        reports.Add(Hazard::ScalarStore, entry, touch);
+        return log.Newest() <= issued;
     }
+    reports.Add(Hazard::Unordered, entry, touch);
+    return true;
 }
 
 } // namespace
 
 void History::Add(const Touch& touch, Order& order, RaceReports& reports)
 {
-    const auto matters = [&](const Log& log) { return log.writes || touch.Writes(); };
-    if (touch.compilerSynchronised) {
-        for (Log& log : logs_) {
-            if (matters(log) && log.core == touch.core && CompilerOrders(log.pipe)) {
-                log.ForEachOverlap(touch.range, order.ClockOf(Pipe::S).local[IndexOf(log.pipe)],
-                                   [&](const Touch& entry) {
-                                       order.AwaitedByScalar(entry.pipe, entry.tick);
-                                       return false;
-                                   });
-            }
-        }
+    const Shortcut& shortcut = ShortcutFor(touch.Who(), touch.Writes(), order);
+    if (shortcut.Suspects(touch.range.start.offset, touch.range.span)) {
+        CompareWithAll(touch, order, reports);
     }
-    Log* own = nullptr;
-    for (Log& log : logs_) {
-        own = log.Takes(touch) ? &log : own;
-        if (matters(log)) {
-            Compare(log, touch, order, reports);
-        }
-    }
-    if (own == nullptr) {
-        own = &logs_.emplace_back(touch);
-    }
-    own->Add(touch);
+    Log& log = *shortcut.log;
+    log.Add(touch);
     // A buffer on chip is used over and over, so there it is enough that repeats take no room.
-    if (touch.range.start.space == Space::GM && own->IsDue()) {
-        own->Compact(order.CutsOf(touch.pipe, own->SettledTick()));
+    if (touch.range.start.space == Space::GM && log.IsDue()) {
+        log.Compact(order.CutsOf(touch.pipe, log.SettledTick()));
+    }
+}
+
+void History::Decide(Accessor who, bool writes, const Order& order)
+{
+    if (std::exchange(last_, who) != who) {
+        Forget();
+    }
+    const Clock& clock = order.ClockOf(who.pipe);
+    Shortcut& shortcut = shortcuts_[writes ? 1 : 0];
+    shortcut.log = nullptr;
+    shortcut.count = 0;
+    for (Log& log : logs_) {
+        shortcut.log = log.who == who && log.writes == writes ? &log : shortcut.log;
+        log.ForEachSpan(SafeUntil(log, who, writes, clock), [&](uint64_t begin, uint64_t end) {
+            if (shortcut.count < shortcut.suspects.size()) {
+                shortcut.suspects[shortcut.count++] = {begin, end};
+            } else {
+                Span& last = shortcut.suspects.back();
+                last = {std::min(last.begin, begin), std::max(last.end, end)};
+            }
+        });
+    }
+    if (shortcut.log == nullptr) {
+        Forget();
+        shortcut.log = &logs_.emplace_back(who, writes);
+    }
+    shortcut.holds = !writes || !MayReorder(who.pipe); // such writes race with one another too
+}
+
+void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& reports)
+{
+    Forget(); // the pipe may have learnt of its suspects since
+    const Clock& clock = order.ClockOf(touch.pipe);
+    const auto isAwaited = [&](const Log& log) {
+        return touch.compilerSynchronised && log.who.core == touch.core && CompilerOrders(log.who.pipe);
+    };
+    for (Log& log : logs_) {
+        if (isAwaited(log)) {
+            log.ForEachOverlap(touch.range, SafeUntil(log, touch.Who(), touch.Writes(), clock),
+                               [&](const Touch& entry) {
+                                   order.AwaitedByScalar(entry.pipe, entry.tick);
+                                   return false;
+                               });
+        }
+    }
+    for (Log& log : logs_) {
+        log.ForEachOverlap(touch.range, SafeUntil(log, touch.Who(), touch.Writes(), clock),
+                           [&](const Touch& entry) { return Judge(log, entry, touch, clock, reports); });
     }
 }
 

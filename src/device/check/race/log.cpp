@@ -96,7 +96,7 @@ void Log::Append(const Touch& touch, uint32_t& slot)
 {
     begin_ = std::min(begin_, touch.range.start.offset);
     end_ = std::max(end_, touch.range.start.offset + touch.range.span);
-    if (pipe == Pipe::S) {
+    if (who.pipe == Pipe::S) {
         // Scalar code walks through elements with no instruction in between, and so at one tick. An entry that may
         // still grow gets no slot.
         for (Touch& entry : std::span(entries_).last(std::min(entries_.size() - indexed_, kRecentEntries))) {

@@ -11,16 +11,7 @@ namespace fractile::check {
 
 class Log {
 public:
-    explicit Log(const Touch& first)
-        : core(first.core), pipe(first.pipe), writes(first.Writes()), compilerSynchronised(first.compilerSynchronised)
-    {
-    }
-
-    bool Takes(const Touch& touch) const
-    {
-        return touch.pipe == pipe && touch.core == core && touch.Writes() == writes &&
-               touch.compilerSynchronised == compilerSynchronised;
-    }
+    Log(Accessor owner, bool ofWrites) : who(owner), writes(ofWrites) {}
 
     // A repeat only renews its entry: whatever races with the earlier races with the later too.
     void Add(const Touch& touch)
@@ -33,7 +24,40 @@ public:
         }
     }
 
+    // The same for one run of bytes on chip, but false unless it is a repeat.
+    [[gnu::always_inline]] bool Renew(const report::Site* site, Effect effect, uint64_t offset, uint64_t bytes,
+                                      Tick tick)
+    {
+        for (size_t probe = HashOf(site, nullptr, offset, bytes); slots_[probe & slotMask_] != kNoEntry; ++probe) {
+            Touch& entry = entries_[slots_[probe & slotMask_]];
+            if (entry.range.start.offset == offset && entry.site == site && entry.range.bytes == bytes &&
+                entry.range.span == bytes && entry.effect == effect) [[likely]] {
+                newest_ = entry.tick = tick;
+                return true;
+            }
+        }
+        return false;
+    }
+
     Tick Newest() const { return newest_; }
+
+    // Calls visit(begin, end) for spans that together hold every entry newer than `known`.
+    template <class Visit>
+    void ForEachSpan(Tick known, Visit&& visit) const
+    {
+        if (newest_ <= known) {
+            return;
+        }
+        if (entries_.size() > kMostUnindexed) {
+            visit(begin_, end_);
+            return;
+        }
+        for (const Touch& entry : entries_) {
+            if (entry.tick > known) {
+                visit(entry.range.start.offset, entry.range.start.offset + entry.range.span);
+            }
+        }
+    }
 
     // Calls visit(entry) for the entries newer than `known` that share a byte with `range`. If that returns true,
     // further entries with the same site and effect may be left out.
@@ -61,7 +85,7 @@ public:
         }
     }
 
-    // A clock may still be in flight between two pipes, so the latest entries are never merged.
+    // Scalar code may yet wait for any one recent copy, so the latest entries are never merged.
     Tick SettledTick() const { return std::ranges::min(std::span(entries_).last(32), {}, &Touch::tick).tick; }
 
     // Compacting only when the log has doubled keeps the cost of an access constant.
@@ -72,23 +96,26 @@ public:
 
     std::vector<Touch>& Entries() { return entries_; }
 
-    uint32_t core;
-    Pipe pipe;
+    Accessor who;
     bool writes;
-    bool compilerSynchronised;
 
 private:
     static constexpr size_t kFirstCompaction = 256;
     static constexpr size_t kMostUnindexed = 32;
     static constexpr uint32_t kNoEntry = UINT32_MAX;
 
+    static size_t HashOf(const void* site, const void* remote, uint64_t offset, uint64_t span)
+    {
+        const uint64_t key =
+            reinterpret_cast<uintptr_t>(site) + reinterpret_cast<uintptr_t>(remote) + offset + (span << 20);
+        return key * 0x9E3779B97F4A7C15 >> 32;
+    }
+
     // The slot that names an entry which `touch` repeats, or else a free one.
     uint32_t& SlotOf(const Touch& touch)
     {
         const units::Range& range = touch.range;
-        const uint64_t key = reinterpret_cast<uintptr_t>(touch.site) + reinterpret_cast<uintptr_t>(touch.remote.get()) +
-                             range.start.offset + (range.span << 20);
-        for (size_t probe = key * 0x9E3779B97F4A7C15 >> 32;; ++probe) {
+        for (size_t probe = HashOf(touch.site, touch.remote.get(), range.start.offset, range.span);; ++probe) {
             uint32_t& slot = slots_[probe & slotMask_];
             if (slot == kNoEntry || (SameSource(entries_[slot], touch) && SameBytes(entries_[slot].range, range))) {
                 return slot;

@@ -1,6 +1,7 @@
 // One access, as the race checker remembers it.
 #pragma once
 
+#include <bit>
 #include <tuple>
 
 #include "device/check/clock.hpp"
@@ -19,6 +20,19 @@ constexpr bool Conflict(Effect first, Effect second)
     return first != second ? changes(first) || changes(second) : first == Effect::Write || first == Effect::Fill;
 }
 
+// Who makes an access, as far as that decides what it is ordered with.
+struct Accessor {
+    uint32_t core = 0;
+    Pipe pipe = Pipe::S;
+    bool compilerSynchronised = false;
+    uint16_t unused = 0; // so that two compare as one word
+
+    bool operator==(const Accessor& other) const
+    {
+        return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(other);
+    }
+};
+
 struct Touch {
     units::Range range;
     Tick tick = 0;
@@ -31,6 +45,7 @@ struct Touch {
     RemoteTicks remote = {}; // kept for GM, whose cores are compared when the launch ends
 
     bool Writes() const { return effect != Effect::Read; }
+    Accessor Who() const { return {core, pipe, compilerSynchronised}; }
 };
 
 // No finding would tell such accesses apart, but for their bytes and their time.

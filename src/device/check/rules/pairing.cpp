@@ -13,15 +13,9 @@ namespace {
 // V_V is a barrier, for which a set alone is enough.
 bool MustPair(const isa::Flag& flag) { return !flag.ofLibrary && !(flag.from == Pipe::V && flag.to == Pipe::V); }
 
-uint32_t KeyOf(const isa::Flag& flag)
+std::string ArgumentsOf(const isa::Flag& flag)
 {
-    return static_cast<uint32_t>(flag.from) << 16 | static_cast<uint32_t>(flag.to) << 8 | flag.id;
-}
-
-std::string ArgumentsOf(uint32_t key)
-{
-    return fmt::format("<HardEvent::{}_{}>({})", NameOf(static_cast<Pipe>(key >> 16)),
-                       NameOf(static_cast<Pipe>(key >> 8 & 0xFF)), key & 0xFF);
+    return fmt::format("<HardEvent::{}_{}>({})", NameOf(flag.from), NameOf(flag.to), flag.id);
 }
 
 std::string CallOf(const char* name, const isa::Mutex& mutex)
@@ -31,38 +25,18 @@ std::string CallOf(const char* name, const isa::Mutex& mutex)
 
 } // namespace
 
-Pairing::FlagState& Pairing::StateOf(const isa::Flag& flag) { return flags_[KeyOf(flag)]; }
-
-void Pairing::Issued(const units::Operation& operation)
+void Pairing::ReportSecondSet(isa::Flag flag, const Balance& balance, const report::Site* site)
 {
-    const units::Instruction& instruction = operation.instruction;
-    if (const auto* set = std::get_if<isa::SetFlag>(&instruction); set != nullptr && MustPair(*set)) {
-        Set(*set, operation.site);
-    } else if (const auto* wait = std::get_if<isa::WaitFlag>(&instruction); wait != nullptr && MustPair(*wait)) {
-        --StateOf(*wait).balance;
-    } else if (const auto* lock = std::get_if<isa::Lock>(&instruction); lock != nullptr && lock->id < holds_.size()) {
-        Lock(*lock, operation.site);
-    } else if (const auto* unlock = std::get_if<isa::Unlock>(&instruction);
-               unlock != nullptr && unlock->id < holds_.size()) {
-        Unlock(*unlock, operation.site);
+    if (!MustPair(flag)) {
+        return;
     }
-}
-
-void Pairing::Set(const isa::Flag& flag, const report::Site* site)
-{
-    FlagState& state = StateOf(flag);
-    if (state.balance > 0) {
-        drafts_.Add(
-            {Severity::Error,
-             FindingKind::Flag,
-             site,
-             report::Say(
-                 "SetFlag{0} sets a flag that is already set; put WaitFlag{0} between the two, or use another id",
-                 ArgumentsOf(KeyOf(flag))),
-             {{state.lastSet, "set here before"}}});
-    }
-    ++state.balance;
-    state.lastSet = site;
+    drafts_.Add(
+        {Severity::Error,
+         FindingKind::Flag,
+         site,
+         report::Say("SetFlag{0} sets a flag that is already set; put WaitFlag{0} between the two, or use another id",
+                     ArgumentsOf(flag)),
+         {{balance.lastSet, "set here before"}}});
 }
 
 void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
@@ -116,17 +90,19 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
     holds.erase(hold);
 }
 
-void Pairing::Finish()
+void Pairing::Finish(const isa::Flag& flag, const Balance& balance)
 {
-    for (const auto& [key, state] : flags_) {
-        if (state.balance > 0) {
-            drafts_.Add(
-                {Severity::Error, FindingKind::Flag, state.lastSet,
-                 report::Say(
-                     "SetFlag{0} leaves its flag still set at exit, where the next kernel finds it; add a WaitFlag{0}",
-                     ArgumentsOf(key))});
-        }
+    if (balance.sets > 0 && MustPair(flag)) {
+        drafts_.Add(
+            {Severity::Error, FindingKind::Flag, balance.lastSet,
+             report::Say(
+                 "SetFlag{0} leaves its flag still set at exit, where the next kernel finds it; add a WaitFlag{0}",
+                 ArgumentsOf(flag))});
     }
+}
+
+void Pairing::FinishMutexes()
+{
     for (size_t id = 0; id < holds_.size(); ++id) {
         for (const Hold& hold : holds_[id]) {
             const isa::Mutex mutex{hold.pipe, static_cast<uint8_t>(id)};

@@ -1,10 +1,10 @@
 // Flags and mutexes must come in pairs. That is judged in program order, whatever the pipes have got to.
 #pragma once
 
-#include <map>
+#include <array>
 
 #include "device/report/drafts.hpp"
-#include "device/units/operation.hpp"
+#include "device/units/issued.hpp"
 
 namespace fractile::check {
 
@@ -12,29 +12,35 @@ class Pairing {
 public:
     explicit Pairing(report::Drafts& drafts) : drafts_(drafts) {}
 
-    void Issued(const units::Operation& operation);
-
-    // Reports what is still set or locked.
-    void Finish();
-
-private:
-    struct FlagState {
-        int64_t balance = 0; // below 0 while a wait is ahead of its set
+    // The caller keeps one for each flag.
+    struct Balance {
+        int64_t sets = 0; // less the waits: below 0 while a wait is ahead of its set
         const report::Site* lastSet = nullptr;
     };
 
+    void Set(const isa::Flag& flag, Balance& balance, const report::Site* site)
+    {
+        if (balance.sets++ > 0) {
+            ReportSecondSet(flag, balance, site);
+        }
+        balance.lastSet = site;
+    }
+    void Lock(const isa::Mutex& mutex, const report::Site* site);
+    void Unlock(const isa::Mutex& mutex, const report::Site* site);
+
+    // These report what is still set or locked.
+    void Finish(const isa::Flag& flag, const Balance& balance);
+    void FinishMutexes();
+
+private:
     struct Hold {
         Pipe pipe;
         const report::Site* site;
     };
 
-    void Set(const isa::Flag& flag, const report::Site* site);
-    void Lock(const isa::Mutex& mutex, const report::Site* site);
-    void Unlock(const isa::Mutex& mutex, const report::Site* site);
-    FlagState& StateOf(const isa::Flag& flag);
+    void ReportSecondSet(isa::Flag flag, const Balance& balance, const report::Site* site);
 
     report::Drafts& drafts_;
-    std::map<uint32_t, FlagState> flags_;
     std::array<std::vector<Hold>, isa::kFirstLibraryMutex> holds_;
 };
 

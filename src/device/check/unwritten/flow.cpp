@@ -64,13 +64,12 @@ void Flow::PassOn(Move move, const units::Footprint& footprint)
     } else if constexpr (std::same_as<Move, isa::Img2Col>) {
         move.padValue = 0;
     }
-    memory::View taints;
+    memory::AddressMap taints;
     for (const units::Access& access : footprint) {
         const isa::Address& start = access.range.start;
         Shadow& shadow = ShadowAt(start);
         shadow.Open(access.range);
-        (start.space == Space::UB ? taints.vectorUb[start.vectorCore]
-                                  : taints.bases[static_cast<size_t>(start.space)]) = shadow.Taints();
+        taints.bases[static_cast<size_t>(start.space)][start.vectorCore] = shadow.Taints();
     }
     units::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
     for (const units::Access& access : footprint) {

@@ -4,7 +4,7 @@
 
 #include "device/check/block.hpp"
 #include "device/units/execute.hpp"
-#include "device/units/operation.hpp"
+#include "device/units/issued.hpp"
 
 namespace fractile::check {
 

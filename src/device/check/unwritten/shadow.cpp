@@ -56,7 +56,7 @@ void ReplaceNeverWritten(Taint* taints, size_t bytes, Taint reader)
 
 Shadow::Shadow(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space)
     : data_(data.BaseOf(space)), taints_(taints.BaseOf(space)),
-      chunks_(memory::CoreMemory::BytesOf(space) / kChunkBytes)
+      chunks_(memory::CoreMemory::BytesOf(space) / kChunkBytes), writtenWords_(chunks_.size())
 {
     Poison(data, space);
 }
@@ -116,16 +116,31 @@ void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
     }
 }
 
+void Shadow::NoteWritten(size_t chunk, uint64_t begin, uint64_t end)
+{
+    const uint64_t first = RoundUp(begin, 8U) - chunk * kChunkBytes;
+    const uint64_t last = end / 8 * 8 - chunk * kChunkBytes;
+    writtenWords_[chunk] |= first < last ? WordsOf(first, last) : 0;
+}
+
+bool Shadow::AreChunksWritten(uint64_t offset, uint64_t bytes) const
+{
+    const size_t first = offset / kChunkBytes;
+    const size_t last = (offset + bytes - 1) / kChunkBytes;
+    // All between equal their first if each equals the next, which memcmp tells many at a time.
+    const Chunk* between = &chunks_[first + 1];
+    return IsPieceWritten(first, offset % kChunkBytes, kChunkBytes) &&
+           IsPieceWritten(last, 0, offset + bytes - last * kChunkBytes) &&
+           (last == first + 1 ||
+            (*between == Chunk::Written && std::memcmp(between, between + 1, last - first - 2) == 0));
+}
+
 bool Shadow::IsSurelyWritten(const units::Range& range) const
 {
-    const auto allWritten = [&](uint64_t begin, uint64_t bytes) {
-        // All equal the first if each equals the next, which memcmp tells many at a time.
-        const Chunk* first = chunks_.data() + begin / kChunkBytes;
-        const size_t others = (begin + bytes - 1) / kChunkBytes - begin / kChunkBytes;
-        return bytes == 0 || (*first == Chunk::Written && (others == 0 || std::memcmp(first, first + 1, others) == 0));
-    };
     bool written = true;
-    range.ForEachRun([&](uint64_t begin) { written = written && allWritten(begin, range.bytes); });
+    if (range.bytes != 0) {
+        range.ForEachRun([&](uint64_t begin) { written = written && IsSurelyWritten(begin, range.bytes); });
+    }
     return written;
 }
 
@@ -144,6 +159,9 @@ bool Shadow::Inspect(const units::Range& range)
             NoticeRawStores(begin, end);
         }
         tainted = tainted || FirstTaint(taints_ + begin, end - begin) != kWritten;
+        if (!tainted) {
+            NoteWritten(chunk, begin, end);
+        }
     });
     return tainted;
 }
@@ -159,6 +177,7 @@ void Shadow::MarkWritten(const units::Range& range)
         } else if (chunks_[chunk] != Chunk::Written) {
             Materialise(chunk);
             std::memset(taints_ + begin, kWritten, end - begin);
+            NoteWritten(chunk, begin, end);
             // Chunks mostly fill upwards.
             if (end % kChunkBytes == 0) {
                 Summarise(chunk);
@@ -169,7 +188,10 @@ void Shadow::MarkWritten(const units::Range& range)
 
 void Shadow::Open(const units::Range& range)
 {
-    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) { Materialise(chunk); });
+    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) {
+        Materialise(chunk);
+        writtenWords_[chunk] = 0;
+    });
 }
 
 void Shadow::Close(const units::Range& range)
@@ -197,6 +219,7 @@ void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
 {
     ForEachPiece({{Space::GM, offset}, bytes}, [&](size_t chunk, uint64_t begin, uint64_t end) {
         Materialise(chunk);
+        writtenWords_[chunk] = 0;
         std::memset(taints_ + begin, taint, end - begin);
     });
 }

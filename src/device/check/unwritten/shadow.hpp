@@ -31,6 +31,12 @@ public:
 
     // Whether the summary alone shows that these bytes are written.
     bool IsSurelyWritten(const units::Range& range) const;
+    [[gnu::always_inline]] bool IsSurelyWritten(uint64_t offset, uint64_t bytes) const
+    {
+        const uint64_t begin = offset % kChunkBytes;
+        return begin + bytes <= kChunkBytes ? IsPieceWritten(offset / kChunkBytes, begin, begin + bytes)
+                                            : AreChunksWritten(offset, bytes);
+    }
     bool IsChunkWritten(uint64_t offset) const { return chunks_[offset / kChunkBytes] == Chunk::Written; }
 
     // Brings the taints of a range up to date for reading. Returns whether any byte is unwritten.
@@ -55,6 +61,18 @@ private:
     // Only in a Mixed chunk do the taints mean anything.
     enum class Chunk : uint8_t { Untouched, Mixed, Written };
 
+    // A bit for each 8 bytes that `begin` to `end` touch, both counted within a chunk.
+    static uint64_t WordsOf(uint64_t begin, uint64_t end)
+    {
+        return UINT64_MAX << begin / 8 & UINT64_MAX >> (kChunkBytes - end) / 8;
+    }
+    [[gnu::always_inline]] bool IsPieceWritten(size_t chunk, uint64_t begin, uint64_t end) const
+    {
+        return chunks_[chunk] == Chunk::Written || (WordsOf(begin, end) & ~writtenWords_[chunk]) == 0;
+    }
+    bool AreChunksWritten(uint64_t offset, uint64_t bytes) const;
+    void NoteWritten(size_t chunk, uint64_t begin, uint64_t end);
+
     template <class Visit>
     void ForEachPiece(const units::Range& range, Visit&& visit) const;
     void Materialise(size_t chunk);
@@ -64,6 +82,7 @@ private:
     uint8_t* data_;
     uint8_t* taints_;
     std::vector<Chunk> chunks_;
+    std::vector<uint64_t> writtenWords_; // of a chunk that is not Written: some of those that are
 };
 
 } // namespace fractile::check

@@ -11,7 +11,7 @@ namespace {
 Loop DstLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
 Loop SrcLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.srcStep}; }
 
-Footprint Move(const Range& dst, const Range& src)
+[[gnu::always_inline]] inline Footprint Move(const Range& dst, const Range& src)
 {
     Footprint footprint;
     if (dst.bytes != 0 && src.bytes != 0) {
@@ -129,25 +129,11 @@ Footprint FootprintOf(const isa::Fill& fill)
 Footprint FootprintOf(const isa::Vector& vector)
 {
     Footprint footprint;
-    if (vector.count == 0) {
-        return footprint;
-    }
-    const uint64_t srcBytes = DivideUp(((vector.count - 1) * vector.srcStep + 1) * BitsOf(vector.srcType), 8);
-    const uint32_t srcAlignment = vector.srcStep == 1 ? 0 : 1;
-    footprint.Add("source", Use::Read, Range::Of(vector.a, srcBytes), srcAlignment);
-    if (vector.ReadsB()) {
-        footprint.Add("second source", Use::Read, Range::Of(vector.b, srcBytes), srcAlignment);
-    }
-    if (vector.IsReduction()) {
-        const uint32_t elementBytes = BitsOf(vector.dstType) / 8;
-        const uint64_t results = vector.op == isa::Vector::Op::ArgMax ? 2 : 1;
-        footprint.Add("destination", Use::Write, Range::Of(vector.dst, results * elementBytes), elementBytes);
-        return footprint;
-    }
-    const uint64_t dstBytes = DivideUp(vector.count * BitsOf(vector.dstType), 8);
-    footprint.Add("destination", vector.ReadsDst() ? Use::Update : Use::Write, Range::Of(vector.dst, dstBytes));
-    if (vector.op == isa::Vector::Op::MulWide) {
-        footprint.Add("second destination", Use::Write, Range::Of(vector.high, dstBytes));
+    if (!IsEmpty(vector)) {
+        AllAccesses(vector, [&](const Access& access) {
+            footprint.Add(access.operand, access.use, access.range, access.alignment);
+            return true;
+        });
     }
     return footprint;
 }

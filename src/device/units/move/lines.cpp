@@ -29,7 +29,7 @@ void Combine(const Context& context, uint8_t* dst, const uint8_t* src, uint64_t 
     const isa::Atomic atomic = context.modes.atomic;
     const DataType type = context.modes.atomicType;
     const uint64_t elementBytes = DivideUp(BitsOf(type), 8U);
-    const memory::View host;
+    const memory::AddressMap host;
 
     while (bytes >= elementBytes) {
         const auto address = reinterpret_cast<uintptr_t>(dst);

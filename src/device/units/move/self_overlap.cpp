@@ -9,10 +9,17 @@ namespace {
 
 bool RunsOverlap(uint64_t bytes, std::array<Loop, 3> loops)
 {
+    if (loops[0].count == 1 && loops[1].count == 1 && loops[2].count == 1) {
+        return false;
+    }
     for (Loop& loop : loops) {
         loop.step = std::abs(loop.step);
     }
-    std::ranges::sort(loops, {}, &Loop::step);
+    for (const size_t first : {0, 1, 0}) { // a sort, at a fraction of the library's cost
+        if (loops[first].step > loops[first + 1].step) {
+            std::swap(loops[first], loops[first + 1]);
+        }
+    }
     uint64_t span = bytes;
     uint64_t runs = 1;
     bool nested = true;

@@ -39,21 +39,17 @@
 
 // The build of `tuned` for `set`, or `plain` for InstructionSet::Reference.
 #define FRACTILE_SIMD_PICK(set, plain, tuned)                                                                          \
-    ::fractile::units::Pick<decltype(&(plain))>(set, &(plain), HWY_CHOOSE_AVX2(tuned), HWY_CHOOSE_AVX3(tuned),         \
-                                                HWY_CHOOSE_NEON(tuned))
+    ::fractile::units::Pick<decltype(&(plain)), &(plain), HWY_CHOOSE_AVX2(tuned), HWY_CHOOSE_AVX3(tuned),              \
+                            HWY_CHOOSE_NEON(tuned)>(set)
 
 namespace fractile::units {
 
 // `set` must be available.
-template <class Function>
-constexpr Function Pick(InstructionSet set, Function plain, Function avx2, Function avx512, Function neon)
+template <class Function, Function... kBuilds>
+Function Pick(InstructionSet set)
 {
-    switch (set) {
-    case InstructionSet::Avx2: return avx2;
-    case InstructionSet::Avx512: return avx512;
-    case InstructionSet::Neon: return neon;
-    default: return plain;
-    }
+    static constexpr Function builds[] = {kBuilds...}; // in the order of InstructionSet
+    return builds[static_cast<int>(set)];
 }
 
 } // namespace fractile::units

@@ -25,19 +25,26 @@ struct Operands {
     int64_t bytes;
 };
 
+// Gives `function` as many of the three as it takes.
+template <class Lane, class Function>
+HWY_INLINE auto Apply(const Function& function, Lanes<Lane> a, Lanes<Lane> b, const uint8_t* old)
+{
+    using V = Lanes<Lane>;
+    if constexpr (std::is_invocable_v<Function, V>) {
+        return function(a);
+    } else if constexpr (std::is_invocable_v<Function, V, V>) {
+        return function(a, b);
+    } else {
+        return function(a, b, Get<Lane>(old));
+    }
+}
+
 template <class Lane, class Function>
 HWY_INLINE void Map(const Operands operands, const Function& function)
 {
-    using V = Lanes<Lane>;
+    const uint8_t* b = std::is_invocable_v<Function, Lanes<Lane>> ? operands.a : operands.b;
     for (int64_t at = 0; at < operands.bytes; at += kVectorBytes) {
-        const V a = Get<Lane>(operands.a + at);
-        if constexpr (std::is_invocable_v<Function, V>) {
-            Put(operands.dst + at, function(a));
-        } else if constexpr (std::is_invocable_v<Function, V, V>) {
-            Put(operands.dst + at, function(a, Get<Lane>(operands.b + at)));
-        } else {
-            Put(operands.dst + at, function(a, Get<Lane>(operands.b + at), Get<Lane>(operands.old + at)));
-        }
+        Put(operands.dst + at, Apply<Lane>(function, Get<Lane>(operands.a + at), Get<Lane>(b + at), operands.old + at));
     }
 }
 
@@ -47,12 +54,13 @@ HWY_INLINE Lanes<float> Greater(Lanes<float> a, Lanes<float> b)
     return hn::IfThenElse(hn::Or(hn::IsNaN(a), a > b), a, hn::IfThenElse(a == b, a & b, b));
 }
 
-inline void ComputeFloats(isa::Vector::Op op, const Operands& operands)
+// Calls map(function) with what `op` does to a vector of floats.
+template <class MapWith>
+HWY_INLINE void WithFloatFunction(isa::Vector::Op op, const MapWith& map)
 {
     using Op = isa::Vector::Op;
     using V = Lanes<float>;
     using D = Tag<float>;
-    const auto map = [&](const auto& function) HWY_ATTR { Map<float>(operands, function); };
     switch (op) {
     case Op::Abs: return map([](V a) HWY_ATTR { return hn::Abs(a); });
     case Op::Sqrt: return map([](V a) HWY_ATTR { return hn::Sqrt(a); });
@@ -73,6 +81,11 @@ inline void ComputeFloats(isa::Vector::Op op, const Operands& operands)
     case Op::Axpy: return map([](V a, V b, V old) HWY_ATTR { return hn::MulAdd(a, b, old); });
     default: return map([](V a) HWY_ATTR { return a; });
     }
+}
+
+inline void ComputeFloats(isa::Vector::Op op, const Operands& operands)
+{
+    WithFloatFunction(op, [&](const auto& function) HWY_ATTR { Map<float>(operands, function); });
 }
 
 // A double holds the quotient of two 32-bit integers closely enough to truncate it.

@@ -200,7 +200,7 @@ private:
         return Encode(vector_.dstType, wide, vector_.rounding, saturation_);
     }
 
-    const memory::View& memory_;
+    const memory::AddressMap& memory_;
     const isa::Vector& vector_;
     Saturation saturation_;
     uint32_t dstBits_;

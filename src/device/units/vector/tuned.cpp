@@ -279,7 +279,7 @@ private:
         }
     }
 
-    const memory::View& memory_;
+    const memory::AddressMap& memory_;
     const isa::Vector& vector_;
     Saturation saturation_;
     Buffer a_; // and the results
@@ -309,8 +309,9 @@ bool HasLanes(const isa::Vector& vector)
            (vector.op == Op::Convert || !integers || vector.srcType == vector.dstType);
 }
 
-void Vector(const Context& context, const isa::Vector& vector)
+HWY_NOINLINE void InPasses(const Context& context, const isa::Vector& given)
 {
+    const isa::Vector vector = WithOperandTypes(given);
     if (!HasLanes(vector)) {
         plain::Vector(context, vector);
     } else if (!IsInteger(vector.srcType)) {
@@ -324,6 +325,54 @@ void Vector(const Context& context, const isa::Vector& vector)
     }
 }
 
+// Floats are lanes already, so whole granules of them need no buffer: one pass computes and stores them.
+template <bool kBIsScalar, class Function>
+HWY_NOINLINE void MapFloats(uint8_t* dst, const uint8_t* a, const uint8_t* b, uint64_t bytes, Function function)
+{
+    float scalar = 0;
+    if constexpr (kBIsScalar) {
+        std::memcpy(&scalar, b, sizeof scalar);
+    }
+    for (uint64_t granule = 0; granule != bytes; granule += kGranule * sizeof(float)) {
+#pragma GCC unroll 4
+        for (uint64_t part = 0; part < kGranule * sizeof(float); part += kVectorBytes) {
+            const uint64_t at = granule + part;
+            const Floats second = kBIsScalar ? Splat(scalar) : Get<float>(b + at);
+            Put(dst + at, FloatCodes()(Apply<float>(function, Get<float>(a + at), second, dst + at)));
+        }
+    }
+}
+
+void Vector(const Context& context, const isa::Vector& vector)
+{
+    constexpr EnumSet<Op> kOfFloats = {Op::Abs,   Op::Sqrt,   Op::Exp,  Op::Ln,  Op::Relu, Op::Add,
+                                       Op::Sub,   Op::Mul,    Op::Div,  Op::Min, Op::Max,  Op::AbsSub,
+                                       Op::Prelu, Op::ExpSub, Op::Madd, Op::Axpy};
+    if (vector.srcType != DataType::Float || vector.dstType != DataType::Float || !kOfFloats.Has(vector.op) ||
+        vector.srcStep != 1 || vector.count % kGranule != 0) {
+        return InPasses(context, vector);
+    }
+    uint8_t* dst = context.memory.At(vector.dst);
+    const uint8_t* a = context.memory.At(vector.a);
+    const uint64_t bytes = vector.count * sizeof(float);
+    const auto overtakes = [&](const uint8_t* src) {
+        return reinterpret_cast<uintptr_t>(dst) - reinterpret_cast<uintptr_t>(src) - 1 < bytes - 1;
+    };
+    if (overtakes(a)) {
+        return InPasses(context, vector);
+    }
+    WithFloatFunction(
+        vector.op, [&]<class Function>(Function function) HWY_ATTR __attribute__((always_inline)) {
+            if (std::is_invocable_v<Function, Floats> || vector.bIsScalar) {
+                MapFloats<true>(dst, a, reinterpret_cast<const uint8_t*>(&vector.scalar), bytes, function);
+            } else if (const uint8_t* b = context.memory.At(vector.b); !overtakes(b)) {
+                MapFloats<false>(dst, a, b, bytes, function);
+            } else {
+                InPasses(context, vector);
+            }
+        });
+}
+
 } // namespace
 } // namespace fractile::units::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -331,10 +380,18 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace fractile::units {
+namespace {
+
+void PlainVector(const Context& context, const isa::Vector& vector)
+{
+    plain::Vector(context, WithOperandTypes(vector));
+}
+
+} // namespace
 
 void Execute(const Context& context, const isa::Vector& vector)
 {
-    FRACTILE_SIMD_PICK(context.instructionSet, plain::Vector, Vector)(context, WithOperandTypes(vector));
+    FRACTILE_SIMD_PICK(context.instructionSet, PlainVector, Vector)(context, vector);
 }
 
 } // namespace fractile::units

@@ -26,7 +26,7 @@ Factor FactorAt(const uint8_t* data, const uint8_t* scales, DataType type, Left 
     return factor;
 }
 
-Strips<const uint8_t> StartOf(const memory::View& memory, const isa::Mmad& mmad, const Strips<uint8_t>& c)
+Strips<const uint8_t> StartOf(const memory::AddressMap& memory, const isa::Mmad& mmad, const Strips<uint8_t>& c)
 {
     alignas(kStripRowBytes) static constexpr uint8_t kZeros[kStripRowBytes] = {};
     switch (mmad.start) {
@@ -45,7 +45,7 @@ Strips<const uint8_t> StartOf(const memory::View& memory, const isa::Mmad& mmad,
 
 Product Prepare(const Context& context, const isa::Mmad& mmad)
 {
-    const memory::View& memory = context.memory;
+    const memory::AddressMap& memory = context.memory;
     const auto scales = [&](const isa::Address& address) { return mmad.scaled ? memory.At(address) : nullptr; };
     const Strips<uint8_t> c = {memory.At(mmad.c), kStripRowBytes, RoundUp(mmad.m, kFractalLines) * kStripRowBytes};
     const bool hf32 = context.modes.hf32 && mmad.aType == DataType::Float;

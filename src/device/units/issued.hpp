@@ -1,4 +1,4 @@
-// An instruction as a pipe holds it.
+// An instruction, how it was issued, and who carries it out.
 #pragma once
 
 #include <concepts>
@@ -23,13 +23,13 @@ concept DataInstruction = requires(const T& instruction)
 };
 
 // Whether it is the bookkeeping of a queue or of the Matmul object.
-inline bool IsOfLibrary(const units::Instruction& instruction)
+inline bool IsOfLibrary(const Instruction& instruction)
 {
     return std::visit(
-        []<class Instruction>(const Instruction& sync) {
-            if constexpr (std::derived_from<Instruction, isa::Flag>) {
+        []<class Sync>(const Sync& sync) {
+            if constexpr (std::derived_from<Sync, isa::Flag>) {
                 return sync.ofLibrary;
-            } else if constexpr (std::derived_from<Instruction, isa::Mutex>) {
+            } else if constexpr (std::derived_from<Sync, isa::Mutex>) {
                 return sync.id >= isa::kFirstLibraryMutex;
             } else {
                 return false;
@@ -38,21 +38,27 @@ inline bool IsOfLibrary(const units::Instruction& instruction)
         instruction);
 }
 
-struct Operation {
-    Instruction instruction;
+// Instruction n of a core, in its order of issue, has tick n + 1.
+using Tick = uint64_t;
+
+// What an instruction takes along to its pipe.
+struct Issued {
     const char* call;
-    const report::Site* site;
+    const report::Site* site; // null where nothing can come to need it
     Pipe pipe;
-    isa::Modes modes;
+    alignas(8) isa::Modes modes;
+    Tick tick = 0;
+
+    uint32_t Number() const { return static_cast<uint32_t>(tick - 1); }
 };
 
 // Which pipe, on which kind of core, carries an instruction out.
-struct Route {
+struct Executor {
     Pipe pipe;
-    CoreKind issuer;
+    CoreKind core;
 };
 
-constexpr Route RouteBetween(Space dst, Space src)
+constexpr Executor ExecutorOfMove(Space dst, Space src)
 {
     if (src == Space::GM) {
         return {Pipe::MTE2, dst == Space::UB ? CoreKind::Vector : CoreKind::Cube};
@@ -66,7 +72,7 @@ constexpr Route RouteBetween(Space dst, Space src)
 }
 
 template <DataInstruction Data>
-constexpr Route RouteOf(const Data& data)
+constexpr Executor ExecutorOf(const Data& data)
 {
     if constexpr (std::same_as<Data, isa::Mmad>) {
         return {Pipe::M, CoreKind::Cube};
@@ -75,11 +81,11 @@ constexpr Route RouteOf(const Data& data)
     } else if constexpr (std::same_as<Data, isa::Fill>) {
         // A fill takes the pipe that usually feeds its buffer.
         const Space dst = data.dst.space;
-        return RouteBetween(dst, dst == Space::GM || dst == Space::UB ? Space::UB
-                                 : dst == Space::L1                   ? Space::GM
-                                                                      : Space::L1);
+        return ExecutorOfMove(dst, dst == Space::GM || dst == Space::UB ? Space::UB
+                                   : dst == Space::L1                   ? Space::GM
+                                                                        : Space::L1);
     } else {
-        return RouteBetween(data.dst.space, data.src.space);
+        return ExecutorOfMove(data.dst.space, data.src.space);
     }
 }
 

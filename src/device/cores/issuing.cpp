@@ -1,0 +1,86 @@
+// The rarer parts of issuing an instruction.
+#include "device/cores/issuing.hpp"
+
+namespace fractile::device {
+
+Core::Admission Core::Examine(const char* call, const report::Site* site, const units::Footprint& footprint)
+{
+    Admission admission = Admission::Whole;
+    for (const units::Access& access : footprint) {
+        if (!bounds_.Allows(call, site, access)) {
+            admission =
+                std::max(admission, access.range.start.space == Space::L0C ? Admission::None : Admission::UnitFlagOnly);
+        }
+    }
+    return admission;
+}
+
+// The vendor's own examples clear GM in a cube kernel, where that does nothing. It is harmless if GM holds zeros.
+bool Core::IsNeedlessClearing(const char* call, const isa::Fill& fill)
+{
+    const bool needless = vectorCores == 0 && fill.dst.space == Space::GM && fill.value == 0 && fill.lines.count == 1 &&
+                          Examine(call, Site(), units::FootprintOf(fill)) == Admission::Whole &&
+                          launch_.WasZero(addresses_.At(fill.dst), fill.bytes);
+    if (needless) {
+        Warn(FindingKind::Parameter,
+             "{} does nothing in a kernel with no vector core; these bytes are zero already, but "
+             "a device does not promise that of new memory, so clear them with aclrtMemset",
+             call);
+    }
+    return needless;
+}
+
+void Core::DependOn(LastingMode mode, const char* call)
+{
+    if (ModeUse& use = launch_.leftModes.UseOf(index_, mode); use.call == nullptr) {
+        use = {call, Site()};
+    }
+}
+
+void Core::ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap)
+{
+    if (overlap == units::SelfOverlap::Source) {
+        Reject("{} overwrites its own source in {}, in no fixed order; copy to bytes that it does not read", call,
+               NameOf(space));
+    } else if (space != Space::GM || modes.atomic == isa::Atomic::None) {
+        Reject("{} overwrites its own destination in {}, in no fixed order: its lines, strips or matrices are longer "
+               "than the steps between them; give dst room for all that src holds, or slice src",
+               call, NameOf(space));
+    }
+}
+
+bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
+{
+    if (!pipes_.Takes(flag.pipe)) {
+        return false;
+    }
+    if (service.open && flag.mode < CrossCore::kAllVectorCoresMode && flag.id < service.flagIds) {
+        Warn(FindingKind::Flag, "{} has id {}, which on a device a Matmul object uses too; take an id from {} on", call,
+             flag.id, service.flagIds);
+    }
+    const std::string objection = launch_.crossCore.Objection(index_, flag);
+    if (!objection.empty()) {
+        Report(Severity::Error, FindingKind::Flag, report::Say("{} {}", call, objection));
+    }
+    return objection.empty();
+}
+
+void Core::Issue(const char* call, const isa::SyncAll& barrier)
+{
+    service.hasSynchronised = true;
+    if (barrier.vectorCoresOnly && kind == CoreKind::Cube) {
+        RequireCoreOf(CoreKind::Vector, call);
+        return;
+    }
+    if (!barrier.vectorCoresOnly && launch_.grid.cubesPerBlock == 0) {
+        Report(Severity::Error, FindingKind::Deadlock,
+               "SyncAll<false> waits for ever for cube cores, and this kernel has none; call SyncAll<true>");
+    }
+    const isa::CrossCoreFlag flag{
+        Pipe::S, barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode, 0};
+    Issue(call, isa::Barrier{Pipe::S, true});
+    IssueOn(Pipe::S, call, isa::CrossCoreSet{flag}, Site());
+    IssueOn(Pipe::S, call, isa::CrossCoreWait{flag}, Site());
+}
+
+} // namespace fractile::device

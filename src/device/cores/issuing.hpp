@@ -1,0 +1,160 @@
+// How a core issues an instruction. Kernels issue millions of small ones, so each kind has its own inline path, which
+// does only what somebody will look at.
+#pragma once
+
+#include "device/cores/core.hpp"
+
+namespace fractile::device {
+
+// Where a site is not needed, it is found only if the instruction has to queue.
+[[gnu::always_inline]] inline const report::Site* Core::SiteIf(bool needed) const
+{
+    if (needed || profilesSites_) {
+        return Site();
+    }
+    live_.HaltIfAsked();
+    return nullptr;
+}
+
+// Runs an instruction that nothing waits for or watches, if its bounds are beyond doubt.
+template <class Data>
+[[gnu::always_inline]] inline bool Core::RunIfPlain(const Data& data)
+{
+    if constexpr (requires { data.unitFlag; }) {
+        if (data.unitFlag != isa::UnitFlag::Off) {
+            return false;
+        }
+    }
+    if (!pipes_.IsUnwatched() || repeatedReads_ != 0) {
+        return false;
+    }
+    live_.HaltIfAsked();
+    const auto& description = units::DescriptionOf(data);
+    const bool fits = !units::IsEmpty(description) && bounds_.SurelyAllows(description);
+    if (fits) {
+        pipes_.Execute(data, modes);
+    }
+    return fits;
+}
+
+// False if there was nothing to do.
+template <class Data>
+[[gnu::noinline]] bool Core::IssueToPipe(const char* call, Pipe pipe, const Data& data)
+{
+    const auto& description = units::DescriptionOf(data);
+    if (units::IsEmpty(description) || IsAbandoned()) {
+        return false;
+    }
+    EndPolling();
+    const report::Site* site = Site();
+    const Admission admission =
+        bounds_.SurelyAllows(description) ? Admission::Whole : Examine(call, site, units::WholeFootprint(description));
+    if (admission != Admission::None) {
+        pipes_.Submit({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
+                      [&] { return site; });
+    }
+    return true;
+}
+
+template <units::DataInstruction Data>
+[[gnu::always_inline]] inline void Core::Issue(const char* call, const Data& data)
+{
+    const units::Executor executor = units::ExecutorOf(data);
+    if (executor.core != kind) [[unlikely]] {
+        if constexpr (std::same_as<Data, isa::Fill>) {
+            if (IsNeedlessClearing(call, data)) {
+                return;
+            }
+        }
+        detail::LeaveToOtherCore(call, executor.core);
+        return;
+    }
+    if (!RunIfPlain(data) && !IssueToPipe(call, executor.pipe, data)) {
+        return;
+    }
+    if constexpr (std::same_as<Data, isa::Mmad>) {
+        if (data.aType == DataType::Float && !HasChosen(LastingMode::Hf32)) {
+            DependOn(LastingMode::Hf32, call);
+        }
+    } else if constexpr (!std::same_as<Data, isa::Vector>) {
+        if (data.dst.space == Space::GM && !HasChosen(LastingMode::Atomic)) {
+            DependOn(LastingMode::Atomic, call);
+        }
+    }
+    if constexpr (requires { units::SelfOverlapOf(data); }) {
+        if (const units::SelfOverlap overlap = units::SelfOverlapOf(data); overlap != units::SelfOverlap::None) {
+            ReportSelfOverlap(call, data.dst.space, overlap);
+        }
+    }
+}
+
+template <class Sync>
+[[gnu::always_inline]] inline void Core::IssueOn(Pipe pipe, const char* call, const Sync& sync,
+                                                 const report::Site* site)
+{
+    if (pipes_.Takes(pipe)) {
+        pipes_.Submit({call, site, pipe, {}}, sync, kNoFootprint, false, [this] { return Site(); });
+    }
+}
+
+template <class Flag>
+[[gnu::noinline]] void Core::IssueFlag(const char* call, const Flag& flag)
+{
+    constexpr bool kSets = std::same_as<Flag, isa::SetFlag>;
+    if (pipes_.Takes(kSets ? flag.to : flag.from)) {
+        IssueOn(kSets ? flag.from : flag.to, call, flag, SiteIf(kSets && !flag.ofLibrary && checker_));
+    }
+}
+
+template <std::derived_from<isa::Flag> Flag>
+[[gnu::always_inline]] inline void Core::Issue(const char* call, const Flag& flag)
+{
+    live_.HaltIfAsked();
+    if (!pipes_.PassAtOnce(
+            flag, [this]() __attribute__((always_inline)) { return CallSite(); })) {
+        IssueFlag(call, flag);
+    }
+}
+
+template <std::derived_from<isa::Mutex> Mutex>
+[[gnu::always_inline]] inline void Core::Issue(const char* call, const Mutex& mutex)
+{
+    if (!pipes_.Takes(mutex.pipe)) {
+        return;
+    }
+    constexpr bool kLocks = std::same_as<Mutex, isa::Lock>;
+    const bool mustPair = checker_ && mutex.id < isa::kFirstLibraryMutex;
+    const report::Site* site = SiteIf(mustPair);
+    if (mustPair) {
+        kLocks ? checker_->pairing.Lock(mutex, site) : checker_->pairing.Unlock(mutex, site);
+    }
+    if constexpr (kLocks) {
+        // A lock of an id that another pipe still holds waits for the work issued on that pipe so far.
+        if (const std::optional<Pipe> holder = pipes_.HolderOf(mutex.id); holder && *holder != mutex.pipe) {
+            IssueOn(*holder, call, isa::Unlock{{*holder, mutex.id}}, site);
+        }
+    }
+    IssueOn(mutex.pipe, call, mutex, site);
+}
+
+template <std::derived_from<isa::CrossCoreFlag> Flag>
+void Core::Issue(const char* call, const Flag& flag)
+{
+    if (std::same_as<Flag, isa::CrossCoreWait> && flag.mode != isa::kServiceMode) {
+        service.hasSynchronised = true;
+    }
+    if (MayUse(call, flag)) {
+        IssueOn(flag.pipe, call, flag, Site());
+    }
+}
+
+[[gnu::always_inline]] inline void Core::Issue(const char* call, const isa::Barrier& barrier)
+{
+    if (!barrier.allPipes) {
+        IssueOn(barrier.pipe, call, barrier, SiteIf(false));
+    } else if (!IsAbandoned()) {
+        pipes_.IssueBarrierOfAll({call, SiteIf(false), Pipe::S, {}});
+    }
+}
+
+} // namespace fractile::device
