@@ -50,7 +50,7 @@ template <class Data>
     const Admission admission =
         bounds_.SurelyAllows(description) ? Admission::Whole : Examine(call, site, units::WholeFootprint(description));
     if (admission != Admission::None) {
-        pipes_.Submit({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
+        pipes_.Accept({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
                       [&] { return site; });
     }
     return true;
@@ -93,7 +93,7 @@ template <class Sync>
                                                  const report::Site* site)
 {
     if (pipes_.Takes(pipe)) {
-        pipes_.Submit({call, site, pipe, {}}, sync, kNoFootprint, false, [this] { return Site(); });
+        pipes_.Accept({call, site, pipe, {}}, sync, kNoFootprint, false, [this] { return Site(); });
     }
 }
 

@@ -55,7 +55,7 @@ public:
     // `description` is kNoFootprint for synchronisation. It has passed the bounds check if `executes`; otherwise only a
     // unit flag takes effect. If the instruction has no site and queues, it takes findSite().
     template <class Instruction, class Description, class FindSite>
-    [[gnu::always_inline]] void Submit(units::Issued issued, const Instruction& instruction,
+    [[gnu::always_inline]] void Accept(units::Issued issued, const Instruction& instruction,
                                        const Description* description, bool executes, FindSite&& findSite)
     {
         const bool queues = queued_ != 0 && !QueueOf(issued.pipe).entries.empty();
