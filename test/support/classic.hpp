@@ -29,6 +29,12 @@ inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, i
     return SubmitAndWait(blocks);
 }
 
+// Runs `body` on one core of a mixed kernel.
+inline void RunCleanInMix(uint32_t architecture, CoreKind core, const Body& body)
+{
+    REQUIRE(RunOn(architecture, KernelKind::MixOneVector, [&] { ActsAs(core) ? body() : void(); }).text == "");
+}
+
 inline void RunCleanOn(uint32_t architecture, KernelKind kind, const Body& body, int64_t blocks = 1)
 {
     REQUIRE(RunOn(architecture, kind, body, blocks).text == "");

@@ -257,14 +257,14 @@ TEST_CASE("asc_copy_gm2ub_align pads with the register or with each line's first
     });
 }
 
-TEST_CASE("a copy for the other kind of core does nothing")
+TEST_CASE("in a mixed kernel, a copy for the other kind of core does nothing")
 {
     const Gm<uint8_t> memory(Bytes(64, 7));
-    RunCleanOn(3510, kCube, [&] {
+    RunCleanInMix(3510, CoreKind::Cube, [&] {
         DataCopy(Bound<half>(memory), At<half>(VECOUT), 32);
         DataCopyPad(Bound<half>(memory), At<half>(VECOUT), DataCopyExtParams(1, 64, 0, 0, 0));
     });
-    RunCleanOn(2201, kVector, [&] { DataCopy(Bound<half>(memory), At<half>(A1), 32); });
+    RunCleanInMix(2201, CoreKind::Vector, [&] { DataCopy(Bound<half>(memory), At<half>(A1), 32); });
     CHECK(memory.Values() == Bytes(64, 7));
 }
 

@@ -277,7 +277,7 @@ TEST_CASE("Fixpipe gives a matrix to one vector core, or half of it to each")
     }
 }
 
-TEST_CASE("an empty product or copy does nothing, and so does either on a vector core")
+TEST_CASE("an empty product or copy does nothing, and so does either on a vector core of a mixed kernel")
 {
     const Gm<float> result(std::vector<float>(256, 5));
     RunCleanOn(3510, kCube, [&] {
@@ -287,7 +287,7 @@ TEST_CASE("an empty product or copy does nothing, and so does either on a vector
         Fixpipe(Bound<float>(result), At<float>(CO1), {16, 16, 16, 16, false, NoQuant, 0, 0, 0, 0, 0});
         CHECK(Contents<float>(Space::L0C, 256) == before);
     });
-    RunCleanOn(2201, KernelKind::Vector, [&] {
+    RunCleanInMix(2201, CoreKind::Vector, [&] {
         Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), {16, 16, 16, 0, false, true});
         Fixpipe(Bound<float>(result), LocalTensor<float>(), {16, 16, 16, 16, false});
     });

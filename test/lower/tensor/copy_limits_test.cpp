@@ -154,8 +154,13 @@ TEST_CASE("an empty copy, or one on the other kind of core, does nothing and che
         Copy(kLoadA, In<L0A, NZ>(0, 8192), In<L1, NZ>(16, 16));
         Copy(MakeCopy(CopyUB2GM{}), In<GM, ND>(5000, 0), In<UB, ND>(5000, 16));
     });
-    RunClean(KernelKind::Vector, 1, [] { Copy(kFetch, In<L1, NZ>(20000, 16), In<GM, ND>(20000, 16)); });
-    RunClean(KernelKind::Cube, 1, [] { Copy(MakeCopy(CopyGM2UB{}), In<UB, ND>(4096, 1), In<GM, ND>(4096, 1)); });
+    RunClean(KernelKind::MixOneVector, 1, [] {
+        if (ActsAs(CoreKind::Vector)) {
+            Copy(kFetch, In<L1, NZ>(20000, 16), In<GM, ND>(20000, 16));
+        } else {
+            Copy(MakeCopy(CopyGM2UB{}), In<UB, ND>(4096, 1), In<GM, ND>(4096, 1));
+        }
+    });
 }
 
 TEST_CASE("a tile that does not fit, or is not aligned, is found at the line of its copy")

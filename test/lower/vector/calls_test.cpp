@@ -149,17 +149,17 @@ TEST_CASE("Broadcast repeats a row, a column or one element")
 
 TEST_CASE("Fill and InitOutput fill GM from a vector core, and no vector call acts on a cube core")
 {
-    for (const KernelKind core : {kVector, KernelKind::Cube}) {
+    for (const CoreKind core : {CoreKind::Vector, CoreKind::Cube}) {
         const Gm<int32_t> memory(std::vector<int32_t>(7, 1));
-        RunCleanOn(3510, core, [&] {
+        RunCleanInMix(3510, core, [&] {
             Fill(Bound<int32_t>(memory)[1], 3, 5);
             InitOutput<int32_t>(Bound<int32_t>(memory)[4], 2, 0);
-            if (core == KernelKind::Cube) {
+            if (core == CoreKind::Cube) {
                 Exp(LocalTensor<float>(), LocalTensor<float>(), 8);
             }
         });
         CHECK(memory.Values() ==
-              (core == kVector ? std::vector<int32_t>{1, 5, 5, 5, 0, 0, 1} : std::vector<int32_t>(7, 1)));
+              (core == CoreKind::Vector ? std::vector<int32_t>{1, 5, 5, 5, 0, 0, 1} : std::vector<int32_t>(7, 1)));
     }
 }
 
