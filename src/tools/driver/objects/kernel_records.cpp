@@ -83,8 +83,11 @@ Reach ReachOf(const ObjectFile& object, size_t record)
     return reach;
 }
 
-KernelKind KindFor(int onCube, int onVector, bool codeDiffers)
+KernelKind KindFor(int onCube, int onVector, bool codeDiffers, bool namesOnlyL1)
 {
+    if (namesOnlyL1 && !codeDiffers && (onCube & (Copies | VectorWork)) == Copies) {
+        onCube = onVector |= CubeWork;
+    }
     // Copies and flags are a core's own work only where the other kind's calls have been kept from it.
     const auto works = [](int work, Work own, Work other) {
         return (work & own) != 0 || ((work & other) == 0 && (work & (Copies | CrossCore)) != 0);
@@ -128,7 +131,8 @@ void InferKinds(ObjectFile& cube, ObjectFile& vector)
     const auto onVector = FindRecords(vector);
     for (const auto& [name, record] : FindRecords(cube)) {
         const auto twin = onVector.find(name);
-        if (!ReadRecord(cube, record).isUnmarked || twin == onVector.end()) {
+        const detail::KernelRecord written = ReadRecord(cube, record);
+        if (!written.isUnmarked || twin == onVector.end()) {
             continue;
         }
         const Reach cubeReach = ReachOf(cube, record);
@@ -136,7 +140,8 @@ void InferKinds(ObjectFile& cube, ObjectFile& vector)
         const ObjectFile::Symbol& place = vector.symbols[twin->second];
         vector.sections[place.section].bytes.at(place.entry.st_value + offsetof(detail::KernelRecord, kind)) =
             static_cast<char>(KindFor(cubeReach.work, vectorReach.work,
-                                      cubeReach.work != vectorReach.work || cubeReach.code != vectorReach.code));
+                                      cubeReach.work != vectorReach.work || cubeReach.code != vectorReach.code,
+                                      written.kind == KernelKind::Cube));
     }
 }
 

@@ -73,6 +73,26 @@ private:
         editor_.Erase({statement, argument.end + 1});
     }
 
+    // Whether the user's code names L1 and not UB. Nothing if it names neither.
+    std::optional<bool> NamesOnlyL1(TokenRange range) const
+    {
+        std::optional<bool> onlyL1;
+        for (TokenIndex index = range.begin; index < range.end; ++index) {
+            const Token& word = tokens_[index];
+            if (!tokens_.IsUsers(index)) {
+                continue;
+            }
+            const bool qualified = tokens_[index - 1] == "::";
+            if (word == "__ubuf__" || (qualified && word.IsOneOf({"UB", "VECIN", "VECOUT", "VECCALC"}))) {
+                return false;
+            }
+            if (word == "__cbuf__" || (qualified && word.IsOneOf({"L1", "A1", "B1", "C1"}))) {
+                onlyL1 = true;
+            }
+        }
+        return onlyL1;
+    }
+
     void RewriteKernel(TokenIndex marker)
     {
         const Declaration declaration = KernelDeclaredAt(tokens_, marker);
@@ -105,6 +125,13 @@ private:
                 ReadTaskType(kind, index);
             } else if (tokens_[index].IsOneOf({"__func__", "__FUNCTION__"})) {
                 editor_.Replace(index, '"' + name + '"');
+            }
+        }
+        // A copy's buffers are run-time values, so the names in the source say which core a kernel of copies needs.
+        if (kind.use.someAreUnmarked) {
+            const std::optional<bool> inBody = NamesOnlyL1(body_);
+            if (inBody ? *inBody : NamesOnlyL1({0, tokens_.Size()}).value_or(false)) {
+                kind.expression = "::fractile::KernelKind::Cube";
             }
         }
         std::string captures;
