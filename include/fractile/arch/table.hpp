@@ -71,7 +71,9 @@ enum class Quirk : uint8_t {
     SignalsOneVectorCore,  // cross-core mode 4
     WaitsOnOnePipe,        // CrossCoreWaitFlag obeys its mode and its pipe, and otherwise holds back every pipe
     ShortCubeQueues,       // those of MTE1 and M hold 32 instructions
+    StoresL1ToGm,          // on an MTE3 pipe of the cube core
     // The vendor's classic API
+    AlwaysObeysIsPad,       // DataCopyPad fills with paddingValue also if it has no left or right pad
     NoAscSizes,             // the ASC_*_SIZE constants are 0
     KeepsBufferEnds,        // 256 bytes of UB and of L1
     KeepsTenKiBOfUb,        // out of TOTAL_UB_SIZE
@@ -151,15 +153,26 @@ using Q = Quirk;
 using Quirks = EnumSet<Quirk>;
 inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
-inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits,  Q::LoadsL0FromGm,
-                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds, Q::ShortWindowStart,
-                                       Q::OuterProduct,      Q::ChecksSharedL0,  Q::ShortCubeQueues};
+inline constexpr Quirks kQuirks2201 = {
+    Q::ShiftsIntegerSums, Q::WideTableUnits, Q::LoadsL0FromGm,  Q::TransposesIntoL0A, Q::KeepsBufferEnds,
+    Q::ShortWindowStart,  Q::OuterProduct,   Q::ChecksSharedL0, Q::ShortCubeQueues,   Q::StoresL1ToGm};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
-inline constexpr Quirks kQuirks3510 = {
-    Q::WidensBFloat16Bias,     Q::LoadsColumnMajor,  Q::LoadsMatrices,        Q::TransposesByteWindows, Q::LongRows,
-    Q::IgnoresTransposedStart, Q::AlignsEveryWindow, Q::OuterProduct,         Q::ChecksSharedL0,        Q::ScaledMatmul,
-    Q::AvoidsL1BankConflicts,  Q::MatmulRelu,        Q::SignalsOneVectorCore, Q::WaitsOnOnePipe};
+inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
+                                       Q::LoadsColumnMajor,
+                                       Q::LoadsMatrices,
+                                       Q::TransposesByteWindows,
+                                       Q::LongRows,
+                                       Q::IgnoresTransposedStart,
+                                       Q::AlignsEveryWindow,
+                                       Q::OuterProduct,
+                                       Q::ChecksSharedL0,
+                                       Q::ScaledMatmul,
+                                       Q::AvoidsL1BankConflicts,
+                                       Q::MatmulRelu,
+                                       Q::SignalsOneVectorCore,
+                                       Q::WaitsOnOnePipe,
+                                       Q::AlwaysObeysIsPad};
 inline constexpr Quirks kQuirks5102 = {Q::SumsHalfInInt32, Q::LoadsColumnMajor, Q::LoadsMatrices, Q::NoAscSizes,
                                        Q::OuterProduct};
 

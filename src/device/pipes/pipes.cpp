@@ -19,6 +19,7 @@ Pipes::Pipes(const SharedByCores& shared, const Options& options, uint32_t core,
         takes_[pipe] = HasPipe(shared.grid.KindOf(core), static_cast<Pipe>(pipe));
         queues_[pipe].depth = 2 * kShortDepth;
     }
+    takes_[static_cast<size_t>(Pipe::MTE3)] |= shared.grid.architecture.Has(Quirk::StoresL1ToGm);
     if (shared.grid.architecture.Has(Quirk::ShortCubeQueues)) {
         QueueOf(Pipe::M).depth = QueueOf(Pipe::MTE1).depth = kShortDepth;
     }

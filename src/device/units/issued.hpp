@@ -66,9 +66,10 @@ constexpr Executor ExecutorOfMove(Space dst, Space src)
     if (src == Space::UB) {
         return {dst == Space::UB ? Pipe::V : Pipe::MTE3, CoreKind::Vector};
     }
-    // 2201 stores L1 to GM on the cube core's MTE3, which no flag of a cube core names; FIX is its other way out.
-    const bool leavesCube = src == Space::L0C || dst == Space::FixBuffer || dst == Space::GM;
-    return {leavesCube ? Pipe::FIX : Pipe::MTE1, CoreKind::Cube};
+    if (src == Space::L0C || dst == Space::FixBuffer) {
+        return {Pipe::FIX, CoreKind::Cube};
+    }
+    return {dst == Space::GM ? Pipe::MTE3 : Pipe::MTE1, CoreKind::Cube};
 }
 
 template <DataInstruction Data>

@@ -17,7 +17,8 @@ EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
     case Space::UB:
         return direct || dst == AscendC::TPosition::TSCM ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
                                                          : EnumSet<Space>{Space::GM, Space::UB};
-    default: return {direct ? Space::UB : Space::GM, Space::Bias, Space::FixBuffer};
+    default:
+        return {CurrentArchitecture().Has(Quirk::StoresL1ToGm) ? Space::GM : Space::UB, Space::Bias, Space::FixBuffer};
     }
 }
 
@@ -175,7 +176,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     const bool inwards = dst.position != AscendC::TPosition::GM;
     constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
     const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
-    const int64_t ubGap = inwards ? blocks.dstGap : blocks.srcGap;
+    const int64_t ubGap = !inwards ? blocks.srcGap : blocks.compact ? 0 : blocks.dstGap;
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
         !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
@@ -186,11 +187,13 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     const CoreState& core = CurrentCore();
     const auto size = static_cast<uint8_t>(dst.BytesOf(1));
     const bool hasPads = blocks.pad.leftPadding != 0 || blocks.pad.rightPadding != 0;
-    const bool repeatsFirst = !hasPads && (blocks.pad.isPad || !core.hasCopyPadValue);
+    const bool repeatsFirst =
+        !hasPads && (blocks.pad.isPad ? !CurrentArchitecture().Has(Quirk::AlwaysObeysIsPad) : !core.hasCopyPadValue);
+    const uint32_t padUnit = blocks.compact ? 0 : size; // packed blocks are padded only after the last
     isa::Burst burst{
         dst.address, src.address, static_cast<uint64_t>(blocks.bytes), {.count = static_cast<uint64_t>(blocks.count)}};
-    burst.padding = {.left = static_cast<uint32_t>(blocks.pad.leftPadding * size),
-                     .right = static_cast<uint32_t>(blocks.pad.rightPadding * size),
+    burst.padding = {.left = static_cast<uint32_t>(blocks.pad.leftPadding * padUnit),
+                     .right = static_cast<uint32_t>(blocks.pad.rightPadding * padUnit),
                      .filler = repeatsFirst ? isa::Padding::Filler::FirstElement : isa::Padding::Filler::Value,
                      .elementBytes = size,
                      .value = blocks.pad.isPad ? blocks.pad.paddingValue : core.copyPadValue};

@@ -202,7 +202,10 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
 
 void UseQuantParameters(const View& parameters)
 {
-    if (ActsAs(CoreKind::Cube) && IsOperand("SetFixPipeConfig", "the tensor", parameters, {Space::FixBuffer})) {
+    // A call that is only about the unit flags passes a tensor in L0C.
+    if (ActsAs(CoreKind::Cube) &&
+        IsOperand("SetFixPipeConfig", "the tensor", parameters, {Space::FixBuffer, Space::L0C}) &&
+        parameters.Where() == Space::FixBuffer) {
         CurrentCore().quantParameters = parameters.address.offset;
     }
 }

@@ -192,7 +192,7 @@ Unit UnitThatMoves(Space to, Space from)
     case Space::GM: return {Pipe::MTE2, to == Space::UB ? CoreKind::Vector : CoreKind::Cube};
     case Space::UB: return {to == Space::UB ? Pipe::V : Pipe::MTE3, CoreKind::Vector};
     case Space::L0C: return {Pipe::FIX, CoreKind::Cube};
-    default: return {to == Space::FixBuffer || to == Space::GM ? Pipe::FIX : Pipe::MTE1, CoreKind::Cube};
+    default: return {to == Space::GM ? Pipe::MTE3 : to == Space::FixBuffer ? Pipe::FIX : Pipe::MTE1, CoreKind::Cube};
     }
 }
 

@@ -110,6 +110,21 @@ TEST_CASE("the bias table widens 16-bit floats")
     CheckWidening<bfloat16_t>(3510);
 }
 
+TEST_CASE("on 2201 a cube core stores L1 to GM on MTE3")
+{
+    const Gm<uint8_t> source(Dice(8).Noise(64));
+    const Gm<uint8_t> result(64);
+    const auto relay = [&]<HardEvent event>() {
+        DataCopy(At<uint8_t>(A1), Bound<uint8_t>(source), 64);
+        SetFlag<event>(0);
+        WaitFlag<event>(0);
+        DataCopy(Bound<uint8_t>(result), At<uint8_t>(A1), 64);
+    };
+    RunCleanOn(2201, kCube, [&] { relay.operator()<HardEvent::MTE2_MTE3>(); });
+    CHECK(result.Values() == source.Values());
+    RequireFinding(2201, kCube, FindingKind::Race, "MTE2_MTE3", [&] { relay.operator()<HardEvent::MTE2_FIX>(); });
+}
+
 TEST_CASE("on 3510 DataCopy joins L1 and UB")
 {
     const Bytes sent = Dice(4).Noise(256);
@@ -196,21 +211,23 @@ void CheckPadded(Dice& dice, uint32_t architecture)
     const uint16_t blocks = dice(1, 5);
     const uint32_t length = dice(1, 40); // elements
     const uint32_t gmGap = dice(0, 9);
-    const uint32_t ubGap = compact ? 0 : dice(0, 2);
-    const uint8_t left = compact ? 0 : dice(0, 8);
-    const uint8_t right = compact ? 0 : dice(0, 8);
+    const uint32_t givenGap = dice(0, 2);
+    const uint8_t givenLeft = dice(0, 1) * dice(0, 8);
+    const uint8_t right = dice(0, 1) * dice(0, 8);
+    const uint32_t ubGap = compact ? 0 : givenGap;
+    const uint8_t left = compact ? 0 : givenLeft;
     const Gm<int16_t> source(dice.Numbers<int16_t>(1024, -999, 999));
     std::vector<int16_t> inGm = dice.Numbers<int16_t>(1024, -999, 999);
     const Gm<int16_t> result(inGm);
     RunCleanOn(architecture, kVector, [&] {
         std::vector<int16_t> inUb = Plant(Space::UB, dice.Numbers<int16_t>(1024, -999, 999));
         DataCopyPad<int16_t, mode>(At<int16_t>(VECIN), Bound<int16_t>(source),
-                                   {blocks, 2 * length, 2 * gmGap, ubGap, 0}, {true, left, right, 1234});
+                                   {blocks, 2 * length, 2 * gmGap, givenGap, 0}, {true, givenLeft, right, 1234});
         const size_t line = compact ? length : Up(left + length + right, 16);
         for (size_t block = 0; block < blocks; ++block) {
             const size_t start = block * (line + size_t{16} * ubGap);
             std::fill(&inUb[start], &inUb[Up(start + line, 16)],
-                      left + right == 0 ? source[block * (length + gmGap)] : 1234);
+                      architecture == 2201 && left + right == 0 ? source[block * (length + gmGap)] : 1234);
             std::copy_n(&source[block * (length + gmGap)], length, &inUb[start + left]);
         }
         CHECK(Contents<int16_t>(Space::UB, 1024) == inUb);

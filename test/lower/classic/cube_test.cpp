@@ -241,6 +241,7 @@ TEST_CASE("Fixpipe writes L1, adds to GM, and is ordered by the unit flag")
             Fixpipe<half, float, CFG_NZ>(At<half>(A1), At<float>(CO1), {16, 16, 16, 16, false, F322F16, 0, 1, 0, 0, 2});
             SetAtomicAdd<float>();
             Fixpipe(Bound<float>(result), At<float>(CO1), {16, 16, 16, 16, false, NoQuant, 0, 1, 0, 0, 3});
+            SetFixPipeConfig(At<float>(CO1), true);
             CHECK(Contents<half>(Space::L1, 256) == std::vector<half>(256, half(96)));
         });
         CHECK(result.Values() == std::vector<float>(256, 97));
