@@ -90,7 +90,7 @@ void CountVectorCalls()
         };
     });
     Count("Add of 64 halves", KernelKind::Vector, 1, 0, 0, Adding<half>);
-    Count("a call of a double-buffered loop: 2 copies, Muls, 6 flags", KernelKind::Vector, 9, 0, 0, [] {
+    Count("mean of 2 copies, Muls and 6 flags", KernelKind::Vector, 9, 0, 0, [] {
         const std::array buffers = {Fetched(0), Fetched(1)};
         PipeBarrier<PIPE_ALL>();
         return [buffers](int index) {
@@ -107,7 +107,7 @@ void CountVectorCalls()
 
 void CountCubeCalls()
 {
-    Count("a call of a 16 x 16 x 16 step: 2 loads, Mmad, 4 flags", KernelKind::Cube, 7, 0, 0, [] {
+    Count("mean of 2 loads, a small Mmad, 4 flags", KernelKind::Cube, 7, 0, 0, [] {
         const LocalTensor<half> staged(TPosition::A1, 0, 1024);
         DataCopy(staged, InGm<half>(), 1024);
         Order<HardEvent::MTE2_MTE1>();
