@@ -25,9 +25,6 @@ template <class Visit>
 __attribute__((no_sanitize("address", "thread", "undefined"))) inline void
 WalkFrames(const StackFrame* frame, const void* outermost, Visit&& visit)
 {
-#ifdef __OPTIMIZE__ // otherwise g++ warns that it cannot unroll a loop with two conditions
-#pragma GCC unroll 2
-#endif
     for (const StackFrame* callee = nullptr; frame > callee && frame < outermost; frame = frame->caller) {
         visit(frame->returnAddress);
         callee = frame;
