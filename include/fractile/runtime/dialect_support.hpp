@@ -90,10 +90,7 @@ template <class Body>
 void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body)
 {
     if (openLaunches == 0) {
-        Report(Severity::Error, FindingKind::Parameter,
-               "the kernel '%s' is called like a function, so it does not run; launch it with "
-               "%s<<<blocks, nullptr, stream>>>(arguments)",
-               name, name);
+        ReportUnlaunched(name);
         return;
     }
     StageOn(architecture, record.kind, [body, runOnVectorCore = record.runOnVectorCore] {

@@ -18,15 +18,13 @@ enum class FindingKind : uint8_t {
 };
 enum class Severity : uint8_t { Warning, Error };
 
-// The text says what was called, what it got and what would work. An error makes the program exit with status 3.
-[[gnu::cold, gnu::format(printf, 3, 4)]] void Report(Severity severity, FindingKind kind, const char* format, ...);
-
 namespace detail {
 
 [[gnu::cold]] void ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,
                                const char* rule);
 [[gnu::cold]] void ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple,
                                   const char* rule);
+[[gnu::cold]] void ReportUnlaunched(const char* kernel);
 
 } // namespace detail
 

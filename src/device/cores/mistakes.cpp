@@ -2,7 +2,6 @@
 #include "device/cores/mistakes.hpp"
 
 #include <algorithm>
-#include <cstdarg>
 
 #include <fractile/layout/refusal.hpp>
 #include <fractile/ops/sync.hpp>
@@ -44,18 +43,11 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     }
 }
 
-void Report(Severity severity, FindingKind kind, const char* format, ...)
+void detail::ReportUnlaunched(const char* kernel)
 {
-    std::va_list arguments;
-    va_start(arguments, format);
-    char* text = nullptr;
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0) {
-        throw std::bad_alloc();
-    }
-    const std::unique_ptr<char, decltype(&std::free)> owner(text, &std::free);
-    Report(severity, kind, {report::Message::TopicOf(format), text});
+    Reject("the kernel '{0}' is called like a function, so it does not run; launch it with {0}<<<blocks, nullptr, "
+           "stream>>>(arguments)",
+           kernel);
 }
 
 void detail::ReportRange(const char* call, const char* field, int64_t value, int64_t least, int64_t most,

@@ -99,7 +99,7 @@ void Run(RunOptions& options, const Words& arguments)
         options.exeFolder.empty() ? program.path : PlaceProgram(program.path, options.exeFolder, request.source));
     protect(invocation.words.back());
     driver::Append(invocation.words, arguments);
-    driver::Become(invocation);
+    driver::ReplaceProcess(invocation);
 }
 
 } // namespace

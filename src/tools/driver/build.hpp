@@ -1,4 +1,4 @@
-// Builds a program from one source file, through the cache. Run it with Execute or Become (process.hpp):
+// Builds a program from one source file, through the cache. Run it with Execute or ReplaceProcess (process.hpp):
 //
 //     const Program program = Build({.source = "gemm.asc", .flags = {"-DTILE=128"}});
 //     const Outcome outcome = Execute({{program.path, "512"}, {{"FRACTILE_PROFILE", "1"}}, true, true});

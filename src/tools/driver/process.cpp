@@ -63,7 +63,7 @@ Outcome Execute(const Invocation& invocation)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.ReadAll(), errors.ReadAll()};
 }
 
-void Become(const Invocation& invocation)
+void ReplaceProcess(const Invocation& invocation)
 {
     for (const auto& [name, value] : invocation.variables) {
         setenv(name.c_str(), value.c_str(), 1);

@@ -31,7 +31,7 @@ std::optional<Path> FindProgram(const std::string& name);
 Outcome Execute(const Invocation& invocation);
 
 // Makes this process the program, so that signals, exit statuses and debuggers reach it directly.
-[[noreturn]] void Become(const Invocation& invocation);
+[[noreturn]] void ReplaceProcess(const Invocation& invocation);
 
 // Splits at white space, with the quotes and backslashes of a shell but none of its expansions.
 Words SplitWords(std::string_view text);
