@@ -17,6 +17,8 @@
 //     #endif
 #pragma once
 
+#include <cstddef>
+
 #include <fractile/runtime/options.hpp>
 
 // SSSE3 and SSE4 have no fused multiply-add and turn a half's inf into 65536. SVE's vectors have no fixed size.
