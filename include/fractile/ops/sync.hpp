@@ -117,8 +117,7 @@ inline MutexID AllocMutexID()
     if (id < fractile::detail::kUsableMutexes) {
         allocated |= 1U << id;
     } else {
-        fractile::Report(fractile::Severity::Error, fractile::FindingKind::Flag,
-                         "AllocMutexID: all %d ids are taken; give one back with ReleaseMutexID", id);
+        fractile::detail::ReportNoFreeMutex();
     }
     return static_cast<MutexID>(id);
 }

@@ -24,6 +24,7 @@ namespace detail {
                                const char* rule);
 [[gnu::cold]] void ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple,
                                   const char* rule);
+[[gnu::cold]] void ReportNoFreeMutex();
 [[gnu::cold]] void ReportUnlaunched(const char* kernel);
 
 } // namespace detail

@@ -43,6 +43,12 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     }
 }
 
+void detail::ReportNoFreeMutex()
+{
+    Report(Severity::Error, FindingKind::Flag,
+           Say("AllocMutexID: all {} ids are taken; give one back with ReleaseMutexID", kUsableMutexes));
+}
+
 void detail::ReportUnlaunched(const char* kernel)
 {
     Reject("the kernel '{0}' is called like a function, so it does not run; launch it with {0}<<<blocks, nullptr, "
