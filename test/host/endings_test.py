@@ -14,7 +14,7 @@ from pathlib import Path
 FRACTILE = str(Path(sys.argv.pop(1)).resolve())
 SOURCE = Path(__file__).resolve().with_name("endings.asc")
 STATUSES = {"segfault": -signal.SIGSEGV, "jump": -signal.SIGSEGV, "overflow": -signal.SIGSEGV,
-            "assert": -signal.SIGABRT, "exit": 3, "quick_exit": 3, "_exit": 3, "_Exit": 3}
+            "assert": -signal.SIGABRT, "throw": -signal.SIGABRT, "exit": 3, "quick_exit": 3, "_exit": 3, "_Exit": 3}
 CLEAN = ["none", "host", "return"]
 
 

@@ -47,7 +47,7 @@ static_assert([] {
     int columns = 3;
     shape = {rows, columns};
     const auto [first, second] = shape;
-    shape = MakeShape(_5{}, 7);
+    shape = decltype(shape)(MakeShape(_5{}, 7));
     Std::tie(rows, Std::ignore) = shape;
     Std::tie(columns) = Std::forward_as_tuple(9);
     return first == 2 && second == 3 && Is(shape, "(5,7)") && rows == 5 && columns == 9;
@@ -124,7 +124,8 @@ static_assert(Is(MakeFrameLayout<NC1HWC0LayoutPtn>(1, 2, 4, 5, 16), "(1,2,4,5,16
 
 // Queries.
 static_assert(GetTotalRowShape(kNz) == 48 && GetTotalColumnShape(MakeFrameLayout<NZLayoutPtn, 8>(33, 40)) == 40);
-static_assert(GetTotalRowShape(kBatch) == 48 && GetTotalColumnShape(MakeFrameLayout<NDLayoutPtn>(2, 3, 5)) == 5);
+static_assert(GetTotalRowShape(RemoveBatchDim(kBatch)) == 48 &&
+              GetTotalColumnShape(MakeFrameLayout<NDLayoutPtn>(3, 5)) == 5);
 static_assert(HasType<uint32_t>(GetTotalRowShape(MakeFrameLayout<DNLayoutPtn>(3, 5))));
 static_assert(Is(GetElement<AttrInfo::Shape, AttrInfo::Row>(kNz), "(16,3)"));
 static_assert(HasType<_16>(GetElement<AttrInfo::Shape, AttrInfo::Column, 0>(kNz)));

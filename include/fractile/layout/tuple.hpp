@@ -131,7 +131,7 @@ public:
     constexpr tuple& operator=(const tuple<Others...>& other)
     {
         constexpr bool holdsValue[] = {false, !std::is_empty_v<Ts>..., false};
-        static_assert((int{!std::is_empty_v<Ts>} + ... + 0) == int{holdsValue[1]},
+        static_assert((std::is_reference_v<Ts> && ...) || (int{!std::is_empty_v<Ts>} + ... + 0) == int{holdsValue[1]},
                       "tuple: the vendor's library assigns only the first entry from a tuple of other types; convert "
                       "it first, as in a = decltype(a)(b)");
         this->AssignEach(other);

@@ -142,8 +142,11 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
                              [&](uint64_t start, uint64_t bytes) { shadow.Set(start, bytes, taint); });
         } else if (GmHistory& gm = HistoryOf(range.start.offset);
                    gm.allocation.Holds(range.start.offset, 1) && gm.allocation.bytes > 1 && !gm.allocation.freed) {
+            const bool known =
+                mark.dropped && mark.dropped->offset + range.bytes <= memory::CoreMemory::BytesOf(mark.dropped->space);
+            const uint8_t* meant = known ? addresses.At(*mark.dropped) : nullptr;
             forEachRunBefore(gm.allocation.start + gm.allocation.bytes,
-                             [&](uint64_t start, uint64_t bytes) { gm.marks.Add(start, bytes, mark.cause); });
+                             [&](uint64_t start, uint64_t bytes) { gm.marks.Add(start, bytes, mark.cause, meant); });
         }
     }
 }

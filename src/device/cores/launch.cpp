@@ -22,10 +22,13 @@ Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Option
 Launch::Result Launch::Run()
 {
     const memory::Card::InUse inUse(card_);
-    const LiveLaunches::Entry entry(live, *this);
-    scheduler.Run();
-    const std::lock_guard lock(mutex_);
-    PublishFindings();
+    // An exception that nobody catches ends the program without unwinding, so no lock may be held then.
+    {
+        const LiveLaunches::Entry entry(live, *this);
+        scheduler.Run();
+        const std::lock_guard lock(mutex_);
+        PublishFindings();
+    }
     if (exception_) {
         std::rethrow_exception(exception_);
     }

@@ -106,7 +106,7 @@ void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site)
 {
     device::Core& core = device::Core::Current();
     const check::Cause cause{site != nullptr ? site : core.Site(), std::move(why), wrong.rightAtStripStep};
-    core.Mark(wrong.pipe, {std::make_shared<check::Cause>(cause), std::move(wrong.ranges)});
+    core.Mark(wrong.pipe, {std::make_shared<check::Cause>(cause), std::move(wrong.ranges), wrong.dropped});
 }
 
 const StrayView* FindStrayView(const volatile void* start, bool isEmpty)

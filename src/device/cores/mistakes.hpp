@@ -1,6 +1,8 @@
 // What a lowering does about a mistake in the user's call: refuse it, warn of it, or mark the bytes that it gets wrong.
 #pragma once
 
+#include <optional>
+
 #include <fractile/runtime/core.hpp>
 
 #include "device/report/message.hpp"
@@ -32,7 +34,8 @@ void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const 
 struct WrongBytes {
     Pipe pipe; // that should have written them
     std::vector<units::Range> ranges = {};
-    int64_t rightAtStripStep = 0; // see check::Cause
+    int64_t rightAtStripStep = 0;             // see check::Cause
+    std::optional<isa::Address> dropped = {}; // see check::Mark
 };
 
 // All that an instruction writes, or would write if it were issued.

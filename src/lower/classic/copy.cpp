@@ -102,8 +102,10 @@ void CopyElements(const View& dst, const View& src, uint32_t count)
     IssueBlocks(dst, src, moved, {});
     if (moved != bytes) {
         const uint64_t widening = dst.bits / src.bits;
-        MarkWrong(WrittenBy(isa::Burst{dst.address + static_cast<int64_t>(moved * widening), src.address,
-                                       (bytes - moved) * widening}),
+        WrongBytes rest = WrittenBy(
+            isa::Burst{dst.address + static_cast<int64_t>(moved * widening), src.address, (bytes - moved) * widening});
+        rest.dropped = src.address + static_cast<int64_t>(moved);
+        MarkWrong(std::move(rest),
                   Say("DataCopy: count is {}, which is {} bytes, so only {} move; give a multiple of 32 bytes, or use "
                       "DataCopyPad",
                       count, bytes, moved));

@@ -236,6 +236,11 @@ TEST_CASE("bytes of GM that a store drops are wrong unless something writes them
     const Body nothing = [] {};
     CHECK(store(1, nothing, nothing).Has(FindingKind::Parameter, "GM bytes 64..79 are still wrong"));
     CHECK(store(1, tail(16), nothing).Has(FindingKind::Parameter, "GM bytes 64..79"));
+    const auto sameTail = [&] {
+        Plant(Space::UB, Bytes(96, 7));
+        tail(16)();
+    };
+    CHECK(store(1, sameTail, nothing).text == "");
     CHECK(store(1, nothing, tail(12)).Has(FindingKind::Parameter, "GM bytes 76..79"));
     CHECK(store(1, nothing, tail(16)).text == "");
     CHECK(store(1, nothing, [] { std::fill_n(Memory().Data() + 64, 16, 1); }).text == "");

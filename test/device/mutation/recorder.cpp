@@ -76,7 +76,7 @@ private:
 
     uint32_t LineOfCaller()
     {
-        const auto [known, isNew] = lineOfSite_.try_emplace(report::UnwindSite());
+        const auto [known, isNew] = lineOfSite_.try_emplace(device::Core::Current().Site());
         if (isNew) {
             const SourceLine where = report::SourceLinesOf(known->first).at(0);
             const std::string line = fmt::format("{}:{}", where.file, where.line);

@@ -1,6 +1,8 @@
 // Keeps the marked runs of GM apart, and reports those that are left.
 #include "device/check/unwritten/marks.hpp"
 
+#include <cstring>
+
 namespace fractile::check {
 namespace {
 
@@ -16,10 +18,13 @@ namespace {
 
 } // namespace
 
-void GmMarks::Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause)
+void GmMarks::Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause, const uint8_t* meant)
 {
     Clear(address, address + bytes);
-    runs_[address] = {BytesAt(address, bytes), cause};
+    std::string held = BytesAt(address, bytes);
+    if (meant == nullptr || std::memcmp(held.data(), meant, bytes) != 0 || held.find_first_not_of('\0') == held.npos) {
+        runs_[address] = {std::move(held), cause};
+    }
 }
 
 void GmMarks::Clear(const units::Range& written)

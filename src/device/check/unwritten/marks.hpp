@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "device/report/drafts.hpp"
 #include "device/units/footprint.hpp"
@@ -18,12 +19,14 @@ struct Cause {
 struct Mark {
     std::shared_ptr<const Cause> cause;
     std::vector<units::Range> ranges;
+    std::optional<isa::Address> dropped = {}; // where on the chip the bytes of its one range should have come from
 };
 
 // The bytes of one allocation that one core has marked. They are a result already, unless something still writes them.
 class GmMarks {
 public:
-    void Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause);
+    // Bytes that an earlier store has given the values `meant` are not wrong. Zeros prove nothing: new memory has them.
+    void Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause, const uint8_t* meant);
     void Clear(const units::Range& written);
     bool IsEmpty() const { return runs_.empty(); }
 
