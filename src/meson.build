@@ -53,7 +53,7 @@ batched_objects = static_library('fractile-batched', library_sources,
 library_objects = [batched_objects, separate_objects, current_core]
 
 exports = custom_target(output: 'exports.map',
-  command: [find_program('exports.py'), find_program('nm'), meson.project_source_root() / 'include', library_objects],
+  command: [find_program('version_script.py'), find_program('nm'), meson.project_source_root() / 'include', library_objects],
   capture: true)
 
 # It is never unloaded, since its threads and signal handlers last as long as the process.
