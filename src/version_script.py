@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the linker script that exports what the public headers declare. Arguments: NM INCLUDE_DIR ARCHIVE..."""
+"""Prints a linker script to export what the public headers declare. Usage: version_script.py NM INCLUDE_DIR ARCHIVE...
 
 Hidden visibility would keep the rest from the tests too, which link the same objects.
 """
