@@ -13,6 +13,7 @@ bench_sources = files(
   'relayout.cpp',
   'routes.cpp',
   'timing.cpp',
+  'vector.cpp',
 )
 
 # The peers are optional, and only this program links them.

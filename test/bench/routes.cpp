@@ -17,7 +17,6 @@ namespace fractile::bench {
 namespace {
 
 using Format = isa::Fixpipe::Format;
-using Op = isa::Vector::Op;
 
 constexpr int64_t kSide = 2048; // of the matrix in GM, whose tiles are taken in turn
 constexpr int64_t kGmBytes = kSide * kSide * sizeof(float);
@@ -216,51 +215,10 @@ void TimeCopyOuts(Routes& routes)
     }
 }
 
-void TimeVectorUnit(Routes& routes)
-{
-    constexpr uint64_t kCount = 8192;
-    const auto add = [&](const std::string& name, Op op, DataType dst, DataType src,
-                         Rounding rounding = Rounding::NearestEven) {
-        const isa::Vector vector{.op = op,
-                                 .dst = {Space::UB, 0},
-                                 .a = {Space::UB, 1 << 16},
-                                 .b = {Space::UB, 1 << 17},
-                                 .dstType = dst,
-                                 .srcType = src,
-                                 .count = kCount,
-                                 .rounding = rounding};
-        routes.AddOnChip(name, kCount * std::max(BitsOf(dst), BitsOf(src)) / 8, vector);
-    };
-    const auto compute = [&](const char* name, Op op, DataType type) {
-        add(fmt::format("{}, {}", name, NameOf(type)), op, type, type);
-    };
-    const auto cast = [&](DataType dst, DataType src) {
-        add(fmt::format("Cast, {} to {}", NameOf(src), NameOf(dst)), Op::Convert, dst, src);
-    };
-    compute("Add", Op::Add, DataType::Float);
-    compute("Add", Op::Add, DataType::Half);
-    compute("Add", Op::Add, DataType::Int32);
-    compute("Exp", Op::Exp, DataType::Float);
-    compute("Ln", Op::Ln, DataType::Float);
-    compute("ReduceSum", Op::ReduceSum, DataType::Float);
-    compute("ReduceMax", Op::ReduceMax, DataType::Float);
-    for (const DataType dst : {DataType::Half, DataType::BFloat16, DataType::Fp8E4M3, DataType::HiFloat8,
-                               DataType::Fp4E2M1, DataType::Int32, DataType::Int64}) {
-        cast(dst, DataType::Float);
-    }
-    add("Cast, float to half, rounding down", Op::Convert, DataType::Half, DataType::Float, Rounding::Floor);
-    cast(DataType::Float, DataType::Half);
-    cast(DataType::Float, DataType::Fp8E4M3);
-    cast(DataType::Int8, DataType::Half);
-    cast(DataType::Half, DataType::Int4);
-    routes.Run();
-}
-
 const Benchmark kRoutes("routes", "each instruction alone, memcpy time / our time", [] {
     Routes routes;
     TimeLoads(routes);
     TimeCopyOuts(routes);
-    TimeVectorUnit(routes);
 });
 
 } // namespace

@@ -15,7 +15,7 @@ namespace fractile::classic {
 template <class Value>
 auto Promoted(Value value)
 {
-    if constexpr (!std::is_class_v<Value> || kDataTypeOf<Value> == DataType::Other) {
+    if constexpr (!std::is_class_v<Value> || !IsPlainNumber(kDataTypeOf<Value>)) {
         return value;
     } else if constexpr (IsInteger(kDataTypeOf<Value>)) {
         return static_cast<int>(value);

@@ -36,8 +36,11 @@ struct Modes {
     DataType atomicType = DataType::Float;
     bool hf32 = false;
     bool hf32TiesAway = false;
-    bool saturate = true;    // control bit 48 clear
-    bool keepFp8NaN = false; // control bit 50
+    bool saturate = false;      // control bit 48 clear
+    bool keepFp8NaN = false;    // control bit 50
+    bool clampIntegers = false; // control bit 53: sums and products do not wrap
+    bool clampCasts = true;     // control bit 59 clear
+    bool castsChoose = false;   // control bit 60 clear: each Cast says whether it saturates, and arithmetic does not
 };
 
 // The full bit of each 512 bytes of L0C: both sides wait for it, and HandOver then flips it.

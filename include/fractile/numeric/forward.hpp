@@ -19,6 +19,13 @@ struct int4x2_t;
 struct mx_fp8_e4m3_t;
 struct mx_fp8_e5m2_t;
 
+namespace AscendC {
+template <class Part>
+struct Complex;
+} // namespace AscendC
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+
 // The names that the vendor's compiler has for them.
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e5m2_t = fp8_e5m2_t;
@@ -57,6 +64,10 @@ template <> inline constexpr DataType kPlainDataType<hifloat8_t> = DataType::HiF
 template <> inline constexpr DataType kPlainDataType<fp4x2_e2m1_t> = DataType::Fp4E2M1;
 template <> inline constexpr DataType kPlainDataType<fp4x2_e1m2_t> = DataType::Fp4E1M2;
 template <> inline constexpr DataType kPlainDataType<int4b_t> = DataType::Int4;
+template <> inline constexpr DataType kPlainDataType<bool> = DataType::Bool;
+template <> inline constexpr DataType kPlainDataType<double> = DataType::Double;
+template <> inline constexpr DataType kPlainDataType<complex32> = DataType::Complex32;
+template <> inline constexpr DataType kPlainDataType<complex64> = DataType::Complex64;
 // clang-format on
 
 } // namespace detail

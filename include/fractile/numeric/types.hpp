@@ -159,6 +159,20 @@ using ::int4b_t;
 using ::mx_fp8_e4m3_t;
 using ::mx_fp8_e5m2_t;
 
+template <class Part>
+struct Complex {
+    Part real;
+    Part imag;
+
+    Complex() = default;
+    constexpr Complex(Part realPart, Part imaginaryPart) : real(realPart), imag(imaginaryPart) {}
+
+    template <class Value, std::enable_if_t<std::is_convertible_v<Value, Part>, int> = 0>
+    constexpr Complex(Value realPart) : real(static_cast<Part>(realPart)), imag(0)
+    {
+    }
+};
+
 template <class T>
 struct SizeOfBits {
     static constexpr uint32_t value = fractile::BitsOf(fractile::kDataTypeOf<T>) == 4 ? 4 : 8 * sizeof(T);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <fractile/arch/target.hpp>
 #include <fractile/numeric/forward.hpp>
 #include <fractile/runtime/core.hpp>
 #include <fractile/runtime/report.hpp>
@@ -22,16 +23,32 @@ void SetAtomic(isa::Atomic atomic)
     CurrentCore().modes.atomicType = type;
 }
 
-inline constexpr int kNoSaturationBit = 48;
-inline constexpr int kKeepFp8NaNBit = 50;
-
 template <int first, int last>
 constexpr uint64_t ControlMask()
 {
     static_assert(0 <= first && first <= last && last < 64,
-                  "SetCtrlSpr, GetCtrlSpr: the bits must satisfy 0 <= first <= last <= 63");
+                  "SetCtrlSpr, GetCtrlSpr, ResetCtrlSpr: the bits must satisfy 0 <= first <= last <= 63");
     return ~uint64_t{0} >> (63 - last + first) << first;
 }
+
+inline constexpr int kNoSaturationBit = 48;
+inline constexpr int kKeepFp8NaNBit = 50;
+inline constexpr int kClampIntegersBit = 53;
+inline constexpr int kWrapCastsBit = 59;
+inline constexpr int kGlobalSaturationBit = 60;
+
+// The control register, which is the core's modes in another form. `written` are the bits that a call means to set.
+uint64_t Control();
+void SetControl(const char* call, uint64_t value, uint64_t written = ~uint64_t{0});
+void ResetControl(uint64_t bits);
+
+// A flag is on when this bit has the value `on`.
+struct SaturationFlag {
+    int bit;
+    bool on;
+};
+inline constexpr SaturationFlag kSaturationFlags[] = {
+    {kNoSaturationBit, false}, {kKeepFp8NaNBit, false}, {kClampIntegersBit, true}, {kWrapCastsBit, false}};
 
 } // namespace fractile::detail
 
@@ -75,25 +92,62 @@ inline void SetMMRowMajor() {}
 inline void SetMMColumnMajor() {}
 inline void ICachePreLoad(int64_t /*length*/) {}
 
-// Bits first..last of the control register. Bit 48 turns saturation off, and bit 50 keeps fp8 NaNs.
+// Bits first..last of the control register. docs/numbers.md lists them.
 template <int8_t first, int8_t last>
 void SetCtrlSpr(int64_t value)
 {
     constexpr uint64_t mask = fractile::detail::ControlMask<first, last>();
-    if (last - first < 63 && !fractile::InRange("SetCtrlSpr", "value", value, 0, mask >> first)) {
-        return;
+    if (last - first == 63 || fractile::InRange("SetCtrlSpr", "value", value, 0, mask >> first)) {
+        fractile::detail::SetControl("SetCtrlSpr", static_cast<uint64_t>(value) << first, mask);
     }
-    fractile::CoreState& core = fractile::CurrentCore();
-    core.control = (core.control & ~mask) | static_cast<uint64_t>(value) << first;
-    core.modes.saturate = (core.control >> fractile::detail::kNoSaturationBit & 1) == 0;
-    core.modes.keepFp8NaN = (core.control >> fractile::detail::kKeepFp8NaNBit & 1) != 0;
 }
 
 template <int8_t first, int8_t last>
 int64_t GetCtrlSpr()
 {
-    return static_cast<int64_t>((fractile::CurrentCore().control & fractile::detail::ControlMask<first, last>()) >>
-                                first);
+    return static_cast<int64_t>((fractile::detail::Control() & fractile::detail::ControlMask<first, last>()) >> first);
+}
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+template <int8_t first, int8_t last>
+void ResetCtrlSpr()
+{
+    static_assert(fractile::kTarget.Has(fractile::Quirk::ResetsControl) || first > last,
+                  "ResetCtrlSpr: only 3510 has it; use SetSaturationFlag or SetCtrlSpr");
+    fractile::detail::ResetControl(fractile::detail::ControlMask<first, last>());
+}
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+
+enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
+enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
+
+template <SaturationMode mode>
+void SetSaturationFlag(bool saturate)
+{
+    constexpr auto flag = fractile::detail::kSaturationFlags[static_cast<int>(mode)];
+    SetCtrlSpr<flag.bit, flag.bit>(saturate == flag.on ? 1 : 0);
+}
+
+template <SaturationMode mode>
+bool GetSaturationFlag()
+{
+    constexpr auto flag = fractile::detail::kSaturationFlags[static_cast<int>(mode)];
+    return (GetCtrlSpr<flag.bit, flag.bit>() != 0) == flag.on;
+}
+
+template <OverrideStrategy strategy>
+void SetSaturationStrategy()
+{
+    constexpr int bit = fractile::detail::kGlobalSaturationBit;
+    SetCtrlSpr<bit, bit>(static_cast<int64_t>(strategy));
+}
+
+inline OverrideStrategy GetSaturationStrategy()
+{
+    constexpr int bit = fractile::detail::kGlobalSaturationBit;
+    return static_cast<OverrideStrategy>(GetCtrlSpr<bit, bit>());
 }
 
 struct AscendCUtils {
@@ -104,14 +158,16 @@ struct AscendCUtils {
     }
 };
 
-// It leaves control bit 48 as it is.
+// It leaves control bit 48 as it is, and on 2201 the other bits of saturation too.
 inline void InitSocState()
 {
     fractile::CoreState& core = fractile::CurrentCore();
     DisableDmaAtomic();
     SetHF32Mode(false);
     SetHF32TransMode(false);
-    SetCtrlSpr<0, 63>(static_cast<int64_t>(core.control & uint64_t{1} << fractile::detail::kNoSaturationBit));
+    if (core.architecture->Has(fractile::Quirk::ResetsControl)) {
+        fractile::detail::ResetControl(~(uint64_t{1} << fractile::detail::kNoSaturationBit));
+    }
     core.convolutionPadValue = 0;
 }
 

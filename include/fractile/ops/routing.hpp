@@ -24,7 +24,7 @@ enum class Elements : uint8_t {
 
 constexpr bool Carries(Elements elements, DataType dst, DataType src)
 {
-    const uint32_t bits = src == DataType::Other || src == DataType::Fp8E8M0 ? 0 : BitsOf(src);
+    const uint32_t bits = !IsPlainNumber(src) || src == DataType::Fp8E8M0 ? 0 : BitsOf(src);
     switch (elements) {
     case Elements::Standard: return bits >= 8 && bits <= 32;
     case Elements::Packed: return bits >= 4 && bits <= 32;

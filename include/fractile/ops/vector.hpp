@@ -7,28 +7,13 @@
 #include <fractile/isa/vector.hpp>
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/forward.hpp>
-
-namespace AscendC {
-
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
-
-} // namespace AscendC
+#include <fractile/vector/table/choices.hpp>
 
 namespace fractile::detail {
 
 using VectorOp = isa::Vector::Op;
 
-constexpr Rounding RoundingOf(AscendC::RoundMode mode)
-{
-    switch (mode) {
-    case AscendC::RoundMode::CAST_FLOOR: return Rounding::Floor;
-    case AscendC::RoundMode::CAST_CEIL: return Rounding::Ceil;
-    case AscendC::RoundMode::CAST_ROUND: return Rounding::NearestAway;
-    case AscendC::RoundMode::CAST_TRUNC: return Rounding::Truncate;
-    case AscendC::RoundMode::CAST_ODD: return Rounding::Odd;
-    default: return Rounding::NearestEven;
-    }
-}
+using vector::RoundingOf;
 
 // Gives one compile error, and false, unless the vector unit can apply `op` to this type.
 template <VectorOp op, class Element>
@@ -38,8 +23,8 @@ constexpr bool RequireVectorType()
     constexpr bool isFloat = type == DataType::Half || type == DataType::BFloat16 || type == DataType::Float;
     constexpr bool isInteger = IsInteger(type) && type != DataType::Int4;
     if constexpr (op == VectorOp::Convert) {
-        static_assert(type != DataType::Other, "Cast: both tensors must hold an integer or a floating-point type");
-        return type != DataType::Other;
+        static_assert(IsPlainNumber(type), "Cast: both tensors must hold an integer or a floating-point type");
+        return IsPlainNumber(type);
     } else if constexpr (EnumSet<VectorOp>{VectorOp::Sqrt, VectorOp::Exp, VectorOp::Ln, VectorOp::ExpSub}.Has(op)) {
         static_assert(isFloat, "Exp, Ln, Sqrt, ExpSub: the tensors must hold half, bfloat16_t or float");
         return isFloat;

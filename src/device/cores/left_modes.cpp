@@ -1,8 +1,6 @@
 // Follows the modes of each core of a card from one block to the next.
 #include "device/cores/left_modes.hpp"
 
-#include <fractile/ops/modes.hpp>
-
 namespace fractile::device {
 
 memory::Card::CoreModes& LeftModes::PlaceOf(uint32_t core) const
@@ -15,7 +13,6 @@ memory::Card::CoreModes& LeftModes::PlaceOf(uint32_t core) const
 void LeftModes::Start(uint32_t core, CoreState& state) const
 {
     state.modes.saturate = PlaceOf(core).saturates;
-    state.control = state.modes.saturate ? 0 : uint64_t{1} << detail::kNoSaturationBit;
 }
 
 void LeftModes::End(uint32_t core, const CoreState& state)

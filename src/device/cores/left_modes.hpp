@@ -36,7 +36,7 @@ public:
 private:
     struct OfCore {
         std::array<ModeUse, 2> uses;
-        bool saturates = true;
+        bool saturates = false;
     };
 
     memory::Card::CoreModes& PlaceOf(uint32_t core) const;

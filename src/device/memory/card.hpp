@@ -26,7 +26,7 @@ public:
     // What the last kernel on a core left in its mode registers.
     struct CoreModes {
         std::array<std::atomic<bool>, 2> leftOn = {}; // by LastingMode
-        std::atomic<bool> saturates = true;
+        std::atomic<bool> saturates = false;
     };
 
     Card(GlobalMemory& allocations, int32_t ownNumber) : gm(allocations), number(ownNumber) {}

@@ -16,6 +16,7 @@ library_sources += files(
   'overlap.cpp',
   'range.cpp',
   'simd/instruction_sets.cpp',
+  'vector/lanes/steps.cpp',
   'vector/plain.cpp',
 )
 
@@ -24,5 +25,6 @@ separate_library_sources += files(
   'cube/fixpipe/tuned.cpp',
   'cube/mmad/mmad.cpp',
   'move/tuned.cpp',
+  'vector/lanes/lanes.cpp',
   'vector/tuned.cpp',
 )

@@ -72,12 +72,12 @@ const char* AdviceFor(const PrintArgument& argument)
 constexpr const char* kDumpNames[kDataTypeCount] = {
     "int4",        "int8",     "uint8",       "int16",       "uint16",  "int32",         "uint32",
     "int64",       "uint64",   "float16",     "bfloat16",    "float32", "float8_e4m3fn", "float8_e5m2",
-    "float8_e8m0", "hifloat8", "float4_e2m1", "float4_e1m2", "bytes"};
+    "float8_e8m0", "hifloat8", "float4_e2m1", "float4_e1m2", "bytes", "bytes", "bytes", "bytes", "bytes"};
 
 std::string ElementText(const View& tensor, const uint8_t* bytes, uint64_t index)
 {
     const uint64_t bit = index * tensor.bits + (tensor.oddNibble ? 4 : 0);
-    if (tensor.type == DataType::Other) {
+    if (!IsPlainNumber(tensor.type)) {
         return fmt::format("{:02x}", fmt::join(std::span(bytes + bit / 8, tensor.BytesOf(1)), ""));
     }
     uint64_t code = 0;

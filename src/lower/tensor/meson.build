@@ -1,4 +1,5 @@
 library_sources += files(
+  'control.cpp',
   'copy_out.cpp',
   'cube.cpp',
   'gm_to_l1.cpp',

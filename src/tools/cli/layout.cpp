@@ -51,7 +51,7 @@ uint32_t BitsOfType(const std::string& name)
         }
         words.push_back(word);
     }
-    for (const DataTypeFacts& type : std::span(kDataTypes).first(kDataTypeCount - 1)) {
+    for (const DataTypeFacts& type : std::span(kDataTypes).first(static_cast<size_t>(DataType::Bool))) {
         if (layout::SameName(name, type.name) || layout::SameName(name + "_t", type.name)) {
             return type.bits;
         }

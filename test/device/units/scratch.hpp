@@ -82,7 +82,7 @@ public:
     }
 
     Bytes before;
-    isa::Modes modes;
+    isa::Modes modes = {.saturate = true};
     uint32_t architecture = kDefaultArchitecture;
     std::mt19937_64 random{2026};
 

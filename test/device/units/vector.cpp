@@ -15,7 +15,7 @@ constexpr uint64_t kMemory = 65536;
 constexpr uint64_t kDst = 64;
 constexpr uint64_t kHigh = 8192;
 constexpr uint64_t kB = 16384;
-constexpr int kTypes = static_cast<int>(DataType::Other);
+constexpr int kTypes = static_cast<int>(DataType::Bool);
 
 isa::Vector Make(const Scratch& scratch, Op op, DataType dst, DataType src, uint64_t count, uint8_t step = 1)
 {

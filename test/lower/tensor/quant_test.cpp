@@ -89,6 +89,7 @@ TEST_CASE("Kernels give every result in quant.tsv")
         Store<uint32_t>(expected[Space::GM], i, number(i, "expected_bits"));
     }
     ExpectChange(before, expected, [&](uint64_t gm) {
+        AscendC::SetCtrlSpr<48, 48>(0);
         for (size_t i = 0; i < rows.size(); ++i) {
             const Conversion& convert = conversions.at({rows[i].at("mode"), rows[i].at("dst")});
             convert({gm + i * 4, i * 64, i * 32, number(i, "param_bits")}, number(i, "relu") != 0);
@@ -96,14 +97,14 @@ TEST_CASE("Kernels give every result in quant.tsv")
     });
 }
 
-TEST_CASE("A copy saturates until the kernel turns that off")
+TEST_CASE("A copy saturates only while the kernel has turned that on")
 {
     Memories before;
     before[Space::L0C] = Image(64);
     before[Space::GM] = Image(8);
     Store(before[Space::L0C], 0, -1e6F);
     Memories expected = before;
-    for (int index = 0; const uint16_t code : {0xFBFF, 0xFC00, 0xFBFF, 0xFC00}) {
+    for (int index = 0; const uint16_t code : {0xFC00, 0xFBFF, 0xFC00, 0xFBFF}) {
         Store(expected[Space::GM], index++, code);
     }
     ExpectChange(before, expected, [](uint64_t gm) {
@@ -111,11 +112,11 @@ TEST_CASE("A copy saturates until the kernel turns that off")
             Convert<float, half, RoundMode::DEFAULT>({gm + 2 * index, 0, 0, 0}, false);
         };
         storeAs(0);
-        AscendC::SetCtrlSpr<48, 48>(1);
+        AscendC::SetCtrlSpr<48, 48>(0);
         storeAs(1);
-        AscendC::AscendCUtils::SetOverflow(0);
-        storeAs(2);
         AscendC::AscendCUtils::SetOverflow(1);
+        storeAs(2);
+        AscendC::AscendCUtils::SetOverflow(0);
         storeAs(3);
     });
 }

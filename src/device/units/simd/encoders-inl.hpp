@@ -7,6 +7,7 @@
 #endif
 
 #include <array>
+#include <limits>
 
 #include <fractile/numeric/codec.hpp>
 
@@ -95,8 +96,8 @@ public:
     static constexpr int64_t kBytes = BitsOf(kType) == 16 ? 2 : 1;
 
     explicit NearestEncoder(Saturation saturation)
-        : limit_(Splat(StandIn(saturation == Saturation::Off ? kFormat.overflow : kFormat.largest))),
-          nan_(Splat(StandIn(kFormat.NaNUnder(saturation))))
+        : limit_(Splat(saturation == Saturation::Off ? kStandIn<kFormat.overflow> : kStandIn<kFormat.largest>)),
+          nan_(Splat(kFormat.NaNUnder(saturation) != 0 ? kStandIn<kFormat.nan> : 0.0F))
     {
     }
 
@@ -124,12 +125,12 @@ private:
     static constexpr int kCut = kFloatMantissaBits - kFormat.mantissaBits;
 
     // The narrow formats are rounded as if every code were finite.
-    static constexpr float StandIn(uint32_t code)
-    {
+    template <uint32_t kCode>
+    static constexpr float kStandIn = [] {
         FloatFormat format = kFormat;
         format.largest = kBytes == 1 ? ~0U : format.largest;
-        return format.Decode(code);
-    }
+        return format.Decode(kCode);
+    }();
 
     HWY_INLINE Floats Limited(Floats value) const
     {
@@ -152,30 +153,37 @@ private:
     Floats nan_;
 };
 
-// Any format of at most 16 bits, with any rounding.
+// Floats or doubles to any narrower format, with any rounding. Each code is in the low bits of its lane.
 struct RoundedCodes {
     FloatFormat format;
     Rounding rounding;
     Saturation saturation;
 
-    HWY_INLINE Words operator()(Floats value) const
+    template <class V>
+    HWY_INLINE auto operator()(V value) const
     {
-        const Words magnitude = As<uint32_t>(hn::Abs(value));
-        const Words negative = As<uint32_t>(hn::BroadcastSignBit(As<int32_t>(value)));
-        const Words field = hn::Max(hn::ShiftRight<kFloatMantissaBits>(magnitude), Splat(1U));
-        const Words leastField = Splat<uint32_t>(kFloatBias + 1 - format.bias);
+        using Real = hn::TFromV<V>;
+        using Word = hwy::MakeUnsigned<Real>;
+        constexpr int kWidth = std::numeric_limits<Real>::digits - 1;
+        constexpr int kBias = std::numeric_limits<Real>::max_exponent - 1;
+        const auto word = [](Word bits) HWY_ATTR { return Splat(bits); };
+        const auto infinity = word(hwy::ExponentMask<Real>());
+        const auto magnitude = As<Word>(hn::Abs(value));
+        const auto negative = As<Word>(hn::BroadcastSignBit(As<hwy::MakeSigned<Real>>(value)));
+        const auto field = hn::Max(hn::ShiftRight<kWidth>(magnitude), word(1));
+        const auto leastField = word(kBias + 1 - format.bias);
 
         // The exponent field is rebased to the format's; below its range only the significand is left.
-        const Words kept = hn::Min(field, leastField);
-        const Words rebased = magnitude - hn::ShiftLeft<kFloatMantissaBits>(kept - Splat(1U));
-        const Words shift = Splat<uint32_t>(kFloatMantissaBits - format.mantissaBits) + leastField - kept;
-        const Words code = ShiftLanesRounding(rebased, hn::Min(shift, Splat(30U)), negative, rounding);
+        const auto kept = hn::Min(field, leastField);
+        const auto rebased = magnitude - hn::ShiftLeft<kWidth>(kept - word(1));
+        const auto shift = word(kWidth - format.mantissaBits) + leastField - kept;
+        const auto code = ShiftLanesRounding(rebased, hn::Min(shift, word(8 * sizeof(Word) - 2)), negative, rounding);
 
-        const Words limit = Splat(saturation == Saturation::Off ? format.overflow : format.largest);
-        const Words finiteLimit = hn::IfVecThenElse(negative, Splat(LimitOf(true)), Splat(LimitOf(false)));
-        const Words bounded = hn::IfThenElse(magnitude == Splat(kFloatInfinity), limit, hn::Min(code, finiteLimit));
-        const Words result = bounded | (negative & Splat(1U << format.SignShift()));
-        return hn::IfThenElse(magnitude > Splat(kFloatInfinity), Splat(format.NaNUnder(saturation)), result);
+        const auto limit = word(saturation == Saturation::Off ? format.overflow : format.largest);
+        const auto finiteLimit = hn::IfVecThenElse(negative, word(LimitOf(true)), word(LimitOf(false)));
+        const auto bounded = hn::IfThenElse(magnitude == infinity, limit, hn::Min(code, finiteLimit));
+        const auto result = bounded | (negative & word(Word{1} << format.SignShift()));
+        return hn::IfThenElse(magnitude > infinity, word(format.NaNUnder(saturation)), result);
     }
 
     uint32_t LimitOf(bool negative) const

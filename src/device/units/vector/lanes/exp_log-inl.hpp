@@ -1,0 +1,112 @@
+// exp and the logarithms, within one unit in the last place. They are written out, since no two libraries agree on the
+// last bit. The polynomials are those of Stephen Moshier's Cephes library.
+#if defined(FRACTILE_LANES_EXP_LOG_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRACTILE_LANES_EXP_LOG_INL
+#undef FRACTILE_LANES_EXP_LOG_INL
+#else
+#define FRACTILE_LANES_EXP_LOG_INL
+#endif
+
+#include "device/units/vector/lanes/elements-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace fractile::lanes::HWY_NAMESPACE {
+
+// ln 2 in two parts. A product of the first and an exponent is exact.
+inline constexpr float kLn2High = 0.693359375F;
+inline constexpr float kLn2Low = -2.12194440e-4F;
+
+template <class... Lower>
+HWY_INLINE Floats Polynomial(Floats x, float highest, Lower... lower)
+{
+    Floats sum = Splat(highest);
+    ((sum = Fused(sum, x, Splat(lower))), ...);
+    return sum;
+}
+
+// A sum with this rounds to a whole number, and has that in its low bits.
+inline constexpr float kRounder = 0x1.8p23F;
+
+// e^x = 2^n power.
+struct SplitPower {
+    Floats roundedN;
+    Floats power;
+
+    HWY_INLINE explicit SplitPower(Floats x) : roundedN(Fused(x, Splat(1.44269504F), Splat(kRounder)))
+    {
+        const Floats n = roundedN - Splat(kRounder);
+        const Floats r = Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x));
+        const Floats tail = Polynomial(r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F,
+                                       1.6666665459e-1F, 5.0000001201e-1F);
+        power = Fused(tail, r * r, r) + Splat(1.0F);
+    }
+};
+
+HWY_INLINE Floats Exponential(Floats value)
+{
+    // While the result is a normal float, n can be added to its exponent field.
+    if (HWY_LIKELY(hn::AllTrue(Tag<float>(), hn::Abs(value) < Splat(87.0F)))) {
+        const SplitPower split(value);
+        return As<float>(As<int32_t>(split.power) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.roundedN)));
+    }
+    // Otherwise two factors, because 2^n itself may be no normal float. Results that vanish take no slow underflow.
+    const auto vanishes = value < Splat(-104.0F);
+    const SplitPower split(hn::Min(hn::IfThenZeroElse(vanishes, value), Splat(89.0F)));
+    const auto fields = As<int32_t>(split.roundedN) - As<int32_t>(Splat(kRounder)) + Splat(2 * kFloatBias);
+    const auto first = hn::ShiftRight<1>(fields);
+    const Floats result = split.power * As<float>(hn::ShiftLeft<kFloatMantissaBits>(first)) *
+                          As<float>(hn::ShiftLeft<kFloatMantissaBits>(fields - first));
+    return hn::IfThenElse(hn::IsNaN(value), value, hn::IfThenZeroElse(vanishes, result));
+}
+
+// ln value = e ln 2 + x + x^2 tail, where 1 + x lies between the roots of 1/2 and 2.
+struct SplitLogarithm {
+    Floats value;
+    Floats e;
+    Floats x;
+    Floats tail;
+
+    HWY_INLINE explicit SplitLogarithm(Floats of) : value(of)
+    {
+        const auto subnormal = value < Splat(0x1p-126F);
+        const auto bits = As<int32_t>(hn::Abs(hn::IfThenElse(subnormal, value * Splat(0x1p23F), value)));
+        const auto exponent = hn::ShiftRight<kFloatMantissaBits>(bits - As<int32_t>(Splat(0.70710678F)));
+        e = hn::ConvertTo(Tag<float>(), exponent) - hn::IfThenElseZero(subnormal, Splat(23.0F));
+        x = As<float>(bits - hn::ShiftLeft<kFloatMantissaBits>(exponent)) - Splat(1.0F);
+        tail = Polynomial(x, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F, 1.4249322787e-1F,
+                          -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F, 3.3333331174e-1F, -0.5F);
+    }
+
+    HWY_INLINE Floats Natural() const
+    {
+        return WithEdges(Fused(e, Splat(kLn2High), x + Fused(tail, x * x, e * Splat(kLn2Low))));
+    }
+
+    // To the base whose logarithms of Euler's number and of 2 are given. Each sum and product keeps its error.
+    HWY_INLINE Floats ToBase(double ofEuler, double ofTwo) const
+    {
+        const auto scale = static_cast<float>(ofEuler);
+        const float twoHigh = static_cast<float>(static_cast<int>(ofTwo * 0x1p16)) * 0x1p-16F;
+        const Floats whole = e * Splat(twoHigh);
+        const Floats part = x * Splat(scale);
+        const Floats sum = whole + part;
+        Floats rest = Fused(x, Splat(scale), hn::Neg(part)) + (whole - sum + part);
+        rest = Fused(x, Splat(static_cast<float>(ofEuler - scale)), rest);
+        rest = Fused(e, Splat(static_cast<float>(ofTwo - twoHigh)), rest);
+        return WithEdges(sum + Fused(tail * (x * x), Splat(scale), rest));
+    }
+
+private:
+    HWY_INLINE Floats WithEdges(Floats result) const
+    {
+        const Floats infinity = hn::Inf(Tag<float>());
+        result = hn::IfThenElse(value < infinity, result, value);
+        result = hn::IfThenElse(value == Splat(0.0F), hn::Neg(infinity), result);
+        return hn::IfThenElse(value < Splat(0.0F), hn::NaN(Tag<float>()), result);
+    }
+};
+
+} // namespace fractile::lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
