@@ -33,7 +33,7 @@ struct Copy : Function {
         ForSteps<Widths{BitsOf(kType), BitsOf(kType)}, kLanes<Lane>, true>(
             &Run<kType, kType>, {dst, a, b, extra, count, mode},
             [](uint8_t* to, const uint8_t* from, const uint8_t*, uint8_t*)
-                FRACTILE_INLINE_LAMBDA { Store(to, Load(Tag<Lane>(), from)); });
+                FRACTILE_INLINE_LAMBDA { Put(to, Get(Tag<Lane>(), from)); });
     }
 };
 
@@ -51,7 +51,7 @@ struct Select : Function {
                 const uint64_t bits = LoadBits<Lane>(choices);
                 for (size_t i = 0; i < kBitStep<Lane>; i += kLanes<Lane>) {
                     const size_t at = i * sizeof(Lane);
-                    Store(to + at, hn::IfThenElse(MaskOfBits(tag, bits >> i), Load(tag, yes + at), Load(tag, no + at)));
+                    Put(to + at, hn::IfThenElse(MaskOfBits(tag, bits >> i), Get(tag, yes + at), Get(tag, no + at)));
                 }
             });
     }
@@ -82,7 +82,7 @@ struct Compare : Function {
     static HWY_INLINE auto LoadLanes(const uint8_t* src)
     {
         if constexpr (IsInteger(kType)) {
-            return Load(Tag<IntegerType<kType>>(), src);
+            return Get(Tag<IntegerType<kType>>(), src);
         } else if constexpr (kType == DataType::Double) {
             return LoadDoubles<kType>(src);
         } else {
@@ -130,11 +130,11 @@ struct WithCarry : Function {
                 const uint64_t carriedIn = LoadBits<int32_t>(carries);
                 uint64_t carriedOut = 0;
                 for (size_t i = 0; i < kBitStep<int32_t>; i += kLanes<int32_t>) {
-                    const auto x = Load(tag, left + 4 * i);
-                    const auto y = Load(tag, right + 4 * i) ^ Splat(kSubtracts ? -1 : 0);
+                    const auto x = Get(tag, left + 4 * i);
+                    const auto y = Get(tag, right + 4 * i) ^ Splat(kSubtracts ? -1 : 0);
                     const auto sum = x + y - hn::VecFromMask(tag, MaskOfBits(tag, carriedIn >> i));
                     carriedOut |= BitsOfMask(tag, ((x & y) | hn::AndNot(sum, x | y)) < Splat(0)) << i;
-                    Store(to + 4 * i, sum);
+                    Put(to + 4 * i, sum);
                 }
                 std::memcpy(carries, &carriedOut, kBitStep<int32_t> / 8);
             });

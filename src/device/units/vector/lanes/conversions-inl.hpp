@@ -72,7 +72,7 @@ template <DataType kDst, DataType kSrc>
 HWY_INLINE Floats FloatsFor(const uint8_t* src, Rounding rounding)
 {
     if constexpr (kSrc == DataType::Int32) {
-        return RealsOf(Load(Tag<int32_t>(), src), rounding);
+        return RealsOf(Get(Tag<int32_t>(), src), rounding);
     } else {
         const Floats value = LoadFloats<Unpacked(kSrc)>(src);
         if constexpr (kDst == kSrc) {
@@ -119,10 +119,10 @@ HWY_INLINE void WideToReals(Loop self, const Call& call)
     const Saturation saturation = kDst == DataType::BFloat16 ? call.mode.castsToFloats : Saturation::Off;
     Convert<kDst, kSrc, kLanes<double>>(self, call, [&](uint8_t* dst, const uint8_t* src) FRACTILE_INLINE_LAMBDA {
         if constexpr (kDst == DataType::Double) {
-            Store(dst, RealsOf(Load(Tag<int64_t>(), src), rounding));
+            Put(dst, RealsOf(Get(Tag<int64_t>(), src), rounding));
         } else {
             const Doubles reals =
-                kSrc == DataType::Double ? Load(Tag<double>(), src) : RealsOf(Load(Tag<int64_t>(), src), Rounding::Odd);
+                kSrc == DataType::Double ? Get(Tag<double>(), src) : RealsOf(Get(Tag<int64_t>(), src), Rounding::Odd);
             StoreNarrowed<BitsType<kDst>>(dst, CodesOf<kDst>(reals, rounding, saturation));
         }
     });
@@ -151,7 +151,7 @@ inline void UnpackNibbles(void* dst, const void* a, const void* b, void* extra, 
         &UnpackNibbles, {dst, a, b, extra, count, mode}, [](uint8_t* to, const uint8_t* from) FRACTILE_INLINE_LAMBDA {
             const auto pairs = LoadWidened<uint16_t, uint8_t>(from);
             const auto nibbles = (pairs | hn::ShiftLeft<4>(pairs)) & Splat<uint16_t>(0x0F0F);
-            Store(to, nibbles | (nibbles & Splat<uint16_t>(0x0808)) * Splat<uint16_t>(0xF0 / 8));
+            Put(to, nibbles | (nibbles & Splat<uint16_t>(0x0808)) * Splat<uint16_t>(0xF0 / 8));
         });
 }
 
@@ -159,7 +159,7 @@ inline void PackNibbles(void* dst, const void* a, const void* b, void* extra, si
 {
     Convert<DataType::UInt8, DataType::UInt16, kLanes<uint16_t>>(
         &PackNibbles, {dst, a, b, extra, count, mode}, [](uint8_t* to, const uint8_t* from) FRACTILE_INLINE_LAMBDA {
-            const auto nibbles = Load(Tag<uint16_t>(), from) & Splat<uint16_t>(0x0F0F);
+            const auto nibbles = Get(Tag<uint16_t>(), from) & Splat<uint16_t>(0x0F0F);
             StoreNarrowed<uint8_t>(to, nibbles | hn::ShiftRight<4>(nibbles));
         });
 }

@@ -53,16 +53,12 @@ HWY_INLINE V Like(V /*like*/, hn::TFromV<V> value)
 #if FRACTILE_SIMD_TARGET
 
 template <class D>
-HWY_INLINE hn::Vec<D> Load(D /*tag*/, const uint8_t* src)
+HWY_INLINE hn::Vec<D> Get(D /*tag*/, const uint8_t* src)
 {
     return simd::Get<hn::TFromD<D>, D>(src);
 }
 
-template <class V>
-HWY_INLINE void Store(uint8_t* dst, V vector)
-{
-    simd::Put(dst, vector);
-}
+using simd::Put;
 
 HWY_INLINE Floats LoadHalves(const uint8_t* src) { return simd::GetWidened<float, hwy::float16_t>(src); }
 HWY_INLINE Floats Fused(Floats a, Floats b, Floats addend) { return hn::MulAdd(a, b, addend); }
@@ -107,7 +103,7 @@ HWY_INLINE Lanes<uint64_t> CodesOf(Doubles value, Rounding rounding, Saturation 
 #else
 
 template <class D>
-HWY_INLINE hn::Vec<D> Load(D /*tag*/, const uint8_t* src)
+HWY_INLINE hn::Vec<D> Get(D /*tag*/, const uint8_t* src)
 {
     hn::Vec<D> vector;
     std::memcpy(&vector.raw, src, sizeof vector.raw);
@@ -115,14 +111,14 @@ HWY_INLINE hn::Vec<D> Load(D /*tag*/, const uint8_t* src)
 }
 
 template <class V>
-HWY_INLINE void Store(uint8_t* dst, V vector)
+HWY_INLINE void Put(uint8_t* dst, V vector)
 {
     std::memcpy(dst, &vector.raw, sizeof vector.raw);
 }
 
 HWY_NOINLINE inline Floats LoadHalves(const uint8_t* src)
 {
-    return Splat(Decode(DataType::Half, Load(Tag<uint16_t>(), src).raw));
+    return Splat(Decode(DataType::Half, Get(Tag<uint16_t>(), src).raw));
 }
 
 HWY_INLINE Floats Fused(Floats a, Floats b, Floats addend) { return Splat(std::fma(a.raw, b.raw, addend.raw)); }
@@ -170,7 +166,7 @@ HWY_INLINE Lanes<uint64_t> CodesOf(Doubles value, Rounding rounding, Saturation 
 template <class Lane, class Element>
 HWY_INLINE Lanes<Lane> LoadWidened(const uint8_t* src)
 {
-    const auto elements = Load(hn::Rebind<Element, Tag<Lane>>(), src);
+    const auto elements = Get(hn::Rebind<Element, Tag<Lane>>(), src);
     if constexpr (sizeof(Element) == sizeof(Lane)) {
         return As<Lane>(elements);
     } else if constexpr (sizeof(Element) < 4 && sizeof(Lane) == 8) {
@@ -186,10 +182,10 @@ template <class Element, class V>
 HWY_INLINE void StoreNarrowed(uint8_t* dst, V vector)
 {
     if constexpr (sizeof(Element) == sizeof(hn::TFromV<V>)) {
-        Store(dst, vector);
+        Put(dst, vector);
     } else {
         const hn::RebindToUnsigned<hn::DFromV<V>> wide;
-        Store(dst, hn::TruncateTo(hn::Rebind<hwy::MakeUnsigned<Element>, decltype(wide)>(), hn::BitCast(wide, vector)));
+        Put(dst, hn::TruncateTo(hn::Rebind<hwy::MakeUnsigned<Element>, decltype(wide)>(), hn::BitCast(wide, vector)));
     }
 }
 
@@ -198,7 +194,7 @@ template <DataType kType>
 HWY_INLINE Floats LoadFloats(const uint8_t* src)
 {
     if constexpr (kType == DataType::Float) {
-        return Load(Tag<float>(), src);
+        return Get(Tag<float>(), src);
     } else if constexpr (kType == DataType::Half) {
         return LoadHalves(src);
     } else if constexpr (kType == DataType::BFloat16) {

@@ -49,7 +49,7 @@ HWY_INLINE void ForSteps(Loop self, const Call& call, const Step& step)
             hwy::UnsignedFromSize<kWidths.a / 8> scalar;
             std::memcpy(&scalar, first ? a : b, sizeof scalar);
             for (size_t at = 0; at < kStep; at += kLanes<decltype(scalar)>) {
-                Store(repeated + at * sizeof scalar, Splat(scalar));
+                Put(repeated + at * sizeof scalar, Splat(scalar));
             }
             a = first ? repeated : a;
             b = first ? b : repeated;
