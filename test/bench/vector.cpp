@@ -43,9 +43,9 @@ void Time(Op op, DataType dst, DataType src, std::optional<Target> target = {},
     const Task compute = [&] { loop(tensors->dst, tensors->a, tensors->b, tensors->b, kElements, mode); };
     const std::vector<double> seconds = Race({[&] { std::memcpy(tensors->dst, tensors->a, bytes); }, compute});
 
-    const std::string label = fmt::format("{}, {}{}{}", RowOf(op).name, NameOf(src),
-                                          dst == src ? "" : std::string(" to ") + NameOf(dst),
-                                          rounding == Rounding::Floor ? ", rounding down" : "");
+    const std::string label =
+        fmt::format("{}, {}{}{}", RowOf(op).name, NameOf(src), dst == src ? "" : std::string(" to ") + NameOf(dst),
+                    rounding == Rounding::Floor ? ", rounding down" : "");
     compute();
     std::vector<uint8_t> expected(tensors->dst, tensors->dst + sizeof tensors->dst);
     test::PlainLoop(op, dst, src, expected.data(), tensors->a, tensors->b, tensors->b, kElements, mode);
@@ -101,7 +101,8 @@ void Measure(Op op, DataType type, Exact exact)
             if (std::fabs(value) <= format.Decode(format.largest)) {
                 const double power = BitCast<double>(BitCast<uint64_t>(value) & uint64_t{0x7FF} << 52);
                 const double unit = std::max<double>(power, PowerOfTwo(1 - format.bias)) / (1 << format.mantissaBits);
-                const double error = std::fabs(format.Decode(units::ReadElement(results.data(), i, bits)) - value) / unit;
+                const double error =
+                    std::fabs(format.Decode(units::ReadElement(results.data(), i, bits)) - value) / unit;
                 worst = error <= worst ? worst : error;
             }
         }

@@ -26,9 +26,9 @@ rows in `include/fractile/vector/table/`.
 - Cycles are those of one repeat or register, for 16-bit and for 32-bit elements. "×2" holds for integers.
 )";
 
-constexpr const char* kShortNames[] = {"s4",   "s8",   "u8",   "s16",  "u16",  "s32",  "u32",  "s64",
-                                       "u64",  "f16",  "bf16", "f32",  "e4m3", "e5m2", "e8m0", "hif8",
-                                       "e2m1", "e1m2", "bool", "f64",  "c32",  "c64",  "other"};
+constexpr const char* kShortNames[] = {"s4",   "s8",   "u8",   "s16", "u16",  "s32",  "u32",  "s64",
+                                       "u64",  "f16",  "bf16", "f32", "e4m3", "e5m2", "e8m0", "hif8",
+                                       "e2m1", "e1m2", "bool", "f64", "c32",  "c64",  "other"};
 static_assert(std::size(kShortNames) == kDataTypeCount);
 
 constexpr const char* kModeNames[] = {"none", "rint", "floor", "ceil", "round", "trunc", "odd", "hybrid"};
@@ -63,13 +63,15 @@ std::string Code(std::string_view name) { return name == "_" ? "" : fmt::format(
 
 std::string Text(Cycles cycles)
 {
-    return fmt::format("{}{}{}", cycles.ofNarrow, cycles.ofWide == cycles.ofNarrow ? "" : fmt::format("; {}", cycles.ofWide),
+    return fmt::format("{}{}{}", cycles.ofNarrow,
+                       cycles.ofWide == cycles.ofNarrow ? "" : fmt::format("; {}", cycles.ofWide),
                        cycles.integerFactor == 1 ? "" : fmt::format(" ×{}", cycles.integerFactor));
 }
 
 std::string CallsOnTensors()
 {
-    std::string text = "\n## On tensors\n\n| Call | With a scalar | In C | 2201 | Cycles | 3510 | Cycles |\n|---|---|---|---|--:|---|--:|\n";
+    std::string text = "\n## On tensors\n\n| Call | With a scalar | In C | 2201 | Cycles | 3510 | Cycles "
+                       "|\n|---|---|---|---|--:|---|--:|\n";
     for (const Row& row : kRows) {
         const std::string on2201 = Listed(row.types[Column::Tensors2201]);
         const std::string counts = Listed(row.types[Column::Counts3510], row.types[Column::Repeats3510]);

@@ -30,7 +30,10 @@ inline Integer IntegerOf(DataType type, uint64_t bits)
     return type == UInt64 ? Integer{bits} : Integer{DecodeInteger(type, bits)};
 }
 
-inline double RealOf(DataType type, uint64_t bits) { return type == Double ? BitCast<double>(bits) : Decode(type, bits); }
+inline double RealOf(DataType type, uint64_t bits)
+{
+    return type == Double ? BitCast<double>(bits) : Decode(type, bits);
+}
 
 inline uint64_t Clamped(DataType type, Integer value)
 {
@@ -82,7 +85,7 @@ inline uint64_t Cast(DataType dst, DataType src, uint64_t bits, Mode mode)
     if (dst == HiFloat8 && src == Half && std::isfinite(value)) {
         value = BitCast<float>(BitCast<uint32_t>(static_cast<float>(value)) | 0x1000); // the hybrid rule's threshold
     }
-    const bool overflows = BitsOf(dst) < BitsOf(src) || (dst == Half && src == BFloat16);
+    const bool overflows = (BitsOf(dst) < BitsOf(src) && dst != Float) || (dst == Half && src == BFloat16);
     return Encode(dst, dst == src ? WholeOf(value, mode.rounding) + 0.0 : value, mode.rounding,
                   overflows ? mode.castsToFloats : Saturation::Off);
 }
@@ -116,7 +119,8 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
 {
     const int width = static_cast<int>(BitsOf(type));
     const auto fitted = [&](Integer value) {
-        return IntegerOf(type, mode.clampsIntegers && width <= 32 ? Clamped(type, value) : static_cast<uint64_t>(value));
+        return IntegerOf(type,
+                         mode.clampsIntegers && width <= 32 ? Clamped(type, value) : static_cast<uint64_t>(value));
     };
     const auto times = [](Integer x, Integer y) -> Integer { return static_cast<unsigned __int128>(x) * y; };
     const auto relu = [](Integer value) { return std::max<Integer>(value, 0); };
@@ -148,7 +152,8 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
 
 inline uint64_t Stored(DataType type, double value, Mode mode)
 {
-    return Encode(type, value, Rounding::NearestEven, type == Half && mode.saturatesHalf ? Saturation::On : Saturation::Off);
+    return Encode(type, value, Rounding::NearestEven,
+                  type == Half && mode.saturatesHalf ? Saturation::On : Saturation::Off);
 }
 
 inline uint64_t OfReals(Op op, DataType dst, DataType src, double a, double b, double old, Mode mode)
@@ -157,7 +162,9 @@ inline uint64_t OfReals(Op op, DataType dst, DataType src, double a, double b, d
         const bool subnormal = std::fabs(Decode(type, Encode(type, value))) < (type == Half ? 0x1p-14 : 0x1p-126);
         return mode.flushesSubnormals && subnormal ? std::copysign(0.0, value) : value;
     };
-    const auto greater = [](double x, double y) { return std::isnan(x) || x > y || (x == y && std::signbit(y)) ? x : y; };
+    const auto greater = [](double x, double y) {
+        return std::isnan(x) || x > y || (x == y && std::signbit(y)) ? x : y;
+    };
     const auto multiplyAdd = [&](double x, double y, double addend) {
         const bool rounds = mode.roundsProducts && dst == src && dst != BFloat16;
         return StickySum(rounds ? Decode(dst, Stored(dst, x * y, mode)) : x * y, addend);
@@ -213,8 +220,8 @@ inline uint64_t OfComplex(Op op, DataType dst, DataType src, uint64_t a, uint64_
     case Op::Div: return join((times(p, r) + times(q, s)) / norm, (times(q, r) - times(p, s)) / norm);
     case Op::Modulus: return Stored(dst, std::sqrt(times(p, p) + times(q, q)), mode);
     default:
-        return Cast(PartOf(dst), PartOf(src), part(a, 0), mode) |
-               Cast(PartOf(dst), PartOf(src), part(a, 1), mode) << BitsOf(dst) / 2;
+        return Cast(PartOf(dst), PartOf(src), part(a, 0), mode) | Cast(PartOf(dst), PartOf(src), part(a, 1), mode)
+                                                                      << BitsOf(dst) / 2;
     }
 }
 
@@ -247,7 +254,8 @@ inline uint64_t Element(Op op, DataType dst, DataType src, uint64_t a, uint64_t 
     case Op::Xor: return a ^ b;
     case Op::Select: return extra != 0 ? a : b;
     case Op::Compare:
-        return IsInteger(src) ? Holds(IntegerOf(src, a), IntegerOf(src, b), mode) : Holds(RealOf(src, a), RealOf(src, b), mode);
+        return IsInteger(src) ? Holds(IntegerOf(src, a), IntegerOf(src, b), mode)
+                              : Holds(RealOf(src, a), RealOf(src, b), mode);
     case Op::Mull: extra = IntegerOf(src, a) * IntegerOf(src, b) >> 32; return a * b;
     case Op::AddC:
     case Op::SubC:
@@ -361,7 +369,8 @@ inline void FillWithEdgeValues(void* elements, DataType type, size_t count, std:
             code = real ? codeOf(small / 4.0, Rounding::NearestEven) : small / 2;
         } else if (draw % 4 == 2) {
             const auto scattered = static_cast<int64_t>(code) >> (draw >> 16) % 64;
-            code = real ? codeOf(std::ldexp(static_cast<int32_t>(code), -20 - small % 16), Rounding::NearestEven) : scattered;
+            code = real ? codeOf(std::ldexp(static_cast<int32_t>(code), -20 - small % 16), Rounding::NearestEven)
+                        : scattered;
         }
         units::WriteElement(static_cast<uint8_t*>(elements), i, bits, code);
     }

@@ -78,11 +78,11 @@ enum class Quirk : uint8_t {
     ShortCubeQueues,       // those of MTE1 and M hold 32 instructions
     StoresL1ToGm,          // on an MTE3 pipe of the cube core
     // Its vector unit
-    VectorRegisters,    // which AscendC::Reg names, and from which the calls on tensors are made
-    FlushesSubnormals,  // in Exp, Ln, Sqrt, Div and their kin, unless a call asks otherwise
-    NaNIsNeverUnequal,  // CMPMODE::NE is false for it, as every other comparison is
-    RoundsProducts,     // before it adds to them, in Axpy, MulAddDst and their kin
-    ResetsControl,      // it has ResetCtrlSpr and control bit 60, and InitSocState resets the control register
+    VectorRegisters,   // which AscendC::Reg names, and from which the calls on tensors are made
+    FlushesSubnormals, // in Exp, Ln, Sqrt, Div and their kin, unless a call asks otherwise
+    NaNIsNeverUnequal, // CMPMODE::NE is false for it, as every other comparison is
+    RoundsProducts,    // before it adds to them, in Axpy, MulAddDst and their kin
+    ResetsControl,     // it has ResetCtrlSpr and control bit 60, and InitSocState resets the control register
     // The vendor's classic API
     AlwaysObeysIsPad,       // DataCopyPad fills with paddingValue also if it has no left or right pad
     NoAscSizes,             // the ASC_*_SIZE constants are 0
@@ -164,10 +164,10 @@ using Q = Quirk;
 using Quirks = EnumSet<Quirk>;
 inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
-inline constexpr Quirks kQuirks2201 = {
-    Q::ShiftsIntegerSums, Q::WideTableUnits, Q::LoadsL0FromGm,  Q::TransposesIntoL0A, Q::KeepsBufferEnds,
-    Q::ShortWindowStart,  Q::OuterProduct,   Q::ChecksSharedL0, Q::ShortCubeQueues,   Q::StoresL1ToGm,
-    Q::NaNIsNeverUnequal, Q::RoundsProducts};
+inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
+                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart,
+                                       Q::OuterProduct,      Q::ChecksSharedL0,    Q::ShortCubeQueues,
+                                       Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
 inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,

@@ -39,10 +39,10 @@ struct DataTypeFacts {
 };
 
 inline constexpr DataTypeFacts kDataTypes[kDataTypeCount] = {
-    {"int4b_t", 4},     {"int8_t", 8},       {"uint8_t", 8},      {"int16_t", 16},     {"uint16_t", 16},
-    {"int32_t", 32},    {"uint32_t", 32},    {"int64_t", 64},     {"uint64_t", 64},    {"half", 16},
-    {"bfloat16_t", 16}, {"float", 32},       {"fp8_e4m3fn_t", 8}, {"fp8_e5m2_t", 8},   {"fp8_e8m0_t", 8},
-    {"hifloat8_t", 8},  {"fp4x2_e2m1_t", 4}, {"fp4x2_e1m2_t", 4}, {"bool", 8},         {"double", 64},
+    {"int4b_t", 4},     {"int8_t", 8},       {"uint8_t", 8},      {"int16_t", 16},   {"uint16_t", 16},
+    {"int32_t", 32},    {"uint32_t", 32},    {"int64_t", 64},     {"uint64_t", 64},  {"half", 16},
+    {"bfloat16_t", 16}, {"float", 32},       {"fp8_e4m3fn_t", 8}, {"fp8_e5m2_t", 8}, {"fp8_e8m0_t", 8},
+    {"hifloat8_t", 8},  {"fp4x2_e2m1_t", 4}, {"fp4x2_e1m2_t", 4}, {"bool", 8},       {"double", 64},
     {"complex32", 32},  {"complex64", 64},   {"another type", 8},
 };
 

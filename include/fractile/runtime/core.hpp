@@ -29,8 +29,8 @@ struct CoreState {
     int64_t vectorCores = 0;   // in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
-    uint8_t chosenModes = 0; // a bit for each LastingMode
-    uint64_t otherControlBits = 0; // those of the control register that `modes` does not hold
+    uint8_t chosenModes = 0;           // a bit for each LastingMode
+    uint64_t otherControlBits = 0;     // those of the control register that `modes` does not hold
     uint32_t convolutionPadValue = 0;  // the bits of one element
     isa::WindowAxis imageHeight = {0}; // the extents and pads that SetFmatrix gave
     isa::WindowAxis imageWidth = {0};

@@ -10,10 +10,7 @@ memory::Card::CoreModes& LeftModes::PlaceOf(uint32_t core) const
                                                      (grid_.BlocksAtOnce() * grid_.PerBlock(kind)));
 }
 
-void LeftModes::Start(uint32_t core, CoreState& state) const
-{
-    state.modes.saturate = PlaceOf(core).saturates;
-}
+void LeftModes::Start(uint32_t core, CoreState& state) const { state.modes.saturate = PlaceOf(core).saturates; }
 
 void LeftModes::End(uint32_t core, const CoreState& state)
 {

@@ -70,9 +70,9 @@ const char* AdviceFor(const PrintArgument& argument)
 }
 
 constexpr const char* kDumpNames[kDataTypeCount] = {
-    "int4",        "int8",     "uint8",       "int16",       "uint16",  "int32",         "uint32",
-    "int64",       "uint64",   "float16",     "bfloat16",    "float32", "float8_e4m3fn", "float8_e5m2",
-    "float8_e8m0", "hifloat8", "float4_e2m1", "float4_e1m2", "bytes", "bytes", "bytes", "bytes", "bytes"};
+    "int4",        "int8",        "uint8",    "int16",   "uint16",        "int32",       "uint32",      "int64",
+    "uint64",      "float16",     "bfloat16", "float32", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "hifloat8",
+    "float4_e2m1", "float4_e1m2", "bytes",    "bytes",   "bytes",         "bytes",       "bytes"};
 
 std::string ElementText(const View& tensor, const uint8_t* bytes, uint64_t index)
 {

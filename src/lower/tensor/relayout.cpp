@@ -63,7 +63,7 @@ private:
     std::vector<algebra::Node> leaves_;
 };
 
-struct Axis {
+struct WalkedAxis {
     Run RunAt(int64_t index, int64_t most) const
     {
         return {.start = {dst.Offset(index), src.Offset(index)},
@@ -84,7 +84,7 @@ public:
     }
 
     // The first two axes form the blocks.
-    void Copy(std::span<const Axis> axes, Offsets base) const
+    void Copy(std::span<const WalkedAxis> axes, Offsets base) const
     {
         if (axes.size() > 2) {
             for (int64_t index = 0; index < axes.back().extent; ++index) {
@@ -92,8 +92,8 @@ public:
             }
             return;
         }
-        const Axis& across = axes[0];
-        const Axis& down = axes[1];
+        const WalkedAxis& across = axes[0];
+        const WalkedAxis& down = axes[1];
         const bool contiguous = across.dst.Step() == 1 && across.src.Step() == 1;
         std::vector<Run> runs;
         for (int64_t column = 0; column < across.extent;) {
@@ -207,13 +207,14 @@ int64_t CommonExtent(const RelayoutAxis& dst, const RelayoutAxis& src, int mode)
 }
 
 // First the axis along which dst is densest, then that along which src is, unless it is the same.
-void OrderForBlocks(std::vector<Axis>& axes)
+void OrderForBlocks(std::vector<WalkedAxis>& axes)
 {
-    std::erase_if(axes, [](const Axis& axis) { return axis.extent == 1; });
-    std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return axis.dst.Step(); });
+    std::erase_if(axes, [](const WalkedAxis& axis) { return axis.extent == 1; });
+    std::ranges::stable_sort(axes, {}, [](const WalkedAxis& axis) { return axis.dst.Step(); });
     if (axes.size() > 2 && axes.front().src.Step() != 1) {
-        std::iter_swap(axes.begin() + 1, std::ranges::min_element(axes.begin() + 1, axes.end(), {},
-                                                                  [](const Axis& axis) { return axis.src.Step(); }));
+        std::iter_swap(axes.begin() + 1,
+                       std::ranges::min_element(axes.begin() + 1, axes.end(), {},
+                                                [](const WalkedAxis& axis) { return axis.src.Step(); }));
     }
     while (axes.size() < 2) {
         const Line point(Te::MakeLayout(Te::MakeShape(Te::_1{})));
@@ -226,7 +227,7 @@ void OrderForBlocks(std::vector<Axis>& axes)
 void RelayoutBytes(void* dst, const RelayoutAxis* dstAxes, const void* src, const RelayoutAxis* srcAxes, int rank,
                    uint32_t bits)
 {
-    std::vector<Axis> axes;
+    std::vector<WalkedAxis> axes;
     axes.reserve(rank);
     for (int mode = 0; mode < rank; ++mode) {
         axes.push_back(

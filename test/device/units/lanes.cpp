@@ -21,10 +21,7 @@ using enum DataType;
 
 constexpr Column kColumns[] = {Column::Tensors2201, Column::Counts3510, Column::Registers3510};
 
-std::vector<InstructionSet> InstructionSets()
-{
-    return {InstructionSet::Reference, BestInstructionSet()};
-}
+std::vector<InstructionSet> InstructionSets() { return {InstructionSet::Reference, BestInstructionSet()}; }
 
 struct Case {
     Op op;
@@ -106,14 +103,17 @@ void Check(const Case& tried, const Operands& before, size_t count, Mode mode, b
     const bool same = reference.dst == expected.dst && tuned.dst == expected.dst;
     for (size_t i = 0; !same && wrong.empty() && i < expected.dst.size() * 8 / bits; ++i) {
         const auto at = [&](const Bytes& bytes, uint32_t width) { return units::ReadElement(bytes.data(), i, width); };
-        if (!Agrees(tried.op, at(tuned.dst, bits), at(expected.dst, bits)) || at(tuned.dst, bits) != at(reference.dst, bits)) {
+        if (!Agrees(tried.op, at(tuned.dst, bits), at(expected.dst, bits)) ||
+            at(tuned.dst, bits) != at(reference.dst, bits)) {
             const uint32_t width = i < count ? BitsOf(tried.src) : 4;
-            wrong = fmt::format("element {} of {:x} and {:x}: {:x} tuned, {:x} reference, {:x} expected", i, at(before.a, width),
-                                at(before.b, width), at(tuned.dst, bits), at(reference.dst, bits), at(expected.dst, bits));
+            wrong = fmt::format("element {} of {:x} and {:x}: {:x} tuned, {:x} reference, {:x} expected", i,
+                                at(before.a, width), at(before.b, width), at(tuned.dst, bits), at(reference.dst, bits),
+                                at(expected.dst, bits));
         }
     }
-    CHECK_MESSAGE(wrong.empty(), fmt::format("{} of {} {} to {} in mode {:016x}: {}", vector::RowOf(tried.op).name, count,
-                                             NameOf(tried.src), NameOf(tried.dst), BitCast<uint64_t>(mode), wrong));
+    CHECK_MESSAGE(wrong.empty(),
+                  fmt::format("{} of {} {} to {} in mode {:016x}: {}", vector::RowOf(tried.op).name, count,
+                              NameOf(tried.src), NameOf(tried.dst), BitCast<uint64_t>(mode), wrong));
 }
 
 Operands EdgeOperands(const Case& tried, size_t count, std::mt19937_64& random)
@@ -138,7 +138,8 @@ TEST_CASE("Every row gives what its formula does, for each of its types, in any 
         for (size_t round = 0; round < (vector::RowOf(tried.op).shape == Shape::Convert ? 21 : 12); ++round) {
             const size_t count = round == 0 ? 600 : (round % 2 == 0 ? 128 : random() % 100);
             const Mode mode = RandomMode(tried, round, random);
-            const bool inPlace = round % 3 == 2 && BitsOf(tried.dst) <= BitsOf(tried.src) && mode.scalar != vector::Scalar::First;
+            const bool inPlace =
+                round % 3 == 2 && BitsOf(tried.dst) <= BitsOf(tried.src) && mode.scalar != vector::Scalar::First;
             Check(tried, EdgeOperands(tried, count, random), count, mode, inPlace);
         }
     }
@@ -246,8 +247,8 @@ TEST_CASE("Logarithms of the base's powers are whole")
 
 TEST_CASE("Types that no column has for a row find no loop")
 {
-    CHECK(lanes::Find(BestInstructionSet(), Op::Exp, Int32, Int32) == nullptr);
-    CHECK(lanes::Find(BestInstructionSet(), Op::Cast, Int8, Float) == nullptr);
+    CHECK((lanes::Find(BestInstructionSet(), Op::Exp, Int32, Int32) == nullptr));
+    CHECK((lanes::Find(BestInstructionSet(), Op::Cast, Int8, Float) == nullptr));
 }
 
 } // namespace

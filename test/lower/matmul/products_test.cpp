@@ -158,8 +158,7 @@ float Converted(const TilingCase& product, float sum, int64_t column)
     if (IsInteger(type)) {
         return type == Int8 ? std::clamp(std::nearbyint(value), -128.0F, 127.0F) : value;
     }
-    return Decode(
-        type, Encode(type, value, type == HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven));
+    return Decode(type, Encode(type, value, type == HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven));
 }
 
 bool IsComputed(const TilingCase& product, int64_t row, int64_t column)

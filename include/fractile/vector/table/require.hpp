@@ -18,11 +18,11 @@ namespace refusal {
 // A message must be a literal, so there is one for each list of each row. These are instantiated only to fail.
 #define FRACTILE_ROW_OF_MESSAGES(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall,     \
                                  registerCCall, registerCycles, onRegisters)                                           \
-    static_assert(kList != ListOf(Op::op, Column::Tensors2201), #call ": on 2201 the type must be one of " #on2201);     \
+    static_assert(kList != ListOf(Op::op, Column::Tensors2201), #call ": on 2201 the type must be one of " #on2201);   \
     static_assert(kList != ListOf(Op::op, Column::Repeats3510),                                                        \
-                  #call ": with a mask and repeats, the type must be one of " #on3510);                                  \
+                  #call ": with a mask and repeats, the type must be one of " #on3510);                                \
     static_assert(kList != ListOf(Op::op, Column::Counts3510),                                                         \
-                  #call ": on 3510 the type must be one of " #on3510 " or, with a count, " #countsOn3510);               \
+                  #call ": on 3510 the type must be one of " #on3510 " or, with a count, " #countsOn3510);             \
     static_assert(kList != ListOf(Op::op, Column::Registers3510),                                                      \
                   #registerCall ": the registers' type must be one of " #onRegisters);
 

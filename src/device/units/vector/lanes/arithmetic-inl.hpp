@@ -198,7 +198,7 @@ struct ShiftLeft : Shifting {
         const V shifted = Shifted<kType>(a, b, [](V value, V count) FRACTILE_INLINE_LAMBDA { return value << count; });
         if constexpr (IsSignedInteger(kType)) {
             const V valueBits = Like(a, std::numeric_limits<IntegerType<kType>>::max());
-            const auto beyond = hn::Or(b < Like(b, 0), b > Like(b, BitsOf(kType)));
+            const auto beyond = hn::Or(b<Like(b, 0), b> Like(b, BitsOf(kType)));
             return hn::IfThenZeroElse(beyond, (shifted & valueBits) | hn::AndNot(valueBits, a));
         } else {
             return shifted;

@@ -196,7 +196,8 @@ struct Dequantise : Function {
         Convert<DataType::Half, DataType::Int32, kLanes<double>>(
             &ToHalf, {dst, a, b, extra, count, mode}, [&](uint8_t* to, const uint8_t* from) FRACTILE_INLINE_LAMBDA {
                 const Doubles product = LoadDoubles<DataType::Int32>(from) * scale;
-                StoreNarrowed<uint16_t>(to, CodesOf<DataType::Half>(product, Rounding::NearestEven, mode.castsToFloats));
+                StoreNarrowed<uint16_t>(to,
+                                        CodesOf<DataType::Half>(product, Rounding::NearestEven, mode.castsToFloats));
             });
     }
 
@@ -218,10 +219,11 @@ struct Dequantise : Function {
             &ToBytes, {dst, a, b, extra, count, mode}, [&](uint8_t* to, const uint8_t* from) FRACTILE_INLINE_LAMBDA {
                 const Tag<double> tag;
                 for (size_t i = 0; i < kWords; i += kLanes<double>) {
-                    const Doubles value =
-                        LoadDoubles<DataType::Int16>(from + 2 * i) * hn::LoadU(tag, scales + i) + hn::LoadU(tag, offsets + i);
+                    const Doubles value = LoadDoubles<DataType::Int16>(from + 2 * i) * hn::LoadU(tag, scales + i) +
+                                          hn::LoadU(tag, offsets + i);
                     const Doubles low = hn::LoadU(tag, least + i);
-                    StoreWhole<uint8_t>(to + i, hn::Clamp(hn::IfThenZeroElse(hn::IsNaN(value), value), low, low + Splat(255.0)));
+                    StoreWhole<uint8_t>(
+                        to + i, hn::Clamp(hn::IfThenZeroElse(hn::IsNaN(value), value), low, low + Splat(255.0)));
                 }
             });
     }

@@ -35,7 +35,8 @@ inline constexpr DataType kResultOf<FromTo<Source, Destination>> = kTypeOf<Desti
 
 // A list of types as a row spells it, for deduction.
 template <class Signature>
-struct List {};
+struct List {
+};
 
 template <class F, class... Members>
 constexpr void AddLoops([[maybe_unused]] Catalogue& catalogue, [[maybe_unused]] Op op, List<void(Members...)> /*types*/)

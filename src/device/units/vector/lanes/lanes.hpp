@@ -44,7 +44,8 @@ constexpr Mode ModeOf(const vector::Choices& choices, const isa::Modes& modes, c
 // dst[i] = f(a[i], b[i]) for i < count. It touches no other byte, and needs no alignment.
 //
 // The source that mode.scalar names is one element. `dst` may be `a` or `b` if its elements are no wider, and overlaps
-// them in no other way. Bits and 4-bit elements start in the low end of a byte, and the rest of their last byte is kept.
+// them in no other way. Bits and 4-bit elements start in the low end of a byte, and the rest of their last byte is
+// kept.
 //
 //   Shape                   `extra`
 //   the three Ternary ones  what dst held; it may be `dst`

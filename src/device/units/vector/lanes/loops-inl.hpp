@@ -78,7 +78,8 @@ struct Function {
 };
 
 template <DataType kType>
-struct Type {};
+struct Type {
+};
 
 // The parts of complex numbers.
 struct Complex {
@@ -104,8 +105,11 @@ HWY_INLINE auto Apply(V... operands)
 }
 
 template <class F, class... V>
-concept Takes = requires(V... operands) { F::Of(operands...); } ||
-                requires(V... operands) { F::Of(Type<DataType::Int32>(), operands...); };
+concept Takes = requires(V... operands)
+{
+    F::Of(operands...);
+}
+|| requires(V... operands) { F::Of(Type<DataType::Int32>(), operands...); };
 
 // How many operands F has, the third being what dst held.
 template <class F, class V>
