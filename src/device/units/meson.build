@@ -16,6 +16,8 @@ library_sources += files(
   'overlap.cpp',
   'range.cpp',
   'simd/instruction_sets.cpp',
+  'vector/arrange/plain_kernels.cpp',
+  'vector/arrange/tree.cpp',
   'vector/lanes/steps.cpp',
   'vector/plain.cpp',
 )
@@ -25,6 +27,7 @@ separate_library_sources += files(
   'cube/fixpipe/tuned.cpp',
   'cube/mmad/mmad.cpp',
   'move/tuned.cpp',
+  'vector/arrange/tuned_kernels.cpp',
   'vector/lanes/lanes.cpp',
   'vector/tuned.cpp',
 )
