@@ -3,3 +3,4 @@
 #include <fractile/dialect.hpp>
 
 #include <fractile/basic_api.hpp>
+#include <fractile/classic/assert_macros.hpp>

@@ -54,8 +54,6 @@ using float32_t = float;
 // Vector functions are ordinary device functions, and the pipes that a function uses are seen as it runs.
 #define __simd_vf__ __aicore__
 #define __simd_callee__ __aicore__
-#define __simt_vf__ __aicore__
-#define __simt_callee__ __aicore__
 #define __callee__ __aicore__
 #define __VEC_SCOPE__
 #define __launch_bounds__(...)

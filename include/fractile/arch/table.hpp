@@ -77,6 +77,8 @@ enum class Quirk : uint8_t {
     WaitsOnOnePipe,        // CrossCoreWaitFlag obeys its mode and its pipe, and otherwise holds back every pipe
     ShortCubeQueues,       // those of MTE1 and M hold 32 instructions
     StoresL1ToGm,          // on an MTE3 pipe of the cube core
+    ScalarAtomics,         // AtomicAdd and its kin
+    LoopedCopies,          // loop mode and NDDMA
     // Its vector unit
     VectorRegisters,   // which AscendC::Reg names, and from which the calls on tensors are made
     FlushesSubnormals, // in Exp, Ln, Sqrt, Div and their kin, unless a call asks otherwise
@@ -175,6 +177,8 @@ inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
                                        Q::LoadsMatrices,
                                        Q::TransposesByteWindows,
                                        Q::LongRows,
+                                       Q::ScalarAtomics,
+                                       Q::LoopedCopies,
                                        Q::IgnoresTransposedStart,
                                        Q::AlignsEveryWindow,
                                        Q::OuterProduct,

@@ -123,6 +123,13 @@ void DataCopy(const LocalTensor<Element>& dst, const Source<From>& src, const Nd
                                 false);
 }
 
+template <class Element, bool enableSmallC0, class Params = Nd2NzParams>
+void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const Params& params)
+{
+    static_assert(!enableSmallC0, "DataCopy: enableSmallC0 is not supported; copy with strips of 32 bytes");
+    DataCopy(dst, src, params);
+}
+
 // A template in its parameters too, so that bare braces mean Nd2NzParams.
 template <class Element, class From, class Params, std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, int> = 0>
 void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<From>& src, const Params& params)
@@ -134,6 +141,17 @@ void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<From>& src, co
         fractile::classic::RequireNzTypes<Element, From>();
     }
     fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), params, true);
+}
+
+// By a count or DataCopyParams, into the UB of either vector core.
+template <class Element, uint8_t vectorCore = 0, class Amount = DataCopyParams>
+void DataCopyL1ToUB(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const Amount& amount)
+{
+    static_assert(fractile::kTarget.cube.storesToUb && vectorCore < 2,
+                  "DataCopyL1ToUB exists on 3510 only, and its subBlockId must be 0 or 1");
+    fractile::classic::View inUb = dst.Untyped();
+    inUb.address.vectorCore = vectorCore;
+    DataCopy(LocalTensor<Element>(inUb), src, amount);
 }
 
 // Blocks of any length in bytes. In UB each is rounded up to 32 bytes, unless the mode is Compact.

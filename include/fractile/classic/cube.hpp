@@ -46,6 +46,8 @@ FRACTILE_KEEP_CALL_SITE void CopySums(const View& dst, const View& src, const Vi
 FRACTILE_KEEP_CALL_SITE void CopySumsV220(const View& dst, const View& src, const View* quant,
                                           const AscendC::FixpipeConfig& config,
                                           const AscendC::FixpipeParamsV220& params);
+FRACTILE_KEEP_CALL_SITE void CopySumsByRegisters(const View& dst, const View& src,
+                                                 const AscendC::DataCopyCO12DstParams& params);
 FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters);
 
 // A tensor of one of these types stands for data with scales.
@@ -105,7 +107,21 @@ void SetFixPipeConfig(const LocalTensor<Element>& parameters, bool /*isUnitFlag*
     fractile::classic::UseQuantParameters(parameters.Untyped());
 }
 
+// These two serve DataCopy out of L0C. `srcStride` counts 16 lines on 2201, and lines on 3510.
+inline void SetFixpipePreQuantFlag(uint64_t scalar) { fractile::CurrentCore().quantScalar = scalar; }
+inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcStride, uint32_t dstStride)
+{
+    fractile::CurrentCore().ndMatrices = {matrices, dstStride, srcStride};
+}
+
 inline namespace FRACTILE_ARCH_NAMESPACE {
+
+template <class Dst, class Sum, template <class> class Destination>
+void DataCopy(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const DataCopyCO12DstParams& params)
+{
+    fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, CFG_NZ, false>();
+    fractile::classic::CopySumsByRegisters(dst.Untyped(), src.Untyped(), params);
+}
 
 template <class Sum, class Left, class Right>
 void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalTensor<Right>& filter,

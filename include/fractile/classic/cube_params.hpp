@@ -87,6 +87,30 @@ struct FixpipeParamsV220 {
 using FixpipeParamsM300 = FixpipeParamsV220;
 using FixpipeParamsM310 = FixpipeParamsV220;
 
+// The strides are those of FixpipeParamsV220. What this lacks of it comes from the core's registers.
+struct DataCopyCO12DstParams {
+    constexpr DataCopyCO12DstParams() = default;
+    constexpr DataCopyCO12DstParams(uint16_t n, uint16_t m, uint32_t dstStrideIn, uint16_t srcStrideIn,
+                                    QuantMode_t mode, uint8_t relu, bool split, bool toNd)
+        : nSize(n), mSize(m), dstStride(dstStrideIn), srcStride(srcStrideIn), quantPre(mode), reluPre(relu),
+          channelSplit(split), nz2ndEn(toNd)
+    {
+    }
+
+    uint8_t sid = 0;
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint32_t dstStride = 0;
+    uint16_t srcStride = 0;
+    uint8_t unitFlag = 0;
+    uint8_t clipReluPre = 0;
+    uint8_t eltWiseOp = 0;
+    QuantMode_t quantPre = NoQuant;
+    uint8_t reluPre = 0;
+    bool channelSplit = false;
+    bool nz2ndEn = false;
+};
+
 // Source strides count lines, and destination strides elements.
 struct Nz2NdParams {
     constexpr Nz2NdParams() = default;

@@ -22,7 +22,7 @@ FRACTILE_KEEP_CALL_SITE void LoadScaledMatrix(const View& dst, const View& src, 
 FRACTILE_KEEP_CALL_SITE void LoadSquares(const View& dst, const View& src,
                                          const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
 FRACTILE_KEEP_CALL_SITE void LoadWindow(const View& dst, const View& src, const Window& params,
-                                        const AscendC::IsResetLoad3dConfig& config);
+                                        const AscendC::IsResetLoad3dConfig& config, bool withStride);
 FRACTILE_KEEP_CALL_SITE void RefusePatches();
 FRACTILE_KEEP_CALL_SITE void FillBlocks(const View& dst, const Constant& params);
 
@@ -32,6 +32,31 @@ uint32_t PadBits(const Element& value)
     static_assert(sizeof(Element) <= sizeof(uint32_t),
                   "LoadData 3D, SetLoadDataPaddingValue: the elements must have at most 32 bits");
     return static_cast<uint32_t>(detail::ScalarBits(value));
+}
+
+template <class Element>
+Window WindowOf(const AscendC::LoadData3DParamsV2<Element>& params)
+{
+    return {params.padList,
+                                   params.l1H,
+                                   params.l1W,
+                                   params.channelSize,
+                                   params.kExtension,
+                                   params.mExtension,
+                                   params.kStartPt,
+                                   params.mStartPt,
+                                   params.strideW,
+                                   params.strideH,
+                                   params.filterW,
+                                   params.filterH,
+                                   params.dilationFilterW,
+                                   params.dilationFilterH,
+                                   params.enTranspose,
+                                   params.enSmallK,
+                                   PadBits(params.padValue),
+                                   params.filterSizeW,
+                                   params.filterSizeH,
+                                   params.fMatrixCtrl};
 }
 
 template <uint32_t version, class Dst, class Src>
@@ -70,28 +95,7 @@ template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEF
 void LoadData(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
               const LoadData3DParamsV2<PrimT<Element>>& params)
 {
-    fractile::classic::LoadWindow(dst.Untyped(), src.Untyped(),
-                                  {params.padList,
-                                   params.l1H,
-                                   params.l1W,
-                                   params.channelSize,
-                                   params.kExtension,
-                                   params.mExtension,
-                                   params.kStartPt,
-                                   params.mStartPt,
-                                   params.strideW,
-                                   params.strideH,
-                                   params.filterW,
-                                   params.filterH,
-                                   params.dilationFilterW,
-                                   params.dilationFilterH,
-                                   params.enTranspose,
-                                   params.enSmallK,
-                                   fractile::classic::PadBits(params.padValue),
-                                   params.filterSizeW,
-                                   params.filterSizeH,
-                                   params.fMatrixCtrl},
-                                  config);
+    fractile::classic::LoadWindow(dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config, false);
 }
 
 template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
@@ -111,6 +115,12 @@ inline void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t* padList, const
     fractile::CoreState& core = fractile::CurrentCore();
     core.imageHeight = {l1H, 1, 1, 1, padList[2], padList[3]};
     core.imageWidth = {l1W, 1, 1, 1, padList[0], padList[1]};
+}
+
+inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& params)
+{
+    fractile::CurrentCore().windowRepeats = params.repeatTime;
+    fractile::CurrentCore().windowStripStride = params.dstStride;
 }
 
 template <class Element>
@@ -141,6 +151,16 @@ void LoadData(const LocalTensor<Dst>& dst, const Source<Src>& src, const LoadDat
 {
     fractile::classic::RequireMatrixLoad<fractile::kTarget.version, Dst, Src>();
     fractile::classic::LoadMatrix(dst.Untyped(), src.Untyped(), params);
+}
+
+// The 3D load, with the stride between its strips from SetLoadDataRepeatWithStride.
+template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
+void LoadDataWithStride(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
+                        const LoadData3DParamsV2<PrimT<Element>>& params)
+{
+    static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) || sizeof(Element) == 0,
+                  "LoadDataWithStride exists on 3510 only; on 2201 use LoadData");
+    fractile::classic::LoadWindow(dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config, true);
 }
 
 // The scales go to the scale buffer behind `dst`, at its address / 16.

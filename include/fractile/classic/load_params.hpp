@@ -147,6 +147,20 @@ struct LoadData3DParamsV2 {
     bool fMatrixCtrl = false;
 };
 
+// `dstStride` counts fractals from one strip to the next.
+struct LoadDataRepeatParamWithStride {
+    constexpr LoadDataRepeatParamWithStride() = default;
+    constexpr LoadDataRepeatParamWithStride(uint16_t stride, uint8_t repeats, uint8_t mode, uint16_t dstStrideIn)
+        : repeatStride(stride), repeatTime(repeats), repeatMode(mode), dstStride(dstStrideIn)
+    {
+    }
+
+    uint16_t repeatStride = 0;
+    uint8_t repeatTime = 1;
+    uint8_t repeatMode = 0;
+    uint16_t dstStride = 0;
+};
+
 template <class Element>
 struct LoadData3DParamsV1 {
     constexpr LoadData3DParamsV1() = default;

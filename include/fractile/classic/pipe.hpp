@@ -4,11 +4,17 @@
 #include <cstdint>
 
 #include <fractile/classic/view.hpp>
+#include <fractile/layout/tuple.hpp>
 #include <fractile/ops/sync.hpp>
+
+namespace AscendC {
+using TBufHandle = uint8_t*;
+} // namespace AscendC
 
 namespace fractile::classic {
 
 inline constexpr uint32_t kMostBuffers = 64;
+inline constexpr uint32_t kMostPoolBuffers = 128; // of all pools together; they are numbered after the TPipe's own
 
 // The work that fills a queue's buffers runs on one pipe, and the work that empties them on another.
 struct QueueRoute {
@@ -57,6 +63,8 @@ constexpr AscendC::TPosition DestinationOf(AscendC::TPosition position)
     return outgoing ? TPosition::GM : position;
 }
 
+class Pool;
+
 // A TQue without its template arguments. The TPipe owns the buffers and their flags.
 class Queue {
 public:
@@ -67,6 +75,10 @@ public:
     FRACTILE_KEEP_CALL_SITE View Dequeue();
     FRACTILE_KEEP_CALL_SITE void Free(const View& tensor);
 
+    // For a pool that lays out its buffers itself: takes `count` of them from `first` on, and places one.
+    FRACTILE_KEEP_CALL_SITE void Adopt(AscendC::TBufHandle first, int64_t count);
+    FRACTILE_KEEP_CALL_SITE void Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool);
+
     const QueueRoute& Route() const { return route_; }
     int32_t Waiting() const { return waiting_; }
     bool HasRoom() const { return depth_ == 0 || waiting_ < depth_; }
@@ -74,7 +86,9 @@ public:
 
 private:
     friend class AscendC::TPipe;
+    friend class Pool;
 
+    void Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes);
     AscendC::TPipe* Owner(const char* call) const;
     bool Owns(const char* call, const View& tensor) const;
     View ViewOf(uint8_t buffer) const;
@@ -82,8 +96,6 @@ private:
     QueueRoute route_;
     int32_t depth_;           // 0 is the vendor's in-place form, which sets no limit
     uint64_t generation_ = 0; // of the TPipe, when it gave out the buffers
-    uint64_t offset_ = 0;
-    uint64_t bufferBytes_ = 0;
     uint8_t first_ = 0; // the TPipe's number for the first buffer
     uint8_t count_ = 0;
     uint8_t next_ = 0; // the buffer that Allocate tries first
@@ -91,6 +103,41 @@ private:
     uint8_t waiting_ = 0;
     uint8_t order_[kMostBuffers] = {}; // a ring of the enqueued buffers
 };
+
+// A TBufPool without its template arguments: some bytes, and some of the TPipe's buffer numbers.
+class Pool {
+public:
+    constexpr Pool(AscendC::TPosition position, uint32_t buffers) : position_(position), capacity_(buffers) {}
+
+    // Takes `bytes` from `parent`, or if that is null from the TPipe; but lies over `shared` if there is one.
+    FRACTILE_KEEP_CALL_SITE bool Open(int64_t bytes, Pool* parent, const Pool* shared);
+    FRACTILE_KEEP_CALL_SITE bool Provide(Queue& queue, int64_t count, int64_t bytes);
+    FRACTILE_KEEP_CALL_SITE bool Provide(View& buffer, AscendC::TPosition position, int64_t bytes);
+    FRACTILE_KEEP_CALL_SITE void Reset();
+    FRACTILE_KEEP_CALL_SITE AscendC::TBufHandle HandleOf(int64_t index) const;
+
+    // A finding, and false, unless these bytes are the pool's.
+    FRACTILE_KEEP_CALL_SITE bool Holds(const char* call, AscendC::TPosition position, int64_t offset,
+                                       int64_t bytes) const;
+
+    uint32_t next = 0; // the first byte that is not handed out
+    uint8_t used = 0;  // buffers
+
+private:
+    bool IsOpen() const;
+    bool RequireOpen(const char* call) const;
+    bool HandOut(const char* call, AscendC::TPosition position, int64_t count, int64_t bytes);
+
+    AscendC::TPosition position_;
+    uint32_t capacity_;
+    uint32_t first_ = 0;
+    uint32_t start_ = 0;
+    uint32_t end_ = 0;
+    uint64_t generation_ = 0;
+};
+
+// What the TPipe has left of a memory.
+View RestOf(AscendC::TPosition position);
 
 } // namespace fractile::classic
 
@@ -117,9 +164,35 @@ public:
         return Provide(buffer.Untyped(), Buffer::kPosition, bytes);
     }
 
+    // One buffer for each tuple of a start and a length.
+    template <class TypedQueue, class Start, class Length, class... Places>
+    bool InitBuffer(TypedQueue& queue, const Std::tuple<Start, Length>& first, const Places&... others)
+    {
+        const bool provided = Provide(queue.Untyped(), 1 + sizeof...(others), 0);
+        int64_t index = 0;
+        queue.Untyped().Place(index, Std::get<0>(first), Std::get<1>(first), nullptr);
+        (queue.Untyped().Place(++index, Std::get<0>(others), Std::get<1>(others), nullptr), ...);
+        return provided;
+    }
+
+    template <class TypedPool>
+    bool InitBufPool(TypedPool& pool, int64_t bytes)
+    {
+        InCharge();
+        return pool.Untyped().Open(bytes, nullptr, nullptr);
+    }
+
+    // `pool` starts where `shared` does.
+    template <class TypedPool, class Shared>
+    bool InitBufPool(TypedPool& pool, int64_t bytes, Shared& shared)
+    {
+        return pool.Untyped().Open(bytes, nullptr, &shared.Untyped());
+    }
+
     // Each waits for the freed buffers and takes all memory back. Destroy also drains the pipes, and Init undoes it.
     FRACTILE_KEEP_CALL_SITE void Reset();
     FRACTILE_KEEP_CALL_SITE void Destroy();
+    FRACTILE_KEEP_CALL_SITE void DestroyWithoutPipeAll();
     FRACTILE_KEEP_CALL_SITE void Init();
 
     // The lowest id that is not reserved. Queues have flags of their own, so it is never one of theirs.
@@ -144,6 +217,7 @@ public:
     }
 
 private:
+    friend class fractile::classic::Pool;
     friend class fractile::classic::Queue;
 
     struct Buffer {
@@ -152,6 +226,8 @@ private:
         State state = State::Free;
         bool flagIsSet = false; // by EnQue or FreeTensor, and not yet waited for
         fractile::isa::Flag flag = {};
+        uint32_t offset = 0;
+        uint32_t bytes = 0;
 
         void Signal(const char* call, uint8_t id, fractile::Pipe from, fractile::Pipe to);
         void Await(const char* call);
@@ -163,8 +239,9 @@ private:
     FRACTILE_KEEP_CALL_SITE void Release(HardEvent event, TEventID id);
     TPipe& InCharge();
 
-    Buffer buffers_[fractile::classic::kMostBuffers];
+    Buffer buffers_[fractile::classic::kMostBuffers + fractile::classic::kMostPoolBuffers];
     uint32_t bufferCount_ = 0;
+    uint32_t poolBufferCount_ = 0;
     uint64_t generation_ = 0;
     uint8_t reservedIds_[static_cast<size_t>(HardEvent::MAX)] = {};
 };

@@ -1,4 +1,4 @@
-// printf and DumpTensor in kernels. ASCENDC_DUMP=0, as a macro or in the environment, silences both.
+// Printing, dumps and traps in kernels. ASCENDC_DUMP=0, as a macro or in the environment, silences the first two.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,39 @@
 
 #include <fractile/classic/tensors.hpp>
 #include <fractile/numeric.hpp>
+#include <fractile/runtime/report.hpp>
+
+namespace AscendC {
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
+
+struct ShapeInfo {
+    static constexpr uint8_t kMostAxes = 8;
+
+    ShapeInfo() = default;
+    ShapeInfo(uint8_t rank, const uint32_t* extents, DataFormat format = DataFormat::ND)
+        : ShapeInfo(rank, extents, rank, extents, format)
+    {
+    }
+    ShapeInfo(uint8_t rank, const uint32_t* extents, uint8_t originalRank, const uint32_t* original, DataFormat format)
+        : dataFormat(format)
+    {
+        if (fractile::InRange("ShapeInfo", "the rank", rank > originalRank ? rank : originalRank, 0, kMostAxes)) {
+            shapeDim = rank;
+            originalShapeDim = originalRank;
+            __builtin_memcpy(shape, extents, rank * sizeof *shape);
+            __builtin_memcpy(originalShape, original, originalRank * sizeof *shape);
+        }
+    }
+
+    uint8_t shapeDim = 0;
+    uint8_t originalShapeDim = 0;
+    uint32_t shape[kMostAxes] = {};
+    uint32_t originalShape[kMostAxes] = {};
+    DataFormat dataFormat = DataFormat::ND;
+};
+
+} // namespace AscendC
 
 namespace fractile::classic {
 
@@ -54,7 +87,39 @@ struct PrintArgument {
 };
 
 FRACTILE_KEEP_CALL_SITE int Print(const char* format, const PrintArgument* arguments, size_t count);
-FRACTILE_KEEP_CALL_SITE void Dump(const View& tensor, uint32_t tag, uint32_t count);
+FRACTILE_KEEP_CALL_SITE void Dump(const View& tensor, uint32_t tag, uint32_t count,
+                                  const AscendC::ShapeInfo* shape = nullptr);
+
+// As Dump, of elements like those of `like` that lie in host memory, such as a register's.
+void DumpBytes(const char* place, const View& like, const void* bytes, uint32_t tag, uint32_t count);
+
+// Where a pointer of a kernel points: into one of its core's buffers, or else into GM.
+Space SpaceOfPointer(const void* pointer);
+
+template <class Element>
+View ViewOfPointer(Space space, const Element* pointer)
+{
+    return {AddressOf(space, pointer), 0, kElementBits<Element>, kDataTypeOf<Element>, AscendC::TPosition::GM};
+}
+
+struct Assertion {
+    const char* condition;
+    const char* file;
+    unsigned line;
+    const char* function;
+};
+
+// Both stop the core with an `assertion` error. In host code a failed assertion aborts, as C's does.
+[[noreturn]] void Trap();
+[[noreturn]] void FailWith(const Assertion& assertion, const char* format, const PrintArgument* arguments,
+                           size_t count);
+
+template <class... Values>
+[[noreturn]] void Fail(const Assertion& assertion, const char* format = "", Values... values)
+{
+    const PrintArgument arguments[] = {PrintArgument(Promoted(values))..., {}};
+    FailWith(assertion, format, arguments, sizeof...(values));
+}
 
 } // namespace fractile::classic
 
@@ -84,26 +149,50 @@ int PRINTF(const char* format, Values... values)
     return printf<enabled>(format, values...);
 }
 
-// Waits for all of this core's pipes, and prints the first `count` elements.
-template <class Element, bool enabled = FRACTILE_DUMPS>
-void DumpTensor(const LocalTensor<Element>& tensor, uint32_t tag, uint32_t count)
+// Waits for all of this core's pipes, and prints the first `count` elements of a LocalTensor or a GlobalTensor.
+template <class Element, bool enabled = FRACTILE_DUMPS, template <class> class Tensor>
+void DumpTensor(const Tensor<Element>& tensor, uint32_t tag, uint32_t count)
 {
     if constexpr (enabled) {
         fractile::classic::Dump(tensor.Untyped(), tag, count);
     }
 }
 
-template <class Element, bool enabled = FRACTILE_DUMPS>
-void DumpTensor(const GlobalTensor<Element>& tensor, uint32_t tag, uint32_t count)
+// In nested rows of that shape, with a dash for each element past `count`.
+template <class Element, bool enabled = FRACTILE_DUMPS, template <class> class Tensor>
+void DumpTensor(const Tensor<Element>& tensor, uint32_t tag, uint32_t count, const ShapeInfo& shape)
 {
     if constexpr (enabled) {
-        fractile::classic::Dump(tensor.Untyped(), tag, count);
+        fractile::classic::Dump(tensor.Untyped(), tag, count, &shape);
     }
 }
+
+template <class Element, bool enabled = FRACTILE_DUMPS, template <class> class Tensor>
+void DumpAccChkPoint(const Tensor<Element>& tensor, uint32_t tag, uint32_t offset, uint32_t count)
+{
+    DumpTensor<Element, enabled>(tensor[offset], tag, count);
+}
+
+using fractile::classic::Trap;
 
 } // namespace AscendC
 
 using AscendC::printf;
+
+#define FRACTILE_DUMP_CALL(name, space)                                                                                \
+    template <class Element, bool enabled = FRACTILE_DUMPS>                                                            \
+    void name(const Element* pointer, uint32_t tag, uint32_t count)                                                    \
+    {                                                                                                                  \
+        if constexpr (enabled) {                                                                                       \
+            fractile::classic::Dump(fractile::classic::ViewOfPointer(space, pointer), tag, count);                     \
+        }                                                                                                              \
+    }
+FRACTILE_DUMP_CALL(asc_dump, fractile::classic::SpaceOfPointer(pointer))
+FRACTILE_DUMP_CALL(asc_dump_gm, fractile::Space::GM)
+FRACTILE_DUMP_CALL(asc_dump_ubuf, fractile::Space::UB)
+FRACTILE_DUMP_CALL(asc_dump_l1buf, fractile::Space::L1)
+FRACTILE_DUMP_CALL(asc_dump_cbuf, fractile::Space::L0C)
+#undef FRACTILE_DUMP_CALL
 
 // A call with a format alone prefers C's printf to any template, so only a macro can silence it.
 #if !FRACTILE_DUMPS

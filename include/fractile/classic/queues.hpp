@@ -91,6 +91,15 @@ public:
         queue_.Free(tensor.Untyped());
     }
 
+    // These two are for a pool of the kernel's own.
+    void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t /*bytes*/) { queue_.Adopt(first, count); }
+
+    template <class TypedPool>
+    void InitBufHandle(TypedPool* pool, uint32_t index, TBufHandle /*first*/, uint32_t address, uint32_t bytes)
+    {
+        queue_.Place(index, address, bytes, &pool->Untyped());
+    }
+
     // The vendor's queues compete for eight flags, which this gives back. Ours have one for each buffer.
     void FreeAllEvent() {}
 
@@ -137,6 +146,20 @@ public:
     {
         return LocalTensor<Element>(
             fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<Element>(), byteOffset, elements));
+    }
+
+    // These two are for a pool of the kernel's own.
+    void InitStartBufHandle(TBufHandle /*first*/, uint8_t count, uint32_t /*bytes*/)
+    {
+        fractile::InRange("TBuf::InitStartBufHandle", "num", count, 1, 1);
+    }
+
+    template <class TypedPool>
+    void InitBufHandle(TypedPool* pool, uint32_t /*index*/, TBufHandle /*first*/, uint32_t address, uint32_t bytes)
+    {
+        if (pool->Untyped().Holds("InitBufHandle", position, address, bytes)) {
+            memory_ = fractile::classic::BytesAt(position, address, bytes);
+        }
     }
 
     fractile::classic::View& Untyped() { return memory_; }

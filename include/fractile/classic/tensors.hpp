@@ -100,7 +100,10 @@ public:
     }
 
     // No value depends on the cache.
-    void SetL2CacheHint(CacheMode /*mode*/) {}
+    template <CacheRwMode use = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode /*mode*/)
+    {
+    }
 
     const fractile::classic::View& Untyped() const { return view_; }
 

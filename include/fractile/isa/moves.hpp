@@ -25,6 +25,7 @@ struct Burst {
     Repeat lines = {};
     Repeat batches = {};
     Padding padding = {};
+    bool unaligned = false; // it may start anywhere in UB
 
     // Rounds the padded lines up to 32 bytes: each of them or, if they are packed, only the last.
     constexpr void PadToLines(bool packed)
@@ -126,6 +127,7 @@ struct Fill {
     Repeat lines = {};
     uint8_t elementBytes = 1;
     uint64_t value = 0;
+    bool padsLoad = false; // part of a copy from GM, so on MTE2, and it may start anywhere
 };
 
 } // namespace fractile::isa

@@ -37,6 +37,9 @@ struct Barrier {
 // counters have no limit.
 inline constexpr uint8_t kServiceMode = 10;
 
+// The library's own mode for the calls that signal through a workspace. Any core may set an id, and any take that set.
+inline constexpr uint8_t kWorkspaceMode = 11;
+
 struct CrossCoreFlag {
     Pipe pipe = Pipe::S;
     uint8_t mode = 0; // 0 among all cores of a kind, 1 between a block's vector cores, 2 and 4 between cube and vector
@@ -47,6 +50,8 @@ struct CrossCoreWait : CrossCoreFlag {};
 
 struct SyncAll {
     bool vectorCoresOnly = true;
+    Pipe signals = Pipe::S; // S stands for all pipes
+    Pipe waits = Pipe::S;
 };
 
 } // namespace fractile::isa

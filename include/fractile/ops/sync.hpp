@@ -41,6 +41,19 @@ namespace detail {
 
 inline constexpr int32_t kUsableMutexes = 28; // 28..31 exist, but are reserved
 
+// MAX if no flag joins the two.
+constexpr AscendC::HardEvent EventBetween(pipe_t from, pipe_t to)
+{
+    uint8_t event = 0;
+    for (const isa::Flag& flag : kHardEvents) {
+        if (flag.from == static_cast<Pipe>(from) && flag.to == static_cast<Pipe>(to)) {
+            break;
+        }
+        ++event;
+    }
+    return static_cast<AscendC::HardEvent>(event);
+}
+
 // A `flag` error, and false, unless 0 <= id < count.
 FRACTILE_KEEP_CALL_SITE [[gnu::cold]] bool ReportSyncId(const char* call, int64_t id, int64_t count);
 
@@ -156,10 +169,34 @@ void CrossCoreWaitFlag(uint16_t id)
     }
 }
 
-template <bool vectorCoresOnly = true>
+// The work of `triggerPipe` on every core comes before the later work of `waitPipe`.
+struct SyncAllConfig {
+    pipe_t triggerPipe;
+    pipe_t waitPipe;
+};
+inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
+
+template <bool vectorCoresOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll()
 {
-    fractile::Issue("SyncAll", fractile::isa::SyncAll{vectorCoresOnly});
+    constexpr fractile::EnumSet<pipe_t> pipes = {PIPE_MTE2, PIPE_MTE3, PIPE_ALL};
+    static_assert(pipes.Has(config.triggerPipe) && pipes.Has(config.waitPipe),
+                  "SyncAll: the pipes of its config must be PIPE_MTE2, PIPE_MTE3 or PIPE_ALL");
+    const auto single = [](pipe_t pipe) {
+        return static_cast<fractile::Pipe>(vectorCoresOnly && pipe != PIPE_ALL ? pipe : PIPE_S);
+    };
+    fractile::Issue("SyncAll",
+                    fractile::isa::SyncAll{vectorCoresOnly, single(config.triggerPipe), single(config.waitPipe)});
 }
+
+// SetFlag and WaitFlag, by their two pipes.
+template <pipe_t from, pipe_t to>
+class TQueSync {
+    static constexpr HardEvent kEvent = fractile::detail::EventBetween(from, to);
+
+public:
+    void SetFlag(TEventID id) const { AscendC::SetFlag<kEvent>(id); }
+    void WaitFlag(TEventID id) const { AscendC::WaitFlag<kEvent>(id); }
+};
 
 } // namespace AscendC

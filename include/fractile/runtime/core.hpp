@@ -18,6 +18,12 @@ struct MatmulState;
 // A block that has not chosen one of these finds it as the block before it on that core left it.
 enum class LastingMode : uint8_t { Atomic, Hf32 };
 
+// Around each copy between GM and UB.
+struct CopyLoops {
+    isa::Repeat inner;
+    isa::Repeat outer;
+};
+
 // What a kernel's scalar code can see of its core. It starts afresh with each block.
 struct CoreState {
     const Architecture* architecture = nullptr;
@@ -39,6 +45,13 @@ struct CoreState {
     uint64_t quantParameters = 0;     // their offset in the fixpipe buffer
     int32_t loadedSteps[2][128] = {}; // for each fractal of L0A and L0B, of the last operand that started there
     uint32_t allocatedMutexes = 0;
+    CopyLoops copyLoops[2] = {}; // from UB, and to UB
+    uint64_t quantScalar = 0;    // these two serve DataCopy out of L0C
+    isa::Repeat ndMatrices = {0};
+    int32_t windowRepeats = -1; // these two serve LoadDataWithStride
+    uint16_t windowStripStride = 0;
+    uint8_t storeAtomicType = 0;
+    int64_t clockReadings = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
     MatmulState* matmul = nullptr;        // of the Matmul object that has computed since its last End

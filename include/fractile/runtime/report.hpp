@@ -14,7 +14,8 @@ enum class FindingKind : uint8_t {
     Race,
     Deadlock,
     Flag,
-    Unfinished
+    Unfinished,
+    Assertion
 };
 enum class Severity : uint8_t { Warning, Error };
 

@@ -13,6 +13,8 @@ enum class CacheMode : uint8_t {
     CACHE_MODE_PERSISTENT = 6,
 };
 
+enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
 template <class EngineType, class LayoutType>
 struct TensorAttribute {
 };

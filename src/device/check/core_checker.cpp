@@ -57,7 +57,7 @@ void CoreChecker::RecordInGm(Touch& touch)
     touch.remote = order.ClockOf(touch.pipe).remote;
     GmHistory& gm = HistoryOf(touch.range.start.offset);
     gm.history.Add(touch, order, gmRaces_);
-    if (!gm.marks.IsEmpty() && (touch.effect == Effect::Write || touch.effect == Effect::Fill)) {
+    if (!gm.marks.IsEmpty() && (touch.effect == Effect::Write || IsFill(touch.effect))) {
         gm.marks.Clear(touch.range);
     }
 }

@@ -27,7 +27,7 @@ public:
                                      const units::Context& context)
     {
         const std::unique_lock lock = LockBlock();
-        constexpr Effect kStore = std::same_as<Data, isa::Fill> ? Effect::Fill : Effect::Write;
+        const Effect kStore = StoreOf(data);
         const Accessor who{core_, issued.pipe};
 
         // Most accesses repeat an earlier one of their call, on bytes that are written already.
@@ -97,6 +97,12 @@ private:
         std::map<const report::Site*, uint64_t> digests;
         GmMarks marks = {};
     };
+
+    static constexpr Effect StoreOf(const auto& /*data*/) { return Effect::Write; }
+    static constexpr Effect StoreOf(const isa::Fill& fill)
+    {
+        return fill.dst.space == Space::GM && fill.value == 0 ? Effect::Clear : Effect::Fill;
+    }
 
     std::unique_lock<std::mutex> LockBlock()
     {

@@ -79,6 +79,10 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
         exception = std::current_exception();
     }
     EndRequests();
+    if (dataCache_.isAnnounced) {
+        const std::lock_guard lock(launch_.words.mutex);
+        launch_.words.unflushedCores.erase(index_);
+    }
     detail::currentCore = nullptr;
     return exception;
 }
@@ -131,6 +135,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         CountRepeatedRead(call);
         return scratch_.back().data();
     }
+    const bool isCached = compilerSynchronised && space == Space::GM && bytes <= sizeof(uint64_t);
     compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector;
     if (compilerSynchronised) {
         pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
@@ -155,7 +160,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
                                {addresses_, *architecture, modes, launch_.options.instructionSet});
     }
-    return pointer;
+    return isCached && FollowsSignals() ? ThroughDataCache(call, address.offset, bytes, use) : pointer;
 }
 
 void Core::CountRepeatedRead(const char* call)

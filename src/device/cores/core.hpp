@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 
 #include <fractile/runtime/core.hpp>
 
@@ -38,6 +39,17 @@ public:
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
+    // These are defined in gm_words.cpp. A word has at most 8 bytes.
+    uint64_t LoadUncached(const char* call, uint64_t address, size_t bytes);
+    void StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value);
+    uint64_t UpdateAtomically(const char* call, uint64_t address, size_t bytes, const std::function<void(void*)>& update);
+    void FlushDataCache(uint64_t address);
+    void LandScalarStores(const char* call);
+
+    // A finding, and false, unless the kernel may use these bytes of GM.
+    bool HasWorkspace(const char* call, const units::Range& range, uint32_t alignment, bool startsAsZeros);
+    CrossCore& CrossCoreFlags() { return launch_.crossCore; }
+
     // An error, and false, unless the launch has a core of the `needed` kind.
     bool RequireCoreOf(CoreKind needed, const report::Message& what);
 
@@ -53,6 +65,9 @@ public:
     Scheduler& Cores() { return launch_.scheduler; }
     report::Drafts& Drafts() { return drafts_; }
     check::CoreChecker* Checker() { return checker_.get(); }
+
+    // Ends this core's kernel with an error.
+    [[noreturn]] void Stop(FindingKind kind, report::Message message);
 
     // For an error after which the kernel cannot sensibly go on. The caller then throws.
     void Abandon() { pipes_.Abandon(); }
@@ -87,6 +102,11 @@ private:
     void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     bool Reaches(Space space) const;
+    bool FollowsSignals() const { return (checker_ || launch_.recording) && !IsAbandoned(); }
+    void* ThroughDataCache(const char* call, uint64_t address, size_t bytes, ScalarUse use);
+    uint64_t ReadWord(const char* call, uint64_t address, size_t bytes);
+    void Observe(const char* call, uint64_t address, size_t bytes);
+    void Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store);
     void CountRepeatedRead(const char* call);
     void EndPolling()
     {
@@ -95,7 +115,6 @@ private:
         }
     }
     void StopPolling();
-    [[noreturn]] void Stop(FindingKind kind, report::Message message);
 
     Launch& launch_;
     LiveLaunches& live_;
@@ -108,6 +127,7 @@ private:
     std::unique_ptr<check::CoreChecker> checker_;
     Pipes pipes_;
     PollWatch pollWatch_;
+    DataCache dataCache_;
     uint64_t repeatedReads_ = 0;
     uint64_t scalarAccesses_ = 0;
     uint64_t nextYield_ = 0;

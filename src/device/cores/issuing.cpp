@@ -76,11 +76,12 @@ void Core::Issue(const char* call, const isa::SyncAll& barrier)
         Report(Severity::Error, FindingKind::Deadlock,
                "SyncAll<false> waits for ever for cube cores, and this kernel has none; call SyncAll<true>");
     }
-    const isa::CrossCoreFlag flag{
-        Pipe::S, barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode, 0};
-    Issue(call, isa::Barrier{Pipe::S, true});
-    IssueOn(Pipe::S, call, isa::CrossCoreSet{flag}, Site());
-    IssueOn(Pipe::S, call, isa::CrossCoreWait{flag}, Site());
+    const uint8_t mode = barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode;
+    if (barrier.signals == Pipe::S) {
+        Issue(call, isa::Barrier{Pipe::S, true});
+    }
+    IssueOn(barrier.signals, call, isa::CrossCoreSet{{barrier.signals, mode, 0}}, Site());
+    IssueOn(barrier.waits, call, isa::CrossCoreWait{{barrier.waits, mode, 0}}, Site());
 }
 
 } // namespace fractile::device

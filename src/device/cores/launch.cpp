@@ -56,6 +56,7 @@ void Launch::PublishFindings()
     }
     check::RaceReports gmRaces(grid);
     if (grid.Cores() > 1) {
+        words.ExcusePolls(gmUse_);
         for (auto& [start, use] : gmUse_) {
             check::FindRacesBetweenCores(use, grid, gmRaces);
         }

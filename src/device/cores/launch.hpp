@@ -11,6 +11,7 @@
 
 #include "device/check/block.hpp"
 #include "device/check/race/between_cores.hpp"
+#include "device/cores/gm_words.hpp"
 #include "device/cores/left_modes.hpp"
 #include "device/cores/live_launches.hpp"
 #include "device/cores/profiling.hpp"
@@ -57,6 +58,7 @@ public:
     const units::Grid grid;
     Scheduler scheduler;
     CrossCore crossCore;
+    GmWords words;
     LeftModes leftModes;
     const std::unique_ptr<timing::Recording> recording; // null unless time is estimated
 

@@ -1,5 +1,6 @@
 library_sources += files(
   'core.cpp',
+  'gm_words.cpp',
   'issuing.cpp',
   'launch.cpp',
   'left_modes.cpp',

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -70,6 +71,9 @@ void CrossCore::CheckAgainstSyncAll(uint32_t core, uint32_t counter, const std::
 
 std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) const
 {
+    if (flag.mode == isa::kWorkspaceMode) {
+        return {};
+    }
     if (!grid_.IsMixed()) {
         return "needs a __mix__ kernel, and this one has cores of a single kind";
     }
@@ -138,6 +142,13 @@ CrossCore::Meeting CrossCore::MeetingOf(uint32_t core, const isa::CrossCoreFlag&
 
 std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& flag, const Signal& signal)
 {
+    if (flag.mode == isa::kWorkspaceMode) {
+        const std::lock_guard lock(mutex_);
+        WorkspaceSignal& shared = workspaceSignals_[flag.id];
+        shared.sets.push_back(std::make_shared<std::vector<Signal>>(1, signal));
+        const std::set<uint32_t> waiters = std::exchange(shared.waiters, {});
+        return {waiters.begin(), waiters.end()};
+    }
     Meeting meeting = MeetingOf(core, flag);
     const std::lock_guard lock(mutex_);
     if (flag.mode == kAllVectorCoresMode || flag.mode == kAllCoresMode) {
@@ -160,11 +171,24 @@ std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& fl
     return std::move(meeting.receivers);
 }
 
+std::optional<uint16_t> CrossCore::WorkspaceIdOf(uint64_t address, uint64_t index)
+{
+    const std::lock_guard lock(mutex_);
+    if (workspaceIds_.size() > UINT16_MAX && !workspaceIds_.contains({address, index})) {
+        return std::nullopt;
+    }
+    return workspaceIds_.try_emplace({address, index}, workspaceIds_.size()).first->second;
+}
+
 CrossCore::Arrival CrossCore::Take(uint32_t core, const isa::CrossCoreFlag& flag)
 {
     const std::lock_guard lock(mutex_);
-    std::deque<Arrival>& counter = counters_[{core, CounterOf(flag)}];
+    WorkspaceSignal* shared = flag.mode == isa::kWorkspaceMode ? &workspaceSignals_[flag.id] : nullptr;
+    std::deque<Arrival>& counter = shared != nullptr ? shared->sets : counters_[{core, CounterOf(flag)}];
     if (counter.empty()) {
+        if (shared != nullptr) {
+            shared->waiters.insert(core);
+        }
         return nullptr;
     }
     Arrival arrival = std::move(counter.front());

@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -37,6 +39,9 @@ public:
     // Null if the counter is 0.
     Arrival Take(uint32_t core, const isa::CrossCoreFlag& flag);
 
+    // The id, in the workspace mode, of the `index`-th signal at this address. Empty if the ids have run out.
+    std::optional<uint16_t> WorkspaceIdOf(uint64_t address, uint64_t index);
+
     static uint32_t CounterOf(const isa::CrossCoreFlag& flag);
     static report::Draft OverflowAt(const report::Site* set);
 
@@ -55,6 +60,11 @@ private:
         uint32_t counter;
     };
 
+    struct WorkspaceSignal {
+        std::deque<Arrival> sets;
+        std::set<uint32_t> waiters;
+    };
+
     Meeting MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const;
     std::vector<uint32_t> CoresOf(CoreKind kind, uint32_t firstBlock, uint32_t blocks) const;
 
@@ -64,6 +74,8 @@ private:
         early_;                                                             // by mode, first sender and counter
     std::map<std::pair<uint32_t, uint32_t>, std::deque<Arrival>> counters_; // by core and counter
     std::map<uint32_t, Signal> lastSyncAll_;                                // by core
+    std::map<std::pair<uint64_t, uint64_t>, uint16_t> workspaceIds_;
+    std::map<uint16_t, WorkspaceSignal> workspaceSignals_;
 };
 
 } // namespace fractile::device

@@ -25,6 +25,9 @@ std::string AwaitedBy(const Queued& entry, const UnitFlags& unitFlags, const uni
             grid.blocks <= grid.BlocksAtOnce()
                 ? ""
                 : fmt::format(" (only {} of the {} blocks run at once)", grid.BlocksAtOnce(), grid.blocks);
+        if (flag->mode == isa::kWorkspaceMode) {
+            return "another core to make the call that it pairs with, on the same workspace" + rounds;
+        }
         return (flag->mode >= CrossCore::kAllVectorCoresMode
                     ? "the other cores to reach SyncAll"
                     : fmt::format("CrossCoreSetFlag of id {} by other cores", flag->id)) +

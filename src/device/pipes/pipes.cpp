@@ -115,6 +115,28 @@ void Pipes::IssueBarrierOfAll(units::Issued issued)
     }
 }
 
+Signal Pipes::Publish(units::Issued issued)
+{
+    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    return synchroniser_.Publish(issued);
+}
+
+void Pipes::Observe(units::Issued issued, const Signal& signal)
+{
+    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    synchroniser_.Observe(issued, signal);
+}
+
+void Pipes::LandScalarStores(units::Issued issued)
+{
+    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    if (checker_ != nullptr) {
+        check::Clock landed;
+        checker_->order.Release(Pipe::S, landed);
+        checker_->order.Acquire(Pipe::S, landed, core_);
+    }
+}
+
 void Pipes::Finish()
 {
     StallUntil([&] { return queued_ == 0; });

@@ -81,6 +81,11 @@ public:
     void IssueBarrierOfAll(units::Issued issued);
     void Finish();
 
+    // Scalar code tells another core through a word of GM what it knows to be complete, or learns that from one.
+    Signal Publish(units::Issued issued);
+    void Observe(units::Issued issued, const Signal& signal);
+    void LandScalarStores(units::Issued issued);
+
     // Stalls scalar code until no queued instruction writes `range`, or reads it if `readsToo`.
     void AwaitAccessesTo(const units::Range& range, bool readsToo);
 

@@ -174,6 +174,13 @@ uint64_t Scheduler::Yield(uint32_t core, uint64_t reads)
     return fruitlessReads_;
 }
 
+bool Scheduler::IsWorking(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    const auto found = live_.find(core);
+    return found != live_.end() && found->second.state == State::Running && !found->second.polling;
+}
+
 void Scheduler::StopPolling(uint32_t core)
 {
     const std::lock_guard lock(mutex_);

@@ -31,6 +31,9 @@ public:
     uint64_t Yield(uint32_t core, uint64_t reads);
     void StopPolling(uint32_t core);
 
+    // Whether the core has its turn, and is not polling.
+    bool IsWorking(uint32_t core);
+
     // How many cores have their turn.
     uint32_t Running()
     {

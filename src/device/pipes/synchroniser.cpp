@@ -85,13 +85,23 @@ bool Synchroniser::Pass(const units::Issued& issued, const isa::CrossCoreWait& f
     if (!arrival) {
         return false;
     }
-    if (checker_ != nullptr && flag.mode != isa::kServiceMode) {
+    if (checker_ != nullptr && flag.mode < isa::kServiceMode) {
         CheckCounter(issued, flag, *arrival);
     }
     for (const Signal& signal : *arrival) {
         Acquire(issued, signal);
     }
     return true;
+}
+
+Signal Synchroniser::Publish(const units::Issued& issued)
+{
+    Signal signal{core_, issued.Number(), issued.site};
+    if (checker_ != nullptr) {
+        signal.clock = checker_->order.ClockOf(Pipe::S);
+        checker_->order.Export(signal.clock);
+    }
+    return signal;
 }
 
 void Synchroniser::CheckCounter(const units::Issued& issued, const isa::CrossCoreWait& flag,

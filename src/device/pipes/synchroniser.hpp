@@ -111,6 +111,10 @@ public:
     bool Pass(const units::Issued& issued, const UnitFlags::Use& use);
     void HandOver(const units::Issued& issued, const UnitFlags::Use& use);
 
+    // For scalar code that signals to another core through a word of GM. Its earlier stores may still be on their way.
+    Signal Publish(const units::Issued& issued);
+    void Observe(const units::Issued& issued, const Signal& signal) { Acquire(issued, signal); }
+
     // The pipe whose Lock was issued last, unless an Unlock has been since.
     std::optional<Pipe> HolderOf(uint8_t mutex) { return MutexOf(mutex).holder; }
 

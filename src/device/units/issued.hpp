@@ -82,7 +82,8 @@ constexpr Executor ExecutorOf(const Data& data)
     } else if constexpr (std::same_as<Data, isa::Fill>) {
         // A fill takes the pipe that usually feeds its buffer.
         const Space dst = data.dst.space;
-        return ExecutorOfMove(dst, dst == Space::GM || dst == Space::UB ? Space::UB
+        return ExecutorOfMove(dst, data.padsLoad                          ? Space::GM
+                                   : dst == Space::GM || dst == Space::UB ? Space::UB
                                    : dst == Space::L1                   ? Space::GM
                                                                         : Space::L1);
     } else {

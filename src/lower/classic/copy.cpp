@@ -3,6 +3,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "lower/classic/copy_loops.hpp"
 #include "lower/classic/operands.hpp"
 #include "lower/classic/served_copy.hpp"
 
@@ -57,7 +58,9 @@ bool HasTypes(const View& dst, const View& src)
 // `bytes` are those of the source.
 void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Repeat& lines)
 {
-    if (dst.bits == src.bits) {
+    if (IsLooped(dst.Where(), src.Where())) {
+        IssueLooped("DataCopy", {dst.address, src.address, bytes, lines});
+    } else if (dst.bits == src.bits) {
         IssueOrRequest("DataCopy", isa::Burst{dst.address, src.address, bytes, lines});
     } else {
         Issue("DataCopy", isa::Widen{dst.address, src.address, src.type, bytes / src.BytesOf(1), lines});
@@ -78,10 +81,21 @@ WrongBytes PaddingOf(const isa::Burst& burst)
     const isa::Padding& padding = burst.padding;
     const units::Loop lines{burst.lines.count, burst.lines.dstStep};
     const isa::Address end = burst.dst + static_cast<int64_t>(padding.left + burst.bytes);
-    return {
-        Pipe::MTE2,
-        {units::Range::Of(burst.dst, padding.left, {lines}), units::Range::Of(end, padding.right, {lines}),
-         units::Range::Of(end + static_cast<int64_t>((lines.count - 1) * lines.step + padding.right), padding.tail)}};
+    const units::Loop batches{burst.batches.count, burst.batches.dstStep};
+    const isa::Address tail = end + static_cast<int64_t>((lines.count - 1) * lines.step + padding.right);
+    return {Pipe::MTE2,
+            {units::Range::Of(burst.dst, padding.left, {lines, batches}),
+             units::Range::Of(end, padding.right, {lines, batches}), units::Range::Of(tail, padding.tail, {batches})}};
+}
+
+bool HasPadsFor(const char* call, int64_t elementBytes, const PaddedBlocks& blocks)
+{
+    const int64_t most = blocks.compact ? UINT8_MAX : kLineBytes / elementBytes;
+    return IsMultiple(call, "blockLen, which counts bytes,", blocks.bytes, elementBytes) &&
+           InRange(call, "leftPadding", blocks.pad.leftPadding, 0, most) &&
+           InRange(call, "rightPadding", blocks.pad.rightPadding, 0, most) &&
+           (elementBytes != 8 || !blocks.pad.isPad ||
+            InRange(call, "paddingValue, for a 64-bit type,", static_cast<int64_t>(blocks.pad.paddingValue), 0, 0));
 }
 
 bool AreUbBlocks(const char* call, const char* countName, int64_t count, const char* bytesName, int64_t bytes)
@@ -182,6 +196,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
         !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
+        !HasPadsFor(call, static_cast<int64_t>(dst.BytesOf(1)), blocks) ||
         (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, -blocks.bytes, kMostGmGap) ||
                               !InRange(call, inwards ? "dstStride" : "srcStride", ubGap, 0, UINT32_MAX)))) {
         return;
@@ -208,11 +223,14 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     if (inwards) {
         burst.PadToLines(blocks.compact);
     }
-    Issue(call, burst);
-    if (inwards && hasPads && !blocks.pad.isPad && !core.hasCopyPadValue) {
-        MarkWrong(PaddingOf(burst),
-                  Say("{}: isPad is false, so the padding holds arbitrary values; set it, or call SetPadValue", call));
-    }
+    ForEachLoopedBurst(burst, [&](const isa::Burst& part) {
+        Issue(call, part);
+        if (inwards && hasPads && !blocks.pad.isPad && !core.hasCopyPadValue) {
+            MarkWrong(
+                PaddingOf(part),
+                Say("{}: isPad is false, so the padding holds arbitrary values; set it, or call SetPadValue", call));
+        }
+    });
 }
 
 void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Repeat& lines,

@@ -200,6 +200,34 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     }
 }
 
+void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCopyCO12DstParams& params)
+{
+    const char* call = "DataCopy";
+    const isa::Repeat& matrices = CurrentCore().ndMatrices;
+    if (!Performs(call, CoreKind::Cube) ||
+        !InRange(call, "reluPre, of which only 0 and 1 are supported,", params.reluPre, 0, 1) ||
+        !InRange(call, "clipReluPre", params.clipReluPre, 0, 0) ||
+        !InRange(call, "eltWiseOp", params.eltWiseOp, 0, 0) ||
+        (params.nz2ndEn && matrices.count == 0 &&
+         !Reject("DataCopy: nz2ndEn is true, but no count of matrices is set; call SetFixpipeNz2ndFlag first"))) {
+        return;
+    }
+    CopyOut copy{{params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, dst.Where() == Space::UB},
+                 {params.nSize, params.mSize, params.srcStride, params.dstStride},
+                 {1, 0, 0, 1}};
+    copy.fields.quantPre = params.quantPre;
+    copy.fields.deqScalar = CurrentCore().quantScalar;
+    copy.fields.reluEn = params.reluPre != 0;
+    copy.fields.unitFlag = params.unitFlag;
+    copy.fields.isChannelSplit = params.channelSplit;
+    if (params.nz2ndEn) {
+        copy.matrices = {static_cast<uint16_t>(matrices.count), static_cast<uint16_t>(matrices.srcStep),
+                         static_cast<uint32_t>(matrices.dstStep), 1};
+    }
+    const int64_t lines = CurrentArchitecture().l0aFormat == LeftFormat::NZ ? 1 : kFractalLines;
+    IssueCopyOut(dst, src, nullptr, copy, kLineBytes, lines * kSumLineBytes);
+}
+
 void UseQuantParameters(const View& parameters)
 {
     // A call that is only about the unit flags passes a tensor in L0C.

@@ -88,6 +88,15 @@ bool HasDilations(const isa::Img2Col& load)
            InRange("LoadData", "dilationFilterH", load.height.dilation, 1, UINT8_MAX);
 }
 
+bool HasOneRepeat(const char* call)
+{
+    const int32_t repeats = CurrentCore().windowRepeats;
+    if (repeats < 0) {
+        return Reject("{} has no dstStride; give it one with SetLoadDataRepeatWithStride", call);
+    }
+    return InRange(call, "repeatTime, of which only 0 and 1 are supported,", repeats, 0, 1) && repeats == 1;
+}
+
 isa::FractalSteps WindowSteps(const isa::Img2Col& load, bool enTranspose)
 {
     // On 3510 the flag chooses the stride, even for L0B, where it does not choose the order.
@@ -227,10 +236,11 @@ void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTran
     Issue(call, load);
 }
 
-void LoadWindow(const View& dst, const View& src, const Window& params, const AscendC::IsResetLoad3dConfig& config)
+void LoadWindow(const View& dst, const View& src, const Window& params, const AscendC::IsResetLoad3dConfig& config,
+                bool withStride)
 {
-    const char* call = "LoadData";
-    if (!IsLoadFromL1(call, dst, src)) {
+    const char* call = withStride ? "LoadDataWithStride" : "LoadData";
+    if (!IsLoadFromL1(call, dst, src) || (withStride && !HasOneRepeat(call))) {
         return;
     }
     isa::Img2Col load = ImageLoad(dst, src, params, config);
@@ -242,7 +252,8 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
     load.m = params.mExtension;
     load.k = params.kExtension;
     load.transpose = params.enTranspose || dst.Where() == Space::L0B;
-    load.dstSteps = WindowSteps(load, params.enTranspose);
+    load.dstSteps = withStride ? isa::FractalSteps{kFractal, CurrentCore().windowStripStride * kFractal}
+                               : WindowSteps(load, params.enTranspose);
     if (load.m == 0 || load.k == 0 || load.height.filter == 0 || load.width.filter == 0 ||
         !Obeys(call, FindingKind::Parameter, CheckWindow(CurrentArchitecture().version, dst.type, load)) ||
         load.channels == 0 || !HasDilations(load) || !InRange(call, "fMatrixCtrl", params.fMatrixCtrl ? 1 : 0, 0, 0)) {

@@ -1,10 +1,15 @@
 library_sources += files(
   'copy.cpp',
+  'copy_shapes.cpp',
   'cube.cpp',
   'load.cpp',
   'operands.cpp',
   'pipe.cpp',
+  'pool.cpp',
   'print.cpp',
   'rules.cpp',
+  'scalar.cpp',
+  'tensor_list.cpp',
+  'workspace_sync.cpp',
   'vector.cpp',
 )

@@ -33,6 +33,28 @@ void RejectOperand(const char* call, const char* name, const View& tensor, EnumS
     }
 }
 
+bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64_t bytes)
+{
+    const Space space = SpaceOf(position);
+    if (space == Space::GM || (!ActsAs(OwnerOf(space)) && position != AscendC::TPosition::TSCM)) {
+        return true;
+    }
+    const Architecture& architecture = CurrentArchitecture();
+    const uint64_t end = offset + bytes;
+    const uint32_t size = architecture.BytesOf(space);
+    const uint32_t usable = architecture.usableUbKiB * 1024;
+    if (end > size) {
+        Report(Severity::Error, FindingKind::Capacity,
+               Say("{}: {} needs {} bytes, has {} ({} for {}, after {} already handed out)", call, NameOf(space), end,
+                   size, bytes, NameOf(position), offset));
+    } else if (space == Space::UB && end > usable) {
+        Warn(FindingKind::Capacity,
+             "{}: the buffers end at byte {} of UB, but the vendor's library keeps what lies past {}", call, end,
+             usable);
+    }
+    return end <= size;
+}
+
 void* TouchElement(const char* call, const View& view, ScalarUse use)
 {
     if (!IsBound(call, "the tensor", view)) {

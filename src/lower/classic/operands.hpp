@@ -25,4 +25,7 @@ bool IsBound(const char* call, const char* name, const View& tensor);
     return fits;
 }
 
+// Whether `bytes` fit from `offset` on. A memory that this core lacks is never touched, so anything fits there.
+bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64_t bytes);
+
 } // namespace fractile::classic

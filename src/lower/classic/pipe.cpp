@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <optional>
+#include <span>
 
 #include <fractile/numeric/integer.hpp>
 
@@ -33,29 +34,6 @@ uint64_t NewGeneration()
 {
     static std::atomic<uint64_t> last = 0;
     return ++last;
-}
-
-// Whether `bytes` fit from `offset` on. A memory that this core lacks is never touched, so anything fits there.
-bool Fits(const char* call, TPosition position, uint64_t offset, uint64_t bytes)
-{
-    const Space space = SpaceOf(position);
-    if (space == Space::GM || (!ActsAs(OwnerOf(space)) && position != TPosition::TSCM)) {
-        return true;
-    }
-    const Architecture& architecture = CurrentArchitecture();
-    const uint64_t end = offset + bytes;
-    const uint32_t size = architecture.BytesOf(space);
-    const uint32_t usable = architecture.usableUbKiB * 1024;
-    if (end > size) {
-        Report(Severity::Error, FindingKind::Capacity,
-               Say("{}: {} needs {} bytes, has {} ({} for {}, after {} already handed out)", call, NameOf(space), end,
-                   size, bytes, NameOf(position), offset));
-    } else if (space == Space::UB && end > usable) {
-        Warn(FindingKind::Capacity,
-             "{}: the buffers end at byte {} of UB, but the vendor's library keeps what lies past {}", call, end,
-             usable);
-    }
-    return end <= size;
 }
 
 void RequireFirstPipe(const AscendC::TPipe* pipe)
@@ -112,18 +90,61 @@ AscendC::TPipe* Queue::Owner(const char* call) const
 // A tensor with no memory is the aftermath of a mistake that has been reported, or never came from a queue.
 bool Queue::Owns(const char* call, const View& tensor) const
 {
+    const auto last = static_cast<uint8_t>(first_ + std::max(count_ - 1, 0));
     return IsBound(call, "the tensor", tensor) &&
            ((tensor.buffer >= first_ && tensor.buffer < first_ + count_) ||
             Reject("{}: the tensor at byte {} of {} did not come from this {} queue, which owns bytes {}..{}", call,
-                   tensor.address.offset, NameOf(tensor.Where()), NameOf(route_.position), offset_,
-                   offset_ + count_ * bufferBytes_ - 1));
+                   tensor.address.offset, NameOf(tensor.Where()), NameOf(route_.position),
+                   ViewOf(first_).address.offset, ViewOf(last).address.offset + ViewOf(last).size - 1));
 }
 
 View Queue::ViewOf(uint8_t buffer) const
 {
-    View view = BytesAt(route_.position, offset_ + (buffer - first_) * bufferBytes_, bufferBytes_);
+    const auto& place = CurrentCore().pipe->buffers_[buffer];
+    View view = BytesAt(route_.position, place.offset, place.bytes);
     view.buffer = buffer;
     return view;
+}
+
+// The buffers lie side by side from `offset` on. Each keeps the flag that its last use left.
+void Queue::Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
+{
+    AscendC::TPipe& pipe = *CurrentCore().pipe;
+    *this = Queue(route_, depth_);
+    generation_ = pipe.generation_;
+    first_ = static_cast<uint8_t>(first);
+    count_ = static_cast<uint8_t>(count);
+    for (int64_t index = 0; index < count; ++index) {
+        auto& buffer = pipe.buffers_[first + index];
+        buffer.state = AscendC::TPipe::Buffer::State::Free;
+        buffer.offset = static_cast<uint32_t>(offset + index * bytes);
+        buffer.bytes = static_cast<uint32_t>(bytes);
+    }
+}
+
+void Queue::Adopt(AscendC::TBufHandle first, int64_t count)
+{
+    if (AscendC::TPipe* pipe = CurrentCore().pipe; pipe != nullptr && first != nullptr) {
+        const int64_t id = reinterpret_cast<AscendC::TPipe::Buffer*>(first) - pipe->buffers_;
+        const int64_t left = kMostBuffers + pipe->poolBufferCount_ - id;
+        if (InRange("InitStartBufHandle", "the handle's buffer", id, kMostBuffers, std::size(pipe->buffers_) - 1) &&
+            InRange("InitStartBufHandle", "num", count, 0, std::min<int64_t>(left, kMostBuffers))) {
+            Take(static_cast<uint32_t>(id), count, 0, 0);
+        }
+    }
+}
+
+void Queue::Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool)
+{
+    const char* call = pool != nullptr ? "InitBufHandle" : "InitBuffer";
+    AscendC::TPipe* pipe = Owner(call);
+    if (pipe != nullptr && InRange(call, "index", index, 0, count_ - 1) &&
+        InRange(call, "the address", offset, 0, UINT32_MAX) && InRange(call, "len", bytes, 0, UINT32_MAX) &&
+        (pool != nullptr ? pool->Holds(call, route_.position, offset, bytes)
+                         : Fits(call, route_.position, offset, bytes))) {
+        pipe->buffers_[first_ + index].offset = static_cast<uint32_t>(offset);
+        pipe->buffers_[first_ + index].bytes = static_cast<uint32_t>(bytes);
+    }
 }
 
 bool Queue::HasFreeBuffer() const
@@ -317,11 +338,14 @@ TPipe& TPipe::InCharge()
 void TPipe::Reset()
 {
     TPipe& pipe = InCharge();
-    for (uint32_t id = 0; id < pipe.bufferCount_; ++id) {
-        pipe.buffers_[id].Await("TPipe::Reset");
-        pipe.buffers_[id] = {};
+    for (const std::span<Buffer> buffers :
+         {std::span(pipe.buffers_, pipe.bufferCount_), std::span(pipe.buffers_ + kMostBuffers, pipe.poolBufferCount_)}) {
+        for (Buffer& buffer : buffers) {
+            buffer.Await("TPipe::Reset");
+            buffer = {};
+        }
     }
-    pipe.bufferCount_ = 0;
+    pipe.bufferCount_ = pipe.poolBufferCount_ = 0;
     pipe.generation_ = NewGeneration();
     std::fill_n(CurrentCore().handedOut, kSpaceCount, 0);
 }
@@ -329,9 +353,16 @@ void TPipe::Reset()
 void TPipe::Destroy()
 {
     if (CurrentCore().pipe == this) {
+        DestroyWithoutPipeAll();
+        Issue("TPipe::Destroy", isa::Barrier{Pipe::S, true});
+    }
+}
+
+void TPipe::DestroyWithoutPipeAll()
+{
+    if (CurrentCore().pipe == this) {
         Reset();
         IssuePresetFlags<isa::WaitFlag>("TPipe::Destroy");
-        Issue("TPipe::Destroy", isa::Barrier{Pipe::S, true});
         CurrentCore().pipe = nullptr;
     }
 }
@@ -343,12 +374,7 @@ bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
     const uint32_t first = pipe.bufferCount_;
     const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes, queue.route_.sameForBothCores);
     if (offset) {
-        queue = Queue(queue.route_, queue.depth_);
-        queue.generation_ = pipe.generation_;
-        queue.offset_ = *offset;
-        queue.bufferBytes_ = bytes;
-        queue.first_ = first;
-        queue.count_ = count;
+        queue.Take(first, count, *offset, bytes);
     }
     return offset.has_value();
 }

@@ -11,7 +11,11 @@
 
 #include <fmt/format.h>
 
+#include "device/cores/core.hpp"
 #include "lower/classic/operands.hpp"
+
+// The C library declares it only without NDEBUG.
+extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) noexcept __attribute__((noreturn));
 
 namespace fractile::classic {
 namespace {
@@ -107,13 +111,8 @@ const uint8_t* BytesToDump(const View& tensor, uint64_t bytes)
     return static_cast<uint8_t*>(place);
 }
 
-} // namespace
-
-int Print(const char* format, const PrintArgument* arguments, size_t count)
+std::string TextOf(const char* format, const PrintArgument* arguments, size_t count)
 {
-    if (IsSilenced()) {
-        return 0;
-    }
     std::string text;
     size_t used = 0;
     for (const char* next = format; *next != '\0';) {
@@ -136,10 +135,74 @@ int Print(const char* format, const PrintArgument* arguments, size_t count)
         text += converted.value_or(conversion);
         ++used;
     }
-    return Emit(text);
+    return text;
 }
 
-void Dump(const View& tensor, uint32_t tag, uint32_t count)
+// The elements from `next` on, in brackets for each of `extents`.
+std::string RowsText(const View& tensor, const uint8_t* bytes, uint64_t count, std::span<const uint32_t> extents,
+                     uint64_t& next)
+{
+    if (extents.empty()) {
+        return next++ < count ? ElementText(tensor, bytes, next - 1) : "-";
+    }
+    std::string text = "[";
+    for (uint32_t index = 0; index < extents.front(); ++index) {
+        text += index == 0 ? "" : extents.size() == 1 ? ", " : ",\n";
+        text += RowsText(tensor, bytes, count, extents.subspan(1), next);
+    }
+    return text + "]";
+}
+
+void EmitDump(const char* place, const View& tensor, const uint8_t* bytes, uint32_t tag, uint32_t count,
+              std::span<const uint32_t> extents)
+{
+    uint64_t next = 0;
+    Emit(fmt::format("DumpTensor: desc={}, addr={}, data_type={}, position={}, dump_size={}\n{}\n", tag,
+                     fmt::format(fmt::runtime(tensor.Where() == Space::GM ? "{:#x}" : "{}"), tensor.address.offset),
+                     kDumpNames[static_cast<size_t>(tensor.type)], place, count,
+                     RowsText(tensor, bytes, count, extents, next)));
+}
+
+} // namespace
+
+int Print(const char* format, const PrintArgument* arguments, size_t count)
+{
+    return IsSilenced() ? 0 : Emit(TextOf(format, arguments, count));
+}
+
+void Trap() { device::Core::Current().Stop(FindingKind::Assertion, "Trap stops the kernel"); }
+
+void FailWith(const Assertion& assertion, const char* format, const PrintArgument* arguments, size_t count)
+{
+    std::string text = TextOf(format, arguments, count);
+    text.erase(text.find_last_not_of('\n') + 1);
+    if (!InKernel()) {
+        std::fputs(text.empty() ? "" : (text + "\n").c_str(), stderr);
+        __assert_fail(assertion.condition, assertion.file, assertion.line, assertion.function);
+    }
+    device::Core::Current().Stop(
+        FindingKind::Assertion, Say("the assertion '{}' fails{}", assertion.condition, text.empty() ? "" : ": " + text));
+}
+
+Space SpaceOfPointer(const void* pointer)
+{
+    for (size_t index = 0; index < kSpaceCount; ++index) {
+        const auto space = static_cast<Space>(index);
+        if (ActsAs(OwnerOf(space)) && AddressOf(space, pointer).offset < CurrentArchitecture().BytesOf(space)) {
+            return space;
+        }
+    }
+    return Space::GM;
+}
+
+void DumpBytes(const char* place, const View& like, const void* bytes, uint32_t tag, uint32_t count)
+{
+    if (!IsSilenced()) {
+        EmitDump(place, like, static_cast<const uint8_t*>(bytes), tag, count, {&count, 1});
+    }
+}
+
+void Dump(const View& tensor, uint32_t tag, uint32_t count, const AscendC::ShapeInfo* shape)
 {
     const Space space = tensor.Where();
     if (IsSilenced() || (space != Space::GM && !ActsAs(OwnerOf(space))) ||
@@ -148,17 +211,12 @@ void Dump(const View& tensor, uint32_t tag, uint32_t count)
     }
     Issue("DumpTensor", isa::Barrier{Pipe::S, true});
     const uint8_t* bytes = BytesToDump(tensor, tensor.BytesOf(uint64_t{count} + (tensor.oddNibble ? 1 : 0)));
-    if (bytes == nullptr) {
-        return;
+    if (bytes != nullptr) {
+        const bool isShaped = shape != nullptr && shape->shapeDim != 0;
+        EmitDump(NameOf(space), tensor, bytes, tag, count,
+                 isShaped ? std::span(shape->shape, std::min(shape->shapeDim, AscendC::ShapeInfo::kMostAxes))
+                          : std::span<const uint32_t>(&count, 1));
     }
-    std::string text =
-        fmt::format("DumpTensor: desc={}, addr={}, data_type={}, position={}, dump_size={}\n[", tag,
-                    fmt::format(fmt::runtime(space == Space::GM ? "{:#x}" : "{}"), tensor.address.offset),
-                    kDumpNames[static_cast<size_t>(tensor.type)], NameOf(space), count);
-    for (uint64_t index = 0; index < count; ++index) {
-        text += (index == 0 ? "" : ", ") + ElementText(tensor, bytes, index);
-    }
-    Emit(text + "]\n");
 }
 
 } // namespace fractile::classic

@@ -8,6 +8,7 @@
 
 #include <fractile/arch/table.hpp>
 
+#include "tools/driver/rewrite/rewrite.hpp"
 #include "tools/driver/unit.hpp"
 
 namespace fractile::driver {
@@ -100,6 +101,10 @@ void CommandLine::AddFlag(const Words& flag)
         architecture = ParseArchitecture(name, value);
     } else if (name == "--cxx") {
         compiler = value;
+    } else if (name == "--enable-simt") {
+        throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
+    } else if (name == "-x" && value == "aicpu") {
+        throw std::invalid_argument(fmt::format("-x aicpu: {}", kNoAiCpu));
     } else if (name == "-dc" || name == "--shared") { // the vendor's spellings
         AddFlag({name == "-dc" ? "-c" : "-shared"});
     } else if (name == "-x") {
@@ -123,6 +128,9 @@ void CommandLine::AddInput(const std::string& path)
 {
     if (path != "-" && !std::filesystem::exists(path)) {
         throw std::invalid_argument("cannot read '" + path + "': No such file or directory");
+    }
+    if (Path(path).extension() == ".aicpu") {
+        throw std::invalid_argument(fmt::format("{}: {}", path, kNoAiCpu));
     }
     ++inputs;
     if (inputsAreSources ||

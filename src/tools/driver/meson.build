@@ -7,6 +7,7 @@ rewriter_sources = files(
   'rewrite/memory.cpp',
   'rewrite/overloads.cpp',
   'rewrite/rewrite.cpp',
+  'rewrite/scope.cpp',
   'rewrite/space_overloads.cpp',
   'rewrite/syntax.cpp',
   'rewrite/tokens.cpp',

@@ -42,7 +42,7 @@ bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Clock& 
     }
     if (sameCore && log.who.pipe == touch.pipe) {
         // Kernels clear a tile and then copy over part of it, with no barrier.
-        if (entry.effect != Effect::Fill && entry.tick != touch.tick) {
+        if (!IsFill(entry.effect) && entry.tick != touch.tick) {
             reports.Add(Hazard::OverlappingCopies, entry, touch);
         }
         return entry.tick != touch.tick;

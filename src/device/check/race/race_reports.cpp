@@ -84,6 +84,11 @@ std::string RaceReports::Remedy(const Race& race) const
     if (served && !oneCore) {
         return "give each vector core its own bytes, or order the two with SyncAll";
     }
+    if (!oneCore && race.earlier.pipe == Pipe::S && race.later.pipe == Pipe::S && !race.later.Writes() &&
+        race.later.range.start.space == Space::GM) {
+        return "order the two with SyncAll; or, if this is a signal, go past the data cache with WriteGmByPassDCache and "
+               "ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and before each read";
+    }
     if (!oneCore) {
         if (oneBlock) {
             return fmt::format("put CrossCoreSetFlag on PIPE_{0} and CrossCoreWaitFlag on PIPE_{1} between them, or, "

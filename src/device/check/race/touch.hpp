@@ -10,10 +10,12 @@
 
 namespace fractile::check {
 
-// A Rewrite stores the values that are there already.
-enum class Effect : uint8_t { Read, Write, Rewrite, Fill, AtomicAdd, AtomicMax, AtomicMin };
+// A Rewrite stores the values that are there already, and a Clear fills GM with zeros.
+enum class Effect : uint8_t { Read, Write, Rewrite, Fill, Clear, AtomicAdd, AtomicMax, AtomicMin };
 
-// Atomic stores of one kind commute.
+constexpr bool IsFill(Effect effect) { return effect == Effect::Fill || effect == Effect::Clear; }
+
+// Two clearings commute, and so do atomic stores of one kind.
 constexpr bool Conflict(Effect first, Effect second)
 {
     const auto changes = [](Effect effect) { return effect != Effect::Read && effect != Effect::Rewrite; };

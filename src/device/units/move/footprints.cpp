@@ -11,12 +11,12 @@ namespace {
 Loop DstLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
 Loop SrcLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.srcStep}; }
 
-[[gnu::always_inline]] inline Footprint Move(const Range& dst, const Range& src)
+[[gnu::always_inline]] inline Footprint Move(const Range& dst, const Range& src, uint32_t alignment = 0)
 {
     Footprint footprint;
     if (dst.bytes != 0 && src.bytes != 0) {
-        footprint.Add("source", Use::Read, src);
-        footprint.Add("destination", Use::Write, dst);
+        footprint.Add("source", Use::Read, src, alignment);
+        footprint.Add("destination", Use::Write, dst, alignment);
     }
     return footprint;
 }
@@ -57,7 +57,8 @@ Footprint FootprintOf(const isa::Burst& burst)
     const isa::Padding& padding = burst.padding;
     const uint64_t lineBytes = padding.left + burst.bytes + padding.right;
     Footprint footprint = Move(Range::Of(burst.dst, lineBytes, {DstLoop(burst.lines), DstLoop(burst.batches)}),
-                               Range::Of(burst.src, burst.bytes, {SrcLoop(burst.lines), SrcLoop(burst.batches)}));
+                               Range::Of(burst.src, burst.bytes, {SrcLoop(burst.lines), SrcLoop(burst.batches)}),
+                               burst.unaligned ? 1 : 0);
     if (padding.tail != 0 && !footprint.IsEmpty()) {
         const isa::Address end =
             burst.dst + static_cast<int64_t>((burst.lines.count - 1) * burst.lines.dstStep + lineBytes);
@@ -122,7 +123,8 @@ Footprint FootprintOf(const isa::Img2Col& load)
 Footprint FootprintOf(const isa::Fill& fill)
 {
     Footprint footprint;
-    footprint.Add("destination", Use::Write, Range::Of(fill.dst, fill.bytes, {DstLoop(fill.lines)}));
+    footprint.Add("destination", Use::Write, Range::Of(fill.dst, fill.bytes, {DstLoop(fill.lines)}),
+                  fill.padsLoad ? 1 : 0);
     return footprint;
 }
 

@@ -8,6 +8,9 @@
 
 namespace fractile::driver {
 
+// SIMT kernels, AI CPU kernels and collectives are a SourceError.
+void RefuseWhatIsOutOfScope(const Tokens& tokens);
+
 // In device code g_coreType becomes a constant.
 KindUse RewriteCoreType(Editor& editor, const Tokens& tokens, const RewriteOptions& options);
 

@@ -125,6 +125,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
         return Rewrite(editor.Result(), options);
     }
 
+    RefuseWhatIsOutOfScope(tokens);
     Rewritten result;
     result.kindUse = RewriteCoreType(editor, tokens, options);
     const bool isForOneKind = result.kindUse == KindUse::Constant;

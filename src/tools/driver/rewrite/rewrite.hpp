@@ -9,6 +9,10 @@
 
 namespace fractile::driver {
 
+inline constexpr std::string_view kNoSimt =
+    "SIMT kernels are out of Fractile's scope; it runs cube and SIMD vector kernels";
+inline constexpr std::string_view kNoAiCpu = "AI CPU kernels are out of Fractile's scope; do that work in host code";
+
 // The static variable that each kernel gains, a detail::KernelRecord.
 inline constexpr std::string_view kRecordName = "fractileKernelRecord";
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <aicpu_api/aicpu_api.h>

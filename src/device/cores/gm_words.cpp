@@ -1,0 +1,241 @@
+// How a core publishes a word of GM, and what another learns by reading it.
+#include "device/cores/gm_words.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "device/cores/core.hpp"
+
+namespace fractile::device {
+namespace {
+
+// Code that reads this many words after one flush is not looking at signals.
+constexpr size_t kMostFreshReads = 1024;
+constexpr uint64_t kFlushesPerTurn = 256;
+
+uint64_t WordAt(const void* place, size_t bytes)
+{
+    uint64_t value = 0;
+    std::memcpy(&value, place, bytes);
+    return value;
+}
+
+void* InHost(uint64_t address) { return PointerTo({Space::GM, address}); }
+
+// Whether `clock` knows that a core went on past a store, but not that the store has arrived.
+bool MayOvertake(const check::Clock& clock, const Signal& store)
+{
+    if (!clock.remote) {
+        return false;
+    }
+    const auto known = std::ranges::find(*clock.remote, store.core, &check::CoreTicks::core);
+    const check::Tick tick = store.clock.local[check::IndexOf(Pipe::S)];
+    return known != clock.remote->end() && known->ticks[check::IndexOf(Pipe::S)] > tick &&
+           known->ticks[check::kLandedStores] < tick;
+}
+
+} // namespace
+
+void GmWords::ExcusePolls(check::GmUse& use)
+{
+    if (published.empty()) {
+        return;
+    }
+    std::map<uint32_t, check::Tick> lastStores;
+    for (const auto& [start, used] : use) {
+        for (const check::Touch& touch : used.touches) {
+            lastStores[touch.core] = std::max(lastStores[touch.core], touch.Writes() ? touch.tick : 0);
+        }
+    }
+    for (auto& [start, used] : use) {
+        std::erase_if(used.touches, [&](const check::Touch& touch) {
+            const bool isPoll = polls.contains(touch.site);
+            // A core that stores nothing more may see a counter at any stage.
+            const bool isUnused = touch.tick > lastStores[touch.core];
+            bool excused = false;
+            if (!touch.Writes() && (isPoll || isUnused)) {
+                ForEachIn(touch.range.start.offset, touch.range.span, [&](uint64_t /*address*/, const Word& word) {
+                    excused = excused || isPoll || word.store == Store::Atomic;
+                });
+            }
+            return excused;
+        });
+    }
+}
+
+bool DataCache::Misses(uint64_t address)
+{
+    if (readSince.size() > kMostFreshReads || droppedLines.size() > kMostFreshReads) {
+        readSince.clear();
+        droppedLines.clear();
+        droppedAll = false;
+    }
+    return (droppedAll || droppedLines.contains(address / kLineBytes)) && readSince.insert(address).second;
+}
+
+// These two hold the mutex of the words.
+void Core::Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store)
+{
+    launch_.words.published[address] = {bytes, store, pipes_.Publish({call, Site(), Pipe::S, {}})};
+}
+
+void Core::Observe(const char* call, uint64_t address, size_t bytes)
+{
+    launch_.words.polls.insert(Site());
+    launch_.words.ForEachIn(address, bytes, [&](uint64_t start, GmWords::Word& word) {
+        const Signal& signal = word.signal;
+        const std::pair source(signal.core, signal.event);
+        const auto [last, isFirst] = dataCache_.observed.try_emplace(start, source);
+        if (signal.core == index_ || (!isFirst && std::exchange(last->second, source) == source)) {
+            return;
+        }
+        if (!std::exchange(word.wasSeen, true) && word.store == GmWords::Store::Uncached && checker_ &&
+            MayOvertake(checker_->order.ClockOf(Pipe::S), signal)) {
+            drafts_.Add({Severity::Warning,
+                         FindingKind::Race,
+                         Site(),
+                         report::Say("{} reads a word whose store the signal after it may overtake", call),
+                         {{signal.site, "put DataSyncBarrier<MemDsbT::DDR> after this store"}}});
+        }
+        pipes_.Observe({call, Site(), Pipe::S, {}}, signal);
+    });
+}
+
+uint64_t Core::ReadWord(const char* call, uint64_t address, size_t bytes)
+{
+    GmWords& words = launch_.words;
+    std::unique_lock lock(words.mutex);
+    words.unflushedCores.erase(index_);
+    dataCache_.isAnnounced = false;
+    // On another thread a core may stand between its store and its flush. Its value must not be seen without its signal.
+    while (std::ranges::any_of(words.unflushedCores, [&](uint32_t core) { return Cores().IsWorking(core); })) {
+        lock.unlock();
+        live_.HaltIfAsked();
+        std::this_thread::yield();
+        lock.lock();
+    }
+    if (FollowsSignals()) {
+        Observe(call, address, bytes);
+    }
+    return WordAt(InHost(address), bytes);
+}
+
+void* Core::ThroughDataCache(const char* call, uint64_t address, size_t bytes, ScalarUse use)
+{
+    DataCache& cache = dataCache_;
+    if (use != ScalarUse::Write && cache.Misses(address)) {
+        cache.lastRead = ReadWord(call, address, bytes);
+        if (use == ScalarUse::Read) {
+            return &cache.lastRead;
+        }
+    }
+    if (use != ScalarUse::Read) {
+        if (!std::exchange(cache.isAnnounced, true)) {
+            const std::lock_guard lock(launch_.words.mutex);
+            launch_.words.unflushedCores.insert(index_);
+        }
+        const bool isSure = use == ScalarUse::Write;
+        cache.stores[cache.storeCount++ % cache.stores.size()] = {address, static_cast<uint8_t>(bytes), isSure,
+                                                                  isSure ? 0 : WordAt(InHost(address), bytes)};
+    }
+    return InHost(address);
+}
+
+void Core::FlushDataCache(uint64_t address)
+{
+    DataCache& cache = dataCache_;
+    // A loop that polls through a raw pointer is seen only here.
+    if (++cache.flushes % kFlushesPerTurn == 0 && repeatedReads_ == 0) {
+        pipes_.Advance();
+        Cores().Yield(index_, 0);
+        Cores().StopPolling(index_);
+    }
+    if (!FollowsSignals()) {
+        return;
+    }
+    const uint64_t line = address / DataCache::kLineBytes;
+    if (address == 0) {
+        cache.droppedAll = true;
+        cache.readSince.clear();
+    } else {
+        cache.droppedLines.insert(line);
+        cache.readSince.erase(cache.readSince.lower_bound(line * DataCache::kLineBytes),
+                              cache.readSince.lower_bound((line + 1) * DataCache::kLineBytes));
+    }
+    if (cache.storeCount == 0) {
+        return;
+    }
+    const std::lock_guard lock(launch_.words.mutex);
+    for (DataCache::Store& store : cache.stores) {
+        if (store.bytes != 0 && (address == 0 || store.address / DataCache::kLineBytes == line)) {
+            if (store.isSure || WordAt(InHost(store.address), store.bytes) != store.before) {
+                Publish("DataCacheCleanAndInvalid", store.address, store.bytes, GmWords::Store::Flushed);
+            }
+            store = {};
+        }
+    }
+    if (std::ranges::all_of(cache.stores, [](const DataCache::Store& store) { return store.bytes == 0; })) {
+        launch_.words.unflushedCores.erase(index_);
+        cache.isAnnounced = false;
+        cache.storeCount = 0;
+    }
+}
+
+uint64_t Core::LoadUncached(const char* call, uint64_t address, size_t bytes)
+{
+    const bool isAllowed = Access(call, {Space::GM, address}, bytes, ScalarUse::Read, false) == InHost(address);
+    return isAllowed ? ReadWord(call, address, bytes) : 0;
+}
+
+void Core::StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value)
+{
+    void* place = Access(call, {Space::GM, address}, bytes, ScalarUse::Write, false);
+    const std::lock_guard lock(launch_.words.mutex);
+    std::memcpy(place, &value, bytes);
+    if (place == InHost(address) && FollowsSignals()) {
+        Publish(call, address, bytes, GmWords::Store::Uncached);
+    }
+}
+
+// An update that changes nothing, as when a lock is not free, is a poll.
+uint64_t Core::UpdateAtomically(const char* call, uint64_t address, size_t bytes,
+                                const std::function<void(void*)>& update)
+{
+    if (!HasWorkspace(call, units::Range::Of({Space::GM, address}, bytes), static_cast<uint32_t>(bytes), false)) {
+        return 0;
+    }
+    void* place = Access(call, {Space::GM, address}, bytes, ScalarUse::Read, false);
+    const std::lock_guard lock(launch_.words.mutex);
+    const uint64_t old = WordAt(place, bytes);
+    update(place);
+    if (FollowsSignals()) {
+        Observe(call, address, bytes);
+        if (WordAt(place, bytes) != old) {
+            if (checker_) {
+                checker_->ScalarAccess(call, Site(), units::Range::Of({Space::GM, address}, bytes), ScalarUse::Write,
+                                       false, {addresses_, *architecture, modes, launch_.options.instructionSet});
+            }
+            Publish(call, address, bytes, GmWords::Store::Atomic);
+        }
+    }
+    return old;
+}
+
+void Core::LandScalarStores(const char* call)
+{
+    if (FollowsSignals()) {
+        pipes_.LandScalarStores({call, Site(), Pipe::S, {}});
+    }
+}
+
+bool Core::HasWorkspace(const char* call, const units::Range& range, uint32_t alignment, bool startsAsZeros)
+{
+    if (IsAbandoned() || !bounds_.Allows(call, Site(), {range, units::Use::Write, "operand in GM", alignment})) {
+        return false;
+    }
+    return !startsAsZeros || launch_.WasZero(addresses_.At(range.start), range.bytes) ||
+           Reject("{}: the workspace in GM must start as zeros, and does not; clear it with aclrtMemset", call);
+}
+
+} // namespace fractile::device
