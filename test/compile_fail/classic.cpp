@@ -117,3 +117,18 @@ void ModesAndBarriers()
     // error: CrossCoreSetFlag: the pipe may be PIPE_S in mode 4 only
     CrossCoreSetFlag<2, PIPE_S>(0);
 }
+
+void ScalarCalls(float* real)
+{
+    // error: Cast of a scalar: float becomes half with CAST_ODD
+    Cast<float, half, RoundMode::CAST_RINT>(1.0F);
+
+    // error: AtomicCas, AtomicExch: the type must be uint32_t or uint64_t
+    AtomicExch(real, 1.0F);
+
+    // error: WriteGmByPassDCache: the type must be an integer
+    WriteGmByPassDCache(real, 1.0F);
+
+    // error: CheckLocalMemoryIA is not supported
+    CheckLocalMemoryIA({});
+}

@@ -42,6 +42,15 @@ void Mistakes(fp8_e8m0_t* scales)
     // error: LoadDataWithTranspose with LoadData2dTransposeParamsV2 exists on 3510 only
     LoadDataWithTranspose(Local<half>(), Local<half>(), LoadData2dTransposeParamsV2());
 
+    // error: AtomicAdd and its kin exist on 3510 only
+    AtomicAdd(Global<float>().GetPhyAddr(), 1.0F);
+
+    // error: SetLoopModePara, and DataCopy with NdDmaParams, exist on 3510 only
+    SetLoopModePara({}, DataCopyMVType::OUT_TO_UB);
+
+    // error: Copy with a count exists on 3510 only
+    Copy(Local<half>(), Local<half>(), 16);
+
     // error: MX scales exist on 3510 only
     asc_copy_l12l0a_mx(0, scales, 0, 0, 1, 1, 1, 1);
 

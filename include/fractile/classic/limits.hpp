@@ -38,7 +38,8 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 
 template <class Element>
 struct NumericLimits {
-    static_assert(fractile::kTarget.Has(fractile::Quirk::VectorRegisters) && std::numeric_limits<Element>::is_specialized,
+    static_assert(fractile::kTarget.Has(fractile::Quirk::VectorRegisters) &&
+                      std::numeric_limits<Element>::is_specialized,
                   "NumericLimits exists on 3510 only, for the integers, half, bfloat16_t and float");
 
     FRACTILE_LIMIT(Max, std::numeric_limits<Element>::max())

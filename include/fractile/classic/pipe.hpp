@@ -96,7 +96,7 @@ private:
     QueueRoute route_;
     int32_t depth_;           // 0 is the vendor's in-place form, which sets no limit
     uint64_t generation_ = 0; // of the TPipe, when it gave out the buffers
-    uint8_t first_ = 0; // the TPipe's number for the first buffer
+    uint8_t first_ = 0;       // the TPipe's number for the first buffer
     uint8_t count_ = 0;
     uint8_t next_ = 0; // the buffer that Allocate tries first
     uint8_t head_ = 0;

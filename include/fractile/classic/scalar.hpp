@@ -23,10 +23,9 @@ constexpr uint64_t BitsEqualTo(uint64_t value)
 }
 
 template <class Number>
-inline constexpr bool kIsNarrowFloat =
-    EnumSet<DataType>{DataType::BFloat16, DataType::HiFloat8, DataType::Fp8E4M3,
-                      DataType::Fp8E5M2,  DataType::Fp4E2M1,  DataType::Fp4E1M2}
-        .Has(kDataTypeOf<Number>);
+inline constexpr bool kIsNarrowFloat = EnumSet<DataType>{DataType::BFloat16, DataType::HiFloat8, DataType::Fp8E4M3,
+                                                         DataType::Fp8E5M2,  DataType::Fp4E2M1,  DataType::Fp4E1M2}
+                                           .Has(kDataTypeOf<Number>);
 
 } // namespace fractile::classic
 
@@ -57,10 +56,10 @@ template <class From, class To, RoundMode mode>
 To Cast(From value)
 {
     constexpr bool toHalf = std::is_same_v<To, half> && mode == RoundMode::CAST_ODD;
-    constexpr bool toInteger = std::is_same_v<To, int32_t> &&
-                               fractile::EnumSet<RoundMode>{RoundMode::CAST_RINT, RoundMode::CAST_FLOOR,
-                                                            RoundMode::CAST_CEIL, RoundMode::CAST_ROUND}
-                                   .Has(mode);
+    constexpr bool toInteger =
+        std::is_same_v<To, int32_t> && fractile::EnumSet<RoundMode>{RoundMode::CAST_RINT, RoundMode::CAST_FLOOR,
+                                                                    RoundMode::CAST_CEIL, RoundMode::CAST_ROUND}
+                                           .Has(mode);
     static_assert(std::is_same_v<From, float> && (toHalf || toInteger),
                   "Cast of a scalar: float becomes half with CAST_ODD, or int32_t with CAST_RINT, CAST_FLOOR, "
                   "CAST_CEIL or CAST_ROUND");

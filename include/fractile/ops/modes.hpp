@@ -11,7 +11,7 @@
 namespace fractile::detail {
 
 template <class Element>
-void SetAtomic(isa::Atomic atomic)
+void SetAtomicType()
 {
     constexpr DataType type = kDataTypeOf<Element>;
     static_assert(EnumSet<DataType>{DataType::Int8, DataType::Int16, DataType::Int32, DataType::Half,
@@ -19,8 +19,14 @@ void SetAtomic(isa::Atomic atomic)
                       .Has(type),
                   "SetAtomicAdd, SetAtomicMax, SetAtomicMin: the type must be int8_t, int16_t, int32_t, half, "
                   "bfloat16_t or float");
-    CurrentCore().Choose(LastingMode::Atomic).atomic = atomic;
     CurrentCore().modes.atomicType = type;
+}
+
+template <class Element>
+void SetAtomic(isa::Atomic atomic)
+{
+    SetAtomicType<Element>();
+    CurrentCore().Choose(LastingMode::Atomic).atomic = atomic;
 }
 
 template <int first, int last>
@@ -70,6 +76,12 @@ template <class Element>
 void SetAtomicMin()
 {
     fractile::detail::SetAtomic<Element>(fractile::isa::Atomic::Min);
+}
+
+template <class Element>
+void SetAtomicType()
+{
+    fractile::detail::SetAtomicType<Element>();
 }
 
 inline void DisableDmaAtomic()
@@ -169,6 +181,8 @@ inline void InitSocState()
         fractile::detail::ResetControl(~(uint64_t{1} << fractile::detail::kNoSaturationBit));
     }
     core.convolutionPadValue = 0;
+    core.copyLoops[0] = core.copyLoops[1] = {};
+    core.storeAtomicType = 0;
 }
 
 } // namespace AscendC

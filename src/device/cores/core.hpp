@@ -42,7 +42,8 @@ public:
     // These are defined in gm_words.cpp. A word has at most 8 bytes.
     uint64_t LoadUncached(const char* call, uint64_t address, size_t bytes);
     void StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value);
-    uint64_t UpdateAtomically(const char* call, uint64_t address, size_t bytes, const std::function<void(void*)>& update);
+    uint64_t UpdateAtomically(const char* call, uint64_t address, size_t bytes,
+                              const std::function<void(void*)>& update);
     void FlushDataCache(uint64_t address);
     void LandScalarStores(const char* call);
 

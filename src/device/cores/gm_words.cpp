@@ -108,7 +108,8 @@ uint64_t Core::ReadWord(const char* call, uint64_t address, size_t bytes)
     std::unique_lock lock(words.mutex);
     words.unflushedCores.erase(index_);
     dataCache_.isAnnounced = false;
-    // On another thread a core may stand between its store and its flush. Its value must not be seen without its signal.
+    // On another thread a core may stand between its store and its flush. Its value must not be seen without its
+    // signal.
     while (std::ranges::any_of(words.unflushedCores, [&](uint32_t core) { return Cores().IsWorking(core); })) {
         lock.unlock();
         live_.HaltIfAsked();

@@ -52,8 +52,8 @@ struct DataCache {
 
     struct Store {
         uint64_t address = 0;
-        uint8_t bytes = 0;    // 0 for none
-        bool isSure = false;  // otherwise it is a store only if the bytes have changed
+        uint8_t bytes = 0;   // 0 for none
+        bool isSure = false; // otherwise it is a store only if the bytes have changed
         uint64_t before = 0;
     };
 

@@ -25,7 +25,7 @@ nlohmann::ordered_json JsonOf(const SourceLine& where) { return {{"file", where.
 
 const char* NameOf(FindingKind kind)
 {
-    constexpr const char* names[] = {"bounds", "capacity", "alignment", "parameter", "uninitialised",
+    constexpr const char* names[] = {"bounds", "capacity", "alignment", "parameter",  "uninitialised",
                                      "race",   "deadlock", "flag",      "unfinished", "assertion"};
     return names[static_cast<size_t>(kind)];
 }

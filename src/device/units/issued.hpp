@@ -84,8 +84,8 @@ constexpr Executor ExecutorOf(const Data& data)
         const Space dst = data.dst.space;
         return ExecutorOfMove(dst, data.padsLoad                          ? Space::GM
                                    : dst == Space::GM || dst == Space::UB ? Space::UB
-                                   : dst == Space::L1                   ? Space::GM
-                                                                        : Space::L1);
+                                   : dst == Space::L1                     ? Space::GM
+                                                                          : Space::L1);
     } else {
         return ExecutorOfMove(data.dst.space, data.src.space);
     }

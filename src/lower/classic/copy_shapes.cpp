@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -79,8 +80,8 @@ bool AreBetweenGmAndUb(const char* call, const View& dst, const View& src)
     const bool inwards = dst.position != AscendC::TPosition::GM;
     return Performs(call, CoreKind::Vector) && IsOperand(call, "dst", dst, {Space::GM, Space::UB}) &&
            IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) &&
-           (dst.bits >= 8 || Reject("{}: this form takes whole bytes, not {}; use ReinterpretCast<uint8_t>", call,
-                                    NameOf(dst.type)));
+           (dst.bits >= 8 ||
+            Reject("{}: this form takes whole bytes, not {}; use ReinterpretCast<uint8_t>", call, NameOf(dst.type)));
 }
 
 // Where each piece of a slice starts, in bytes and in the order of the elements.
@@ -108,8 +109,8 @@ std::optional<std::vector<int64_t>> PiecesOf(const char* side, std::span<const A
         const int64_t step = length + slice.stride;
         const int64_t reach = int64_t{slice.endIndex} - slice.startIndex + 1 + slice.stride;
         if (reach % step != 0) {
-            Reject("DataCopy: {}SliceInfo[{}].endIndex is {}, but a piece of {} elements ends at {}; make it that", side,
-                   axis, slice.endIndex, length, slice.startIndex + reach / step * step + length - 1);
+            Reject("DataCopy: {}SliceInfo[{}].endIndex is {}, but a piece of {} elements ends at {}; make it that",
+                   side, axis, slice.endIndex, length, slice.startIndex + reach / step * step + length - 1);
             return std::nullopt;
         }
         loops.push_back({static_cast<uint64_t>(reach / step), step * pitch});
@@ -196,7 +197,8 @@ void IssueBoxes(const char* call, const NdCopy& copy, size_t left, const isa::Bu
         if (zone.count == 0) {
             continue;
         }
-        const isa::Burst start{corner.dst + zone.dstIndex * dstStep, corner.src + zone.srcIndex * srcStep, corner.bytes};
+        const isa::Burst start{corner.dst + zone.dstIndex * dstStep, corner.src + zone.srcIndex * srcStep,
+                               corner.bytes};
         loops.push_back({zone.count, dstStep, zone.isPad ? 0 : srcStep});
         if (zone.isPad && !copy.padsWithNearest) {
             Nest slab = loops;

@@ -338,8 +338,8 @@ TPipe& TPipe::InCharge()
 void TPipe::Reset()
 {
     TPipe& pipe = InCharge();
-    for (const std::span<Buffer> buffers :
-         {std::span(pipe.buffers_, pipe.bufferCount_), std::span(pipe.buffers_ + kMostBuffers, pipe.poolBufferCount_)}) {
+    for (const std::span<Buffer> buffers : {std::span(pipe.buffers_, pipe.bufferCount_),
+                                            std::span(pipe.buffers_ + kMostBuffers, pipe.poolBufferCount_)}) {
         for (Buffer& buffer : buffers) {
             buffer.Await("TPipe::Reset");
             buffer = {};

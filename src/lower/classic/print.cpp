@@ -180,8 +180,8 @@ void FailWith(const Assertion& assertion, const char* format, const PrintArgumen
         std::fputs(text.empty() ? "" : (text + "\n").c_str(), stderr);
         __assert_fail(assertion.condition, assertion.file, assertion.line, assertion.function);
     }
-    device::Core::Current().Stop(
-        FindingKind::Assertion, Say("the assertion '{}' fails{}", assertion.condition, text.empty() ? "" : ": " + text));
+    device::Core::Current().Stop(FindingKind::Assertion, Say("the assertion '{}' fails{}", assertion.condition,
+                                                             text.empty() ? "" : ": " + text));
 }
 
 Space SpaceOfPointer(const void* pointer)

@@ -51,8 +51,8 @@ TensorList::Entry TensorList::Describe(uint32_t index, uint64_t* shape) const
         return {};
     }
     const uint64_t first = 1 + index * wordsPerEntry_;
-    const Entry entry{std::min<uint64_t>(static_cast<uint32_t>(WordAt(first)), wordsPerEntry_ - 1),
-                      WordAt(first) >> 32, data};
+    const Entry entry{std::min<uint64_t>(static_cast<uint32_t>(WordAt(first)), wordsPerEntry_ - 1), WordAt(first) >> 32,
+                      data};
     for (uint64_t axis = 0; axis < entry.rank; ++axis) {
         shape[axis] = WordAt(first + 1 + axis);
     }

@@ -132,6 +132,13 @@ TEST_CASE("Fixpipe writes batches of row-major matrices, in the units of either 
                 Fixpipe(dst, src, {21, 19, 32, 30, true, F322F16, 0, 2, 5, 700, 0});
             },
             model);
+        CheckCopyOut<half>(
+            architecture,
+            [=](auto dst, auto src) {
+                SetFixpipeNz2ndFlag(2, architecture == 2201 ? 5 : 80, 700);
+                DataCopy(dst, src, DataCopyCO12DstParams(21, 19, 30, 32, F322F16, 1, false, true));
+            },
+            model);
     }
     CheckCopyOut<half>(
         3510,
@@ -171,6 +178,13 @@ TEST_CASE("Fixpipe writes NZ in strips of 16, of 8 with channel split, and of 32
             architecture,
             [](auto dst, auto src) {
                 Fixpipe<int8_t, int32_t, CFG_NZ>(dst, src, {64, 19, 32, 25, false, REQ8, kSignedUnitScale, 1, 0, 0, 0});
+            },
+            strips(32));
+        CheckCopyOut<int8_t, int32_t>(
+            architecture,
+            [](auto dst, auto src) {
+                SetFixpipePreQuantFlag(kSignedUnitScale);
+                DataCopy(dst, src, DataCopyCO12DstParams(64, 19, 25, 32, REQ8, 0, false, false));
             },
             strips(32));
     }

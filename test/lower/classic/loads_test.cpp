@@ -304,6 +304,23 @@ TEST_CASE("on 3510 enTranspose chooses the stride of a 3D load to L0B")
 
 constexpr IsResetLoad3dConfig kKeepBoth = {false, false};
 
+TEST_CASE("LoadDataWithStride lays its strips as far apart as it was told")
+{
+    LoadData3DParamsV2<half> params;
+    params.l1H = 1;
+    params.l1W = params.mExtension = 16;
+    params.channelSize = params.kExtension = 32;
+    const auto load = [&] { LoadDataWithStride(At<half>(TPosition::A2), At<half>(TPosition::A1), params); };
+    RunCleanOn(3510, kCube, [&] {
+        const Bytes image = Plant(Space::L1, Dice(1).Noise(1024));
+        SetLoadDataRepeatWithStride({0, 1, 0, 3});
+        load();
+        CHECK(Contents(Space::L0A, 512) == Bytes(image.begin(), image.begin() + 512));
+        CHECK(Contents(Space::L0A, 512, 1536) == Bytes(image.begin() + 512, image.end()));
+    });
+    RequireRefusal(3510, kCube, "has no dstStride", load);
+}
+
 TEST_CASE("a config can keep the image and the pad value that were set before")
 {
     RunCleanOn(2201, kCube, [] {

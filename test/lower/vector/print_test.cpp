@@ -51,6 +51,21 @@ TEST_CASE("a conversion that does not fit its argument is a warning, and is prin
     CHECK(OutputOf([] { printf("%d %d", 5); }).outcome.Has(FindingKind::Parameter, "is missing", Severity::Warning));
 }
 
+TEST_CASE("a dump can have a shape, an offset, or a pointer for its tensor")
+{
+    const std::string head = "DumpTensor: desc=1, addr=";
+    const Printed printed = OutputOf([] {
+        Plant(Space::UB, std::vector<int32_t>{0, 1, 2, 3, 4, 5, 6, 7, 8});
+        const uint32_t shape[] = {2, 2};
+        DumpTensor(At<int32_t>(TPosition::VECIN), 1, 3, ShapeInfo(2, shape));
+        DumpAccChkPoint(At<int32_t>(TPosition::VECIN), 1, 8, 1);
+        asc_dump(static_cast<int32_t*>(PointerTo({Space::UB, 4})), 1, 1);
+    });
+    CHECK(printed.text == head + "0, data_type=int32, position=UB, dump_size=3\n[[0, 1],\n[2, -]]\n" + head +
+                              "32, data_type=int32, position=UB, dump_size=1\n[8]\n" + head +
+                              "4, data_type=int32, position=UB, dump_size=1\n[1]\n");
+}
+
 void DumpHalves()
 {
     const auto tensor = At<half>(TPosition::VECIN, 64);

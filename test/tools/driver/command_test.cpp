@@ -30,7 +30,15 @@ TEST_CASE_FIXTURE(Workspace, "help has examples, and bad usage says what is wron
     ExpectRefusal({"c++", "--npu-arch=dav-1", "k.asc"}, "--npu-arch got 'dav-1'");
     ExpectRefusal({"c++", "k.asc", "-o"}, "-o needs a value");
     ExpectRefusal({"c++", "k.asc", "-o", "./k.asc"}, "-o names the source file");
+    ExpectRefusal({"c++", "--enable-simt", "k.asc"}, "SIMT kernels are out of Fractile's scope");
+    Write("k.aicpu", "");
+    ExpectRefusal({"c++", "k.aicpu"}, "AI CPU kernels are out of Fractile's scope");
     CHECK_FALSE(Compiled());
+
+    for (const std::string header : {"simt_api/asc_fp16.h", "aicpu_api.h", "adv_api/hccl/hccl.h"}) {
+        Write("other.asc", "#include <" + header + ">\nint main() {}");
+        ExpectRefusal({"run", "other.asc"}, "are out of Fractile's scope");
+    }
 
     Write("kernel.asc", "__global__ void Kernel() {}");
     ExpectRefusal({"run", "kernel.asc"}, "'kernel.asc' has no main function");

@@ -246,9 +246,21 @@ TEST_CASE("a misuse of the dialect is an error at its line")
         {"\n__aicore__ void f() { g<g_coreType>(); }", "this file's device code is entered from outside"},
         {"void f() {\nMakeMemPtr(" + std::string(9999, '(') + "x" + std::string(9999, ')') + "); }",
          "this pointer is nested"},
+        {"\n__simt_vf__ inline void f() {}", "'__simt_vf__': SIMT kernels are out of Fractile's scope"},
+        {"__global__ void k(int* x) {\nx[threadIdx.x] = blockIdx.x; }", "'threadIdx': SIMT kernels"},
+        {"void f() {\nAscendC::Simt::VF_CALL<g>(AscendC::Simt::Dim3(4)); }", "'Simt': SIMT kernels"},
+        {"\nextern __global__ __aicpu__ int k();", "'__aicpu__': AI CPU kernels are out of Fractile's scope"},
+        {"struct S {\nAscendC::Hccl<> hccl; };", "'Hccl': collectives"},
+        {"void f() {\nauto p = GetHcclContext<0>(); }", "'GetHcclContext': collectives"},
     };
     for (const auto& [source, text] : cases) {
         const std::string expected = "k.asc:2: error: " + text;
         CHECK(ErrorOf(source).substr(0, expected.size()) == expected);
     }
+}
+
+TEST_CASE("a program may take the names of what is out of scope for its own")
+{
+    CHECK_NOTHROW(RewriteText("struct Hccl {}; Hccl own; namespace Simt { int n; } int m = Simt::n;"));
+    CHECK_NOTHROW(RewriteText("int f(Point blockIdx, Plan plan) { return blockIdx.x + plan.threadIdx.x; }"));
 }

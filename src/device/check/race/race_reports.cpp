@@ -86,7 +86,8 @@ std::string RaceReports::Remedy(const Race& race) const
     }
     if (!oneCore && race.earlier.pipe == Pipe::S && race.later.pipe == Pipe::S && !race.later.Writes() &&
         race.later.range.start.space == Space::GM) {
-        return "order the two with SyncAll; or, if this is a signal, go past the data cache with WriteGmByPassDCache and "
+        return "order the two with SyncAll; or, if this is a signal, go past the data cache with WriteGmByPassDCache "
+               "and "
                "ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and before each read";
     }
     if (!oneCore) {

@@ -16,13 +16,20 @@ constexpr std::string_view kNoCollectives =
     "collectives (Hccl) are out of Fractile's scope; its devices do not reach one another";
 
 constexpr Sign kSigns[] = {
-    {"__simt_vf__", "", kNoSimt},  {"__simt_callee__", "", kNoSimt},
-    {"Simt", "::", kNoSimt},       {"Simt", ";", kNoSimt},
-    {"dim3", "(", kNoSimt},        {"dim3", "{", kNoSimt},
-    {"threadIdx", ".", kNoSimt},   {"blockIdx", ".", kNoSimt},
-    {"blockDim", ".", kNoSimt},    {"gridDim", ".", kNoSimt},
-    {"__aicpu__", "", kNoAiCpu},   {"Hccl", "", kNoCollectives},
-    {"GetHcclContext", "<", kNoCollectives}, {"SetHcclContext", "<", kNoCollectives},
+    {"__simt_vf__", "", kNoSimt},
+    {"__simt_callee__", "", kNoSimt},
+    {"Simt", "::", kNoSimt},
+    {"Simt", ";", kNoSimt},
+    {"dim3", "(", kNoSimt},
+    {"dim3", "{", kNoSimt},
+    {"threadIdx", ".", kNoSimt},
+    {"blockIdx", ".", kNoSimt},
+    {"blockDim", ".", kNoSimt},
+    {"gridDim", ".", kNoSimt},
+    {"__aicpu__", "", kNoAiCpu},
+    {"Hccl", "", kNoCollectives},
+    {"GetHcclContext", "<", kNoCollectives},
+    {"SetHcclContext", "<", kNoCollectives},
 };
 
 // A program may take any of these names but the markers for something of its own.
