@@ -23,3 +23,4 @@
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/modes.hpp>
 #include <fractile/ops/sync.hpp>
+#include <fractile/registers.hpp>

@@ -18,6 +18,7 @@
 #include <fractile/numeric.hpp>
 #include <fractile/runtime/built_ins.hpp>
 #include <fractile/runtime/dialect_support.hpp>
+#include <fractile/runtime/vector_function.hpp>
 
 static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH__ must follow the table");
 
@@ -51,11 +52,15 @@ using float32_t = float;
 #define __schedmode__(...)
 #define KERNEL_TASK_TYPE_DEFAULT(type) FRACTILE_FOR_REWRITER(KERNEL_TASK_TYPE_DEFAULT(type))
 
-// Vector functions are ordinary device functions, and the pipes that a function uses are seen as it runs.
-#define __simd_vf__ __aicore__
+// The rewriter makes the body of a __simd_vf__ function one instruction. In plain C++ it is asc_vf_call that does.
+#define __simd_vf__ __aicore__ FRACTILE_FOR_REWRITER(__simd_vf__)
 #define __simd_callee__ __aicore__
+#define __VEC_SCOPE__                                                                                                  \
+    if (const ::fractile::registers::FunctionScope fractileScope("__VEC_SCOPE__"); fractileScope.Runs())
+#define __local_mem__ __ubuf__
 #define __callee__ __aicore__
-#define __VEC_SCOPE__
+
+// The pipes that a function uses are seen as it runs.
 #define __launch_bounds__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)

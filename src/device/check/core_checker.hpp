@@ -7,6 +7,7 @@
 #include <fractile/runtime/core.hpp>
 
 #include "device/check/block.hpp"
+#include "device/check/function_checker.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/check/race/held_references.hpp"
 #include "device/check/rules/counter_depth.hpp"
@@ -59,6 +60,12 @@ public:
     }
 
     void Marks(const Mark& mark, const memory::AddressMap& addresses);
+
+    FunctionChecker::Surroundings SurroundingsOfFunctions(const memory::AddressMap& addresses)
+    {
+        const std::unique_lock lock = LockBlock();
+        return {block_, BufferAt(addresses, {Space::UB, 0}), order, drafts_, core_, sharesBlock_, followsData_};
+    }
 
     // `context.memory` must outlive the core.
     void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,

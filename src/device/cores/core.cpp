@@ -7,6 +7,8 @@
 #include <fractile/numeric/integer.hpp>
 #include <fractile/ops/indices.hpp>
 
+#include "device/cores/vector_function.hpp"
+
 namespace fractile::device {
 namespace {
 
@@ -90,7 +92,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
 void Core::Report(Severity severity, FindingKind findingKind, report::Message message)
 {
     if (!IsAbandoned()) {
-        drafts_.Add({severity, findingKind, Site(), std::move(message)});
+        drafts_.Add({severity, findingKind, pipes_.IsInFunction() ? functions_->Site() : Site(), std::move(message)});
     }
 }
 
@@ -134,6 +136,9 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         }
         CountRepeatedRead(call);
         return scratch_.back().data();
+    }
+    if (pipes_.IsInFunction()) {
+        return addresses_.At(address); // as through a raw pointer: the access is the V pipe's, and not scalar code's
     }
     const bool isCached = compilerSynchronised && space == Space::GM && bytes <= sizeof(uint64_t);
     compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector;

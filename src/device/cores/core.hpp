@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <fractile/runtime/core.hpp>
+#include <fractile/runtime/vector_function.hpp>
 
 #include "device/check/bounds.hpp"
 #include "device/cores/launch.hpp"
@@ -14,6 +15,8 @@
 #include "device/units/overlap.hpp"
 
 namespace fractile::device {
+
+class VectorFunction;
 
 class Core : public CoreState {
 public:
@@ -35,6 +38,12 @@ public:
     void Issue(const char* call, const Flag& flag);
     void Issue(const char* call, const isa::Barrier& barrier);
     void Issue(const char* call, const isa::SyncAll& barrier);
+
+    // These are defined in function_calls.cpp.
+    registers::Turn BeginFunction(const char* call, bool canQueue);
+    void QueueFunction(const char* call, std::function<void()> body);
+    void AwaitFunctions(const char* call);
+    VectorFunction& Functions();
 
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
@@ -127,6 +136,7 @@ private:
     check::Bounds bounds_;
     std::unique_ptr<check::CoreChecker> checker_;
     Pipes pipes_;
+    std::shared_ptr<VectorFunction> functions_; // made at its first use
     PollWatch pollWatch_;
     DataCache dataCache_;
     uint64_t repeatedReads_ = 0;

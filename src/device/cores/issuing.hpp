@@ -153,7 +153,7 @@ void Core::Issue(const char* call, const Flag& flag)
     if (!barrier.allPipes) {
         IssueOn(barrier.pipe, call, barrier, SiteIf(false));
     } else if (!IsAbandoned()) {
-        pipes_.IssueBarrierOfAll({call, SiteIf(false), Pipe::S, {}});
+        pipes_.IssueBarrierOfAll({call, SiteIf(pipes_.IsInFunction()), Pipe::S, {}});
     }
 }
 

@@ -1,5 +1,6 @@
 library_sources += files(
   'core.cpp',
+  'function_calls.cpp',
   'gm_words.cpp',
   'issuing.cpp',
   'launch.cpp',
@@ -7,6 +8,7 @@ library_sources += files(
   'live_launches.cpp',
   'mistakes.cpp',
   'service.cpp',
+  'vector_function.cpp',
 )
 
 # gdb needs the type of the current core, however the rest is built.

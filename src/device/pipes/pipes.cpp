@@ -28,19 +28,23 @@ Pipes::Pipes(const SharedByCores& shared, const Options& options, uint32_t core,
 
 void Pipes::Review()
 {
-    calm_ = queued_ == 0 && shared_.recording == nullptr && !IsAbandoned();
+    calm_ = queued_ == 0 && shared_.recording == nullptr && !IsAbandoned() && !isInFunction_;
     unwatched_ = calm_ && checker_ == nullptr && movesData_;
 }
 
 template <class Condition>
-void Pipes::StallUntil(Condition&& condition)
+void Pipes::StallUntil(Condition&& condition, const report::DraftNote* why)
 {
     const auto awaitsOtherCores = [](const PipeQueue& queue) {
         return !queue.entries.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.entries.front().instruction);
     };
     for (Advance(); !condition(); Advance()) {
         if (std::ranges::none_of(queues_, awaitsOtherCores) || !shared_.scheduler.Block(core_)) {
-            drafts_.Add(DescribeDeadlock(queues_, synchroniser_.UnitFlagStates(), shared_.grid, core_));
+            report::Draft deadlock = DescribeDeadlock(queues_, synchroniser_.UnitFlagStates(), shared_.grid, core_);
+            if (why != nullptr) {
+                deadlock.notes.push_back(*why);
+            }
+            drafts_.Add(std::move(deadlock));
             Abandon();
         }
     }
@@ -63,11 +67,15 @@ bool Pipes::TryRun(const Queued& entry)
     }
     return std::visit(
         [&]<class Instruction>(const Instruction& instruction) {
-            const auto& claim =
+            [[maybe_unused]] const auto& claim =
                 std::get<decltype(synchroniser_.Admit(entry.issued, instruction, kNoFootprint))>(entry.claim);
             if constexpr (units::DataInstruction<Instruction>) {
                 const units::Footprint footprint = units::FootprintOf(instruction);
                 return TryRun(entry.issued, instruction, claim, &footprint, entry.executes);
+            } else if constexpr (std::same_as<Instruction, units::FunctionCall>) {
+                // The body may abandon the core, which empties the queues.
+                FunctionBody(entry.function)(units::Issued(entry.issued));
+                return !IsAbandoned();
             } else {
                 return TryRun(entry.issued, instruction, claim, kNoFootprint, false);
             }
@@ -77,6 +85,9 @@ bool Pipes::TryRun(const Queued& entry)
 
 void Pipes::Advance()
 {
+    if (isInFunction_) {
+        return;
+    }
     if (checker_ != nullptr && queued_ != 0) {
         checker_->SettleScalarAccesses();
     }
@@ -96,7 +107,7 @@ void Pipes::Advance()
 
 void Pipes::IssueMark(Pipe pipe, check::Mark mark)
 {
-    if (checker_ == nullptr || IsAbandoned()) {
+    if (checker_ == nullptr || IsAbandoned() || isInFunction_) {
         return;
     }
     if (std::list<Queued>& entries = QueueOf(pipe).entries; !entries.empty()) {
@@ -106,8 +117,46 @@ void Pipes::IssueMark(Pipe pipe, check::Mark mark)
     }
 }
 
+void Pipes::QueueFunction(units::Issued issued, FunctionBody body)
+{
+    Count(issued, units::FunctionCall{}, kNoFootprint, true);
+    Enqueue({issued, units::FunctionCall{}, {}, true, {}, std::move(body)});
+}
+
+void Pipes::EnterFunction()
+{
+    isInFunction_ = true;
+    Review();
+}
+
+void Pipes::LeaveFunction(const units::Issued& issued, uint64_t cycles)
+{
+    isInFunction_ = false;
+    Review();
+    if (shared_.recording != nullptr) {
+        shared_.recording->SetFunctionCycles(core_, issued.Number(), cycles);
+    }
+}
+
+void Pipes::RefuseInFunction(const char* call, const report::Site* site)
+{
+    drafts_.Add({Severity::Error, FindingKind::Parameter, site,
+                 report::Say("{} is called inside a vector function, which may only work on registers; call it before "
+                             "or after the function",
+                             call)});
+}
+
+void Pipes::AwaitIdle(Pipe pipe, const report::DraftNote& why)
+{
+    StallUntil([&] { return isInFunction_ || QueueOf(pipe).entries.empty(); }, &why);
+}
+
 void Pipes::IssueBarrierOfAll(units::Issued issued)
 {
+    if (isInFunction_) {
+        RefuseInFunction(issued.call, issued.site);
+        return;
+    }
     Count(issued, isa::Barrier{Pipe::S, true}, kNoFootprint, false);
     StallUntil([&] { return queued_ == 0; });
     if (checker_ != nullptr) {
@@ -147,6 +196,7 @@ void Pipes::Finish()
 
 void Pipes::AwaitAccessesTo(const units::Range& range, bool readsToo)
 {
+    // A vector function that has yet to run may touch any byte of UB.
     const auto touches = [&]<class Data>(const Data& data) {
         if constexpr (units::DataInstruction<Data>) {
             return std::ranges::any_of(units::FootprintOf(data), [&](const units::Access& access) {
@@ -154,7 +204,7 @@ void Pipes::AwaitAccessesTo(const units::Range& range, bool readsToo)
                        units::Overlap(access.range, range);
             });
         }
-        return false;
+        return std::same_as<Data, units::FunctionCall> && range.start.space == Space::UB;
     };
     StallUntil([&] {
         return queued_ == 0 || std::ranges::none_of(queues_, [&](const PipeQueue& queue) {

@@ -58,6 +58,10 @@ public:
     [[gnu::always_inline]] void Accept(units::Issued issued, const Instruction& instruction,
                                        const Description* description, bool executes, FindSite&& findSite)
     {
+        if (isInFunction_) [[unlikely]] {
+            RefuseInFunction(issued.call, findSite());
+            return;
+        }
         const bool queues = queued_ != 0 && !QueueOf(issued.pipe).entries.empty();
         Count(issued, instruction, description, queues);
         auto claim = synchroniser_.Admit(issued, instruction, description);
@@ -73,6 +77,20 @@ public:
 
     // The mark is made when `pipe` has done all that was issued to it so far.
     void IssueMark(Pipe pipe, check::Mark mark);
+
+    // A vector function is the kernel's own code. If V is idle it is admitted, and the core runs it; otherwise it
+    // queues.
+    bool IsIdle(Pipe pipe) { return queued_ == 0 || (Advance(), QueueOf(pipe).entries.empty()); }
+    void AdmitFunction(units::Issued& issued) { Count(issued, units::FunctionCall{}, kNoFootprint, false); }
+    void QueueFunction(units::Issued issued, FunctionBody body);
+
+    // Between these two no pipe advances, and none takes an instruction.
+    bool IsInFunction() const { return isInFunction_; }
+    void EnterFunction();
+    void LeaveFunction(const units::Issued& issued, uint64_t cycles);
+
+    // Stalls scalar code. If that is for ever, the deadlock gets `why` as a note.
+    void AwaitIdle(Pipe pipe, const report::DraftNote& why);
 
     // Runs whatever has become ready.
     void Advance();
@@ -160,7 +178,8 @@ private:
     void Enqueue(Queued&& entry);
     bool TryRun(const Queued& entry);
     template <class Condition>
-    void StallUntil(Condition&& condition);
+    void StallUntil(Condition&& condition, const report::DraftNote* why = nullptr);
+    [[gnu::cold]] void RefuseInFunction(const char* call, const report::Site* site);
     PipeQueue& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
 
     SharedByCores shared_;
@@ -171,6 +190,7 @@ private:
     bool movesData_;
     bool calm_ = false; // nothing queues, is timed or is abandoned
     bool unwatched_ = false;
+    bool isInFunction_ = false;
     std::array<bool, kPipeCount> takes_ = {};
     size_t queued_ = 0;
     units::Tick lastTick_ = 0;

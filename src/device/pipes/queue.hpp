@@ -1,11 +1,14 @@
 // The instructions that wait on one pipe.
 #pragma once
 
+#include <functional>
 #include <list>
 
 #include "device/pipes/synchroniser.hpp"
 
 namespace fractile::device {
+
+using FunctionBody = std::function<void(const units::Issued&)>;
 
 struct Queued {
     units::Issued issued;
@@ -13,6 +16,7 @@ struct Queued {
     Synchroniser::Claim claim;
     bool executes;
     std::vector<check::Mark> marks = {}; // to be made when it has run
+    FunctionBody function = {};          // of a FunctionCall
 };
 
 struct PipeQueue {

@@ -36,7 +36,7 @@ Waits& AllWaits()
 
 } // namespace
 
-const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost)
+const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost, const Site* callers)
 {
     static auto& known = *new std::map<uint64_t, HashedSite>;
     static std::mutex mutex;
@@ -45,6 +45,9 @@ const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outerm
     if (entry.site == nullptr) {
         Site chain = {reinterpret_cast<uintptr_t>(&Intern)}; // the kernel's frames are those after one of ours
         WalkFrames(frame, outermost, [&](uintptr_t address) { chain.push_back(address); });
+        if (callers != nullptr) {
+            chain.insert(chain.end(), callers->begin(), callers->end());
+        }
         chain.resize(std::min(chain.size(), kDeepestChain));
         entry = {hash, Intern(chain)};
     }

@@ -38,17 +38,17 @@ struct HashedSite {
 };
 inline constexpr int kSiteCacheBits = 12;
 [[gnu::visibility("hidden")]] inline std::array<std::atomic<const HashedSite*>, 1 << kSiteCacheBits> siteCache = {};
-const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost);
+const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost, const Site* callers);
 
 // Follows frame pointers from the caller up to the frame `outermost`. At -O2 one return address is usually the wrong
-// line, and unwinding costs hundreds of times as much.
-[[gnu::always_inline]] inline const Site* CaptureSite(const void* outermost)
+// line, and unwinding costs hundreds of times as much. `callers` stands for the frames from `outermost` on.
+[[gnu::always_inline]] inline const Site* CaptureSite(const void* outermost, const Site* callers = nullptr)
 {
     const auto* frame = static_cast<const StackFrame*>(__builtin_frame_address(0));
-    uint64_t hash = 0;
+    uint64_t hash = reinterpret_cast<uintptr_t>(callers);
     WalkFrames(frame, outermost, [&](uintptr_t address) { hash = (hash ^ address) * 0x9E3779B97F4A7C15; });
     const HashedSite* cached = siteCache[hash >> (64 - kSiteCacheBits)].load(std::memory_order_acquire);
-    return cached != nullptr && cached->hash == hash ? cached->site : CacheSite(hash, frame, outermost);
+    return cached != nullptr && cached->hash == hash ? cached->site : CacheSite(hash, frame, outermost, callers);
 }
 
 // For host code, which need not keep frame pointers.

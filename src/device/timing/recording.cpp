@@ -68,6 +68,15 @@ void Recording::AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uin
     recorded.waits.push_back({awaitedCore, awaitedEvent, next});
 }
 
+void Recording::SetFunctionCycles(uint32_t core, uint32_t event, uint64_t cycles)
+{
+    if (event < mostOfCore_) {
+        Event& function = cores[core].events[event];
+        function.kind = Event::Kind::OnChip;
+        function.work = std::min<uint64_t>(SpeedsOf(grid.architecture).published.startUpCycles + cycles, UINT32_MAX);
+    }
+}
+
 void Recording::AddScalarAccess(uint32_t core)
 {
     uint32_t& accesses = cores[core].scalarAccesses;

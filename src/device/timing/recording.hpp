@@ -86,6 +86,7 @@ public:
     void Add(uint32_t core, const units::Issued& issued, const units::Instruction& instruction,
              const units::Footprint* footprint);
     void AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent);
+    void SetFunctionCycles(uint32_t core, uint32_t event, uint64_t cycles);
     void AddScalarAccess(uint32_t core);
 
     bool HasOrigins() const { return detail_ == Detail::WithOrigins; }

@@ -11,10 +11,13 @@
 
 namespace fractile::units {
 
+// One call of a vector function. What it touches and costs is known only when it has run.
+struct FunctionCall {};
+
 // SyncAll arrives as a barrier over all pipes, then a cross-core set and wait.
 using Instruction = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
                                  isa::Fixpipe, isa::Vector, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
-                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait>;
+                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, FunctionCall>;
 
 template <class T>
 concept DataInstruction = requires(const T& instruction)

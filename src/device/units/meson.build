@@ -20,6 +20,7 @@ library_sources += files(
   'vector/arrange/tree.cpp',
   'vector/lanes/steps.cpp',
   'vector/plain.cpp',
+  'vector/registers/distributions.cpp',
 )
 
 # Highway includes each of these once more for every instruction set.

@@ -11,6 +11,8 @@ rewriter_sources = files(
   'rewrite/space_overloads.cpp',
   'rewrite/syntax.cpp',
   'rewrite/tokens.cpp',
+  'rewrite/unnamed.cpp',
+  'rewrite/vector_functions.cpp',
   'rewrite/words.cpp')
 
 tool_sources += rewriter_sources + files(

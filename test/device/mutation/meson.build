@@ -24,6 +24,10 @@ recording_library = shared_library('fractile',
 
 # These run last, when the programs are in the compile cache.
 foreach name, program : programs
+  # A recording holds instructions that are plain data, and a vector function is code.
+  if program.get('has_functions', false)
+    continue
+  endif
   test('mutants-' + name, find_program('run.sh'),
     args: [recording_library, mutation_exe, fractile_exe] + program['words'],
     env: program_env + {'PROGRAM_FOLDER': program_folder} + program.get('env', {}),

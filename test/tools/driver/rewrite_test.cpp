@@ -264,3 +264,52 @@ TEST_CASE("a program may take the names of what is out of scope for its own")
     CHECK_NOTHROW(RewriteText("struct Hccl {}; Hccl own; namespace Simt { int n; } int m = Simt::n;"));
     CHECK_NOTHROW(RewriteText("int f(Point blockIdx, Plan plan) { return blockIdx.x + plan.threadIdx.x; }"));
 }
+
+TEST_CASE("our headers lose what nothing names, and keep all that may be used unnamed")
+{
+    const std::string header = R"(
+        namespace fractile {
+        struct Used { int Member(); }; inline int Used::Member() { return Helper(); }
+        struct Spare { int Member(); }; inline int Spare::Member() { return SpareHelper(); }
+        template <class T = int> int Helper(T = {}); constexpr int SpareHelper() { return 1; }
+        enum class SpareScoped { a }; enum Plain { b };
+        using SpareAlias = Spare; inline constexpr int kSpare = 1, kSecond = 2; inline constexpr int kSpareToo = 3;
+        inline int registered = Register(); int Register();
+        bool operator==(Compared, Compared); struct Compared {}; Used* begin(Used&);
+        namespace SpareSpace { void Called(); } namespace Open { void Called(); void SpareCall(); }
+        }
+        namespace std { template <> struct Trait<int> {}; }
+    )";
+    const std::string text =
+        Squeezed(Rewrite("# 1 \"k.asc\"\n# 1 \"i/fractile/dialect.hpp\" 1\n" + header +
+                         "\n# 2 \"k.asc\" 2\nvoid Own(); int f(fractile::Used) { Open::Called(); }")
+                     .text);
+    CHECK(text == Squeezed(R"(
+        namespace fractile {
+        struct Used { int Member(); }; inline int Used::Member() { return Helper(); }
+        template <class T = int> int Helper(T = {});
+        enum Plain { b };
+        inline constexpr int kSpare = 1, kSecond = 2;
+        inline int registered = Register(); int Register();
+        bool operator==(Compared, Compared); struct Compared {}; Used* begin(Used&);
+        namespace Open { void Called(); }
+        }
+        namespace std { template <> struct Trait<int> {}; }
+        void Own(); int f(fractile::Used) { Open::Called(); }
+    )"));
+}
+
+TEST_CASE("an address register of the C API gains the counters of the loops around it")
+{
+    const auto countersIn = [](const std::string& loops) {
+        const std::string text = Squeezed(RewriteText("void f() { " + loops + " { a = asc_update_addr_reg_b8(n); } }"));
+        const size_t start = text.find("LoopCounters{") + std::string_view("LoopCounters{").size();
+        return text.substr(start, text.find('}', start) - start);
+    };
+    CHECK(countersIn("for (int done = 0; done < n; ++done) {}") == "");
+    CHECK(countersIn("for (uint16_t i = 0U; i < n; i++) for (j = 0; j < n; j += 1)") ==
+          "static_cast<int64_t>(j),static_cast<int64_t>(i)");
+    for (const char* loop : {"for (int i = 1; i < n; ++i)", "for (int i = 0; i < n; i += 10)", "while (n--)"}) {
+        CHECK(countersIn(loop) == "::fractile::registers::LoopCounters::kNone");
+    }
+}

@@ -167,7 +167,9 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
     if (const Cause* cause = block_.origins.CauseOf(taint)) {
         const std::string use = fmt::format("{} {} a value that is wrong because of that, at {} byte {}", call_, result,
                                             NameOf(address.space), address.offset);
-        drafts_.Add({Severity::Error, FindingKind::Parameter, cause->site, cause->message, {{site_, use}}});
+        report::Draft draft{Severity::Error, cause->kind, cause->site, cause->message, cause->notes};
+        draft.notes.push_back({site_, use});
+        drafts_.Add(std::move(draft));
         return;
     }
     const Origin* origin = block_.origins.Find(taint);
@@ -182,7 +184,7 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
              fmt::format("it lies in a row past the m of this {}, which leaves those unspecified", origin->call)});
     } else if (origin != nullptr && !direct) {
         draft.notes.push_back({origin->site, fmt::format("they were first read here, by {} from {}", origin->call,
-                                                         NameOf(origin->space))});
+                                                         origin->isRegister ? "a register" : NameOf(origin->space))});
     }
     drafts_.Add(std::move(draft));
 }

@@ -14,6 +14,8 @@ struct Cause {
     const report::Site* site;
     report::Message message;
     int64_t rightAtStripStep = 0; // the bytes are sums, and right for a copy out of L0C whose strips lie this far apart
+    FindingKind kind = FindingKind::Parameter;
+    std::vector<report::DraftNote> notes = {};
 };
 
 struct Mark {

@@ -15,6 +15,7 @@ struct Origin {
     Space space;
     bool padding = false;                    // rows that Mmad leaves unspecified, rather than bytes that it read
     std::shared_ptr<const Cause> cause = {}; // of a mark
+    bool isRegister = false;                 // that nothing had written, rather than bytes of `space`
 
     bool operator==(const Origin&) const = default;
 };

@@ -41,6 +41,8 @@ Taint FirstTaint(const uint8_t* taints, size_t bytes)
     return *std::find_if(taints, taints + bytes, [](Taint taint) { return taint != kWritten; });
 }
 
+} // namespace
+
 // g++ -O2 vectorises only a loop of fixed length with no branch.
 void ReplaceNeverWritten(Taint* taints, size_t bytes, Taint reader)
 {
@@ -51,8 +53,6 @@ void ReplaceNeverWritten(Taint* taints, size_t bytes, Taint reader)
     }
     std::replace(taints, taints + bytes, kNeverWritten, reader);
 }
-
-} // namespace
 
 Shadow::Shadow(memory::CoreMemory& data, const memory::CoreMemory& taints, Space space)
     : data_(data.BaseOf(space)), taints_(taints.BaseOf(space)),

@@ -13,6 +13,8 @@ using Taint = uint8_t;
 inline constexpr Taint kWritten = 0;
 inline constexpr Taint kNeverWritten = 0xFF;
 
+void ReplaceNeverWritten(Taint* taints, size_t bytes, Taint reader);
+
 // A summary for each 512 bytes spares the byte-wise work wherever all are written.
 //
 // A store through a raw pointer passes no instruction. So the buffer itself holds a poison pattern wherever it was

@@ -27,6 +27,7 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::FillBlocks(", CubeWork},
     {"classic::FillL1(", CubeWork},
     {"isa::Vector", VectorWork},
+    {"fractile::registers::", VectorWork},
     {"classic::Compute(", VectorWork},
     {"classic::Convert(", VectorWork},
     {"classic::Reduce(", VectorWork},

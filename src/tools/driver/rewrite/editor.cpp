@@ -84,13 +84,26 @@ std::string Editor::Cut(TokenRange range)
     return cut;
 }
 
+void Editor::Omit(TokenRange range)
+{
+    insertions_.erase(insertions_.lower_bound(range.begin), insertions_.lower_bound(range.end));
+    Erase(range);
+    BlankPragmas(range.begin, range.end - 1);
+}
+
 void Editor::Drop(TokenRange range)
 {
-    Cut(range);
-    for (const std::string_view pragma : tokens_.Pragmas()) {
-        if (pragma.data() > tokens_[range.begin - 1].text.data() && pragma.data() < tokens_[range.end].text.data()) {
-            Blank(pragma);
-        }
+    Omit(range);
+    BlankPragmas(range.begin - 1, range.end);
+}
+
+void Editor::BlankPragmas(TokenIndex after, TokenIndex before)
+{
+    const std::vector<std::string_view>& pragmas = tokens_.Pragmas();
+    const auto startOf = [](std::string_view pragma) { return pragma.data(); };
+    for (auto pragma = std::ranges::lower_bound(pragmas, tokens_[after].text.data(), {}, startOf);
+         pragma != pragmas.end() && pragma->data() < tokens_[before].text.data(); ++pragma) {
+        Blank(*pragma);
     }
 }
 

@@ -31,9 +31,21 @@ public:
     // Erases the range with its changes and its pragmas.
     void Drop(TokenRange range);
 
+    // The same, but the pragmas before its first token and after its last stay.
+    void Omit(TokenRange range);
+
+    template <class Visit>
+    void ForEachInsertion(Visit&& visit) const
+    {
+        for (const auto& [index, text] : insertions_) {
+            visit(text);
+        }
+    }
+
     std::string Result() const;
 
 private:
+    void BlankPragmas(TokenIndex after, TokenIndex before);
     size_t OffsetOf(TokenIndex index) const;
     std::string MarkerFor(TokenIndex index) const;
     std::string Render(TokenRange range, size_t from, size_t to) const;

@@ -23,10 +23,16 @@ void RewriteOverloads(Editor& editor, const Tokens& tokens);
 // Overloads that differ only in address spaces, and their calls, gain a first parameter that tells them apart.
 void RewriteSpaceOverloads(Editor& editor, const Tokens& tokens);
 
+// The body of a __simd_vf__ function becomes one instruction.
+void RewriteVectorFunctions(Editor& editor, const Tokens& tokens);
+
 // A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
 KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind);
 
-// `<<<...>>>` becomes a call. This moves text, so it comes last.
+// `<<<...>>>` becomes a call. This moves text, so it comes after all other changes.
 void RewriteLaunches(Editor& editor, const Tokens& tokens);
+
+// Our own headers lose the declarations that neither the unit nor the changes to it name.
+void OmitUnnamed(Editor& editor, const Tokens& tokens);
 
 } // namespace fractile::driver

@@ -136,11 +136,13 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
     RewriteMemory(editor, tokens);
     RewriteOverloads(editor, tokens);
     RewriteSpaceOverloads(editor, tokens);
+    RewriteVectorFunctions(editor, tokens);
     EraseMarkers(editor, tokens);
     EraseUnrollPragmas(editor, tokens);
     result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);
     RewriteLaunches(editor, tokens);
     result.hasMain = RewriteMain(editor, tokens, options.keepsMain);
+    OmitUnnamed(editor, tokens);
     result.text = editor.Result();
     for (const SourceFile& file : tokens.Files()) {
         if (file.wasOpened) {

@@ -210,6 +210,7 @@ Tokens::Tokens(std::string_view text) : text_(text)
     const SourceFile* prelude = Prelude();
     const std::string ours = prelude == nullptr ? "<" : prelude->path.substr(0, prelude->path.rfind('/') + 1);
     for (SourceFile& file : files_) {
+        file.isOurs = prelude != nullptr && file.path.starts_with(ours);
         file.isUsers = !file.path.starts_with(ours) && !(file.isSystem && file.path.find("/c++/") != std::string::npos);
     }
 }

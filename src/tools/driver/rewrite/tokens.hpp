@@ -52,6 +52,7 @@ struct SourceFile {
     bool isSystem = false;
     bool wasOpened = false; // as opposed to named by #line
     bool isUsers = true;    // as opposed to the standard library's or Fractile's
+    bool isOurs = false;
 };
 
 // The text must outlive this. Unbalanced brackets are tolerated, and left for the compiler to report.
@@ -69,6 +70,7 @@ public:
     const std::vector<std::string_view>& Pragmas() const { return pragmas_; }
 
     bool IsUsers(TokenIndex index) const { return files_[(*this)[index].file].isUsers; }
+    bool IsOurs(TokenIndex index) const { return files_[(*this)[index].file].isOurs; }
 
     // The neighbours of a token, where a bracketed group counts as one.
     TokenIndex After(TokenIndex index) const;

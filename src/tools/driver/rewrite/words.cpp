@@ -32,7 +32,7 @@ std::unordered_map<std::string_view, WordRole> Keywords()
          "constinit", "mutable",  "thread_local", "typedef", "typename", "struct",     "class",
          "union",     "enum",     "friend",       "virtual", "explicit", "__restrict", "__restrict__"});
     add(WordRole::Marker, {"__global__", "__aicore__", "__host__", "__host_aicore__", "__cube__", "__vector__",
-                           "__kfc_workspace__", "__forceinline__"});
+                           "__simd_vf__", "__kfc_workspace__", "__forceinline__"});
     add(WordRole::Type,
         {"auto", "void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"});
     add(WordRole::Attribute, {"alignas", "__attribute__", "__mix__"});

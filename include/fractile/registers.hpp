@@ -1,0 +1,8 @@
+// The register API: vector functions, masks, loads and stores, and the calls that compute on registers.
+#pragma once
+
+#include <fractile/vector/registers/functions.hpp>
+#include <fractile/vector/registers/loads.hpp>
+#include <fractile/vector/registers/masks.hpp>
+#include <fractile/vector/registers/older_names.hpp>
+#include <fractile/vector/registers/stores.hpp>

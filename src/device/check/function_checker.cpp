@@ -1,0 +1,165 @@
+// Logs what a vector function has touched, and carries taints between UB and its registers.
+#include "device/check/function_checker.hpp"
+
+#include <cstring>
+
+#include <fractile/numeric/integer.hpp>
+
+namespace fractile::check {
+namespace {
+
+units::Range InUb(uint64_t offset, uint64_t bytes) { return units::Range::Of({Space::UB, offset}, bytes); }
+
+} // namespace
+
+FunctionChecker::FunctionChecker(const Surroundings& surroundings)
+    : around_(surroundings), lock_(surroundings.block.mutex, std::defer_lock),
+      unfenced_(memory::CoreMemory::BytesOf(Space::UB))
+{
+}
+
+void FunctionChecker::Begin(const units::Issued& issued)
+{
+    if (around_.sharesBlock) {
+        lock_.lock();
+    }
+    tick_ = issued.tick;
+    shortestUse_ = isa::kRegisterBytes;
+}
+
+void FunctionChecker::End()
+{
+    LogAll();
+    unfenced_.Clear();
+    if (lock_.owns_lock()) {
+        lock_.unlock();
+    }
+}
+
+FunctionChecker::Trail& FunctionChecker::FindAndExtend(const Mover& mover, Effect effect, uint32_t offset,
+                                                       uint32_t bytes)
+{
+    if (open_.size() == kSlots / 2) {
+        LogAll();
+    }
+    size_t slot = SlotOf(mover.site);
+    while (trails_[slot].site != nullptr && (trails_[slot].site != mover.site || trails_[slot].effect != effect)) {
+        slot = (slot + 1) % kSlots;
+    }
+    Trail& trail = trails_[slot];
+    if (trail.site == nullptr) {
+        open_.push_back(&trail);
+    } else if (offset >= trail.begin && offset <= trail.end) {
+        trail.end = std::max(trail.end, offset + bytes);
+        return trail;
+    } else {
+        Log(trail);
+    }
+    return trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced};
+}
+
+void FunctionChecker::LogAll()
+{
+    for (Trail* trail : open_) {
+        Log(*trail);
+        trail->site = nullptr;
+    }
+    open_.clear();
+}
+
+// A load takes no mask, so the last one of a row runs past it, perhaps into a buffer that another pipe is filling. That
+// is harmless, so of that load only the share counts that the function has been seen to use of any register.
+void FunctionChecker::Log(const Trail& trail)
+{
+    const uint32_t unused = trail.lastLoad - DivideUp(trail.lastLoad * std::max(shortestUse_, 1U), isa::kRegisterBytes);
+    const uint32_t bytes = trail.end - trail.begin - unused;
+    const units::Issued issued{trail.call, trail.site, Pipe::V, {}, tick_};
+    History& history = around_.ub.history;
+    if (!history.Renew({around_.core, Pipe::V}, issued, trail.effect, trail.begin, bytes, around_.order)) {
+        history.Add({InUb(trail.begin, bytes), tick_, trail.site, trail.call, around_.core, Pipe::V, trail.effect},
+                    around_.order, around_.block.races);
+    }
+}
+
+bool FunctionChecker::ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints)
+{
+    Shadow& shadow = around_.ub.shadow;
+    if (!around_.followsData || !shadow.Inspect(InUb(offset, bytes))) {
+        return false;
+    }
+    for (uint32_t done = 0, piece = 0; done < bytes; done += piece) {
+        piece = std::min<uint32_t>(bytes - done, Shadow::kChunkBytes - (offset + done) % Shadow::kChunkBytes);
+        if (shadow.IsChunkWritten(offset + done)) {
+            std::memset(taints + done, kWritten, piece);
+        } else {
+            std::memcpy(taints + done, shadow.Taints() + offset + done, piece);
+        }
+    }
+    if (std::memchr(taints, kNeverWritten, bytes) != nullptr) {
+        ReplaceNeverWritten(taints, bytes, around_.block.origins.TaintFor({load.site, load.call, Space::UB}));
+    }
+    return true;
+}
+
+void FunctionChecker::WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints)
+{
+    Shadow& shadow = around_.ub.shadow;
+    const units::Range range = InUb(offset, bytes);
+    if (taints == nullptr || (taints[0] == kWritten && std::memcmp(taints, taints + 1, bytes - 1) == 0)) {
+        shadow.MarkWritten(range);
+        return;
+    }
+    shadow.Open(range);
+    std::memcpy(shadow.Taints() + offset, taints, bytes);
+    shadow.Close(range);
+}
+
+Taint FunctionChecker::TaintOfNewRegister(const char* call, const report::Site* site)
+{
+    Origin origin{site, call, Space::UB};
+    origin.isRegister = true;
+    return around_.followsData ? around_.block.origins.TaintFor(origin) : kWritten;
+}
+
+Taint FunctionChecker::TaintFor(Cause cause)
+{
+    return around_.followsData ? around_.block.origins.TaintFor(std::make_shared<const Cause>(std::move(cause)))
+                               : kWritten;
+}
+
+void FunctionChecker::Mark(uint32_t offset, uint32_t bytes, Taint taint)
+{
+    if (taint != kWritten) {
+        around_.ub.shadow.Set(offset, bytes, taint);
+    }
+}
+
+// The lanes may lie past the row and never be used, so this is no error yet.
+Taint FunctionChecker::TaintOfEarlyLoad(const Mover& load, const Mover& store)
+{
+    return TaintFor(
+        {.site = load.site,
+         .message = report::Say("{} reads UB while {} of the same vector function may still be writing it from another "
+                                "register",
+                                load.call, store.call),
+         .kind = FindingKind::Race,
+         .notes = {{store.site, "written here"},
+                   {load.site, "put LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD> between them, which the C API "
+                               "calls asc_mem_bar(VST_VLD)"}}});
+}
+
+// The manual asks for a barrier, but the vendor's own examples clear bytes and then overwrite them without one.
+void FunctionChecker::ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end)
+{
+    around_.drafts.Add({Severity::Warning,
+                        FindingKind::Race,
+                        store.site,
+                        report::Say("{} writes UB bytes {}..{} while {} of the same vector function may still be "
+                                    "writing them from another register",
+                                    store.call, begin, end - 1, earlier.call),
+                        {{earlier.site, "written here"},
+                         {store.site, "put LocalMemBar<MemType::VEC_STORE, MemType::VEC_STORE> between them, which the "
+                                      "C API calls asc_mem_bar(VST_VST)"}}});
+}
+
+} // namespace fractile::check

@@ -1,0 +1,116 @@
+// The checks of the vector functions of one core. A function's footprint is known only as it runs, so each load and
+// store is followed as it is made, and the bytes of one line are logged together.
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include <fractile/isa/registers.hpp>
+
+#include "device/check/block.hpp"
+#include "device/check/race/unfenced_stores.hpp"
+#include "device/units/issued.hpp"
+
+namespace fractile::check {
+
+class FunctionChecker {
+public:
+    struct Surroundings {
+        Block& block;
+        Buffer& ub;
+        Order& order;
+        report::Drafts& drafts;
+        uint32_t core;
+        bool sharesBlock;
+        bool followsData;
+    };
+
+    explicit FunctionChecker(const Surroundings& surroundings);
+
+    void Begin(const units::Issued& issued);
+    void End();
+
+    // The bytes are within UB, and at most two registers long. True if some are tainted, and only then fills `taints`.
+    // A load that `mayRunPast` the end of its row takes no mask.
+    [[gnu::always_inline]] bool Load(const Mover& load, uint32_t offset, uint32_t bytes, bool mayRunPast, Taint* taints)
+    {
+        Extend(load, Effect::Read, offset, bytes).lastLoad = mayRunPast ? bytes : 0;
+        bool isTainted = !around_.ub.shadow.IsSurelyWritten(offset, bytes) && ReadTaints(load, offset, bytes, taints);
+        unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end) {
+            if (!std::exchange(isTainted, true)) {
+                std::fill_n(taints, bytes, kWritten);
+            }
+            std::fill(taints + (begin - offset), taints + (end - offset), TaintOfEarlyLoad(load, store));
+        });
+        return isTainted;
+    }
+
+    // `taints` is null if all the bytes are written.
+    [[gnu::always_inline]] void Store(const Mover& store, uint32_t offset, uint32_t bytes, const Taint* taints)
+    {
+        Trail& trail = Extend(store, Effect::Write, offset, bytes);
+        unfenced_.Store(
+            store, offset, offset + bytes, trail.unfenced,
+            [&](const Mover& earlier, uint32_t begin, uint32_t end) { ReportEarlyStore(store, earlier, begin, end); });
+        if (taints != nullptr || !around_.ub.shadow.IsSurelyWritten(offset, bytes)) {
+            WriteTaints(offset, bytes, taints);
+        }
+    }
+
+    void Fence(bool loads, bool stores) { unfenced_.Fence(loads, stores); }
+
+    // The function uses only this many bytes of some register.
+    void NoteShortUse(uint32_t bytes) { shortestUse_ = std::min(shortestUse_, bytes); }
+
+    // These are kWritten if no values are followed.
+    Taint TaintOfNewRegister(const char* call, const report::Site* site);
+    Taint TaintFor(Cause cause);
+    void Mark(uint32_t offset, uint32_t bytes, Taint taint);
+
+private:
+    // The neighbouring bytes that one line has touched lately.
+    struct Trail {
+        const report::Site* site = nullptr;
+        const char* call = nullptr;
+        Effect effect = Effect::Read;
+        uint32_t begin = 0;
+        uint32_t end = 0;
+        uint32_t lastLoad = 0; // the length of the load that ends it, if that may have run past its row
+        size_t unfenced = 0;
+    };
+    static constexpr int kTrailBits = 7;
+    static constexpr size_t kSlots = 1 << kTrailBits;
+
+    static size_t SlotOf(const report::Site* site)
+    {
+        return reinterpret_cast<uintptr_t>(site) * 0x9E3779B97F4A7C15 >> (64 - kTrailBits);
+    }
+    [[gnu::always_inline]] Trail& Extend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes)
+    {
+        Trail& trail = trails_[SlotOf(mover.site)];
+        if (trail.site != mover.site || trail.effect != effect || offset < trail.begin || offset > trail.end)
+            [[unlikely]] {
+            return FindAndExtend(mover, effect, offset, bytes);
+        }
+        trail.end = std::max(trail.end, offset + bytes);
+        return trail;
+    }
+    Trail& FindAndExtend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes);
+    void LogAll();
+    void Log(const Trail& trail);
+    bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
+    void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
+    Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
+    void ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end);
+
+    Surroundings around_;
+    std::unique_lock<std::mutex> lock_;
+    units::Tick tick_ = 0;
+    uint32_t shortestUse_ = isa::kRegisterBytes;
+    std::array<Trail, kSlots> trails_; // a hash table, at most half full
+    std::vector<Trail*> open_;         // oldest first
+    UnfencedStores unfenced_;
+};
+
+} // namespace fractile::check

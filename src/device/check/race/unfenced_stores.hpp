@@ -1,0 +1,104 @@
+// The stores of a vector function that no LocalMemBar has yet put before its later loads and stores.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "device/report/site.hpp"
+#include "device/units/vector/registers/bit_runs.hpp"
+
+namespace fractile::check {
+
+// One load or store of a vector function, or all that one line makes.
+struct Mover {
+    const char* call;
+    const report::Site* site;
+    const void* name; // of the register: the hardware keeps the moves of one register in order
+};
+
+class UnfencedStores {
+public:
+    explicit UnfencedStores(uint64_t bufferBytes) : bits_(bufferBytes / 64 + 1) {}
+
+    // Calls overtakes(store, begin, end) for the bytes that the load may read before that store has written them.
+    template <class Overtakes>
+    [[gnu::always_inline]] void Load(const Mover& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
+    {
+        if (fencedForLoads_ != 0) [[unlikely]] {
+            DropFenced();
+        }
+        if (begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end)) [[unlikely]] {
+            ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
+                if (stores_[index].mover.name == load.name) {
+                    units::ClearBits(bits_.data(), first, last); // the load has waited, and so has all that uses it
+                } else {
+                    overtakes(stores_[index].mover, first, last);
+                }
+            });
+        }
+    }
+
+    // The same for a store. `previous` is for the caller to keep with the store's line, so that its runs merge.
+    template <class Overtakes>
+    [[gnu::always_inline]] void Store(const Mover& store, uint32_t begin, uint32_t end, size_t& previous,
+                                      Overtakes&& overtakes)
+    {
+        if (begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end)) [[unlikely]] {
+            ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
+                if (index >= fencedForStores_ && stores_[index].mover.name != store.name) {
+                    overtakes(stores_[index].mover, first, last);
+                }
+            });
+        }
+        units::SetBits(bits_.data(), begin, end);
+        begin_ = std::min(begin_, begin);
+        end_ = std::max(end_, end);
+        if (previous >= firstGrowing_ && previous < stores_.size() && stores_[previous].end == begin &&
+            stores_[previous].mover.site == store.site && stores_[previous].mover.name == store.name) {
+            stores_[previous].end = end;
+        } else {
+            previous = stores_.size();
+            stores_.push_back({store, begin, end});
+        }
+    }
+
+    // Later loads, or later stores, wait for all stores so far.
+    void Fence(bool loads, bool stores);
+    void Clear();
+
+private:
+    struct Run {
+        Mover mover;
+        uint32_t begin, end;
+    };
+
+    // Calls visit(index, first, last) for each stretch of unfenced bytes, with the latest run that holds it.
+    template <class Visit>
+    [[gnu::noinline]] void ForEachLatest(uint32_t begin, uint32_t end, Visit&& visit)
+    {
+        units::ForEachRunOfBits(bits_.data(), begin, end, [&](uint32_t first, uint32_t last) {
+            while (first < last) {
+                uint32_t stop = last;
+                size_t index = stores_.size() - 1;
+                for (; stores_[index].begin > first || stores_[index].end <= first; --index) {
+                    stop = stores_[index].begin > first ? std::min(stop, stores_[index].begin) : stop;
+                }
+                stop = std::min(stop, stores_[index].end);
+                firstGrowing_ = std::max(firstGrowing_, index + 1);
+                visit(index, first, stop);
+                first = stop;
+            }
+        });
+    }
+    void DropFenced();
+
+    std::vector<uint64_t> bits_; // one for each byte of UB; some run holds each byte whose bit is set
+    std::vector<Run> stores_;    // oldest first
+    uint32_t begin_ = UINT32_MAX;
+    uint32_t end_ = 0;
+    size_t fencedForLoads_ = 0; // so many of the runs
+    size_t fencedForStores_ = 0;
+    size_t firstGrowing_ = 0; // an earlier run must not grow: it is fenced, or a later one would hide its new bytes
+};
+
+} // namespace fractile::check

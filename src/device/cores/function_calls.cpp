@@ -1,0 +1,88 @@
+// How a core issues a vector function: at once if the V pipe is free, and otherwise into its queue.
+#include "device/cores/core.hpp"
+#include "device/cores/vector_function.hpp"
+
+namespace fractile::device {
+namespace {
+
+VectorFunction::Call CallFrom(const Core& core, const char* call)
+{
+    return {{call, core.Site(), Pipe::V, core.modes}, {}};
+}
+
+} // namespace
+
+VectorFunction& Core::Functions()
+{
+    if (!functions_) {
+        functions_ = std::make_shared<VectorFunction>(
+            pipes_, bounds_, checker_.get(),
+            units::Context{addresses_, *architecture, modes, launch_.options.instructionSet},
+            !launch_.options.timingOnly, outermostFrame_);
+    }
+    return *functions_;
+}
+
+registers::Turn Core::BeginFunction(const char* call, bool canQueue)
+{
+    if (VectorFunction::IsAnyRunning()) {
+        functions_->Nest();
+        return registers::Turn::Now;
+    }
+    if (!Performs(call, CoreKind::Vector) || IsAbandoned()) {
+        return registers::Turn::Never;
+    }
+    if (!architecture->Has(Quirk::VectorRegisters)) {
+        Reject("{}: architecture {} has no vector functions; compile for 3510, or use the calls on LocalTensor", call,
+               architecture->version);
+        return registers::Turn::Never;
+    }
+    EndPolling();
+    if (!pipes_.IsIdle(Pipe::V)) {
+        if (canQueue) {
+            return registers::Turn::Later;
+        }
+        pipes_.AwaitIdle(Pipe::V,
+                         {Site(), fmt::format("scalar code stalls here, since {} runs in place; issue what ends "
+                                              "the wait earlier, or use a __simd_vf__ function and asc_vf_call",
+                                              call)});
+        if (IsAbandoned()) {
+            return registers::Turn::Never;
+        }
+    }
+    VectorFunction::Call own = CallFrom(*this, call);
+    pipes_.AdmitFunction(own.issued);
+    Functions().Begin(own);
+    return registers::Turn::Now;
+}
+
+void Core::QueueFunction(const char* call, std::function<void()> body)
+{
+    const VectorFunction::Call own = CallFrom(*this, call);
+    pipes_.QueueFunction(own.issued,
+                         [this, mask = own.vectorMask, body = std::move(body)](const units::Issued& issued) {
+                             Functions().RunQueued({issued, mask}, body);
+                         });
+}
+
+void Core::AwaitFunctions(const char* call)
+{
+    pipes_.AwaitIdle(Pipe::V,
+                     {Site(), fmt::format("scalar code stalls here, since {} needs what V has yet to do", call)});
+}
+
+} // namespace fractile::device
+
+namespace fractile::registers {
+
+Turn BeginFunction(const char* call, bool canQueue) { return device::Core::Current().BeginFunction(call, canQueue); }
+
+void EndFunction() { device::Core::Current().Functions().End(); }
+
+void QueueFunction(const char* call, void* body, void (*run)(void*), void (*destroy)(void*))
+{
+    device::Core::Current().QueueFunction(call,
+                                          [run, owned = std::shared_ptr<void>(body, destroy)] { run(owned.get()); });
+}
+
+} // namespace fractile::registers

@@ -1,0 +1,242 @@
+// Loads and stores at aligned addresses: of whole registers, of pairs, of strided blocks and of masks.
+#include "device/units/vector/registers/distributions.hpp"
+#include "lower/vector/registers/move_operands.hpp"
+
+namespace fractile::registers {
+namespace {
+
+constexpr uint32_t kStridedCycles = 2;
+
+uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* operand, Source pointer,
+                       uint32_t alignment = kLineBytes)
+{
+    const uint64_t offset = function.OffsetOf(pointer);
+    function.RequireAlignment(call, operand, offset, alignment);
+    return offset;
+}
+
+[[gnu::noinline]] void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t offset,
+                                 const Register& src, const MaskRegister& mask, const units::StoreMode& mode)
+{
+    const Selection selection(function, store.call, mask, mode.laneBytes);
+    Image image(function, store.call, {&src, nullptr, mode.laneBytes});
+    selection.PassOn(image, mode.laneBytes);
+    // An image has room for two registers, so the packed bytes go into its second half.
+    const uint32_t start = mode.pack != nullptr ? kRegisterBytes : 0;
+    if (mode.pack != nullptr) {
+        mode.pack(&image.bytes[start], image.bytes.data());
+        if (image.isTainted) {
+            mode.pack(&image.taints[start], image.taints.data());
+        }
+    }
+    const int shrink = std::countr_zero(mode.laneBytes) - std::countr_zero(mode.keptBytes);
+    selection.ForEachRun(0, kRegisterBytes, [&](uint32_t first, uint32_t last) {
+        const uint32_t begin = first >> shrink;
+        function.Store(store, offset + begin, &image.bytes[start + begin], (last - first) >> shrink,
+                       image.TaintsAt(start + begin));
+    });
+}
+
+} // namespace
+
+void Load(const char* call, Register& dst, Source src, isa::LoadDist dist)
+{
+    VectorFunction* function = VectorFunction::Running(call);
+    if (function == nullptr) {
+        return;
+    }
+    const units::LoadMode& mode = units::ModeOf(dist);
+    const uint64_t offset = AlignedOffset(*function, call, "source", src, mode.alignment);
+    function->Cycles().Load(1, mode.bytes > kRegisterBytes ? Pairing::Single : Pairing::Dual);
+    std::array<check::Taint, 2 * kRegisterBytes> taints;
+    const auto [bytes, isTainted] = function->Load(function->MoverOf(call, dst.name), offset, mode.bytes,
+                                                   mode.bytes > sizeof(float), taints.data());
+    if (dist == isa::LoadDist::DIST_NORM) {
+        std::memcpy(dst.bytes, bytes, mode.bytes); // the C library's uses the widest registers that the host has
+    } else {
+        mode.spread(dst.bytes, bytes);
+    }
+    dst.content = isTainted ? isa::Content::Mixed : isa::Content::Written;
+    if (isTainted) {
+        mode.spread(dst.taints, taints.data());
+    }
+}
+
+void Store(const char* call, Target dst, const Register& src, const MaskRegister& mask, isa::StoreDist dist,
+           uint32_t elementBytes)
+{
+    const units::StoreMode mode = units::ModeOf(dist, elementBytes);
+    if (mode.firstLaneOnly) {
+        StoreFirst(call, dst, src, mode.laneBytes);
+        return;
+    }
+    VectorFunction* function = VectorFunction::Running(call);
+    if (function == nullptr) {
+        return;
+    }
+    const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
+    const check::Mover store = function->MoverOf(call, src.name);
+    function->Cycles().Store(1);
+    if (src.content != isa::Content::Written || !SelectsAll(mask, mode.laneBytes)) {
+        StoreSome(*function, store, offset, src, mask, mode);
+        return;
+    }
+    std::array<uint8_t, kRegisterBytes> packed;
+    if (mode.pack != nullptr) {
+        mode.pack(packed.data(), src.bytes);
+    }
+    function->Store(store, offset, mode.pack != nullptr ? packed.data() : src.bytes,
+                    mode.keptBytes * kRegisterBytes >> std::countr_zero(mode.laneBytes), nullptr);
+}
+
+void StoreFirst(const char* call, Target dst, const Register& src, uint32_t bytes)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        const Image image(*function, call, {&src, nullptr, bytes});
+        function->Cycles().Store(1);
+        function->NoteShortUse(bytes);
+        function->Store(function->MoverOf(call, src.name), AlignedOffset(*function, call, "destination", dst, bytes),
+                        image.bytes.data(), bytes, image.TaintsAt(0));
+    }
+}
+
+void LoadPair(const char* call, Register& even, Register& odd, Source src, uint32_t partBytes)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        Image image;
+        function->Cycles().Load(1, Pairing::Single);
+        image.Load(*function, function->MoverOf(call, even.name), 0, AlignedOffset(*function, call, "source", src),
+                   2 * kRegisterBytes, true);
+        image.CopyTo({&even, &odd, 2 * partBytes});
+    }
+}
+
+void StorePair(const char* call, Target dst, const Register& even, const Register& odd, uint32_t partBytes,
+               const MaskRegister* mask)
+{
+    VectorFunction* function = VectorFunction::Running(call);
+    if (function == nullptr) {
+        return;
+    }
+    const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
+    const check::Mover store = function->MoverOf(call, even.name);
+    Image image(*function, call, {&even, &odd, 2 * partBytes});
+    const auto storeLanes = [&](uint32_t first, uint32_t last) {
+        const uint32_t begin = 2 * first;
+        function->Store(store, offset + begin, &image.bytes[begin], 2 * (last - first), image.TaintsAt(begin));
+    };
+    function->Cycles().Store(2);
+    if (mask == nullptr) {
+        storeLanes(0, kRegisterBytes);
+        return;
+    }
+    const Selection selection(*function, call, *mask, partBytes);
+    selection.PassOn(image, 2 * partBytes);
+    selection.ForEachRun(0, kRegisterBytes, storeLanes);
+}
+
+// A block with any selected lane is loaded whole. The others become zeros, and their addresses do not matter.
+void LoadBlocks(const char* call, Register& dst, Source src, int64_t blockStride, const MaskRegister& mask,
+                uint32_t elementBytes)
+{
+    VectorFunction* function = VectorFunction::Running(call);
+    if (function == nullptr || !InRange(call, "the block stride", blockStride, 0, UINT16_MAX)) {
+        return;
+    }
+    const uint64_t offset = AlignedOffset(*function, call, "source", src);
+    const check::Mover load = function->MoverOf(call, dst.name);
+    const Selection selection(*function, call, mask, elementBytes);
+    Image image;
+    function->Cycles().Load(kStridedCycles, Pairing::Single);
+    for (uint32_t start = 0; start < kRegisterBytes; start += kLineBytes) {
+        if (selection.HasAny(start, start + kLineBytes)) {
+            image.Load(*function, load, start, offset + start * blockStride, kLineBytes);
+        } else {
+            std::fill_n(&image.bytes[start], kLineBytes, 0);
+        }
+    }
+    selection.PassOn(image, elementBytes);
+    image.CopyTo({&dst, nullptr, elementBytes});
+}
+
+void StoreBlocks(const char* call, Target dst, const Register& src, int64_t blockStride, const MaskRegister& mask,
+                 uint32_t elementBytes)
+{
+    VectorFunction* function = VectorFunction::Running(call);
+    if (function == nullptr || !InRange(call, "the block stride", blockStride, 0, UINT16_MAX)) {
+        return;
+    }
+    const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
+    const check::Mover store = function->MoverOf(call, src.name);
+    const Selection selection(*function, call, mask, elementBytes);
+    Image image(*function, call, {&src, nullptr, elementBytes});
+    selection.PassOn(image, elementBytes);
+    function->Cycles().Store(kStridedCycles);
+    for (uint32_t start = 0; start < kRegisterBytes; start += kLineBytes) {
+        selection.ForEachRun(start, start + kLineBytes, [&](uint32_t first, uint32_t last) {
+            for (uint32_t byte = first; blockStride == 0 && byte < last; ++byte) {
+                for (uint32_t earlier = byte % kLineBytes; earlier < start; earlier += kLineBytes) {
+                    if (selection.Has(earlier) && image.bytes[earlier] != image.bytes[byte]) {
+                        image.Taint(byte, 1,
+                                    function->Mark(Say("{} has a block stride of 0, so its blocks overwrite one "
+                                                       "another in no fixed order; give it a stride of 1 or more",
+                                                       call)));
+                    }
+                }
+            }
+            function->Store(store, offset + start * blockStride + (first - start), &image.bytes[first], last - first,
+                            image.TaintsAt(first));
+        });
+    }
+}
+
+void LoadMask(const char* call, MaskRegister& dst, Source src, isa::MaskDist dist)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        const uint32_t step = dist == isa::MaskDist::DIST_DS ? 2 : 1;
+        const uint32_t copies = dist == isa::MaskDist::DIST_US ? 2 : 1;
+        const uint32_t bytes = sizeof dst.bits * step / copies;
+        Image image;
+        function->Cycles().Load(1, Pairing::Dual);
+        image.Load(*function, function->MoverOf(call, &dst), 0,
+                   AlignedOffset(*function, call, "source", src, std::min<uint32_t>(bytes, kLineBytes)), bytes, true);
+        CopyToMask(dst, image, 0, step, copies);
+    }
+}
+
+void StoreMask(const char* call, Target dst, const MaskRegister& src, isa::MaskDist dist)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        const uint32_t step = dist == isa::MaskDist::DIST_PACK ? 2 : 1;
+        const uint32_t bytes = sizeof src.bits / step;
+        const Image image = ImageOfMask(*function, call, src, step);
+        function->Cycles().Store(1);
+        function->Store(function->MoverOf(call, &src), AlignedOffset(*function, call, "destination", dst, bytes),
+                        image.bytes.data(), bytes, image.TaintsAt(0));
+    }
+}
+
+void Fence(const char* call, bool loads, bool stores)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        function->Fence(loads, stores);
+    }
+}
+
+void ReportUnsetAddress(const char* call)
+{
+    Report(Severity::Error, FindingKind::Uninitialised,
+           Say("{} has an address register that nothing has set; set it with CreateAddrReg, which the C API calls "
+               "asc_update_addr_reg",
+               call));
+}
+
+void ReportUncountedLoop(const char* call, int depth)
+{
+    Reject(
+        "{}: stride {} belongs to no loop that the hardware can count; the strides go with the loops around the call, "
+        "innermost first, and each must be like `for (uint16_t i = 0; i < n; ++i)`",
+        call, depth);
+}
+
+} // namespace fractile::registers

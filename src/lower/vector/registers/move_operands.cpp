@@ -1,0 +1,147 @@
+// Turns registers and masks into images, and back.
+#include "lower/vector/registers/move_operands.hpp"
+
+#include "device/units/vector/registers/distributions.hpp"
+
+namespace fractile::registers {
+
+Image::Image(VectorFunction& function, const char* call, const Stored& source)
+{
+    const Register& low = *source.low;
+    isTainted = low.content != isa::Content::Written;
+    if (source.high == nullptr) {
+        std::memcpy(bytes.data(), low.bytes, kRegisterBytes);
+        if (isTainted) {
+            std::ranges::copy(function.TaintsOf(call, low), taints.begin());
+        }
+        return;
+    }
+    const Register& high = *source.high;
+    isTainted = isTainted || high.content != isa::Content::Written;
+    units::Alternate(bytes.data(), low.bytes, high.bytes, source.elementBytes / 2);
+    if (isTainted) {
+        units::Alternate(taints.data(), function.TaintsOf(call, low).data(), function.TaintsOf(call, high).data(),
+                         source.elementBytes / 2);
+    }
+}
+
+check::Taint Image::FirstTaint(uint32_t offset, uint32_t count) const
+{
+    for (uint32_t byte = offset; isTainted && byte < offset + count; ++byte) {
+        if (taints[byte] != check::kWritten) {
+            return taints[byte];
+        }
+    }
+    return check::kWritten;
+}
+
+void Image::Taint(uint32_t offset, uint32_t count, check::Taint taint)
+{
+    if (taint == check::kWritten) {
+        return;
+    }
+    if (!std::exchange(isTainted, true)) {
+        taints.fill(check::kWritten);
+    }
+    std::fill_n(&taints[offset], count, taint);
+}
+
+void Image::Load(VectorFunction& function, const check::Mover& load, uint32_t offset, uint64_t from, uint32_t count,
+                 bool mayRunPast)
+{
+    std::array<check::Taint, 2 * kRegisterBytes> found;
+    const VectorFunction::Loaded loaded = function.Load(load, from, count, mayRunPast, found.data());
+    std::memcpy(&bytes[offset], loaded.bytes, count);
+    if (loaded.isTainted) {
+        if (!std::exchange(isTainted, true)) {
+            taints.fill(check::kWritten);
+        }
+        std::memcpy(&taints[offset], found.data(), count);
+    }
+}
+
+void Image::CopyTo(const Loaded& target) const
+{
+    Register& low = *target.low;
+    low.content = isTainted ? isa::Content::Mixed : isa::Content::Written;
+    if (target.high == nullptr) {
+        std::memcpy(low.bytes, bytes.data(), kRegisterBytes);
+        std::memcpy(low.taints, taints.data(), isTainted ? kRegisterBytes : 0);
+        return;
+    }
+    // A kernel may name one register twice, so neither is written in place.
+    const auto dealOut = [&](uint8_t* even, uint8_t* odd, const uint8_t* from) {
+        std::array<uint8_t, kRegisterBytes> second;
+        units::DealOut(even, second.data(), from, target.elementBytes / 2);
+        std::memcpy(odd, second.data(), second.size());
+    };
+    target.high->content = low.content;
+    dealOut(low.bytes, target.high->bytes, bytes.data());
+    if (isTainted) {
+        dealOut(low.taints, target.high->taints, taints.data());
+    }
+}
+
+Selection::Selection(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t laneBytes)
+    : laneBytes_(laneBytes)
+{
+    std::ranges::copy(mask.bits, bytes_.begin());
+    if (mask.taint != check::kWritten) {
+        doubts_ = function.TaintsOf(call, mask);
+        for (uint32_t bit = 0; bit < kRegisterBytes; bit += laneBytes) {
+            bytes_[bit / 64] |= uint64_t{TaintAt(bit) != check::kWritten} << bit % 64;
+        }
+    }
+    for (uint64_t& word : bytes_) {
+        word = (word & units::LaneBits(laneBytes)) * ((1U << laneBytes) - 1);
+    }
+}
+
+void Selection::PassOn(Image& image, uint32_t imageLaneBytes) const
+{
+    for (uint32_t lane = 0; doubts_ && lane < kRegisterBytes / laneBytes_; ++lane) {
+        image.Taint(lane * imageLaneBytes, imageLaneBytes, TaintAt(lane * laneBytes_));
+    }
+}
+
+Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t step)
+{
+    Image image;
+    if (step == 1) {
+        std::memcpy(image.bytes.data(), mask.bits, sizeof mask.bits);
+    } else {
+        std::fill_n(image.bytes.begin(), sizeof mask.bits, 0);
+        for (uint32_t bit = 0; bit < kRegisterBytes / step; ++bit) {
+            image.bytes[bit / 8] |= static_cast<int>(units::HasBit(mask.bits, bit * step)) << bit % 8;
+        }
+    }
+    if (mask.taint != check::kWritten) {
+        const RegisterTaints taints = function.TaintsOf(call, mask);
+        for (uint32_t bit = 0; bit < kRegisterBytes / step; ++bit) {
+            image.Taint(bit / 8, 1, taints[size_t{bit} * step]);
+        }
+    }
+    return image;
+}
+
+void CopyToMask(MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step, uint32_t copies)
+{
+    mask = {.taint = check::kWritten};
+    if (step == copies) {
+        std::memcpy(mask.bits, &image.bytes[offset], sizeof mask.bits);
+    } else {
+        for (uint32_t bit = 0, from = 0; bit < kRegisterBytes; bit += copies, from += step) {
+            const uint64_t value = image.bytes[offset + from / 8] >> from % 8 & 1;
+            mask.bits[bit / 64] |= value * ((1U << copies) - 1) << bit % 64;
+        }
+    }
+    if (image.isTainted) {
+        RegisterTaints taints;
+        for (uint32_t bit = 0; bit < kRegisterBytes; ++bit) {
+            taints[bit] = image.taints[offset + bit / copies * step / 8];
+        }
+        device::SetTaints(mask, taints);
+    }
+}
+
+} // namespace fractile::registers

@@ -1,0 +1,76 @@
+// The registers and masks of a load or store, as bytes and taints in the order that they have in UB.
+#pragma once
+
+#include <fractile/vector/registers/moves.hpp>
+
+#include "device/cores/mistakes.hpp"
+#include "device/cores/vector_function.hpp"
+
+namespace fractile::registers {
+
+using device::Pairing;
+using device::RegisterTaints;
+using device::VectorFunction;
+using isa::kRegisterBytes;
+
+inline constexpr uint32_t kRegisterBlocks = kRegisterBytes / kLineBytes;
+
+// The content of one register or two.
+struct Image {
+    Image() = default;
+    Image(VectorFunction& function, const char* call, const Stored& source);
+
+    const check::Taint* TaintsAt(uint32_t offset) const { return isTainted ? &taints[offset] : nullptr; }
+    check::Taint FirstTaint(uint32_t offset, uint32_t count) const;
+    void Taint(uint32_t offset, uint32_t count, check::Taint taint);
+
+    // Reads `count` bytes of UB to `offset`.
+    void Load(VectorFunction& function, const check::Mover& load, uint32_t offset, uint64_t from, uint32_t count,
+              bool mayRunPast = false);
+    void CopyTo(const Loaded& target) const;
+
+    std::array<uint8_t, 2 * kRegisterBytes> bytes;
+    std::array<check::Taint, 2 * kRegisterBytes> taints;
+    bool isTainted = false; // otherwise `taints` means nothing
+};
+
+// The lanes that a mask selects, or may select since their bits are tainted.
+class Selection {
+public:
+    Selection(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t laneBytes);
+
+    // Offsets count bytes of a register.
+    bool Has(uint32_t offset) const { return units::HasBit(bytes_.data(), offset); }
+    bool HasAny(uint32_t begin, uint32_t end) const { return units::AnyBit(bytes_.data(), begin, end); }
+    template <class Visit>
+    void ForEachRun(uint32_t begin, uint32_t end, Visit&& visit) const
+    {
+        units::ForEachRunOfBits(bytes_.data(), begin, end, visit);
+    }
+
+    // Of the bit of the lane that starts there.
+    check::Taint TaintAt(uint32_t offset) const { return doubts_ ? (*doubts_)[offset] : check::kWritten; }
+
+    // Taints the lanes whose bits are, in an image that has `imageLaneBytes` for each.
+    void PassOn(Image& image, uint32_t imageLaneBytes) const;
+
+private:
+    uint32_t laneBytes_;
+    std::array<uint64_t, MaskRegister::kWords> bytes_;
+    std::optional<RegisterTaints> doubts_;
+};
+
+inline bool SelectsAll(const MaskRegister& mask, uint32_t laneBytes)
+{
+    const uint64_t lanes = units::LaneBits(laneBytes);
+    return mask.taint == check::kWritten &&
+           (mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3] & lanes) == lanes;
+}
+
+// Keeps the first bit of each `step`. The bytes of the image have the taints of their bits.
+Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t step);
+
+// Bit b of the mask is bit b * step / copies of the image from `offset` on.
+void CopyToMask(MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step, uint32_t copies);
+
+} // namespace fractile::registers

@@ -1,0 +1,192 @@
+// Leaves out the declarations of our own headers that nothing names. The headers offer thousands of calls, a kernel
+// makes a few dozen, and the compiler would parse them all.
+#include <unordered_map>
+
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
+
+namespace fractile::driver {
+namespace {
+
+// Whether all that a declaration does is to declare its name.
+bool IsInert(const Tokens& tokens, TokenRange declaration)
+{
+    for (TokenIndex at = declaration.begin; at < declaration.end && tokens[at] != "{"; ++at) {
+        if (tokens[at].IsOneOf({"used", "constructor", "destructor", "operator", "typedef"})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The name without which a declaration cannot be used: its own, or that of the class whose member it defines. None
+// if it has several, or none, or a form that is not known here.
+TokenIndex NameDeclaredBy(const Tokens& tokens, TokenRange declaration)
+{
+    const Specifiers specifiers = ParseSpecifiers(tokens, declaration.begin);
+    const TokenIndex next = specifiers.range.end;
+    const Token& following = tokens[declaration.end];
+    const bool isWhole =
+        tokens[declaration.end - 1] == ";" || following.kind != TokenKind::Punctuation || following.IsOneOf({"[", "}"});
+    if (!isWhole || next >= declaration.end || !IsInert(tokens, declaration)) {
+        return kNoToken;
+    }
+    if (tokens[next].IsOneOf({"using", "namespace"})) {
+        const QualifiedName name = ParseName(tokens, next + 1);
+        return specifiers.type == kNoToken && tokens[name.end].IsOneOf({"=", ";"}) ? name.last : kNoToken;
+    }
+    if (specifiers.type == kNoToken) {
+        return kNoToken;
+    }
+    if (tokens.Has(specifiers.range, {"struct", "class", "union"}) && tokens[next].IsOneOf({"{", ":", ";", "final"})) {
+        const bool declaresNoVariable = tokens[next] == ";" || tokens[declaration.end - 2] == "}";
+        return declaresNoVariable && tokens[specifiers.type - 1] != "::" ? specifiers.type : kNoToken;
+    }
+    if (tokens[next].IsOneOf({"(", "::"})) { // a constructor, a destructor or a deduction guide
+        return tokens[next + 1].IsOneOf({"*", "&"}) ? kNoToken : specifiers.type;
+    }
+    const Declarator declarator = ParseDeclarator(tokens, next);
+    if (declarator.name.owner != kNoToken) {
+        return declarator.name.owner == next ? next : kNoToken;
+    }
+    const bool isConstant = tokens.Has(specifiers.range, {"constexpr"}) && declarator.end == declaration.end - 1;
+    return declarator.isFunction || isConstant ? declarator.name.last : kNoToken;
+}
+
+class Pruner {
+public:
+    explicit Pruner(const Tokens& tokens) : tokens_(tokens) {}
+
+    void Run(Editor& editor)
+    {
+        ReadScope({0, tokens_.Size()}, kTop);
+        // The language and the standard library, which is not read here, look these up by themselves.
+        for (const std::string_view name : {"begin", "end", "get", "swap"}) {
+            Mention({name, TokenKind::Word});
+        }
+        editor.ForEachInsertion([&](std::string_view text) {
+            const Tokens inserted(text);
+            for (TokenIndex index = 0; index < inserted.Size(); ++index) {
+                Mention(inserted[index]);
+            }
+        });
+        for (Keep(kTop); !open_.empty();) {
+            const size_t index = open_.back();
+            open_.pop_back();
+            Scan(parts_[index]);
+        }
+        for (const Part& part : parts_) {
+            if (!part.isKept && parts_[part.scope].isKept) {
+                editor.Omit(part.range);
+            }
+        }
+    }
+
+private:
+    static constexpr size_t kTop = 0;
+
+    // A declaration, or a namespace of further parts. It stays if it is named and its scope stays.
+    struct Part {
+        TokenRange range;
+        size_t scope = kTop;
+        bool isNamed = true;
+        bool isKept = false;
+        bool isNamespace = false;
+        std::vector<size_t> members = {};
+    };
+
+    size_t Add(TokenRange range, size_t scope, TokenIndex name)
+    {
+        const size_t index = parts_.size();
+        parts_.push_back({range, scope, name == kNoToken});
+        parts_[scope].members.push_back(index);
+        if (name != kNoToken) {
+            unnamed_[tokens_[name].text].push_back(index);
+        }
+        return index;
+    }
+
+    // The brace of a namespace that starts here.
+    TokenIndex NamespaceAt(TokenIndex start) const
+    {
+        TokenIndex at = start + (tokens_[start] == "inline" ? 1 : 0);
+        if (tokens_[at] != "namespace") {
+            return kNoToken;
+        }
+        for (++at; tokens_[at].kind == TokenKind::Word || tokens_[at] == "::";) {
+            ++at;
+        }
+        return tokens_[at] == "{" && tokens_[at].partner != kNoToken ? at : kNoToken;
+    }
+
+    // Others find what we put into their namespaces without naming it, so only our own are entered.
+    void ReadScope(TokenRange range, size_t scope)
+    {
+        for (TokenIndex start = range.begin, end = 0; start < range.end; start = end) {
+            end = tokens_.After(start);
+            if (!tokens_.IsOurs(start)) {
+                while (end < range.end && !(tokens_.IsOurs(end) && tokens_[end - 1].IsOneOf({";", "}"}))) {
+                    end = tokens_.After(end);
+                }
+                Add({start, end}, scope, kNoToken);
+            } else if (const TokenIndex brace = NamespaceAt(start); brace == kNoToken) {
+                end = StatementEnd(tokens_, start);
+                Add({start, end}, scope, tokens_.IsOurs(end - 1) ? NameDeclaredBy(tokens_, {start, end}) : kNoToken);
+            } else if (end = tokens_.After(brace);
+                       scope == kTop && !tokens_[start + 1].IsOneOf({"fractile", "AscendC"})) {
+                Add({start, end}, scope, kNoToken);
+            } else {
+                const bool needsName = tokens_[start] != "inline" && tokens_[brace - 1] != "namespace";
+                const size_t inner = Add({start, end}, scope, needsName ? brace - 1 : kNoToken);
+                parts_[inner].isNamespace = true;
+                ReadScope(tokens_.Inside(brace), inner);
+            }
+        }
+    }
+
+    void Keep(size_t index)
+    {
+        if (Part& part = parts_[index]; !part.isKept && part.isNamed && (index == kTop || parts_[part.scope].isKept)) {
+            part.isKept = true;
+            open_.push_back(index);
+        }
+    }
+
+    void Mention(const Token& token)
+    {
+        if (token.kind != TokenKind::Word) {
+            return;
+        }
+        if (const auto found = unnamed_.find(token.text); found != unnamed_.end()) {
+            for (const size_t index : found->second) {
+                parts_[index].isNamed = true;
+                Keep(index);
+            }
+            unnamed_.erase(found);
+        }
+    }
+
+    void Scan(const Part& part)
+    {
+        for (const size_t member : part.members) {
+            Keep(member);
+        }
+        const TokenIndex end = part.isNamespace ? tokens_.Before(part.range.end) : part.range.end;
+        for (TokenIndex index = part.range.begin; index < end; ++index) {
+            if (tokens_.IsOurs(index) || tokens_.IsUsers(index)) {
+                Mention(tokens_[index]);
+            }
+        }
+    }
+
+    const Tokens& tokens_;
+    std::vector<Part> parts_ = {Part{}};
+    std::unordered_map<std::string_view, std::vector<size_t>> unnamed_;
+    std::vector<size_t> open_; // kept, and not yet scanned
+};
+
+} // namespace
+
+void OmitUnnamed(Editor& editor, const Tokens& tokens) { Pruner(tokens).Run(editor); }
+
+} // namespace fractile::driver

@@ -1,0 +1,88 @@
+// Makes each call of a __simd_vf__ function one instruction, and tells the C API's address registers of their loops.
+#include <fmt/format.h>
+
+#include "tools/driver/rewrite/passes.hpp"
+#include "tools/driver/rewrite/syntax.hpp"
+
+namespace fractile::driver {
+namespace {
+
+// A body can queue only if copies of the parameters are all that it needs, which the vendor's manual requires.
+void RewriteVectorFunction(Editor& editor, const Tokens& tokens, TokenIndex marker)
+{
+    const Declaration declaration = KernelDeclaredAt(tokens, marker);
+    const Declarator& function = declaration.declarators.front();
+    if (function.name.last == kNoToken || !function.isFunction) {
+        return;
+    }
+    const TokenIndex open = tokens.Find({function.end, tokens.Size()}, {"{", ";"});
+    if (tokens[open] != "{" || tokens[open].partner == kNoToken) {
+        return;
+    }
+    const std::string_view name = tokens[function.name.last].text;
+    const bool isVoid = tokens[declaration.specifiers.type] == "void" && function.pointers == 0;
+    const bool mayHaveThis =
+        function.name.owner != kNoToken || (KindOfScope(tokens, tokens[marker].parent) == ScopeKind::Class &&
+                                            !tokens.Has(declaration.specifiers.range, {"static"}));
+    if (isVoid && !mayHaveThis && !tokens.Has(function.initializer, {"&", "&&"})) {
+        editor.InsertBefore(open, fmt::format("{{ ::fractile::registers::CallFunction(\"{}\", [=]() mutable", name));
+        editor.InsertBefore(tokens[open].partner, "});");
+    } else {
+        editor.InsertBefore(open, fmt::format("{{ const ::fractile::registers::FunctionScope fractileScope(\"{}\"); {}",
+                                              name, isVoid ? "if (fractileScope.Runs())" : ""));
+        editor.InsertBefore(tokens[open].partner, "}");
+    }
+}
+
+// The variable of `for (T i = 0; ...; ++i)`, given its parenthesis. Empty for a loop that counts in any other way.
+std::string_view CounterOf(const Tokens& tokens, TokenIndex head)
+{
+    const TokenRange inside = tokens.Inside(head);
+    const TokenIndex firstEnd = tokens.Find(inside, {";"});
+    const TokenIndex equals = tokens.Find({inside.begin, firstEnd}, {"="});
+    const std::string_view name = tokens[equals - 1].text;
+    const auto isNumber = [&](TokenIndex at, char digit) {
+        const std::string_view text = tokens[at].text;
+        return text.starts_with(digit) && text.find_first_not_of("uUlL", 1) == text.npos;
+    };
+    const TokenIndex end = inside.end;
+    const bool stepsByOne = (tokens[end - 3] == ";" && ((tokens[end - 2] == "++" && tokens[end - 1] == name) ||
+                                                        (tokens[end - 2] == name && tokens[end - 1] == "++"))) ||
+                            (tokens[end - 3] == name && tokens[end - 2] == "+=" && isNumber(end - 1, '1'));
+    return equals + 2 == firstEnd && isNumber(equals + 1, '0') && stepsByOne ? name : "";
+}
+
+void AddLoopCounters(Editor& editor, const Tokens& tokens, TokenIndex call)
+{
+    constexpr size_t kMostLoops = 4;
+    std::vector<std::string> counters;
+    // A statement starts with the heads of all loops whose bodies have no braces of their own.
+    for (TokenIndex inner = call; tokens[inner].parent != kNoToken; inner = tokens[inner].parent) {
+        for (TokenIndex at = inner, start = StatementStart(tokens, inner); at > start;) {
+            at = tokens.Before(at);
+            if (tokens[at] == "(" && tokens[at - 1].IsOneOf({"for", "while"}) && counters.size() < kMostLoops) {
+                const std::string_view counter = CounterOf(tokens, at);
+                counters.push_back(counter.empty() ? "::fractile::registers::LoopCounters::kNone"
+                                                   : fmt::format("static_cast<int64_t>({})", counter));
+            }
+        }
+    }
+    editor.Replace(call + 1, fmt::format("(::fractile::registers::LoopCounters{{{}}},", fmt::join(counters, ", ")));
+}
+
+} // namespace
+
+void RewriteVectorFunctions(Editor& editor, const Tokens& tokens)
+{
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        const std::string_view word = tokens[index].text;
+        if (word == "__simd_vf__") {
+            RewriteVectorFunction(editor, tokens, index);
+        } else if ((word.starts_with("asc_update_addr_reg_b") || word.starts_with("asc_create_iter_reg_b")) &&
+                   tokens[index + 1] == "(" && tokens.IsUsers(index)) {
+            AddLoopCounters(editor, tokens, index);
+        }
+    }
+}
+
+} // namespace fractile::driver

@@ -1,0 +1,247 @@
+// A vector function as one instruction: its order on the V pipe, its findings and its time.
+#include <fractile/runtime/device.hpp>
+
+#include "lower/vector/registers/fixture.hpp"
+
+using namespace fractile;
+using namespace fractile::test;
+using namespace AscendC::Reg;
+using AscendC::HardEvent;
+using AscendC::SetFlag;
+using AscendC::WaitFlag;
+
+namespace {
+
+constexpr int kLoadLine = __LINE__ + 7;
+void CopyFloats(uint32_t to, uint32_t from, uint32_t count)
+{
+    RegTensor<float> row;
+    auto* target = Ub<float>(to);
+    for (auto* source = Ub<float>(from); count != 0; source += 64, target += 64) {
+        MaskReg mask = UpdateMask<float>(count);
+        LoadAlign(row, source);
+        StoreAlign(target, row, mask);
+    }
+}
+
+void Fetch(uint32_t to, const Gm<float>& from, uint32_t count)
+{
+    AscendC::DataCopy(At<float>(AscendC::TPosition::VECIN, to), Bound<float>(from), count);
+}
+
+Outcome RunOnVectorCore(const Body& body) { return RunOn(3510, KernelKind::Vector, body); }
+
+} // namespace
+
+TEST_CASE("unwritten bytes pass through registers lane by lane, and matter only in a result")
+{
+    RequireFault(FindingKind::Uninitialised, "first read here, by LoadAlign from UB",
+                 [](bool isFaulty) { CopyFloats(kOutput, kUnwritten - 32, isFaulty ? 9 : 8); });
+    RequireFault(FindingKind::Uninitialised, "by StoreAlign from a register", [](bool isFaulty) {
+        RegTensor<half> fresh;
+        MaskReg all = CreateMask<half>();
+        StoreAlign(Ub<half>(isFaulty ? kOutput : kUnwritten), fresh, all);
+    });
+    RequireFault(FindingKind::Uninitialised, "by And from a register", [](bool isFaulty) {
+        RegTensor<float> row;
+        MaskReg fresh;
+        MaskReg all = CreateMask<float>();
+        MaskReg other = isFaulty ? all : CreateMask<float, MaskPattern::ALLF>();
+        And(fresh, fresh, other, all);
+        LoadAlign(row, Ub<float>(kInput));
+        StoreAlign(Ub<float>(kOutput), row, fresh);
+    });
+    RequireFault(FindingKind::Uninitialised, "unwritten bytes", [](bool isFaulty) {
+        RegTensor<half> spread;
+        uint32_t count = isFaulty ? 17 : 16;
+        MaskReg mask = UpdateMask<float>(count);
+        LoadAlign<half, LoadDist::DIST_UNPACK_B16>(spread, Ub<half>(kUnwritten - 32));
+        StoreAlign<half, StoreDist::DIST_PACK_B32>(Ub<half>(kOutput), spread, mask);
+    });
+    RequireFault(FindingKind::Uninitialised, "address register that nothing has set", [](bool isFaulty) {
+        RegTensor<float> row;
+        LoadAlign(row, Ub<float>(kInput), isFaulty ? AddrReg() : CreateAddrReg<float>(1, 8));
+    });
+}
+
+TEST_CASE("moves of the same bytes through different registers need a barrier")
+{
+    RegTensor<float> first;
+    RegTensor<float> second;
+    const auto storeFirst = [&](uint32_t offset) {
+        LoadAlign(first, Ub<float>(kInput));
+        Store(Ub<float>(offset), first);
+    };
+    const auto readBack = [](RegTensor<float>& into, uint32_t offset, uint32_t count) {
+        LoadAlign(into, Ub<float>(offset));
+        Store(Ub<float>(kOutput), into, count);
+    };
+    RequireFault(FindingKind::Race, "LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>", [&](bool isFaulty) {
+        storeFirst(kUnwritten);
+        isFaulty ? LocalMemBar<MemType::VEC_STORE, MemType::VEC_STORE>()
+                 : LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+        readBack(second, kUnwritten, 64);
+        Store(Ub<float>(kUnwritten), second);
+    });
+    RequireFault(FindingKind::Race, "from another register", [&](bool isFaulty) {
+        storeFirst(kUnwritten);
+        readBack(isFaulty ? second : first, kUnwritten, 64);
+    });
+    RequireFault(FindingKind::Race, "LoadAlign reads UB while Store", [&](bool isFaulty) {
+        storeFirst(kUnwritten);
+        readBack(second, kUnwritten - 32, isFaulty ? 9 : 8);
+    });
+    RequireFault(
+        FindingKind::Race, "writes UB bytes 4128..4351",
+        [&](bool isFaulty) {
+            storeFirst(kOutput);
+            LoadAlign(second, Ub<float>(kInput));
+            isFaulty ? LocalMemBar<MemType::VEC_LOAD, MemType::VEC_STORE>()
+                     : LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
+            Store(Ub<float>(kOutput + 32), second);
+        },
+        Severity::Warning);
+}
+
+TEST_CASE("a run of unaligned moves is started, unbroken and ended")
+{
+    const auto load = [](bool starts, uint32_t second) {
+        RegTensor<float> row;
+        UnalignRegForLoad loads;
+        starts ? LoadUnAlignPre(loads, Ub<float>(4)) : void();
+        LoadUnAlign(row, loads, Ub<float>(4));
+        LoadUnAlign(row, loads, Ub<float>(second));
+        Store(Ub<float>(kOutput), row);
+    };
+    RequireFault(FindingKind::Parameter, "first call LoadUnAlignPre", [&](bool isFaulty) { load(!isFaulty, 260); });
+    RequireFault(FindingKind::Parameter, "after a jump", [&](bool isFaulty) { load(true, isFaulty ? 132 : 260); });
+
+    const auto store = [](uint32_t gap, bool ends) {
+        RegTensor<float> row;
+        UnalignRegForStore stores;
+        auto* target = Ub<float>(kOutput);
+        LoadAlign(row, Ub<float>(kInput));
+        StoreUnAlign(target, row, stores, 11);
+        target += gap;
+        StoreUnAlign(target, row, stores, 11);
+        ends ? StoreUnAlignPost(target, stores, 0) : void();
+    };
+    RequireFault(FindingKind::Parameter, "keeps its last 24 bytes", [&](bool isFaulty) { store(0, !isFaulty); });
+    RequireFault(FindingKind::Parameter, "holds the bytes before byte 4140",
+                 [&](bool isFaulty) { store(isFaulty ? 1 : 0, true); });
+}
+
+TEST_CASE("a move stays inside UB, with checks off too")
+{
+    for (const bool check : {true, false}) {
+        const ScopedOptions options;
+        options->check = check;
+        constexpr uint32_t kUsable = 248 << 10;
+        RequireFault(FindingKind::Capacity, "LoadAlign reads UB bytes 262112..262367",
+                     [](bool isFaulty) { CopyFloats(kUnwritten, isFaulty ? (256 << 10) - 32 : kUsable - 32, 8); });
+        alignas(32) std::array<float, 64> ofHost = {};
+        RequireFault(FindingKind::Bounds, "a destination that is not in UB", [&](bool isFaulty) {
+            RegTensor<float> row;
+            LoadAlign(row, Ub<float>(kInput));
+            Store(isFaulty ? ofHost.data() : Ub<float>(kOutput), row);
+        });
+        CHECK(ofHost == std::array<float, 64>{});
+    }
+}
+
+TEST_CASE("a function races with other pipes at the line of its move, but not where a load only runs past its row")
+{
+    const Gm<float> input(128);
+    const auto run = [&](uint32_t count) {
+        return RunOnVectorCore([&] {
+            Plant(Space::UB, StartOfUb());
+            Fetch(288, input, 8);
+            asc_vf_call<CopyFloats>(kOutput, kInput, count);
+        });
+    };
+    const Outcome outcome = run(73);
+    REQUIRE(outcome.Has(FindingKind::Race, "LoadAlign reads UB bytes 288..291 while DataCopy"));
+    CHECK(outcome.findings[0].where.line == kLoadLine);
+    CHECK(run(72).text == "");
+}
+
+TEST_CASE("a function waits in the queue of V with copies of its arguments")
+{
+    const std::vector<float> values = Dice(3).Numbers<float>(128, -99, 99);
+    const Gm<float> input(values);
+    const Outcome outcome = RunOnVectorCore([&] {
+        WaitFlag<HardEvent::MTE2_V>(0);
+        for (uint32_t offset = 0; offset < 512; offset += 256) {
+            AscendC::VF_CALL<CopyFloats>(kOutput + offset, offset, 64);
+        }
+        Fetch(kInput, input, 128);
+        SetFlag<HardEvent::MTE2_V>(0);
+        CHECK(Contents<float>(Space::UB, 128, kOutput) == values);
+    });
+    CHECK(outcome.text == "");
+
+    const int callLine = __LINE__ + 3;
+    const Outcome late = RunOnVectorCore([&] {
+        WaitFlag<HardEvent::MTE2_V>(0);
+        asc_vf_call<CopyFloats>(kOutput, 4, 8);
+        SetFlag<HardEvent::MTE2_V>(0);
+    });
+    REQUIRE(late.Has(FindingKind::Alignment));
+    CHECK(late.findings[0].where.line == kLoadLine);
+    CHECK(late.findings[0].callers.at(0).line == callLine);
+}
+
+TEST_CASE("a function waits for the cube core, which may wait for this core's later work")
+{
+    const Outcome outcome = RunOn(3510, KernelKind::MixOneVector, [] {
+        if (ActsAs(CoreKind::Cube)) {
+            AscendC::CrossCoreWaitFlag<2, PIPE_FIX>(1);
+            AscendC::CrossCoreSetFlag<2, PIPE_FIX>(2);
+            asc_vf_call<CopyFloats>(1, 1, 1); // left to the vector core
+            return;
+        }
+        Plant(Space::UB, StartOfUb());
+        AscendC::CrossCoreWaitFlag<2, PIPE_V>(2);
+        asc_vf_call<CopyFloats>(kOutput, kInput, 64);
+        AscendC::CrossCoreSetFlag<2, PIPE_MTE3>(1);
+        CHECK(Contents(Space::UB, 256, kOutput) == Contents(Space::UB, 256, kInput));
+    });
+    CHECK(outcome.text == "");
+}
+
+TEST_CASE("register calls belong in a vector function on 3510, and nothing else does")
+{
+    RequireRefusal(3510, KernelKind::Vector, "CreateMask works on registers, and is called outside",
+                   [] { CreateMask<float>(); });
+    RequireRefusal(2201, KernelKind::Vector, "2201 has no vector functions", [] { asc_vf_call<CopyFloats>(0, 0, 1); });
+    RequireRefusal(3510, KernelKind::Cube, "asc_vf_call needs a vector core", [] { asc_vf_call<CopyFloats>(0, 0, 1); });
+    RequireFault(FindingKind::Parameter, "PipeBarrier is called inside a vector function",
+                 [](bool isFaulty) { isFaulty ? AscendC::PipeBarrier<PIPE_V>() : void(); });
+}
+
+TEST_CASE("a function takes as long as the busiest of its loads, stores and arithmetic")
+{
+    const auto cyclesOf = [](int loads, int stores, bool hasBarrier) {
+        Options options;
+        options.profile = true;
+        Device device(3510, options);
+        device.Run([&] {
+            RunFunction([&] {
+                RegTensor<float> row;
+                MaskReg all = CreateMask<float>();
+                for (int load = 0; load < loads; ++load) {
+                    LoadAlign(row, Ub<float>(kInput));
+                }
+                hasBarrier ? LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>() : void();
+                for (int store = 0; store < stores; ++store) {
+                    StoreAlign(Ub<float>(kOutput), row, all);
+                }
+            });
+        });
+        return device.Launches().at(0).microseconds * 1650;
+    };
+    const double base = cyclesOf(1000, 0, false);
+    CHECK(cyclesOf(3000, 0, false) - base == doctest::Approx(1000).epsilon(0.01));
+    CHECK(cyclesOf(1000, 1000, false) - base == doctest::Approx(500).epsilon(0.01));
+    CHECK(cyclesOf(1000, 1000, true) - base == doctest::Approx(1000).epsilon(0.01));
+}
