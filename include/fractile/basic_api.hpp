@@ -24,3 +24,10 @@
 #include <fractile/ops/modes.hpp>
 #include <fractile/ops/sync.hpp>
 #include <fractile/registers.hpp>
+#include <fractile/vector/memory/arithmetic.hpp>
+#include <fractile/vector/memory/comparisons.hpp>
+#include <fractile/vector/memory/conversions.hpp>
+#include <fractile/vector/memory/masks.hpp>
+#include <fractile/vector/memory/moves.hpp>
+#include <fractile/vector/memory/operators.hpp>
+#include <fractile/vector/memory/simple_reductions.hpp>

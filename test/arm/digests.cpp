@@ -6,6 +6,8 @@
 #include <fractile/arch/cube_types.hpp>
 #include <fractile/numeric/codec.hpp>
 
+#include <fractile/vector/table/require.hpp>
+
 #include "device/units/scratch.hpp"
 
 namespace fractile::test {
@@ -91,25 +93,25 @@ TEST_CASE("Each copy out of L0C gives one result on every instruction set")
 
 TEST_CASE("Float vector operations give one result on every instruction set")
 {
-    using enum isa::Vector::Op;
     Scratch scratch(kMemory);
     for (const DataType type : {DataType::Float, DataType::Half, DataType::BFloat16}) {
         FillOperands(scratch, type, 2);
-        isa::Vector vector = {.dst = {Space::UB, kResult},
-                              .a = {Space::UB, 0},
-                              .b = {Space::UB, kSecond},
-                              .dstType = type,
-                              .srcType = type,
-                              .count = 4001};
-        for (const auto op : {Abs, Sqrt, Exp, Ln, Relu, Add, Sub, Mul, Div, Min, Max, AbsSub, Prelu, ExpSub, Madd, Axpy,
-                              ReduceSum, ReduceMax, ArgMax}) {
-            vector.op = op;
-            PrintDigest(fmt::format("vector operation {} on {}", static_cast<int>(op), NameOf(type)), scratch, vector);
-        }
-        vector.op = Convert;
-        for (const DataType result : {DataType::Int8, DataType::Int32, DataType::Half, DataType::Fp8E4M3}) {
-            vector.dstType = result;
-            PrintDigest(fmt::format("conversion of {} to {}", NameOf(type), NameOf(result)), scratch, vector);
+        for (size_t row = 0; row < vector::kOpCount; ++row) {
+            const auto op = static_cast<vector::Op>(row);
+            for (const DataType result : {DataType::Float, DataType::Half, DataType::BFloat16, DataType::Int8,
+                                          DataType::Int32, DataType::Fp8E4M3}) {
+                const vector::Shape shape = RowOf(op).shape;
+                if (IsElementwise(shape) && !WritesBits(shape) && shape != vector::Shape::Select &&
+                    Takes(op, vector::Column::Counts3510, result, type)) {
+                    using isa::VectorOperand;
+                    PrintDigest(fmt::format("{} of {} to {}", RowOf(op).name, NameOf(type), NameOf(result)), scratch,
+                                isa::Vector{.op = op,
+                                            .dst = VectorOperand::Dense(kResult, result),
+                                            .a = VectorOperand::Dense(0, type),
+                                            .b = VectorOperand::Dense(kSecond, type),
+                                            .lanes = {4001}});
+                }
+            }
         }
     }
 }

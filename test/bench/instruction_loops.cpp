@@ -22,6 +22,7 @@ namespace {
 
 constexpr int kRounds = 2000;
 constexpr int kCount = 64;
+constexpr int kRows = 32;
 
 void* gm = nullptr;
 
@@ -74,6 +75,15 @@ LocalTensor<Element> Fetched(uint32_t index, uint32_t count = kCount)
     return tensor;
 }
 
+// The same with rows of which only 56 elements are written.
+LocalTensor<float> Padded(uint32_t index)
+{
+    const LocalTensor<float> tensor(TPosition::VECCALC, index * sizeof(float) * kRows * kCount, kRows * kCount);
+    DataCopy(tensor, InGm<float>(), DataCopyParams(kRows, 7, 0, 1));
+    Order<HardEvent::MTE2_V>();
+    return tensor;
+}
+
 template <class Element>
 auto Adding()
 {
@@ -90,6 +100,23 @@ void CountVectorCalls()
         };
     });
     Count("Add of 64 halves", KernelKind::Vector, 1, 0, 0, Adding<half>);
+    Count("Add of 50 floats under a mask", KernelKind::Vector, 1, 0, 0,
+          [] { return [x = Fetched(0), y = Fetched(1), z = Fetched(2)](int) { Add(z, x, y, 50, 1, {}); }; });
+    Count("the same for each of 32 padded rows", KernelKind::Vector, kRows, 0, 0,
+          [] { return [x = Padded(0), y = Padded(1)](int) { Add(x, x, y, 50, kRows, {}); }; });
+    Count("the same with their unwritten padding", KernelKind::Vector, kRows, 0, 0,
+          [] { return [x = Padded(0), y = Padded(1)](int) { Add(x, x, y, int64_t{kRows} * kCount); }; });
+    Count("the same under a mask of every other lane", KernelKind::Vector, kRows, 0, 0, [] {
+        return [x = Fetched(0, kRows * kCount), y = Fetched(1, kRows * kCount)](int) {
+            const uint64_t even[] = {0x5555555555555555, 0};
+            Add(x, x, y, even, kRows, {});
+        };
+    });
+    Count("Sub of one block from each of 32 rows", KernelKind::Vector, kRows, 0, 0, [] {
+        return [x = Fetched(0, kRows * kCount), y = Fetched(1, kRows * kCount)](int) {
+            Sub(x, x, y, kCount, kRows, {1, 1, 0, 8, 8, 1});
+        };
+    });
     Count("mean of 2 copies, Muls and 6 flags", KernelKind::Vector, 9, 0, 0, [] {
         const std::array buffers = {Fetched(0), Fetched(1)};
         PipeBarrier<PIPE_ALL>();

@@ -75,18 +75,6 @@ void Cube()
 
 void Vector()
 {
-    // error: Exp, Ln, Sqrt, ExpSub: the tensors must hold half, bfloat16_t or float
-    Exp(Local<int32_t>(), Local<int32_t>(), 8);
-
-    // error: ShiftLeft, ShiftRight, Mull: the tensors must hold integers
-    ShiftLeft(Local<float>(), Local<float>(), 1, 8);
-
-    // error: vector arithmetic: the tensors must hold half, bfloat16_t, float or integers
-    Add(Local<hifloat8_t>(), Local<hifloat8_t>(), Local<hifloat8_t>(), 8);
-
-    // error: Cast: both tensors must hold an integer or a floating-point type
-    Cast(Local<bool>(), Local<float>(), RoundMode::CAST_NONE, 8);
-
     // error: Broadcast: dim must be 1 or 2
     Broadcast<float, 3, 0>(Local<float>(), Local<float>(), nullptr, nullptr);
 

@@ -9,6 +9,8 @@
 #include <fractile/runtime/issue.hpp>
 #include <fractile/runtime/launch.hpp>
 #include <fractile/runtime/options.hpp>
+#include <fractile/vector/memory/untyped.hpp>
+#include <fractile/vector/table/require.hpp>
 
 #include "fuzz/target.hpp"
 
@@ -78,6 +80,7 @@ private:
     WindowAxis Axis() { return {Count() + 1, Byte() % 4 + 1, Byte() % 3 + 1, Byte() % 3 + 1, Byte() % 3, Byte() % 3}; }
     UnitFlag Unit() { return OneOf({UnitFlag::Off, UnitFlag::Keep, UnitFlag::HandOver}); }
     Pipe AnyPipe() { return static_cast<Pipe>(Byte() % kPipeCount); }
+    uint64_t Word() { return Byte() * 0x0101010101010101U >> Byte() % 64; }
     uint8_t Id() { return Byte() % 4; }
 
     Address In(std::initializer_list<Space> spaces)
@@ -124,7 +127,7 @@ private:
                          Widen{In({Bias}), In({L1}), OneOf({DataType::Half, DataType::BFloat16}), Count(), Loop()});
         case 8: return Issue(call, AnyMmad());
         case 9: return Issue(call, AnyFixpipe());
-        default: return Issue(call, AnyVector());
+        default: return CallVectorUnit();
         }
     }
 
@@ -185,21 +188,52 @@ private:
         return copy;
     }
 
-    Vector AnyVector()
+    // Through the library's untyped entries, which reach every elementwise shape.
+    void CallVectorUnit()
     {
-        using enum DataType;
-        const auto anyType = [&] { return OneOf({Half, Float, BFloat16, Int8, UInt8, Int16, Int32, UInt32, Int64}); };
-        const auto op = static_cast<Vector::Op>(Byte() % (static_cast<uint32_t>(Vector::Op::ArgMax) + 1));
-        Vector vector = {op, In({Space::UB}), In({Space::UB}), In({Space::UB}), anyType()};
-        vector.srcType = op == Vector::Op::Convert ? (Bit() ? anyType() : Int4) : vector.dstType;
-        vector.count = Count();
-        vector.bIsScalar = Bit();
-        vector.scalar = Byte();
-        vector.rounding = static_cast<Rounding>(Byte() % 6);
-        vector.saturate = Bit();
-        vector.srcStep = Bit() ? 1 : 2;
-        vector.high = In({Space::UB});
-        return vector;
+        using namespace classic;
+        const char* call = "Fuzz";
+        const auto op = static_cast<vector::Op>(Byte() % vector::kOpCount);
+        const auto src = static_cast<DataType>(Byte() % kDataTypeCount);
+        const auto dst = Bit() ? src : static_cast<DataType>(Byte() % kDataTypeCount);
+        const vector::Shape shape = RowOf(op).shape;
+        if (!IsElementwise(shape) || !Takes(op, vector::Column::Counts3510, dst, src)) {
+            return;
+        }
+        const auto tensor = [&](DataType type) {
+            return View{{Space::UB, In({Space::UB}).offset}, 0, BitsOf(type), type, AscendC::TPosition::VECCALC};
+        };
+        const View views[] = {tensor(dst), tensor(src), tensor(src), tensor(src)};
+        const uint64_t words[] = {Word(), Word()};
+        const Extent extent =
+            OneOf({Extent::Count(Count()), Extent::Repeats(Count(), Count(), Bit()), Extent::Repeats(words, Count())});
+        const CallStrides strides = {{Id(), Count()}, {Id(), Count()}, {Id(), Count()}};
+        CurrentCore().vector.counterMode = Id() == 0;
+
+        Operation operation{call, op, {.comparison = static_cast<AscendC::CMPMODE>(Byte() % 6)}};
+        Source a = Source::Of(views[1]);
+        Source b = HasTwoSources(shape) ? Source::Of(views[2]) : Source();
+        if (TakesScalar(shape)) {
+            const bool isFirst = shape == vector::Shape::Fill;
+            operation.choices.scalar = isFirst ? vector::Scalar::First : vector::Scalar::Second;
+            (isFirst ? a : b) = Bit() ? Source::Scalar(Byte()) : Source::Of(views[3]);
+        }
+        Bit() ? SetHalfScale(Byte() << 8) : SetByteScale(call, 2, Id(), Bit());
+        if (op == vector::Op::CastDequant) {
+            Dequantise(call, views[0], views[1], DeqKind::Unset, Bit(), extent, strides);
+        } else if (shape == vector::Shape::Convert) {
+            Convert(call, op, views[0], views[1], static_cast<AscendC::RoundMode>(Byte() % 8), extent, strides);
+        } else if (shape == vector::Shape::TwoResults) {
+            MultiplyWide(views[0], views[3], views[1], views[2], Count());
+        } else if (WritesBits(shape)) {
+            CompareLanes(operation, Bit() || BitsOf(src) < 16 ? &views[0] : nullptr, a, b, extent, strides);
+        } else if (shape == vector::Shape::Select) {
+            WriteCompareRegister(call, views[3]);
+            SelectLanes(operation, views[0], Bit() || BitsOf(src) < 16 ? &views[3] : nullptr, a, b,
+                        static_cast<AscendC::SELMODE>(Id()), extent, strides);
+        } else {
+            Compute(operation, views[0], a, b, extent, strides);
+        }
     }
 
     void IssueSync()

@@ -1,6 +1,7 @@
 // One-line instructions, for tests of the device and the checker that care only about bytes and pipes.
 #pragma once
 
+#include <fractile/isa/vector.hpp>
 #include <fractile/ops/indices.hpp>
 #include <fractile/ops/modes.hpp>
 #include <fractile/ops/sync.hpp>
@@ -22,7 +23,7 @@ inline void Clear(isa::Address dst, uint64_t bytes) { Issue("Fill", isa::Fill{ds
 
 inline void AddFloats(uint64_t dst, uint64_t a, uint64_t b, uint64_t count)
 {
-    Issue("Add", isa::Vector{.op = isa::Vector::Op::Add, .dst = InUb(dst), .a = InUb(a), .b = InUb(b), .count = count});
+    Issue("Add", isa::Vector{.op = vector::Op::Add, .dst = {dst}, .a = {a}, .b = {b}, .lanes = {count}});
 }
 
 // Halves at the start of L0A and L0B.

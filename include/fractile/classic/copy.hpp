@@ -39,7 +39,7 @@ constexpr void RequireCopyTypes()
 template <class Dst, class Src>
 constexpr void RequireNzTypes()
 {
-    static_assert(std::is_same_v<Dst, Src> && (sizeof(Dst) == 1 || sizeof(Dst) == 2 || sizeof(Dst) == 4),
+    static_assert(std::is_same_v<Dst, Src> && (sizeof(AscendC::PrimT<Dst>) <= 2 || sizeof(AscendC::PrimT<Dst>) == 4),
                   "DataCopy to NZ: both tensors must have one element type, of at most 32 bits");
 }
 

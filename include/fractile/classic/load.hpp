@@ -132,7 +132,7 @@ void SetLoadDataPaddingValue(const Element& value)
 template <class Element>
 void Fill(const LocalTensor<Element>& dst, const InitConstValueParams<PrimT<Element>>& params)
 {
-    static_assert(sizeof(Element) == 2 || sizeof(Element) == 4,
+    static_assert(sizeof(PrimT<Element>) == 2 || sizeof(PrimT<Element>) == 4,
                   "Fill, InitConstValue: the elements must have 16 or 32 bits; fill others through ReinterpretCast");
     fractile::classic::FillBlocks(dst.Untyped(), {params.repeatTimes, params.blockNum, params.dstGap,
                                                   fractile::detail::ScalarBits(params.initValue)});

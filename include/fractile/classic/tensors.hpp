@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <fractile/classic/tensor_trait.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/tensor/forward.hpp>
 
@@ -11,42 +12,45 @@ namespace fractile::classic {
 template <class Element>
 struct Pending;
 
-template <class Type>
-struct Identity {
-    using type = Type;
-};
+struct PendingBits;
 
 } // namespace fractile::classic
 
 namespace AscendC {
 
-// A scalar argument of this type takes no part in deduction, so a literal 0 or 0.5f fits any tensor.
-template <class Element>
-using PrimT = typename fractile::classic::Identity<Element>::type;
-
 template <class Element>
 class LocalTensor {
 public:
-    using PrimType = Element;
+    using PrimType = PrimT<Element>;
 
     LocalTensor() = default;
     LocalTensor(TPosition position, uint32_t byteAddress, uint32_t elements)
-        : view_(fractile::classic::ElementsAt<Element>(position, byteAddress, elements))
+        : view_(fractile::classic::ElementsAt<PrimType>(position, byteAddress, elements))
     {
     }
-    explicit LocalTensor(const fractile::classic::View& view) : view_(view.As<Element>()) {}
+    explicit LocalTensor(const fractile::classic::View& view) : view_(view.As<PrimType>()) {}
 
     // `dst = a + b` and its kin.
     void operator=(const fractile::classic::Pending<Element>& operation) const { operation.StoreIn(view_); }
 
-    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset)); }
-    Element& operator()(uint32_t index) const { return fractile::classic::ReferToElement<Element>(view_.From(index)); }
-    Element GetValue(uint32_t index) const { return fractile::classic::ReadElement<Element>(view_.From(index)); }
+    // `bits = a < b` and its kin.
+    template <class Bits, std::enable_if_t<std::is_same_v<Bits, fractile::classic::PendingBits>, bool> = true>
+    void operator=(const Bits& comparison) const
+    {
+        comparison.template StoreIn<PrimType>(view_);
+    }
 
-    template <class Value = Element>
+    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset)); }
+    PrimType& operator()(uint32_t index) const
+    {
+        return fractile::classic::ReferToElement<PrimType>(view_.From(index));
+    }
+    PrimType GetValue(uint32_t index) const { return fractile::classic::ReadElement<PrimType>(view_.From(index)); }
+
+    template <class Value = PrimType>
     void SetValue(uint32_t index, const Value& value) const
     {
-        fractile::classic::WriteElement(view_.From(index), static_cast<Element>(value));
+        fractile::classic::WriteElement(view_.From(index), static_cast<PrimType>(value));
     }
 
     uint32_t GetSize() const { return static_cast<uint32_t>(view_.size); }
@@ -66,31 +70,34 @@ public:
     const fractile::classic::View& Untyped() const { return view_; }
 
 private:
-    fractile::classic::View view_ = fractile::classic::ElementsAt<Element>(TPosition::MAX, 0, 0);
+    fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
 };
 
 template <class Element>
 class GlobalTensor {
 public:
-    using PrimType = Element;
+    using PrimType = PrimT<Element>;
 
     GlobalTensor() = default;
-    explicit GlobalTensor(const fractile::classic::View& view) : view_(view.As<Element>()) {}
+    explicit GlobalTensor(const fractile::classic::View& view) : view_(view.As<PrimType>()) {}
 
-    void SetGlobalBuffer(Element* buffer, uint64_t elements = 0)
+    void SetGlobalBuffer(PrimType* buffer, uint64_t elements = 0)
     {
-        view_ = fractile::classic::ElementsAt<Element>(TPosition::GM, reinterpret_cast<uintptr_t>(buffer), elements);
+        view_ = fractile::classic::ElementsAt<PrimType>(TPosition::GM, reinterpret_cast<uintptr_t>(buffer), elements);
     }
 
     GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(view_.From(offset)); }
-    Element& operator()(uint64_t index) const { return fractile::classic::ReferToElement<Element>(view_.From(index)); }
-    Element GetValue(uint64_t index) const { return fractile::classic::ReadElement<Element>(view_.From(index)); }
-    void SetValue(uint64_t index, Element value) const { fractile::classic::WriteElement(view_.From(index), value); }
+    PrimType& operator()(uint64_t index) const
+    {
+        return fractile::classic::ReferToElement<PrimType>(view_.From(index));
+    }
+    PrimType GetValue(uint64_t index) const { return fractile::classic::ReadElement<PrimType>(view_.From(index)); }
+    void SetValue(uint64_t index, PrimType value) const { fractile::classic::WriteElement(view_.From(index), value); }
 
     uint64_t GetSize() const { return view_.size; }
-    Element* GetPhyAddr(uint64_t offset = 0) const
+    PrimType* GetPhyAddr(uint64_t offset = 0) const
     {
-        return reinterpret_cast<Element*>(view_.From(offset).address.offset);
+        return reinterpret_cast<PrimType*>(view_.From(offset).address.offset);
     }
 
     template <class Other>
@@ -108,7 +115,7 @@ public:
     const fractile::classic::View& Untyped() const { return view_; }
 
 private:
-    fractile::classic::View view_ = fractile::classic::ElementsAt<Element>(TPosition::MAX, 0, 0);
+    fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
 };
 
 } // namespace AscendC

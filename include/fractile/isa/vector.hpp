@@ -1,66 +1,30 @@
-// Arithmetic on consecutive elements of UB.
+// An elementwise operation of the vector unit.
 #pragma once
 
-#include <fractile/isa/operands.hpp>
-#include <fractile/numeric/rounding.hpp>
+#include <fractile/isa/lanes.hpp>
+#include <fractile/vector/table/rows.hpp>
 
 namespace fractile::isa {
 
-using fractile::Rounding;
-
-// dst[i] = op(a[i], b[i]) for i < count. dst may start where a source does, also if its elements are narrower.
+// dst = op(a, b) in each lane that takes part. The other lanes are neither read nor written. Repeats run in order, and
+// each reads all its sources before it writes.
 struct Vector {
-    enum class Op : uint8_t {
-        // Of a alone. Convert changes the type; between floats of one type it rounds to a whole number.
-        Not,
-        Abs,
-        Sqrt,
-        Exp,
-        Ln,
-        Relu,
-        Convert,
-        // Of a and b.
-        Add,
-        Sub,
-        Mul,
-        Div,
-        Min,
-        Max,
-        And,
-        Or,
-        Xor,
-        ShiftLeft,
-        ShiftRight,
-        AbsSub,  // |a - b|
-        Prelu,   // a > 0 ? a : a * b
-        ExpSub,  // exp(a - b)
-        MulWide, // the low half of the product to dst, the high half to `high`
-        // Of dst too.
-        Madd, // dst * a + b
-        Axpy, // dst + a * b
-        // Over all of a, into dst[0]. ArgMax adds the index of the first maximum in dst[1], as integer bits.
-        ReduceSum,
-        ReduceMax,
-        ArgMax,
-    };
+    vector::Op op = vector::Op::Add;
+    vector::Choices choices = {};
+    bool scalarIsInUb = false; // the source that choices.scalar names is then the element at its operand's offset
+    VectorOperand dst = {};
+    VectorOperand a = {}; // its type is that of both sources, also where it is the scalar
+    VectorOperand b = {};
+    VectorLanes lanes = {};
+    uint64_t scalar = 0; // the bits of one element; from int32_t to half, those of the scale
 
-    Op op = Op::Add;
-    Address dst;
-    Address a;
-    Address b = {Space::UB, 0};
-    DataType dstType = DataType::Float;
-    DataType srcType = DataType::Float;
-    uint64_t count = 0;
-    bool bIsScalar = false;
-    uint64_t scalar = 0; // the bits of one element of srcType
-    Rounding rounding = Rounding::NearestEven;
-    bool saturate = false; // Convert: floats overflow to their largest value, not to inf. Integers always clamp
-    uint8_t srcStep = 1;   // 2 takes every other source element, for the Even and Odd forms
-    Address high = {Space::UB, 0};
+    constexpr vector::Shape Shape() const { return vector::RowOf(op).shape; }
+    constexpr bool WalksA() const { return choices.scalar != vector::Scalar::First; }
+    constexpr bool WalksB() const { return choices.scalar != vector::Scalar::Second && HasTwoSources(Shape()); }
+    constexpr const VectorOperand& ScalarOperand() const { return WalksA() ? b : a; }
 
-    constexpr bool IsReduction() const { return op >= Op::ReduceSum; }
-    constexpr bool ReadsB() const { return op >= Op::Add && !IsReduction() && !bIsScalar; }
-    constexpr bool ReadsDst() const { return op == Op::Madd || op == Op::Axpy; }
+    // Whether each operand in UB is one run of lanes.count elements.
+    constexpr bool IsPlain() const { return lanes.IsContiguous() && !scalarIsInUb; }
 };
 
 } // namespace fractile::isa

@@ -183,6 +183,8 @@ inline void InitSocState()
     core.convolutionPadValue = 0;
     core.copyLoops[0] = core.copyLoops[1] = {};
     core.storeAtomicType = 0;
+    core.vector.counterMode = false;
+    core.vector.ResetMask();
 }
 
 } // namespace AscendC

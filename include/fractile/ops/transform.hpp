@@ -1,6 +1,8 @@
 // Te::Transform: one vector operation over dst.Size() consecutive elements of UB.
 #pragma once
 
+#include <fractile/isa/vector.hpp>
+#include <fractile/numeric/codec.hpp>
 #include <fractile/ops/vector.hpp>
 #include <fractile/runtime/issue.hpp>
 #include <fractile/tensor/tensor.hpp>
@@ -23,6 +25,9 @@ FRACTILE_KEEP_CALL_SITE void TransformTensors(const isa::Vector& vector, const F
 } // namespace fractile::ops
 
 namespace fractile::detail {
+
+using VectorOp = vector::Op;
+using vector::RoundingOf;
 
 enum class TransformForm : uint8_t { Unary, Binary, Scalar, Wide, Conversion, Selection, Unknown };
 
@@ -62,23 +67,23 @@ FRACTILE_TRANSFORM(ShiftLeft, ShiftLeft, Binary)
 FRACTILE_TRANSFORM(ShiftRight, ShiftRight, Binary)
 FRACTILE_TRANSFORM(AbsSub, AbsSub, Binary)
 FRACTILE_TRANSFORM(Prelu, Prelu, Binary)
-FRACTILE_TRANSFORM(Madd, Madd, Binary)
+FRACTILE_TRANSFORM(Madd, FusedMulAdd, Binary)
 FRACTILE_TRANSFORM(Select, Or, Selection)
-FRACTILE_TRANSFORM(Mull, MulWide, Wide)
+FRACTILE_TRANSFORM(Mull, Mull, Wide)
 
-FRACTILE_TRANSFORM(AddScalar, Add, Scalar)
-FRACTILE_TRANSFORM(MulScalar, Mul, Scalar)
-FRACTILE_TRANSFORM(MinScalar, Min, Scalar)
-FRACTILE_TRANSFORM(MaxScalar, Max, Scalar)
-FRACTILE_TRANSFORM(ShiftLeftScalar, ShiftLeft, Scalar)
-FRACTILE_TRANSFORM(ShiftRightScalar, ShiftRight, Scalar)
+FRACTILE_TRANSFORM(AddScalar, Adds, Scalar)
+FRACTILE_TRANSFORM(MulScalar, Muls, Scalar)
+FRACTILE_TRANSFORM(MinScalar, Mins, Scalar)
+FRACTILE_TRANSFORM(MaxScalar, Maxs, Scalar)
+FRACTILE_TRANSFORM(ShiftLeftScalar, ShiftLefts, Scalar)
+FRACTILE_TRANSFORM(ShiftRightScalar, ShiftRights, Scalar)
 FRACTILE_TRANSFORM(Axpy, Axpy, Scalar)
 
 // Even and Odd choose lanes of a register. In memory the elements are consecutive either way.
 FRACTILE_TRANSFORM(ExpSubEven, ExpSub, Binary, true)
 FRACTILE_TRANSFORM(ExpSubOdd, ExpSub, Binary, true)
-FRACTILE_TRANSFORM(MulsEven, Mul, Scalar, true)
-FRACTILE_TRANSFORM(MulsOdd, Mul, Scalar, true)
+FRACTILE_TRANSFORM(MulsEven, MulsCast, Scalar, true)
+FRACTILE_TRANSFORM(MulsOdd, MulsCast, Scalar, true)
 
 FRACTILE_TRANSFORM(Not, Not, Unary)
 FRACTILE_TRANSFORM(Abs, Abs, Unary)
@@ -86,12 +91,12 @@ FRACTILE_TRANSFORM(Sqrt, Sqrt, Unary)
 FRACTILE_TRANSFORM(Exp, Exp, Unary)
 FRACTILE_TRANSFORM(Ln, Ln, Unary)
 
-FRACTILE_TRANSFORM(Cast, Convert, Conversion, true)
-FRACTILE_TRANSFORM(Rint, Convert, Unary, true)
-FRACTILE_TRANSFORM(Ceil, Convert, Unary, true, Rounding::Ceil)
-FRACTILE_TRANSFORM(Floor, Convert, Unary, true, Rounding::Floor)
-FRACTILE_TRANSFORM(Round, Convert, Unary, true, Rounding::NearestAway)
-FRACTILE_TRANSFORM(Trunc, Convert, Unary, true, Rounding::Truncate)
+FRACTILE_TRANSFORM(Cast, Cast, Conversion, true)
+FRACTILE_TRANSFORM(Rint, Cast, Unary, true)
+FRACTILE_TRANSFORM(Ceil, Cast, Unary, true, Rounding::Ceil)
+FRACTILE_TRANSFORM(Floor, Cast, Unary, true, Rounding::Floor)
+FRACTILE_TRANSFORM(Round, Cast, Unary, true, Rounding::NearestAway)
+FRACTILE_TRANSFORM(Trunc, Cast, Unary, true, Rounding::Truncate)
 
 #undef FRACTILE_TRANSFORM
 
@@ -202,23 +207,23 @@ template <class Facts, class Trait, class Dst, class First, class... Rest>
 void IssueTransform(const Dst& dst, const First& first, const Rest&... rest)
 {
     using Element = typename First::valueType;
-    if constexpr (RequireVectorType<Facts::op, Element>()) {
-        RequireVectorType<Facts::op, typename Dst::valueType>();
-    }
-    isa::Vector vector{Facts::op, detail::UbAddressOf(dst), detail::UbAddressOf(first)};
-    vector.dstType = kDataTypeOf<typename Dst::valueType>;
-    vector.srcType = kDataTypeOf<Element>;
-    vector.count = dst.Size();
-    vector.rounding = Facts::form == TransformForm::Conversion ? kTraitRounding<Trait> : Facts::rounding;
-    vector.saturate = Facts::op == VectorOp::Convert && TraitSaturates<Trait>(0);
+    const auto operand = [](const auto& tensor) {
+        using Value = typename std::decay_t<decltype(tensor)>::valueType;
+        return isa::VectorOperand::Dense(detail::UbAddressOf(tensor).offset, kDataTypeOf<Value>);
+    };
+    isa::Vector vector{Facts::op, {}, false, operand(dst), operand(first), operand(first)};
+    vector.op = Facts::op == VectorOp::MulsCast && vector.dst.type == vector.a.type ? VectorOp::Muls : Facts::op;
+    vector.lanes.count = dst.Size();
+    vector.choices.rounding = Facts::form == TransformForm::Conversion ? kTraitRounding<Trait> : Facts::rounding;
+    vector.choices.saturates = TraitSaturates<Trait>(0);
     if constexpr (Facts::form == TransformForm::Scalar) {
-        vector.bIsScalar = true;
+        vector.choices.scalar = vector::Scalar::Second;
         vector.scalar = detail::ScalarBits(static_cast<Element>(rest)...);
     } else if constexpr (Facts::form == TransformForm::Binary) {
-        vector.b = detail::UbAddressOf(rest...);
+        vector.b = operand(rest...);
     } else if constexpr (Facts::form == TransformForm::Wide) {
-        const isa::Address factors[] = {detail::UbAddressOf(rest)...};
-        vector.high = vector.a;
+        const isa::VectorOperand factors[] = {operand(rest)...};
+        vector.scalar = vector.a.offset;
         vector.a = factors[0];
         vector.b = factors[1];
     }

@@ -6,6 +6,7 @@
 
 #include <fractile/arch/table.hpp>
 #include <fractile/isa/moves.hpp>
+#include <fractile/isa/vector_state.hpp>
 
 namespace AscendC {
 class TPipe;
@@ -44,6 +45,7 @@ struct CoreState {
     bool hasCopyPadValue = false;
     uint64_t quantParameters = 0;     // their offset in the fixpipe buffer
     int32_t loadedSteps[2][128] = {}; // for each fractal of L0A and L0B, of the last operand that started there
+    isa::VectorState vector = {};
     uint32_t allocatedMutexes = 0;
     CopyLoops copyLoops[2] = {}; // from UB, and to UB
     uint64_t quantScalar = 0;    // these two serve DataCopy out of L0C

@@ -7,7 +7,6 @@
 #include <fractile/isa/cube.hpp>
 #include <fractile/isa/moves.hpp>
 #include <fractile/isa/sync.hpp>
-#include <fractile/isa/vector.hpp>
 
 // Two calls merged into one would share a source line.
 #ifdef __clang__
@@ -15,6 +14,10 @@
 #else
 #define FRACTILE_KEEP_CALL_SITE
 #endif
+
+namespace fractile::isa {
+struct Vector;
+} // namespace fractile::isa
 
 namespace fractile {
 

@@ -81,8 +81,9 @@ bool CoreChecker::Record(const units::Issued& issued, Effect store, const units:
                          const memory::AddressMap& addresses)
 {
     bool isPlain = true;
+    uint32_t bit = 1;
     for (const units::Access& access : footprint) {
-        if ((std::exchange(chosen, chosen / 2) & 1) == 0) {
+        if ((std::exchange(bit, NextBit(bit)) & chosen) == 0) {
             continue;
         }
         const bool reads = access.use == units::Use::Read;

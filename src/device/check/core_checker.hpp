@@ -44,19 +44,28 @@ public:
                     !buffer->history.Renew(who, issued, effect, range.start.offset, range.bytes, order)) [[unlikely]] {
                     others |= bit;
                 }
-                bit *= 2;
+                bit = NextBit(bit);
                 return true;
             });
-        bool leavesPadding = false;
+        bool makesTaints = false;
         if constexpr (std::same_as<Data, isa::Mmad>) {
-            leavesPadding = data.m % kFractalLines != 0;
+            makesTaints = data.m % kFractalLines != 0;
+        } else if constexpr (std::same_as<Data, units::AnyShape>) {
+            makesTaints = data.AlwaysSpreads();
         }
-        if (others != 0 || leavesPadding) {
+        if (others != 0 || makesTaints) {
             const units::Footprint& footprint = units::WholeFootprint(description);
-            if (!Record(issued, kStore, footprint, others, context.memory) || leavesPadding) {
+            if (!Record(issued, kStore, footprint, others, context.memory) || makesTaints) {
                 Follow(issued, data, footprint, context);
             }
         }
+    }
+
+    // Whether no instruction has touched these bytes of this core's buffer.
+    bool IsUntouched(const units::Range& range, const memory::AddressMap& addresses)
+    {
+        const std::unique_lock lock = LockBlock();
+        return BufferAt(addresses, range.start).shadow.IsUntouched(range);
     }
 
     void Marks(const Mark& mark, const memory::AddressMap& addresses);
@@ -110,6 +119,9 @@ private:
     {
         return fill.dst.space == Space::GM && fill.value == 0 ? Effect::Clear : Effect::Fill;
     }
+
+    // Each access has a bit, and the last bit stands for all the rest.
+    static constexpr uint32_t NextBit(uint32_t bit) { return bit * 2 | (bit & 1U << 31); }
 
     std::unique_lock<std::mutex> LockBlock()
     {

@@ -17,4 +17,5 @@ library_sources += files(
   'unwritten/flow.cpp',
   'unwritten/marks.cpp',
   'unwritten/shadow.cpp',
+  'unwritten/vector_flow.cpp',
 )

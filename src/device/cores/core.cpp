@@ -29,7 +29,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
                                                                     !launch.options.timingOnly, drafts_)
                              : nullptr),
       pipes_({launch.grid, launch.scheduler, launch.crossCore, launch.recording.get()}, launch.options, index,
-             addresses_, checker_.get(), drafts_)
+             addresses_, bounds_, checker_.get(), drafts_)
 {
     const units::Grid& grid = launch.grid;
     architecture = &grid.architecture;

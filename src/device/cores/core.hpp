@@ -75,6 +75,7 @@ public:
     Scheduler& Cores() { return launch_.scheduler; }
     report::Drafts& Drafts() { return drafts_; }
     check::CoreChecker* Checker() { return checker_.get(); }
+    const memory::AddressMap& Addresses() const { return addresses_; }
 
     // Ends this core's kernel with an error.
     [[noreturn]] void Stop(FindingKind kind, report::Message message);

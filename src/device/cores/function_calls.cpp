@@ -7,7 +7,7 @@ namespace {
 
 VectorFunction::Call CallFrom(const Core& core, const char* call)
 {
-    return {{call, core.Site(), Pipe::V, core.modes}, {}};
+    return {{call, core.Site(), Pipe::V, core.modes}, {core.vector.mask[0], core.vector.mask[1]}};
 }
 
 } // namespace

@@ -25,6 +25,11 @@ template <class Data>
             return false;
         }
     }
+    if constexpr (std::same_as<Data, units::AnyShape>) {
+        if (data.ReachDependsOnData()) {
+            return false;
+        }
+    }
     if (!pipes_.IsUnwatched() || repeatedReads_ != 0) {
         return false;
     }
@@ -76,7 +81,7 @@ template <units::DataInstruction Data>
         if (data.aType == DataType::Float && !HasChosen(LastingMode::Hf32)) {
             DependOn(LastingMode::Hf32, call);
         }
-    } else if constexpr (!std::same_as<Data, isa::Vector>) {
+    } else if constexpr (!std::same_as<Data, isa::Vector> && !std::same_as<Data, units::AnyShape>) {
         if (data.dst.space == Space::GM && !HasChosen(LastingMode::Atomic)) {
             DependOn(LastingMode::Atomic, call);
         }

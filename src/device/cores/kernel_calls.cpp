@@ -6,6 +6,7 @@
 #include <fractile/ops/indices.hpp>
 
 #include "device/cores/issuing.hpp"
+#include "device/units/vector/shapes/elementwise.hpp"
 
 __thread int64_t block_idx = 0;
 __thread int64_t block_num = 0;
@@ -14,6 +15,11 @@ namespace fractile {
 namespace {
 
 using device::Core;
+
+[[gnu::noinline]] void IssueAsShape(const char* call, const isa::Vector& vector)
+{
+    Issue(call, units::AnyShape(units::Elementwise{vector}));
+}
 
 } // namespace
 
@@ -69,7 +75,15 @@ void Issue(const char* call, const isa::Img2Col& instruction) { Core::Current().
 void Issue(const char* call, const isa::Fill& instruction) { Core::Current().Issue(call, instruction); }
 void Issue(const char* call, const isa::Mmad& instruction) { Core::Current().Issue(call, instruction); }
 void Issue(const char* call, const isa::Fixpipe& instruction) { Core::Current().Issue(call, instruction); }
-void Issue(const char* call, const isa::Vector& instruction) { Core::Current().Issue(call, instruction); }
+void Issue(const char* call, const units::AnyShape& instruction) { Core::Current().Issue(call, instruction); }
+void Issue(const char* call, const isa::Vector& instruction)
+{
+    if (instruction.IsPlain()) [[likely]] {
+        Core::Current().Issue(call, instruction);
+    } else {
+        IssueAsShape(call, instruction);
+    }
+}
 void Issue(const char* call, const isa::SetFlag& instruction) { Core::Current().Issue(call, instruction); }
 void Issue(const char* call, const isa::WaitFlag& instruction) { Core::Current().Issue(call, instruction); }
 void Issue(const char* call, const isa::Lock& instruction) { Core::Current().Issue(call, instruction); }

@@ -31,6 +31,9 @@ void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const 
     Report(Severity::Warning, kind, Say(form, arguments...));
 }
 
+// As the other forms of Issue do.
+void Issue(const char* call, const units::AnyShape& instruction);
+
 struct WrongBytes {
     Pipe pipe; // that should have written them
     std::vector<units::Range> ranges = {};

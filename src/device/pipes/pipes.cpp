@@ -8,8 +8,8 @@
 namespace fractile::device {
 
 Pipes::Pipes(const SharedByCores& shared, const Options& options, uint32_t core, const memory::AddressMap& memory,
-             check::CoreChecker* checker, report::Drafts& drafts)
-    : shared_(shared), core_(core), checker_(checker),
+             check::Bounds& bounds, check::CoreChecker* checker, report::Drafts& drafts)
+    : shared_(shared), core_(core), bounds_(bounds), checker_(checker),
       drafts_(drafts), context_{memory, shared.grid.architecture, {}, options.instructionSet},
       movesData_(!options.timingOnly), synchroniser_(shared, core, checker, drafts)
 {
@@ -81,6 +81,24 @@ bool Pipes::TryRun(const Queued& entry)
             }
         },
         entry.instruction);
+}
+
+// Only now is the data there that says which bytes the instruction touches.
+void Pipes::RunByData(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint)
+{
+    context_.modes = issued.modes;
+    const auto known = footprint.end() - footprint.begin();
+    if (std::optional<report::Message> objection = shape.DescribeReach(issued.call, context_, footprint)) {
+        drafts_.Add({Severity::Error, FindingKind::Parameter, issued.site, std::move(*objection)});
+    }
+    if (!std::all_of(footprint.begin() + known, footprint.end(),
+                     [&](const units::Access& access) { return bounds_.Allows(issued.call, issued.site, access); })) {
+        return;
+    }
+    if (checker_ != nullptr) {
+        checker_->Runs(issued, shape, footprint, context_);
+    }
+    shape.Execute(context_);
 }
 
 void Pipes::Advance()
@@ -198,6 +216,11 @@ void Pipes::AwaitAccessesTo(const units::Range& range, bool readsToo)
 {
     // A vector function that has yet to run may touch any byte of UB.
     const auto touches = [&]<class Data>(const Data& data) {
+        if constexpr (std::same_as<Data, units::AnyShape>) {
+            if (data.ReachDependsOnData() && range.start.space == Space::UB) {
+                return true;
+            }
+        }
         if constexpr (units::DataInstruction<Data>) {
             return std::ranges::any_of(units::FootprintOf(data), [&](const units::Access& access) {
                 return (readsToo || access.use != units::Use::Read) && access.range.start.space == range.start.space &&

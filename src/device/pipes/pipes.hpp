@@ -1,6 +1,7 @@
 // The pipes of one core. An instruction runs as it is issued, unless its pipe is waiting; then it queues.
 #pragma once
 
+#include "device/check/bounds.hpp"
 #include "device/pipes/queue.hpp"
 #include "device/units/execute.hpp"
 
@@ -12,7 +13,7 @@ class Pipes {
 public:
     // `checker` is null with checks off.
     Pipes(const SharedByCores& shared, const Options& options, uint32_t core, const memory::AddressMap& memory,
-          check::CoreChecker* checker, report::Drafts& drafts);
+          check::Bounds& bounds, check::CoreChecker* checker, report::Drafts& drafts);
 
     // False if the core lacks the pipe, or is abandoned.
     bool Takes(Pipe pipe) const { return takes_[static_cast<size_t>(pipe)]; }
@@ -139,6 +140,12 @@ private:
             if (unitFlag != nullptr && !synchroniser_.Pass(issued, *unitFlag)) {
                 return false;
             }
+            if constexpr (std::same_as<Instruction, units::AnyShape>) {
+                if (executes && movesData_ && instruction.ReachDependsOnData()) {
+                    RunByData(issued, instruction, *description);
+                    return true;
+                }
+            }
             if (executes) {
                 context_.modes = issued.modes;
                 if (checker_ != nullptr) {
@@ -174,6 +181,7 @@ private:
         Enqueue({issued, instruction, std::move(claim), executes});
     }
 
+    void RunByData(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint);
     void Review();
     void Enqueue(Queued&& entry);
     bool TryRun(const Queued& entry);
@@ -184,6 +192,7 @@ private:
 
     SharedByCores shared_;
     uint32_t core_;
+    check::Bounds& bounds_;
     check::CoreChecker* checker_;
     report::Drafts& drafts_;
     units::Context context_;

@@ -6,6 +6,8 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/units/vector/shapes/elementwise.hpp"
+
 namespace fractile::timing {
 namespace {
 
@@ -65,8 +67,15 @@ uint64_t MoveCycles(const units::Issued& issued, const units::Instruction& instr
 } // namespace
 
 uint64_t OnChipCycles(const units::Issued& issued, const units::Instruction& instruction,
-                      const units::Footprint& footprint, const PublishedSpeeds& speeds)
+                      const units::Footprint& footprint, const Architecture& architecture)
 {
+    const PublishedSpeeds& speeds = SpeedsOf(architecture).published;
+    if (const auto* vector = std::get_if<isa::Vector>(&instruction)) {
+        return speeds.startUpCycles + units::Elementwise{*vector}.Cycles(architecture);
+    }
+    if (const auto* shape = std::get_if<units::AnyShape>(&instruction)) {
+        return speeds.startUpCycles + shape->Cycles(architecture);
+    }
     const auto* mmad = std::get_if<isa::Mmad>(&instruction);
     return speeds.startUpCycles + (mmad != nullptr ? MmadCycles(*mmad, issued.modes, speeds)
                                                    : MoveCycles(issued, instruction, footprint, speeds));

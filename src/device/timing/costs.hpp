@@ -7,7 +7,7 @@ namespace fractile::timing {
 
 // For an instruction that does not touch GM.
 uint64_t OnChipCycles(const units::Issued& issued, const units::Instruction& instruction,
-                      const units::Footprint& footprint, const PublishedSpeeds& speeds);
+                      const units::Footprint& footprint, const Architecture& architecture);
 
 // The time that the product's own multiply-adds would take on a cube that never idles.
 double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const PublishedSpeeds& speeds);

@@ -10,8 +10,9 @@ namespace fractile::timing {
 namespace {
 
 void DescribeData(Event& event, CoreRecording& core, const units::Issued& issued, const units::Instruction& instruction,
-                  const units::Footprint& footprint, const PublishedSpeeds& speeds)
+                  const units::Footprint& footprint, const Architecture& architecture)
 {
+    const PublishedSpeeds& speeds = SpeedsOf(architecture).published;
     const auto* inGm =
         std::ranges::find(footprint, Space::GM, [](const units::Access& access) { return access.range.start.space; });
     if (inGm != footprint.end()) {
@@ -21,7 +22,7 @@ void DescribeData(Event& event, CoreRecording& core, const units::Issued& issued
         return;
     }
     event.kind = Event::Kind::OnChip;
-    event.work = std::min<uint64_t>(OnChipCycles(issued, instruction, footprint, speeds), UINT32_MAX);
+    event.work = std::min<uint64_t>(OnChipCycles(issued, instruction, footprint, architecture), UINT32_MAX);
     if (const auto* mmad = std::get_if<isa::Mmad>(&instruction)) {
         core.cyclesAtPeak += CyclesAtPeak(*mmad, issued.modes, speeds);
     }
@@ -43,7 +44,7 @@ void Recording::Add(uint32_t core, const units::Issued& issued, const units::Ins
     event.pipe = issued.pipe;
     event.scalarAccesses = std::exchange(recorded.scalarAccesses, 0);
     if (footprint != nullptr) {
-        DescribeData(event, recorded, issued, instruction, *footprint, SpeedsOf(grid.architecture).published);
+        DescribeData(event, recorded, issued, instruction, *footprint, grid.architecture);
     } else if (const auto* barrier = std::get_if<isa::Barrier>(&instruction); barrier && barrier->allPipes) {
         event.kind = Event::Kind::BarrierOfAll;
     } else {

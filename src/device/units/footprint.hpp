@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <new>
+#include <vector>
 
 #include <fractile/isa/cube.hpp>
 #include <fractile/isa/moves.hpp>
@@ -72,21 +73,28 @@ public:
     [[gnu::always_inline]] void Add(const char* operand, Use use, const Range& range, uint32_t alignment = 0)
     {
         if (range.bytes != 0) {
-            new (storage_.accesses + size_++)
+            new (size_ < kInPlace ? storage_.accesses + size_ : Spill())
                 Access{range, use, operand, alignment != 0 ? alignment : AlignmentOf(range.start.space)};
+            ++size_;
         }
     }
 
-    const Access* begin() const { return storage_.accesses; }
-    const Access* end() const { return storage_.accesses + size_; }
+    const Access* begin() const { return size_ <= kInPlace ? storage_.accesses : spilled_.data(); }
+    const Access* end() const { return begin() + size_; }
     bool IsEmpty() const { return size_ == 0; }
 
 private:
+    static constexpr uint32_t kInPlace = 8;
+
+    // Room for one more. Only a bit mask, or addresses that depend on data, make so many.
+    [[gnu::cold]] Access* Spill();
+
     // Left uninitialised, since one is made for every instruction.
     union Storage {
         Storage() {}
-        Access accesses[8];
+        Access accesses[kInPlace];
     } storage_;
+    std::vector<Access> spilled_;
     uint32_t size_ = 0;
 };
 
@@ -101,34 +109,20 @@ Footprint FootprintOf(const isa::Mmad& mmad);
 Footprint FootprintOf(const isa::Fixpipe& fixpipe);
 Footprint FootprintOf(const isa::Vector& vector);
 
-// Whether holds(access) for each operand, which is one run.
+// Whether holds(access) for each operand of a plain instruction, in the order of its footprint.
 template <class Holds>
 [[gnu::always_inline]] inline bool AllAccesses(const isa::Vector& vector, Holds&& holds)
 {
-    const auto run = [&](const char* operand, Use use, const isa::Address& start, uint64_t bits, uint32_t alignment)
+    const auto run = [&](const char* name, Use use, const isa::VectorOperand& operand, uint64_t bytes)
         __attribute__((always_inline))
     {
-        return holds(Access{Range::Of(start, (bits + 7) / 8), use, operand, alignment});
+        return holds(Access{Range::Of(operand.Start(), bytes), use, name, kLineBytes});
     };
-    uint64_t srcBits = vector.count * BitsOf(vector.srcType);
-    uint32_t srcAlignment = kLineBytes;
-    if (vector.srcStep != 1) [[unlikely]] {
-        srcBits = ((vector.count - 1) * vector.srcStep + 1) * BitsOf(vector.srcType);
-        srcAlignment = 1;
-    }
-    if (!run("source", Use::Read, vector.a, srcBits, srcAlignment)) {
-        return false;
-    }
-    const uint64_t bits = BitsOf(vector.dstType);
-    if (vector.IsReduction()) [[unlikely]] {
-        return run("destination", Use::Write, vector.dst, (vector.op == isa::Vector::Op::ArgMax ? 2 : 1) * bits,
-                   bits / 8);
-    }
-    return (!vector.ReadsB() || run("second source", Use::Read, vector.b, srcBits, srcAlignment)) &&
-           run("destination", vector.ReadsDst() ? Use::Update : Use::Write, vector.dst, vector.count * bits,
-               kLineBytes) &&
-           (vector.op != isa::Vector::Op::MulWide ||
-            run("second destination", Use::Write, vector.high, vector.count * bits, kLineBytes));
+    const uint64_t srcBytes = vector.a.BytesOf(vector.lanes.count);
+    return (!vector.WalksA() || run("source", Use::Read, vector.a, srcBytes)) &&
+           (!vector.WalksB() || run("second source", Use::Read, vector.b, srcBytes)) &&
+           run("destination", ReadsDst(vector.Shape()) ? Use::Update : Use::Write, vector.dst,
+               vector.dst.BytesOf(vector.lanes.count));
 }
 
 template <class Holds>
@@ -142,8 +136,8 @@ template <class Holds>
     return true;
 }
 
-// An instruction is described once, and bounds, races and costs all read that. A vector instruction is as good as its
-// footprint and far smaller, so it is its own description.
+// An instruction is described once, and bounds, races and costs all read that. A plain vector instruction is as good as
+// its footprint and far smaller, so it is its own description. The others reach a core as shapes.
 template <class Data>
 Footprint DescriptionOf(const Data& data)
 {
@@ -152,7 +146,7 @@ Footprint DescriptionOf(const Data& data)
 inline const isa::Vector& DescriptionOf(const isa::Vector& vector) { return vector; }
 
 inline bool IsEmpty(const Footprint& footprint) { return footprint.IsEmpty(); }
-inline bool IsEmpty(const isa::Vector& vector) { return vector.count == 0; }
+inline bool IsEmpty(const isa::Vector& vector) { return vector.lanes.count == 0; }
 inline const Footprint& WholeFootprint(const Footprint& footprint) { return footprint; }
 inline Footprint WholeFootprint(const isa::Vector& vector) { return FootprintOf(vector); }
 

@@ -8,6 +8,7 @@
 
 #include "device/report/site.hpp"
 #include "device/units/footprint.hpp"
+#include "device/units/vector/shapes/shape.hpp"
 
 namespace fractile::units {
 
@@ -16,8 +17,8 @@ struct FunctionCall {};
 
 // SyncAll arrives as a barrier over all pipes, then a cross-core set and wait.
 using Instruction = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
-                                 isa::Fixpipe, isa::Vector, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
-                                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, FunctionCall>;
+                                 isa::Fixpipe, isa::Vector, AnyShape, isa::SetFlag, isa::WaitFlag, isa::Lock,
+                                 isa::Unlock, isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, FunctionCall>;
 
 template <class T>
 concept DataInstruction = requires(const T& instruction)
@@ -80,7 +81,7 @@ constexpr Executor ExecutorOf(const Data& data)
 {
     if constexpr (std::same_as<Data, isa::Mmad>) {
         return {Pipe::M, CoreKind::Cube};
-    } else if constexpr (std::same_as<Data, isa::Vector>) {
+    } else if constexpr (std::same_as<Data, isa::Vector> || std::same_as<Data, AnyShape>) {
         return {Pipe::V, CoreKind::Vector};
     } else if constexpr (std::same_as<Data, isa::Fill>) {
         // A fill takes the pipe that usually feeds its buffer.

@@ -19,8 +19,14 @@ library_sources += files(
   'vector/arrange/plain_kernels.cpp',
   'vector/arrange/tree.cpp',
   'vector/lanes/steps.cpp',
-  'vector/plain.cpp',
   'vector/registers/distributions.cpp',
+  'vector/shapes/comparison.cpp',
+  'vector/shapes/elementwise.cpp',
+  'vector/shapes/extra_operands.cpp',
+  'vector/shapes/lane_overlap.cpp',
+  'vector/shapes/lane_taints.cpp',
+  'vector/shapes/selection.cpp',
+  'vector/shapes/walk.cpp',
 )
 
 # Highway includes each of these once more for every instruction set.
@@ -30,5 +36,4 @@ separate_library_sources += files(
   'move/tuned.cpp',
   'vector/arrange/tuned_kernels.cpp',
   'vector/lanes/lanes.cpp',
-  'vector/tuned.cpp',
 )

@@ -11,6 +11,5 @@ void Load2D(uint8_t* dst, const uint8_t* src, const isa::Load2D& load);
 void Fixpipe(const Context& context, const isa::Fixpipe& copy);
 
 void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load);
-void Vector(const Context& context, const isa::Vector& vector);
 
 } // namespace fractile::units::plain

@@ -47,4 +47,13 @@ Range Range::Strided(const isa::Address& start, uint64_t bytes, std::array<Loop,
     return range;
 }
 
+Access* Footprint::Spill()
+{
+    if (spilled_.empty()) {
+        spilled_.reserve(size_t{4} * kInPlace);
+        spilled_.assign(storage_.accesses, storage_.accesses + kInPlace);
+    }
+    return &spilled_.emplace_back();
+}
+
 } // namespace fractile::units

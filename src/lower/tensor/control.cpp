@@ -19,6 +19,7 @@ constexpr int kAtomicOperationBit = 9;
 constexpr uint64_t kAtomicTypeBits = ControlMask<6, 8>();
 constexpr uint64_t kAtomicBits = ControlMask<6, 10>();
 constexpr int kFp8IsHiFloat8Bit = 45;
+constexpr int kCounterModeBit = 56;
 
 constexpr uint64_t kSaturationBits = ControlBit(kNoSaturationBit) | ControlBit(kKeepFp8NaNBit) |
                                      ControlBit(kClampIntegersBit) | ControlBit(kWrapCastsBit);
@@ -32,7 +33,7 @@ uint64_t Control()
     const auto bitIf = [](bool set, int bit) { return set ? ControlBit(bit) : 0; };
     uint64_t value = core.otherControlBits | bitIf(!modes.saturate, kNoSaturationBit) |
                      bitIf(modes.keepFp8NaN, kKeepFp8NaNBit) | bitIf(modes.clampIntegers, kClampIntegersBit) |
-                     bitIf(!modes.clampCasts, kWrapCastsBit) |
+                     bitIf(!modes.clampCasts, kWrapCastsBit) | bitIf(core.vector.counterMode, kCounterModeBit) |
                      bitIf(core.architecture->Has(Quirk::ResetsControl) && !modes.castsChoose, kGlobalSaturationBit);
     if (modes.atomic != isa::Atomic::None) {
         const uint64_t type = std::ranges::find(kAtomicTypes, modes.atomicType) - std::begin(kAtomicTypes) + 1;
@@ -67,7 +68,8 @@ void SetControl(const char* call, uint64_t value, uint64_t written)
     modes.keepFp8NaN = isSet(kKeepFp8NaNBit);
     modes.clampIntegers = isSet(kClampIntegersBit);
     modes.clampCasts = !isSet(kWrapCastsBit);
-    core.otherControlBits = value & ~(kSaturationBits | kAtomicTypeBits);
+    core.vector.counterMode = isSet(kCounterModeBit);
+    core.otherControlBits = value & ~(kSaturationBits | kAtomicTypeBits | ControlBit(kCounterModeBit));
     if (core.architecture->Has(Quirk::ResetsControl)) {
         modes.castsChoose = !isSet(kGlobalSaturationBit);
     }

@@ -7,6 +7,7 @@
 #include <boost/container/static_vector.hpp>
 
 #include "device/cores/mistakes.hpp"
+#include "device/units/vector/shapes/extra_operands.hpp"
 
 namespace fractile::ops {
 namespace {
@@ -83,8 +84,18 @@ void TransformTensors(const isa::Vector& vector, const FlatTensor* tensors, size
     if (!Performs("Transform", CoreKind::Vector)) {
         return;
     }
-    const auto elements = static_cast<int64_t>(vector.count);
-    Issue("Transform", vector);
+    const auto elements = static_cast<int64_t>(vector.lanes.count);
+    if (lanes::Find(InstructionSet::Reference, vector.op, vector.dst.type, vector.a.type) == nullptr) {
+        Reject("Transform: {} does not go from {} to {}", RowOf(vector.op).name, NameOf(vector.a.type),
+               NameOf(vector.dst.type));
+        return;
+    }
+    if (vector.op == vector::Op::Mull) {
+        Issue("Transform",
+              units::AnyShape(units::WideProduct{vector, isa::VectorOperand::Dense(vector.scalar, vector.dst.type)}));
+    } else {
+        Issue("Transform", vector);
+    }
     if (elements != 0 && RunInAnyOrder(tensors[0]) != elements) {
         Reject("Transform: dst has the leaves {}, which leave gaps, but the device covers {} consecutive elements; "
                "make one call for each row",
@@ -96,7 +107,7 @@ void TransformTensors(const isa::Vector& vector, const FlatTensor* tensors, size
         if (const StrayView* view = FindStrayView(
                 tensor.data, std::ranges::count(tensor.extents, tensor.extents + tensor.leaves, 0) != 0)) {
             isa::Vector reach = vector;
-            reach.count = std::max(elements, RunInAnyOrder(tensors[count - 1]));
+            reach.lanes.count = std::max(elements, RunInAnyOrder(tensors[count - 1]));
             MarkWrong(WrittenBy(elements != 0 ? vector : reach), view->why, view->site);
         } else if (elements != 0 && !PairsUp(tensors[0], tensor, elements)) {
             Reject("Transform: tensor {} has the leaves {} and dst {}, but the device pairs the first {} consecutive "

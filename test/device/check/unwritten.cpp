@@ -79,11 +79,10 @@ TEST_CASE("habit: vector cores may compute on unwritten cells that they do not s
             Move(InUb(0), InGm(memory.Data()), 40);
             Order<HardEvent::MTE2_V>();
             AddFloats(256, 0, 0, 64);
-            Issue("Cast", isa::Vector{.op = isa::Vector::Op::Convert,
-                                      .dst = InUb(256),
-                                      .a = InUb(256),
-                                      .dstType = DataType::Half,
-                                      .count = 64});
+            Issue("Cast", isa::Vector{.op = vector::Op::Cast,
+                                      .dst = isa::VectorOperand::Dense(256, DataType::Half),
+                                      .a = {256},
+                                      .lanes = {64}});
             Order<HardEvent::V_MTE3>();
             Move(InGm(memory.Data()), InUb(256), stored * 2);
         });

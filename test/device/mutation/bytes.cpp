@@ -130,15 +130,22 @@ public:
 
     void operator()(const isa::Vector& vector) const
     {
-        const uint64_t srcBits = BitsOf(vector.srcType);
-        for (uint64_t i = 0; i < vector.count; ++i) {
-            Read(vector.a, i * vector.srcStep * srcBits / 8, Ceiling(srcBits, 8));
-            Read(vector.b, i * vector.srcStep * srcBits / 8, vector.ReadsB() ? Ceiling(srcBits, 8) : 0);
+        const vector::Scalar scalar = vector.choices.scalar;
+        if (scalar != vector::Scalar::First) {
+            Lanes(vector.a, vector.lanes, false);
         }
-        const uint64_t results = vector.op == isa::Vector::Op::ArgMax ? 2 : vector.IsReduction() ? 1 : vector.count;
-        const uint64_t bytes = Ceiling(results * BitsOf(vector.dstType), 8);
-        Write(vector.dst, 0, bytes);
-        Write(vector.high, 0, vector.op == isa::Vector::Op::MulWide ? bytes : 0);
+        if (HasTwoSources(vector.Shape()) && scalar != vector::Scalar::Second) {
+            Lanes(vector.b, vector.lanes, false);
+        }
+        if (vector.scalarIsInUb) {
+            Lanes(scalar == vector::Scalar::First ? vector.a : vector.b, {1}, false);
+        }
+        Lanes(vector.dst, vector.lanes, true);
+    }
+
+    void operator()(const VectorTouch& touch) const
+    {
+        touch.range.ForEachRun([&](uint64_t offset) { visit_({Space::UB, offset}, touch.range.bytes, touch.writes); });
     }
 
     void operator()(const ScalarTouch& touch) const { visit_(touch.address, touch.bytes, touch.writes); }
@@ -149,6 +156,23 @@ public:
     }
 
 private:
+    void Lanes(const isa::VectorOperand& operand, const isa::VectorLanes& lanes, bool writes) const
+    {
+        const uint64_t bits = BitsOf(operand.type);
+        for (uint64_t number = 0; number < lanes.count; ++number) {
+            uint64_t offset = number * bits / 8;
+            if (lanes.width != 0) {
+                const uint64_t lane = number % lanes.width;
+                if (lane >= lanes.leading || (lane < 128 && (lanes.holes[lane / 64] >> lane % 64 & 1) != 0)) {
+                    continue;
+                }
+                const uint64_t byte = lane * bits / 8;
+                offset = number / lanes.width * operand.repeatStep + byte / 32 * operand.blockStep + byte % 32;
+            }
+            visit_({Space::UB, operand.offset + offset}, Ceiling(bits, 8), writes);
+        }
+    }
+
     // Negative in the padding.
     static int64_t Along(const isa::WindowAxis& axis, int64_t output, int64_t tap)
     {
@@ -220,6 +244,9 @@ std::optional<Pipe> PipeOf(const Step& step, CoreKind core)
                 return by(Unit{Pipe::M, CoreKind::Cube});
             },
             [&](const isa::Vector&) {
+                return by(Unit{Pipe::V, CoreKind::Vector});
+            },
+            [&](const VectorTouch&) {
                 return by(Unit{Pipe::V, CoreKind::Vector});
             },
             [&](const ScalarTouch&) { return on(Pipe::S, true); },

@@ -3,6 +3,7 @@
 
 #include <fractile/runtime/core.hpp>
 
+#include "device/cores/mistakes.hpp"
 #include "device/mutation/mutants.hpp"
 #include "device/mutation/oracle.hpp"
 #include "device/mutation/random_program.hpp"
@@ -22,6 +23,7 @@ void Perform(Step step, uint8_t* gm)
                                            touch.writes ? ScalarUse::Write : ScalarUse::Read,
                                            touch.compilerSynchronised);
                           },
+                          [](const VectorTouch& touch) { Issue("Step", units::AnyShape(touch)); },
                           [](const auto& instruction) { Issue("Step", instruction); }},
                step.action);
 }

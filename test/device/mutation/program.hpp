@@ -9,6 +9,7 @@
 #include <fractile/runtime/issue.hpp>
 
 #include "device/units/grid.hpp"
+#include "device/units/vector/shapes/shape.hpp"
 
 namespace fractile::mutation {
 
@@ -19,10 +20,25 @@ struct ScalarTouch {
     bool compilerSynchronised = false;
 };
 
+// One range of an instruction of another shape than isa::Vector, whose fields may point into the core that issued it.
+// It is a shape itself, which changes no byte.
+struct VectorTouch {
+    units::Range range;
+    bool writes = false;
+
+    void Describe(units::Footprint& footprint) const
+    {
+        footprint.Add("operand", writes ? units::Use::Write : units::Use::Read, range, 1);
+    }
+    static void Spread(const units::Context& /*context*/, units::Taints& /*taints*/) {}
+    static void Execute(const units::Context& /*context*/) {}
+    static uint64_t Cycles(const Architecture& /*architecture*/) { return 1; }
+};
+
 // Those that touch bytes come first.
 using Action = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
-                            isa::Fixpipe, isa::Vector, ScalarTouch, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
-                            isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
+                            isa::Fixpipe, isa::Vector, VectorTouch, ScalarTouch, isa::SetFlag, isa::WaitFlag, isa::Lock,
+                            isa::Unlock, isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
 
 struct Step {
     Action action;
@@ -71,7 +87,7 @@ void ForEachGmAddress(Action& action, Visit visit)
     };
     std::visit(
         [&](auto& operands) {
-            if constexpr (requires { operands.dst; }) {
+            if constexpr (requires { operands.dst.space; }) {
                 offer(operands.dst);
             }
             if constexpr (requires { operands.src; }) {

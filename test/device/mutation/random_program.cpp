@@ -106,15 +106,27 @@ private:
         }
     }
 
+    isa::Vector Elementwise()
+    {
+        const auto operand = [&] {
+            return isa::VectorOperand{In(Space::UB, 256).offset, dice_.OneOf({32U, 32U, 64U}),
+                                      dice_.OneOf({32U, 256U})};
+        };
+        using Lanes = isa::VectorLanes;
+        return {.dst = operand(),
+                .a = operand(),
+                .b = operand(),
+                .lanes = dice_.OneOf({Lanes{50}, Lanes::Counted(70, 64), Lanes::Leading(9, 2, 64),
+                                      Lanes::Masked(0xF00F0000A5A5C380, 0, 2, 64)})};
+    }
+
     Action ForVector()
     {
         switch (dice_.Below(6)) {
         case 0: return Move(In(Space::UB, 32), InGm());
         case 1: return Move(InGm(), In(Space::UB, 32));
         case 2: return Move(grid_.cubesPerBlock != 0 ? In(Space::L1, 32) : InGm(), In(Space::UB, 32));
-        case 3:
-            return isa::Vector{
-                .dst = In(Space::UB, 256), .a = In(Space::UB, 256), .b = In(Space::UB, 256), .count = 50};
+        case 3: return Elementwise();
         default:
             return ScalarTouch{dice_.OneOf({InGm(), In(Space::UB, 32)}), 4, dice_.Below(2) == 0, dice_.Below(2) == 0};
         }

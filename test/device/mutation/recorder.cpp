@@ -11,6 +11,7 @@
 #include "device/cores/issuing.hpp"
 #include "device/memory/global_memory.hpp"
 #include "device/mutation/program.hpp"
+#include "device/units/vector/shapes/elementwise.hpp"
 
 namespace fractile {
 namespace {
@@ -140,6 +141,22 @@ void* ScalarAccess(const char* call, Space space, const volatile void* pointer, 
     return element;
 }
 
+void Issue(const char* call, const isa::Vector& instruction)
+{
+    recorder->Add(instruction);
+    device::Core& core = device::Core::Current();
+    instruction.IsPlain() ? core.Issue(call, instruction)
+                          : core.Issue(call, units::AnyShape(units::Elementwise{instruction}));
+}
+
+void Issue(const char* call, const units::AnyShape& instruction)
+{
+    for (const units::Access& access : FootprintOf(instruction)) {
+        recorder->Add(VectorTouch{access.range, access.use != units::Use::Read});
+    }
+    device::Core::Current().Issue(call, instruction);
+}
+
 #define FRACTILE_RECORD(Instruction)                                                                                   \
     void Issue(const char* call, const isa::Instruction& instruction) { RecordAndIssue(call, instruction); }
 
@@ -151,7 +168,6 @@ FRACTILE_RECORD(Img2Col)
 FRACTILE_RECORD(Fill)
 FRACTILE_RECORD(Mmad)
 FRACTILE_RECORD(Fixpipe)
-FRACTILE_RECORD(Vector)
 FRACTILE_RECORD(SetFlag)
 FRACTILE_RECORD(WaitFlag)
 FRACTILE_RECORD(Lock)

@@ -44,9 +44,6 @@ inline void Store(uint8_t* destination, uint64_t bytes)
     Issue("Copy", isa::Burst{AddressOf(Space::GM, destination), {Space::UB}, bytes});
 }
 
-inline void Absolute(uint64_t floats)
-{
-    Issue("Abs", isa::Vector{.op = isa::Vector::Op::Abs, .dst = {Space::UB}, .a = {Space::UB}, .count = floats});
-}
+inline void Absolute(uint64_t floats) { Issue("Abs", isa::Vector{.op = vector::Op::Abs, .lanes = {floats}}); }
 
 } // namespace fractile::test

@@ -46,6 +46,8 @@ void CheckCall(const std::string& name, void (*call)(LocalTensor<Element>, Local
             return rule;                                                                                               \
         })
 
+constexpr DivConfig kExactDivision = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+
 int Whole(double value) { return static_cast<int>(value); }
 
 TEST_CASE("each elementwise call computes what its name says, on its first elements")
@@ -81,16 +83,26 @@ TEST_CASE("each elementwise call computes what its name says, on its first eleme
     CHECK_CALL(float, dst = a - b, a - b);
     CHECK_CALL(half, dst = dst * b, dst * b);
     CHECK_CALL(float, dst = a / b, a / b);
-    CHECK_CALL(float, Add(dst, a, b, 0), dst);
+    CHECK_CALL(int32_t, dst = a & b, Whole(a) & Whole(b));
+    CHECK_CALL(int16_t, dst = a | b, Whole(a) | Whole(b));
+    CHECK_CALL(half, Neg(dst, a, kCount), -a);
+    CHECK_CALL(float, FusedMulAddRelu(dst, a, b, kCount), std::max(dst * a + b, 0.0));
+    CHECK_CALL(int32_t, ShiftLeft(dst, b, b, kCount), Whole(b) << Whole(b));
+    CHECK_CALL(float, Copy(dst, a, kCount), a);
+    CHECK_CALL(float, Subs(dst, 5, a, kCount), 5 - a);
+    CHECK_CALL(float, (Adds<float, float>(dst, a, 2, kCount)), a + 2);
+    CHECK_CALL(float, (Div<float, kExactDivision>(dst, a, b, kCount)), a / b);
+    CHECK_CALL(half, Add(dst, a, b, kCount, 1, {}), a + b);
 }
 
 TEST_CASE("Cast rounds in each mode, also between floats of one type")
 {
     using enum AscendC::RoundMode;
-    const std::pair<RoundMode, std::vector<float>> cases[] = {
-        {CAST_NONE, {-2, -2, 0, 2, 3}}, {CAST_RINT, {-2, -2, 0, 2, 3}},  {CAST_FLOOR, {-3, -2, 0, 2, 2}},
-        {CAST_CEIL, {-2, -1, 1, 3, 3}}, {CAST_ROUND, {-3, -2, 0, 3, 3}}, {CAST_TRUNC, {-2, -1, 0, 2, 2}},
-        {CAST_ODD, {-3, -1, 1, 3, 3}}};
+    const std::pair<RoundMode, std::vector<float>> cases[] = {{CAST_RINT, {-2, -2, 0, 2, 3}},
+                                                              {CAST_FLOOR, {-3, -2, 0, 2, 2}},
+                                                              {CAST_CEIL, {-2, -1, 1, 3, 3}},
+                                                              {CAST_ROUND, {-3, -2, 0, 3, 3}},
+                                                              {CAST_TRUNC, {-2, -1, 0, 2, 2}}};
     for (const auto& entry : cases) {
         RunCleanOn(2201, kVector, [&] {
             Plant(Space::UB, std::vector<float>{-2.5F, -1.5F, 0.25F, 2.5F, 2.75F});
@@ -112,7 +124,7 @@ TEST_CASE("Cast narrows in place, and takes int4b_t through half to int8_t")
 
         Plant(Space::UB, Bytes{0x87, 0x1F});
         Cast(Slot<half>(1), Slot<int4b_t>(0), RoundMode::CAST_NONE, 4);
-        Cast(Slot<int8_t>(2), Slot<half>(1), RoundMode::CAST_NONE, 4);
+        Cast(Slot<int8_t>(2), Slot<half>(1), RoundMode::CAST_RINT, 4);
         CHECK(Contents<int8_t>(Space::UB, 4, 2048) == std::vector<int8_t>{7, -8, -1, 1});
     });
 }

@@ -1,4 +1,4 @@
-// Unwritten bytes in moves and vector operations, and the `uninitialised` finding.
+// Unwritten bytes in moves, and the `uninitialised` finding.
 #include "device/check/unwritten/flow.hpp"
 
 #include <fmt/format.h>
@@ -20,7 +20,8 @@ std::pair<uint64_t, uint64_t> BytesOfElement(DataType type, uint64_t index)
 
 void Flow::Follow(const units::Instruction& instruction, const units::Footprint& footprint)
 {
-    bool tainted = false;
+    const auto* shape = std::get_if<units::AnyShape>(&instruction);
+    bool tainted = shape != nullptr && shape->AlwaysSpreads();
     for (const units::Access& access : footprint) {
         if (access.use != units::Use::Write && IsOnChip(access)) {
             tainted = ShadowAt(access.range.start).Inspect(access.range) || tainted;
@@ -96,42 +97,6 @@ void Flow::PassOn(const isa::Widen& widen, const units::Footprint& footprint)
     }
 }
 
-void Flow::PassOn(const isa::Vector& vector, const units::Footprint& footprint)
-{
-    // All taints are read before any is written, as the destination may be a source.
-    std::vector<Taint> taints(vector.count);
-    const auto gather = [&](const isa::Address& source, DataType type, uint64_t step) {
-        const Shadow& shadow = ShadowAt(source);
-        for (uint64_t index = 0; index < vector.count; ++index) {
-            const auto [offset, bytes] = BytesOfElement(type, index * step);
-            if (taints[index] == kWritten && !shadow.IsChunkWritten(source.offset + offset)) {
-                taints[index] = Read(source + static_cast<int64_t>(offset), bytes);
-            }
-        }
-    };
-    gather(vector.a, vector.srcType, vector.srcStep);
-    if (vector.ReadsB()) {
-        gather(vector.b, vector.srcType, vector.srcStep);
-    }
-    if (vector.ReadsDst()) {
-        gather(vector.dst, vector.dstType, 1);
-    }
-    for (const units::Access& access : footprint) {
-        if (access.use == units::Use::Read) {
-            continue;
-        }
-        Shadow& shadow = ShadowAt(access.range.start);
-        shadow.MarkWritten(access.range);
-        for (uint64_t index = 0; index < vector.count; ++index) {
-            if (taints[index] != kWritten) {
-                const auto [offset, bytes] = vector.IsReduction() ? std::pair(uint64_t{0}, access.range.bytes)
-                                                                  : BytesOfElement(vector.dstType, index);
-                shadow.Set(access.range.start.offset + offset, bytes, taints[index]);
-            }
-        }
-    }
-}
-
 void Flow::ScalarRead(const units::Range& range)
 {
     if (ShadowAt(range.start).Inspect(range)) {
@@ -178,7 +143,9 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
                         report::Say("{} {} a value {}, at {} byte {}", call_, result,
                                     direct ? "that nothing has written" : "that comes from unwritten bytes",
                                     NameOf(address.space), address.offset)};
-    if (origin != nullptr && origin->padding) {
+    if (origin != nullptr && origin->padding && origin->space == Space::UB) {
+        draft.notes.push_back({origin->site, fmt::format("this {} leaves those bytes unspecified", origin->call)});
+    } else if (origin != nullptr && origin->padding) {
         draft.notes.push_back(
             {origin->site,
              fmt::format("it lies in a row past the m of this {}, which leaves those unspecified", origin->call)});

@@ -22,10 +22,13 @@ public:
     void ScalarRead(const units::Range& range);
 
 private:
+    class UbTaints;
+
     template <class Move>
     void PassOn(Move move, const units::Footprint& footprint);
     void PassOn(const isa::Widen& widen, const units::Footprint& footprint);
     void PassOn(const isa::Vector& vector, const units::Footprint& footprint);
+    void PassOn(const units::AnyShape& shape, const units::Footprint& footprint);
     void PassOn(const isa::Mmad& mmad, const units::Footprint& footprint);
     void PassOn(const isa::Fixpipe& copy, const units::Footprint& footprint);
     void PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters);

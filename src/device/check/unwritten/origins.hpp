@@ -13,9 +13,10 @@ struct Origin {
     const report::Site* site;
     const char* call;
     Space space;
-    bool padding = false;                    // rows that Mmad leaves unspecified, rather than bytes that it read
+    bool padding = false;                    // bytes that it leaves unspecified, rather than bytes that it read
     std::shared_ptr<const Cause> cause = {}; // of a mark
     bool isRegister = false;                 // that nothing had written, rather than bytes of `space`
+    uint8_t bits = 0xFF;                     // of the byte that are doubtful; fewer only in results of comparisons
 
     bool operator==(const Origin&) const = default;
 };
@@ -39,7 +40,8 @@ public:
     Taint TaintFor(const std::shared_ptr<const Cause>& cause)
     {
         const auto same = std::ranges::find_if(origins_, [&](const Origin& known) {
-            return known.cause && known.site == cause->site && known.cause->message.topic == cause->message.topic &&
+            return known.cause && known.bits == 0xFF && known.site == cause->site &&
+                   known.cause->message.topic == cause->message.topic &&
                    known.cause->rightAtStripStep == cause->rightAtStripStep &&
                    (known.cause->message.text == cause->message.text || origins_.size() >= kCapacity / 2);
         });

@@ -32,10 +32,15 @@ uint32_t WordAt(const uint8_t* bytes)
     return word;
 }
 
-Taint FirstTaint(const uint8_t* taints, size_t bytes)
+bool AreWritten(const uint8_t* taints, size_t bytes)
 {
     static constexpr std::array<Taint, Shadow::kChunkBytes> written = {};
-    if (std::memcmp(taints, written.data(), bytes) == 0) {
+    return std::memcmp(taints, written.data(), bytes) == 0;
+}
+
+Taint FirstTaint(const uint8_t* taints, size_t bytes)
+{
+    if (AreWritten(taints, bytes)) {
         return kWritten;
     }
     return *std::find_if(taints, taints + bytes, [](Taint taint) { return taint != kWritten; });
@@ -91,6 +96,19 @@ void Shadow::ForEachPiece(const units::Range& range, Visit&& visit) const
     });
 }
 
+// Calls visit(chunk) for each chunk that a run touches, and perhaps for some between the runs.
+template <class Visit>
+void Shadow::ForEachChunk(const units::Range& range, Visit&& visit) const
+{
+    const bool isSparse = range.span / kChunkBytes * range.bytes > range.TotalBytes();
+    ForEachPiece(isSparse ? range : units::Range::Of(range.start, range.span),
+                 [&, previous = SIZE_MAX](size_t chunk, uint64_t, uint64_t) mutable {
+                     if (std::exchange(previous, chunk) != chunk) {
+                         visit(chunk);
+                     }
+                 });
+}
+
 void Shadow::Materialise(size_t chunk)
 {
     if (chunks_[chunk] != Chunk::Mixed) {
@@ -102,14 +120,21 @@ void Shadow::Materialise(size_t chunk)
 
 void Shadow::Summarise(size_t chunk)
 {
-    if (chunks_[chunk] == Chunk::Mixed && FirstTaint(taints_ + chunk * kChunkBytes, kChunkBytes) == kWritten) {
+    if (chunks_[chunk] == Chunk::Mixed && AreWritten(taints_ + chunk * kChunkBytes, kChunkBytes)) {
         chunks_[chunk] = Chunk::Written;
     }
 }
 
 void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
 {
-    for (uint64_t word = begin / sizeof kPoison * sizeof kPoison; word < end; word += sizeof kPoison) {
+    using Words = uint32_t __attribute__((vector_size(16), aligned(1), may_alias));
+    uint64_t word = begin / sizeof kPoison * sizeof kPoison;
+    for (; word + sizeof(Words) <= end; word += sizeof(Words)) {
+        auto* taints = reinterpret_cast<Words*>(taints_ + word);
+        const Words data = *reinterpret_cast<const Words*>(data_ + word);
+        *taints &= ~reinterpret_cast<Words>((*taints == UINT32_MAX) & (data != kPoison));
+    }
+    for (; word < end; word += sizeof kPoison) {
         if (WordAt(taints_ + word) == UINT32_MAX && WordAt(data_ + word) != kPoison) {
             std::memset(taints_ + word, kWritten, sizeof kPoison);
         }
@@ -138,7 +163,7 @@ bool Shadow::AreChunksWritten(uint64_t offset, uint64_t bytes) const
 bool Shadow::IsSurelyWritten(const units::Range& range) const
 {
     bool written = true;
-    if (range.bytes != 0) {
+    if (range.bytes != 0 && !IsSurelyWritten(range.start.offset, range.span)) {
         range.ForEachRun([&](uint64_t begin) { written = written && IsSurelyWritten(begin, range.bytes); });
     }
     return written;
@@ -158,7 +183,7 @@ bool Shadow::Inspect(const units::Range& range)
         if (std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
             NoticeRawStores(begin, end);
         }
-        tainted = tainted || FirstTaint(taints_ + begin, end - begin) != kWritten;
+        tainted = tainted || !AreWritten(taints_ + begin, end - begin);
         if (!tainted) {
             NoteWritten(chunk, begin, end);
         }
@@ -186,9 +211,27 @@ void Shadow::MarkWritten(const units::Range& range)
     });
 }
 
+bool Shadow::IsUntouched(const units::Range& range) const
+{
+    bool untouched = true;
+    ForEachChunk(range, [&](size_t chunk) { untouched = untouched && chunks_[chunk] == Chunk::Untouched; });
+    return untouched;
+}
+
+void Shadow::Reveal(const units::Range& range)
+{
+    ForEachChunk(range, [&](size_t chunk) {
+        if (chunks_[chunk] == Chunk::Written) {
+            std::memset(taints_ + chunk * kChunkBytes, kWritten, kChunkBytes);
+        } else {
+            Materialise(chunk);
+        }
+    });
+}
+
 void Shadow::Open(const units::Range& range)
 {
-    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) {
+    ForEachChunk(range, [&](size_t chunk) {
         Materialise(chunk);
         writtenWords_[chunk] = 0;
     });
@@ -196,12 +239,7 @@ void Shadow::Open(const units::Range& range)
 
 void Shadow::Close(const units::Range& range)
 {
-    size_t previous = SIZE_MAX;
-    ForEachPiece(range, [&](size_t chunk, uint64_t, uint64_t) {
-        if (std::exchange(previous, chunk) != chunk) {
-            Summarise(chunk);
-        }
-    });
+    ForEachChunk(range, [&](size_t chunk) { Summarise(chunk); });
 }
 
 Taint Shadow::TaintOf(uint64_t offset, uint64_t bytes) const

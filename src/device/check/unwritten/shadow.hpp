@@ -5,11 +5,12 @@
 
 #include "device/memory/core_memory.hpp"
 #include "device/units/footprint.hpp"
+#include "device/units/vector/shapes/taints.hpp"
 
 namespace fractile::check {
 
 // One for each byte: written, never written, or the id of the instruction that first read it unwritten.
-using Taint = uint8_t;
+using units::Taint;
 inline constexpr Taint kWritten = 0;
 inline constexpr Taint kNeverWritten = 0xFF;
 
@@ -40,11 +41,15 @@ public:
                                             : AreChunksWritten(offset, bytes);
     }
     bool IsChunkWritten(uint64_t offset) const { return chunks_[offset / kChunkBytes] == Chunk::Written; }
+    bool IsUntouched(const units::Range& range) const;
 
     // Brings the taints of a range up to date for reading. Returns whether any byte is unwritten.
     bool Inspect(const units::Range& range);
 
     void MarkWritten(const units::Range& range);
+
+    // Before direct reads of Taints().
+    void Reveal(const units::Range& range);
 
     // Around direct changes to Taints().
     void Open(const units::Range& range);
@@ -77,6 +82,8 @@ private:
 
     template <class Visit>
     void ForEachPiece(const units::Range& range, Visit&& visit) const;
+    template <class Visit>
+    void ForEachChunk(const units::Range& range, Visit&& visit) const;
     void Materialise(size_t chunk);
     void Summarise(size_t chunk);
     void NoticeRawStores(uint64_t begin, uint64_t end);

@@ -4,6 +4,7 @@
 
 #include "device/units/elements.hpp"
 #include "device/units/move/lines.hpp"
+#include "device/units/vector/lanes/lanes.hpp"
 
 namespace fractile::units {
 namespace {
@@ -54,13 +55,10 @@ void Execute(const Context& context, const isa::Burst& burst)
 
 void Execute(const Context& context, const isa::Widen& widen)
 {
+    const lanes::Loop cast = lanes::Find(context.instructionSet, vector::Op::Cast, DataType::Float, widen.srcType);
     for (uint64_t line = 0; line < widen.lines.count; ++line) {
-        Execute(context, isa::Vector{.op = isa::Vector::Op::Convert,
-                                     .dst = widen.dst + Stride(line, widen.lines.dstStep),
-                                     .a = widen.src + Stride(line, widen.lines.srcStep),
-                                     .dstType = DataType::Float,
-                                     .srcType = widen.srcType,
-                                     .count = widen.elements});
+        cast(context.memory.At(widen.dst + Stride(line, widen.lines.dstStep)),
+             context.memory.At(widen.src + Stride(line, widen.lines.srcStep)), nullptr, nullptr, widen.elements, {});
     }
 }
 

@@ -1,4 +1,4 @@
-// What the moves and the vector operations touch.
+// What the moves touch.
 #include <algorithm>
 
 #include <fractile/numeric/integer.hpp>
@@ -125,18 +125,6 @@ Footprint FootprintOf(const isa::Fill& fill)
     Footprint footprint;
     footprint.Add("destination", Use::Write, Range::Of(fill.dst, fill.bytes, {DstLoop(fill.lines)}),
                   fill.padsLoad ? 1 : 0);
-    return footprint;
-}
-
-Footprint FootprintOf(const isa::Vector& vector)
-{
-    Footprint footprint;
-    if (!IsEmpty(vector)) {
-        AllAccesses(vector, [&](const Access& access) {
-            footprint.Add(access.operand, access.use, access.range, access.alignment);
-            return true;
-        });
-    }
     return footprint;
 }
 

@@ -8,6 +8,8 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/units/vector/lanes/lanes.hpp"
+
 namespace fractile::units {
 namespace {
 
@@ -25,26 +27,19 @@ std::mutex& LockFor(uintptr_t address)
 
 void Combine(const Context& context, uint8_t* dst, const uint8_t* src, uint64_t bytes)
 {
-    using Op = isa::Vector::Op;
+    using vector::Op;
     const isa::Atomic atomic = context.modes.atomic;
     const DataType type = context.modes.atomicType;
     const uint64_t elementBytes = DivideUp(BitsOf(type), 8U);
-    const memory::AddressMap host;
+    const Op op = atomic == isa::Atomic::Add ? Op::Add : (atomic == isa::Atomic::Max ? Op::Max : Op::Min);
+    const lanes::Loop combine = lanes::Find(context.instructionSet, op, type, type);
 
     while (bytes >= elementBytes) {
         const auto address = reinterpret_cast<uintptr_t>(dst);
         const uint64_t count =
             std::min(bytes / elementBytes, DivideUp(kLockedBytes - address % kLockedBytes, elementBytes));
         const std::lock_guard guard(LockFor(address));
-        Execute(
-            {host, context.architecture, {}, context.instructionSet},
-            isa::Vector{.op = atomic == isa::Atomic::Add ? Op::Add : (atomic == isa::Atomic::Max ? Op::Max : Op::Min),
-                        .dst = {Space::GM, address},
-                        .a = {Space::GM, address},
-                        .b = {Space::GM, reinterpret_cast<uintptr_t>(src)},
-                        .dstType = type,
-                        .srcType = type,
-                        .count = count});
+        combine(dst, dst, src, nullptr, count, {});
         dst += count * elementBytes;
         src += count * elementBytes;
         bytes -= count * elementBytes;

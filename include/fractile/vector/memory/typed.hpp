@@ -1,0 +1,139 @@
+// From the typed arguments of a vector call to the untyped ones.
+#pragma once
+
+#include <fractile/classic/tensors.hpp>
+#include <fractile/ops/vector.hpp>
+#include <fractile/vector/memory/params.hpp>
+#include <fractile/vector/memory/untyped.hpp>
+#include <fractile/vector/table/require.hpp>
+
+namespace fractile::classic {
+
+constexpr CallStrides StridesOf(const AscendC::UnaryRepeatParams& params)
+{
+    const Strides src{params.srcBlkStride, params.srcRepStride};
+    return {{params.dstBlkStride, params.dstRepStride}, src, src, UINT16_MAX};
+}
+
+constexpr CallStrides StridesOf(const AscendC::BinaryRepeatParams& params)
+{
+    return {{params.dstBlkStride, params.dstRepStride},
+            {params.src0BlkStride, params.src0RepStride},
+            {params.src1BlkStride, params.src1RepStride}};
+}
+
+// The elements of a LocalTensor, and void for any other type.
+template <class Argument>
+struct ElementsOf {
+    using Type = void;
+};
+template <class Element>
+struct ElementsOf<AscendC::LocalTensor<Element>> {
+    using Type = AscendC::PrimT<Element>;
+};
+
+template <class Argument>
+inline constexpr bool kIsLocalTensor = !std::is_void_v<typename ElementsOf<Argument>::Type>;
+
+template <class Element, class Argument>
+Source SourceOf(const Argument& argument)
+{
+    if constexpr (kIsLocalTensor<Argument>) {
+        return Source::Of(argument.Untyped());
+    } else {
+        return Source::Scalar(detail::ScalarBits(static_cast<Element>(argument)));
+    }
+}
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+// A template argument that depends on nothing would be asserted at once.
+template <class Dependent>
+inline constexpr bool kIsBuiltOnRegisters = kTarget.Has(Quirk::VectorRegisters);
+
+// Two sources of which one is a scalar: a number or, of two tensors, the first element of the one that `index` names.
+// `Named` is the type that the call spells out, if any.
+template <class Left, class Right, int index, class Named = AscendC::BinaryDefaultType>
+struct WithScalar {
+    static constexpr bool kBothTensors = kIsLocalTensor<Left> && kIsLocalTensor<Right>;
+    static constexpr bool kIsFirst = kBothTensors ? index == 0 : !kIsLocalTensor<Left>;
+    using Element = typename ElementsOf<std::conditional_t<kIsFirst, Right, Left>>::Type;
+
+    static constexpr vector::Choices kChoices = {kIsFirst ? vector::Scalar::First : vector::Scalar::Second};
+
+    static constexpr bool Require()
+    {
+        constexpr bool hasTensor = !std::is_void_v<Element> && (index == 0 || index == 1);
+        constexpr bool agree =
+            (!kBothTensors || std::is_same_v<typename ElementsOf<Left>::Type, typename ElementsOf<Right>::Type>)&&(
+                std::is_same_v<Named, AscendC::BinaryDefaultType> || std::is_same_v<AscendC::PrimT<Named>, Element>);
+        constexpr bool isOffered = kIsBuiltOnRegisters<Left> || (!kIsFirst && !kBothTensors);
+        static_assert(hasTensor, "a vector call with a scalar: one source must be a LocalTensor, and "
+                                 "scalarTensorIndex 0 or 1");
+        static_assert(!hasTensor || agree, "a vector call with a scalar: the sources must have one element type");
+        static_assert(!hasTensor || !agree || isOffered,
+                      "a vector call with a scalar: on 2201 the tensor comes first, and the scalar is a number; read "
+                      "an element with GetValue");
+        return hasTensor && agree && isOffered;
+    }
+};
+
+template <class Config, const Config& config>
+constexpr vector::Choices ChoicesOf()
+{
+    static_assert(kIsBuiltOnRegisters<Config> || config.algo == Config().algo,
+                  "only 3510 has a choice of algorithm; on 2201 leave the config out");
+    vector::Choices choices;
+    choices.keepsSubnormals = vector::KeepsSubnormals(config.algo);
+    return choices;
+}
+
+// On 2201, And and Or with a count accept 32-bit integers, but count 16-bit units.
+template <vector::Op op, vector::Form form, class Element>
+inline constexpr bool kCountsHalves =
+    !kIsBuiltOnRegisters<Element> && form == vector::Form::Count && (op == vector::Op::And || op == vector::Op::Or) &&
+    std::is_integral_v<Element> && sizeof(Element) == 4;
+
+// `b` is `a` again for an operation of one source.
+template <vector::Op op, vector::Form form, class Dst, class Src = Dst>
+void OnTensors(const char* call, vector::Choices choices, const View& dst, const View& a, const View& b,
+               const Extent& extent, const CallStrides& strides = kNoStrides)
+{
+    using Element = AscendC::PrimT<Src>;
+    if constexpr (kCountsHalves<op, form, Element>) {
+        OnTensors<op, form, uint16_t>(call, choices, dst.As<uint16_t>(), a.As<uint16_t>(), b.As<uint16_t>(), extent);
+    } else if constexpr (vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
+        Compute({call, op, choices}, dst, Source::Of(a), HasTwoSources(RowOf(op).shape) ? Source::Of(b) : Source(),
+                extent, strides);
+    }
+}
+
+template <vector::Op op, vector::Form form, class Dst, int index = 1, class Named = AscendC::BinaryDefaultType,
+          class Left, class Right>
+void OnScalar(const char* call, const View& dst, const Left& left, const Right& right, const Extent& extent,
+              const CallStrides& strides = kNoStrides)
+{
+    using Sources = WithScalar<Left, Right, index, Named>;
+    using Element = typename Sources::Element;
+    if constexpr (Sources::Require()) {
+        if constexpr (vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
+            Compute({call, op, Sources::kChoices}, dst, SourceOf<Element>(left), SourceOf<Element>(right), extent,
+                    strides);
+        }
+    }
+}
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile::classic
+
+// The two forms of a call. `Define` gets the call's name and row, the form, what the form adds to the template's
+// parameters, its own parameters, and its arguments for the library. A count form that takes isSetMask says so itself.
+#define FRACTILE_COUNT_FORM(Define, op, Name)                                                                          \
+    Define(op, Name, fractile::vector::Form::Count, (), (int64_t count), (fractile::classic::Extent::Count(count)))
+#define FRACTILE_REPEAT_FORM(Define, op, Name, Params)                                                                 \
+    Define(op, Name, fractile::vector::Form::Repeats, (, bool isSetMask = true),                                       \
+           (fractile::classic::MaskArgument mask, int64_t repeatTime, const Params& params),                           \
+           (fractile::classic::Extent::Repeats(mask, repeatTime, isSetMask), fractile::classic::StridesOf(params)))
+#define FRACTILE_BOTH_FORMS(Define, op, Name, Params)                                                                  \
+    FRACTILE_COUNT_FORM(Define, op, Name) FRACTILE_REPEAT_FORM(Define, op, Name, Params)
+#define FRACTILE_UNPACK(...) __VA_ARGS__

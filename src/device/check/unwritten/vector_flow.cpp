@@ -1,0 +1,69 @@
+// Unwritten bytes in the vector unit, where each shape says how they spread.
+#include "device/check/unwritten/flow.hpp"
+#include "device/units/vector/shapes/elementwise.hpp"
+
+namespace fractile::check {
+
+class Flow::UbTaints final : public units::Taints {
+public:
+    UbTaints(Flow& flow, const Shadow& shadow) : Taints(shadow.Taints()), flow_(flow), origins_(flow.block_.origins) {}
+
+    Taint Carried(Taint taint) override { return taint == kNeverWritten ? flow_.OwnTaint(Space::UB) : taint; }
+    Taint Unspecified() override { return origins_.TaintFor({flow_.site_, flow_.call_, Space::UB, true}); }
+
+    Taint InBits(Taint taint, uint8_t bits) override
+    {
+        if (taint == kWritten || bits == 0) {
+            return kWritten;
+        }
+        taint = Carried(taint);
+        const Origin* known = origins_.Find(taint);
+        if (known == nullptr || known->bits == bits) {
+            return taint;
+        }
+        Origin origin = *known;
+        origin.bits = bits;
+        return origins_.TaintFor(origin);
+    }
+
+    uint8_t BitsOf(Taint taint) const override
+    {
+        const Origin* origin = origins_.Find(taint);
+        return taint == kWritten ? 0 : origin != nullptr ? origin->bits : 0xFF;
+    }
+
+    void RequireSound(uint64_t offset, uint64_t bytes, const char* use) override
+    {
+        flow_.ReportFirstTaint(units::Range::Of({Space::UB, offset}, bytes), use);
+    }
+
+private:
+    Flow& flow_;
+    Origins& origins_;
+};
+
+void Flow::PassOn(const isa::Vector& vector, const units::Footprint& footprint)
+{
+    PassOn(units::AnyShape(units::Elementwise{vector}), footprint);
+}
+
+void Flow::PassOn(const units::AnyShape& shape, const units::Footprint& footprint)
+{
+    Shadow& shadow = ShadowAt({Space::UB});
+    for (const units::Access& access : footprint) {
+        access.use == units::Use::Read ? shadow.Reveal(access.range) : shadow.Open(access.range);
+    }
+    UbTaints taints(*this, shadow);
+    shape.Spread(context_, taints);
+
+    // Only bytes that were read unwritten can have left kNeverWritten in the results.
+    const Taint own = OwnTaint(Space::UB);
+    for (const units::Access& access : footprint) {
+        if (access.use != units::Use::Read) {
+            shadow.Label(access.range, own);
+            shadow.Close(access.range);
+        }
+    }
+}
+
+} // namespace fractile::check

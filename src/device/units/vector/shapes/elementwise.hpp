@@ -1,0 +1,116 @@
+// The shape of isa::Vector, and the parts of it that the other elementwise shapes share.
+#pragma once
+
+#include <cstring>
+#include <optional>
+
+#include "device/report/message.hpp"
+#include "device/units/vector/lanes/lanes.hpp"
+#include "device/units/vector/shapes/shape.hpp"
+#include "device/units/vector/shapes/walk.hpp"
+
+namespace fractile::units {
+
+struct Elementwise {
+    isa::Vector vector;
+
+    void Describe(Footprint& footprint) const;
+    std::optional<report::Message> Objection(const char* call) const;
+    void Spread(const Context& context, Taints& taints) const;
+    uint64_t Cycles(const Architecture& architecture) const;
+    void Execute(const Context& context) const;
+};
+
+// The same instruction with a width and steps, also if it is contiguous.
+isa::Vector InRepeats(isa::Vector vector);
+
+uint64_t CyclesOf(const isa::Vector& vector, const Architecture& architecture);
+
+void DescribeSources(Footprint& footprint, const isa::Vector& vector);
+
+// The general rule, for `dst` against each source. It is vector.dst, or another with the same lanes.
+std::optional<report::Message> ObjectToSources(const char* call, const isa::Vector& vector,
+                                               const isa::VectorOperand& dst);
+
+// A lane function, with its mode.
+class LaneLoop {
+public:
+    LaneLoop(const Context& context, const isa::Vector& vector, DataType dstType)
+        : loop_(lanes::Find(context.instructionSet, vector.op, dstType, vector.a.type)),
+          mode_(lanes::ModeOf(vector.choices, context.modes, context.architecture))
+    {
+    }
+
+    void operator()(void* dst, const void* a, const void* b, const void* extra, size_t count) const
+    {
+        loop_(dst, a, b, const_cast<void*>(extra), count, mode_);
+    }
+
+private:
+    lanes::Loop loop_;
+    lanes::Mode mode_;
+};
+
+// The sources of an instruction, in UB or in its taints, a repeat at a time.
+class Sources {
+public:
+    // `scalar` stands in for a scalar that is not in UB.
+    Sources(const uint8_t* ub, const isa::Vector& vector, uint64_t scalar)
+        : ub_(ub), vector_(vector), walksA_(vector.WalksA()), walksB_(vector.WalksB()), scalar_(scalar)
+    {
+        if (vector.scalarIsInUb) {
+            std::memcpy(&scalar_, ub + vector.ScalarOperand().offset, vector.a.BytesOf(1));
+        }
+    }
+
+    const uint8_t* A(uint64_t repeat, uint32_t leading) { return Read(walksA_, vector_.a, repeat, leading, a_); }
+    const uint8_t* B(uint64_t repeat, uint32_t leading) { return Read(walksB_, vector_.b, repeat, leading, b_); }
+
+private:
+    const uint8_t* Read(bool walks, const isa::VectorOperand& operand, uint64_t repeat, uint32_t leading,
+                        RepeatBuffer& buffer) const
+    {
+        return !walks                         ? reinterpret_cast<const uint8_t*>(&scalar_)
+               : vector_.lanes.IsContiguous() ? ub_ + operand.offset
+                                              : ReadRepeat(ub_, operand, repeat, leading, buffer);
+    }
+
+    const uint8_t* ub_;
+    const isa::Vector& vector_;
+    bool walksA_;
+    bool walksB_;
+    uint64_t scalar_;
+    RepeatBuffer a_;
+    RepeatBuffer b_;
+};
+
+// Calls apply(dst, a, b, count, repeat) for runs of lanes that lie side by side, and sees to masks and strides. What it
+// computes for a hole is dropped. If the operation reads dst, that holds the old lanes.
+template <class Apply>
+void ForEachRepeat(uint8_t* ub, const isa::Vector& vector, uint64_t scalar, Apply&& apply)
+{
+    const isa::VectorLanes& lanes = vector.lanes;
+    const isa::VectorOperand& dst = vector.dst;
+    Sources sources(ub, vector, scalar);
+    uint8_t* first = ub + dst.offset;
+    if (lanes.IsContiguous()) {
+        apply(first, sources.A(0, 0), sources.B(0, 0), lanes.count, 0);
+        return;
+    }
+    const bool inPlace = dst.IsPacked() && !lanes.HasHoles();
+    const bool readsDst = ReadsDst(vector.Shape());
+    const RepeatWriter writer(ub, dst, lanes);
+    RepeatBuffer results;
+    for (uint64_t repeat = 0, repeats = lanes.Repeats(); repeat < repeats; ++repeat, first += dst.repeatStep) {
+        const uint32_t leading = lanes.LeadingOf(repeat);
+        if (!inPlace && readsDst) {
+            GatherRepeat(first, dst, leading, results);
+        }
+        apply(inPlace ? first : results.bytes, sources.A(repeat, leading), sources.B(repeat, leading), leading, repeat);
+        if (!inPlace) {
+            writer.Write(repeat, results.bytes);
+        }
+    }
+}
+
+} // namespace fractile::units

@@ -1,0 +1,134 @@
+// Select runs on the taints as it does on the data, with the same bits.
+#include "device/units/vector/shapes/selection.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "device/units/vector/shapes/lane_overlap.hpp"
+
+namespace fractile::units {
+namespace {
+
+// `bits` are those of the first repeat.
+void SelectBy(const Context& context, const Selection& selection, const uint8_t* bits)
+{
+    const LaneLoop loop(context, selection.vector, selection.vector.dst.type);
+    ForEachRepeat(UbOf(context), selection.vector, selection.vector.scalar,
+                  [&](uint8_t* dst, const uint8_t* a, const uint8_t* b, uint64_t count, uint64_t repeat) {
+                      loop(dst, a, b, bits + repeat * selection.bits.repeatStep, count);
+                  });
+}
+
+void SpreadSelected(const Context& context, Taints& taints, const Selection& selection, const uint8_t* bits,
+                    const Taint* ofBits, uint64_t ofScalar)
+{
+    const isa::Vector& vector = selection.vector;
+    const LaneLoop loop(context, vector, vector.dst.type);
+    const uint64_t laneBytes = vector.dst.BytesOf(1);
+    const auto apply = [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t repeat) {
+        const uint64_t first = repeat * selection.bits.repeatStep;
+        loop(dst, a, b, bits + first, count);
+        for (uint64_t lane = 0; lane < count; lane += 8) {
+            const Taint taint = ofBits[first + lane / 8];
+            uint32_t doubtful = taint == 0 ? 0 : taints.BitsOf(taint) & isa::VectorLanes::LowBits(count - lane);
+            const Taint whole = doubtful == 0 ? 0 : taints.InBits(taint, 0xFF);
+            for (; doubtful != 0; doubtful &= doubtful - 1) {
+                std::memset(dst + (lane + std::countr_zero(doubtful)) * laneBytes, whole, laneBytes);
+            }
+        }
+    };
+    ForEachRepeat(taints.ub, vector, ofScalar, apply);
+}
+
+void DescribeBits(Footprint& footprint, const Selection& selection)
+{
+    AddLanes(footprint, "selMask", Use::Read, selection.bits, selection.vector.lanes);
+}
+
+std::optional<report::Message> ObjectToBits(const char* call, const Selection& selection)
+{
+    const LaneOverlap overlap = OverlapOf(selection.vector.dst, selection.bits, selection.vector.lanes);
+    if (overlap == LaneOverlap::Harmless) {
+        return std::nullopt;
+    }
+    return DescribeOverlap(call, "selMask", overlap, selection.vector.dst, selection.bits);
+}
+
+uint64_t LowWordOf(const uint8_t* bytes)
+{
+    uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+// With what the register says filled in.
+Selection Completed(const SelectionByRegister& shape)
+{
+    Selection selection = shape.selection;
+    if (shape.holds == SelectionByRegister::Holds::Scalar) {
+        selection.vector.scalar = LowWordOf(shape.held->bits);
+    } else if (shape.holds == SelectionByRegister::Holds::AddressOfBits) {
+        selection.bits.offset = static_cast<uint32_t>(LowWordOf(shape.held->bits));
+    }
+    return selection;
+}
+
+} // namespace
+
+void Selection::Describe(Footprint& footprint) const
+{
+    DescribeBits(footprint, *this);
+    Elementwise{vector}.Describe(footprint);
+}
+
+std::optional<report::Message> Selection::Objection(const char* call) const
+{
+    const std::optional<report::Message> toBits = ObjectToBits(call, *this);
+    return toBits ? toBits : Elementwise{vector}.Objection(call);
+}
+
+void Selection::Spread(const Context& context, Taints& taints) const
+{
+    SpreadSelected(context, taints, *this, UbOf(context) + bits.offset, taints.ub + bits.offset, 0);
+}
+
+void Selection::Execute(const Context& context) const { SelectBy(context, *this, UbOf(context) + bits.offset); }
+
+void SelectionByRegister::Describe(Footprint& footprint) const
+{
+    holds == Holds::Scalar ? selection.Describe(footprint) : Elementwise{selection.vector}.Describe(footprint);
+}
+
+std::optional<report::Message> SelectionByRegister::DescribeReach(const char* call, const Context& /*context*/,
+                                                                  Footprint& footprint) const
+{
+    if (holds != Holds::AddressOfBits) {
+        return std::nullopt;
+    }
+    const Selection completed = Completed(*this);
+    DescribeBits(footprint, completed);
+    return ObjectToBits(call, completed);
+}
+
+std::optional<report::Message> SelectionByRegister::Objection(const char* call) const
+{
+    return holds == Holds::Scalar ? selection.Objection(call) : Elementwise{selection.vector}.Objection(call);
+}
+
+void SelectionByRegister::Spread(const Context& context, Taints& taints) const
+{
+    if (holds == Holds::Bits) {
+        SpreadSelected(context, taints, selection, held->bits, held->taints, 0);
+        return;
+    }
+    const uint64_t offset = Completed(*this).bits.offset;
+    SpreadSelected(context, taints, selection, UbOf(context) + offset, taints.ub + offset,
+                   holds == Holds::Scalar ? LowWordOf(held->taints) : 0);
+}
+
+void SelectionByRegister::Execute(const Context& context) const
+{
+    holds == Holds::Bits ? SelectBy(context, selection, held->bits) : Completed(*this).Execute(context);
+}
+
+} // namespace fractile::units

@@ -1,0 +1,129 @@
+// A shape is one way in which the vector unit goes through UB: a plain struct that holds an instruction's operands, and
+// says once which bytes it touches, how it passes doubt on, what it costs and what it does.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <new>
+#include <optional>
+#include <type_traits>
+
+#include "device/report/message.hpp"
+#include "device/units/execute.hpp"
+#include "device/units/footprint.hpp"
+#include "device/units/vector/shapes/taints.hpp"
+
+namespace fractile::units {
+
+inline constexpr size_t kMostShapeBytes = 224;
+
+// A shape may also have:
+//
+//   std::optional<report::Message> Objection(const char* call) const
+//       Its rule on overlapping operands. What it returns is an error, and the instruction runs all the same.
+//   std::optional<report::Message> DescribeReach(const char* call, const Context&, Footprint&) const
+//       Adds the accesses that depend on data. It is called as the instruction runs, and may read what Describe named.
+//       What it returns is an error too. If an access is out of bounds, the instruction is skipped.
+//   static constexpr bool kAlwaysSpreads = true
+//       Spread is called even if all that it reads of UB is written: it keeps taints in a register, or makes some.
+template <class Type>
+concept Shape = std::is_trivially_copyable_v<Type> &&
+                sizeof(Type) <= kMostShapeBytes&& requires(const Type& shape, Footprint& footprint,
+                                                           const Context& context, Taints& taints)
+{
+    // Adds exactly the bytes that it reads and writes. With none, the instruction does nothing.
+    shape.Describe(footprint);
+    // Before Execute, if it reads a tainted byte: sets the taint of every byte that it writes.
+    shape.Spread(context, taints);
+    shape.Execute(context);
+    {
+        shape.Cycles(context.architecture)
+        } -> std::convertible_to<uint64_t>;
+};
+
+// An instruction of any shape, as the pipes and the checker hold it.
+class AnyShape {
+public:
+    template <Shape Type>
+    explicit AnyShape(const Type& shape) : functions_(&kFunctionsOf<Type>)
+    {
+        new (fields_) Type(shape);
+    }
+
+    void Describe(Footprint& footprint) const { functions_->describe(fields_, footprint); }
+    bool ReachDependsOnData() const { return functions_->describeReach != nullptr; }
+    std::optional<report::Message> DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+    {
+        return functions_->describeReach(fields_, call, context, footprint);
+    }
+    bool AlwaysSpreads() const { return functions_->alwaysSpreads; }
+    void Spread(const Context& context, Taints& taints) const { functions_->spread(fields_, context, taints); }
+    void Execute(const Context& context) const { functions_->execute(fields_, context); }
+    uint64_t Cycles(const Architecture& architecture) const { return functions_->cycles(fields_, architecture); }
+
+    // Null unless it is of that shape.
+    template <Shape Type>
+    const Type* As() const
+    {
+        return functions_ == &kFunctionsOf<Type> ? &Fields<Type>(fields_) : nullptr;
+    }
+
+private:
+    struct Functions {
+        void (*describe)(const void*, Footprint&);
+        std::optional<report::Message> (*describeReach)(const void*, const char*, const Context&, Footprint&);
+        void (*spread)(const void*, const Context&, Taints&);
+        void (*execute)(const void*, const Context&);
+        uint64_t (*cycles)(const void*, const Architecture&);
+        bool alwaysSpreads;
+    };
+
+    template <class Type>
+    static const Type& Fields(const void* fields)
+    {
+        return *std::launder(static_cast<const Type*>(fields));
+    }
+
+    template <class Type>
+    static constexpr auto ReachOf() -> decltype(Functions::describeReach)
+    {
+        if constexpr (requires { &Type::DescribeReach; }) {
+            return [](const void* fields, const char* call, const Context& context, Footprint& footprint) {
+                return Fields<Type>(fields).DescribeReach(call, context, footprint);
+            };
+        } else {
+            return nullptr;
+        }
+    }
+
+    template <class Type>
+    static constexpr Functions kFunctionsOf = {
+        [](const void* fields, Footprint& footprint) { Fields<Type>(fields).Describe(footprint); }, ReachOf<Type>(),
+        [](const void* fields, const Context& context, Taints& taints) {
+            Fields<Type>(fields).Spread(context, taints);
+        },
+        [](const void* fields, const Context& context) { Fields<Type>(fields).Execute(context); },
+        [](const void* fields, const Architecture& architecture) -> uint64_t {
+            return Fields<Type>(fields).Cycles(architecture);
+        },
+        requires {requires Type::kAlwaysSpreads;
+}
+}; // namespace fractile::units
+
+const Functions* functions_;
+alignas(uint64_t) std::byte fields_[kMostShapeBytes];
+}
+;
+
+inline Footprint FootprintOf(const AnyShape& shape)
+{
+    Footprint footprint;
+    shape.Describe(footprint);
+    return footprint;
+}
+
+inline void Execute(const Context& context, const AnyShape& shape) { shape.Execute(context); }
+
+inline uint8_t* UbOf(const Context& context) { return context.memory.At({Space::UB, 0}); }
+
+} // namespace fractile::units

@@ -1,0 +1,37 @@
+// What a shape sees of the checker, to pass on which bytes are unwritten or marked as wrong.
+#pragma once
+
+#include <cstdint>
+
+namespace fractile::units {
+
+// One for each byte of UB. It is 0 where the kernel has put a sound value; otherwise it names the cause, and is only
+// ever copied. Where two meet, either may be kept.
+using Taint = uint8_t;
+
+class Taints {
+public:
+    // Laid out as UB is, so a shape that only moves bytes runs its move on these. They mean something only within
+    // the footprint.
+    Taint* const ub;
+
+    // For a taint that leaves UB, for a register.
+    virtual Taint Carried(Taint taint) = 0;
+
+    // For bytes that the instruction writes with no defined value.
+    virtual Taint Unspecified() = 0;
+
+    // A byte of comparison results may be doubtful in some bits alone.
+    virtual Taint InBits(Taint taint, uint8_t bits) = 0;
+    virtual uint8_t BitsOf(Taint taint) const = 0;
+
+    // An error if one of these bytes is tainted, since it decides something that taints cannot follow, such as a count
+    // that scalar code reads. The finding reads "<call> <use> a value that nothing has written".
+    virtual void RequireSound(uint64_t offset, uint64_t bytes, const char* use) = 0;
+
+protected:
+    explicit Taints(Taint* ofUb) : ub(ofUb) {}
+    ~Taints() = default;
+};
+
+} // namespace fractile::units

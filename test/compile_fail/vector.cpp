@@ -1,0 +1,43 @@
+// Mistakes with the elementwise vector calls on tensors, on 3510.
+#include <fractile/basic_api.hpp>
+
+using namespace AscendC;
+
+template <class Element>
+LocalTensor<Element> Local();
+
+void Types()
+{
+    // error: Exp: on 3510 the type must be one of (half, float)
+    Exp(Local<int32_t>(), Local<int32_t>(), 8);
+
+    // error: Add: with a mask and repeats, the type must be one of
+    Add(Local<int8_t>(), Local<int8_t>(), Local<int8_t>(), 8, 1, {});
+
+    // error: this vector call takes a count, and no mask or repeats
+    Neg(Local<float>(), Local<float>(), 8, 1, {});
+
+    // error: Cast: on 3510 float converts only to
+    Cast(Local<int8_t>(), Local<float>(), RoundMode::CAST_RINT, 8);
+
+    // error: ShiftLeft: src1 must hold signed integers as wide as the elements of src0
+    ShiftLeft(Local<int32_t>(), Local<int32_t>(), Local<int16_t>(), 8);
+
+    // error: Truncate: the mode must be CAST_RINT
+    Truncate<float, RoundMode::CAST_ODD>(Local<float>(), Local<float>(), 8);
+}
+
+void Operands()
+{
+    // error: a vector call with a scalar: one source must be a LocalTensor
+    Adds(Local<float>(), 1.0F, 2.0F, 8);
+
+    // error: a vector call with a scalar: the sources must have one element type
+    Subs(Local<float>(), Local<float>(), Local<half>(), 8);
+
+    // error: Compare, Compares: dst takes a bit for each element
+    Compare(Local<uint16_t>(), Local<float>(), Local<float>(), CMPMODE::LT, 64);
+
+    // error: Select: selMask must hold unsigned integers
+    Select(Local<float>(), Local<float>(), Local<float>(), 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+}

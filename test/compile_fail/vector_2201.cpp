@@ -1,0 +1,37 @@
+// What the elementwise vector calls lack on 2201.
+// flags: -D__NPU_ARCH__=2201
+#include <fractile/basic_api.hpp>
+
+using namespace AscendC;
+
+template <class Element>
+LocalTensor<Element> Local();
+
+constexpr ExpConfig kKeepsSubnormals = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
+
+void Lacking()
+{
+    // error: Add: on 2201 the type must be one of (int16_t, half, int32_t, float)
+    Add(Local<bfloat16_t>(), Local<bfloat16_t>(), Local<bfloat16_t>(), 8);
+
+    // error: And: on 2201 the type must be one of (int16_t, uint16_t)
+    And(Local<int32_t>(), Local<int32_t>(), Local<int32_t>(), 8, 1, {});
+
+    // error: Cast: on 2201 float converts only to
+    Cast(Local<int8_t>(), Local<float>(), RoundMode::CAST_RINT, 8);
+
+    // error: this architecture does not have this vector call
+    Subs(Local<float>(), Local<float>(), 1.0F, 8);
+
+    // error: on 2201 the tensor comes first, and the scalar is a number
+    Adds(Local<float>(), 1.0F, Local<float>(), 8);
+
+    // error: only 3510 has a choice of algorithm
+    Exp<float, kKeepsSubnormals>(Local<float>(), Local<float>(), 8);
+
+    // error: Duplicate: on 2201 the value is a number
+    Duplicate(Local<float>(), Local<float>(), 8);
+
+    // error: Copy: on 2201 it takes a mask and repeats
+    Copy(Local<float>(), Local<float>(), 8);
+}
