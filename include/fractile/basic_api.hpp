@@ -1,6 +1,7 @@
 // Synchronisation, indices, modes, utilities, the classic API and the vector calls.
 #pragma once
 
+#include <fractile/c_api/atom_moves.hpp>
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/copy_shapes.hpp>

@@ -85,6 +85,8 @@ using float32_t = float;
 #define ASCEND_IS_AIV (::g_coreType == ::AscendC::AIV)
 #define ASCEND_IS_NOT_AIC (::g_coreType != ::AscendC::AIC)
 #define ASCEND_IS_NOT_AIV (::g_coreType != ::AscendC::AIV)
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
 
 #ifndef likely
 #define likely(x) __builtin_expect(!!(x), 1)

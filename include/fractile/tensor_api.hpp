@@ -1,6 +1,7 @@
 // The Tensor API: layouts, tensors, and the operations on tiles.
 #pragma once
 
+#include <fractile/c_api/atom_moves.hpp>
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/layout.hpp>
 #include <fractile/ops/copy_from_l1.hpp>

@@ -128,6 +128,13 @@ aclError aclrtGetDevice(int32_t* device)
     return Return("aclrtGetDevice", device, CurrentHost().CurrentCard().number);
 }
 
+// Cross-core flags need no registers here, but kernels read a word at this address.
+aclError aclrtGetHardwareSyncAddr(void** address)
+{
+    static constexpr uint64_t kRegisters = 0;
+    return Return("aclrtGetHardwareSyncAddr", address, static_cast<void*>(const_cast<uint64_t*>(&kRegisters)));
+}
+
 aclError aclrtSetDevice(int32_t device)
 {
     const aclError error = CheckDevice("aclrtSetDevice", device);

@@ -51,9 +51,9 @@ void Mistakes(fp8_e8m0_t* scales)
     // error: Copy with a count exists on 3510 only
     Copy(Local<half>(), Local<half>(), 16);
 
-    // error: MX scales exist on 3510 only
+    // error: asc_copy_l12l0a_mx: this form exists on 3510 only
     asc_copy_l12l0a_mx(0, scales, 0, 0, 1, 1, 1, 1);
 
-    // error: asc_copy_ub2l1: the path from UB to L1 exists on 3510 only
+    // error: asc_copy_ub2l1: this form exists on 3510 only
     asc_copy_ub2l1(scales, scales, 1, 1, 0, 0);
 }

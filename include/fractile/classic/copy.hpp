@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include <fractile/classic/copy_params.hpp>
-#include <fractile/classic/intrinsics.hpp>
 #include <fractile/classic/tensors.hpp>
 #include <fractile/ops/vector.hpp>
 
@@ -108,7 +107,7 @@ void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& s
 template <class Element, TPosition position = TPosition::MAX>
 void SetPadValue(Element value)
 {
-    asc_set_copy_pad_val(value);
+    fractile::CurrentCore().UseCopyPadValue(fractile::detail::ScalarBits(value));
 }
 
 inline namespace FRACTILE_ARCH_NAMESPACE {

@@ -40,8 +40,8 @@ CopyOut CopyOutOf(const AscendC::FixpipeConfig& config, const AscendC::FixpipePa
 }
 
 // `bias` and `quant` are null where the call has none.
-FRACTILE_KEEP_CALL_SITE void Multiply(bool scaled, const View& dst, const View& left, const View& right,
-                                      const View* bias, const AscendC::MmadParams& params);
+FRACTILE_KEEP_CALL_SITE void Multiply(const char* call, bool scaled, const View& dst, const View& left,
+                                      const View& right, const View* bias, const AscendC::MmadParams& params);
 FRACTILE_KEEP_CALL_SITE void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy);
 FRACTILE_KEEP_CALL_SITE void CopySumsV220(const View& dst, const View& src, const View* quant,
                                           const AscendC::FixpipeConfig& config,
@@ -129,7 +129,8 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
 {
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right>();
-    fractile::classic::Multiply(scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(), nullptr, params);
+    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(),
+                                nullptr, params);
 }
 
 template <class Sum, class Left, class Right, class Bias>
@@ -138,7 +139,8 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
 {
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right, Bias>();
-    fractile::classic::Multiply(scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(), &bias.Untyped(), params);
+    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(),
+                                &bias.Untyped(), params);
 }
 
 // The scales are those that LoadData put behind `fm` and `filter`.
@@ -147,7 +149,7 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
             const MmadParams& params)
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right>();
-    fractile::classic::Multiply(true, dst.Untyped(), fm.Untyped(), filter.Untyped(), nullptr, params);
+    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), nullptr, params);
 }
 
 template <class Sum, class Left, class Right, class Bias>
@@ -155,7 +157,7 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
             const LocalTensor<Bias>& bias, const MmadParams& params)
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right, Bias>();
-    fractile::classic::Multiply(true, dst.Untyped(), fm.Untyped(), filter.Untyped(), &bias.Untyped(), params);
+    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), &bias.Untyped(), params);
 }
 
 // `dst` is a GlobalTensor, or a LocalTensor in L1 or UB. `quant` lies in L1, and has one parameter for each column.

@@ -14,14 +14,18 @@ namespace fractile::classic {
 using Window = AscendC::LoadData3DParamsV2<uint32_t>;
 using Constant = AscendC::InitConstValueParams<uint64_t>;
 
-FRACTILE_KEEP_CALL_SITE void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DParams& params);
-FRACTILE_KEEP_CALL_SITE void LoadMatrix(const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params);
+FRACTILE_KEEP_CALL_SITE void LoadFractals(const char* call, const View& dst, const View& src,
+                                          const AscendC::LoadData2DParams& params);
+FRACTILE_KEEP_CALL_SITE void LoadMatrix(const char* call, const View& dst, const View& src,
+                                        const AscendC::LoadData2DParamsV2& params);
+FRACTILE_KEEP_CALL_SITE void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
+                                        const AscendC::LoadData2DMxParams& window);
 FRACTILE_KEEP_CALL_SITE void LoadScaledMatrix(const View& dst, const View& src, const View& scales,
                                               const AscendC::LoadData2DParamsV2& params,
                                               const AscendC::LoadData2DMxParams& window);
-FRACTILE_KEEP_CALL_SITE void LoadSquares(const View& dst, const View& src,
+FRACTILE_KEEP_CALL_SITE void LoadSquares(const char* call, const View& dst, const View& src,
                                          const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
-FRACTILE_KEEP_CALL_SITE void LoadWindow(const View& dst, const View& src, const Window& params,
+FRACTILE_KEEP_CALL_SITE void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
                                         const AscendC::IsResetLoad3dConfig& config, bool withStride);
 FRACTILE_KEEP_CALL_SITE void RefusePatches();
 FRACTILE_KEEP_CALL_SITE void FillBlocks(const View& dst, const Constant& params);
@@ -78,7 +82,7 @@ namespace AscendC {
 template <class Element, template <class> class Source>
 void LoadData(const LocalTensor<Element>& dst, const Source<Element>& src, const LoadData2DParams& params)
 {
-    fractile::classic::LoadFractals(dst.Untyped(), src.Untyped(), params);
+    fractile::classic::LoadFractals("LoadData", dst.Untyped(), src.Untyped(), params);
 }
 
 template <class Element>
@@ -86,7 +90,7 @@ void LoadDataWithTranspose(const LocalTensor<Element>& dst, const LocalTensor<El
                            const LoadData2dTransposeParams& params)
 {
     fractile::classic::LoadSquares(
-        dst.Untyped(), src.Untyped(),
+        "LoadDataWithTranspose", dst.Untyped(), src.Untyped(),
         {params.startIndex, params.repeatTimes, params.srcStride, params.dstGap, params.dstFracGap, 0, params.addrMode},
         true);
 }
@@ -95,7 +99,8 @@ template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEF
 void LoadData(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
               const LoadData3DParamsV2<PrimT<Element>>& params)
 {
-    fractile::classic::LoadWindow(dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config, false);
+    fractile::classic::LoadWindow("LoadData", dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config,
+                                  false);
 }
 
 template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
@@ -150,7 +155,7 @@ template <class Dst, class Src = Dst, template <class> class Source>
 void LoadData(const LocalTensor<Dst>& dst, const Source<Src>& src, const LoadData2DParamsV2& params)
 {
     fractile::classic::RequireMatrixLoad<fractile::kTarget.version, Dst, Src>();
-    fractile::classic::LoadMatrix(dst.Untyped(), src.Untyped(), params);
+    fractile::classic::LoadMatrix("LoadData", dst.Untyped(), src.Untyped(), params);
 }
 
 // The 3D load, with the stride between its strips from SetLoadDataRepeatWithStride.
@@ -160,7 +165,8 @@ void LoadDataWithStride(const LocalTensor<Element>& dst, const LocalTensor<Eleme
 {
     static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) || sizeof(Element) == 0,
                   "LoadDataWithStride exists on 3510 only; on 2201 use LoadData");
-    fractile::classic::LoadWindow(dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config, true);
+    fractile::classic::LoadWindow("LoadDataWithStride", dst.Untyped(), src.Untyped(),
+                                  fractile::classic::WindowOf(params), config, true);
 }
 
 // The scales go to the scale buffer behind `dst`, at its address / 16.
@@ -179,7 +185,7 @@ void LoadDataWithTranspose(const LocalTensor<Element>& dst, const LocalTensor<El
     static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) || sizeof(Params) == 0,
                   "LoadDataWithTranspose with LoadData2dTransposeParamsV2 exists on 3510 only; on 2201 use "
                   "LoadData2dTransposeParams");
-    fractile::classic::LoadSquares(dst.Untyped(), src.Untyped(), params, false);
+    fractile::classic::LoadSquares("LoadDataWithTranspose", dst.Untyped(), src.Untyped(), params, false);
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE

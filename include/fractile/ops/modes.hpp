@@ -181,7 +181,7 @@ inline void InitSocState()
         fractile::detail::ResetControl(~(uint64_t{1} << fractile::detail::kNoSaturationBit));
     }
     core.convolutionPadValue = 0;
-    core.copyLoops[0] = core.copyLoops[1] = {};
+    core.copyLoops[0] = core.copyLoops[1] = core.copyLoops[2] = {};
     core.storeAtomicType = 0;
     core.vector.counterMode = false;
     core.vector.ResetMask();

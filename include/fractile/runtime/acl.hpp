@@ -39,6 +39,7 @@ aclError aclrtGetDevice(int32_t* device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtResetDeviceForce(int32_t device);
 aclError aclrtSynchronizeDevice();
+aclError aclrtGetHardwareSyncAddr(void** address);
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);
 aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtDestroyContext(aclrtContext context);

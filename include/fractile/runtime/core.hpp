@@ -19,7 +19,7 @@ struct MatmulState;
 // A block that has not chosen one of these finds it as the block before it on that core left it.
 enum class LastingMode : uint8_t { Atomic, Hf32 };
 
-// Around each copy between GM and UB.
+// Around each copy between GM and UB, or from GM to L1.
 struct CopyLoops {
     isa::Repeat inner;
     isa::Repeat outer;
@@ -47,7 +47,7 @@ struct CoreState {
     int32_t loadedSteps[2][128] = {}; // for each fractal of L0A and L0B, of the last operand that started there
     isa::VectorState vector = {};
     uint32_t allocatedMutexes = 0;
-    CopyLoops copyLoops[2] = {}; // from UB, and to UB
+    CopyLoops copyLoops[3] = {}; // into GM, UB and L1
     uint64_t quantScalar = 0;    // these two serve DataCopy out of L0C
     isa::Repeat ndMatrices = {0};
     int32_t windowRepeats = -1; // these two serve LoadDataWithStride
@@ -57,6 +57,12 @@ struct CoreState {
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
     MatmulState* matmul = nullptr;        // of the Matmul object that has computed since its last End
+
+    void UseCopyPadValue(uint64_t bits)
+    {
+        copyPadValue = bits;
+        hasCopyPadValue = true;
+    }
 
     bool HasChosen(LastingMode mode) const { return (chosenModes >> static_cast<int>(mode) & 1) != 0; }
 

@@ -11,6 +11,7 @@
 #include "device/cores/launch.hpp"
 #include "device/cores/mistakes.hpp"
 #include "device/cores/poll_watch.hpp"
+#include "device/cores/settings.hpp"
 #include "device/pipes/pipes.hpp"
 #include "device/units/overlap.hpp"
 
@@ -87,6 +88,7 @@ public:
     std::map<std::pair<const volatile void*, bool>, StrayView> strayViews; // by start, and whether it is empty
     Mailroom& mailroom;
     ServiceState service;
+    Settings settings;
 
 private:
     struct Stopped {};

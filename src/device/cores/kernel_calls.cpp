@@ -39,6 +39,8 @@ void detail::LeaveToOtherCore(const char* call, CoreKind kind)
     }
 }
 
+device::Settings& device::CurrentSettings() { return Core::Current().settings; }
+
 isa::Address AddressFromInteger(Space space, uint64_t integer)
 {
     if (space == Space::GM || integer <= detail::kLargestOffset || !InKernel()) {

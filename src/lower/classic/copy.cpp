@@ -35,13 +35,6 @@ bool HasPath(const char* call, const View& dst, const View& src)
            IsOperand(call, "dst", dst, DestinationsOf(src.Where(), dst.position));
 }
 
-// Bytes of the destination that DataCopyParams counts in.
-int64_t UnitOf(Space dst)
-{
-    const int64_t halves = CurrentArchitecture().Has(Quirk::WideTableUnits) ? 2 : 1;
-    return dst == Space::Bias ? halves * kLineBytes : dst == Space::FixBuffer ? 2 * halves * kLineBytes : kLineBytes;
-}
-
 bool HasTypes(const View& dst, const View& src)
 {
     if (dst.Where() == Space::FixBuffer && dst.bits != 64) {
@@ -74,18 +67,6 @@ void WarnPast(const char* field, int64_t value, int64_t most)
         Warn(FindingKind::Parameter, "DataCopy: {} is {}, which fits its field, but the documented range is 0..{}",
              field, value, most);
     }
-}
-
-WrongBytes PaddingOf(const isa::Burst& burst)
-{
-    const isa::Padding& padding = burst.padding;
-    const units::Loop lines{burst.lines.count, burst.lines.dstStep};
-    const isa::Address end = burst.dst + static_cast<int64_t>(padding.left + burst.bytes);
-    const units::Loop batches{burst.batches.count, burst.batches.dstStep};
-    const isa::Address tail = end + static_cast<int64_t>((lines.count - 1) * lines.step + padding.right);
-    return {Pipe::MTE2,
-            {units::Range::Of(burst.dst, padding.left, {lines, batches}),
-             units::Range::Of(end, padding.right, {lines, batches}), units::Range::Of(tail, padding.tail, {batches})}};
 }
 
 bool HasPadsFor(const char* call, int64_t elementBytes, const PaddedBlocks& blocks)
@@ -133,7 +114,7 @@ void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams&
         !InRange(call, "blockCount", params.blockCount, 0, isa::kLargestCount)) {
         return;
     }
-    const int64_t unit = UnitOf(dst.Where());
+    const int64_t unit = CopyUnitOf(dst.Where());
     if (dst.Where() == Space::Bias && unit == kLineBytes && !IsMultiple(call, "blockLen", params.blockLen, 2)) {
         return;
     }
@@ -231,28 +212,6 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
                 Say("{}: isPad is false, so the padding holds arbitrary values; set it, or call SetPadValue", call));
         }
     });
-}
-
-void CopyAligned(const void* dst, const void* src, uint32_t bytes, const isa::Repeat& lines,
-                 const isa::Padding& padding)
-{
-    const char* call = "asc_copy_gm2ub_align";
-    const bool packed = lines.count == 1 || lines.dstStep == padding.left + bytes + padding.right;
-    if (Performs(call, CoreKind::Vector) &&
-        AreUbBlocks(call, "nBurst", static_cast<int64_t>(lines.count), "burstBytes", bytes) &&
-        (packed || IsMultiple(call, "dstPitch, unless it is the length of a line,", lines.dstStep, kLineBytes))) {
-        isa::Burst burst{AddressOf(Space::UB, dst), AddressOf(Space::GM, src), bytes, lines, {}, padding};
-        burst.PadToLines(packed);
-        Issue(call, burst);
-    }
-}
-
-void CopyUbToL1(const void* dst, const void* src, uint16_t count, uint16_t length, uint16_t srcGap, uint16_t dstGap)
-{
-    Issue("asc_copy_ub2l1", isa::Burst{AddressOf(Space::L1, dst),
-                                       AddressOf(Space::UB, src),
-                                       uint64_t{length} * kLineBytes,
-                                       {count, (length + dstGap) * kLineBytes, (length + srcGap) * kLineBytes}});
 }
 
 } // namespace fractile::classic

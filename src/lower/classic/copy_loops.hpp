@@ -1,18 +1,34 @@
-// Loop mode: two loops in a core's registers that repeat each copy between GM and UB.
+// Loop mode: two loops in a core's registers that repeat each copy between GM and UB, or from GM to L1.
 #pragma once
 
 #include <fractile/runtime/core.hpp>
 #include <fractile/runtime/issue.hpp>
 
+#include "device/cores/mistakes.hpp"
+
 namespace fractile::classic {
 
-inline const CopyLoops& LoopsInto(Space dst) { return CurrentCore().copyLoops[dst == Space::UB ? 1 : 0]; }
+// For GM, UB or L1.
+inline CopyLoops& LoopsInto(Space dst) { return CurrentCore().copyLoops[static_cast<size_t>(dst)]; }
 
 inline bool IsLooped(Space dst, Space src)
 {
-    const CopyLoops& loops = LoopsInto(dst);
-    return (loops.inner.count != 1 || loops.outer.count != 1) &&
-           (dst == Space::UB ? src == Space::GM : dst == Space::GM && src == Space::UB);
+    const bool hasLoops =
+        src == Space::GM ? dst == Space::UB || dst == Space::L1 : dst == Space::GM && src == Space::UB;
+    return hasLoops && (LoopsInto(dst).inner.count != 1 || LoopsInto(dst).outer.count != 1);
+}
+
+// The bytes around those that a fetch moves.
+inline WrongBytes PaddingOf(const isa::Burst& burst)
+{
+    const isa::Padding& padding = burst.padding;
+    const units::Loop lines{burst.lines.count, burst.lines.dstStep};
+    const isa::Address end = burst.dst + static_cast<int64_t>(padding.left + burst.bytes);
+    const units::Loop batches{burst.batches.count, burst.batches.dstStep};
+    const isa::Address tail = end + static_cast<int64_t>((lines.count - 1) * lines.step + padding.right);
+    return {Pipe::MTE2,
+            {units::Range::Of(burst.dst, padding.left, {lines, batches}),
+             units::Range::Of(end, padding.right, {lines, batches}), units::Range::Of(tail, padding.tail, {batches})}};
 }
 
 // `burst` has no batches. The inner loop becomes them, and each turn of the outer one is an instruction.

@@ -51,13 +51,6 @@ std::string ModesFor(const isa::Fixpipe& copy)
     return names;
 }
 
-bool HasMode(const isa::Fixpipe& copy)
-{
-    return (Converts(copy.mode, copy.srcType, copy.dstType) && HasQuantMode(CurrentArchitecture(), copy.mode)) ||
-           Reject("Fixpipe: quantPre is {}, but from {} to {} on {} it must be {}", NameOf(copy.mode),
-                  NameOf(copy.srcType), NameOf(copy.dstType), CurrentArchitecture().version, ModesFor(copy));
-}
-
 bool HasPlainRelu(const CopyOut& request)
 {
     return InRange("Fixpipe", "preReluMode, of which only NO_RELU and NORMAL_RELU are supported,",
@@ -129,7 +122,7 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
         .batches = {matrices.dnNum, matrices.dstDnMatrixStride * elementBytes, matrices.srcNzMatrixStride * matrixUnit},
         .unitFlag = static_cast<isa::UnitFlag>(fields.unitFlag)};
     copy.dst.vectorCore = dst.Where() == Space::UB && fields.subBlockId ? 1 : 0;
-    if (HasMode(copy) && SuitsDestination(copy)) {
+    if (HasModeFor(call, "quantPre", copy) && SuitsDestination(copy)) {
         ops::IssueFixpipe(call, copy, {quant != nullptr ? quant->address : copy.parameters});
         if (request.config.isToUB != (dst.Where() == Space::UB) && dst.Where() != Space::GM) {
             MarkWrong(WrittenBy(copy), Say("Fixpipe: dst is in {}, but the config's isToUB is {}, and the device "
@@ -141,10 +134,20 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
 
 } // namespace
 
-void Multiply(bool scaled, const View& dst, const View& left, const View& right, const View* bias,
+bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
+{
+    if (Converts(copy.mode, copy.srcType, copy.dstType) && HasQuantMode(CurrentArchitecture(), copy.mode)) {
+        return true;
+    }
+    const std::string modes = ModesFor(copy);
+    return Reject("{}: {} is {}, but from {} to {} on {} {}{}", call, field, NameOf(copy.mode), NameOf(copy.srcType),
+                  NameOf(copy.dstType), CurrentArchitecture().version,
+                  modes.empty() ? "no mode is supported; store the sums as they are" : "it must be ", modes);
+}
+
+void Multiply(const char* call, bool scaled, const View& dst, const View& left, const View& right, const View* bias,
               const AscendC::MmadParams& params)
 {
-    const char* call = scaled ? "MmadMx" : "Mmad";
     if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
         !IsOperand(call, "dst", dst, {Space::L0C}) || !IsOperand(call, "fm", left, {Space::L0A}) ||
         !IsOperand(call, "filter", right, {Space::L0B}) ||
@@ -167,7 +170,7 @@ void Multiply(bool scaled, const View& dst, const View& left, const View& right,
     if (params.kDirectionAlign && mmad.left == isa::Mmad::Left::ZZ) {
         mmad.left = isa::Mmad::Left::ZZAligned16;
     }
-    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type)) && ops::IssueMmad(call, mmad) &&
+    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type, call)) && ops::IssueMmad(call, mmad) &&
         bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
         MarkWrong(
             WrittenBy(mmad),

@@ -14,8 +14,6 @@ namespace {
 constexpr int64_t kFractal = kFractalBytes;
 constexpr EnumSet<Space> kL0Inputs = {Space::L0A, Space::L0B};
 
-bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
-
 // The buffers that can be written without passing through L1.
 EnumSet<Space> DirectlyFilled()
 {
@@ -29,9 +27,8 @@ bool IsLoadFromL1(const char* call, const View& dst, const View& src, EnumSet<Sp
            IsOperand(call, "dst", dst, destinations);
 }
 
-bool IsLoad2D(const View& dst, const View& src, bool transpose)
+bool IsLoad2D(const char* call, const View& dst, const View& src, bool transpose)
 {
-    const char* call = "LoadData";
     if (!Performs(call, CoreKind::Cube) ||
         !Obeys(call, FindingKind::Parameter, CheckLoad2DType(CurrentArchitecture().version, dst.type)) ||
         !IsOperand(call, "src", src, {Space::GM, Space::L1})) {
@@ -130,11 +127,11 @@ void IssueFill(const char* call, isa::Fill fill, int64_t blockBytes, const Field
 
 } // namespace
 
-void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DParams& params)
+void LoadFractals(const char* call, const View& dst, const View& src, const AscendC::LoadData2DParams& params)
 {
-    if (!IsLoad2D(dst, src, params.ifTranspose) ||
-        !InRange("LoadData", dst.Where() == Space::L1 ? "addrMode" : "addrMode, except from GM to L1,", params.addrMode,
-                 0, dst.Where() == Space::L1 ? 1 : 0)) {
+    if (!IsLoad2D(call, dst, src, params.ifTranspose) ||
+        !InRange(call, dst.Where() == Space::L1 ? "addrMode" : "addrMode, except from GM to L1,", params.addrMode, 0,
+                 dst.Where() == Space::L1 ? 1 : 0)) {
         return;
     }
     if (params.ifTranspose && dst.bits != 16) {
@@ -148,7 +145,7 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
     load.bySquares = true;
     load.dstSteps = {dstStep, dstStep};
     load.srcSteps = {params.srcStride * (params.addrMode == 0 ? kFractal : -kFractal), 0};
-    Issue("LoadData", load);
+    Issue(call, load);
     if (params.ifTranspose && params.startIndex != 0 && dst.Where() == Space::L0B &&
         ChipHas(Quirk::IgnoresTransposedStart)) {
         MarkWrong(WrittenBy(load), Say("LoadData: startIndex is {}, which the vendor's library ignores in a transposed "
@@ -157,17 +154,18 @@ void LoadFractals(const View& dst, const View& src, const AscendC::LoadData2DPar
     }
 }
 
-void LoadMatrix(const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params)
+void LoadMatrix(const char* call, const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params)
 {
-    const char* call = "LoadData";
-    if (!IsLoad2D(dst, src, params.ifTranspose) || !InRange(call, "mStep", params.mStep, 0, UINT8_MAX) ||
+    if (!IsLoad2D(call, dst, src, params.ifTranspose) || !InRange(call, "mStep", params.mStep, 0, UINT8_MAX) ||
         !InRange(call, "kStep", params.kStep, 0, UINT8_MAX)) {
         return;
     }
     if (params.ifTranspose &&
         !(HasSquares(call, dst) &&
-          (dst.bits == 32 ? IsMultiple(call, "kStep, in a transpose,", params.kStep, 2)
-                          : IsMultiple(call, "mStep, in a transpose,", params.mStep, 16 / dst.bits)))) {
+          (dst.bits == 32
+               ? IsMultiple(call, Spelt(call, "kStep, in a transpose,", "k_step, in a transpose,"), params.kStep, 2)
+               : IsMultiple(call, Spelt(call, "mStep, in a transpose,", "m_step, in a transpose,"), params.mStep,
+                            16 / dst.bits)))) {
         return;
     }
     const int64_t first = int64_t{params.kStartPosition} * params.srcStride + params.mStartPosition;
@@ -199,25 +197,24 @@ void LoadScaledMatrix(const View& dst, const View& src, const View& scales, cons
                       const AscendC::LoadData2DMxParams& window)
 {
     if (IsLoadFromL1("LoadData", dst, src) && IsOperand("LoadData", "the scale tensor", scales, {Space::L1})) {
-        LoadMatrix(dst, src, params);
+        LoadMatrix("LoadData", dst, src, params);
         const isa::Mmad user{.c = {}, .a = dst.address, .b = dst.address};
         LoadScales("LoadData", dst.Where() == Space::L0A ? user.ScalesOfA() : user.ScalesOfB(), scales.address, window);
     }
 }
 
-void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTransposeParamsV2& params,
+void LoadSquares(const char* call, const View& dst, const View& src, const AscendC::LoadData2dTransposeParamsV2& params,
                  bool countsSquares)
 {
-    const char* call = "LoadDataWithTranspose";
     if (!IsLoadFromL1(call, dst, src,
                       !ChipHas(Quirk::TransposesIntoL0A) || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
         !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1)) {
         return;
     }
     if (!countsSquares && dst.bits == 32) {
-        Reject("{}: how LoadData2dTransposeParamsV2 arranges {} is not published; use LoadData2dTransposeParams or "
-               "LoadData2DParamsV2",
-               call, NameOf(dst.type));
+        Reject("{}: how {} arranges {} is not published; use {}", call,
+               Spelt(call, "LoadData2dTransposeParamsV2", "it"), NameOf(dst.type),
+               Spelt(call, "LoadData2dTransposeParams or LoadData2DParamsV2", "asc_copy_l12l0b_transpose"));
         return;
     }
     const uint32_t rows = dst.bits == 32 ? 1 : 16 / dst.bits;
@@ -236,10 +233,9 @@ void LoadSquares(const View& dst, const View& src, const AscendC::LoadData2dTran
     Issue(call, load);
 }
 
-void LoadWindow(const View& dst, const View& src, const Window& params, const AscendC::IsResetLoad3dConfig& config,
-                bool withStride)
+void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
+                const AscendC::IsResetLoad3dConfig& config, bool withStride)
 {
-    const char* call = withStride ? "LoadDataWithStride" : "LoadData";
     if (!IsLoadFromL1(call, dst, src) || (withStride && !HasOneRepeat(call))) {
         return;
     }
@@ -255,15 +251,15 @@ void LoadWindow(const View& dst, const View& src, const Window& params, const As
     load.dstSteps = withStride ? isa::FractalSteps{kFractal, CurrentCore().windowStripStride * kFractal}
                                : WindowSteps(load, params.enTranspose);
     if (load.m == 0 || load.k == 0 || load.height.filter == 0 || load.width.filter == 0 ||
-        !Obeys(call, FindingKind::Parameter, CheckWindow(CurrentArchitecture().version, dst.type, load)) ||
+        !Obeys(call, FindingKind::Parameter, CheckWindow(CurrentArchitecture().version, dst.type, load, call)) ||
         load.channels == 0 || !HasDilations(load) || !InRange(call, "fMatrixCtrl", params.fMatrixCtrl ? 1 : 0, 0, 0)) {
         return;
     }
     if (const uint32_t narrowest = ChipHas(Quirk::TransposesByteWindows) ? 8 : 16;
         load.transpose && dst.bits < narrowest) {
-        Reject("LoadData: {} transposes, which on {} needs elements of {} to 32 bits, not {}",
-               dst.Where() == Space::L0B ? "a 3D load to L0B" : "enTranspose", CurrentArchitecture().version, narrowest,
-               NameOf(dst.type));
+        Reject("{}: {} transposes, which on {} needs elements of {} to 32 bits, not {}", call,
+               dst.Where() == Space::L0B ? "a 3D load to L0B" : Spelt(call, "enTranspose", "transpose"),
+               CurrentArchitecture().version, narrowest, NameOf(dst.type));
         return;
     }
     Issue(call, load);
@@ -288,11 +284,11 @@ void FillBlocks(const View& dst, const Constant& params)
     }
 }
 
-void FillL1(const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
+void FillByConfig(const char* call, Space space, const void* dst, int64_t config, uint64_t value, uint8_t valueBytes)
 {
-    if (Performs("create_cbuf_matrix", CoreKind::Cube)) {
-        IssueFill("create_cbuf_matrix", {.dst = AddressOf(Space::L1, dst), .elementBytes = valueBytes, .value = value},
-                  kLineBytes, {"the repeat count (bits 0-14)", config & 0xFFFF},
+    if (Performs(call, CoreKind::Cube)) {
+        IssueFill(call, {.dst = AddressOf(space, dst), .elementBytes = valueBytes, .value = value},
+                  space == Space::L1 ? kLineBytes : kFractal, {"the repeat count (bits 0-14)", config & 0xFFFF},
                   {"the block count (bits 16-30)", config >> 16 & 0xFFFF}, {"the gap (bits 32-46)", config >> 32});
     }
 }

@@ -10,6 +10,20 @@
 namespace fractile::classic {
 
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
+inline bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
+
+// A parameter's name in the API that `call` belongs to.
+inline const char* Spelt(const char* call, const char* classic, const char* inC)
+{
+    return std::string_view(call).starts_with("asc_") ? inC : classic;
+}
+
+// Bytes of the destination that the length of a copy in blocks counts.
+inline int64_t CopyUnitOf(Space dst)
+{
+    const int64_t halves = ChipHas(Quirk::WideTableUnits) ? 2 : 1;
+    return dst == Space::Bias ? halves * kLineBytes : dst == Space::FixBuffer ? 2 * halves * kLineBytes : kLineBytes;
+}
 
 [[gnu::cold]] void RejectOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
 

@@ -10,7 +10,7 @@
 #include <fractile/classic/constants.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "device/cores/mistakes.hpp"
+#include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 namespace {
@@ -73,14 +73,15 @@ void RequireAligned(BrokenRules& broken, const char* id, const char* operand, co
     }
 }
 
-void CheckChannels(BrokenRules& broken, uint32_t architecture, DataType type, uint32_t channels, uint32_t c0)
+void CheckChannels(BrokenRules& broken, const char* field, uint32_t architecture, DataType type, uint32_t channels,
+                   uint32_t c0)
 {
     for (const ChannelRule& rule : kChannelRules) {
         if (Contains(rule.architectures, architecture) && rule.types.Has(type) && channels != c0 &&
             !Contains(rule.remainders, channels % c0)) {
             broken.push_back(
                 {rule.id, Severity::Error,
-                 fmt::format("channelSize is {}, but for {} it must {}leave one of {} when divided by {}", channels,
+                 fmt::format("{} is {}, but for {} it must {}leave one of {} when divided by {}", field, channels,
                              NameOf(type), Contains(rule.remainders, 0) ? "" : fmt::format("be {} or ", c0),
                              fmt::join(rule.remainders, ", "), c0)});
         }
@@ -121,13 +122,14 @@ void CheckMultiple(BrokenRules& broken, const MultipleRule& rule)
 
 } // namespace
 
-BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType)
+BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType, const char* call)
 {
     BrokenRules broken;
     const bool allHalf = dstType == Half && mmad.aType == Half && mmad.bType == Half;
-    RequireAligned(broken, allHalf ? "L01" : "L02", "dst", mmad.c, allHalf ? kFractalBytes : 2 * kFractalBytes);
-    RequireAligned(broken, "L03", "fm", mmad.a, kFractalBytes);
-    RequireAligned(broken, "L04", "filter", mmad.b, kFractalBytes);
+    RequireAligned(broken, allHalf ? "L01" : "L02", Spelt(call, "dst", "c_matrix"), mmad.c,
+                   allHalf ? kFractalBytes : 2 * kFractalBytes);
+    RequireAligned(broken, "L03", Spelt(call, "fm", "a_matrix"), mmad.a, kFractalBytes);
+    RequireAligned(broken, "L04", Spelt(call, "filter", "b_matrix"), mmad.b, kFractalBytes);
     return broken;
 }
 
@@ -160,11 +162,11 @@ BrokenRules CheckImage(const isa::Img2Col& load)
     return broken;
 }
 
-BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load)
+BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load, const char* call)
 {
     const uint32_t c0 = kLineBytes * 8 / load.elementBits;
     BrokenRules broken;
-    CheckChannels(broken, architecture, type, load.channels, c0);
+    CheckChannels(broken, Spelt(call, "channelSize", "channel_size"), architecture, type, load.channels, c0);
     std::ranges::move(CheckImage(load), std::back_inserter(broken));
 
     const int64_t rows = load.height.Outputs() * load.width.Outputs();
@@ -178,13 +180,14 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
     const bool newerStart = chip.Has(Quirk::AlignsEveryWindow) ||
                             (chip.Has(Quirk::AlignsWindowStart) && type == UInt8) ||
                             (chip.Has(Quirk::ShortWindowStart) && Types{Half, Int8, UInt8}.Has(type));
-    CheckMultiple(broken, {"L20", "mExtension", load.m, kFractalLines, narrow, newer, lastRows});
-    CheckMultiple(broken, {"L21", "kExtension", load.k, c0, listed, newer, lastColumns});
-    CheckMultiple(broken, {"L22", "kStartPt", load.kStart, c0, listed, newer});
-    CheckMultiple(broken, {"L23", "mStartPt", load.mStart, kFractalLines, narrow && chip.Has(Quirk::AlignsWindowStart),
-                           newerStart});
+    CheckMultiple(broken,
+                  {"L20", Spelt(call, "mExtension", "m_extension"), load.m, kFractalLines, narrow, newer, lastRows});
+    CheckMultiple(broken, {"L21", Spelt(call, "kExtension", "k_extension"), load.k, c0, listed, newer, lastColumns});
+    CheckMultiple(broken, {"L22", Spelt(call, "kStartPt", "k_start_pt"), load.kStart, c0, listed, newer});
+    CheckMultiple(broken, {"L23", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, kFractalLines,
+                           narrow && chip.Has(Quirk::AlignsWindowStart), newerStart});
     if (chip.Has(Quirk::ShortWindowStart)) {
-        RequireRange(broken, "L24", "mStartPt", load.mStart, 0, AscendC::UINT15_MAX);
+        RequireRange(broken, "L24", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, 0, AscendC::UINT15_MAX);
     }
     return broken;
 }

@@ -19,7 +19,7 @@ struct BrokenRule {
 using BrokenRules = std::vector<BrokenRule>;
 
 // L01 to L04, which hold on every architecture.
-BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType);
+BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType, const char* call = "Mmad");
 
 // L05 to L07.
 BrokenRules CheckLoad2DType(uint32_t architecture, DataType type);
@@ -28,7 +28,10 @@ BrokenRules CheckLoad2DType(uint32_t architecture, DataType type);
 BrokenRules CheckImage(const isa::Img2Col& load);
 
 // L08 to L24, in the vendor's order.
-BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load);
+BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load, const char* call = "LoadData");
+
+// A finding about `field`, and false, unless this architecture has the copy's mode for its two types.
+bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy);
 
 // Makes one finding of them all, since a line shows one of each kind. False if any is an error.
 bool Obeys(const char* call, FindingKind kind, const BrokenRules& broken);

@@ -16,6 +16,9 @@ enum Work : uint8_t { CubeWork = 1, VectorWork = 2, Copies = 4, CrossCore = 8, B
 // run-time values.
 constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"ServeMatmul", BothKinds},
+    {"c_api::on_cube::", CubeWork},
+    {"c_api::on_vector::", VectorWork},
+    {"c_api::CrossCore", CrossCore},
     {"Matmul", CubeWork},
     {"Mmad", CubeWork},
     {"Fixpipe", CubeWork},
@@ -25,7 +28,7 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::CopySums", CubeWork},
     {"classic::Load", CubeWork},
     {"classic::FillBlocks(", CubeWork},
-    {"classic::FillL1(", CubeWork},
+    {"classic::FillByConfig(", CubeWork},
     {"isa::Vector", VectorWork},
     {"fractile::registers::", VectorWork},
     {"classic::Compute(", VectorWork},
@@ -40,9 +43,7 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::Reduce(", VectorWork},
     {"classic::BroadcastAxis(", VectorWork},
     {"classic::FillElements(", VectorWork},
-    {"classic::CopyAligned(", VectorWork},
     {"classic::CopyPadded(", VectorWork},
-    {"classic::CopyUbToL1(", VectorWork},
     {"classic::CopySlices(", VectorWork},
     {"classic::CopyToNd(", VectorWork},
     {"classic::CopyDimensions(", VectorWork},

@@ -58,14 +58,15 @@ private:
         const bool isPointer =
             element.indirections > 0 && !arrayAliases_.contains(tokens_[declaration.specifiers.type].text);
         for (const Declarator& declarator : declaration.declarators) {
-            const bool isArray = !isPointer && declarator.pointers == 0 && !declarator.isReference &&
-                                 !declarator.isFunction && element.indirections + declarator.dimensions > 0;
+            const bool isObject =
+                !isPointer && declarator.pointers == 0 && !declarator.isReference && !declarator.isFunction;
+            const bool isArray = isObject && element.indirections + declarator.dimensions > 0;
             if (declaration.declaresTypes) {
                 aliases_.insert(tokens_[declarator.name.last].text);
                 if (isArray) {
                     arrayAliases_.insert(tokens_[declarator.name.last].text);
                 }
-            } else if (isArray) {
+            } else if (isArray || (isObject && HasEmptyBraces(declarator))) {
                 RewriteArray(declarator, *element.space, scope);
                 // Each core has its own buffer, and the array is at the same place at every execution anyway.
                 if (const TokenIndex word = tokens_.Find(words, {"static"}); word != words.end) {
@@ -73,6 +74,12 @@ private:
                 }
             }
         }
+    }
+
+    // How a struct of arrays is placed on chip: `__ubuf__ Buffers buffers{};`
+    bool HasEmptyBraces(const Declarator& declarator) const
+    {
+        return tokens_[declarator.name.last + 1] == "{" && tokens_[declarator.name.last + 2] == "}";
     }
 
     void RewriteArray(const Declarator& declarator, const AddressSpace& space, ScopeKind scope)
@@ -84,7 +91,10 @@ private:
             throw SourceError(tokens_, at,
                               array + " is outside a function; declare it in one, and keep a pointer to it here");
         }
-        if (tokens_.Find({at, declarator.end}, {"=", "{"}) != declarator.end) {
+        if (HasEmptyBraces(declarator)) {
+            editor_.Erase(at + 1);
+            editor_.Erase(at + 2);
+        } else if (tokens_.Find({at, declarator.end}, {"=", "{"}) != declarator.end) {
             throw SourceError(tokens_, at, array + " has an initialiser; on-chip memory starts unwritten, so fill it");
         }
         if (tokens_[at + 1] == "[" && tokens_[at + 2] == "]") {

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <fractile/dialect.hpp>
+
+#include <fractile/c_api.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/c_api/types.hpp>

@@ -1,0 +1,55 @@
+// What the lowerings of the C API share: the limits of fields, and pointers as the classic lowerings take them.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+
+#include <fractile/c_api/define.hpp>
+#include <fractile/classic/view.hpp>
+
+#include "device/cores/settings.hpp"
+#include "lower/classic/operands.hpp"
+
+namespace fractile::c_api {
+
+using classic::ChipHas;
+
+constexpr int64_t MostOf(int bits) { return (int64_t{1} << bits) - 1; }
+
+struct Field {
+    const char* name;
+    int64_t value;
+    int64_t most;
+    int64_t least = 0;
+};
+
+// A finding, and false, unless each is within its limits.
+inline bool Fit(const char* call, std::initializer_list<Field> fields)
+{
+    return std::ranges::all_of(
+        fields, [&](const Field& field) { return InRange(call, field.name, field.value, field.least, field.most); });
+}
+
+// No value depends on a hint, but it must be one that exists.
+inline bool IsHint(const char* call, const char* name, CacheHint hint)
+{
+    return EnumSet<int64_t>{0, 1, 2, 4, 5, 6}.Has(hint.value) ||
+           Reject("{}: {} is {}; it must be 0, 1, 2 or 4, or for a load 5 or 6", call, name, hint.value);
+}
+
+// The finding for a call that reads a register which this block has not set.
+inline bool RejectUnset(const char* call, const char* what, const char* setter)
+{
+    return Reject("{}: {} from a register that holds whatever an earlier kernel left; call {} first", call, what,
+                  setter);
+}
+
+inline classic::View ViewOf(Space space, Pointer pointer)
+{
+    using enum AscendC::TPosition;
+    constexpr AscendC::TPosition positions[] = {GM, VECCALC, A1, A2, B2, CO1, C2, C2PIPE2GM};
+    return {AddressOf(space, pointer.address), 0, BitsOf(pointer.type), pointer.type,
+            positions[static_cast<size_t>(space)]};
+}
+
+} // namespace fractile::c_api

@@ -1,0 +1,189 @@
+// Lowers the C API's loads of fractals: checks their fields by their own names, and hands over to the classic
+// lowerings.
+#include <fractile/c_api/loads.hpp>
+
+#include <fractile/c_api/atom_moves.hpp>
+#include <fractile/classic/constants.hpp>
+#include <fractile/classic/load.hpp>
+
+#include "lower/c_api/fields.hpp"
+
+namespace fractile::c_api {
+namespace {
+
+// For a value that has been held to the range of the field that takes it.
+struct Narrowed {
+    int64_t value;
+
+    template <class Number>
+    operator Number() const
+    {
+        return static_cast<Number>(value);
+    }
+};
+
+bool FitRun(const char* call, const char* firstName, const FractalRun& run)
+{
+    return Performs(call, CoreKind::Cube) && Fit(call, {{firstName, run.first, UINT16_MAX},
+                                                        {"repeat", run.repeat, UINT8_MAX},
+                                                        {"src_stride", run.srcStride, UINT16_MAX},
+                                                        {"dst_gap", run.dstGap, UINT16_MAX}});
+}
+
+bool FitMatrix(const char* call, const FractalMatrix& matrix, int64_t mostStart)
+{
+    return Performs(call, CoreKind::Cube) && Fit(call, {{"m_start_position", matrix.mStart, mostStart},
+                                                        {"k_start_position", matrix.kStart, mostStart},
+                                                        {"m_step", matrix.mStep, UINT8_MAX},
+                                                        {"k_step", matrix.kStep, UINT8_MAX},
+                                                        {"src_stride", matrix.srcStride, INT16_MAX, INT16_MIN},
+                                                        {"dst_stride", matrix.dstStride, UINT16_MAX}});
+}
+
+AscendC::LoadData2DParamsV2 ParamsOf(const FractalMatrix& matrix)
+{
+    return {Narrowed{matrix.mStart},    Narrowed{matrix.kStart},    Narrowed{matrix.mStep}, Narrowed{matrix.kStep},
+            Narrowed{matrix.srcStride}, Narrowed{matrix.dstStride}, matrix.transpose,       0};
+}
+
+// A device would go on from the start of L1.
+bool StaysBelowBoundary(const char* call, const classic::View& image, int64_t channels)
+{
+    const CoreState& core = CurrentCore();
+    const uint64_t boundary = device::CurrentSettings().imageBoundary;
+    const uint64_t end =
+        image.address.offset + image.BytesOf(uint64_t{core.imageHeight.extent} * core.imageWidth.extent * channels);
+    return boundary == 0 || end <= boundary ||
+           Reject(
+               "{}: the image ends at L1 byte {}, past the boundary of {} from asc_set_l13d_size, and wrapping around "
+               "is not supported; keep it below",
+               call, end, boundary);
+}
+
+} // namespace
+
+void SetImage(const asc_l13d_fmatrix_config& config)
+{
+    const uint8_t pads[] = {config.padding_left_size, config.padding_right_size, config.padding_top_size,
+                            config.padding_bottom_size};
+    AscendC::SetFmatrix(config.l1_height, config.l1_width, pads, AscendC::FmatrixMode::FMATRIX_LEFT);
+}
+
+void SetImagePadValue(const char* call, uint64_t config)
+{
+    if (InRange(call, "config, of which only a constant in the low 32 bits is supported,", static_cast<int64_t>(config),
+                0, UINT32_MAX)) {
+        CurrentCore().convolutionPadValue = static_cast<uint32_t>(config);
+    }
+}
+
+void SetImageRepeats(const char* call, const asc_load3d_v2_config& config)
+{
+    if (Fit(call, {{"rpt_time, of which only 0 and 1 are supported,", static_cast<int64_t>(config.rpt_time), 1},
+                   {"the start of dst, in bits 48-63,", static_cast<int64_t>(config.config >> 48), 0}})) {
+        CurrentCore().windowRepeats = static_cast<int32_t>(config.rpt_time);
+        CurrentCore().windowStripStride = static_cast<uint16_t>(config.config >> 32);
+    }
+}
+
+void SetImageBoundary(const char* call, int64_t bytes)
+{
+    if (bytes == 0 || InRange(call, "value, unless it is 0,", bytes, 1024, UINT32_MAX)) {
+        device::CurrentSettings().imageBoundary = bytes;
+    }
+}
+
+namespace on_cube {
+
+void LoadFractals(const char* call, Space to, Pointer dst, Space from, const void* src, const FractalRun& run)
+{
+    if (FitRun(call, from == Space::GM ? "base_idx" : "start_index", run)) {
+        classic::LoadFractals(
+            call, ViewOf(to, dst), ViewOf(from, src),
+            {Narrowed{run.first}, Narrowed{run.repeat}, Narrowed{run.srcStride}, 0, Narrowed{run.dstGap}, false, 0});
+    }
+}
+
+void LoadMatrix(const char* call, Space to, Pointer dst, const void* src, const FractalMatrix& matrix)
+{
+    if (FitMatrix(call, matrix, UINT16_MAX)) {
+        classic::LoadMatrix(call, ViewOf(to, dst), ViewOf(Space::L1, src), ParamsOf(matrix));
+    }
+}
+
+void FetchMatrix(const char* call, const void* dst, const void* src, const FractalMatrix& matrix, int64_t decompression,
+                 CacheHint hint)
+{
+    if (FitMatrix(call, matrix, UINT32_MAX) && IsHint(call, "l2_cache_ctl", hint) &&
+        Fit(call, {{"decomp_mode, which is not supported,", decompression, 0},
+                   {"k_start_position, since no call sets the source's stride,", matrix.kStart, 0},
+                   {"k_step, since no call sets the source's stride,", matrix.kStep, 1}})) {
+        classic::LoadMatrix(call, ViewOf(Space::L1, dst), ViewOf(Space::GM, src), ParamsOf(matrix));
+    }
+}
+
+void LoadScales(const char* call, Space to, uint64_t dst, const void* src, const ScaleWindow& window)
+{
+    if (Performs(call, CoreKind::Cube) && Fit(call, {{"x_start_pos", window.xStart, UINT16_MAX},
+                                                     {"y_start_pos", window.yStart, UINT16_MAX},
+                                                     {"x_step", window.xStep, UINT8_MAX},
+                                                     {"y_step", window.yStep, UINT8_MAX},
+                                                     {"src_stride", window.srcStride, UINT16_MAX},
+                                                     {"dst_stride", window.dstStride, UINT16_MAX}})) {
+        classic::LoadScales(call, AddressFromInteger(to, dst), AddressOf(Space::L1, src),
+                            {Narrowed{window.xStart}, Narrowed{window.yStart}, Narrowed{window.xStep},
+                             Narrowed{window.yStep}, Narrowed{window.srcStride}, Narrowed{window.dstStride}});
+    }
+}
+
+void LoadSquares(const char* call, Space to, Pointer dst, const void* src, const FractalRun& run, int64_t seventh,
+                 int64_t eighth)
+{
+    const bool countsSquares = !ChipHas(Quirk::LoadsMatrices);
+    const int64_t dstFractalGap = countsSquares ? eighth : seventh;
+    const int64_t srcFractalGap = countsSquares ? 0 : eighth;
+    if (FitRun(call, "index_id", run) &&
+        Fit(call, {{"dst_frac_gap", dstFractalGap, UINT16_MAX}, {"src_frac_gap", srcFractalGap, UINT16_MAX}})) {
+        classic::LoadSquares(call, ViewOf(to, dst), ViewOf(Space::L1, src),
+                             {Narrowed{run.first}, Narrowed{run.repeat}, Narrowed{run.srcStride}, Narrowed{run.dstGap},
+                              Narrowed{dstFractalGap}, Narrowed{srcFractalGap}, countsSquares && seventh != 0},
+                             countsSquares);
+    }
+}
+
+void LoadPatches(const char* call, Space to, Pointer dst, Pointer src, const Patches& patches)
+{
+    const CoreState& core = CurrentCore();
+    if (!Performs(call, CoreKind::Cube) ||
+        !Fit(call, {{"k_extension", patches.k, UINT16_MAX},
+                    {"m_extension", patches.m, UINT16_MAX},
+                    {"k_start_pt", patches.kStart, UINT16_MAX},
+                    {"m_start_pt", patches.mStart, UINT16_MAX},
+                    {"stride_w", patches.strideW, AscendC::MAX_LOAD3D_STRIDE, 1},
+                    {"stride_h", patches.strideH, AscendC::MAX_LOAD3D_STRIDE, 1},
+                    {"filter_w", patches.filterW, UINT8_MAX},
+                    {"filter_h", patches.filterH, UINT8_MAX},
+                    {"dilation_filter_w", patches.dilationW, UINT8_MAX, 1},
+                    {"dilation_filter_h", patches.dilationH, UINT8_MAX, 1},
+                    {"f_matrix_ctrl", patches.ofRightMatrix, 0},
+                    {"channel_size", patches.channels, UINT16_MAX},
+                    {"l1_height, from asc_set_l13d_fmatrix,", core.imageHeight.extent, AscendC::MAX_LOAD3D_L1, 1},
+                    {"l1_width, from asc_set_l13d_fmatrix,", core.imageWidth.extent, AscendC::MAX_LOAD3D_L1, 1}})) {
+        return;
+    }
+    const classic::View image = ViewOf(Space::L1, src);
+    if (core.windowRepeats == 0 || !StaysBelowBoundary(call, image, patches.channels)) {
+        return;
+    }
+    constexpr uint8_t kUnusedPads[4] = {};
+    const classic::Window window(kUnusedPads, 0, 0, Narrowed{patches.channels}, Narrowed{patches.k},
+                                 Narrowed{patches.m}, Narrowed{patches.kStart}, Narrowed{patches.mStart},
+                                 Narrowed{patches.strideW}, Narrowed{patches.strideH}, Narrowed{patches.filterW},
+                                 Narrowed{patches.filterH}, Narrowed{patches.dilationW}, Narrowed{patches.dilationH},
+                                 patches.transpose, false, 0, patches.wideFilter, patches.tallFilter);
+    classic::LoadWindow(call, ViewOf(to, dst), image, window, {false, false},
+                        core.windowStripStride != 0 && ChipHas(Quirk::LoadsMatrices));
+}
+
+} // namespace on_cube
+} // namespace fractile::c_api
