@@ -241,7 +241,7 @@ TEST_CASE("C API: bytes that a fetch leaves unspecified are an error once they a
         store(fixed ? 20 : 32);
     });
     const auto pile = [&] { asc_copy_gm2ub_align(InUb<float>(), gm.Data(), 2, 64, 0, 0, false, 0, 64, 0); };
-    CHECK(RunOn(3510, Vector, pile).text == "");
+    RequireFinding(3510, Vector, FindingKind::Race, "either order", pile, Severity::Warning);
     CHECK(RunOn(3510, Vector, [&] { pile(), store(64); }).Has(FindingKind::Parameter, "dst_stride is 0"));
 }
 
