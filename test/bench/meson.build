@@ -10,6 +10,7 @@ bench_sources = files(
   'mmad.cpp',
   'overheads.cpp',
   'peers.cpp',
+  'register_softmax.cpp',
   'relayout.cpp',
   'routes.cpp',
   'timing.cpp',

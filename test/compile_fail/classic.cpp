@@ -1,6 +1,6 @@
 // Mistakes with the classic API, the vector calls and Transform, on 3510.
 #include <fractile/basic_api.hpp>
-#include <fractile/ops/transform.hpp>
+#include <fractile/vector/registers/transform.hpp>
 
 using namespace AscendC;
 
@@ -87,8 +87,8 @@ void Vector()
     // error: Transform: the arguments must be tensors in UB
     Te::Transform<Te::Inst::Abs>(Row<float>(), Row<float, Te::Location::L1>());
 
-    // error: Transform: Inst::Select has no mask
-    Te::Transform<Te::Inst::Select>(Row<float>(), Row<float>(), Row<float>());
+    // error: MulsCast: the registers' type must be one of (FromTo<float, half>)
+    Te::Transform<Te::Inst::MulsOdd>(Row<float>(), Row<float>(), 2.0F);
 
     // error: Transform: the tensors must have one element type
     Te::Transform<Te::Inst::Abs>(Row<half>(), Row<float>());

@@ -2,6 +2,7 @@
 compile_fail_files = []
 
 compile_fail_files += ['algebra']
+compile_fail_files += ['register_math']
 compile_fail_files += ['layouts', 'copies', 'copies_2201']
 compile_fail_files += ['mmad', 'copy_out', 'cube_2201', 'cube_3002']
 compile_fail_files += ['classic', 'classic_2201']

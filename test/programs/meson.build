@@ -39,6 +39,7 @@ programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
 programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '--arch', '2201']}}
 programs += {'split-k': {'words': ['examples/split_k.asc']}}
 programs += {'attention': {'words': ['examples/attention.asc']}}
+programs += {'rms-norm': {'words': ['examples/rms_norm.asc']}}
 programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/lower/vector/names.asc']}}
 programs += {'vector-functions': {'words': ['test/lower/vector/registers/functions.asc'], 'has_functions': true}}

@@ -7,7 +7,6 @@ library_sources += files(
   'l1_to_tables.cpp',
   'mmad.cpp',
   'relayout.cpp',
-  'transform.cpp',
   'transfers.cpp',
   'ub_copies.cpp',
 )

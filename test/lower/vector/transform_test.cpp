@@ -1,7 +1,7 @@
 // Te::Transform, against the host's arithmetic.
 #include <cmath>
 
-#include <fractile/ops/transform.hpp>
+#include <fractile/vector/registers/transform.hpp>
 
 #include "support/classic.hpp"
 
@@ -70,6 +70,7 @@ TEST_CASE("each Transform computes what its name says, on consecutive elements")
     CHECK_TRANSFORM(float, AbsSub, std::abs(a - b), a, b);
     CHECK_TRANSFORM(float, Prelu, a > 0 ? a : a * b, a, b);
     CHECK_TRANSFORM(float, Madd, dst* a + b, a, b);
+    CHECK_TRANSFORM(float, Select, a, a, b);
     CHECK_TRANSFORM(float, ExpSubEven, std::exp(a - b), a, b);
     CHECK_TRANSFORM(float, ExpSubOdd, std::exp(a - b), a, b);
     CHECK_TRANSFORM(float, AddScalar, a + 0.5, a, 0.5F);
@@ -78,8 +79,6 @@ TEST_CASE("each Transform computes what its name says, on consecutive elements")
     CHECK_TRANSFORM(float, MaxScalar, std::max(a, 2), a, 2.0);
     CHECK_TRANSFORM(int32_t, ShiftLeftScalar, a * 4, a, 2);
     CHECK_TRANSFORM(int32_t, ShiftRightScalar, a >> 1, a, 1);
-    CHECK_TRANSFORM(float, MulsEven, a * 2, a, 2);
-    CHECK_TRANSFORM(float, MulsOdd, a * 2, a, 2);
     CHECK_TRANSFORM(float, Axpy, dst + a * 2, a, 2);
     CHECK_TRANSFORM(int32_t, Not, ~a, a);
     CHECK_TRANSFORM(float, Abs, std::abs(a), a);
@@ -111,6 +110,60 @@ TEST_CASE("a conversion rounds as its name or its trait says")
         CheckResult<float>("Round", {-3, -2, 0, 3, 3, 4});
         Transform<Inst::Trunc>(Slot<float>(0), source);
         CheckResult<float>("Trunc", {-2, -1, 0, 2, 2, 4});
+    });
+}
+
+template <class Element>
+auto Flat(uint64_t offset, int count)
+{
+    return MakeTensor(MakeMemPtr<Location::UB, Element>(offset), MakeLayout(MakeShape(1, count), MakeStride(count, 1)));
+}
+
+struct OddPlaces {
+    static constexpr auto indexPos = AscendC::Reg::RegLayout::ONE;
+};
+
+TEST_CASE("over several registers, the Even and Odd forms take every other half, and a Cast takes them all")
+{
+    constexpr int kFloats = 150;
+    RunCleanOn(3510, KernelKind::Vector, [] {
+        Dice dice(5);
+        const auto a = Plant(Space::UB, dice.Numbers<half>(size_t{2} * kFloats, -4, 4), 1024);
+        const auto b = Plant(Space::UB, dice.Numbers<half>(size_t{2} * kFloats, -4, 4), 2048);
+        const auto floats = Plant(Space::UB, dice.Numbers<float>(kFloats, -100, 100), 3072);
+        const auto check = [](const char* name, auto element, size_t count, const auto& rule) {
+            std::vector<double> expected(count + 1, 77);
+            for (size_t i = 0; i < count; ++i) {
+                expected[i] = rule(i);
+            }
+            CheckResult<decltype(element)>(name, expected);
+        };
+        const auto wide = Flat<float>(0, kFloats);
+        const auto halves = Flat<half>(1024, 2 * kFloats);
+        const auto power = [&](size_t at) { return std::exp(double(a[at]) - double(b[at])); };
+
+        Plant(Space::UB, std::vector<float>(kFloats + 1, 77));
+        Transform<Inst::ExpSubEven>(wide, halves, Flat<half>(2048, 2 * kFloats));
+        check("ExpSubEven", float(), kFloats, [&](size_t i) { return power(2 * i); });
+        Transform<Inst::ExpSubOdd>(wide, halves, Flat<half>(2048, 2 * kFloats));
+        check("ExpSubOdd", float(), kFloats, [&](size_t i) { return power(2 * i + 1); });
+        Transform<Inst::Cast>(wide, halves);
+        check("Cast", float(), kFloats, [&](size_t i) { return double(a[i]); });
+        Transform<Inst::Cast, OddPlaces>(wide, halves);
+        check("Cast with indexPos", float(), kFloats, [&](size_t i) { return double(a[2 * i + 1]); });
+
+        Plant(Space::UB, std::vector<half>(2 * kFloats + 1, half(77)));
+        Transform<Inst::MulsEven>(Flat<half>(0, 2 * kFloats), Flat<float>(3072, kFloats), 2);
+        check("MulsEven", half(), size_t{2} * kFloats, [&](size_t i) { return i % 2 == 0 ? 2 * floats[i / 2] : 0; });
+        Transform<Inst::MulsOdd>(Flat<half>(0, 2 * kFloats), Flat<float>(3072, kFloats), 2);
+        check("MulsOdd", half(), size_t{2} * kFloats, [&](size_t i) { return i % 2 == 1 ? 2 * floats[i / 2] : 0; });
+
+        Plant(Space::UB, std::vector<half>(kFloats + 1, half(77)));
+        Transform<Inst::Cast>(Flat<half>(0, kFloats), Flat<float>(3072, kFloats));
+        check("Cast to half", half(), kFloats, [&](size_t i) { return floats[i]; });
+    });
+    RequireRefusal(3510, KernelKind::Vector, "the device reads 299 consecutive ones", [] {
+        Transform<Inst::ExpSubEven>(Flat<float>(0, kFloats), Flat<half>(1024, kFloats), Flat<half>(2048, 2 * kFloats));
     });
 }
 

@@ -1,0 +1,256 @@
+// The computing calls on registers that work lane by lane. The arithmetic itself is the table's.
+#include <algorithm>
+#include <cstring>
+
+#include "device/cores/mistakes.hpp"
+#include "lower/vector/registers/computation.hpp"
+
+namespace fractile::registers {
+namespace {
+
+using vector::Op;
+
+bool IsWritten(const Register& source) { return source.content == isa::Content::Written; }
+
+// The short path: every lane is selected and sound, so the lane function works on the registers themselves.
+[[gnu::always_inline]] inline bool ComputesDirectly(const char* call, const RegisterOperation& operation, Register& dst,
+                                                    const Register& a, const void* b, const MaskRegister& mask)
+{
+    const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
+    if (operation.directLanes == 0 || (operation.directLanes & ~everywhere) != 0 || mask.taint != 0 || !IsWritten(a) ||
+        (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
+        return false;
+    }
+    if (device::VectorFunction* function = device::VectorFunction::Running(call)) {
+        const units::Context& context = function->Context();
+        function->Spend(operation.cycles, device::Pairing::Dual);
+        dst.content = isa::Content::Written;
+        lanes::Find(context.instructionSet, operation.op, operation.dstType, operation.srcType)(
+            dst.bytes, a.bytes, b, dst.bytes, operation.elements,
+            lanes::ModeOf(operation.choices, context.modes, context.architecture));
+    }
+    return true;
+}
+
+// Each byte of the result depends on the same byte of the sources, and on neither if the other decides it alone.
+void InheritByBytes(const RegisterOperation& operation, LaneArray& result, const LaneArray& source,
+                    const LaneArray& other)
+{
+    const int decisive = operation.op == Op::And ? 0 : operation.op == Op::Or ? UINT8_MAX : -1;
+    for (uint32_t at = 0; source.isTainted && at < uint32_t{operation.lanes} * operation.src.bytes; ++at) {
+        if (other.bytes[at] != decisive || other.TaintOf(at, 1) != 0) {
+            result.TaintLane(at, 1, source.taints[at]);
+        }
+    }
+}
+
+void MarkNegativeCounts(const char* call, const Computation& computation, const RegisterOperation& operation,
+                        LaneArray& result, const LaneArray& counts, const LaneMask& selection)
+{
+    const uint32_t bytes = operation.src.bytes;
+    uint64_t signs = 0;
+    for (uint32_t at = 0; at < operation.lanes * bytes; at += sizeof signs) {
+        uint64_t word = 0;
+        std::memcpy(&word, counts.Bytes() + at, sizeof word);
+        signs |= word;
+    }
+    const uint64_t signBits = bytes == 8 ? uint64_t{1} << 63 : isa::FirstBytesOf(8 * bytes) << (8 * bytes - 1);
+    check::Taint taint = 0;
+    for (uint32_t lane = 0; (signs & signBits) != 0 && lane < operation.lanes; ++lane) {
+        if (counts.bytes[(lane + 1) * bytes - 1] > INT8_MAX && selection.Has(lane) && counts.TaintOf(lane, bytes) == 0) {
+            if (taint == 0) {
+                taint = computation.Function().Mark(
+                    Say("{}: a count is negative, for which the result is undefined; give counts from 0 up, or leave "
+                        "those lanes out of the mask",
+                        call));
+            }
+            result.TaintLane(lane, bytes, taint);
+        }
+    }
+}
+
+// There is a second register `b`, or else a `scalar`, or neither.
+[[gnu::noinline]] void ComputeOnArrays(const char* call, const RegisterOperation& operation, Register& dst,
+                                       const Register& a, const Register* b, const void* scalar,
+                                       const MaskRegister& mask)
+{
+    const Computation computation(call, operation);
+    if (!computation) {
+        return;
+    }
+    if (operation.op != Op::Cast && operation.dstType != operation.srcType && (&dst == &a || &dst == b)) {
+        Reject("{}: dst is also a source, which a device does not allow when their types differ; give it a register of "
+               "its own",
+               call);
+    }
+    const vector::Shape shape = RowOf(operation.op).shape;
+    const LaneMask selection = computation.Select(mask);
+    const LaneArray first = computation.Read(a, operation.src, selection);
+    const LaneArray second = b != nullptr ? computation.Read(*b, operation.src, selection) : LaneArray::Unused();
+    LaneArray old = ReadsDst(shape) || operation.merges ? computation.Read(dst, operation.dst) : LaneArray::Unused();
+
+    LaneArray result;
+    computation.Apply(result.Bytes(), first.Bytes(), b != nullptr ? second.Bytes() : scalar, old.Bytes());
+    if (operation.op == Op::And || operation.op == Op::Or || operation.op == Op::Xor) {
+        if (operation.op != Op::Xor || &a != b) {
+            InheritByBytes(operation, result, first, second);
+            InheritByBytes(operation, result, second, first);
+        }
+    } else {
+        computation.Inherit(result, first, operation.src);
+        computation.Inherit(result, second, operation.src);
+    }
+    if (ReadsDst(shape)) {
+        computation.Inherit(result, old, operation.dst);
+    } else if (shape == vector::Shape::Shift) {
+        MarkNegativeCounts(call, computation, operation, result, second, selection);
+    }
+    computation.Blend(result, selection, operation.merges ? &old : nullptr);
+    computation.Write(dst, result);
+}
+
+void CompareOnArrays(const char* call, const RegisterOperation& operation, MaskRegister& dst, const Register& a,
+                     const Register* b, const void* scalar, const MaskRegister& mask)
+{
+    if (const Computation computation{call, operation}) {
+        const LaneMask selection = computation.Select(mask);
+        LaneArray first = computation.Read(a, operation.src, selection);
+        const LaneArray second = b != nullptr ? computation.Read(*b, operation.src, selection) : LaneArray::Unused();
+        LaneBitArray bits = {};
+        computation.Apply(bits.data(), first.Bytes(), b != nullptr ? second.Bytes() : scalar);
+        computation.Inherit(first, second, operation.src);
+        computation.Write(dst, bits, selection, first);
+    }
+}
+
+// `taints` are those of the bytes of `element`, or null.
+void FillWithElement(const Computation& computation, const RegisterOperation& operation, Register& dst,
+                     const void* element, const check::Taint* taints, const MaskRegister& mask)
+{
+    const DataType type = UnsignedOf(operation.dst.bytes);
+    const lanes::Loop repeat = lanes::Find(computation.Set(), Op::Duplicate, type, type);
+    LaneArray result;
+    repeat(result.Bytes(), element, nullptr, nullptr, operation.lanes, {vector::Scalar::First});
+    if (taints != nullptr) {
+        repeat(result.Taints(), taints, nullptr, nullptr, operation.lanes, {vector::Scalar::First});
+    }
+    const LaneArray old = operation.merges ? computation.Read(dst, operation.dst) : LaneArray::Unused();
+    computation.Blend(result, computation.Select(mask), operation.merges ? &old : nullptr);
+    computation.Write(dst, result);
+}
+
+} // namespace
+
+void Compute(const char* call, const RegisterOperation& operation, Register& dst, const Register& a, const Register& b,
+             const MaskRegister& mask)
+{
+    if (!IsWritten(b) || !ComputesDirectly(call, operation, dst, a, b.bytes, mask)) {
+        ComputeOnArrays(call, operation, dst, a, HasTwoSources(RowOf(operation.op).shape) ? &b : nullptr, nullptr, mask);
+    }
+}
+
+void ComputeWithScalar(const char* call, const RegisterOperation& operation, Register& dst, const Register& a,
+                       const void* scalar, const MaskRegister& mask)
+{
+    if (!ComputesDirectly(call, operation, dst, a, scalar, mask)) {
+        ComputeOnArrays(call, operation, dst, a, nullptr, scalar, mask);
+    }
+}
+
+void ShiftByScalar(const char* call, const RegisterOperation& operation, Register& dst, const Register& a, int64_t bits,
+                   const MaskRegister& mask)
+{
+    if (bits < 0 || bits > INT16_MAX) {
+        Reject("{}: the count is {}, but it must be in 0..{}", call, bits, INT16_MAX);
+    }
+    const int64_t count = std::clamp<int64_t>(bits, 0, INT8_MAX); // its first bytes are this number in any width
+    ComputeWithScalar(call, operation, dst, a, &count, mask);
+}
+
+void MultiplyWide(const char* call, const RegisterOperation& operation, Register& low, Register& high,
+                  const Register& a, const Register& b, const MaskRegister& mask)
+{
+    if (const Computation computation{call, operation}) {
+        RequireTwoDestinations(call, low, high);
+        const LaneMask selection = computation.Select(mask);
+        const LaneArray first = computation.Read(a, operation.src, selection);
+        const LaneArray second = computation.Read(b, operation.src, selection);
+        LaneArray halves[2];
+        computation.Apply(halves[0].Bytes(), first.Bytes(), second.Bytes(), halves[1].Bytes());
+        for (LaneArray& result : halves) {
+            computation.Inherit(result, first, operation.src);
+            computation.Inherit(result, second, operation.src);
+            computation.Blend(result, selection);
+        }
+        computation.Write(low, halves[0]);
+        computation.Write(high, halves[1]);
+    }
+}
+
+void ComputeWithCarry(const char* call, const RegisterOperation& operation, MaskRegister& carry, Register& dst,
+                      const Register& a, const Register& b, const MaskRegister* carryIn, const MaskRegister& mask)
+{
+    static constexpr MaskRegister kNoLane = {{}, {}, 0};
+    if (const Computation computation{call, operation}) {
+        // A difference adds the complement, so a carry of 1 is no borrow.
+        LaneMask carries =
+            computation.Select(carryIn != nullptr ? *carryIn : operation.op == Op::SubC ? kEveryLane : kNoLane);
+        const LaneMask selection = computation.Select(mask);
+        const LaneArray first = computation.Read(a, operation.src, selection);
+        const LaneArray second = computation.Read(b, operation.src, selection);
+        LaneArray result;
+        computation.Apply(result.Bytes(), first.Bytes(), second.Bytes(), carries.bits.data());
+        computation.Inherit(result, first, operation.src);
+        computation.Inherit(result, second, operation.src);
+        for (uint32_t lane = 0; carries.isTainted && lane < operation.lanes; ++lane) {
+            result.TaintLane(lane, operation.dst.bytes, carries.taints[lane]);
+        }
+        computation.Blend(result, selection);
+        computation.Write(carry, carries.bits, selection, result);
+        computation.Write(dst, result);
+    }
+}
+
+void CompareLanes(const char* call, const RegisterOperation& operation, MaskRegister& dst, const Register& a,
+                  const Register& b, const MaskRegister& mask)
+{
+    CompareOnArrays(call, operation, dst, a, &b, nullptr, mask);
+}
+
+void CompareWithScalar(const char* call, const RegisterOperation& operation, MaskRegister& dst, const Register& a,
+                       const void* scalar, const MaskRegister& mask)
+{
+    CompareOnArrays(call, operation, dst, a, nullptr, scalar, mask);
+}
+
+void SelectLanes(const char* call, const RegisterOperation& operation, Register& dst, const Register& a,
+                 const Register& b, const MaskRegister& mask)
+{
+    if (const Computation computation{call, operation}) {
+        const LaneMask selection = computation.Select(mask);
+        LaneArray result = computation.Read(a, operation.src);
+        const LaneArray other = selection.isAll ? LaneArray::Unused() : computation.Read(b, operation.src);
+        computation.Blend(result, selection, &other);
+        computation.Write(dst, result);
+    }
+}
+
+void FillLanes(const char* call, const RegisterOperation& operation, Register& dst, const void* scalar,
+               const MaskRegister& mask)
+{
+    if (const Computation computation{call, operation}) {
+        FillWithElement(computation, operation, dst, scalar, nullptr, mask);
+    }
+}
+
+void RepeatFirstLane(const char* call, const RegisterOperation& operation, Register& dst, const Register& src,
+                     const MaskRegister& mask)
+{
+    if (const Computation computation{call, operation}) {
+        const LaneArray source = computation.Read(src, operation.src);
+        computation.Function().NoteShortUse(operation.src.bytes);
+        FillWithElement(computation, operation, dst, source.Bytes(), source.isTainted ? source.taints.data() : nullptr, mask);
+    }
+}
+
+} // namespace fractile::registers
