@@ -1,6 +1,7 @@
 // Te::Transform: a vector function that applies one operation on registers to dst.Size() consecutive elements of UB.
 #pragma once
 
+#include <fractile/numeric/codec.hpp>
 #include <fractile/tensor/tensor.hpp>
 #include <fractile/vector/registers/conversions.hpp>
 
