@@ -71,6 +71,7 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
             checker_->SettleScalarAccesses();
         }
         pipes_.Finish();
+        WarnOfLoopsLeftOn();
         launch_.leftModes.End(index_, *this);
     } catch (const Stopped&) {
         Abandon();
@@ -87,6 +88,18 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     }
     detail::currentCore = nullptr;
     return exception;
+}
+
+void Core::WarnOfLoopsLeftOn()
+{
+    for (size_t way = 0; way < std::size(copyLoops); ++way) {
+        if ((copyLoops[way].inner.count != 1 || copyLoops[way].outer.count != 1) && copyLoopSites[way] != nullptr &&
+            !IsAbandoned()) {
+            drafts_.Add({Severity::Warning, FindingKind::Parameter, copyLoopSites[way],
+                         "this loop mode is still on at exit, where it repeats the copies of the next kernel; call "
+                         "ResetLoopModePara"});
+        }
+    }
 }
 
 void Core::Report(Severity severity, FindingKind findingKind, report::Message message)
@@ -125,7 +138,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
                    bool compilerSynchronised)
 {
     const units::Range range = units::Range::Of(address, bytes);
-    const report::Site* site = Site();
+    const report::Site* site = dataCache_.lastSite = Site();
     const Space space = address.space;
     if ((!Reaches(space) && !RequireCoreOf(OwnerOf(space), report::Say("{} in {}", call, NameOf(space)))) ||
         !bounds_.Allows(call, site,

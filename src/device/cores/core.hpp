@@ -86,6 +86,7 @@ public:
     bool IsAbandoned() const { return pipes_.IsAbandoned(); }
 
     std::map<std::pair<const volatile void*, bool>, StrayView> strayViews; // by start, and whether it is empty
+    const report::Site* copyLoopSites[2] = {};                             // where each of copyLoops was set
     Mailroom& mailroom;
     ServiceState service;
     Settings settings;
@@ -128,6 +129,7 @@ private:
         }
     }
     void StopPolling();
+    void WarnOfLoopsLeftOn();
 
     Launch& launch_;
     LiveLaunches& live_;

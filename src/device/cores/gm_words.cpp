@@ -77,12 +77,12 @@ bool DataCache::Misses(uint64_t address)
 // These two hold the mutex of the words.
 void Core::Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store)
 {
-    launch_.words.published[address] = {bytes, store, pipes_.Publish({call, Site(), Pipe::S, {}})};
+    launch_.words.published[address] = {bytes, store, pipes_.Publish({call, dataCache_.lastSite, Pipe::S, {}})};
 }
 
 void Core::Observe(const char* call, uint64_t address, size_t bytes)
 {
-    launch_.words.polls.insert(Site());
+    launch_.words.polls.insert(dataCache_.lastSite);
     launch_.words.ForEachIn(address, bytes, [&](uint64_t start, GmWords::Word& word) {
         const Signal& signal = word.signal;
         const std::pair source(signal.core, signal.event);
@@ -94,11 +94,11 @@ void Core::Observe(const char* call, uint64_t address, size_t bytes)
             MayOvertake(checker_->order.ClockOf(Pipe::S), signal)) {
             drafts_.Add({Severity::Warning,
                          FindingKind::Race,
-                         Site(),
+                         dataCache_.lastSite,
                          report::Say("{} reads a word whose store the signal after it may overtake", call),
                          {{signal.site, "put DataSyncBarrier<MemDsbT::DDR> after this store"}}});
         }
-        pipes_.Observe({call, Site(), Pipe::S, {}}, signal);
+        pipes_.Observe({call, dataCache_.lastSite, Pipe::S, {}}, signal);
     });
 }
 
@@ -214,8 +214,9 @@ uint64_t Core::UpdateAtomically(const char* call, uint64_t address, size_t bytes
         Observe(call, address, bytes);
         if (WordAt(place, bytes) != old) {
             if (checker_) {
-                checker_->ScalarAccess(call, Site(), units::Range::Of({Space::GM, address}, bytes), ScalarUse::Write,
-                                       false, {addresses_, *architecture, modes, launch_.options.instructionSet});
+                checker_->ScalarAccess(call, dataCache_.lastSite, units::Range::Of({Space::GM, address}, bytes),
+                                       ScalarUse::Write, false,
+                                       {addresses_, *architecture, modes, launch_.options.instructionSet});
             }
             Publish(call, address, bytes, GmWords::Store::Atomic);
         }

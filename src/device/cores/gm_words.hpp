@@ -68,6 +68,7 @@ struct DataCache {
     std::set<uint64_t> readSince;
     uint64_t flushes = 0;
     uint64_t lastRead = 0;
+    const report::Site* lastSite = nullptr; // of the last scalar access, as the race checker knows it
     std::map<uint64_t, std::pair<uint32_t, uint32_t>> observed; // by word, the core and event of its last signal
 };
 

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "device/cores/core.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
@@ -301,7 +302,9 @@ void SetCopyLoops(const char* call, const AscendC::LoopModeParams& loops, bool t
         isStride("loop1DstStride", loops.loop1DstStride, toUb) &&
         isStride("loop2SrcStride", loops.loop2SrcStride, !toUb) &&
         isStride("loop2DstStride", loops.loop2DstStride, toUb)) {
-        CurrentCore().copyLoops[toUb ? 1 : 0] = {
+        device::Core& core = device::Core::Current();
+        core.copyLoopSites[toUb ? 1 : 0] = core.Site();
+        core.copyLoops[toUb ? 1 : 0] = {
             {loops.loop1Size, static_cast<int64_t>(loops.loop1DstStride), static_cast<int64_t>(loops.loop1SrcStride)},
             {loops.loop2Size, static_cast<int64_t>(loops.loop2DstStride), static_cast<int64_t>(loops.loop2SrcStride)}};
     }

@@ -183,6 +183,8 @@ TEST_CASE("loop mode repeats the copies of its direction until it is reset")
         ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
     });
     CHECK((out.Values() == stored));
+    const Body leaveOn = [] { SetLoopModePara({2, 1, 32, 32, 0, 0}, DataCopyMVType::UB_TO_OUT); };
+    RequireFinding(3510, kVector, FindingKind::Parameter, "still on at exit", leaveOn, Severity::Warning);
     RequireRefusal(3510, kVector, "loop1DstStride is 40; it must be a multiple of 32", [] {
         SetLoopModePara({2, 1, 40, 40, 0, 0}, DataCopyMVType::OUT_TO_UB);
     });
