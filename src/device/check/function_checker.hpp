@@ -67,6 +67,7 @@ public:
     Taint TaintOfNewRegister(const char* call, const report::Site* site);
     Taint TaintFor(Cause cause);
     void Mark(uint32_t offset, uint32_t bytes, Taint taint);
+    Origins& KnownOrigins() const { return around_.block.origins; }
 
 private:
     // The neighbouring bytes that one line has touched lately.

@@ -74,6 +74,9 @@ public:
     // For lanes that a call leaves unspecified: `why` is an error at this line if they reach a result.
     check::Taint Mark(report::Message why);
 
+    // Only for a taint that is not kWritten, which shows that checks are on.
+    check::Origins& Origins() const { return checker_->KnownOrigins(); }
+
     // For a call that uses only the first `bytes` of a register, whose load may then have run past its data.
     void NoteShortUse(uint32_t bytes)
     {

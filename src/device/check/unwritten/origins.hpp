@@ -48,6 +48,24 @@ public:
         return TaintFor(same != origins_.end() ? *same : Origin{cause->site, "", Space::GM, false, cause});
     }
 
+    // The same origin, for a byte of which only these bits are doubtful.
+    Taint InBits(Taint taint, uint8_t bits)
+    {
+        const Origin* known = Find(taint);
+        if (known == nullptr || known->bits == bits) {
+            return taint;
+        }
+        Origin origin = *known;
+        origin.bits = bits;
+        return TaintFor(origin);
+    }
+
+    uint8_t BitsOf(Taint taint) const
+    {
+        const Origin* origin = Find(taint);
+        return taint == kWritten ? 0 : origin != nullptr ? origin->bits : 0xFF;
+    }
+
     bool HasMarks() const
     {
         return std::ranges::any_of(origins_, [](const Origin& origin) { return origin.cause != nullptr; });

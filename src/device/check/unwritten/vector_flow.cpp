@@ -13,24 +13,9 @@ public:
 
     Taint InBits(Taint taint, uint8_t bits) override
     {
-        if (taint == kWritten || bits == 0) {
-            return kWritten;
-        }
-        taint = Carried(taint);
-        const Origin* known = origins_.Find(taint);
-        if (known == nullptr || known->bits == bits) {
-            return taint;
-        }
-        Origin origin = *known;
-        origin.bits = bits;
-        return origins_.TaintFor(origin);
+        return bits == 0 ? kWritten : origins_.InBits(Carried(taint), bits);
     }
-
-    uint8_t BitsOf(Taint taint) const override
-    {
-        const Origin* origin = origins_.Find(taint);
-        return taint == kWritten ? 0 : origin != nullptr ? origin->bits : 0xFF;
-    }
+    uint8_t BitsOf(Taint taint) const override { return origins_.BitsOf(taint); }
 
     void RequireSound(uint64_t offset, uint64_t bytes, const char* use) override
     {

@@ -200,7 +200,7 @@ void LoadMask(const char* call, MaskRegister& dst, Source src, isa::MaskDist dis
         function->Cycles().Load(1, Pairing::Dual);
         image.Load(*function, function->MoverOf(call, &dst), 0,
                    AlignedOffset(*function, call, "source", src, std::min<uint32_t>(bytes, kLineBytes)), bytes, true);
-        CopyToMask(dst, image, 0, step, copies);
+        CopyToMask(*function, dst, image, 0, step, copies);
     }
 }
 

@@ -107,7 +107,7 @@ MaskRegister MaskOfCore(const char* call, uint32_t laneBytes)
     if (VectorFunction* function = VectorFunction::Running(call)) {
         Image image;
         std::memcpy(image.bytes.data(), function->OwnCall().vectorMask.data(), sizeof function->OwnCall().vectorMask);
-        CopyToMask(mask, image, 0, 1, laneBytes);
+        CopyToMask(*function, mask, image, 0, 1, laneBytes);
         function->Spend(1, Pairing::Dual);
         if (!SelectsAll(mask, laneBytes)) {
             function->NoteShortUse(1);
@@ -121,7 +121,7 @@ void MaskFromRegister(const char* call, MaskRegister& dst, const Register& src, 
     const uint32_t partBytes = sizeof dst.bits / laneBytes;
     VectorFunction* function = VectorFunction::Running(call);
     if (function != nullptr && InRange(call, "part", part, 0, kRegisterBytes / partBytes - 1)) {
-        CopyToMask(dst, Image(*function, call, {&src, nullptr, laneBytes}), part * partBytes, 1, laneBytes);
+        CopyToMask(*function, dst, Image(*function, call, {&src, nullptr, laneBytes}), part * partBytes, 1, laneBytes);
         function->Spend(4, Pairing::Single);
         function->NoteShortUse((part + 1) * partBytes);
     }

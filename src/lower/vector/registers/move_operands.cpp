@@ -117,14 +117,23 @@ Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister
     }
     if (mask.taint != check::kWritten) {
         const RegisterTaints taints = function.TaintsOf(call, mask);
-        for (uint32_t bit = 0; bit < kRegisterBytes / step; ++bit) {
-            image.Taint(bit / 8, 1, taints[size_t{bit} * step]);
+        for (uint32_t byte = 0; byte < sizeof mask.bits / step; ++byte) {
+            check::Taint taint = check::kWritten;
+            uint8_t doubtful = 0;
+            for (uint32_t bit = 0; bit < 8; ++bit) {
+                if (const check::Taint own = taints[(size_t{byte} * 8 + bit) * step]) {
+                    taint = own;
+                    doubtful |= 1 << bit;
+                }
+            }
+            image.Taint(byte, 1, doubtful != 0 ? function.Origins().InBits(taint, doubtful) : taint);
         }
     }
     return image;
 }
 
-void CopyToMask(MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step, uint32_t copies)
+void CopyToMask(VectorFunction& function, MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step,
+                uint32_t copies)
 {
     mask = {.taint = check::kWritten};
     if (step == copies) {
@@ -138,9 +147,13 @@ void CopyToMask(MaskRegister& mask, const Image& image, uint32_t offset, uint32_
     if (image.isTainted) {
         RegisterTaints taints;
         for (uint32_t bit = 0; bit < kRegisterBytes; ++bit) {
-            taints[bit] = image.taints[offset + bit / copies * step / 8];
+            const uint32_t from = bit / copies * step;
+            const check::Taint taint = image.taints[offset + from / 8];
+            const bool isDoubtful = taint != check::kWritten && (function.Origins().BitsOf(taint) >> from % 8 & 1) != 0;
+            taints[bit] = isDoubtful ? taint : check::kWritten;
         }
         device::SetTaints(mask, taints);
+        mask.taint = function.Origins().InBits(mask.taint, 0xFF); // each bit now stands for a whole lane
     }
 }
 

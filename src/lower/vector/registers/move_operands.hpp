@@ -71,6 +71,7 @@ inline bool SelectsAll(const MaskRegister& mask, uint32_t laneBytes)
 Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t step);
 
 // Bit b of the mask is bit b * step / copies of the image from `offset` on.
-void CopyToMask(MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step, uint32_t copies);
+void CopyToMask(VectorFunction& function, MaskRegister& mask, const Image& image, uint32_t offset, uint32_t step,
+                uint32_t copies);
 
 } // namespace fractile::registers

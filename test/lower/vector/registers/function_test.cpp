@@ -58,6 +58,20 @@ TEST_CASE("unwritten bytes pass through registers lane by lane, and matter only 
         LoadAlign<half, LoadDist::DIST_UNPACK_B16>(spread, Ub<half>(kUnwritten - 32));
         StoreAlign<half, StoreDist::DIST_PACK_B32>(Ub<half>(kOutput), spread, mask);
     });
+    RequireFault(FindingKind::Uninitialised, "unwritten bytes", [](bool isFaulty) {
+        RegTensor<uint8_t> row;
+        MaskReg partly;
+        uint32_t count = 3;
+        MaskReg first = UpdateMask<uint8_t>(count);
+        Select(partly, first, partly, first);
+        StoreAlign(Ub(kUnwritten), partly); // three bits of the first byte are written
+        LoadAlign(partly, Ub(kUnwritten));
+        count = isFaulty ? 4 : 3;
+        first = UpdateMask<uint8_t>(count);
+        Move(partly, partly, first);
+        LoadAlign(row, Ub(kInput));
+        StoreAlign(Ub(kOutput), row, partly);
+    });
     RequireFault(FindingKind::Uninitialised, "address register that nothing has set", [](bool isFaulty) {
         RegTensor<float> row;
         LoadAlign(row, Ub<float>(kInput), isFaulty ? AddrReg() : CreateAddrReg<float>(1, 8));
@@ -189,6 +203,36 @@ TEST_CASE("a function waits in the queue of V with copies of its arguments")
     REQUIRE(late.Has(FindingKind::Alignment));
     CHECK(late.findings[0].where.line == kLoadLine);
     CHECK(late.findings[0].callers.at(0).line == callLine);
+}
+
+TEST_CASE("a queued function has the mask of its call, and AR is read when it has run")
+{
+    const Outcome outcome = RunOnVectorCore([] {
+        Plant<float>(Space::UB, std::vector<float>(64, 7));
+        WaitFlag<HardEvent::MTE2_V>(0);
+        AscendC::ClearSpr<AscendC::SpecialPurposeReg::AR>();
+        AscendC::SetVectorMask<float>(0, 0b10110);
+        registers::CallFunction("the function", [] {
+            RegTensor<float> row;
+            RegTensor<float> kept;
+            UnalignRegForStore stores;
+            MaskReg mask = MoveMask<float>();
+            LoadAlign(row, Ub<float>(kInput));
+            for (int round = 0; round < 3; ++round) {
+                Squeeze<float, GatherMaskMode::STORE_REG>(kept, row, mask);
+                StoreUnAlign(Ub<float>(kOutput + 4), kept, stores);
+            }
+            StoreUnAlignPost(Ub<float>(kOutput + 4), stores);
+            StoreAlign(Ub<float>(kUnwritten), mask);
+        });
+        AscendC::ResetMask();
+        SetFlag<HardEvent::MTE2_V>(0);
+        CHECK(AscendC::GetSpr<AscendC::SpecialPurposeReg::AR>() == 36);
+        UseAsResult(kOutput + 4, 36);
+        CHECK(Contents<float>(Space::UB, 9, kOutput + 4) == std::vector<float>(9, 7));
+        CHECK(Contents<uint64_t>(Space::UB, 4, kUnwritten) == std::vector<uint64_t>{0xF0FF0, 0, 0, 0});
+    });
+    CHECK(outcome.text == "");
 }
 
 TEST_CASE("a function waits for the cube core, which may wait for this core's later work")
