@@ -28,7 +28,12 @@
 #include <fractile/vector/memory/arithmetic.hpp>
 #include <fractile/vector/memory/comparisons.hpp>
 #include <fractile/vector/memory/conversions.hpp>
+#include <fractile/vector/memory/fills.hpp>
+#include <fractile/vector/memory/gathers.hpp>
 #include <fractile/vector/memory/masks.hpp>
 #include <fractile/vector/memory/moves.hpp>
+#include <fractile/vector/memory/older_chips.hpp>
 #include <fractile/vector/memory/operators.hpp>
-#include <fractile/vector/memory/simple_reductions.hpp>
+#include <fractile/vector/memory/reductions.hpp>
+#include <fractile/vector/memory/sorting.hpp>
+#include <fractile/vector/memory/transposes.hpp>

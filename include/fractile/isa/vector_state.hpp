@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include <fractile/isa/arrangement.hpp>
+
 namespace fractile::isa {
 
 // 128 bits that the V pipe reads and writes in its own order, and the checker's taints of them.
@@ -26,6 +28,7 @@ struct VectorState {
     uint64_t deqScale = 0; // a half; or a float, an offset and a sign; or where 16 of those lie in UB
 
     CompareRegister compared = {};
+    ResultRegister results[ResultRegister::kKindCount] = {};
 
     constexpr void ResetMask()
     {

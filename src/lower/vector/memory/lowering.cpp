@@ -17,16 +17,6 @@ void SetLeadingLanes(isa::VectorState& state, uint64_t lanes)
     state.mask[1] = isa::VectorLanes::LowBits(bits - std::min(bits, 64U));
 }
 
-// True if there is work to do.
-bool IsCount(const char* call, const char* field, int64_t count, int64_t most)
-{
-    if (count == 0 && CurrentArchitecture().Has(Quirk::VectorRegisters)) {
-        Warn(FindingKind::Parameter, "{}: {} is 0, and on 3510 such a call may still write dst; leave the call out",
-             call, field);
-    }
-    return InRange(call, field, count, 0, most) && count != 0;
-}
-
 std::optional<isa::VectorLanes> InCounterMode(const char* call, const isa::VectorState& state, uint32_t width)
 {
     if (state.mask[0] > INT32_MAX) {
@@ -108,6 +98,15 @@ std::optional<isa::VectorLanes> LanesOfRepeats(const char* call, const Extent& e
 }
 
 } // namespace
+
+bool IsCount(const char* call, const char* field, int64_t count, int64_t most)
+{
+    if (count == 0 && CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+        Warn(FindingKind::Parameter, "{}: {} is 0, and on 3510 such a call may still write dst; leave the call out",
+             call, field);
+    }
+    return InRange(call, field, count, 0, most) && count != 0;
+}
 
 std::optional<isa::VectorLanes> LanesOf(const char* call, const Extent& extent, uint32_t width, int64_t mostRepeats)
 {

@@ -18,6 +18,9 @@ namespace fractile::classic {
 
 using isa::WidthFor;
 
+// Whether a count of elements or repeats leaves work to do. One that its field cannot hold is a finding.
+bool IsCount(const char* call, const char* field, int64_t count, int64_t most);
+
 // A call with a count runs in counter mode, and then restores the defaults.
 inline void EndCountForm(isa::VectorState& state)
 {

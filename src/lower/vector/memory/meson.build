@@ -3,6 +3,11 @@ library_sources += files(
   'comparisons.cpp',
   'conversions.cpp',
   'elementwise.cpp',
+  'fills.cpp',
+  'gathers.cpp',
   'lowering.cpp',
-  'simple_reductions.cpp',
+  'reductions.cpp',
+  'results.cpp',
+  'sorting.cpp',
+  'transposes.cpp',
 )

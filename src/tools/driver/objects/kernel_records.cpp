@@ -40,7 +40,7 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::SelectOrRegister(", VectorWork},
     {"CompareRegister(", VectorWork},
     {"classic::MultiplyWide(", VectorWork},
-    {"classic::Reduce(", VectorWork},
+    {"classic::across_lanes::", VectorWork},
     {"classic::BroadcastAxis(", VectorWork},
     {"classic::FillElements(", VectorWork},
     {"classic::CopyPadded(", VectorWork},

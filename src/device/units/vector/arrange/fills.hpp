@@ -1,0 +1,36 @@
+// The shapes that fill a destination with more than one value.
+#pragma once
+
+#include "device/units/vector/arrange/common.hpp"
+
+namespace fractile::units {
+
+// Consecutive elements of the source, each repeated through one block.
+struct BlockFill {
+    isa::VectorOperand dst;
+    uint64_t srcOffset;
+    uint64_t repeats;
+
+    void Describe(Footprint& footprint) const;
+    Complaint Objection(const char* call) const;
+    void Spread(const Context& context, Taints& taints) const { Move(context, taints.ub); }
+    void Execute(const Context& context) const { Move(context, UbOf(context)); }
+    uint64_t Cycles(const Architecture& architecture) const;
+
+private:
+    void Move(const Context& context, uint8_t* ub) const;
+};
+
+// Lane number n receives first + n.
+struct Ramp {
+    isa::VectorOperand dst;
+    isa::VectorLanes lanes;
+    uint64_t first; // the bits of one element
+
+    void Describe(Footprint& footprint) const { AddLanes(footprint, "destination", Use::Write, dst, lanes); }
+    static void Spread(const Context& /*context*/, Taints& /*taints*/) {} // it reads nothing
+    void Execute(const Context& context) const;
+    uint64_t Cycles(const Architecture& architecture) const;
+};
+
+} // namespace fractile::units
