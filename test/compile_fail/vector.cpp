@@ -41,3 +41,18 @@ void Operands()
     // error: Select: selMask must hold unsigned integers
     Select(Local<float>(), Local<float>(), Local<float>(), 0.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
 }
+
+void AcrossLanes(uint64_t kept)
+{
+    ReduceRepeat<ReduceType::SUM>(Local<int32_t>(), Local<int16_t>(), 128, 1, 1, 1, 8);
+    ReduceMax(Local<int64_t>(), Local<int64_t>(), Local<int64_t>(), 8);
+
+    // error: ReduceMax: with a mask and repeats, the type must be one of
+    ReduceMax(Local<int64_t>(), Local<int64_t>(), Local<int64_t>(), 8, 1, 8);
+
+    // error: ReducePairElem: reduceType must be ReduceType::SUM
+    ReducePairElem<ReduceType::MAX>(Local<float>(), Local<float>(), 64, 1, 1, 1, 8);
+
+    // error: GatherMask: src1Pattern must hold unsigned integers as wide as the elements
+    GatherMask(Local<float>(), Local<float>(), Local<uint8_t>(), true, 8, {1, 1, 8, 0}, kept);
+}

@@ -1,4 +1,4 @@
-// What the elementwise vector calls lack on 2201.
+// What the vector calls lack on 2201.
 // flags: -D__NPU_ARCH__=2201
 #include <fractile/basic_api.hpp>
 
@@ -34,4 +34,22 @@ void Lacking()
 
     // error: Copy: on 2201 it takes a mask and repeats
     Copy(Local<float>(), Local<float>(), 8);
+}
+
+void AcrossLanes(float value, float index)
+{
+    GetReduceRepeatMaxMinSpr(value, index);
+    BilinearInterpolation(Local<half>(), Local<half>(), Local<uint32_t>(), Local<half>(), 128, 2, false, 1, 128, 2, {});
+
+    // error: GetReduceMaxMinCount: only 2002 has it with one argument
+    GetReduceMaxMinCount(value);
+
+    // error: ReduceSum: on 2201 the type must be one of (half, float)
+    ReduceSum(Local<int32_t>(), Local<int32_t>(), Local<int32_t>(), 8);
+
+    // error: this architecture does not have this vector call
+    Scatter(Local<float>(), Local<float>(), Local<uint32_t>(), 0, 8);
+
+    // error: RpSort16: neither 2201 nor 3510 has this call; use Sort32
+    RpSort16(Local<half>(), Local<half>(), 1);
 }
