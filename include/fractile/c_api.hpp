@@ -9,3 +9,6 @@
 #include <fractile/c_api/sync.hpp>
 #include <fractile/c_api/system.hpp>
 #include <fractile/c_api/ub_moves.hpp>
+#include <fractile/c_api/vector.hpp>
+#include <fractile/c_api/vector_arrangements.hpp>
+#include <fractile/c_api/vector_casts.hpp>

@@ -8,6 +8,7 @@ compile_fail_files += ['mmad', 'copy_out', 'cube_2201', 'cube_3002']
 compile_fail_files += ['classic', 'classic_2201']
 compile_fail_files += ['vector', 'vector_2201']
 compile_fail_files += ['matmul']
+compile_fail_files += ['c_api']
 compile_fail_files += ['register_moves', 'registers_2201']
 
 no_error_limit = cpp.get_id() == 'clang' ? ['-ferror-limit=0'] : []

@@ -44,6 +44,7 @@ programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/lower/vector/names.asc']}}
 programs += {'vector-functions': {'words': ['test/lower/vector/registers/functions.asc'], 'has_functions': true}}
 programs += {'softmax-registers': {'words': ['examples/softmax_registers.asc'], 'has_functions': true}}
+programs += {'c-api': {'words': ['examples/c_api.asc', '--arch', '2201']}}
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 programs += {'names-with-matmul': {'words': ['test/lower/vector/names.asc', '-DWITH_MATMUL']}}
 programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}

@@ -6,4 +6,6 @@ library_sources += files(
   'sync.cpp',
   'system.cpp',
   'ub_moves.cpp',
+  'vector.cpp',
+  'vector_arrangements.cpp',
 )

@@ -6,17 +6,14 @@
 #include <fractile/runtime/report.hpp>
 
 #include "device/cores/mistakes.hpp"
+#include "device/report/spelling.hpp"
 
 namespace fractile::classic {
 
+using report::Spelt;
+
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 inline bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
-
-// A parameter's name in the API that `call` belongs to.
-inline const char* Spelt(const char* call, const char* classic, const char* inC)
-{
-    return std::string_view(call).starts_with("asc_") ? inC : classic;
-}
 
 // Bytes of the destination that the length of a copy in blocks counts.
 inline int64_t CopyUnitOf(Space dst)

@@ -1,4 +1,4 @@
 unit_tests += {'c-api': {
-  'sources': files('cube_test.cpp', 'moves_test.cpp', 'system_test.cpp'),
+  'sources': files('cube_test.cpp', 'moves_test.cpp', 'system_test.cpp', 'vector_test.cpp'),
   'suite': 'threads',
 }}

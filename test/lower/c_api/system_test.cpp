@@ -18,7 +18,8 @@ TEST_CASE("C API: each way to order two pipes mends a race")
                            [] { asc_sync_mte2(0); },
                            [] { asc_sync_notify(PIPE_MTE2, PIPE_MTE3, 1), asc_sync_wait(PIPE_MTE2, PIPE_MTE3, 1); }};
     for (const uint32_t chip : kBothArchitectures) {
-        RequireFinding(chip, Vector, FindingKind::Race, "asc_copy_ub2gm reads UB bytes 0..63 while asc_copy_gm2ub",
+        RequireFinding(chip, Vector, FindingKind::Race,
+                       "put asc_sync_notify and asc_sync_wait(PIPE_MTE2, PIPE_MTE3, id)",
                        [&] { around([] { asc_sync_pipe(PIPE_MTE2), asc_sync_mte3(0); }); });
         for (const Body& order : orders) {
             RunCleanOn(chip, Vector, [&] { around(order); });

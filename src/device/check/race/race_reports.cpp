@@ -8,6 +8,7 @@
 #include <fractile/ops/sync.hpp>
 
 #include "device/memory/global_memory.hpp"
+#include "device/report/spelling.hpp"
 
 namespace fractile::check {
 namespace {
@@ -99,6 +100,12 @@ std::string RaceReports::Remedy(const Race& race) const
         return fmt::format("give each block its own bytes, {}or order the blocks with SyncAll or CrossCoreSetFlag and "
                            "CrossCoreWaitFlag in a __mix__ kernel",
                            race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "");
+    }
+    if (report::IsOfCApi(race.later.call)) {
+        return race.earlier.pipe == race.later.pipe ? fmt::format("put asc_sync_pipe(PIPE_{}) between them", from)
+               : HasEvent(race.earlier.pipe, race.later.pipe)
+                   ? fmt::format("put asc_sync_notify and asc_sync_wait(PIPE_{}, PIPE_{}, id) between them", from, to)
+                   : "put asc_sync() between them";
     }
     if (race.earlier.pipe == race.later.pipe) {
         return fmt::format("put PipeBarrier<PIPE_{}> between them", from);

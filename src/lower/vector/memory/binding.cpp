@@ -64,13 +64,16 @@ bool BindScale(const char* call, isa::Vector& vector, isa::DeqKind wanted)
 {
     constexpr const char* kSetters[] = {"", "SetDeqScale(half scale)", "SetDeqScale(scale, offset, signMode)",
                                         "SetDeqScale(vdeq, vdeqInfo), as isVecDeq is true"};
+    constexpr const char* kSettersInC[] = {"", "asc_set_deq_scale(half scale)",
+                                           "asc_set_deq_scale(scale, offset, sign_mode)",
+                                           "asc_set_deq_scale with its three arrays"};
     const isa::VectorState& state = CurrentCore().vector;
     vector.scalar = state.deqScale;
     return state.deqKind == wanted ||
            Reject("{} from {} to {} applies the core's scale, which {}; first call {}", call, NameOf(vector.a.type),
                   NameOf(vector.dst.type),
                   state.deqKind == isa::DeqKind::Unset ? "this kernel has not set" : "is of another kind",
-                  kSetters[static_cast<size_t>(wanted)]);
+                  (report::IsOfCApi(call) ? kSettersInC : kSetters)[static_cast<size_t>(wanted)]);
 }
 
 void ReportObjection(const char* call, const isa::Vector& vector)

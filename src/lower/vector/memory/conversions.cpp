@@ -88,8 +88,8 @@ void Dequantise(const char* call, const View& dst, const View& src, isa::DeqKind
     }
     const bool isSigned = (vector.scalar >> kSignShift & 1) != 0;
     if (wanted == isa::DeqKind::ToBytes && isSigned != (dst.type == DataType::Int8)) {
-        Reject("{}: dst holds {}, but the signMode of SetDeqScale is {}; int8_t needs true, and uint8_t false", call,
-               NameOf(dst.type), isSigned);
+        Reject("{}: dst holds {}, but the {} is {}; int8_t needs true, and uint8_t false", call, NameOf(dst.type),
+               Spelt(call, "signMode of SetDeqScale", "sign_mode of asc_set_deq_scale"), isSigned);
         return;
     }
     IssueShape(call, units::ScaledBytes{vector, wanted == isa::DeqKind::Table});

@@ -20,9 +20,9 @@ void SetLeadingLanes(isa::VectorState& state, uint64_t lanes)
 std::optional<isa::VectorLanes> InCounterMode(const char* call, const isa::VectorState& state, uint32_t width)
 {
     if (state.mask[0] > INT32_MAX) {
-        Reject("{}: the core is in counter mode, but its mask, {:#x}, is no count; call SetMaskNorm(), or give the "
-               "count to SetVectorMask<T, MaskMode::COUNTER>",
-               call, state.mask[0]);
+        Reject("{}: the core is in counter mode, but its mask, {:#x}, is no count; call {}(), or give the count to {}",
+               call, state.mask[0], Spelt(call, "SetMaskNorm", "asc_set_mask_norm"),
+               Spelt(call, "SetVectorMask<T, MaskMode::COUNTER>", "asc_set_vector_mask"));
         return std::nullopt;
     }
     return isa::VectorLanes::Counted(state.mask[0], width);

@@ -15,9 +15,11 @@ bool MayRepeat(const char* call, const SortedLists& sorted)
                     sorted.lists[list].address.offset ==
                         sorted.lists[0].address.offset + list * sorted.lengths[0] * isa::kRecordBytes;
     }
-    return isRegular || Reject("{}: repeatTimes is {}, but more than 1 needs validBit = 15, ifExhaustedSuspension = "
-                               "false, and four lists of one length, each starting where the one before ends",
-                               call, sorted.repeats);
+    return isRegular ||
+           Reject("{}: {} is {}, but more than 1 needs {} = false, and four lists of one length, each starting where "
+                  "the one before ends",
+                  call, Spelt(call, "repeatTimes", "repeat"), sorted.repeats,
+                  Spelt(call, "validBit = 15, ifExhaustedSuspension", "valid_bit = 15, if_exhausted_suspension"));
 }
 
 } // namespace
@@ -42,8 +44,8 @@ void across_lanes::MergeRecords(const char* call, const View& dst, const SortedL
         return;
     }
     if (sorted.validBits != 3 && sorted.validBits != 7 && sorted.validBits != 15) {
-        Reject("{}: validBit is {}, but must be 3, 7 or 15, for the first two, three or four lists", call,
-               sorted.validBits);
+        Reject("{}: {} is {}, but must be 3, 7 or 15, for the first two, three or four lists", call,
+               Spelt(call, "validBit", "valid_bit"), sorted.validBits);
         return;
     }
     units::Merging merging{dst.address.offset,      {},     {}, static_cast<uint32_t>(sorted.repeats), dst.type,
@@ -59,7 +61,8 @@ void across_lanes::MergeRecords(const char* call, const View& dst, const SortedL
     if (sorted.repeats == 1 || MayRepeat(call, sorted)) {
         const bool isEmpty = merging.lengths == units::Merging::Counts{};
         merging.taken = Claim(call, isa::ResultRegister::Kind::Merged, dst.type,
-                              !sorted.stopsWhenOneEnds ? "had ifExhaustedSuspension = false"
+                              !sorted.stopsWhenOneEnds ? Spelt(call, "had ifExhaustedSuspension = false",
+                                                               "had if_exhausted_suspension = false")
                               : isEmpty                ? "had only empty lists"
                                                        : nullptr);
         IssueShape(call, merging);
