@@ -26,7 +26,7 @@ struct Vector : isa::Register {
     using ActualT = Element;
     static constexpr int REG_NUM = 1;
 
-    Vector() { static_cast<void>(sizeof(Declared<std::void_t<Element>>)); }
+    Vector() { static_cast<void>(sizeof(Declared<std::enable_if_t<sizeof(Element*) != 0>>)); }
 
     // A cast keeps the bits.
     explicit Vector(const isa::Register& other) : isa::Register(other) {}
