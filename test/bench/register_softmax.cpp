@@ -130,7 +130,8 @@ void ReportSoftmax(uint32_t rows, uint32_t columns)
     const example::Buffer<float> in(x);
     const example::Buffer<float> out(x.size());
     const Task kernel = [&] {
-        Launch(KernelKind::Vector, {1, nullptr, device.Stream()}, [&] { Softmax(out.Data(), in.Data(), rows, columns); });
+        Launch(KernelKind::Vector, {1, nullptr, device.Stream()},
+               [&] { Softmax(out.Data(), in.Data(), rows, columns); });
         device.Synchronize();
     };
     const std::vector<double> seconds = Race({kernel, WithChecks(false, kernel)});

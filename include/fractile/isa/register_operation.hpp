@@ -48,15 +48,26 @@ struct RegisterOperation {
 // The bits of a mask word that select lanes which are `pitch` bytes apart.
 constexpr uint64_t FirstBytesOf(uint32_t pitch) { return UINT64_MAX / ((uint64_t{1} << pitch) - 1); }
 
-constexpr RegisterOperation OperationOn(const Architecture& architecture, vector::Op op, RegisterType dst,
- RegisterType src, int place = 0, bool merges = false, vector::Choices choices = {})
+constexpr DataType UnsignedOf(uint32_t bytes)
 {
+    constexpr DataType kByHalfBytes[] = {DataType::UInt8, DataType::UInt16, DataType::UInt32, {}, DataType::UInt64};
+    return kByHalfBytes[bytes / 2];
+}
+
+constexpr RegisterOperation OperationOn(const Architecture& architecture, vector::Op op, RegisterType dst,
+                                        RegisterType src, int place = 0, bool merges = false,
+                                        vector::Choices choices = {})
+{
+    // The manual has a signed element keep its sign, but operators shift a narrower number's sign into that bit.
+    if (op == vector::Op::ShiftLeft || op == vector::Op::ShiftLefts) {
+        dst.element = src.element = UnsignedOf(BitsOf(src.element) / 8);
+    }
     const uint32_t together = BitsOf(dst.element) == 4 || BitsOf(src.element) == 4 ? 2 : 1;
     const auto spacingOf = [together](RegisterType type) {
         return Spacing{static_cast<uint8_t>(BitsOf(type.element) * together / 8), static_cast<uint8_t>(type.parts)};
     };
-    RegisterOperation operation = {op, dst.element, src.element, choices, spacingOf(dst), spacingOf(src),
-                                   0,  0,           0,           merges,  0};
+    RegisterOperation operation = {op, dst.element, src.element, choices, spacingOf(dst), spacingOf(src), 0,
+                                   0,  0,           merges,      0};
 
     const bool narrows = operation.dst.Capacity() > operation.src.Capacity();
     Spacing& roomy = narrows ? operation.dst : operation.src;

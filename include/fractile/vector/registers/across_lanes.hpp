@@ -26,8 +26,9 @@ template <Op op, AscendC::Reg::HighLowPart part, class NamedDst, class Dst, clas
 void AllowPacking()
 {
     Allow<op, MaskMergeMode::ZEROING, NamedDst, Dst, NamedSrc, Src>();
-    static_assert(part == AscendC::Reg::HighLowPart::LOWEST || Dst::REG_NUM == Src::REG_NUM,
-                  "Pack, UnPack: two registers of 64-bit elements match a whole narrow one, so the part must be LOWEST");
+    static_assert(
+        part == AscendC::Reg::HighLowPart::LOWEST || Dst::REG_NUM == Src::REG_NUM,
+        "Pack, UnPack: two registers of 64-bit elements match a whole narrow one, so the part must be LOWEST");
 }
 
 template <class Values, class Indices>

@@ -23,21 +23,21 @@ template <class Tensor>
 inline constexpr isa::RegisterType kTypeIn = {vector::kTypeOf<ElementOf<Tensor>>, Tensor::REG_NUM};
 
 template <Op op, class Dst, class Src = Dst, MaskMergeMode mode = MaskMergeMode::ZEROING, bool keepsSubnormals = false>
-inline constexpr RegisterOperation kOperation =
-    isa::OperationOn(kTarget, op, kTypeIn<Dst>, kTypeIn<Src>, isa::kPacked, mode == MaskMergeMode::MERGING,
-                     {vector::Scalar::None, Rounding::NearestEven, AscendC::CMPMODE::LT, keepsSubnormals});
+inline constexpr RegisterOperation
+    kOperation = isa::OperationOn(kTarget, op, kTypeIn<Dst>, kTypeIn<Src>, isa::kPacked, mode == MaskMergeMode::MERGING,
+                                  {vector::Scalar::None, Rounding::NearestEven, AscendC::CMPMODE::LT, keepsSubnormals});
 
 // Of a call whose narrower operand has a RegLayout.
 template <Op op, class Dst, class Src, RegLayout layout, AscendC::RoundMode round = AscendC::RoundMode::CAST_NONE,
           bool saturates = true>
-inline constexpr RegisterOperation kConversion =
-    isa::OperationOn(kTarget, op, kTypeIn<Dst>, kTypeIn<Src>, layout == RegLayout::UNKNOWN ? 0 : static_cast<int>(layout), false,
-                     {vector::Scalar::None, vector::RoundingOf(round), AscendC::CMPMODE::LT, false, saturates});
+inline constexpr RegisterOperation kConversion = isa::OperationOn(
+    kTarget, op, kTypeIn<Dst>, kTypeIn<Src>, layout == RegLayout::UNKNOWN ? 0 : static_cast<int>(layout), false,
+    {vector::Scalar::None, vector::RoundingOf(round), AscendC::CMPMODE::LT, false, saturates});
 
 template <Op op, class Src, AscendC::CMPMODE comparison>
-inline constexpr RegisterOperation kComparison =
-    isa::OperationOn(kTarget, op, kTypeIn<Src>, kTypeIn<Src>, 0, false,
-                     {vector::Scalar::None, Rounding::NearestEven, comparison});
+inline constexpr RegisterOperation kComparison = isa::OperationOn(kTarget, op, kTypeIn<Src>, kTypeIn<Src>, 0, false,
+                                                                  {vector::Scalar::None, Rounding::NearestEven,
+                                                                   comparison});
 
 constexpr bool TakesMergeMode(Op op, MaskMergeMode mode)
 {
@@ -51,8 +51,8 @@ template <class Named, class Tensor>
 inline constexpr bool kNames = std::is_same_v<Named, DefaultType> || vector::kTypeOf<Named> == kTypeIn<Tensor>.element;
 
 template <Op op, class Dst, class Src>
-inline constexpr bool kIsInTable =
-    vector::Takes(op, vector::Column::Registers3510, kTypeIn<Dst>.element, kTypeIn<Src>.element);
+inline constexpr bool kIsInTable = vector::Takes(op, vector::Column::Registers3510, kTypeIn<Dst>.element,
+                                                 kTypeIn<Src>.element);
 
 // NamedDst and NamedSrc are the element types that the caller may have spelt out.
 template <Op op, MaskMergeMode mode, class NamedDst, class Dst, class NamedSrc = NamedDst, class Src = Dst>

@@ -23,7 +23,8 @@ void AllowRoundMode()
     if constexpr (kIsInTable<op, Dst, Src> && !TakesRoundMode(op, kDst, kTypeIn<Src>.element, mode)) {
         constexpr bool kToFp8 = kDst == DataType::Fp8E4M3 || kDst == DataType::Fp8E5M2;
         static_assert(!kToFp8, "Cast: to fp8_e4m3fn_t or fp8_e5m2_t, the roundMode must be CAST_RINT");
-        static_assert(kDst != DataType::HiFloat8, "Cast: to hifloat8_t, the roundMode must be CAST_ROUND or CAST_HYBRID");
+        static_assert(kDst != DataType::HiFloat8,
+                      "Cast: to hifloat8_t, the roundMode must be CAST_ROUND or CAST_HYBRID");
         static_assert(kToFp8 || kDst == DataType::HiFloat8,
                       "Cast, Truncate: these types round, so the roundMode must be CAST_RINT, CAST_ROUND, CAST_FLOOR, "
                       "CAST_CEIL or CAST_TRUNC, or from float to half CAST_ODD");

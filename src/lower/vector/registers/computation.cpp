@@ -229,7 +229,8 @@ void Computation::Write(MaskRegister& dst, const LaneBitArray& bits, const LaneM
     if (origin.isTainted || selection.isTainted) {
         device::RegisterTaints taints = {};
         for (uint32_t lane = 0; lane < operation_.lanes; ++lane) {
-            taints[size_t{lane} * pitch] = std::max(origin.TaintOf(lane, operation_.dst.bytes), selection.TaintOf(lane));
+            taints[size_t{lane} * pitch] =
+                std::max(origin.TaintOf(lane, operation_.dst.bytes), selection.TaintOf(lane));
         }
         device::SetTaints(dst, taints);
     }

@@ -13,6 +13,8 @@
 
 namespace fractile::registers {
 
+using isa::UnsignedOf;
+
 // The lanes of an operand, side by side.
 struct LaneArray : Image {
     static constexpr uint32_t kBytes = 2 * kRegisterBytes;
@@ -49,11 +51,6 @@ struct LaneMask {
     bool Has(uint32_t lane) const { return units::HasBit(bits.data(), lane); }
     check::Taint TaintOf(uint32_t lane) const { return isTainted ? taints[lane] : 0; }
 };
-
-constexpr DataType UnsignedOf(uint32_t bytes)
-{
-    return bytes == 1 ? DataType::UInt8 : bytes == 2 ? DataType::UInt16 : bytes == 4 ? DataType::UInt32 : DataType::UInt64;
-}
 
 inline device::Pairing PairingOf(vector::Op op)
 {

@@ -25,9 +25,9 @@ bool IsWritten(const Register& source) { return source.content == isa::Content::
         const units::Context& context = function->Context();
         function->Spend(operation.cycles, device::Pairing::Dual);
         dst.content = isa::Content::Written;
-        lanes::Find(context.instructionSet, operation.op, operation.dstType, operation.srcType)(
-            dst.bytes, a.bytes, b, dst.bytes, operation.elements,
-            lanes::ModeOf(operation.choices, context.modes, context.architecture));
+        lanes::Find(context.instructionSet, operation.op, operation.dstType,
+                    operation.srcType)(dst.bytes, a.bytes, b, dst.bytes, operation.elements,
+                                       lanes::ModeOf(operation.choices, context.modes, context.architecture));
     }
     return true;
 }
@@ -57,7 +57,8 @@ void MarkNegativeCounts(const char* call, const Computation& computation, const 
     const uint64_t signBits = bytes == 8 ? uint64_t{1} << 63 : isa::FirstBytesOf(8 * bytes) << (8 * bytes - 1);
     check::Taint taint = 0;
     for (uint32_t lane = 0; (signs & signBits) != 0 && lane < operation.lanes; ++lane) {
-        if (counts.bytes[(lane + 1) * bytes - 1] > INT8_MAX && selection.Has(lane) && counts.TaintOf(lane, bytes) == 0) {
+        if (counts.bytes[(lane + 1) * bytes - 1] > INT8_MAX && selection.Has(lane) &&
+            counts.TaintOf(lane, bytes) == 0) {
             if (taint == 0) {
                 taint = computation.Function().Mark(
                     Say("{}: a count is negative, for which the result is undefined; give counts from 0 up, or leave "
@@ -145,7 +146,8 @@ void Compute(const char* call, const RegisterOperation& operation, Register& dst
              const MaskRegister& mask)
 {
     if (!IsWritten(b) || !ComputesDirectly(call, operation, dst, a, b.bytes, mask)) {
-        ComputeOnArrays(call, operation, dst, a, HasTwoSources(RowOf(operation.op).shape) ? &b : nullptr, nullptr, mask);
+        ComputeOnArrays(call, operation, dst, a, HasTwoSources(RowOf(operation.op).shape) ? &b : nullptr, nullptr,
+                        mask);
     }
 }
 
@@ -193,8 +195,9 @@ void ComputeWithCarry(const char* call, const RegisterOperation& operation, Mask
     static constexpr MaskRegister kNoLane = {{}, {}, 0};
     if (const Computation computation{call, operation}) {
         // A difference adds the complement, so a carry of 1 is no borrow.
-        LaneMask carries =
-            computation.Select(carryIn != nullptr ? *carryIn : operation.op == Op::SubC ? kEveryLane : kNoLane);
+        LaneMask carries = computation.Select(carryIn != nullptr         ? *carryIn
+                                              : operation.op == Op::SubC ? kEveryLane
+                                                                         : kNoLane);
         const LaneMask selection = computation.Select(mask);
         const LaneArray first = computation.Read(a, operation.src, selection);
         const LaneArray second = computation.Read(b, operation.src, selection);
@@ -249,7 +252,8 @@ void RepeatFirstLane(const char* call, const RegisterOperation& operation, Regis
     if (const Computation computation{call, operation}) {
         const LaneArray source = computation.Read(src, operation.src);
         computation.Function().NoteShortUse(operation.src.bytes);
-        FillWithElement(computation, operation, dst, source.Bytes(), source.isTainted ? source.taints.data() : nullptr, mask);
+        FillWithElement(computation, operation, dst, source.Bytes(), source.isTainted ? source.taints.data() : nullptr,
+                        mask);
     }
 }
 

@@ -150,13 +150,13 @@ void InterleaveLanes(const char* call, const RegisterOperation& operation, Regis
 {
     const uint32_t pairs = operation.lanes / 2;
     const uint32_t bytes = operation.src.bytes;
-    MoveInPairs(call, operation, first, second, a, b,
-                [&](const units::ArrayKernels& kernels, uint8_t* low, uint8_t* high, const uint8_t* even,
-                    const uint8_t* odd) {
-                    const size_t half = size_t{pairs} * bytes;
-                    kernels.interleave(low, even, odd, pairs, bytes);
-                    kernels.interleave(high, even + half, odd + half, pairs, bytes);
-                });
+    MoveInPairs(
+        call, operation, first, second, a, b,
+        [&](const units::ArrayKernels& kernels, uint8_t* low, uint8_t* high, const uint8_t* even, const uint8_t* odd) {
+            const size_t half = size_t{pairs} * bytes;
+            kernels.interleave(low, even, odd, pairs, bytes);
+            kernels.interleave(high, even + half, odd + half, pairs, bytes);
+        });
 }
 
 void DeinterleaveLanes(const char* call, const RegisterOperation& operation, Register& even, Register& odd,

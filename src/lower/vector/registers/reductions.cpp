@@ -142,8 +142,9 @@ void NumberLanes(const char* call, const RegisterOperation& operation, Register&
         mode.clampsIntegers = false;
         LaneArray result;
         lanes::Find(computation.Set(), vector::Op::Add, operation.dstType, operation.dstType)(
-            result.Bytes(), descending ? std::end(ramps.down) - size_t{operation.lanes} * operation.dst.bytes : ramps.up,
-            least, nullptr, operation.lanes, mode);
+            result.Bytes(),
+            descending ? std::end(ramps.down) - size_t{operation.lanes} * operation.dst.bytes : ramps.up, least,
+            nullptr, operation.lanes, mode);
         computation.Write(dst, result);
     }
 }

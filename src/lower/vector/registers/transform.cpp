@@ -106,7 +106,8 @@ struct TransformLoop {
         Register values[4]; // one for each tensor
         for (int64_t first = 0; first * dstPitch < dstBytes; first += operation.lanes) {
             const int64_t left = Lanes() - first;
-            const MaskRegister live = FirstLanes(kTransformCall, std::min<int64_t>(left, operation.lanes) * srcPitch, 1);
+            const MaskRegister live =
+                FirstLanes(kTransformCall, std::min<int64_t>(left, operation.lanes) * srcPitch, 1);
             for (size_t index = ReadsDst(shape) ? 0 : results; index < count; ++index) {
                 const volatile void* source = Advanced(tensors[index], first * srcPitch);
                 if (left > operation.lanes && operation.lanes * srcPitch == isa::kRegisterBytes) {
@@ -186,8 +187,8 @@ void TransformTensors(const RegisterOperation& operation, uint64_t scalar, const
     for (size_t index = 0; index < count; ++index) {
         if (const StrayView* view = FindStrayView(tensors[index].data, SizeOf(tensors[index]) == 0)) {
             const int64_t meant = elements != 0 ? elements : RunInAnyOrder(tensors[count - 1]);
-            MarkWrong({Pipe::V, {units::Range::Of(AddressOf(Space::UB, dst.data), bytesOf(meant))}},
-                      view->why, view->site);
+            MarkWrong({Pipe::V, {units::Range::Of(AddressOf(Space::UB, dst.data), bytesOf(meant))}}, view->why,
+                      view->site);
         } else if (elements != 0 && index != 0) {
             RequirePairing(loop, dst, tensors[index], index);
         }

@@ -48,7 +48,12 @@ void ForEachCaseOf(Op op, const Body& body)
                 for (const MaskRegister& mask : SomeMasks(random)) {
                     INFO(std::string(RowOf(op).name), " of ", std::string(NameOf(src.element)), " in ", src.parts);
                     Case each = {isa::OperationOn(kTarget, op, dst, src, isa::kPacked),
-                                 {src, random}, {src, random}, {dst, random}, {dst, random}, mask, 0};
+                                 {src, random},
+                                 {src, random},
+                                 {dst, random},
+                                 {dst, random},
+                                 mask,
+                                 0};
                     each.spoilt = random() % each.a.Count();
                     each.a.Spoil(each.spoilt);
                     body(each);
@@ -142,7 +147,8 @@ TEST_CASE("a histogram adds the selected values to its counts")
                 const uint64_t value = bin + (upperHalf ? 128 : 0);
                 uint64_t count = each.dst[bin];
                 for (uint32_t index = 0; index < each.a.Count(); ++index) {
-                    count += each.Selects(index) && (cumulative ? each.a[index] <= value : each.a[index] == value) ? 1 : 0;
+                    count +=
+                        each.Selects(index) && (cumulative ? each.a[index] <= value : each.a[index] == value) ? 1 : 0;
                 }
                 expected.Set(bin, count);
                 if (each.Selects(each.spoilt)) {

@@ -41,7 +41,8 @@ public:
     void Call()
     {
         using namespace registers;
-        const RegisterOperation operation = isa::OperationOn(kTarget, op_, dst_.type, a_.type, place_, merges_, choices_);
+        const RegisterOperation operation =
+            isa::OperationOn(kTarget, op_, dst_.type, a_.type, place_, merges_, choices_);
         const uint64_t scalar = BitsOf(b_.type.element) == 4 ? b_[0] | b_[1] << 4 : b_[0];
         switch (shape_) {
         case Shape::Fill: return FillLanes("call", operation, dst_, &scalar, mask_);
@@ -75,7 +76,8 @@ public:
                 return fmt::format("element {} is {:#x}, not {:#x}", index, dst_[index], dst[index]);
             }
             // A known byte can decide And and Or alone.
-            if (dst_.IsSpoilt(index) != dst.IsSpoilt(index) && (dst_.IsSpoilt(index) || (op_ != Op::And && op_ != Op::Or))) {
+            if (dst_.IsSpoilt(index) != dst.IsSpoilt(index) &&
+                (dst_.IsSpoilt(index) || (op_ != Op::And && op_ != Op::Or))) {
                 return fmt::format("the taint of element {}", index);
             }
         }
@@ -114,6 +116,9 @@ private:
             uint64_t extra = shape_ == Shape::Carry ? uint64_t{HasBit(carryIn_.bits, bit)} : old_[to];
             value = formulas::Element(op_, dst_.type.element, a_.type.element, (shape_ == Shape::Fill ? b_ : a_)[from],
                                       b_[from], extra, lanes::ModeOf(choices_, CurrentCore().modes, kTarget));
+            if (op_ == Op::ShiftLeft || op_ == Op::ShiftLefts) { // unlike that on tensors, it keeps no sign
+                value = b_[from] < 64 ? a_[from] << b_[from] : 0;
+            }
             spoilt = (shape_ != Shape::Fill && isSpoilt(a_)) || isSpoilt(b_) || (ReadsDst(shape_) && old_.IsSpoilt(to));
             high.Set(to, shape_ == Shape::TwoResults ? extra : 0);
             bits.bits[bit / 64] |= ((shape_ == Shape::Carry ? extra : value) & 1) << bit % 64;
@@ -143,8 +148,10 @@ vector::Choices SomeChoices(Op op, DataType dst, DataType src, std::mt19937_64& 
         round = static_cast<AscendC::RoundMode>(1 + random() % 7);
     } while (RowOf(op).shape == Shape::Convert && !registers::TakesRoundMode(op, dst, src, round));
     const bool hasAlgorithms = RowOf(op).shape == Shape::UnaryWithAlgo || RowOf(op).shape == Shape::BinaryWithAlgo;
-    const bool rounds = op == Op::Truncate || (op == Op::Cast && !vector::RoundModesOf(vector::Column::Registers3510, dst, src)
-                                                                     .Has(AscendC::RoundMode::CAST_NONE));
+    const bool rounds =
+        op == Op::Truncate ||
+        (op == Op::Cast &&
+         !vector::RoundModesOf(vector::Column::Registers3510, dst, src).Has(AscendC::RoundMode::CAST_NONE));
     return {vector::Scalar::None, rounds ? vector::RoundingOf(round) : Rounding::NearestEven,
             static_cast<AscendC::CMPMODE>(random() % 6), hasAlgorithms && random() % 2 == 0, random() % 2 == 0};
 }
