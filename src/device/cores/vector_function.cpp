@@ -20,6 +20,7 @@ void VectorFunction::Begin(const Call& call)
     running_ = this;
     depth_ = 1;
     call_ = call;
+    loops_.Clear();
     context_.modes = call.issued.modes;
     cycles_ = timing::FunctionCycles();
     squeezedBytes = kNothingSqueezed;

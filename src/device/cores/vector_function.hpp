@@ -13,6 +13,7 @@
 #include "device/check/function_checker.hpp"
 #include "device/pipes/pipes.hpp"
 #include "device/timing/function_cycles.hpp"
+#include "device/units/vector/registers/recent_loops.hpp"
 
 namespace fractile::device {
 
@@ -42,6 +43,7 @@ public:
         return function;
     }
     static bool IsAnyRunning() { return running_ != nullptr; }
+    static VectorFunction* RunningOrNull() { return running_; }
 
     // Runs `body` as one instruction of the V pipe: now, or a copy of it when the pipe's turn comes.
     template <class Body>
@@ -66,6 +68,7 @@ public:
 
     void Spend(uint32_t cycles, Pairing pairing) { cycles_.Compute(cycles, pairing); }
     timing::FunctionCycles& Cycles() { return cycles_; }
+    units::RecentLoops& Loops() { return loops_; }
 
     // One for each byte, or each bit of a mask. What was never written takes this call's own.
     RegisterTaints TaintsOf(const char* call, const isa::Register& source);
@@ -167,6 +170,7 @@ private:
     Call call_ = {};
     uint32_t depth_ = 0;
     timing::FunctionCycles cycles_;
+    units::RecentLoops loops_;
     std::vector<Held> held_;
     std::optional<check::FunctionChecker> checker_;
 };

@@ -99,8 +99,8 @@ lanes::Mode Computation::Mode() const
 
 void Computation::Apply(void* dst, const void* a, const void* b, void* extra) const
 {
-    lanes::Find(Set(), operation_.op, operation_.dstType, operation_.srcType)(dst, a, b, extra, operation_.elements,
-                                                                              Mode());
+    const units::RecentLoops::Found& found = function_->Loops().Find(operation_, function_->Context());
+    found.loop(dst, a, b, extra, operation_.elements, found.mode);
 }
 
 LaneMask Computation::Select(const MaskRegister& mask) const
@@ -108,14 +108,15 @@ LaneMask Computation::Select(const MaskRegister& mask) const
     const uint32_t pitch = operation_.src.Pitch();
     const uint32_t start = operation_.src.Start();
     LaneMask selection;
-    switch (pitch) {
+    const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
+    selection.isAll = (units::LaneBits(pitch) << start & ~everywhere) == 0;
+    switch (selection.isAll ? 0 : pitch) {
+    case 0: selection.bits.fill(UINT64_MAX); break;
     case 1: selection.bits = BitsOfLanes<1>(mask.bits, start); break;
     case 2: selection.bits = BitsOfLanes<2>(mask.bits, start); break;
     case 4: selection.bits = BitsOfLanes<4>(mask.bits, start); break;
     default: selection.bits = BitsOfLanes<8>(mask.bits, start);
     }
-    const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
-    selection.isAll = (units::LaneBits(pitch) << start & ~everywhere) == 0;
     if (mask.taint != 0) {
         const device::RegisterTaints taints = function_->TaintsOf(call_, mask);
         for (uint32_t lane = 0; lane < kRegisterBytes / pitch; ++lane) {

@@ -12,8 +12,8 @@ using vector::Op;
 
 bool IsWritten(const Register& source) { return source.content == isa::Content::Written; }
 
-// The short path: every lane is selected and sound, so the lane function works on the registers themselves.
-[[gnu::always_inline]] inline bool ComputesDirectly(const char* call, const RegisterOperation& operation, Register& dst,
+// The short path: every lane is selected and sound and the loop is known, so it works on the registers themselves.
+[[gnu::always_inline]] inline bool ComputesDirectly(const RegisterOperation& operation, Register& dst,
                                                     const Register& a, const void* b, const MaskRegister& mask)
 {
     const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
@@ -21,14 +21,14 @@ bool IsWritten(const Register& source) { return source.content == isa::Content::
         (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
         return false;
     }
-    if (device::VectorFunction* function = device::VectorFunction::Running(call)) {
-        const units::Context& context = function->Context();
-        function->Spend(operation.cycles, device::Pairing::Dual);
-        dst.content = isa::Content::Written;
-        lanes::Find(context.instructionSet, operation.op, operation.dstType,
-                    operation.srcType)(dst.bytes, a.bytes, b, dst.bytes, operation.elements,
-                                       lanes::ModeOf(operation.choices, context.modes, context.architecture));
+    device::VectorFunction* function = device::VectorFunction::RunningOrNull();
+    const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
+    if (found == nullptr) {
+        return false;
     }
+    function->Spend(operation.cycles, device::Pairing::Dual);
+    dst.content = isa::Content::Written;
+    found->loop(dst.bytes, a.bytes, b, dst.bytes, operation.elements, found->mode);
     return true;
 }
 
@@ -145,7 +145,7 @@ void FillWithElement(const Computation& computation, const RegisterOperation& op
 void Compute(const char* call, const RegisterOperation& operation, Register& dst, const Register& a, const Register& b,
              const MaskRegister& mask)
 {
-    if (!IsWritten(b) || !ComputesDirectly(call, operation, dst, a, b.bytes, mask)) {
+    if (!IsWritten(b) || !ComputesDirectly(operation, dst, a, b.bytes, mask)) {
         ComputeOnArrays(call, operation, dst, a, HasTwoSources(RowOf(operation.op).shape) ? &b : nullptr, nullptr,
                         mask);
     }
@@ -154,7 +154,7 @@ void Compute(const char* call, const RegisterOperation& operation, Register& dst
 void ComputeWithScalar(const char* call, const RegisterOperation& operation, Register& dst, const Register& a,
                        const void* scalar, const MaskRegister& mask)
 {
-    if (!ComputesDirectly(call, operation, dst, a, scalar, mask)) {
+    if (!ComputesDirectly(operation, dst, a, scalar, mask)) {
         ComputeOnArrays(call, operation, dst, a, nullptr, scalar, mask);
     }
 }

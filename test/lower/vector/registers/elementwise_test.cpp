@@ -84,6 +84,11 @@ public:
         return "";
     }
 
+    bool HasResultsOf(const Trial& other) const
+    {
+        return dst_.Elements() == other.dst_.Elements() && dst_.SpoiltElements() == other.dst_.SpoiltElements();
+    }
+
 private:
     // 4-bit elements go in twos.
     uint32_t Together() const { return BitsOf(dst_.type.element) == 4 || BitsOf(a_.type.element) == 4 ? 2 : 1; }
@@ -173,8 +178,10 @@ size_t TryRow(Op op, RegisterType dst, RegisterType src, std::mt19937_64& random
                 }
                 Trial trial(op, dst, src, place, variant >= 2, SomeChoices(op, dst.element, src.element, random), mask,
                             spoils, random);
+                Trial again = trial; // only a second call can take the short path
                 trial.Call();
-                const std::string fault = trial.Fault();
+                again.Call();
+                const std::string fault = trial.Fault() + (trial.HasResultsOf(again) ? "" : "a second call differs");
                 if (!fault.empty()) {
                     FAIL_CHECK(fmt::format("{} from {} to {} in {} and {} registers, place {}, variant {}: {}",
                                            RowOf(op).name, NameOf(src.element), NameOf(dst.element), src.parts,
