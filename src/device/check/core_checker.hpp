@@ -13,6 +13,7 @@
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
 #include "device/memory/global_memory.hpp"
+#include "device/report/spelling.hpp"
 #include "device/units/execute.hpp"
 
 namespace fractile::check {
@@ -30,6 +31,10 @@ public:
         const std::unique_lock lock = LockBlock();
         const Effect kStore = StoreOf(data);
         const Accessor who{core_, issued.pipe};
+
+        if (needsVectorBarriers_ && issued.pipe == Pipe::V && report::IsOfCApi(issued.call)) [[unlikely]] {
+            CheckVectorBarriers(issued, units::WholeFootprint(description));
+        }
 
         // Most accesses repeat an earlier one of their call, on bytes that are written already.
         uint32_t others = 0;
@@ -144,6 +149,7 @@ private:
                 const units::Context& context);
     void Record(Touch& touch, const memory::AddressMap& addresses);
     void RecordInGm(Touch& touch);
+    void CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint);
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     GmHistory& HistoryOf(uint64_t address);
     void Settle(Unsettled& access);
@@ -155,6 +161,8 @@ private:
     bool sharesBlock_;
     bool hasTwin_;
     bool followsData_;
+    bool needsVectorBarriers_;         // which the vendor's compiler inserts only between calls on tensors
+    std::vector<Touch> vectorResults_; // the latest of the C API, since V's last barrier
     report::Drafts& drafts_;
     report::Drafts unwritten_;
     RaceReports gmRaces_;

@@ -1,11 +1,11 @@
 // A finding speaks the API of the call that it is about.
 #pragma once
 
-#include <string_view>
+#include <cstring>
 
 namespace fractile::report {
 
-inline bool IsOfCApi(const char* call) { return std::string_view(call).starts_with("asc_"); }
+inline bool IsOfCApi(const char* call) { return std::strncmp(call, "asc_", 4) == 0; }
 
 // The name of a parameter, or of another call.
 inline const char* Spelt(const char* call, const char* inCpp, const char* inC) { return IsOfCApi(call) ? inC : inCpp; }

@@ -34,7 +34,7 @@ inline bool Fit(const char* call, std::initializer_list<Field> fields)
 inline bool IsHint(const char* call, const char* name, CacheHint hint)
 {
     return EnumSet<int64_t>{0, 1, 2, 4, 5, 6}.Has(hint.value) ||
-           Reject("{}: {} is {}; it must be 0, 1, 2 or 4, or for a load 5 or 6", call, name, hint.value);
+           Reject("{}: {} is {}; it must be 0, 1, 2, 4, 5 or 6", call, name, hint.value);
 }
 
 // The finding for a call that reads a register which this block has not set.

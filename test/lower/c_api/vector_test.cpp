@@ -137,6 +137,10 @@ TEST_CASE("C API: repeats follow their strides, under the mask")
             (asc_set_mask_count(), asc_set_vector_mask(0, n), asc_add(d, a, b, 1, 1, 1, 1, 8, 8, 8),
              asc_set_mask_norm(), asc_set_vector_mask(UINT64_MAX, UINT64_MAX)),
             x + y);
+    COUNTED(float, float,
+            (asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 56)), asc_set_vector_mask(0, n), asc_abs(d, a, 1, 1, 1, 8, 8),
+             asc_init()),
+            std::abs(x));
 }
 
 TEST_CASE("C API: comparisons give bits, in UB or in the register that asc_select reads")
@@ -280,6 +284,22 @@ TEST_CASE("C API: both transposes of a square, and a sort of 64 scores, on both 
             }
         });
     }
+}
+
+TEST_CASE("C API: a vector call needs a barrier before it reads the result of another")
+{
+    const auto chain = [](const Body& between) {
+        Operands<float> on;
+        asc_add(on.dst, on.a, on.b, 64);
+        asc_abs(on.dst + 64, on.a, 64);
+        between();
+        asc_sub(on.dst, on.dst, on.b, 64);
+    };
+    RequireFinding(
+        2201, Vector, FindingKind::Race, "put asc_sync_pipe(PIPE_V) between them", [&] { chain([] {}); },
+        Severity::Warning);
+    OnCore([&] { chain([] { asc_sync_pipe(PIPE_V); }); });
+    OnCore([&] { chain([] { asc_sync_notify(PIPE_V, PIPE_S, 0), asc_sync_wait(PIPE_V, PIPE_S, 0); }); });
 }
 
 TEST_CASE("C API: the findings of vector calls name the call and its own parameter")

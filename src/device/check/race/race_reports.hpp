@@ -13,6 +13,7 @@ enum class Hazard : uint8_t {
     Unordered,
     OverlappingCopies, // on MTE2 or MTE3, which may finish in either order
     ScalarStore,       // earlier in the program, but with no flag from S
+    VectorResult,      // read by a later vector call of the C API, with no barrier on V
     SameValues,        // both vector cores of a block store them
 };
 
