@@ -103,6 +103,16 @@ void CoreChecker::Digest(const units::Range& store, const report::Site* site, ui
     digest = Mix(Mix(Mix(digest, store.start.offset), store.span), values);
 }
 
+void CoreChecker::DigestInL1(const report::Site* site, const units::Footprint& footprint,
+                             const memory::AddressMap& addresses)
+{
+    uint64_t& digest = block_.races.DigestOf(core_, site);
+    for (const units::Access& access : footprint) {
+        digest = access.use != units::Use::Read ? Mix(Mix(digest, access.range.start.offset), access.range.span)
+                                                : Mix(digest, followsData_ ? HashOf(access.range, addresses) : 0);
+    }
+}
+
 bool CoreChecker::Record(const units::Issued& issued, Effect store, const units::Footprint& footprint, uint32_t chosen,
                          const memory::AddressMap& addresses)
 {

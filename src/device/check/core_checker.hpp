@@ -57,6 +57,10 @@ public:
             makesTaints = data.m % kFractalLines != 0;
         } else if constexpr (std::same_as<Data, units::AnyShape>) {
             makesTaints = data.AlwaysSpreads();
+        } else if constexpr (std::same_as<Data, isa::Burst> || std::same_as<Data, isa::NdToNz>) {
+            if (hasTwin_ && data.dst.space == Space::L1) {
+                DigestInL1(issued.site, units::WholeFootprint(description), context.memory);
+            }
         }
         if (others != 0 || makesTaints) {
             const units::Footprint& footprint = units::WholeFootprint(description);
@@ -151,6 +155,7 @@ private:
     void RecordInGm(Touch& touch);
     void CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint);
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
+    void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
     GmHistory& HistoryOf(uint64_t address);
     void Settle(Unsettled& access);
     void SettleAll();

@@ -283,6 +283,22 @@ TEST_CASE("habit: both vector cores may store the same values, with a warning")
     CHECK(run(false).Has(FindingKind::Race));
 }
 
+TEST_CASE("habit: both vector cores may copy the same values to L1, with a warning")
+{
+    const auto run = [](bool same) {
+        return Run(KernelKind::MixTwoVectors, 1, [&] {
+            if (!OnCube()) {
+                Issue("Fill", isa::Fill{InUb(0), 64, {}, 1, same ? 7 : static_cast<uint64_t>(GetSubBlockIdx())});
+                Order<HardEvent::V_MTE3>();
+                Move(InL1(0), InUb(0), 64);
+            }
+        });
+    };
+    const Outcome same = run(true);
+    CHECK((same.Has(FindingKind::Race, "the same values", Severity::Warning) && !same.Has(FindingKind::Race)));
+    CHECK(run(false).Has(FindingKind::Race));
+}
+
 TEST_CASE("streams, events and synchronise calls order launches and copies")
 {
     enum class Link { None, OneStream, Event, Synchronise };

@@ -48,7 +48,6 @@ void RaceReports::Add(Hazard hazard, const Touch& first, const Touch& second)
     const Touch& earlier = ComesFirst(first, second) ? first : second;
     const Touch& later = &earlier == &first ? second : first;
     const bool crossCore = first.core != second.core;
-    betweenCores_ = betweenCores_ || (crossCore && hazard == Hazard::Unordered);
     const auto [position, isNew] =
         positions_.try_emplace({earlier.site, later.site, first.range.start.space, hazard, crossCore}, races_.size());
     if (isNew) {
@@ -61,6 +60,21 @@ void RaceReports::Add(Hazard hazard, const Touch& first, const Touch& second)
     } else {
         ++race.count;
     }
+}
+
+bool RaceReports::StoresSameValues(const Race& race) const
+{
+    const auto earlier = digests_.find({race.earlier.core, race.earlier.site});
+    const auto later = digests_.find({race.later.core, race.earlier.site});
+    return race.later.site == race.earlier.site && race.later.range.start.space == Space::L1 && earlier != later &&
+           earlier != digests_.end() && later != digests_.end() && earlier->second == later->second;
+}
+
+bool RaceReports::HasRaceBetweenCores() const
+{
+    return std::ranges::any_of(races_, [&](const Race& race) {
+        return race.earlier.core != race.later.core && race.hazard == Hazard::Unordered && !StoresSameValues(race);
+    });
 }
 
 std::string RaceReports::Remedy(const Race& race) const
@@ -151,7 +165,8 @@ void RaceReports::MoveTo(report::Drafts& drafts)
     std::ranges::stable_sort(races_, {}, [](const Race& race) {
         return std::tuple(race.later.core, race.later.tick, race.earlier.core, race.earlier.tick);
     });
-    for (const Race& race : races_) {
+    for (Race& race : races_) {
+        race.hazard = StoresSameValues(race) ? Hazard::SameValues : race.hazard;
         drafts.Add(Describe(race));
     }
     races_.clear();

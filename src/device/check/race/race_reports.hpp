@@ -31,7 +31,10 @@ public:
     void Add(Hazard hazard, const Touch& first, const Touch& second);
 
     // Whether two cores have raced. What they then read depends on which came first.
-    bool HasRaceBetweenCores() const { return betweenCores_; }
+    bool HasRaceBetweenCores() const;
+
+    // A hash of where in L1 a site of a vector core has stored which values. A race between two equal ones is harmless.
+    uint64_t& DigestOf(uint32_t core, const report::Site* site) { return digests_[{core, site}]; }
 
     bool IsEmpty() const { return races_.empty(); }
     void MoveTo(report::Drafts& drafts);
@@ -44,13 +47,14 @@ private:
         uint64_t count = 0;
     };
 
+    bool StoresSameValues(const Race& race) const;
     report::Draft Describe(const Race& race) const;
     std::string Remedy(const Race& race) const;
 
     const units::Grid& grid_;
     std::vector<Race> races_;
     std::map<std::tuple<const report::Site*, const report::Site*, Space, Hazard, bool>, size_t> positions_;
-    bool betweenCores_ = false;
+    std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests_;
 };
 
 } // namespace fractile::check
