@@ -24,7 +24,7 @@ foreach example : ['quantised_matmul', 'batched_matmul', 'convolution']
   programs += {example: {'words': ['examples' / example + '.asc']}}
 endforeach
 programs += {'local-tile': {'words': ['test/algebra/local_tile.asc']}}
-foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer']
+foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer', '7_fused_kernel']
   programs += {'tutorial-' + step: {'words': ['examples/tutorial' / step + '.asc']}}
 endforeach
 foreach name : ['object', 'banded', 'static']
@@ -38,7 +38,7 @@ programs += {'classic-queues-2201': {'words': ['test/data/kernels/classic_queues
 programs += {'classic-matmul-3510': {'words': ['examples/classic_matmul.asc']}}
 programs += {'classic-matmul-2201': {'words': ['examples/classic_matmul.asc', '--arch', '2201']}}
 programs += {'split-k': {'words': ['examples/split_k.asc']}}
-programs += {'attention': {'words': ['examples/attention.asc']}}
+programs += {'flash-attention': {'words': ['examples/flash_attention.asc']}}
 programs += {'rms-norm': {'words': ['examples/rms_norm.asc'], 'has_functions': true}}
 programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/lower/vector/names.asc']}}
