@@ -52,6 +52,9 @@ programs += {'faults': {'words': ['examples/faults.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
   programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc']}}
 endforeach
+foreach kernel, arch : {'masked_repeats': '2201', 'row_softmax_by_hand': '2201', 'compare_select_gather': '3510'}
+  programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc', '--arch', arch]}}
+endforeach
 
 # A cached program is found only from the same folder, so every test that runs one works here.
 program_folder = meson.current_build_dir() / 'work'
