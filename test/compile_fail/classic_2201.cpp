@@ -48,9 +48,6 @@ void Mistakes(fp8_e8m0_t* scales)
     // error: SetLoopModePara, and DataCopy with NdDmaParams, exist on 3510 only
     SetLoopModePara({}, DataCopyMVType::OUT_TO_UB);
 
-    // error: Copy with a count exists on 3510 only
-    Copy(Local<half>(), Local<half>(), 16);
-
     // error: asc_copy_l12l0a_mx: this form exists on 3510 only
     asc_copy_l12l0a_mx(0, scales, 0, 0, 1, 1, 1, 1);
 

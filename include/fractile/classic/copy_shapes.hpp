@@ -108,7 +108,6 @@ FRACTILE_KEEP_CALL_SITE void CopySlices(const View& dst, const View& src, const 
                                         const AscendC::SliceInfo* srcSlices, uint32_t dimensions);
 FRACTILE_KEEP_CALL_SITE void CopyToNd(const View& dst, const View& src, const AscendC::Nz2NdParamsFull& params);
 FRACTILE_KEEP_CALL_SITE void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy);
-FRACTILE_KEEP_CALL_SITE void CopyWithinUb(const View& dst, const View& src, uint32_t count);
 FRACTILE_KEEP_CALL_SITE void SetCopyLoops(const char* call, const AscendC::LoopModeParams& loops, bool toUb);
 
 template <uint32_t version>
@@ -165,15 +164,6 @@ void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src,
                                padOf(config.loopRpSize, loops.loopRpSize[at])};
     }
     fractile::classic::CopyTensorDimensions(dst.Untyped(), src.Untyped(), copy);
-}
-
-// Exactly `count` elements, on V.
-template <class Element, bool isSetMask = true>
-void Copy(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, uint32_t count)
-{
-    static_assert(fractile::kTarget.Has(fractile::Quirk::VectorRegisters) || sizeof(Element) == 0,
-                  "Copy with a count exists on 3510 only; on 2201 use DataCopy, or Copy with a mask");
-    fractile::classic::CopyWithinUb(dst.Untyped(), src.Untyped(), count);
 }
 
 // Until it is reset, each DataCopy and DataCopyPad in that direction is repeated by both loops.

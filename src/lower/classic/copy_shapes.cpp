@@ -278,16 +278,6 @@ void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy)
     }
 }
 
-void CopyWithinUb(const View& dst, const View& src, uint32_t count)
-{
-    const char* call = "Copy";
-    if (Performs(call, CoreKind::Vector) && IsOperand(call, "dst", dst, {Space::UB}) &&
-        IsOperand(call, "src", src, {Space::UB}) &&
-        (dst.bits != 4 || IsMultiple(call, "the count of 4-bit elements", count, 2))) {
-        Issue(call, isa::Burst{dst.address, src.address, dst.BytesOf(count)});
-    }
-}
-
 void SetCopyLoops(const char* call, const AscendC::LoopModeParams& loops, bool toUb)
 {
     constexpr int64_t kWidestField = (1 << 21) - 1;

@@ -48,7 +48,6 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::CopyToNd(", VectorWork},
     {"classic::CopyDimensions(", VectorWork},
     {"classic::CopyTensorDimensions(", VectorWork},
-    {"classic::CopyWithinUb(", VectorWork},
     {"classic::Meet", VectorWork},
     {"classic::TakeTurns(", VectorWork},
     {"classic::Copy", Copies},
