@@ -54,8 +54,8 @@ inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
 inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
 inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
 
-// A line is 16 source elements. `srcStride` counts lines and `srcNdStride` 16 lines. `dstStride` counts elements, but
-// 32 bytes into NZ.
+// A line is 16 source elements. `srcStride` counts lines, as does `srcNdStride`, but 16 lines on 2201. `dstStride`
+// counts elements, but 32 bytes into NZ.
 struct FixpipeParamsV220 {
     constexpr FixpipeParamsV220() = default;
     constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn, bool relu)

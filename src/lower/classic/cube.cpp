@@ -132,6 +132,9 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
     }
 }
 
+// The unit of the stride between matrices in L0C.
+int64_t LinesOfMatrixStride() { return CurrentArchitecture().l0aFormat == LeftFormat::NZ ? 1 : kFractalLines; }
+
 } // namespace
 
 bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
@@ -197,9 +200,10 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     if (config.format == CO2Layout::ROW_MAJOR) {
         copy.matrices = {params.ndNum, params.srcNdStride, params.dstNdStride, 1};
     }
+    const int64_t lines = LinesOfMatrixStride();
     if (Performs("Fixpipe", CoreKind::Cube) &&
-        (copy.matrices.dnNum <= 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
-        IssueCopyOut(dst, src, quant, copy, kLineBytes, kFractalLines * kSumLineBytes);
+        (copy.matrices.dnNum <= 1 || lines == 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
+        IssueCopyOut(dst, src, quant, copy, kLineBytes, lines * kSumLineBytes);
     }
 }
 
@@ -227,8 +231,7 @@ void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCo
         copy.matrices = {static_cast<uint16_t>(matrices.count), static_cast<uint16_t>(matrices.srcStep),
                          static_cast<uint32_t>(matrices.dstStep), 1};
     }
-    const int64_t lines = CurrentArchitecture().l0aFormat == LeftFormat::NZ ? 1 : kFractalLines;
-    IssueCopyOut(dst, src, nullptr, copy, kLineBytes, lines * kSumLineBytes);
+    IssueCopyOut(dst, src, nullptr, copy, kLineBytes, LinesOfMatrixStride() * kSumLineBytes);
 }
 
 void UseQuantParameters(const View& parameters)

@@ -128,8 +128,9 @@ TEST_CASE("Fixpipe writes batches of row-major matrices, in the units of either 
     for (const uint32_t architecture : kBothArchitectures) {
         CheckCopyOut<half>(
             architecture,
-            [](auto dst, auto src) {
-                Fixpipe(dst, src, {21, 19, 32, 30, true, F322F16, 0, 2, 5, 700, 0});
+            [=](auto dst, auto src) {
+                const uint16_t matrixStride = architecture == 2201 ? 5 : 80;
+                Fixpipe(dst, src, {21, 19, 32, 30, true, F322F16, 0, 2, matrixStride, 700, 0});
             },
             model);
         CheckCopyOut<half>(
@@ -329,7 +330,7 @@ TEST_CASE("each limit of Mmad and Fixpipe is a finding")
     refused("multiple of 64", [&] { MmadMx(sum, At<fp8_e5m2_t>(A2), At<fp8_e5m2_t>(B2), small); });
 
     refused("nSize is 4096; it must be in 0..4095", [&] { Fixpipe(gm, sum, {4096, 1, 16, 4096, false}); });
-    refused("srcNdStride is 513; it must be in 0..512", [&] {
+    RequireRefusal(2201, kCube, "srcNdStride is 513; it must be in 0..512", [&] {
         Fixpipe(gm, sum, {16, 1, 16, 16, false, NoQuant, 0, 2, 513, 16, 0});
     });
     refused("srcNzC0Stride is 0", [&] { Fixpipe<float, float, CFG_COLUMN_MAJOR>(gm, sum, {16, 16, 16, 16}); });
