@@ -48,7 +48,7 @@ TEST_CASE("a race between two blocks is reported behind hundreds of others in th
     const ScopedOptions options;
     options->threads = 1;
     const Outcome outcome = Run(KernelKind::Vector, 300, [&] {
-        const isa::Fill fill{InGm(memory.Data()), 32};
+        const isa::Fill fill{.dst = InGm(memory.Data()), .bytes = 32, .value = 1};
         if (GetBlockIdx() == 298) {
             Issue("First", fill);
         } else if (GetBlockIdx() == 299) {
