@@ -53,7 +53,7 @@ namespace on_cube {
 FRACTILE_KEEP_CALL_SITE void Multiply(const char* call, Pointer c, Pointer a, Pointer b, const Product& product);
 
 // If dst is void, the mode chooses its type.
-FRACTILE_KEEP_CALL_SITE void CopySums(const char* call, Space to, Pointer dst, Pointer src, const CopyOut& copy,
+FRACTILE_KEEP_CALL_SITE void CopySums(const char* call, Space to, Pointer dst, Pointer src, const CopyOut& request,
                                       const LaterSteps& later = {}, CacheHint hint = 0);
 
 } // namespace on_cube

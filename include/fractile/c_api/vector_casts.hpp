@@ -21,9 +21,11 @@ FRACTILE_KEEP_CALL_SITE void SetDeqTable(const char* call, uint64_t* table, cons
 } // namespace fractile::c_api::on_vector
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): Src and Dst are types
 #define FRACTILE_C_CAST(name, Src, Dst, mode)                                                                          \
     FRACTILE_C_VECTOR(name, (), true, "", (Dst* dst, const Src* src), ONE_SOURCE,                                      \
                       Convert, AscendC::RoundMode::CAST_##mode, dst, src)
+// NOLINTEND(bugprone-macro-parentheses)
 #define FRACTILE_C_PLAIN(name, Src, Dst) FRACTILE_C_CAST(name, Src, Dst, NONE)
 #define FRACTILE_C_ROUNDED(name, Src, Dst)                                                                             \
     FRACTILE_C_CAST(name##_rn, Src, Dst, RINT)  FRACTILE_C_CAST(name##_rna, Src, Dst, ROUND)                           \

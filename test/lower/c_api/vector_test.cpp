@@ -47,7 +47,7 @@ void CheckCounted(const char* name, void (*call)(Dst*, Src*, Src*, int), double 
 
 #define COUNTED(Src, Dst, call, formula)                                                                               \
     CheckCounted<Src, Dst>(                                                                                            \
-        #call, [](Dst* d, [[maybe_unused]] Src* a, [[maybe_unused]] Src* b, int n) { call; },                          \
+        #call, [](auto* d, [[maybe_unused]] auto* a, [[maybe_unused]] auto* b, int n) { call; },                       \
         []([[maybe_unused]] double x, [[maybe_unused]] double y, [[maybe_unused]] double old) -> double {              \
             return formula;                                                                                            \
         })
