@@ -1,9 +1,9 @@
 // The calls that fold the elements of a tensor in UB: all of them, or each repeat, block or pair.
 #pragma once
 
+#include <fractile/isa/reduce_type.hpp>
 #include <fractile/vector/memory/typed.hpp>
 #include <fractile/vector/memory/untyped_arrangements.hpp>
-#include <fractile/vector/table/reduce_type.hpp>
 
 namespace fractile::classic {
 inline namespace FRACTILE_ARCH_NAMESPACE {

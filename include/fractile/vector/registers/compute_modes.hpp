@@ -1,8 +1,8 @@
 // The vendor's enumerations and traits that the computing calls on registers take as template arguments.
 #pragma once
 
+#include <fractile/isa/reduce_type.hpp>
 #include <fractile/vector/table/choices.hpp>
-#include <fractile/vector/table/reduce_type.hpp>
 
 namespace AscendC::Reg {
 

@@ -122,7 +122,8 @@ TEST_CASE("TransDataTo5HD takes its blocks as tensors, as integers and as intege
         TransDataTo5HD<float>(Spare<uint64_t>(3), Spare<uint64_t>(4), {});
         for (const uint32_t result : {0, 1, 2}) {
             for (uint32_t index = 0; index < 128; ++index) {
-                CHECK(Spare(result).GetValue(index) == static_cast<float>(index % 16 * 8 + index / 16));
+                const uint32_t source = index % 16 * 8 + index / 16;
+                CHECK(Spare(result).GetValue(index) == static_cast<float>(source));
             }
         }
     });
