@@ -56,11 +56,11 @@ public:
     void ForEach(uint64_t repeat, Visit&& visit) const
     {
         uint64_t offset = operand_.offset + repeat * operand_.repeatStep;
-        for (const uint32_t pattern : repeat == last_ ? ofLast_ : usual_) {
-            if (pattern != 0) {
-                visit(offset / kLineBytes, pattern << offset % kLineBytes);
+        const BlockPatterns& patterns = repeat == last_ ? ofLast_ : usual_;
+        for (uint32_t block = 0; block < patterns.blocks; ++block, offset += operand_.blockStep) {
+            if (patterns.bytes[block] != 0) {
+                visit(offset / kLineBytes, patterns.bytes[block] << offset % kLineBytes);
             }
-            offset += operand_.blockStep;
         }
     }
 

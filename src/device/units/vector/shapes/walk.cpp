@@ -27,9 +27,9 @@ public:
             return;
         }
         // Neighbouring blocks with one pattern share their ranges.
-        const BlockPatterns patterns = PatternsOf(operand, lanes, leading);
-        for (uint32_t block = 0, next = 0; block < patterns.size(); block = next) {
-            for (next = block + 1; next < patterns.size() && patterns[next] == patterns[block];) {
+        const auto [blocks, patterns] = PatternsOf(operand, lanes, leading);
+        for (uint32_t block = 0, next = 0; block < blocks; block = next) {
+            for (next = block + 1; next < blocks && patterns[next] == patterns[block];) {
                 ++next;
             }
             for (uint64_t rest = patterns[block]; rest != 0;) {
@@ -91,13 +91,13 @@ void ForEachRunOfHoles(const isa::VectorLanes& lanes, Visit&& visit)
 BlockPatterns PatternsOf(const isa::VectorOperand& operand, const isa::VectorLanes& lanes, uint32_t leading)
 {
     const auto bytes = static_cast<uint32_t>(operand.BytesOf(leading));
-    BlockPatterns patterns((bytes + operand.blockBytes - 1) / operand.blockBytes);
+    BlockPatterns patterns{(bytes + operand.blockBytes - 1) / operand.blockBytes};
     const auto flip = [&](uint32_t begin, uint32_t end) {
         while (begin < end) {
             const uint32_t block = begin / operand.blockBytes;
             const uint32_t base = block * operand.blockBytes;
             const uint32_t stop = std::min(end, base + operand.blockBytes);
-            patterns[block] ^= isa::VectorLanes::LowBits(stop - base) & ~isa::VectorLanes::LowBits(begin - base);
+            patterns.bytes[block] ^= isa::VectorLanes::LowBits(stop - base) & ~isa::VectorLanes::LowBits(begin - base);
             begin = stop;
         }
     };

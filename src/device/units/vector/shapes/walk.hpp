@@ -2,8 +2,6 @@
 // `ub` is the start of UB or of its taints. Only AddLanes takes lanes with no width.
 #pragma once
 
-#include <boost/container/static_vector.hpp>
-
 #include <fractile/isa/lanes.hpp>
 
 #include "device/units/footprint.hpp"
@@ -16,7 +14,10 @@ void AddLanes(Footprint& footprint, const char* name, Use use, const isa::Vector
 
 // For each block of a repeat with so many leading lanes, a bit for each byte that holds a lane which takes part.
 // The offsets of a Gather take more than eight blocks.
-using BlockPatterns = boost::container::static_vector<uint32_t, 4 * isa::kRepeatBlocks>;
+struct BlockPatterns {
+    uint32_t blocks = 0;
+    std::array<uint32_t, size_t{4} * isa::kRepeatBlocks> bytes = {};
+};
 BlockPatterns PatternsOf(const isa::VectorOperand& operand, const isa::VectorLanes& lanes, uint32_t leading);
 
 // The lanes of one repeat, side by side.
