@@ -39,6 +39,8 @@ public:
     void Issue(const char* call, const Flag& flag);
     void Issue(const char* call, const isa::Barrier& barrier);
     void Issue(const char* call, const isa::SyncAll& barrier);
+    template <class Data>
+    bool RunIfPlain(const Data& data);
 
     // These are defined in function_calls.cpp.
     registers::Turn BeginFunction(const char* call, bool canQueue);
@@ -104,8 +106,6 @@ private:
     Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint);
     template <class Flag>
     void IssueFlag(const char* call, const Flag& flag);
-    template <class Data>
-    bool RunIfPlain(const Data& data);
     template <class Data>
     bool IssueToPipe(const char* call, Pipe pipe, const Data& data);
     template <class Sync>

@@ -4,6 +4,7 @@
 #include "device/check/bounds.hpp"
 #include "device/pipes/queue.hpp"
 #include "device/units/execute.hpp"
+#include "device/units/vector/shapes/straight_loops.hpp"
 
 namespace fractile::device {
 
@@ -26,6 +27,10 @@ public:
     {
         context_.modes = modes;
         units::Execute(context_, data);
+    }
+    [[gnu::always_inline]] void Execute(const isa::Vector& vector, const isa::Modes& modes)
+    {
+        straightLoops_.Run(context_, vector, modes);
     }
 
     // The short path of a flag, while nothing queues or is timed: a set of a flag that is down, or a wait for one that
@@ -152,7 +157,7 @@ private:
                     checker_->Runs(issued, instruction, *description, context_);
                 }
                 if (movesData_) {
-                    units::Execute(context_, instruction);
+                    Execute(instruction, context_.modes);
                 }
             }
             if (unitFlag != nullptr) {
@@ -205,6 +210,7 @@ private:
     units::Tick lastTick_ = 0;
     Synchroniser synchroniser_;
     PipeQueues queues_;
+    units::StraightLoops straightLoops_;
 };
 
 } // namespace fractile::device

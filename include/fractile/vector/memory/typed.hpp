@@ -102,7 +102,11 @@ void OnTensors(const char* call, vector::Choices choices, const View& dst, const
     using Element = AscendC::PrimT<Src>;
     if constexpr (kCountsHalves<op, form, Element>) {
         OnTensors<op, form, uint16_t>(call, choices, dst.As<uint16_t>(), a.As<uint16_t>(), b.As<uint16_t>(), extent);
-    } else if constexpr (vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
+    } else if constexpr (!vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
+        return;
+    } else if constexpr (form == vector::Form::Count && op != vector::Op::AddDeqRelu) {
+        ComputeOfTensors({call, op, choices}, dst, a, b, extent.count);
+    } else {
         Compute({call, op, choices}, dst, Source::Of(a), HasTwoSources(RowOf(op).shape) ? Source::Of(b) : Source(),
                 extent, strides);
     }
@@ -117,6 +121,13 @@ void OnScalar(const char* call, const View& dst, const Left& left, const Right& 
     using Element = typename Sources::Element;
     if constexpr (Sources::Require()) {
         if constexpr (vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
+            if constexpr (form == vector::Form::Count && !Sources::kBothTensors && !Sources::kIsFirst &&
+                          RowOf(op).shape != vector::Shape::ScalarShift) {
+                if (extent.setsMask) {
+                    ComputeWithScalar({call, op}, dst, left.Untyped(), SourceOf<Element>(right).scalar, extent.count);
+                    return;
+                }
+            }
             Compute({call, op, Sources::kChoices}, dst, SourceOf<Element>(left), SourceOf<Element>(right), extent,
                     strides);
         }

@@ -44,6 +44,13 @@ inline constexpr CallStrides kNoStrides = {};
 FRACTILE_KEEP_CALL_SITE void Compute(const Operation& operation, const View& dst, Source a, Source b,
                                      const Extent& extent, const CallStrides& strides = kNoStrides);
 
+// Shorter ways to Compute with a count, which most calls take: of two tensors, with `a` again for an operation of one;
+// and of a tensor and a scalar. They are not for shifts by a scalar, or AddDeqRelu.
+FRACTILE_KEEP_CALL_SITE void ComputeOfTensors(Operation operation, const View& dst, const View& a, const View& b,
+                                              int64_t count);
+FRACTILE_KEEP_CALL_SITE void ComputeWithScalar(Operation operation, const View& dst, const View& a, uint64_t scalar,
+                                               int64_t count);
+
 // Op::Cast or Op::Truncate.
 FRACTILE_KEEP_CALL_SITE void Convert(const char* call, vector::Op op, const View& dst, const View& src,
                                      AscendC::RoundMode mode, const Extent& extent,

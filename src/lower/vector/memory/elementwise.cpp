@@ -3,6 +3,7 @@
 
 #include <fractile/numeric/codec.hpp>
 
+#include "device/cores/issuing.hpp"
 #include "device/units/vector/shapes/extra_operands.hpp"
 #include "lower/vector/memory/binding.hpp"
 
@@ -42,7 +43,68 @@ void AddAndScale(const char* call, isa::Vector& vector)
     }
 }
 
+// Everything that needs no finding and no second look. It is false, and has done nothing, for the rest. `b` is null
+// for a scalar.
+[[gnu::always_inline]] inline bool ComputeAtOnce(Operation operation, const View& dst, const View& a, const View* b,
+                                                 uint64_t scalar, int64_t count)
+{
+    device::Core& core = device::Core::Current();
+    // A tensor with no memory is in no buffer, and none of these operations takes 4-bit elements.
+    static_assert(SpaceOf(AscendC::TPosition::MAX) != Space::UB);
+    const auto isInUb = [](const View& tensor) { return tensor.Where() == Space::UB; };
+    if (core.kind != CoreKind::Vector || count <= 0 || count > INT32_MAX || !isInUb(dst) || !isInUb(a) ||
+        (b != nullptr && !isInUb(*b))) [[unlikely]] {
+        return false;
+    }
+    // Made twice, so that it stays in registers unless it goes to the pipe.
+    const auto instruction = [&]() __attribute__((always_inline))
+    {
+        isa::VectorOperand second = UnstridedOperand(a);
+        second.offset = b != nullptr ? b->address.offset : 0;
+        operation.choices.scalar = b != nullptr ? vector::Scalar::None : vector::Scalar::Second;
+        return isa::Vector{operation.op,
+                           operation.choices,
+                           false,
+                           UnstridedOperand(dst),
+                           UnstridedOperand(a),
+                           second,
+                           {static_cast<uint64_t>(count)},
+                           scalar};
+    };
+    const isa::Vector vector = instruction();
+    if (!units::AreSurelyHarmless(vector.dst, vector.a, count) ||
+        (b != nullptr && !units::AreSurelyHarmless(vector.dst, vector.b, count))) [[unlikely]] {
+        return false;
+    }
+    if (!core.RunIfPlain(vector)) {
+        Issue(operation.call, instruction());
+    }
+    EndCountForm(core.vector);
+    return true;
+}
+
+[[gnu::noinline]] void ComputeCarefully(Operation operation, const View& dst, const View& a, Source b, int64_t count)
+{
+    Compute(operation, dst, Source::Of(a), HasTwoSources(RowOf(operation.op).shape) ? b : Source(),
+            Extent::Count(count));
+}
+
 } // namespace
+
+void ComputeOfTensors(Operation operation, const View& dst, const View& a, const View& b, int64_t count)
+{
+    if (!ComputeAtOnce(operation, dst, a, &b, 0, count)) {
+        ComputeCarefully(operation, dst, a, Source::Of(b), count);
+    }
+}
+
+void ComputeWithScalar(Operation operation, const View& dst, const View& a, uint64_t scalar, int64_t count)
+{
+    if (!ComputeAtOnce(operation, dst, a, nullptr, scalar, count)) {
+        operation.choices.scalar = vector::Scalar::Second;
+        ComputeCarefully(operation, dst, a, Source::Scalar(scalar), count);
+    }
+}
 
 void Compute(const Operation& operation, const View& dst, Source a, Source b, const Extent& extent,
              const CallStrides& strides)

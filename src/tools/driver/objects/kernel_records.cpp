@@ -31,7 +31,7 @@ constexpr std::pair<std::string_view, Work> kWorkOfCalls[] = {
     {"classic::FillByConfig(", CubeWork},
     {"isa::Vector", VectorWork},
     {"fractile::registers::", VectorWork},
-    {"classic::Compute(", VectorWork},
+    {"classic::Compute", VectorWork},
     {"classic::Convert(", VectorWork},
     {"classic::Dequantise(", VectorWork},
     {"classic::MoveLanes(", VectorWork},

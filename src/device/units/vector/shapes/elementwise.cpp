@@ -51,6 +51,19 @@ uint64_t CyclesOf(const isa::Vector& vector, const Architecture& architecture)
            vector::CyclesOf(vector.op, architecture, vector.dst.type, vector.a.type);
 }
 
+uint32_t LanesInStep(const isa::Vector& vector, const Architecture& architecture)
+{
+    const uint64_t repeats = vector.lanes.Repeats();
+    const auto endsEarly = [&](const isa::VectorOperand& operand) {
+        return operand.offset + (repeats - 1) * operand.repeatStep + isa::kRepeatBytes <=
+               architecture.BytesOf(Space::UB);
+    };
+    if (!endsEarly(vector.a) || !endsEarly(vector.b)) {
+        return 1;
+    }
+    return std::min(vector.dst.bits, vector.a.bits) >= 16 ? 16 : 32;
+}
+
 void DescribeSources(Footprint& footprint, const isa::Vector& vector)
 {
     if (vector.WalksA()) {
@@ -118,7 +131,7 @@ std::optional<report::Message> Elementwise::Objection(const char* call) const
     return ObjectToSources(call, vector, dst);
 }
 
-void Elementwise::Spread(const Context& /*context*/, Taints& taints) const
+void Elementwise::Spread(const Context& context, Taints& taints) const
 {
     const LaneTaints rule{.dstBits = vector.dst.bits,
                           .srcBits = vector.a.bits,
@@ -127,9 +140,9 @@ void Elementwise::Spread(const Context& /*context*/, Taints& taints) const
                           .readsDst = ReadsDst(vector.Shape()),
                           .byBytes = WorksOnBareBits(vector.op),
                           .ofScalar = TaintOfScalar(taints, vector)};
-    ForEachRepeat(taints.ub, vector, 0, [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t) {
-        rule.Pass(dst, a, b, count);
-    });
+    ForEachRepeat(
+        taints.ub, context, vector, 0,
+        [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t) { rule.Pass(dst, a, b, count); });
 }
 
 uint64_t Elementwise::Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
@@ -138,7 +151,7 @@ void Elementwise::Execute(const Context& context) const
 {
     const LaneLoop loop(context, vector, vector.dst.type);
     const bool readsDst = ReadsDst(vector.Shape());
-    ForEachRepeat(UbOf(context), vector, vector.scalar,
+    ForEachRepeat(UbOf(context), context, vector, vector.scalar,
                   [&](uint8_t* dst, const uint8_t* a, const uint8_t* b, uint64_t count, uint64_t) {
                       loop(dst, a, b, readsDst ? static_cast<const void*>(dst) : &vector.scalar, count);
                   });
@@ -151,16 +164,6 @@ Footprint FootprintOf(const isa::Vector& vector)
     return footprint;
 }
 
-// The straight loop of a plain instruction.
-void Execute(const Context& context, const isa::Vector& vector)
-{
-    uint8_t* ub = UbOf(context);
-    const void* scalar = &vector.scalar;
-    uint8_t* dst = ub + vector.dst.offset;
-    LaneLoop(context, vector,
-             vector.dst.type)(dst, vector.WalksA() ? ub + vector.a.offset : scalar,
-                              vector.choices.scalar != vector::Scalar::Second ? ub + vector.b.offset : scalar,
-                              ReadsDst(vector.Shape()) ? dst : scalar, vector.lanes.count);
-}
+void Execute(const Context& context, const isa::Vector& vector) { Elementwise{vector}.Execute(context); }
 
 } // namespace fractile::units

@@ -55,58 +55,81 @@ private:
 class Sources {
 public:
     // `scalar` stands in for a scalar that is not in UB.
-    Sources(const uint8_t* ub, const isa::Vector& vector, uint64_t scalar)
-        : ub_(ub), vector_(vector), walksA_(vector.WalksA()), walksB_(vector.WalksB()), scalar_(scalar)
+    Sources(const uint8_t* ub, const isa::Vector& vector, uint64_t scalar) : scalar_(scalar)
     {
         if (vector.scalarIsInUb) {
             std::memcpy(&scalar_, ub + vector.ScalarOperand().offset, vector.a.BytesOf(1));
         }
+        a_.Start(ub, vector.WalksA() ? &vector.a : nullptr, vector.lanes, &scalar_);
+        b_.Start(ub, vector.WalksB() ? &vector.b : nullptr, vector.lanes, &scalar_);
     }
 
-    const uint8_t* A(uint64_t repeat, uint32_t leading) { return Read(walksA_, vector_.a, repeat, leading, a_); }
-    const uint8_t* B(uint64_t repeat, uint32_t leading) { return Read(walksB_, vector_.b, repeat, leading, b_); }
+    const uint8_t* A(uint64_t repeat, uint32_t leading) { return a_.Read(repeat, leading); }
+    const uint8_t* B(uint64_t repeat, uint32_t leading) { return b_.Read(repeat, leading); }
 
 private:
-    const uint8_t* Read(bool walks, const isa::VectorOperand& operand, uint64_t repeat, uint32_t leading,
-                        RepeatBuffer& buffer) const
-    {
-        return !walks                         ? reinterpret_cast<const uint8_t*>(&scalar_)
-               : vector_.lanes.IsContiguous() ? ub_ + operand.offset
-                                              : ReadRepeat(ub_, operand, repeat, leading, buffer);
-    }
+    class Reader {
+    public:
+        void Start(const uint8_t* ub, const isa::VectorOperand* operand, const isa::VectorLanes& lanes,
+                   const uint64_t* scalar)
+        {
+            first_ = operand != nullptr ? ub + operand->offset : reinterpret_cast<const uint8_t*>(scalar);
+            step_ = operand != nullptr ? operand->repeatStep : 0;
+            scattered_ = operand != nullptr && !lanes.IsContiguous() && !operand->IsPacked() ? operand : nullptr;
+            if (scattered_ != nullptr) {
+                buffer_ = {};
+            }
+        }
 
-    const uint8_t* ub_;
-    const isa::Vector& vector_;
-    bool walksA_;
-    bool walksB_;
+        const uint8_t* Read(uint64_t repeat, uint32_t leading)
+        {
+            const uint8_t* first = first_ + repeat * step_;
+            return scattered_ != nullptr ? GatherRepeat(first, *scattered_, leading, buffer_) : first;
+        }
+
+    private:
+        const uint8_t* first_;
+        uint64_t step_;
+        const isa::VectorOperand* scattered_;
+        RepeatBuffer buffer_;
+    };
+
     uint64_t scalar_;
-    RepeatBuffer a_;
-    RepeatBuffer b_;
+    Reader a_;
+    Reader b_;
 };
 
+// A lane function takes lanes in steps, and an odd end costs it more than all the rest. So repeats are computed up to a
+// multiple of this, and the surplus is dropped. It is 1 where that would read past the end of UB.
+uint32_t LanesInStep(const isa::Vector& vector, const Architecture& architecture);
+
 // Calls apply(dst, a, b, count, repeat) for runs of lanes that lie side by side, and sees to masks and strides. What it
-// computes for a hole is dropped. If the operation reads dst, that holds the old lanes.
+// computes for a lane that takes no part is dropped. If the operation reads dst, that holds the old lanes.
 template <class Apply>
-void ForEachRepeat(uint8_t* ub, const isa::Vector& vector, uint64_t scalar, Apply&& apply)
+void ForEachRepeat(uint8_t* ub, const Context& context, const isa::Vector& vector, uint64_t scalar, Apply&& apply)
 {
-    const isa::VectorLanes& lanes = vector.lanes;
-    const isa::VectorOperand& dst = vector.dst;
+    const isa::VectorLanes lanes = vector.lanes;
+    const isa::VectorOperand dst = vector.dst;
     Sources sources(ub, vector, scalar);
     uint8_t* first = ub + dst.offset;
     if (lanes.IsContiguous()) {
         apply(first, sources.A(0, 0), sources.B(0, 0), lanes.count, 0);
         return;
     }
-    const bool inPlace = dst.IsPacked() && !lanes.HasHoles();
+    const uint32_t surplus = LanesInStep(vector, context.architecture) - 1;
+    const bool hasNoGaps = dst.IsPacked() && !lanes.HasHoles();
     const bool readsDst = ReadsDst(vector.Shape());
-    const RepeatWriter writer(ub, dst, lanes);
-    RepeatBuffer results;
-    for (uint64_t repeat = 0, repeats = lanes.Repeats(); repeat < repeats; ++repeat, first += dst.repeatStep) {
+    const RepeatWriter writer(ub, vector.dst, vector.lanes);
+    RepeatBuffer results = {};
+    for (uint64_t repeat = 0; repeat * lanes.width < lanes.count; ++repeat, first += dst.repeatStep) {
         const uint32_t leading = lanes.LeadingOf(repeat);
+        const uint32_t computed = (leading + surplus) & ~surplus;
+        const bool inPlace = hasNoGaps && computed == leading;
         if (!inPlace && readsDst) {
-            GatherRepeat(first, dst, leading, results);
+            GatherRepeat(first, vector.dst, leading, results);
         }
-        apply(inPlace ? first : results.bytes, sources.A(repeat, leading), sources.B(repeat, leading), leading, repeat);
+        apply(inPlace ? first : results.bytes, sources.A(repeat, leading), sources.B(repeat, leading), computed,
+              repeat);
         if (!inPlace) {
             writer.Write(repeat, results.bytes);
         }

@@ -45,7 +45,7 @@ void ScaledBytes::Describe(Footprint& footprint) const
     }
 }
 
-void ScaledBytes::Spread(const Context& /*context*/, Taints& taints) const
+void ScaledBytes::Spread(const Context& context, Taints& taints) const
 {
     const Taint* table = taints.ub + (wordsAreInUb ? vector.scalar : 0);
     const LaneTaints rule{.dstBits = vector.dst.bits,
@@ -54,9 +54,9 @@ void ScaledBytes::Spread(const Context& /*context*/, Taints& taints) const
                           .walksB = false,
                           .ofScalar =
                               wordsAreInUb ? *std::max_element(table, table + kWords * sizeof(uint64_t)) : Taint{0}};
-    ForEachRepeat(taints.ub, vector, 0, [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t) {
-        rule.Pass(dst, a, b, count);
-    });
+    ForEachRepeat(
+        taints.ub, context, vector, 0,
+        [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t) { rule.Pass(dst, a, b, count); });
 }
 
 void ScaledBytes::Execute(const Context& context) const
@@ -67,7 +67,7 @@ void ScaledBytes::Execute(const Context& context) const
         std::memcpy(words.data(), UbOf(context) + vector.scalar, sizeof words);
     }
     const LaneLoop loop(context, vector, vector.dst.type);
-    ForEachRepeat(UbOf(context), vector, 0,
+    ForEachRepeat(UbOf(context), context, vector, 0,
                   [&](uint8_t* dst, const uint8_t* a, const uint8_t* b, uint64_t count, uint64_t) {
                       loop(dst, a, b, words.data(), count);
                   });

@@ -27,6 +27,14 @@ TaintVector LoadTaints(const Taint* taints)
     return loaded;
 }
 
+// Of one block each.
+bool AreBothSound(const Taint* a, const Taint* b)
+{
+    const auto words = reinterpret_cast<TaintWords<uint64_t>::Type>(
+        LoadTaints(a) | LoadTaints(a + sizeof(TaintVector)) | LoadTaints(b) | LoadTaints(b + sizeof(TaintVector)));
+    return (words[0] | words[1]) == 0;
+}
+
 // Each half of each word takes the greater of both.
 template <class Word>
 TaintVector JoinHalves(TaintVector taints)
@@ -46,9 +54,16 @@ void JoinLanes(Taint* dst, const Taint* a, const Taint* b, Taint least, uint64_t
         return kLaneBytes >= 8 ? JoinHalves<uint64_t>(taints) : taints;
     };
     uint64_t at = 0;
-    for (; at + sizeof(TaintVector) <= bytes; at += sizeof(TaintVector)) {
+    while (at + sizeof(TaintVector) <= bytes) {
+        // Most blocks of a padded row are sound.
+        if (least == 0 && at + kLineBytes <= bytes && AreBothSound(a + at, b + at)) {
+            std::memset(dst + at, 0, kLineBytes);
+            at += kLineBytes;
+            continue;
+        }
         const TaintVector joined = join(a + at, b + at);
         std::memcpy(dst + at, &joined, sizeof joined);
+        at += sizeof joined;
     }
     if (at != bytes) {
         Taint rest[2][sizeof(TaintVector)] = {};

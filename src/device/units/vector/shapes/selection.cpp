@@ -13,7 +13,7 @@ namespace {
 void SelectBy(const Context& context, const Selection& selection, const uint8_t* bits)
 {
     const LaneLoop loop(context, selection.vector, selection.vector.dst.type);
-    ForEachRepeat(UbOf(context), selection.vector, selection.vector.scalar,
+    ForEachRepeat(UbOf(context), context, selection.vector, selection.vector.scalar,
                   [&](uint8_t* dst, const uint8_t* a, const uint8_t* b, uint64_t count, uint64_t repeat) {
                       loop(dst, a, b, bits + repeat * selection.bits.repeatStep, count);
                   });
@@ -37,7 +37,7 @@ void SpreadSelected(const Context& context, Taints& taints, const Selection& sel
             }
         }
     };
-    ForEachRepeat(taints.ub, vector, ofScalar, apply);
+    ForEachRepeat(taints.ub, context, vector, ofScalar, apply);
 }
 
 void DescribeBits(Footprint& footprint, const Selection& selection)

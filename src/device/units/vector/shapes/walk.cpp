@@ -50,25 +50,13 @@ private:
     }
 };
 
-void CopyBlock(uint8_t* dst, const uint8_t* src, uint32_t bytes)
+void BlendBlock(uint8_t* dst, const uint8_t* src, const uint8_t* kept)
 {
-    // With a constant length it is two moves, not a call.
-    bytes == kLineBytes ? std::memcpy(dst, src, kLineBytes) : std::memcpy(dst, src, bytes);
-}
-
-void BlendBlock(uint8_t* dst, const uint8_t* src, const uint8_t* kept, uint32_t bytes)
-{
-    uint32_t at = 0;
-    for (; at + sizeof(uint64_t) <= bytes; at += sizeof(uint64_t)) {
-        uint64_t words[3];
-        std::memcpy(&words[0], dst + at, sizeof(uint64_t));
-        std::memcpy(&words[1], src + at, sizeof(uint64_t));
-        std::memcpy(&words[2], kept + at, sizeof(uint64_t));
-        words[0] = (words[0] & words[2]) | (words[1] & ~words[2]);
-        std::memcpy(dst + at, &words[0], sizeof(uint64_t));
-    }
-    for (; at < bytes; ++at) {
-        dst[at] = (dst[at] & kept[at]) | (src[at] & ~kept[at]);
+    using Half = uint8_t __attribute__((vector_size(kLineBytes / 2), aligned(1), may_alias));
+    for (const uint32_t at : {0U, kLineBytes / 2}) {
+        auto* old = reinterpret_cast<Half*>(dst + at);
+        const Half fresh = *reinterpret_cast<const Half*>(src + at);
+        *old = fresh ^ ((*old ^ fresh) & *reinterpret_cast<const Half*>(kept + at));
     }
 }
 
@@ -135,13 +123,15 @@ const uint8_t* GatherRepeat(const uint8_t* first, const isa::VectorOperand& oper
 {
     const uint32_t blockBytes = operand.blockBytes;
     const uint32_t step = operand.blockStep;
-    uint8_t* packed = buffer.bytes;
-    uint64_t bytes = operand.BytesOf(leading);
-    for (; bytes >= blockBytes; bytes -= blockBytes, packed += blockBytes, first += step) {
-        CopyBlock(packed, first, blockBytes);
+    const uint64_t bytes = operand.BytesOf(leading);
+    uint64_t at = 0;
+    // With a constant length a copy is two moves, not a call.
+    for (const uint64_t end = blockBytes == kLineBytes ? bytes & -uint64_t{kLineBytes} : 0; at != end;
+         at += kLineBytes, first += step) {
+        std::memcpy(buffer.bytes + at, first, kLineBytes);
     }
-    if (bytes != 0) {
-        std::memcpy(packed, first, bytes);
+    for (; at < bytes; at += blockBytes, first += step) {
+        std::memcpy(buffer.bytes + at, first, std::min<uint64_t>(blockBytes, bytes - at));
     }
     return buffer.bytes;
 }
@@ -153,6 +143,8 @@ RepeatWriter::RepeatWriter(uint8_t* ub, const isa::VectorOperand& operand, const
         return;
     }
     kept_ = {};
+    const uint64_t bytes = operand.BytesOf(lanes.LeadingOf(0));
+    std::memset(kept_.bytes + bytes, 0xFF, -bytes % kLineBytes);
     ForEachRunOfHoles(lanes, [&](uint32_t first, uint32_t end) {
         if (operand.bits >= 8) {
             std::memset(kept_.bytes + operand.BytesOf(first), 0xFF, operand.BytesOf(end - first));
@@ -168,11 +160,36 @@ void RepeatWriter::Write(uint64_t repeat, const uint8_t* packed) const
 {
     const uint32_t blockBytes = operand_.blockBytes;
     const auto bytes = static_cast<uint32_t>(operand_.BytesOf(lanes_.LeadingOf(repeat)));
+    const uint32_t step = operand_.blockStep;
     const bool blends = lanes_.HasHoles();
     uint8_t* block = ub_ + operand_.offset + repeat * operand_.repeatStep;
-    for (uint32_t at = 0; at < bytes; at += blockBytes, block += operand_.blockStep) {
+    if (!blends && step == blockBytes) {
+        std::memcpy(block, packed, bytes);
+        return;
+    }
+    const uint32_t whole = blockBytes == kLineBytes ? bytes & -kLineBytes : 0;
+    uint32_t at = 0;
+    for (; blends && at != whole; at += kLineBytes, block += step) {
+        BlendBlock(block, packed + at, kept_.bytes + at);
+    }
+    for (; at != whole; at += kLineBytes, block += step) {
+        std::memcpy(block, packed + at, kLineBytes);
+    }
+    // `kept_` covers the rest of the last block, which lies in UB if it is aligned.
+    if (blends && at != bytes && blockBytes == kLineBytes && reinterpret_cast<uintptr_t>(block) % kLineBytes == 0) {
+        uint8_t last[kLineBytes] = {};
+        std::memcpy(last, packed + at, bytes - at);
+        BlendBlock(block, last, kept_.bytes + at);
+        return;
+    }
+    for (; at < bytes; at += blockBytes, block += step) {
         const uint32_t length = std::min(blockBytes, bytes - at);
-        blends ? BlendBlock(block, packed + at, kept_.bytes + at, length) : CopyBlock(block, packed + at, length);
+        if (!blends) {
+            std::memcpy(block, packed + at, length);
+        }
+        for (uint32_t byte = 0; blends && byte < length; ++byte) {
+            block[byte] = (block[byte] & kept_.bytes[at + byte]) | (packed[at + byte] & ~kept_.bytes[at + byte]);
+        }
     }
 }
 
