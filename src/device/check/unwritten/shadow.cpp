@@ -46,6 +46,25 @@ Taint FirstTaint(const uint8_t* taints, size_t bytes)
     return *std::find_if(taints, taints + bytes, [](Taint taint) { return taint != kWritten; });
 }
 
+// Calls visit(begin, end) for pieces of at most a line, which together hold every never-written byte. All but the first
+// start at a multiple of a line.
+template <class Visit>
+void ForNeverWritten(const Taint* taints, uint64_t begin, uint64_t end, Visit&& visit)
+{
+    while (begin < end) {
+        if (taints[begin] != kNeverWritten) {
+            const auto* found = static_cast<const Taint*>(std::memchr(taints + begin, kNeverWritten, end - begin));
+            if (found == nullptr) {
+                return;
+            }
+            begin = std::max<uint64_t>(begin, (found - taints) / kLineBytes * kLineBytes);
+        }
+        const uint64_t stop = std::min<uint64_t>(end, (begin / kLineBytes + 1) * kLineBytes);
+        visit(begin, stop);
+        begin = stop;
+    }
+}
+
 } // namespace
 
 // g++ -O2 vectorises only a loop of fixed length with no branch.
@@ -180,9 +199,7 @@ bool Shadow::Inspect(const units::Range& range)
             return;
         }
         Materialise(chunk);
-        if (std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
-            NoticeRawStores(begin, end);
-        }
+        ForNeverWritten(taints_, begin, end, [&](uint64_t first, uint64_t stop) { NoticeRawStores(first, stop); });
         tainted = tainted || !AreWritten(taints_ + begin, end - begin);
         if (!tainted) {
             NoteWritten(chunk, begin, end);
@@ -265,8 +282,10 @@ void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
 void Shadow::Label(const units::Range& range, Taint reader)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
-        if (chunks_[chunk] == Chunk::Mixed && std::memchr(taints_ + begin, kNeverWritten, end - begin) != nullptr) {
-            ReplaceNeverWritten(taints_ + begin, end - begin, reader);
+        if (chunks_[chunk] == Chunk::Mixed) {
+            ForNeverWritten(taints_, begin, end, [&](uint64_t first, uint64_t stop) {
+                ReplaceNeverWritten(taints_ + first, stop - first, reader);
+            });
         }
     });
 }

@@ -18,7 +18,7 @@ public:
     {
         const auto key = std::bit_cast<uint64_t>(Key{vector.op, vector.choices, vector.dst.type, vector.a.type});
         Known& known = known_[static_cast<size_t>(vector.op) % known_.size()];
-        if (known.key != key || std::memcmp(&known.modes, &modes, sizeof modes) != 0) [[unlikely]] {
+        if (known.key != key || !AreSame(known.modes, modes)) [[unlikely]] {
             Learn(known, context, key, modes);
         }
         uint64_t held = vector.scalar;
@@ -44,6 +44,20 @@ private:
         lanes::Mode mode;
         isa::Modes modes;
     };
+
+    // As two words that overlap, since memcmp of an odd length is a call.
+    [[gnu::always_inline]] static bool AreSame(const isa::Modes& first, const isa::Modes& second)
+    {
+        constexpr size_t kWord = sizeof(uint64_t);
+        static_assert(sizeof first >= kWord && sizeof first <= 2 * kWord);
+        const auto wordOf = [](const isa::Modes& modes, size_t offset) {
+            uint64_t word = 0;
+            std::memcpy(&word, reinterpret_cast<const char*>(&modes) + offset, kWord);
+            return word;
+        };
+        return wordOf(first, 0) == wordOf(second, 0) &&
+               wordOf(first, sizeof first - kWord) == wordOf(second, sizeof first - kWord);
+    }
 
     [[gnu::noinline]] static void Learn(Known& known, const Context& context, uint64_t key, const isa::Modes& modes)
     {

@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace fractile::units {
 namespace {
+
+constexpr uint64_t LowBits(uint32_t bits) { return isa::VectorLanes::LowBits(bits); }
 
 // The ranges of `repeats` repeats that have the same lanes.
 class RangeMaker {
@@ -50,14 +53,17 @@ private:
     }
 };
 
-void BlendBlock(uint8_t* dst, const uint8_t* src, const uint8_t* kept)
+[[gnu::always_inline]] inline void BlendBlock(uint8_t* dst, const uint8_t* src, const uint8_t* kept)
 {
-    using Half = uint8_t __attribute__((vector_size(kLineBytes / 2), aligned(1), may_alias));
-    for (const uint32_t at : {0U, kLineBytes / 2}) {
-        auto* old = reinterpret_cast<Half*>(dst + at);
-        const Half fresh = *reinterpret_cast<const Half*>(src + at);
-        *old = fresh ^ ((*old ^ fresh) & *reinterpret_cast<const Half*>(kept + at));
-    }
+    using Block [[gnu::vector_size(kLineBytes)]] = uint64_t;
+    Block old;
+    Block fresh;
+    Block keeps;
+    std::memcpy(&old, dst, kLineBytes);
+    std::memcpy(&fresh, src, kLineBytes);
+    std::memcpy(&keeps, kept, kLineBytes);
+    fresh ^= (old ^ fresh) & keeps;
+    std::memcpy(dst, &fresh, kLineBytes);
 }
 
 // Calls visit(first, end) for each run of holes.
@@ -68,7 +74,7 @@ void ForEachRunOfHoles(const isa::VectorLanes& lanes, Visit&& visit)
         for (uint64_t rest = lanes.holes[word]; rest != 0;) {
             const uint32_t first = std::countr_zero(rest);
             const uint32_t end = first + std::countr_one(rest >> first);
-            rest &= ~isa::VectorLanes::LowBits(end);
+            rest &= ~LowBits(end);
             visit(64 * word + first, 64 * word + end);
         }
     }
@@ -80,19 +86,28 @@ BlockPatterns PatternsOf(const isa::VectorOperand& operand, const isa::VectorLan
 {
     const auto bytes = static_cast<uint32_t>(operand.BytesOf(leading));
     BlockPatterns patterns{(bytes + operand.blockBytes - 1) / operand.blockBytes};
-    const auto flip = [&](uint32_t begin, uint32_t end) {
-        while (begin < end) {
-            const uint32_t block = begin / operand.blockBytes;
-            const uint32_t base = block * operand.blockBytes;
-            const uint32_t stop = std::min(end, base + operand.blockBytes);
-            patterns.bytes[block] ^= isa::VectorLanes::LowBits(stop - base) & ~isa::VectorLanes::LowBits(begin - base);
-            begin = stop;
+    if (!lanes.HasHoles()) {
+        for (uint32_t block = 0; block < patterns.blocks; ++block) {
+            patterns.bytes[block] = LowBits(std::min<uint32_t>(bytes - block * operand.blockBytes, operand.blockBytes));
         }
-    };
-    flip(0, bytes);
-    ForEachRunOfHoles(lanes, [&](uint32_t first, uint32_t end) {
-        flip(operand.BytesOf(first), end >= leading ? bytes : end * operand.bits / 8);
-    });
+        return patterns;
+    }
+    const uint64_t active[] = {~lanes.holes[0] & LowBits(leading),
+                               ~lanes.holes[1] & LowBits(leading - std::min(leading, 64U))};
+    const uint32_t inBlock = operand.LanesInBlock();
+    const uint32_t together = std::min(inBlock, 64U);
+    uint64_t seen = 0;
+    uint64_t pattern = 0; // of the lanes that were seen last, which regular masks repeat
+    for (uint32_t first = 0; first < leading; first += together) {
+        const uint64_t some = active[first / 64] >> first % 64 & LowBits(together);
+        if (std::exchange(seen, some) != some) {
+            pattern = 0;
+            for (uint64_t rest = some; rest != 0; rest &= rest - 1) {
+                pattern |= LowBits(operand.BytesOf(1)) << std::countr_zero(rest) * operand.bits / 8;
+            }
+        }
+        patterns.bytes[first / inBlock] |= pattern << first % inBlock * operand.bits / 8;
+    }
     return patterns;
 }
 
