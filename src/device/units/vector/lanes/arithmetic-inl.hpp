@@ -29,7 +29,6 @@ HWY_INLINE Floats Norm(Complex a) { return a.real * a.real + a.imag * a.imag; }
 struct Bitwise : Function { static constexpr bool kOnBareBits = true; };
 struct Clamping : Function { static constexpr bool kClamps = true; };
 struct OfNormals : Function { static constexpr bool kFlushesSources = true; };
-struct ToNormals : Function { static constexpr bool kFlushesResult = true; };
 struct Dividing : Function { static constexpr bool kFlushesSources = true, kFlushesResult = true, kOnDoubles = true; };
 struct Shifting : Function { static constexpr bool kOnWords = true; };
 
@@ -48,9 +47,40 @@ struct Modulus : Function { static HWY_INLINE Floats Of(Complex a) { return hn::
 
 struct Sqrt : OfNormals { static HWY_INLINE Floats Of(Floats a) { return hn::Sqrt(a); } };
 struct Ln : OfNormals { static HWY_INLINE Floats Of(Floats a) { return SplitLogarithm(a).Natural(); } };
-struct Exp : ToNormals { static HWY_INLINE Floats Of(Floats a) { return Exponential(a); } };
-struct ExpSub : ToNormals { static HWY_INLINE Floats Of(Floats a, Floats b) { return Exponential(a - b); } };
 // clang-format on
+
+// e^a, or e^(a - b). It has a loop of its own, which takes four vectors at once.
+template <bool kSubtracts>
+struct Exponential : Function {
+    template <DataType kDst, DataType kSrc>
+    static void Run(void* dst, const void* a, const void* b, void* extra, size_t count, Mode mode)
+    {
+        constexpr size_t kN = kLanes<float>;
+        const Flusher<kDst, true> flush(mode);
+        const auto encode = ResultEncoder<kDst>(mode);
+        ForSteps<Widths{BitsOf(kDst), BitsOf(kSrc), kSubtracts ? BitsOf(kSrc) : 0}, 4 * kN>(
+            &Run<kDst, kSrc>, {dst, a, b, extra, count, mode},
+            [&](uint8_t* to, const uint8_t* left, const uint8_t* right, uint8_t*) FRACTILE_INLINE_LAMBDA {
+                const auto x = Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+                    const size_t at = i * kN * kBytes<kSrc>;
+                    return kSubtracts ? LoadFloats<kSrc>(left + at) - LoadFloats<kSrc>(right + at) : LoadFloats<kSrc>(left + at);
+                });
+                const bool moderate = AllBelow(kModerateExponent, x[0], x[1], x[2], x[3]);
+                const auto results = HWY_LIKELY(moderate) ? ModerateExponentials(x) : Exponentials(x);
+                if (kDst == DataType::Float && moderate) {
+                    Put(to, results[0]);
+                    Put(to + 4 * kN, results[1]);
+                    Put(to + 8 * kN, results[2]);
+                    Put(to + 12 * kN, results[3]);
+                } else {
+                    encode(to, flush(results[0]), flush(results[1]));
+                    encode(to + 2 * kN * kBytes<kDst>, flush(results[2]), flush(results[3]));
+                }
+            });
+    }
+};
+using Exp = Exponential<false>;
+using ExpSub = Exponential<true>;
 
 struct Log2 : OfNormals {
     static HWY_INLINE Floats Of(Floats a) { return SplitLogarithm(a).ToBase(std::numbers::log2e, 1); }

@@ -49,21 +49,63 @@ HWY_INLINE void IntegersToIntegers(Loop self, const Call& call)
     });
 }
 
+// Two vectors of signed lanes.
+template <DataType kDst, class V>
+HWY_INLINE void StoreClamped(uint8_t* dst, V first, V second)
+{
+    using Lane = hn::TFromV<V>;
+    using Element = IntegerType<Unpacked(kDst)>;
+    const auto store = [](uint8_t* to, V lanes) FRACTILE_INLINE_LAMBDA {
+        if constexpr (sizeof(Element) == sizeof(Lane)) {
+            Put(to, lanes);
+        } else if constexpr (BitsOf(kDst) == 4 || sizeof(Lane) == 8) {
+            StoreNarrowed<Element>(to, hn::Clamp(lanes, Like(lanes, LeastOf(kDst)), Like(lanes, GreatestOf(kDst))));
+        } else {
+            Put(to, hn::DemoteTo(hn::Rebind<Element, Tag<Lane>>(), lanes));
+        }
+    };
+    if constexpr (BitsOf(kDst) == 8) {
+        StoreClampedBytes<Element>(dst, first, second);
+    } else {
+        store(dst, first);
+        store(dst + kLanes<Lane> * sizeof(Element), second);
+    }
+}
+
+// Small numbers, as nearly all are, are converted by a sum with kCarrier.
 template <DataType kDst, DataType kSrc>
 HWY_INLINE void RealsToIntegers(Loop self, const Call& call)
 {
-    constexpr bool kWide = BitsOf(kDst) == 64 || BitsOf(kSrc) == 64;
-    using Lane = std::conditional_t<kWide, int64_t, int32_t>;
+    using Lane = std::conditional_t<BitsOf(kDst) == 64 || BitsOf(kSrc) == 64, int64_t, int32_t>;
+    using Real = hwy::MakeFloat<Lane>;
+    using Element = IntegerType<Unpacked(kDst)>;
+    constexpr size_t kN = kLanes<Lane>;
     const Mode mode = call.mode;
-    Convert<kDst, kSrc, kLanes<Lane>>(self, call, [&](uint8_t* dst, const uint8_t* src) FRACTILE_INLINE_LAMBDA {
-        Lanes<hwy::MakeFloat<Lane>> reals;
-        if constexpr (kWide) {
-            reals = LoadDoubles<kSrc>(src);
+    const auto load = [](const uint8_t* src) FRACTILE_INLINE_LAMBDA {
+        if constexpr (std::is_same_v<Real, double>) {
+            return LoadDoubles<kSrc>(src);
         } else {
-            reals = LoadFloats<kSrc>(src);
+            return LoadFloats<kSrc>(src);
         }
-        StoreNarrowed<IntegerType<Unpacked(kDst)>>(
-            dst, IntegersOf<Lane>(Whole(reals, mode.rounding), LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
+    };
+    const auto integersOf = [](Lanes<Real> small) FRACTILE_INLINE_LAMBDA {
+        return As<Lane>(small + Splat(kCarrier<Real>)) - As<Lane>(Splat(kCarrier<Real>));
+    };
+    const Real small = mode.clampsCasts ? kCarrier<Real> / 4 : 0;
+    Convert<kDst, kSrc, 2 * kN>(self, call, [&](uint8_t* dst, const uint8_t* src) FRACTILE_INLINE_LAMBDA {
+        auto first = load(src);
+        auto second = load(src + kN * kBytes<kSrc>);
+        if (HWY_UNLIKELY(mode.rounding != Rounding::NearestEven)) {
+            first = Whole(first, mode.rounding);
+            second = Whole(second, mode.rounding);
+        }
+        if (HWY_LIKELY(AllBelow(small, first, second))) {
+            return StoreClamped<kDst>(dst, integersOf(first), integersOf(second));
+        }
+        for (const auto value : {first, second}) {
+            StoreNarrowed<Element>(dst, IntegersOf<Lane>(NearestEven(value), LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
+            dst += kN * sizeof(Element);
+        }
     });
 }
 

@@ -20,6 +20,8 @@
 #include "device/units/simd/encoders-inl.hpp"
 #endif
 
+#define FRACTILE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace fractile::lanes::HWY_NAMESPACE {
 
@@ -42,6 +44,20 @@ template <DataType kType>
 using BitsType = hwy::UnsignedFromSize<kBytes<kType>>;
 template <DataType kType>
 using IntegerType = std::conditional_t<IsSignedInteger(kType), hwy::SignedFromSize<kBytes<kType>>, BitsType<kType>>;
+
+// A sum of this and a small number is rounded to a whole number, and has that in its low bits.
+template <class Real>
+inline constexpr Real kCarrier = Real{1.5} / std::numeric_limits<Real>::epsilon();
+
+// Whether no lane is NaN, or as large as `limit` in magnitude.
+template <class Real, class... V>
+HWY_INLINE bool AllBelow(Real limit, Lanes<Real> first, V... more)
+{
+    using Word = hwy::MakeSigned<Real>;
+    auto greatest = As<Word>(hn::Abs(first));
+    ((greatest = hn::Max(greatest, As<Word>(hn::Abs(more)))), ...);
+    return hn::AllTrue(Tag<Word>(), greatest < As<Word>(Splat(limit)));
+}
 
 // A vector like `like` with `value` in every lane.
 template <class V>
@@ -69,12 +85,36 @@ HWY_INLINE V NearestEven(V value)
     return hn::Round(value);
 }
 
+// Packing two vectors at once may swap their middle quarters. Indices that are packed alike swap them back.
+template <class Byte>
+HWY_INLINE void StoreClampedBytes(uint8_t* dst, Lanes<int32_t> first, Lanes<int32_t> second)
+{
+    static constexpr int32_t kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const auto pack = [](Lanes<int32_t> low, Lanes<int32_t> high) FRACTILE_INLINE_LAMBDA {
+        return hn::DemoteTo(hn::Rebind<Byte, Tag<int16_t>>(), hn::ReorderDemote2To(Tag<int16_t>(), low, high));
+    };
+    const auto order = pack(hn::LoadU(Tag<int32_t>(), kIndices), hn::LoadU(Tag<int32_t>(), kIndices + kLanes<int32_t>));
+    Put(dst, hn::TableLookupBytes(pack(first, second), order));
+}
+
+// One sum tells that neither vector has a NaN to be replaced.
+struct FloatEncoder {
+    HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
+    {
+        if (HWY_UNLIKELY(!hn::AllFalse(Tag<float>(), hn::IsNaN(first + second)))) {
+            return simd::FloatEncoder()(dst, first, second);
+        }
+        Put(dst, first);
+        Put(dst + simd::kVectorBytes, second);
+    }
+};
+
 // An encoder stores two vectors of floats as elements of its type.
 template <DataType kType>
 HWY_INLINE auto NearestEncoder(Saturation saturation)
 {
     if constexpr (kType == DataType::Float) {
-        return simd::FloatEncoder();
+        return FloatEncoder();
     } else {
         return simd::NearestEncoder<kType>(saturation);
     }
@@ -127,6 +167,13 @@ template <class V>
 HWY_INLINE V NearestEven(V value)
 {
     return Splat(std::nearbyint(value.raw));
+}
+
+template <class Byte>
+HWY_INLINE void StoreClampedBytes(uint8_t* dst, Lanes<int32_t> first, Lanes<int32_t> second)
+{
+    Put(dst, hn::DemoteTo(Tag<Byte>(), first));
+    Put(dst + 1, hn::DemoteTo(Tag<Byte>(), second));
 }
 
 struct CodecEncoder {
@@ -207,9 +254,6 @@ HWY_INLINE Floats LoadFloats(const uint8_t* src)
     }
 }
 
-// Sums with this have an integer of at most 51 bits in their low bits.
-inline constexpr double kIntegerCarrier = 0x1.8p52;
-
 // Exactly, from double, float or integers of at most 32 bits.
 template <DataType kType>
 HWY_INLINE Doubles LoadDoubles(const uint8_t* src)
@@ -217,7 +261,7 @@ HWY_INLINE Doubles LoadDoubles(const uint8_t* src)
     if constexpr (kType == DataType::Double || kType == DataType::Float) {
         return LoadWidened<double, std::conditional_t<kType == DataType::Float, float, double>>(src);
     } else {
-        const Doubles carrier = Splat(kIntegerCarrier);
+        const Doubles carrier = Splat(kCarrier<double>);
         return As<double>(LoadWidened<int64_t, IntegerType<kType>>(src) + As<int64_t>(carrier)) - carrier;
     }
 }
@@ -226,7 +270,7 @@ HWY_INLINE Doubles LoadDoubles(const uint8_t* src)
 template <class Element>
 HWY_INLINE void StoreWhole(uint8_t* dst, Doubles value)
 {
-    StoreNarrowed<Element>(dst, As<uint64_t>(value + Splat(kIntegerCarrier)));
+    StoreNarrowed<Element>(dst, As<uint64_t>(value + Splat(kCarrier<double>)));
 }
 
 // A bit for each lane, from the low end.

@@ -11,8 +11,6 @@
 #include "device/units/vector/lanes/elements-inl.hpp"
 #include "device/units/vector/lanes/steps.hpp"
 
-#define FRACTILE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
-
 HWY_BEFORE_NAMESPACE();
 namespace fractile::lanes::HWY_NAMESPACE {
 
