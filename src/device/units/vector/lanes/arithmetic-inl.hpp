@@ -63,7 +63,8 @@ struct Exponential : Function {
             [&](uint8_t* to, const uint8_t* left, const uint8_t* right, uint8_t*) FRACTILE_INLINE_LAMBDA {
                 const auto x = Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA {
                     const size_t at = i * kN * kBytes<kSrc>;
-                    return kSubtracts ? LoadFloats<kSrc>(left + at) - LoadFloats<kSrc>(right + at) : LoadFloats<kSrc>(left + at);
+                    return kSubtracts ? LoadFloats<kSrc>(left + at) - LoadFloats<kSrc>(right + at)
+                                      : LoadFloats<kSrc>(left + at);
                 });
                 const bool moderate = AllBelow(kModerateExponent, x[0], x[1], x[2], x[3]);
                 const auto results = HWY_LIKELY(moderate) ? ModerateExponentials(x) : Exponentials(x);

@@ -103,7 +103,8 @@ HWY_INLINE void RealsToIntegers(Loop self, const Call& call)
             return StoreClamped<kDst>(dst, integersOf(first), integersOf(second));
         }
         for (const auto value : {first, second}) {
-            StoreNarrowed<Element>(dst, IntegersOf<Lane>(NearestEven(value), LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
+            StoreNarrowed<Element>(
+                dst, IntegersOf<Lane>(NearestEven(value), LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
             dst += kN * sizeof(Element);
         }
     });

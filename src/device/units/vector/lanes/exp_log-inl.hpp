@@ -27,8 +27,11 @@ using Several = std::array<Floats, kCount>;
 template <size_t kCount, class Make>
 HWY_INLINE Several<kCount> Each(const Make& make)
 {
-    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>)
-               FRACTILE_INLINE_LAMBDA { return Several<kCount>{make(kIndex)...}; }(std::make_index_sequence<kCount>());
+    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) FRACTILE_INLINE_LAMBDA
+    {
+        return Several<kCount>{make(kIndex)...};
+    }
+    (std::make_index_sequence<kCount>());
 }
 
 template <size_t kCount, class... Lower>
@@ -51,7 +54,8 @@ struct SplitPowers {
     HWY_INLINE explicit SplitPowers(const Several<kCount>& x)
     {
         const Floats carrier = Splat(kCarrier<float>);
-        carriedN = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(x[i], Splat(1.44269504F), carrier); });
+        carriedN =
+            Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(x[i], Splat(1.44269504F), carrier); });
         const auto r = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
             const Floats n = carriedN[i] - carrier;
             return Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
@@ -69,7 +73,8 @@ HWY_INLINE Several<kCount> ModerateExponentials(const Several<kCount>& x)
 {
     const SplitPowers<kCount> split(x);
     return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        return As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
+        return As<float>(As<int32_t>(split.power[i]) +
+                         hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
     });
 }
 
@@ -78,10 +83,12 @@ template <size_t kCount>
 HWY_INLINE Several<kCount> Exponentials(const Several<kCount>& x)
 {
     const Floats vanishing = Splat(-104.0F);
-    const SplitPowers<kCount> split(Each<kCount>(
-        [&](size_t i) FRACTILE_INLINE_LAMBDA { return hn::Min(hn::IfThenZeroElse(x[i] < vanishing, x[i]), Splat(89.0F)); }));
+    const SplitPowers<kCount> split(Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        return hn::Min(hn::IfThenZeroElse(x[i] < vanishing, x[i]), Splat(89.0F));
+    }));
     return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        const auto fields = As<int32_t>(split.carriedN[i]) - As<int32_t>(Splat(kCarrier<float>)) + Splat(2 * kFloatBias);
+        const auto fields =
+            As<int32_t>(split.carriedN[i]) - As<int32_t>(Splat(kCarrier<float>)) + Splat(2 * kFloatBias);
         const auto first = hn::ShiftRight<1>(fields);
         const Floats result = split.power[i] * As<float>(hn::ShiftLeft<kFloatMantissaBits>(first)) *
                               As<float>(hn::ShiftLeft<kFloatMantissaBits>(fields - first));
@@ -103,8 +110,9 @@ struct SplitLogarithm {
         const auto exponent = hn::ShiftRight<kFloatMantissaBits>(bits - As<int32_t>(Splat(0.70710678F)));
         e = hn::ConvertTo(Tag<float>(), exponent) - hn::IfThenElseZero(subnormal, Splat(23.0F));
         x = As<float>(bits - hn::ShiftLeft<kFloatMantissaBits>(exponent)) - Splat(1.0F);
-        tail = Polynomial<1>({x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F, 1.4249322787e-1F,
-                          -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F, 3.3333331174e-1F, -0.5F)[0];
+        tail = Polynomial<1>({x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F,
+                             1.4249322787e-1F, -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F, 3.3333331174e-1F,
+                             -0.5F)[0];
     }
 
     HWY_INLINE Floats Natural() const
