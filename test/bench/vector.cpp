@@ -107,7 +107,7 @@ void Measure(Op op, DataType type, Exact exact)
             }
         }
     }
-    Report(fmt::format("{}, {}", RowOf(op).name, NameOf(type)), worst, AtMost(1.01), fmt::format("{:.4f}", worst));
+    Report(fmt::format("{}, {}", RowOf(op).name, NameOf(type)), worst, AtMost(1));
 }
 
 const Benchmark kErrors("vector-errors", "the greatest error over all inputs, in units of the last place", [] {

@@ -237,6 +237,20 @@ TEST_CASE("Img2Col stores any window of the patch matrix, or its transpose")
     }
 }
 
+TEST_CASE("An atomic sum of halves obeys control bit 48")
+{
+    Scratch scratch(kMemory);
+    const isa::Burst burst{{Space::GM, kDst}, scratch.AtEnd(Space::UB, 2), 2};
+    Poke(scratch.before, burst.dst.offset, 0, 16, 0x7BFF);
+    Poke(scratch.before, burst.src.offset, 0, 16, 0x7BFF);
+    for (const bool saturate : {false, true}) {
+        scratch.modes = {.atomic = isa::Atomic::Add, .atomicType = DataType::Half, .saturate = saturate};
+        Bytes expected = scratch.before;
+        Poke(expected, burst.dst.offset, 0, 16, saturate ? 0x7BFF : 0x7C00);
+        scratch.Expect(burst, expected);
+    }
+}
+
 TEST_CASE("Atomic modes combine stores to GM, and no others")
 {
     Scratch scratch(kMemory);

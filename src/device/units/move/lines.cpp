@@ -39,7 +39,7 @@ void Combine(const Context& context, uint8_t* dst, const uint8_t* src, uint64_t 
         const uint64_t count =
             std::min(bytes / elementBytes, DivideUp(kLockedBytes - address % kLockedBytes, elementBytes));
         const std::lock_guard guard(LockFor(address));
-        combine(dst, dst, src, nullptr, count, {});
+        combine(dst, dst, src, nullptr, count, {.saturatesHalf = context.modes.saturate && !context.modes.castsChoose});
         dst += count * elementBytes;
         src += count * elementBytes;
         bytes -= count * elementBytes;

@@ -28,6 +28,13 @@
 // Its assertions would need its library, and only its headers are used.
 #define HWY_IS_DEBUG_BUILD 0
 
+// Arm's header has a global bfloat16_t too.
+#ifdef __aarch64__
+#define bfloat16_t ArmBFloat16
+#include <arm_neon.h>
+#undef bfloat16_t
+#endif
+
 // The guards of the -inl headers flip with each pass, so the one pass that skips them must come last or not at all.
 #ifdef __aarch64__
 #define HWY_COMPILE_ONLY_STATIC

@@ -96,7 +96,7 @@ HWY_INLINE Several<kCount> Exponentials(const Several<kCount>& x)
     });
 }
 
-// ln value = e ln 2 + x + x^2 tail, where 1 + x lies between the roots of 1/2 and 2.
+// ln value = e ln 2 + x - x^2 / 2 + x^3 tail, where 1 + x lies between the roots of 1/2 and 2.
 struct SplitLogarithm {
     Floats value;
     Floats e;
@@ -111,13 +111,13 @@ struct SplitLogarithm {
         e = hn::ConvertTo(Tag<float>(), exponent) - hn::IfThenElseZero(subnormal, Splat(23.0F));
         x = As<float>(bits - hn::ShiftLeft<kFloatMantissaBits>(exponent)) - Splat(1.0F);
         tail = Polynomial<1>({x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F,
-                             1.4249322787e-1F, -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F, 3.3333331174e-1F,
-                             -0.5F)[0];
+                             1.4249322787e-1F, -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F,
+                             3.3333331174e-1F)[0];
     }
 
     HWY_INLINE Floats Natural() const
     {
-        return WithEdges(Fused(e, Splat(kLn2High), x + Fused(tail, x * x, e * Splat(kLn2Low))));
+        return WithEdges(Fused(e, Splat(kLn2High), x + Fused(Fused(tail, x, Splat(-0.5F)), x * x, e * Splat(kLn2Low))));
     }
 
     // To the base whose logarithms of Euler's number and of 2 are given. Each sum and product keeps its error.
@@ -125,13 +125,16 @@ struct SplitLogarithm {
     {
         const auto scale = static_cast<float>(ofEuler);
         const float twoHigh = static_cast<float>(static_cast<int>(ofTwo * 0x1p16)) * 0x1p-16F;
+        const Floats halved = x * Splat(-0.5F);
+        const Floats leading = Fused(halved, x, x);
+        const Floats trailing = Fused(tail, x * x * x, Fused(halved, x, x - leading));
         const Floats whole = e * Splat(twoHigh);
-        const Floats part = x * Splat(scale);
+        const Floats part = leading * Splat(scale);
         const Floats sum = whole + part;
-        Floats rest = Fused(x, Splat(scale), hn::Neg(part)) + (whole - sum + part);
-        rest = Fused(x, Splat(static_cast<float>(ofEuler - scale)), rest);
+        Floats rest = Fused(leading, Splat(scale), hn::Neg(part)) + (whole - sum + part);
+        rest = Fused(leading, Splat(static_cast<float>(ofEuler - scale)), rest);
         rest = Fused(e, Splat(static_cast<float>(ofTwo - twoHigh)), rest);
-        return WithEdges(sum + Fused(tail * (x * x), Splat(scale), rest));
+        return WithEdges(sum + Fused(trailing, Splat(scale), rest));
     }
 
 private:
