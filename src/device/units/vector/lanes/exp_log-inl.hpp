@@ -50,20 +50,21 @@ template <size_t kCount>
 struct SplitPowers {
     Several<kCount> carriedN;
     Several<kCount> power;
-
-    HWY_INLINE explicit SplitPowers(const Several<kCount>& x)
-    {
-        const Floats carrier = Splat(kCarrier<float>);
-        carriedN =
-            Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(x[i], Splat(1.44269504F), carrier); });
-        const auto r = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-            const Floats n = carriedN[i] - carrier;
-            return Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
-        });
-        power = Polynomial(r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F, 1.6666665459e-1F,
-                           5.0000001201e-1F, 1.0F, 1.0F);
-    }
 };
+
+template <size_t kCount>
+HWY_INLINE SplitPowers<kCount> SplitExponentials(const Several<kCount>& x)
+{
+    const Floats carrier = Splat(kCarrier<float>);
+    const auto carriedN =
+        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(x[i], Splat(1.44269504F), carrier); });
+    const auto r = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        const Floats n = carriedN[i] - carrier;
+        return Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
+    });
+    return {carriedN, Polynomial(r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F,
+                                 1.6666665459e-1F, 5.0000001201e-1F, 1.0F, 1.0F)};
+}
 
 // Below this magnitude the result is a normal float, so that n can be added to its exponent field.
 inline constexpr float kModerateExponent = 87;
@@ -71,7 +72,7 @@ inline constexpr float kModerateExponent = 87;
 template <size_t kCount>
 HWY_INLINE Several<kCount> ModerateExponentials(const Several<kCount>& x)
 {
-    const SplitPowers<kCount> split(x);
+    const auto split = SplitExponentials(x);
     return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
         return As<float>(As<int32_t>(split.power[i]) +
                          hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
@@ -83,7 +84,7 @@ template <size_t kCount>
 HWY_INLINE Several<kCount> Exponentials(const Several<kCount>& x)
 {
     const Floats vanishing = Splat(-104.0F);
-    const SplitPowers<kCount> split(Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+    const auto split = SplitExponentials(Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
         return hn::Min(hn::IfThenZeroElse(x[i] < vanishing, x[i]), Splat(89.0F));
     }));
     return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {

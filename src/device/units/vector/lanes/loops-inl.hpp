@@ -182,7 +182,7 @@ HWY_INLINE Complex LoadComplex(const uint8_t* src)
     float parts[2 * kN];
     hn::StoreU(LoadFloats<PartOf(kType)>(src), Tag<float>(), parts);
     hn::StoreU(LoadFloats<PartOf(kType)>(src + kN * kBytes<PartOf(kType)>), Tag<float>(), parts + kN);
-    Complex numbers;
+    Complex numbers = {Splat(0.0F), Splat(0.0F)};
     hn::LoadInterleaved2(Tag<float>(), parts, numbers.real, numbers.imag);
     return numbers;
 }
