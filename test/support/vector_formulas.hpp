@@ -125,7 +125,6 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
     const auto times = [](Integer x, Integer y) -> Integer { return static_cast<unsigned __int128>(x) * y; };
     const auto relu = [](Integer value) { return std::max<Integer>(value, 0); };
     const int count = b < 0 || b > width ? width + 1 : static_cast<int>(b);
-    const Integer sign = a < 0 && count <= width ? Integer{1} << (width - 1) : 0;
     switch (op) {
     case Op::Abs: return a < 0 ? -a : a;
     case Op::Neg: return -a;
@@ -140,7 +139,7 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
     case Op::AbsSub: return OfIntegers(Op::Abs, type, fitted(a - b), 0, 0, mode);
     case Op::AddRelu: return relu(fitted(a + b));
     case Op::SubRelu: return relu(fitted(a - b));
-    case Op::ShiftLeft: return ((a << count) & Clamped(type, Integer{1} << width)) | sign;
+    case Op::ShiftLeft: return a << count;
     case Op::ShiftRight: return a >> count;
     case Op::ShiftRightRounding: return (a >> count) + (count == 0 ? 0 : a >> (count - 1) & 1);
     case Op::MulAddDst: return fitted(times(a, b) + old);

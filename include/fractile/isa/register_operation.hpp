@@ -58,10 +58,6 @@ constexpr RegisterOperation OperationOn(const Architecture& architecture, vector
                                         RegisterType src, int place = 0, bool merges = false,
                                         vector::Choices choices = {})
 {
-    // The manual has a signed element keep its sign, but operators shift a narrower number's sign into that bit.
-    if (op == vector::Op::ShiftLeft || op == vector::Op::ShiftLefts) {
-        dst.element = src.element = UnsignedOf(BitsOf(src.element) / 8);
-    }
     const uint32_t together = BitsOf(dst.element) == 4 || BitsOf(src.element) == 4 ? 2 : 1;
     const auto spacingOf = [together](RegisterType type) {
         return Spacing{static_cast<uint8_t>(BitsOf(type.element) * together / 8), static_cast<uint8_t>(type.parts)};

@@ -103,7 +103,8 @@ public:
 
     HWY_INLINE void operator()(uint8_t* dst, Floats first, Floats second) const
     {
-        const auto magnitude = [](Floats value) HWY_ATTR { return As<int32_t>(hn::Abs(value)); };
+        // Not Abs, which a compiler drops after a square root, although its NaN may have the sign set.
+        const auto magnitude = [](Floats value) HWY_ATTR { return As<int32_t>(value) & Splat(INT32_MAX); };
         if (HWY_UNLIKELY(
                 !hn::AllFalse(Tag<int32_t>(), hn::Max(magnitude(first), magnitude(second)) > As<int32_t>(limit_)))) {
             first = Limited(first);

@@ -121,9 +121,6 @@ private:
             uint64_t extra = shape_ == Shape::Carry ? uint64_t{HasBit(carryIn_.bits, bit)} : old_[to];
             value = formulas::Element(op_, dst_.type.element, a_.type.element, (shape_ == Shape::Fill ? b_ : a_)[from],
                                       b_[from], extra, lanes::ModeOf(choices_, CurrentCore().modes, kTarget));
-            if (op_ == Op::ShiftLeft || op_ == Op::ShiftLefts) { // unlike that on tensors, it keeps no sign
-                value = b_[from] < 64 ? a_[from] << b_[from] : 0;
-            }
             spoilt = (shape_ != Shape::Fill && isSpoilt(a_)) || isSpoilt(b_) || (ReadsDst(shape_) && old_.IsSpoilt(to));
             high.Set(to, shape_ == Shape::TwoResults ? extra : 0);
             bits.bits[bit / 64] |= ((shape_ == Shape::Carry ? extra : value) & 1) << bit % 64;

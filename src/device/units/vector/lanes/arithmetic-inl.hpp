@@ -221,19 +221,12 @@ HWY_INLINE V Shifted(V a, V b, const Shift& shift)
     return shift(shift(a, As<hn::TFromV<V>>(half)), As<hn::TFromV<V>>(count - half));
 }
 
-// A signed element keeps its sign bit, unless the count exceeds its width.
+// The manual has a signed element keep its sign, but operators shift a narrower number's sign into that bit.
 struct ShiftLeft : Shifting {
     template <DataType kType, class V>
     static HWY_INLINE V Of(Type<kType> /*type*/, V a, V b)
     {
-        const V shifted = Shifted<kType>(a, b, [](V value, V count) FRACTILE_INLINE_LAMBDA { return value << count; });
-        if constexpr (IsSignedInteger(kType)) {
-            const V valueBits = Like(a, std::numeric_limits<IntegerType<kType>>::max());
-            const auto beyond = hn::Or(b<Like(b, 0), b> Like(b, BitsOf(kType)));
-            return hn::IfThenZeroElse(beyond, (shifted & valueBits) | hn::AndNot(valueBits, a));
-        } else {
-            return shifted;
-        }
+        return Shifted<kType>(a, b, [](V value, V count) FRACTILE_INLINE_LAMBDA { return value << count; });
     }
 };
 

@@ -54,8 +54,9 @@ template <class Real, class... V>
 HWY_INLINE bool AllBelow(Real limit, Lanes<Real> first, V... more)
 {
     using Word = hwy::MakeSigned<Real>;
-    auto greatest = As<Word>(hn::Abs(first));
-    ((greatest = hn::Max(greatest, As<Word>(hn::Abs(more)))), ...);
+    const auto magnitudeBits = Splat(std::numeric_limits<Word>::max());
+    auto greatest = As<Word>(first) & magnitudeBits;
+    ((greatest = hn::Max(greatest, As<Word>(more) & magnitudeBits)), ...);
     return hn::AllTrue(Tag<Word>(), greatest < As<Word>(Splat(limit)));
 }
 
