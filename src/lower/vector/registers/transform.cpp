@@ -22,7 +22,7 @@ struct Leaf {
     int64_t stride;
     int64_t extent;
 
-    auto operator<=>(const Leaf&) const = default;
+    auto operator<=>(const Leaf&) const = default; // NOLINT(modernize-use-nullptr): it is the compiler that writes 0
 };
 using Leaves = boost::container::static_vector<Leaf, FlatTensor::kMostLeaves>;
 
