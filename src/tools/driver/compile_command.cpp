@@ -105,6 +105,8 @@ void CommandLine::AddFlag(const Words& flag)
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {
         throw std::invalid_argument(fmt::format("-x aicpu: {}", kNoAiCpu));
+    } else if (IsOneOf(name, {"--cce-simd-vf-fusion=true", "--cce-simd-vf-fusion=false"})) {
+        return; // the vendor's compiler may join vector functions, which changes no result
     } else if (name == "-dc" || name == "--shared") { // the vendor's spellings
         AddFlag({name == "-dc" ? "-c" : "-shared"});
     } else if (name == "-x") {
