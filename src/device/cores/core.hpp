@@ -43,7 +43,7 @@ public:
     bool RunIfPlain(const Data& data);
 
     // These are defined in function_calls.cpp.
-    registers::Turn BeginFunction(const char* call, bool canQueue);
+    registers::Turn BeginFunction(const char* call, bool canQueue, const void* frame);
     void QueueFunction(const char* call, std::function<void()> body);
     void AwaitFunctions(const char* call);
     VectorFunction& Functions();

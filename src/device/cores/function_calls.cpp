@@ -23,7 +23,7 @@ VectorFunction& Core::Functions()
     return *functions_;
 }
 
-registers::Turn Core::BeginFunction(const char* call, bool canQueue)
+registers::Turn Core::BeginFunction(const char* call, bool canQueue, const void* frame)
 {
     if (VectorFunction::IsAnyRunning()) {
         functions_->Nest();
@@ -52,7 +52,7 @@ registers::Turn Core::BeginFunction(const char* call, bool canQueue)
     }
     VectorFunction::Call own = CallFrom(*this, call);
     pipes_.AdmitFunction(own.issued);
-    Functions().Begin(own);
+    Functions().Begin(own, frame);
     return registers::Turn::Now;
 }
 
@@ -75,7 +75,11 @@ void Core::AwaitFunctions(const char* call)
 
 namespace fractile::registers {
 
-Turn BeginFunction(const char* call, bool canQueue) { return device::Core::Current().BeginFunction(call, canQueue); }
+Turn BeginFunction(const char* call, bool canQueue)
+{
+    const auto* frame = static_cast<const report::StackFrame*>(__builtin_frame_address(0));
+    return device::Core::Current().BeginFunction(call, canQueue, frame->caller);
+}
 
 void EndFunction() { device::Core::Current().Functions().End(); }
 

@@ -15,8 +15,13 @@ VectorFunction::VectorFunction(Pipes& pipes, check::Bounds& bounds, check::CoreC
     }
 }
 
-void VectorFunction::Begin(const Call& call)
+void VectorFunction::Begin(const Call& call, const void* frame)
 {
+    // Code built without frame pointers leaves any value in their place. Unoptimised, `frame` is a constructor's.
+    const auto* inner = static_cast<const report::StackFrame*>(frame);
+    const bool isSound = frame > __builtin_frame_address(0) && frame < outermostFrame_ && inner->caller > inner &&
+                         inner->caller < outermostFrame_;
+    ownFrame_ = isSound ? inner->caller : outermostFrame_;
     running_ = this;
     depth_ = 1;
     call_ = call;
@@ -66,7 +71,7 @@ void VectorFunction::End()
         }
     } const ending{*this, std::exchange(outermostFrame_, __builtin_frame_address(0))};
     callers_ = call.issued.site;
-    Begin(call);
+    Begin(call, outermostFrame_);
     body();
 }
 

@@ -53,7 +53,7 @@ public:
     }
 
     // A function that another one calls is part of that one: it is nested, and ended like any other.
-    void Begin(const Call& call);
+    void Begin(const Call& call, const void* frame);
     void Nest() { ++depth_; }
     void End();
     void RunQueued(const Call& call, const std::function<void()>& body);
@@ -64,7 +64,10 @@ public:
     bool MovesData() const { return movesData_; }
 
     // The line of the register call that is being made.
-    [[gnu::always_inline]] const report::Site* Site() const { return report::CaptureSite(outermostFrame_, callers_); }
+    [[gnu::always_inline]] const report::Site* Site() const
+    {
+        return report::CaptureSite(ownFrame_, call_.issued.site, outermostFrame_, callers_);
+    }
 
     void Spend(uint32_t cycles, Pairing pairing) { cycles_.Compute(cycles, pairing); }
     timing::FunctionCycles& Cycles() { return cycles_; }
@@ -166,6 +169,7 @@ private:
     uint8_t* ub_;
     uint64_t usableBytes_;
     const void* outermostFrame_;
+    const void* ownFrame_ = nullptr;        // that of the code which began the function, or one above it
     const report::Site* callers_ = nullptr; // of a function that has queued, and so runs below other frames
     Call call_ = {};
     uint32_t depth_ = 0;

@@ -36,19 +36,28 @@ struct HashedSite {
     uint64_t hash;
     const Site* site;
 };
+inline constexpr uint64_t kSiteHashFactor = 0x9E3779B97F4A7C15;
 inline constexpr int kSiteCacheBits = 12;
 [[gnu::visibility("hidden")]] inline std::array<std::atomic<const HashedSite*>, 1 << kSiteCacheBits> siteCache = {};
 const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost, const Site* callers);
 
-// Follows frame pointers from the caller up to the frame `outermost`. At -O2 one return address is usually the wrong
-// line, and unwinding costs hundreds of times as much. `callers` stands for the frames from `outermost` on.
-[[gnu::always_inline]] inline const Site* CaptureSite(const void* outermost, const Site* callers = nullptr)
+// The frames from `steady` on are the same whenever `key` is, so only a new site needs them. Beyond `outermost` come
+// those of `callers`, if any.
+[[gnu::always_inline]] inline const Site* CaptureSite(const void* steady, const void* key, const void* outermost,
+                                                      const Site* callers)
 {
     const auto* frame = static_cast<const StackFrame*>(__builtin_frame_address(0));
-    uint64_t hash = reinterpret_cast<uintptr_t>(callers);
-    WalkFrames(frame, outermost, [&](uintptr_t address) { hash = (hash ^ address) * 0x9E3779B97F4A7C15; });
+    uint64_t hash = reinterpret_cast<uintptr_t>(key) * kSiteHashFactor;
+    WalkFrames(frame, steady, [&](uintptr_t address) { hash = (hash ^ address) * kSiteHashFactor; });
     const HashedSite* cached = siteCache[hash >> (64 - kSiteCacheBits)].load(std::memory_order_acquire);
     return cached != nullptr && cached->hash == hash ? cached->site : CacheSite(hash, frame, outermost, callers);
+}
+
+// Follows frame pointers from the caller up to the frame `outermost`. At -O2 one return address is usually the wrong
+// line, and unwinding costs hundreds of times as much.
+[[gnu::always_inline]] inline const Site* CaptureSite(const void* outermost)
+{
+    return CaptureSite(outermost, nullptr, outermost, nullptr);
 }
 
 // For host code, which need not keep frame pointers.

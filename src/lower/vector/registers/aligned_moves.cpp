@@ -19,6 +19,12 @@ uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* o
                                  const Register& src, const MaskRegister& mask, const units::StoreMode& mode)
 {
     const Selection selection(function, store.call, mask, mode.laneBytes);
+    if (mode.pack == nullptr && src.content == isa::Content::Written && mask.taint == check::kWritten) {
+        selection.ForEachRun(0, kRegisterBytes, [&](uint32_t first, uint32_t last) {
+            function.Store(store, offset + first, src.bytes + first, last - first, nullptr);
+        });
+        return;
+    }
     Image image(function, store.call, {&src, nullptr, mode.laneBytes});
     selection.PassOn(image, mode.laneBytes);
     // An image has room for two registers, so the packed bytes go into its second half.
