@@ -87,7 +87,10 @@ inline isa::AddressRegister AddressInLoops(const char* call, uint32_t elementByt
         static_assert(std::is_same_v<Loops, fractile::registers::LoopCounters>,                                        \
                       #name " follows the loops around it, which only `fractile c++` can see; in plain C++ use "       \
                             "AscendC::Reg::CreateAddrReg");                                                            \
-        return fractile::registers::AddressInLoops(#name, elementBytes, loops, strides...);                            \
+        if constexpr (std::is_same_v<Loops, fractile::registers::LoopCounters>) {                                      \
+            return fractile::registers::AddressInLoops(#name, elementBytes, loops, strides...);                        \
+        }                                                                                                              \
+        return {};                                                                                                     \
     }
 
 FRACTILE_ADDRESS_CALL(asc_update_addr_reg_b8, 1)

@@ -20,6 +20,7 @@ using IfAnyAddress = std::enable_if_t<(kIsAddress<Operands> || ...)>;
 namespace AscendC::Reg {
 
 // One name served both directions. Without template arguments, the present call deduces its own.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates
 #define FRACTILE_OLDER_MOVE(Older, Load, Store)                                                                        \
     template <class T = DefaultType, auto... modes, class First, class... Rest>                                        \
     fractile::registers::IfAnyAddress<First, Rest...> Older(First&& first, Rest&&... rest)                             \
@@ -41,6 +42,7 @@ FRACTILE_OLDER_MOVE(DataCopyUnAlign, LoadUnAlign, StoreUnAlign)
 FRACTILE_OLDER_MOVE(DataCopyUnAlignPre, LoadUnAlignPre, LoadUnAlignPre)
 FRACTILE_OLDER_MOVE(DataCopyUnAlignPost, StoreUnAlignPost, StoreUnAlignPost)
 #undef FRACTILE_OLDER_MOVE
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, class T3, class T4>
 void DataCopyGather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask)
