@@ -168,7 +168,8 @@ Dst One(Op op, Src a, Src b = {}, Mode mode = {}, Dst old = {})
     for (const InstructionSet set : InstructionSets()) {
         lanes::Find(set, op, kDataTypeOf<Dst>, kDataTypeOf<Src>)(&results.emplace_back(), &a, &b, &old, 1, mode);
     }
-    CHECK(std::memcmp(&results.front(), &results.back(), sizeof(Dst)) == 0);
+    using Code = std::array<uint8_t, sizeof(Dst)>;
+    CHECK((BitCast<Code>(results.front()) == BitCast<Code>(results.back())));
     return results.front();
 }
 

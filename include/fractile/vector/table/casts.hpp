@@ -14,11 +14,13 @@ struct CastsFrom {
     TypesByColumn dst;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a list of types is in parentheses already
 inline constexpr CastsFrom kCasts[] = {
 #define FRACTILE_CASTS(Source, on2201, on3510, countsOn3510, onRegisters)                                              \
     {kTypeOf<Source>, {kTypes<void on2201>, kTypes<void on3510>, kTypes<void countsOn3510>, kTypes<void onRegisters>}},
 #include <fractile/vector/table/casts.def>
 };
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr Types DestinationsOf(Column column, DataType src)
 {

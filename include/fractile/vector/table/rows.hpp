@@ -84,6 +84,7 @@ struct Row {
     TypesByColumn types;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a list of types is in parentheses already
 #define FRACTILE_ROW_OF_ARRAY(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall,        \
                               registerCCall, registerCycles, onRegisters)                                              \
     {#op,                                                                                                              \
@@ -91,6 +92,7 @@ struct Row {
      {#call, #cCall, cycles},                                                                                          \
      {#registerCall, #registerCCall, registerCycles},                                                                  \
      {kTypes<void on2201>, kTypes<void on3510>, kTypes<void countsOn3510>, kTypes<void onRegisters>}},
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline constexpr Row kRows[] = {
 #define FRACTILE_ROW FRACTILE_ROW_OF_ARRAY

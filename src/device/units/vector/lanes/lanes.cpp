@@ -71,6 +71,7 @@ constexpr void AddCasts(Catalogue& catalogue)
     AddRow<Cast, std::remove_pointer_t<decltype(CastsFrom<Source>(List<Lists>()))>...>(catalogue, Op::Cast);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a list of types is in parentheses already
 // A row that names no lane function does not compile here.
 constexpr Catalogue kCatalogue = [] {
     Catalogue catalogue;
@@ -83,6 +84,7 @@ constexpr Catalogue kCatalogue = [] {
 #include <fractile/vector/table/casts.def>
     return catalogue;
 }();
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace fractile::lanes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
