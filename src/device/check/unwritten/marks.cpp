@@ -7,7 +7,7 @@ namespace fractile::check {
 namespace {
 
 // Another core may be storing these bytes. Then its store clears the mark, whatever is read here.
-[[gnu::no_sanitize("thread")]] std::string BytesAt(uint64_t address, uint64_t count)
+__attribute__((no_sanitize("thread"))) std::string BytesAt(uint64_t address, uint64_t count)
 {
     std::string bytes(count, '\0');
     for (uint64_t index = 0; index < count; ++index) {
