@@ -14,7 +14,8 @@ cpp = meson.get_compiler('cpp')
 
 # A finding names the user's line by walking frame pointers, so each call needs a frame and a return address of its own.
 portable_source_line_flags = ['-g1', '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls']
-gnu_source_line_flags = ['-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf']
+# libbacktrace loses an inlined call if the scheduler puts a one-byte instruction of another call into it.
+gnu_source_line_flags = ['-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf', '-fno-schedule-insns2']
 source_line_flags = portable_source_line_flags + cpp.get_supported_arguments(gnu_source_line_flags)
 
 public_includes = include_directories('include', 'include/ascend')

@@ -68,8 +68,8 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=150, help="start no file after this long (default: 150)")
     arguments = parser.parse_args()
 
-    # clang lacks three of g++'s flags, and the folder that holds libbacktrace's header.
-    commands = json.loads(re.sub(r" -fno-(crossjumping|tree-tail-merge|ipa-icf)", "",
+    # clang lacks four of g++'s flags, and the folder that holds libbacktrace's header.
+    commands = json.loads(re.sub(r" -fno-(crossjumping|tree-tail-merge|ipa-icf|schedule-insns2)", "",
                                  (arguments.build / "compile_commands.json").read_text()))
     commands += [{"directory": str(ROOT), "file": str(example),
                   "arguments": ["c++", "-std=c++17", "-Iinclude", "-Iinclude/ascend", str(example)]}
