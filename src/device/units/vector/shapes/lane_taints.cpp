@@ -2,6 +2,7 @@
 #include "device/units/vector/shapes/lane_taints.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
