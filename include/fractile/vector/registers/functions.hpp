@@ -3,10 +3,24 @@
 
 #include <cstdint>
 
+#include <fractile/runtime/core.hpp>
 #include <fractile/runtime/vector_function.hpp>
 #include <fractile/vector/registers/moves.hpp>
 
 namespace fractile::registers {
+
+// GetPhyAddr gives an offset, which the function's scalar code may use as a pointer. Offset 0 must stay null.
+template <class Argument>
+Argument Reachable(Argument argument)
+{
+    if constexpr (std::is_pointer_v<Argument>) {
+        if (const auto offset = reinterpret_cast<uintptr_t>(argument);
+            offset != 0 && offset <= detail::kLargestOffset) {
+            return reinterpret_cast<Argument>(PointerTo({Space::UB, offset}));
+        }
+    }
+    return argument;
+}
 
 // The arguments are copied, since the function may have to queue.
 template <auto function, class... Arguments>
@@ -20,7 +34,7 @@ void CallWith(const char* call, Arguments... arguments)
 template <auto funcPtr, class... Args>
 void asc_vf_call(Args&&... args)
 {
-    fractile::registers::CallWith<funcPtr>("asc_vf_call", args...);
+    fractile::registers::CallWith<funcPtr>("asc_vf_call", fractile::registers::Reachable(args)...);
 }
 
 namespace AscendC {
@@ -28,7 +42,7 @@ namespace AscendC {
 template <auto funcPtr, class... Args>
 void VF_CALL(Args&&... args)
 {
-    fractile::registers::CallWith<funcPtr>("VF_CALL", args...);
+    fractile::registers::CallWith<funcPtr>("VF_CALL", fractile::registers::Reachable(args)...);
 }
 
 // AR counts the bytes that Squeeze has kept and unaligned stores have stored.

@@ -29,6 +29,8 @@ void Fetch(uint32_t to, const Gm<float>& from, uint32_t count)
     AscendC::DataCopy(At<float>(AscendC::TPosition::VECIN, to), Bound<float>(from), count);
 }
 
+void CopyScalar(uint8_t* to, const uint8_t* from) { *to = *from; }
+
 Outcome RunOnVectorCore(const Body& body) { return RunOn(3510, KernelKind::Vector, body); }
 
 } // namespace
@@ -251,6 +253,13 @@ TEST_CASE("a function waits for the cube core, which may wait for this core's la
         CHECK(Contents(Space::UB, 256, kOutput) == Contents(Space::UB, 256, kInput));
     });
     CHECK(outcome.text == "");
+}
+
+TEST_CASE("the scalar code of a function may use an offset as a pointer")
+{
+    const auto pointerAt = [](uintptr_t offset) { return reinterpret_cast<uint8_t*>(offset); };
+    RequireEffect([&] { asc_vf_call<CopyScalar>(pointerAt(kOutput), pointerAt(33)); },
+                  [](Bytes& ub) { ub[kOutput] = ub[33]; });
 }
 
 TEST_CASE("register calls belong in a vector function on 3510, and nothing else does")
