@@ -1,6 +1,7 @@
 // Leaves out the declarations of our own headers that nothing names. The headers offer thousands of calls, a kernel
 // makes a few dozen, and the compiler would parse them all.
 #include <unordered_map>
+#include <unordered_set>
 
 #include "tools/driver/rewrite/passes.hpp"
 #include "tools/driver/rewrite/syntax.hpp"
@@ -60,6 +61,11 @@ public:
     void Run(Editor& editor)
     {
         ReadScope({0, tokens_.Size()}, kTop);
+        for (TokenIndex index = 0; index < tokens_.Size(); ++index) {
+            if (tokens_[index] == "enum" && tokens_[index + 1] == "class" && tokens_.IsOurs(index)) {
+                enumerations_.insert(tokens_[index + 2].text);
+            }
+        }
         // The language and the standard library, which is not read here, look these up by themselves.
         for (const std::string_view name : {"begin", "end", "get", "swap"}) {
             Mention({name, TokenKind::Word});
@@ -172,16 +178,32 @@ private:
             Keep(member);
         }
         const TokenIndex end = part.isNamespace ? tokens_.Before(part.range.end) : part.range.end;
+        TokenIndex enumeratorsEnd = 0;
         for (TokenIndex index = part.range.begin; index < end; ++index) {
-            if (tokens_.IsOurs(index) || tokens_.IsUsers(index)) {
+            if (tokens_.IsOurs(index)) {
+                enumeratorsEnd = tokens_[index] == "enum" ? StatementEnd(tokens_, index) : enumeratorsEnd;
+                const bool isEnumerator = index < enumeratorsEnd && tokens_[index - 1].IsOneOf({"{", ","});
+                if (!isEnumerator && !IsMember(index)) {
+                    Mention(tokens_[index]);
+                }
+            } else if (tokens_.IsUsers(index)) {
                 Mention(tokens_[index]);
             }
         }
     }
 
+    // `Op::Add` and `x.Add` have no need of the call Add.
+    bool IsMember(TokenIndex index) const
+    {
+        const Token& before = tokens_[index - 1];
+        return before == "::" ? enumerations_.contains(tokens_[index - 2].text)
+                              : before == "." && tokens_[index + 1] != "::";
+    }
+
     const Tokens& tokens_;
     std::vector<Part> parts_ = {Part{}};
     std::unordered_map<std::string_view, std::vector<size_t>> unnamed_;
+    std::unordered_set<std::string_view> enumerations_;
     std::vector<size_t> open_; // kept, and not yet scanned
 };
 

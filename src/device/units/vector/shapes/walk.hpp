@@ -16,7 +16,7 @@ void AddLanes(Footprint& footprint, const char* name, Use use, const isa::Vector
 // The offsets of a Gather take more than eight blocks.
 struct BlockPatterns {
     uint32_t blocks = 0;
-    std::array<uint32_t, size_t{4} * isa::kRepeatBlocks> bytes = {};
+    std::array<uint32_t, size_t{4}* isa::kRepeatBlocks> bytes = {};
 };
 BlockPatterns PatternsOf(const isa::VectorOperand& operand, const isa::VectorLanes& lanes, uint32_t leading);
 
