@@ -129,16 +129,16 @@ TEST_CASE("Cast narrows in place, and takes int4b_t through half to int8_t")
     });
 }
 
-TEST_CASE("a reduction stores at any element, and ReduceMax adds the first maximum's index")
+TEST_CASE("a reduction stores at any element, and ReduceMax with its index at an even one")
 {
     RunCleanOn(2201, kVector, [] {
         Plant(Space::UB, std::vector<float>{3, -1, 8, 2, 8, 100});
         const auto dst = Slot<float>(1);
-        ReduceSum(dst[1], Slot<float>(0), Slot<float>(2), 5);
-        ReduceMax(dst[2], Slot<float>(0), Slot<float>(2), 2);
-        ReduceMax(dst[3], Slot<float>(0), Slot<float>(2), 5, true);
-        CHECK(Contents<float>(Space::UB, 3, 1028) == std::vector<float>{20, 3, 8});
-        CHECK(dst.ReinterpretCast<uint32_t>().GetValue(4) == 2);
+        ReduceSum(dst[2], Slot<float>(0), Slot<float>(2), 5);
+        ReduceMax(dst[3], Slot<float>(0), Slot<float>(2), 2);
+        ReduceMax(dst[4], Slot<float>(0), Slot<float>(2), 5, true);
+        CHECK(Contents<float>(Space::UB, 3, 1032) == std::vector<float>{20, 3, 8});
+        CHECK(dst.ReinterpretCast<uint32_t>().GetValue(5) == 2);
     });
 }
 
