@@ -45,7 +45,7 @@ Outcome Execute(const Invocation& invocation)
     namespace process = boost::process;
     process::environment environment = boost::this_process::environment();
     for (const auto& [name, value] : invocation.variables) {
-        environment[name] = value;
+        environment.set(name, value); // operator[] reads past the end of shorter entries
     }
     const Descriptor output = CaptureFile();
     const Descriptor errors = CaptureFile();

@@ -1,6 +1,8 @@
 // Renames code and constants, and points both objects at one copy of each variable.
 #include "tools/driver/objects/halves.hpp"
 
+#include <algorithm>
+
 #include <boost/core/demangle.hpp>
 
 #include "tools/driver/objects/kernel_records.hpp"
@@ -38,7 +40,9 @@ void Share(ObjectFile& owner, size_t owned, ObjectFile& user, size_t replaced, c
         owner.symbols.push_back(shared);
     }
     const Symbol old = user.symbols[replaced];
-    const bool hasSection = old.entry.st_value == 0 && old.entry.st_size == user.sections[old.section].header.sh_size;
+    // The section may be larger than its one variable: AddressSanitizer pads it.
+    const bool hasSection = std::ranges::none_of(
+        user.symbols, [&](const Symbol& other) { return other.section == old.section && other.entry.st_value != 0; });
     Hide(user.symbols[replaced], ".unused" + suffix);
     user.symbols.push_back({shared.name,
                             {.st_name = 0,
