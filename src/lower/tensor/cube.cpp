@@ -63,7 +63,7 @@ void CheckOverlap(const char* call, const isa::Fixpipe& whole)
         return;
     }
     WrongBytes shared{Pipe::FIX};
-    for (uint8_t half = 0; half < (whole.split == Split::None ? 1 : 2); ++half) {
+    for (int half = 0; half < (whole.split == Split::None ? 1 : 2); ++half) {
         const isa::Address start = (half == 0 ? copy : whole.Half(1)).dst + std::max<int64_t>(copy.dstPitch, 0);
         shared.ranges.push_back(units::Range::Of(start, (length - std::abs(pitch)) * ElementBytes(copy),
                                                  {units::Loop{static_cast<uint64_t>(lines - 1), copy.dstPitch},
