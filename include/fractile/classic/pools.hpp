@@ -64,7 +64,7 @@ bool PopStackBuffer(LocalTensor<Element>& tensor)
 // The members of a pool that lays out its buffers itself, with a queue's InitStartBufHandle and InitBufHandle.
 #define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                                  \
 public:                                                                                                                \
-    static constexpr ::AscendC::TPosition poolPos = position;                                                          \
+    [[maybe_unused]] static constexpr ::AscendC::TPosition poolPos = position;                                         \
     void Init() {}                                                                                                     \
     void Reset() { fractilePool_.Reset(); }                                                                            \
     ::AscendC::TBufHandle GetBufHandle(uint8_t index) { return fractilePool_.HandleOf(index); }                        \

@@ -18,9 +18,8 @@ TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its va
     Write("commands", "break k.asc:" + std::to_string(line) +
                           " if $core() == 2\nrun >/dev/null\nset print elements 0\nset print repeats 0\ninfo locals\n"
                           "print halves\nprint brains\nprint e4m3\nprint e5m2\nprint e8m0\nprint hifloats\n");
-    const driver::Outcome gdb =
-        Execute({"gdb", "-nx", "-batch", "-x", FRACTILE_TEST_DATA "/../../packaging/gdb/fractile_printers.py", "-x",
-                 "commands", "k"});
+    const char* printers = FRACTILE_TEST_DATA "/../../packaging/gdb/fractile_printers.py";
+    const driver::Outcome gdb = Execute({"gdb", "-nx", "-batch", "-x", printers, "-x", "commands", "k"});
     INFO(gdb.output, gdb.errors);
     for (const char* shown : {"// the breakpoint", "[vector core 2, block 2 of 4]", "rows = 3",
                               "tensor = float at UB+96, layout (3,(_2,4)):(_8,(4,_1))",

@@ -66,8 +66,7 @@ TEST_CASE("text that only looks like the dialect is left alone")
              "A<B<C<int>>> f(int); int y = g<B<C<int>>>(1) << 2 >> 1;",
              "int my__cbuf__[2]; void f() { MakeMemPtr(p); MakeMemPtr<Location::L1>(p); }",
              "void f( { ] ) } }",
-             "int f(int host) { int a[host] __attribute__((unused)); return a[host] and [host] { return 1 / host; }(); "
-             "}",
+             "int f(int host) { int a[host] __attribute__((unused)); return a[host] and [host] {return 1 / host;}();}",
          }) {
         CHECK(RewriteText(source) == "# 1 \"k.asc\"\n" + source);
     }
