@@ -58,6 +58,15 @@ struct CubeUnit {
     bool storesToUb = false;
 };
 
+// UB deals its blocks of 32 bytes round the groups of banks. In one cycle a bank serves one block, and a group takes
+// one write or `readsOfGroup` reads.
+struct UbBanks {
+    uint32_t groups = 0;
+    uint32_t banksInGroup = 0;
+    uint32_t bytesBeforeNextBank = 0; // of UB, after which each group turns to its next bank
+    uint32_t readsOfGroup = 0;
+};
+
 // What only some architectures do. Code asks for one of these, and never compares an architecture's number.
 enum class Quirk : uint8_t {
     // The hardware
@@ -94,6 +103,8 @@ enum class Quirk : uint8_t {
     AlignsEveryWindow,      // its newer debug builds want a 3D load of any type in whole fractals
     AlignsWindowStart,      // rule L23
     ShortWindowStart,       // rule L24
+    // The vendor's Tensor API
+    TensorOperations, // it has Te::Copy and Te::Mmad, which elsewhere are ours
     // The vendor's Matmul object
     SingleL0Buffers,
     NoMdl,
@@ -119,6 +130,7 @@ struct Architecture {
     uint32_t usableUbKiB = 0;
     uint32_t hf32MantissaBits = 0;
     CubeUnit cube = {};
+    UbBanks ubBanks = {};
 
     constexpr bool Has(Quirk quirk) const { return quirks.Has(quirk); }
     constexpr bool RunsKernels() const { return cubeCores != 0; }
@@ -162,6 +174,9 @@ inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType
                                        true,
                                        true};
 
+inline constexpr UbBanks kBanks2201 = {16, 3, 65536, 1};
+inline constexpr UbBanks kBanks3510 = {8, 2, 256, 2};
+
 using Q = Quirk;
 using Quirks = EnumSet<Quirk>;
 inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
@@ -191,7 +206,8 @@ inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
                                        Q::VectorRegisters,
                                        Q::FlushesSubnormals,
                                        Q::ResetsControl,
-                                       Q::AlwaysObeysIsPad};
+                                       Q::AlwaysObeysIsPad,
+                                       Q::TensorOperations};
 inline constexpr Quirks kQuirks5102 = {Q::SumsHalfInInt32, Q::LoadsColumnMajor, Q::LoadsMatrices, Q::NoAscSizes,
                                        Q::OuterProduct};
 
@@ -202,13 +218,13 @@ inline constexpr Architecture kArchitectures[] = {
     //                               L1    L0AB L0C  UB   BT FB scale
     {1001, "Ascend 910",            {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, detail::kQuirks1001},
     {2002, "Ascend 310P, 610",      {1024, 64,  256, 256, 0, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, detail::kQuirks2002},
-    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201,  detail::kQuirks2201, 24, 192, 192, 11, detail::kCube2201},
+    {2201, "Atlas A2 (910B), A3",   {512,  64,  128, 192, 1, 2, 0}, LeftFormat::ZZ,      detail::kModes2201,  detail::kQuirks2201, 24, 192, 192, 11, detail::kCube2201, detail::kBanks2201},
     {3002, "Ascend 310B",           {1024, 64,  128, 248, 1, 0, 0}, LeftFormat::ZZ,      detail::kOtherModes, {}},
     {3003, "Kirin X90",             {1024, 64,  128, 128, 1, 6, 0}, LeftFormat::Unknown, detail::kOtherModes, detail::kQuirksKirin},
     {3101, "earlier name of 3510",  {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kOtherModes, detail::kQuirks3101},
     {3102, "Ascend 610 Lite",       {1024, 64,  128, 256, 0, 0, 0}, LeftFormat::Unknown, detail::kOtherModes, {Quirk::NoAscSizes}},
     {3113, "Kirin 9030",            {512,  32,  64,  128, 1, 7, 0}, LeftFormat::Unknown, detail::kOtherModes, detail::kQuirksKirin},
-    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510,  detail::kQuirks3510, 32, 128, 248, 10, detail::kCube3510},
+    {3510, "Ascend 950PR, 950DT",   {512,  64,  256, 256, 4, 4, 4}, LeftFormat::NZ,      detail::kModes3510,  detail::kQuirks3510, 32, 128, 248, 10, detail::kCube3510, detail::kBanks3510},
     {5102, "MC62CM12A",             {1024, 64,  256, 248, 0, 0, 0}, LeftFormat::NZ,      detail::kOtherModes, detail::kQuirks5102},
 };
 // clang-format on

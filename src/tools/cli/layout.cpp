@@ -6,7 +6,9 @@
 
 #include "device/report/output_file.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/driver/compiler.hpp"
 #include "tools/driver/files.hpp"
+#include "tools/layout/banks.hpp"
 #include "tools/layout/calculator.hpp"
 #include "tools/layout/picture.hpp"
 #include "tools/tiling/case_words.hpp"
@@ -18,6 +20,11 @@ struct ShowOptions {
     std::string layout;
     std::optional<std::string> tiler;
     std::optional<std::string> swizzle;
+    std::optional<std::string> workers;
+    std::optional<layout::Access> access;
+    const char* tilerOption = "--tile";
+    bool showsBanks = false;
+    layout::PlaceInUb place;
     std::string svg;
     bool coloured = isatty(STDOUT_FILENO) == 1 && driver::Variable("NO_COLOR").empty();
 };
@@ -25,20 +32,42 @@ struct ShowOptions {
 void Show(const ShowOptions& options)
 {
     const DynamicLayout shown = layout::ReadLayout("LAYOUT", options.layout);
-    layout::Picture picture = layout::MakePicture(
-        shown, options.tiler ? std::optional(layout::ReadTiler("--tile", *options.tiler)) : std::nullopt);
+    const auto tiler =
+        options.tiler ? std::optional(layout::ReadTiler(options.tilerOption, *options.tiler)) : std::nullopt;
+    const auto swizzle = options.swizzle ? layout::ReadSwizzle("--swizzle", *options.swizzle) : layout::Swizzler{};
+    layout::Picture picture = layout::MakePicture(shown, tiler);
     if (options.swizzle) {
-        const layout::Swizzler swizzle = layout::ReadSwizzle("--swizzle", *options.swizzle);
         picture.title = fmt::format("Swizzle({},{},{}) o {}", swizzle.bits, swizzle.base, swizzle.shift, picture.title);
         for (layout::Cell& cell : picture.cells) {
-            cell.offset = swizzle(cell.offset);
+            cell.number = swizzle(cell.number);
         }
+    }
+    if (options.workers) {
+        layout::ShowOwners(picture, shown, tiler, layout::ReadLayout("--partition", *options.workers));
+    } else if (options.showsBanks) {
+        layout::ShowBanks(picture, shown, swizzle, options.place, options.access);
     }
     if (options.svg.empty()) {
         fmt::print("{}", layout::DrawForTerminal(picture, options.coloured));
-    } else {
-        report::WriteFileAtomically(options.svg, layout::DrawSvg(picture));
+        return;
     }
+    report::WriteFileAtomically(options.svg, layout::DrawSvg(picture));
+    for (const std::string& note : picture.notes) {
+        fmt::print("{}\n", note);
+    }
+}
+
+// The vendor's guide gives addresses in hexadecimal.
+int64_t AddressFrom(const std::string& text)
+{
+    const bool isHex = text.starts_with("0x");
+    uint32_t address = 0;
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data() + (isHex ? 2 : 0), last, address, isHex ? 16 : 10);
+    if (error != std::errc{} || end != last || address % kLineBytes != 0) {
+        Refuse("--address", text, "a multiple of 32 bytes, such as 4096 or 0x1000");
+    }
+    return address;
 }
 
 // Takes the words of the other commands, and the names that a kernel uses, with or without their _t.
@@ -72,19 +101,55 @@ void RunReportingRefusals(CLI::App& command, Work work)
     });
 }
 
+CLI::Option* AddBankOptions(CLI::App& command, ShowOptions& options)
+{
+    CLI::Option* banks = command.add_flag("--banks", options.showsBanks, "Show the UB bank of each block of 32 bytes");
+    banks->needs(AddOption(command, "--dtype", "TYPE", "The element type, such as fp16", [&](const std::string& name) {
+                     options.place.elementBits = BitsOfType(name);
+                 })->needs(banks));
+    AddOption(command, "--arch", "N", "2201 or 3510 (default: 3510)", [&](const std::string& text) {
+        options.place.architecture = driver::ParseArchitecture("--arch", text);
+        if (ArchitectureOf(options.place.architecture).ubBanks.groups == 0) {
+            Refuse("--arch", text, "an architecture whose banks are published: 2201 or 3510");
+        }
+    })->needs(banks);
+    AddOption(command, "--address", "BYTES", "Where the tile starts in UB (default: 0)", [&](const std::string& text) {
+        options.place.address = AddressFrom(text);
+    })->needs(banks);
+    const auto access = [&](const std::string& text) {
+        using enum layout::Access;
+        options.access = text == "row" ? Rows : text == "column" ? Columns : Tiles;
+        if (options.access == Tiles) {
+            options.tiler = text;
+            options.tilerOption = "--access";
+        }
+    };
+    AddOption(command, "--access", "WHAT", "Count the conflicts if one call takes a row, a column, or a tiler's tile",
+              access)
+        ->needs(banks)
+        ->excludes("--tile");
+    return banks;
+}
+
 void AddShow(CLI::App& parent)
 {
     const auto options = std::make_shared<ShowOptions>();
-    CLI::App& command =
-        *parent.add_subcommand("show", "Draw a layout's offsets as a grid: mode 0 down, the others across");
+    CLI::App& command = *parent.add_subcommand(
+        "show", "Draw a layout's offsets, owners or UB banks as a grid: mode 0 down, the others across");
     command.footer(Examples({"layout show '((2,2),(4,2)):((4,8),(1,16))'",
-                             "layout show \"$(fractile layout frame NZ 32 48)\" --tile '(32,16)' --svg nz.svg"}));
+                             "layout show \"$(fractile layout frame NZ 32 48)\" --tile '(32,16)' --svg nz.svg",
+                             "layout show '(8,6):(6,1)' --partition '(2,3):(3,1)'",
+                             "layout show '(16,128):(128,1)' --banks --dtype fp16 --access column"}));
     command.add_option("LAYOUT", options->layout, "Such as (4,8):(8,1)")->type_name("")->required();
     AddPath(command, "--svg", "FILE", options->svg, "Write an SVG picture instead");
     AddOption(command, "--tile", "TILER", "Mark the tiles of a shape such as (2,4), or of any tiler",
               [options](const std::string& text) { options->tiler = text; });
     AddOption(command, "--swizzle", "B,M,S", "Pass each offset through Swizzle<B,M,S>",
               [options](const std::string& text) { options->swizzle = text; });
+    CLI::Option* partition = AddOption(command, "--partition", "WORKERS",
+                                       "Show the worker who owns each element, or each tile, as in LocalPartition",
+                                       [options](const std::string& text) { options->workers = text; });
+    AddBankOptions(command, *options)->excludes(partition);
     AddOption(command, "--color", "WHEN", "auto (the default), always or never", [options](const std::string& when) {
         if (when != "auto" && when != "always" && when != "never") {
             Refuse("--color", when, "auto, always or never");

@@ -1,4 +1,5 @@
 tool_sources += files(
+  'banks.cpp',
   'calculator.cpp',
   'frame.cpp',
   'picture.cpp',

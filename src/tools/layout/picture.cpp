@@ -1,12 +1,14 @@
-// Finds the offset, the tile and the fractal of each cell of a picture.
+// Finds the offset, the tile, the fractal and the owner of each cell of a picture.
 #include "tools/layout/picture.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
 #include <fractile/algebra/operations.hpp>
+#include <fractile/algebra/predicates.hpp>
 
 #include "tools/layout/calculator.hpp"
 
@@ -97,11 +99,58 @@ void RequireModes(const Node* mode, const Node* tiler)
     }
 }
 
+// Where each cell lies along one mode of the grid of tiles. A mode that the tiler leaves alone counts elements.
+std::vector<Place> PlacesAlong(int mode, const DynamicLayout& layout, const Node* tiler)
+{
+    const Node* root = layout.Nodes().Root();
+    std::vector<Place> places(layout.Size());
+    if (tiler != nullptr && tiler->kind != Kind::ByMode) {
+        PlaceInTiles(places, root, tiler, 1);
+        return places;
+    }
+    int64_t weight = 1;
+    for (int earlier = 0; earlier < mode; ++earlier) {
+        weight *= SizeAt(ModeOf(root, earlier));
+    }
+    constexpr Node kElement = {Kind::Leaf, 1, 1, 1};
+    PlaceInTiles(places, ModeOf(root, mode), tiler != nullptr && mode < RankOf(tiler) ? ModeOf(tiler, mode) : &kElement,
+                 weight);
+    return places;
+}
+
+void RequireWorkers(const DynamicLayout& workers, int modes)
+{
+    if (!Te::IsCompact(workers)) {
+        detail::Refuse("--partition got %s; the workers must map one-to-one onto [0, %lld)",
+                       algebra::ShortText(workers.Nodes().Root()).Get(), detail::Printable(workers.Size()));
+    }
+    if (workers.Rank() > modes) {
+        detail::Refuse("--partition got %s, which has %d modes; what it shares out has only %d",
+                       algebra::ShortText(workers.Nodes().Root()).Get(), workers.Rank(), modes);
+    }
+}
+
+std::string SharesOf(const Picture& picture, int64_t workers)
+{
+    std::map<int64_t, int64_t> shares;
+    for (const Cell& cell : picture.cells) {
+        ++shares[cell.number];
+    }
+    int64_t fewest = std::ssize(shares) < workers ? 0 : INT64_MAX;
+    int64_t most = 0;
+    for (const auto& [worker, share] : shares) {
+        fewest = std::min(fewest, share);
+        most = std::max(most, share);
+    }
+    return fmt::format("Workers: {}; elements for each: {}{}", workers, fewest,
+                       fewest == most ? "" : fmt::format(" to {}", most));
+}
+
 } // namespace
 
 int Picture::CellDigits() const
 {
-    const int64_t largest = std::max(std::ranges::max(cells, {}, &Cell::offset).offset, columns - 1);
+    const int64_t largest = std::max(std::ranges::max(cells, {}, &Cell::number).number, (columns - 1) * columnStep);
     return static_cast<int>(fmt::formatted_size("{}", largest));
 }
 
@@ -126,13 +175,33 @@ Picture MakePicture(const DynamicLayout& layout, const std::optional<DynamicTile
         picture.title += " in tiles of " + TextOf(*tiler);
     }
     for (int64_t index = 0; index < size; ++index) {
-        picture.cells.push_back({.offset = layout(index),
+        picture.cells.push_back({.number = layout(index),
                                  .tile = tiles[index].number,
                                  .fractal = fractals[index].number,
                                  .colour = tiler ? tiles[index].colour : fractals[index].colour,
                                  .shaded = tiler && fractals[index].odd});
     }
     return picture;
+}
+
+void ShowOwners(Picture& picture, const DynamicLayout& layout, const std::optional<DynamicTiler>& tiler,
+                const DynamicLayout& workers)
+{
+    const Node* tile = tiler ? tiler->Nodes().Root() : nullptr;
+    RequireWorkers(workers, tile != nullptr && tile->kind != Kind::ByMode ? 1 : layout.Rank());
+    std::vector<int64_t> owners(picture.cells.size());
+    for (int mode = 0; mode < workers.Rank(); ++mode) {
+        const DynamicLayout along = workers.Mode(mode);
+        const std::vector<Place> places = PlacesAlong(mode, layout, tile);
+        for (size_t index = 0; index < owners.size(); ++index) {
+            owners[index] += along(places[index].number % along.Size());
+        }
+    }
+    for (size_t index = 0; index < owners.size(); ++index) {
+        picture.cells[index].Label(owners[index], owners[index]);
+    }
+    picture.title += ", by owner among " + TextOf(workers);
+    picture.notes.push_back(SharesOf(picture, workers.Size()));
 }
 
 } // namespace fractile::layout

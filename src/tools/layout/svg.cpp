@@ -1,4 +1,5 @@
-// A picture as SVG. Its only text is numbers and the title, which is printed from a parsed layout and needs no escapes.
+// A picture as SVG. Its text is printed from numbers and parsed layouts, never copied from the user, so needs no
+// escapes.
 #include <algorithm>
 #include <array>
 
@@ -29,22 +30,29 @@ class Svg {
 public:
     explicit Svg(const Picture& picture)
         : picture_(picture), cellWidth_(std::max(kCellHeight, kDigitWidth * picture.CellDigits() + kPadding)),
-          left_(kDigitWidth * static_cast<int64_t>(fmt::formatted_size("{}", picture.rows - 1)) + 2 * kPadding)
+          left_(kDigitWidth * static_cast<int64_t>(fmt::formatted_size("{}", (picture.rows - 1) * picture.rowStep)) +
+                2 * kPadding)
     {
     }
 
     std::string Draw() const
     {
-        const int64_t titleWidth = kDigitWidth * std::ssize(picture_.title);
+        int64_t letters = std::ssize(picture_.title);
+        int64_t row = picture_.rows;
+        std::string notes;
+        for (const std::string& note : picture_.notes) {
+            letters = std::max(letters, std::ssize(note));
+            notes += fmt::format("<text x='{}' y='{}'>{}</text>\n", left_, Y(row++) + kBaseline + 2, note);
+        }
         return fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
                            "font-family='monospace' font-size='12'>\n"
                            "<title>{2}</title>\n"
                            "<rect width='{0}' height='{1}' fill='white'/>\n"
                            "<text x='{3}' y='{4}' font-weight='bold'>{2}</text>\n",
-                           std::max(X(picture_.columns), left_ + titleWidth) + kPadding, Y(picture_.rows) + kPadding,
+                           std::max(X(picture_.columns), left_ + kDigitWidth * letters) + kPadding, Y(row) + kPadding,
                            picture_.title, left_, kBaseline + 2) +
                Fills() + Lines(Border::None, "white", 1) + Lines(Border::Fractal, "#555", 1) +
-               Lines(Border::Tile, "black", 2) + Numbers() + "</svg>\n";
+               Lines(Border::Tile, "black", 2) + Numbers() + notes + "</svg>\n";
     }
 
 private:
@@ -118,19 +126,19 @@ private:
     std::string Numbers() const
     {
         std::string labels;
-        std::string offsets;
+        std::string numbers;
         for (int64_t column = 0; column < picture_.columns; ++column) {
-            labels += Number(X(column) + cellWidth_ / 2, -1, column);
+            labels += Number(X(column) + cellWidth_ / 2, -1, column * picture_.columnStep);
         }
         for (int64_t row = 0; row < picture_.rows; ++row) {
-            labels += Number(left_ / 2, row, row);
+            labels += Number(left_ / 2, row, row * picture_.rowStep);
             for (int64_t column = 0; column < picture_.columns; ++column) {
-                offsets += Number(X(column) + cellWidth_ / 2, row, picture_.At(row, column).offset);
+                numbers += Number(X(column) + cellWidth_ / 2, row, picture_.At(row, column).number);
             }
-            offsets += "\n";
+            numbers += "\n";
         }
         return fmt::format("<g text-anchor='middle' fill='#777'>{}</g>\n<g text-anchor='middle'>\n{}</g>\n", labels,
-                           offsets);
+                           numbers);
     }
 
     const Picture& picture_;

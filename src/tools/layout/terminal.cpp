@@ -17,7 +17,7 @@ class Terminal {
 public:
     Terminal(const Picture& picture, bool coloured)
         : picture_(picture), coloured_(coloured), width_(picture.CellDigits()),
-          margin_(static_cast<int>(fmt::formatted_size("{}", picture.rows - 1))),
+          margin_(static_cast<int>(fmt::formatted_size("{}", (picture.rows - 1) * picture.rowStep))),
           tiled_(std::ranges::max(picture.cells, {}, &Cell::tile).tile > 0)
     {
         // A rule runs from edge to edge, so it takes the strongest border along it.
@@ -38,13 +38,19 @@ public:
     {
         std::string text = picture_.title + "\n";
         text += Line(
-            "", [&](int64_t column) { return fmt::format(" {:>{}}", column, width_); }, "  ", "  ");
+            "", [&](int64_t column) { return fmt::format(" {:>{}}", column * picture_.columnStep, width_); }, "  ",
+            "  ");
         for (int64_t row = 0; row < picture_.rows; ++row) {
             text += Rule(above_[row]);
             text += Line(
-                std::to_string(row), [&](int64_t column) { return Entry(picture_.At(row, column)); }, " |", " :");
+                std::to_string(row * picture_.rowStep), [&](int64_t column) { return Entry(picture_.At(row, column)); },
+                " |", " :");
         }
-        return text + Rule(above_.back());
+        text += Rule(above_.back());
+        for (const std::string& note : picture_.notes) {
+            text += note + "\n";
+        }
+        return text;
     }
 
 private:
@@ -79,7 +85,7 @@ private:
 
     std::string Entry(const Cell& cell) const
     {
-        const std::string number = fmt::format(" {:>{}}", cell.offset, width_);
+        const std::string number = fmt::format(" {:>{}}", cell.number, width_);
         return coloured_ ? fmt::format("\x1b[30;48;5;{}m{}\x1b[0m", kBackgrounds[cell.colour][cell.shaded], number)
                          : number;
     }
