@@ -13,6 +13,7 @@ library_sources += files(
   'move/lines.cpp',
   'move/plain.cpp',
   'move/self_overlap.cpp',
+  'move/streaming.cpp',
   'overlap.cpp',
   'range.cpp',
   'simd/instruction_sets.cpp',

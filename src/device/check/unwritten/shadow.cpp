@@ -13,15 +13,13 @@ namespace {
 // Finite in every float format, so that padding costs an Mmad no more than data does.
 constexpr uint32_t kPoison = 0x4B5A4D37;
 
+using FourWords = uint32_t __attribute__((vector_size(16), aligned(1), may_alias));
+
 void FillWithPoison(uint8_t* data, size_t bytes)
 {
-    static constexpr auto pattern = [] {
-        std::array<uint32_t, Shadow::kChunkBytes / sizeof kPoison> words = {};
-        words.fill(kPoison);
-        return words;
-    }();
-    for (size_t offset = 0; offset < bytes; offset += sizeof pattern) {
-        std::memcpy(data + offset, pattern.data(), sizeof pattern);
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < bytes; offset += sizeof(FourWords)) {
+        *reinterpret_cast<FourWords*>(data + offset) = FourWords{} + kPoison;
     }
 }
 
@@ -146,12 +144,11 @@ void Shadow::Summarise(size_t chunk)
 
 void Shadow::NoticeRawStores(uint64_t begin, uint64_t end)
 {
-    using Words = uint32_t __attribute__((vector_size(16), aligned(1), may_alias));
     uint64_t word = begin / sizeof kPoison * sizeof kPoison;
-    for (; word + sizeof(Words) <= end; word += sizeof(Words)) {
-        auto* taints = reinterpret_cast<Words*>(taints_ + word);
-        const Words data = *reinterpret_cast<const Words*>(data_ + word);
-        *taints &= ~reinterpret_cast<Words>((*taints == UINT32_MAX) & (data != kPoison));
+    for (; word + sizeof(FourWords) <= end; word += sizeof(FourWords)) {
+        auto* taints = reinterpret_cast<FourWords*>(taints_ + word);
+        const FourWords data = *reinterpret_cast<const FourWords*>(data_ + word);
+        *taints &= ~reinterpret_cast<FourWords>((*taints == UINT32_MAX) & (data != kPoison));
     }
     for (; word < end; word += sizeof kPoison) {
         if (WordAt(taints_ + word) == UINT32_MAX && WordAt(data_ + word) != kPoison) {

@@ -1,9 +1,10 @@
-// The moves that keep the order of their bytes. The C library's copy is as fast as any, so there is only one path.
+// The moves that keep the order of their bytes. They gain nothing from an instruction set, so there is only one path.
 #include <algorithm>
 #include <cstring>
 
 #include "device/units/elements.hpp"
 #include "device/units/move/lines.hpp"
+#include "device/units/move/streaming.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 
 namespace fractile::units {
@@ -37,6 +38,13 @@ void CopyPadded(const Context& context, const isa::Burst& burst, const isa::Addr
     }
 }
 
+bool IsOneLongStore(const Context& context, const isa::Burst& burst)
+{
+    const auto [count, dstStep, srcStep] = burst.lines;
+    return burst.dst.space == Space::GM && burst.bytes * count >= kLeastStreamedBytes && !IsAtomic(context, burst.dst) &&
+           (count == 1 || (dstStep == srcStep && dstStep == static_cast<int64_t>(burst.bytes)));
+}
+
 } // namespace
 
 void Execute(const Context& context, const isa::Burst& burst)
@@ -47,7 +55,8 @@ void Execute(const Context& context, const isa::Burst& burst)
         const uint8_t* src = context.memory.At(burst.src + Stride(batch, burst.batches.srcStep));
         if (padded) {
             CopyPadded(context, burst, dst, src);
-        } else {
+        } else if (!IsOneLongStore(context, burst) ||
+                   !TryToStream(context.memory.At(dst), src, burst.bytes * burst.lines.count)) {
             StoreLines(context, dst, src, burst.bytes, burst.lines);
         }
     }

@@ -61,22 +61,22 @@ struct Exponential : Function {
         ForSteps<Widths{BitsOf(kDst), BitsOf(kSrc), kSubtracts ? BitsOf(kSrc) : 0}, 4 * kN>(
             &Run<kDst, kSrc>, {dst, a, b, extra, count, mode},
             [&](uint8_t* to, const uint8_t* left, const uint8_t* right, uint8_t*) FRACTILE_INLINE_LAMBDA {
-                const auto x = Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+                Several<4> x;
+                Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA {
                     const size_t at = i * kN * kBytes<kSrc>;
-                    return kSubtracts ? LoadFloats<kSrc>(left + at) - LoadFloats<kSrc>(right + at)
+                    x[i] = kSubtracts ? LoadFloats<kSrc>(left + at) - LoadFloats<kSrc>(right + at)
                                       : LoadFloats<kSrc>(left + at);
                 });
-                const bool moderate = AllBelow(kModerateExponent, x[0], x[1], x[2], x[3]);
-                const auto results = HWY_LIKELY(moderate) ? ModerateExponentials(x) : Exponentials(x);
-                if (kDst == DataType::Float && moderate) {
-                    Put(to, results[0]);
-                    Put(to + 4 * kN, results[1]);
-                    Put(to + 8 * kN, results[2]);
-                    Put(to + 12 * kN, results[3]);
+                if (HWY_LIKELY(AllBelow(kModerateExponent, x))) {
+                    ExponentiateModerate(x);
+                    if constexpr (kDst == DataType::Float) {
+                        return Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA { Put(to + i * kN * sizeof(float), x[i]); });
+                    }
                 } else {
-                    encode(to, flush(results[0]), flush(results[1]));
-                    encode(to + 2 * kN * kBytes<kDst>, flush(results[2]), flush(results[3]));
+                    Exponentiate(x);
                 }
+                encode(to, flush(x[0]), flush(x[1]));
+                encode(to + 2 * kN * kBytes<kDst>, flush(x[2]), flush(x[3]));
             });
     }
 };

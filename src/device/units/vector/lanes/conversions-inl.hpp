@@ -49,13 +49,43 @@ HWY_INLINE void IntegersToIntegers(Loop self, const Call& call)
     });
 }
 
-// Two vectors of signed lanes.
-template <DataType kDst, class V>
-HWY_INLINE void StoreClamped(uint8_t* dst, V first, V second)
+#if HWY_TARGET == HWY_AVX2
+// Highway cannot pack four vectors at once, and its conversion takes three more steps to mend what is found here.
+template <class Byte>
+HWY_INLINE bool TryToStoreBytes(uint8_t* dst, const Several<4>& values)
 {
-    using Lane = hn::TFromV<V>;
+    const auto shortsOf = [&](size_t i) FRACTILE_INLINE_LAMBDA {
+        return Lanes<int16_t>{_mm256_packs_epi32(_mm256_cvtps_epi32(values[i].raw), _mm256_cvtps_epi32(values[i + 1].raw))};
+    };
+    const auto low = shortsOf(0);
+    const auto high = shortsOf(2);
+    // The processor gives the least integer for NaN and for overflow of either sign.
+    if (HWY_UNLIKELY(!hn::AllFalse(Tag<int16_t>(), hn::Min(low, high) == Splat<int16_t>(INT16_MIN)))) {
+        return false;
+    }
+    const __m256i bytes = std::is_signed_v<Byte> ? _mm256_packs_epi16(low.raw, high.raw) : _mm256_packus_epi16(low.raw, high.raw);
+    Put(dst, Lanes<int32_t>{_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))});
+    return true;
+}
+#endif
+
+// Rounds to nearest even and clamps, if all numbers are small, as nearly all are. A sum with kCarrier converts those.
+template <DataType kDst, class Real, size_t kCount>
+HWY_INLINE bool TryToStoreIntegers(uint8_t* dst, const Several<kCount, Real>& values)
+{
+    using Lane = hwy::MakeSigned<Real>;
     using Element = IntegerType<Unpacked(kDst)>;
-    const auto store = [](uint8_t* to, V lanes) FRACTILE_INLINE_LAMBDA {
+#if HWY_TARGET == HWY_AVX2
+    if constexpr (BitsOf(kDst) == 8) {
+        return TryToStoreBytes<Element>(dst, values);
+    }
+#endif
+    if (HWY_UNLIKELY(!AllBelow(kCarrier<Real> / 4, values))) {
+        return false;
+    }
+    Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        const auto lanes = As<Lane>(values[i] + Splat(kCarrier<Real>)) - As<Lane>(Splat(kCarrier<Real>));
+        uint8_t* to = dst + i * kLanes<Lane> * sizeof(Element);
         if constexpr (sizeof(Element) == sizeof(Lane)) {
             Put(to, lanes);
         } else if constexpr (BitsOf(kDst) == 4 || sizeof(Lane) == 8) {
@@ -63,16 +93,10 @@ HWY_INLINE void StoreClamped(uint8_t* dst, V first, V second)
         } else {
             Put(to, hn::DemoteTo(hn::Rebind<Element, Tag<Lane>>(), lanes));
         }
-    };
-    if constexpr (BitsOf(kDst) == 8) {
-        StoreClampedBytes<Element>(dst, first, second);
-    } else {
-        store(dst, first);
-        store(dst + kLanes<Lane> * sizeof(Element), second);
-    }
+    });
+    return true;
 }
 
-// Small numbers, as nearly all are, are converted by a sum with kCarrier.
 template <DataType kDst, DataType kSrc>
 HWY_INLINE void RealsToIntegers(Loop self, const Call& call)
 {
@@ -80,32 +104,28 @@ HWY_INLINE void RealsToIntegers(Loop self, const Call& call)
     using Real = hwy::MakeFloat<Lane>;
     using Element = IntegerType<Unpacked(kDst)>;
     constexpr size_t kN = kLanes<Lane>;
+    constexpr size_t kVectors = BitsOf(kDst) == 8 ? 4 : 2;
     const Mode mode = call.mode;
-    const auto load = [](const uint8_t* src) FRACTILE_INLINE_LAMBDA {
+    const auto load = [](const uint8_t* src, size_t vector) FRACTILE_INLINE_LAMBDA {
         if constexpr (std::is_same_v<Real, double>) {
-            return LoadDoubles<kSrc>(src);
+            return LoadDoubles<kSrc>(src + vector * kN * kBytes<kSrc>);
         } else {
-            return LoadFloats<kSrc>(src);
+            return LoadFloats<kSrc>(src + vector * kN * kBytes<kSrc>);
         }
     };
-    const auto integersOf = [](Lanes<Real> small) FRACTILE_INLINE_LAMBDA {
-        return As<Lane>(small + Splat(kCarrier<Real>)) - As<Lane>(Splat(kCarrier<Real>));
-    };
-    const Real small = mode.clampsCasts ? kCarrier<Real> / 4 : 0;
-    Convert<kDst, kSrc, 2 * kN>(self, call, [&](uint8_t* dst, const uint8_t* src) FRACTILE_INLINE_LAMBDA {
-        auto first = load(src);
-        auto second = load(src + kN * kBytes<kSrc>);
+    Convert<kDst, kSrc, kVectors * kN>(self, call, [&](uint8_t* dst, const uint8_t* src) FRACTILE_INLINE_LAMBDA {
+        Several<kVectors, Real> values;
+        Each<kVectors>([&](size_t i) FRACTILE_INLINE_LAMBDA { values[i] = load(src, i); });
         if (HWY_UNLIKELY(mode.rounding != Rounding::NearestEven)) {
-            first = Whole(first, mode.rounding);
-            second = Whole(second, mode.rounding);
+            Each<kVectors>([&](size_t i) FRACTILE_INLINE_LAMBDA { values[i] = Whole(values[i], mode.rounding); });
         }
-        if (HWY_LIKELY(AllBelow(small, first, second))) {
-            return StoreClamped<kDst>(dst, integersOf(first), integersOf(second));
+        if (HWY_LIKELY(mode.clampsCasts) && TryToStoreIntegers<kDst, Real>(dst, values)) {
+            return;
         }
-        for (const auto value : {first, second}) {
-            StoreNarrowed<Element>(
-                dst, IntegersOf<Lane>(NearestEven(value), LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
-            dst += kN * sizeof(Element);
+        for (size_t i = 0; i < kVectors; ++i) {
+            const auto whole = Whole(load(src, i), mode.rounding);
+            StoreNarrowed<Element>(dst + i * kN * sizeof(Element),
+                                   IntegersOf<Lane>(whole, LeastOf(kDst), GreatestOf(kDst), mode.clampsCasts));
         }
     });
 }

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include <fractile/numeric/codec.hpp>
 
@@ -45,18 +46,33 @@ using BitsType = hwy::UnsignedFromSize<kBytes<kType>>;
 template <DataType kType>
 using IntegerType = std::conditional_t<IsSignedInteger(kType), hwy::SignedFromSize<kBytes<kType>>, BitsType<kType>>;
 
+// Several vectors that take each step together. A processor finds little to do at once in a single chain of products.
+// They change in place, since g++ copies a struct of vectors through memory.
+template <size_t kCount, class Lane = float>
+using Several = Lanes<Lane>[kCount];
+
+// step(0), step(1), ...
+template <size_t kCount, class Step>
+HWY_INLINE void Each(const Step& step)
+{
+    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) FRACTILE_INLINE_LAMBDA { (step(kIndex), ...); }
+    (std::make_index_sequence<kCount>());
+}
+
 // A sum of this and a small number is rounded to a whole number, and has that in its low bits.
 template <class Real>
 inline constexpr Real kCarrier = Real{1.5} / std::numeric_limits<Real>::epsilon();
 
 // Whether no lane is NaN, or as large as `limit` in magnitude.
-template <class Real, class... V>
-HWY_INLINE bool AllBelow(Real limit, Lanes<Real> first, V... more)
+template <class Real, size_t kCount>
+HWY_INLINE bool AllBelow(Real limit, const Several<kCount, Real>& values)
 {
     using Word = hwy::MakeSigned<Real>;
     const auto magnitudeBits = Splat(std::numeric_limits<Word>::max());
-    auto greatest = As<Word>(first) & magnitudeBits;
-    ((greatest = hn::Max(greatest, As<Word>(more) & magnitudeBits)), ...);
+    auto greatest = As<Word>(values[0]) & magnitudeBits;
+    Each<kCount - 1>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        greatest = hn::Max(greatest, As<Word>(values[i + 1]) & magnitudeBits);
+    });
     return hn::AllTrue(Tag<Word>(), greatest < As<Word>(Splat(limit)));
 }
 
@@ -84,18 +100,6 @@ template <class V>
 HWY_INLINE V NearestEven(V value)
 {
     return hn::Round(value);
-}
-
-// Packing two vectors at once may swap their middle quarters. Indices that are packed alike swap them back.
-template <class Byte>
-HWY_INLINE void StoreClampedBytes(uint8_t* dst, Lanes<int32_t> first, Lanes<int32_t> second)
-{
-    static constexpr int32_t kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const auto pack = [](Lanes<int32_t> low, Lanes<int32_t> high) FRACTILE_INLINE_LAMBDA {
-        return hn::DemoteTo(hn::Rebind<Byte, Tag<int16_t>>(), hn::ReorderDemote2To(Tag<int16_t>(), low, high));
-    };
-    const auto order = pack(hn::LoadU(Tag<int32_t>(), kIndices), hn::LoadU(Tag<int32_t>(), kIndices + kLanes<int32_t>));
-    Put(dst, hn::TableLookupBytes(pack(first, second), order));
 }
 
 // One sum tells that neither vector has a NaN to be replaced.
@@ -168,13 +172,6 @@ template <class V>
 HWY_INLINE V NearestEven(V value)
 {
     return Splat(std::nearbyint(value.raw));
-}
-
-template <class Byte>
-HWY_INLINE void StoreClampedBytes(uint8_t* dst, Lanes<int32_t> first, Lanes<int32_t> second)
-{
-    Put(dst, hn::DemoteTo(Tag<Byte>(), first));
-    Put(dst + 1, hn::DemoteTo(Tag<Byte>(), second));
 }
 
 struct CodecEncoder {

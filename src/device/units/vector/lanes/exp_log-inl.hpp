@@ -7,9 +7,6 @@
 #define FRACTILE_LANES_EXP_LOG_INL
 #endif
 
-#include <array>
-#include <utility>
-
 #include "device/units/vector/lanes/elements-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,81 +16,62 @@ namespace fractile::lanes::HWY_NAMESPACE {
 inline constexpr float kLn2High = 0.693359375F;
 inline constexpr float kLn2Low = -2.12194440e-4F;
 
-// Several vectors that take each step together. A processor finds little to do at once in a single chain of products.
-template <size_t kCount>
-using Several = std::array<Floats, kCount>;
-
-// {make(0), make(1), ...}
-template <size_t kCount, class Make>
-HWY_INLINE Several<kCount> Each(const Make& make)
-{
-    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) FRACTILE_INLINE_LAMBDA
-    {
-        return Several<kCount>{make(kIndex)...};
-    }
-    (std::make_index_sequence<kCount>());
-}
-
 template <size_t kCount, class... Lower>
-HWY_INLINE Several<kCount> Polynomial(const Several<kCount>& x, float highest, Lower... lower)
+HWY_INLINE void Polynomial(Several<kCount>& sum, const Several<kCount>& x, float highest, Lower... lower)
 {
-    Several<kCount> sum = Each<kCount>([&](size_t) FRACTILE_INLINE_LAMBDA { return Splat(highest); });
-    const auto next = [&](float coefficient) FRACTILE_INLINE_LAMBDA {
-        sum = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(sum[i], x[i], Splat(coefficient)); });
-    };
-    (next(lower), ...);
-    return sum;
+    Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { sum[i] = Splat(highest); });
+    (Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { sum[i] = Fused(sum[i], x[i], Splat(lower)); }), ...);
 }
 
 // e^x = 2^n power, where n is in the low bits of a sum with kCarrier.
 template <size_t kCount>
-struct SplitPowers {
+struct SplitExponentials {
     Several<kCount> carriedN;
     Several<kCount> power;
-};
 
-template <size_t kCount>
-HWY_INLINE SplitPowers<kCount> SplitExponentials(const Several<kCount>& x)
-{
-    const Floats carrier = Splat(kCarrier<float>);
-    const auto carriedN =
-        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { return Fused(x[i], Splat(1.44269504F), carrier); });
-    const auto r = Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        const Floats n = carriedN[i] - carrier;
-        return Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
-    });
-    return {carriedN, Polynomial(r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F,
-                                 1.6666665459e-1F, 5.0000001201e-1F, 1.0F, 1.0F)};
-}
+    HWY_INLINE explicit SplitExponentials(const Several<kCount>& x)
+    {
+        const Floats carrier = Splat(kCarrier<float>);
+        Several<kCount> r;
+        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { carriedN[i] = Fused(x[i], Splat(1.44269504F), carrier); });
+        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+            const Floats n = carriedN[i] - carrier;
+            r[i] = Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
+        });
+        Polynomial(power, r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F, 1.6666665459e-1F,
+                   5.0000001201e-1F, 1.0F, 1.0F);
+    }
+};
 
 // Below this magnitude the result is a normal float, so that n can be added to its exponent field.
 inline constexpr float kModerateExponent = 87;
 
 template <size_t kCount>
-HWY_INLINE Several<kCount> ModerateExponentials(const Several<kCount>& x)
+HWY_INLINE void ExponentiateModerate(Several<kCount>& x)
 {
-    const auto split = SplitExponentials(x);
-    return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        return As<float>(As<int32_t>(split.power[i]) +
-                         hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
+    const SplitExponentials split(x);
+    Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        x[i] = As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
     });
 }
 
 // Two factors, because 2^n itself may be no normal float. Results that vanish take no slow underflow.
 template <size_t kCount>
-HWY_INLINE Several<kCount> Exponentials(const Several<kCount>& x)
+HWY_INLINE void Exponentiate(Several<kCount>& x)
 {
     const Floats vanishing = Splat(-104.0F);
-    const auto split = SplitExponentials(Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        return hn::Min(hn::IfThenZeroElse(x[i] < vanishing, x[i]), Splat(89.0F));
-    }));
-    return Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+    Several<kCount> bounded;
+    Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
+        bounded[i] = hn::Min(hn::IfThenZeroElse(x[i] < vanishing, x[i]), Splat(89.0F));
+    });
+    const SplitExponentials split(bounded);
+    Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
         const auto fields =
             As<int32_t>(split.carriedN[i]) - As<int32_t>(Splat(kCarrier<float>)) + Splat(2 * kFloatBias);
         const auto first = hn::ShiftRight<1>(fields);
         const Floats result = split.power[i] * As<float>(hn::ShiftLeft<kFloatMantissaBits>(first)) *
                               As<float>(hn::ShiftLeft<kFloatMantissaBits>(fields - first));
-        return hn::IfThenElse(hn::IsNaN(x[i]), x[i], hn::IfThenZeroElse(x[i] < vanishing, result));
+        x[i] = hn::IfThenElse(hn::IsNaN(x[i]), x[i], hn::IfThenZeroElse(x[i] < vanishing, result));
     });
 }
 
@@ -111,9 +89,11 @@ struct SplitLogarithm {
         const auto exponent = hn::ShiftRight<kFloatMantissaBits>(bits - As<int32_t>(Splat(0.70710678F)));
         e = hn::ConvertTo(Tag<float>(), exponent) - hn::IfThenElseZero(subnormal, Splat(23.0F));
         x = As<float>(bits - hn::ShiftLeft<kFloatMantissaBits>(exponent)) - Splat(1.0F);
-        tail = Polynomial<1>({x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F,
+        Several<1> sum;
+        Polynomial(sum, {x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F,
                              1.4249322787e-1F, -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F,
-                             3.3333331174e-1F)[0];
+                             3.3333331174e-1F);
+        tail = sum[0];
     }
 
     HWY_INLINE Floats Natural() const
