@@ -107,8 +107,8 @@ void OnTensors(const char* call, vector::Choices choices, const View& dst, const
     } else if constexpr (form == vector::Form::Count && op != vector::Op::AddDeqRelu) {
         ComputeOfTensors({call, op, choices}, dst, a, b, extent.count);
     } else {
-        Compute({call, op, choices}, dst, Source::Of(a), HasTwoSources(RowOf(op).shape) ? Source::Of(b) : Source(),
-                extent, strides);
+        constexpr bool hasTwoSources = HasTwoSources(vector::Entry<op>::kRow.shape);
+        Compute({call, op, choices}, dst, Source::Of(a), hasTwoSources ? Source::Of(b) : Source(), extent, strides);
     }
 }
 
@@ -122,7 +122,7 @@ void OnScalar(const char* call, const View& dst, const Left& left, const Right& 
     if constexpr (Sources::Require()) {
         if constexpr (vector::Require<op, form, AscendC::PrimT<Dst>, Element>()) {
             if constexpr (form == vector::Form::Count && !Sources::kBothTensors && !Sources::kIsFirst &&
-                          RowOf(op).shape != vector::Shape::ScalarShift) {
+                          vector::Entry<op>::kRow.shape != vector::Shape::ScalarShift) {
                 if (extent.setsMask) {
                     ComputeWithScalar({call, op}, dst, left.Untyped(), SourceOf<Element>(right).scalar, extent.count);
                     return;

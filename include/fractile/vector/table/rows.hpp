@@ -84,23 +84,49 @@ struct Row {
     TypesByColumn types;
 };
 
+// One row, and what it says to a type that it lacks; a message must be a literal. The rewriter leaves out the entries
+// of the operations that a kernel does not name, so typed calls read these, and only the library reads all of kRows.
+template <Op op>
+struct Entry;
+
+// clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): a list of types is in parentheses already
-#define FRACTILE_ROW_OF_ARRAY(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall,        \
-                              registerCCall, registerCycles, onRegisters)                                              \
-    {#op,                                                                                                              \
-     Shape::shape,                                                                                                     \
-     {#call, #cCall, cycles},                                                                                          \
-     {#registerCall, #registerCCall, registerCycles},                                                                  \
-     {kTypes<void on2201>, kTypes<void on3510>, kTypes<void countsOn3510>, kTypes<void onRegisters>}},
+#define FRACTILE_ENTRY(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall,               \
+                       registerCCall, registerCycles, onRegisters)                                                     \
+    template <>                                                                                                        \
+    struct Entry<Op::op> {                                                                                             \
+        static constexpr Row kRow = {                                                                                  \
+            #op, Shape::shape, {#call, #cCall, cycles}, {#registerCall, #registerCCall, registerCycles},               \
+            {kTypes<void on2201>, kTypes<void on3510>, kTypes<void countsOn3510>, kTypes<void onRegisters>}};          \
+                                                                                                                       \
+        template <Column column>                                                                                       \
+        static constexpr bool Refuse()                                                                                 \
+        {                                                                                                              \
+            static_assert(column != Column::Tensors2201, #call ": on 2201 the type must be one of " #on2201);          \
+            static_assert(column != Column::Repeats3510,                                                               \
+                          #call ": with a mask and repeats, the type must be one of " #on3510);                        \
+            static_assert(column != Column::Counts3510,                                                                \
+                          #call ": on 3510 the type must be one of " #on3510 " or, with a count, " #countsOn3510);     \
+            static_assert(column != Column::Registers3510,                                                             \
+                          #registerCall ": the registers' type must be one of " #onRegisters);                         \
+            return false;                                                                                              \
+        }                                                                                                              \
+    };
 // NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
+
+#define FRACTILE_ROW FRACTILE_ENTRY
+#include <fractile/vector/table/elementwise.def>
+#define FRACTILE_ROW FRACTILE_ENTRY
+#include <fractile/vector/table/across_lanes.def>
+#undef FRACTILE_ENTRY
 
 inline constexpr Row kRows[] = {
-#define FRACTILE_ROW FRACTILE_ROW_OF_ARRAY
+#define FRACTILE_ROW(op, ...) Entry<Op::op>::kRow,
 #include <fractile/vector/table/elementwise.def>
-#define FRACTILE_ROW FRACTILE_ROW_OF_ARRAY
+#define FRACTILE_ROW(op, ...) Entry<Op::op>::kRow,
 #include <fractile/vector/table/across_lanes.def>
 };
-#undef FRACTILE_ROW_OF_ARRAY
 
 inline constexpr size_t kOpCount = sizeof kRows / sizeof(Row);
 

@@ -2,6 +2,7 @@
 #include "tools/driver/rewrite/tokens.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 
@@ -13,11 +14,16 @@ namespace {
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 // g++ spells a letter outside ASCII as \U000000f6.
-bool IsWordCharacter(char c)
-{
-    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c == '\\' ||
-           static_cast<unsigned char>(c) >= 0x80;
-}
+constexpr auto kWordCharacters = [] {
+    std::array<bool, 256> table = {};
+    for (int c = 0; c < 256; ++c) {
+        table[c] = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+                   c == '\\' || c >= 0x80;
+    }
+    return table;
+}();
+
+bool IsWordCharacter(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
 
 // Compilers write a file's name as a string literal; clang uses octal for bytes outside ASCII.
 std::string Unquote(std::string_view quoted)
@@ -54,18 +60,25 @@ public:
         while (at_ < text_.size()) {
             const size_t start = at_;
             const char c = text_[at_];
-            if (c == '#' && startsLine) {
-                Directive();
-            } else if (c == ' ' || (c >= '\t' && c <= '\r')) {
+            if (c == ' ') {
+                ++at_;
+            } else if (c >= '\t' && c <= '\r') {
                 startsLine |= c == '\n';
                 ++at_;
-            } else if (!SkipComment()) {
+                CountLines(start);
+            } else if (c == '#' && startsLine) {
+                Directive();
+            } else if (SkipComment()) {
+                CountLines(start);
+            } else {
                 const TokenKind kind = ReadToken();
                 out_.tokens_.push_back(
-                    {text_.substr(start, at_ - start), kind, file_, line_, static_cast<uint32_t>(start - lineStart_)});
+                    {{&text_[start], at_ - start}, kind, file_, line_, static_cast<uint32_t>(start - lineStart_)});
                 startsLine = false;
+                if (kind == TokenKind::Literal) {
+                    CountLines(start);
+                }
             }
-            CountLines(start);
         }
     }
 
@@ -141,20 +154,16 @@ private:
             return TokenKind::Literal;
         }
         if (IsWordCharacter(Peek())) {
-            while (IsWordCharacter(Peek())) {
-                ++at_;
-            }
+            at_ = std::find_if_not(text_.begin() + at_, text_.end(), [](char c) { return IsWordCharacter(c); }) - text_.begin();
             if (Peek() == '"' && Token{text_.substr(start, at_ - start)}.IsOneOf({"R", "LR", "uR", "UR", "u8R"})) {
                 SkipRawString();
                 return TokenKind::Literal;
             }
             return TokenKind::Word;
         }
-        static constexpr std::string_view kLonger[] = {
-            "<<=", "<=>", "...", "<<", "<=", ">=", "==", "!=", "::", "->", "&&", "||", "++", "--", "+=", "-="};
-        const auto* longer = std::ranges::find_if(
-            kLonger, [&](auto sign) { return sign[0] == Peek() && text_.substr(at_).starts_with(sign); });
-        at_ += longer == std::end(kLonger) ? 1 : longer->size();
+        const auto next = [&](size_t length) { return Token{text_.substr(at_, length)}; };
+        const bool isTriple = next(3).IsOneOf({"<<=", "<=>", "..."});
+        at_ += isTriple ? 3 : next(2).IsOneOf({"::", "<<", "<=", ">=", "==", "!=", "->", "&&", "||", "++", "--", "+=", "-="}) ? 2 : 1;
         return TokenKind::Punctuation;
     }
 
@@ -295,7 +304,7 @@ TokenIndex Tokens::OpeningAngle(TokenIndex close) const
 TokenIndex Tokens::Find(TokenRange range, std::initializer_list<std::string_view> spellings) const
 {
     for (TokenIndex at = range.begin; at < range.end; at = After(at)) {
-        if ((*this)[at].IsOneOf(spellings)) {
+        if (std::ranges::any_of(spellings, [&](std::string_view spelling) { return (*this)[at] == spelling; })) {
             return at;
         }
         if ((*this)[at - 1].kind == TokenKind::Word && range.Contains(ClosingAngle(at))) {

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace fractile::driver {
@@ -26,16 +28,25 @@ struct Token {
     TokenIndex parent = kNoToken;  // the innermost opening bracket around it
     TokenIndex partner = kNoToken; // a bracket's other half
 
-    // Every step asks this of every token, and the first letter mostly settles it.
-    bool operator==(std::string_view spelling) const
+    // Every step asks these of every token. Inlined, each is a comparison of a length and of a few constant words.
+    [[gnu::always_inline]] bool operator==(std::string_view spelling) const
     {
-        return text.size() == spelling.size() && (text.empty() || text[0] == spelling[0]) && text == spelling;
+        return text.size() == spelling.size() &&
+               (spelling.empty() || std::memcmp(text.data(), spelling.data(), spelling.size()) == 0);
     }
-    bool IsOneOf(std::initializer_list<std::string_view> spellings) const
+    template <size_t kCount>
+    [[gnu::always_inline]] bool IsOneOf(const std::string_view (&spellings)[kCount]) const
     {
-        return std::ranges::any_of(spellings, [&](std::string_view spelling) { return *this == spelling; });
+        return IsOneOf(spellings, std::make_index_sequence<kCount>());
     }
     bool IsName() const; // a word that is no keyword of C++ or of the dialect
+
+private:
+    template <size_t... kIndex>
+    [[gnu::always_inline]] bool IsOneOf(const std::string_view* spellings, std::index_sequence<kIndex...> /*all*/) const
+    {
+        return (... || (*this == spellings[kIndex]));
+    }
 };
 
 struct TokenRange {

@@ -20,10 +20,23 @@ bool IsInert(const Tokens& tokens, TokenRange declaration)
     return true;
 }
 
+// `Add` of `Op::Add`, an operation of the vector table.
+bool IsOperation(const Tokens& tokens, TokenIndex index) { return tokens[index - 1] == "::" && tokens[index - 2] == "Op"; }
+
+// A class that is specialised for an operation is used only where that is named, since no typed call computes one.
+TokenIndex OperationOfSpecialisation(const Tokens& tokens, TokenRange declaration)
+{
+    const TokenIndex key = tokens[declaration.begin] == "template" ? tokens.ClosingAngle(declaration.begin + 1) + 1 : 0;
+    return key != 0 && tokens[key] == "struct" && tokens[key + 2] == "<" && IsOperation(tokens, key + 5) ? key + 5 : kNoToken;
+}
+
 // The name without which a declaration cannot be used: its own, or that of the class whose member it defines. None
 // if it has several, or none, or a form that is not known here.
 TokenIndex NameDeclaredBy(const Tokens& tokens, TokenRange declaration)
 {
+    if (const TokenIndex operation = OperationOfSpecialisation(tokens, declaration); operation != kNoToken) {
+        return operation;
+    }
     const Specifiers specifiers = ParseSpecifiers(tokens, declaration.begin);
     const TokenIndex next = specifiers.range.end;
     const Token& following = tokens[declaration.end];
@@ -89,6 +102,8 @@ public:
     }
 
 private:
+    using PartsByName = std::unordered_map<std::string_view, std::vector<size_t>>;
+
     static constexpr size_t kTop = 0;
 
     // A declaration, or a namespace of further parts. It stays if it is named and its scope stays.
@@ -107,7 +122,7 @@ private:
         parts_.push_back({range, scope, name == kNoToken});
         parts_[scope].members.push_back(index);
         if (name != kNoToken) {
-            unnamed_[tokens_[name].text].push_back(index);
+            (IsOperation(tokens_, name) ? ofOperations_ : unnamed_)[tokens_[name].text].push_back(index);
         }
         return index;
     }
@@ -158,17 +173,19 @@ private:
         }
     }
 
-    void Mention(const Token& token)
+    void Mention(const Token& token) { Mention(token, unnamed_); }
+
+    void Mention(const Token& token, PartsByName& waiting)
     {
         if (token.kind != TokenKind::Word) {
             return;
         }
-        if (const auto found = unnamed_.find(token.text); found != unnamed_.end()) {
+        if (const auto found = waiting.find(token.text); found != waiting.end()) {
             for (const size_t index : found->second) {
                 parts_[index].isNamed = true;
                 Keep(index);
             }
-            unnamed_.erase(found);
+            waiting.erase(found);
         }
     }
 
@@ -180,6 +197,9 @@ private:
         const TokenIndex end = part.isNamespace ? tokens_.Before(part.range.end) : part.range.end;
         TokenIndex enumeratorsEnd = 0;
         for (TokenIndex index = part.range.begin; index < end; ++index) {
+            if (IsOperation(tokens_, index)) {
+                Mention(tokens_[index], ofOperations_);
+            }
             if (tokens_.IsOurs(index)) {
                 enumeratorsEnd = tokens_[index] == "enum" ? StatementEnd(tokens_, index) : enumeratorsEnd;
                 const bool isEnumerator = index < enumeratorsEnd && tokens_[index - 1].IsOneOf({"{", ","});
@@ -202,7 +222,8 @@ private:
 
     const Tokens& tokens_;
     std::vector<Part> parts_ = {Part{}};
-    std::unordered_map<std::string_view, std::vector<size_t>> unnamed_;
+    PartsByName unnamed_;
+    PartsByName ofOperations_;
     std::unordered_set<std::string_view> enumerations_;
     std::vector<size_t> open_; // kept, and not yet scanned
 };
