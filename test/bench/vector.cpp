@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "bench/harness.hpp"
+#include "device/units/vector/arrange/kernels.hpp"
 #include "support/vector_formulas.hpp"
 
 namespace fractile::bench {
@@ -57,6 +58,21 @@ void Time(Op op, DataType dst, DataType src, std::optional<Target> target = {},
     Report(label, seconds[0] / seconds[1], target, Duration(seconds[1]) + " against " + Duration(seconds[0]));
 }
 
+// Each repeat gives one result.
+void TimeReduction(const char* name, isa::Fold fold, DataType type)
+{
+    const auto tensors = std::make_unique<Tensors>();
+    Fill(tensors->a, type);
+    const size_t bytes = kElements * BitsOf(type) / 8;
+    const Task reduce = [&] {
+        units::Reduce(BestInstructionSet(), {fold, type, isa::Group::Repeat}, tensors->dst, nullptr,
+                      units::Rows::Dense(tensors->a, bytes / isa::kRepeatBytes));
+    };
+    const std::vector<double> seconds = Race({[&] { std::memcpy(tensors->dst, tensors->a, bytes); }, reduce});
+    Report(fmt::format("{}, {}", name, NameOf(type)), seconds[0] / seconds[1], {},
+           Duration(seconds[1]) + " against " + Duration(seconds[0]));
+}
+
 const Benchmark kVector("vector", "vector operations on 8192 elements, memcpy time / our time", [] {
     using enum DataType;
     Time(Op::Add, Float, Float, AtLeast(0.6));
@@ -69,6 +85,10 @@ const Benchmark kVector("vector", "vector operations on 8192 elements, memcpy ti
         Time(op, Float, Float);
     }
     Time(Op::Div, Int64, Int64);
+    for (const DataType type : {Float, Half}) {
+        TimeReduction("WholeReduceSum", isa::Fold::Sum, type);
+        TimeReduction("WholeReduceMax", isa::Fold::Max, type);
+    }
     for (const DataType dst : {Half, BFloat16, Fp8E4M3, HiFloat8, Int32, Int64}) {
         Time(Op::Cast, dst, Float);
     }

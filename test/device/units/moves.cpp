@@ -285,6 +285,27 @@ TEST_CASE("Atomic modes combine stores to GM, and no others")
     }
 }
 
+TEST_CASE("A long run of stores to GM, at any alignment, writes its bytes and no others")
+{
+    constexpr size_t kBytes = 400000;
+    std::mt19937 random(1);
+    Bytes source(kBytes);
+    std::ranges::generate(source, [&] { return static_cast<uint8_t>(random() % 255); });
+    Bytes result(kBytes + 1, 255);
+    const memory::AddressMap host;
+    const units::Context context{host, ArchitectureOf(kDefaultArchitecture), {}, BestInstructionSet()};
+    const auto placeOf = [](const uint8_t& byte) {
+        return isa::Address{Space::GM, reinterpret_cast<uintptr_t>(&byte)};
+    };
+    for (size_t at = 0, bytes = 0; at < kBytes; at += bytes) {
+        bytes = std::min<size_t>(2048 + random() % 9000, kBytes - at);
+        units::Execute(context, isa::Burst{placeOf(result[at]), placeOf(source[at]), bytes});
+        REQUIRE(result[at + bytes] == 255);
+    }
+    result.pop_back();
+    CHECK(result == source);
+}
+
 TEST_CASE("Threads that add to the same elements lose nothing")
 {
     constexpr int kThreads = 4;

@@ -276,6 +276,8 @@ TEST_CASE("our headers lose what nothing names, and keep all that may be used un
         inline int registered = Register(); int Register();
         bool operator==(Compared, Compared); struct Compared {}; Used* begin(Used&);
         namespace SpareSpace { void Called(); } namespace Open { void Called(); void SpareCall(); }
+        enum class Op { Add, Sub }; template <Op> struct Row; inline Row<Op::Add>* sum;
+        template <> struct Row<Op::Add> {}; template <> struct Row<Op::Sub> { Spare member; };
         }
         namespace std { template <> struct Trait<int> {}; }
     )";
@@ -292,6 +294,8 @@ TEST_CASE("our headers lose what nothing names, and keep all that may be used un
         inline int registered = Register(); int Register();
         bool operator==(Compared, Compared); struct Compared {}; Used* begin(Used&);
         namespace Open { void Called(); }
+        enum class Op { Add, Sub }; template <Op> struct Row; inline Row<Op::Add>* sum;
+        template <> struct Row<Op::Add> {};
         }
         namespace std { template <> struct Trait<int> {}; }
         void Own(); int f(fractile::Used) { Open::Called(); }

@@ -39,8 +39,9 @@ struct TypeRule<Op::Cast, column, dst, src> {
     {
         constexpr Types destinations = DestinationsOf(column, src);
         if constexpr (destinations.IsEmpty()) {
-            static_assert(!destinations.IsEmpty(), "Cast: in this form, this architecture converts the source's type to "
-                                                   "nothing; docs/vector-reference.md lists the pairs");
+            static_assert(!destinations.IsEmpty(),
+                          "Cast: in this form, this architecture converts the source's type to "
+                          "nothing; docs/vector-reference.md lists the pairs");
         } else if constexpr (!destinations.Has(dst)) {
 #define FRACTILE_CASTS(Source, on2201, on3510, countsOn3510, onRegisters)                                              \
     if constexpr (src == kTypeOf<Source>) {                                                                            \

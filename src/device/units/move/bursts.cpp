@@ -41,7 +41,8 @@ void CopyPadded(const Context& context, const isa::Burst& burst, const isa::Addr
 bool IsOneLongStore(const Context& context, const isa::Burst& burst)
 {
     const auto [count, dstStep, srcStep] = burst.lines;
-    return burst.dst.space == Space::GM && burst.bytes * count >= kLeastStreamedBytes && !IsAtomic(context, burst.dst) &&
+    return burst.dst.space == Space::GM && burst.bytes * count >= kLeastStreamedBytes &&
+           !IsAtomic(context, burst.dst) &&
            (count == 1 || (dstStep == srcStep && dstStep == static_cast<int64_t>(burst.bytes)));
 }
 

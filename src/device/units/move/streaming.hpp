@@ -1,5 +1,5 @@
-// A kernel that writes a long result from end to end will not read it again soon. Such stores pass the host's caches, so
-// that no line is first fetched only to be overwritten. A wrong guess costs only time.
+// A kernel that writes a long result from end to end will not read it again soon. Such stores pass the host's caches,
+// so that no line is first fetched only to be overwritten. A wrong guess costs only time.
 #pragma once
 
 #include <cstdint>

@@ -154,7 +154,8 @@ private:
             return TokenKind::Literal;
         }
         if (IsWordCharacter(Peek())) {
-            at_ = std::find_if_not(text_.begin() + at_, text_.end(), [](char c) { return IsWordCharacter(c); }) - text_.begin();
+            at_ = std::find_if_not(text_.begin() + at_, text_.end(), [](char c) { return IsWordCharacter(c); }) -
+                  text_.begin();
             if (Peek() == '"' && Token{text_.substr(start, at_ - start)}.IsOneOf({"R", "LR", "uR", "UR", "u8R"})) {
                 SkipRawString();
                 return TokenKind::Literal;
@@ -163,7 +164,9 @@ private:
         }
         const auto next = [&](size_t length) { return Token{text_.substr(at_, length)}; };
         const bool isTriple = next(3).IsOneOf({"<<=", "<=>", "..."});
-        at_ += isTriple ? 3 : next(2).IsOneOf({"::", "<<", "<=", ">=", "==", "!=", "->", "&&", "||", "++", "--", "+=", "-="}) ? 2 : 1;
+        at_ += isTriple                                                                                          ? 3
+               : next(2).IsOneOf({"::", "<<", "<=", ">=", "==", "!=", "->", "&&", "||", "++", "--", "+=", "-="}) ? 2
+                                                                                                                 : 1;
         return TokenKind::Punctuation;
     }
 

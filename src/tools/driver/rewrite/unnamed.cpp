@@ -21,13 +21,17 @@ bool IsInert(const Tokens& tokens, TokenRange declaration)
 }
 
 // `Add` of `Op::Add`, an operation of the vector table.
-bool IsOperation(const Tokens& tokens, TokenIndex index) { return tokens[index - 1] == "::" && tokens[index - 2] == "Op"; }
+bool IsOperation(const Tokens& tokens, TokenIndex index)
+{
+    return tokens[index - 1] == "::" && tokens[index - 2] == "Op";
+}
 
 // A class that is specialised for an operation is used only where that is named, since no typed call computes one.
 TokenIndex OperationOfSpecialisation(const Tokens& tokens, TokenRange declaration)
 {
     const TokenIndex key = tokens[declaration.begin] == "template" ? tokens.ClosingAngle(declaration.begin + 1) + 1 : 0;
-    return key != 0 && tokens[key] == "struct" && tokens[key + 2] == "<" && IsOperation(tokens, key + 5) ? key + 5 : kNoToken;
+    return key != 0 && tokens[key] == "struct" && tokens[key + 2] == "<" && IsOperation(tokens, key + 5) ? key + 5
+                                                                                                         : kNoToken;
 }
 
 // The name without which a declaration cannot be used: its own, or that of the class whose member it defines. None

@@ -70,7 +70,8 @@ struct Exponential : Function {
                 if (HWY_LIKELY(AllBelow(kModerateExponent, x))) {
                     ExponentiateModerate(x);
                     if constexpr (kDst == DataType::Float) {
-                        return Each<4>([&](size_t i) FRACTILE_INLINE_LAMBDA { Put(to + i * kN * sizeof(float), x[i]); });
+                        return Each<4>([&](size_t i)
+                                           FRACTILE_INLINE_LAMBDA { Put(to + i * kN * sizeof(float), x[i]); });
                     }
                 } else {
                     Exponentiate(x);

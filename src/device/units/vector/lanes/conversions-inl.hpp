@@ -55,7 +55,8 @@ template <class Byte>
 HWY_INLINE bool TryToStoreBytes(uint8_t* dst, const Several<4>& values)
 {
     const auto shortsOf = [&](size_t i) FRACTILE_INLINE_LAMBDA {
-        return Lanes<int16_t>{_mm256_packs_epi32(_mm256_cvtps_epi32(values[i].raw), _mm256_cvtps_epi32(values[i + 1].raw))};
+        return Lanes<int16_t>{
+            _mm256_packs_epi32(_mm256_cvtps_epi32(values[i].raw), _mm256_cvtps_epi32(values[i + 1].raw))};
     };
     const auto low = shortsOf(0);
     const auto high = shortsOf(2);
@@ -63,7 +64,8 @@ HWY_INLINE bool TryToStoreBytes(uint8_t* dst, const Several<4>& values)
     if (HWY_UNLIKELY(!hn::AllFalse(Tag<int16_t>(), hn::Min(low, high) == Splat<int16_t>(INT16_MIN)))) {
         return false;
     }
-    const __m256i bytes = std::is_signed_v<Byte> ? _mm256_packs_epi16(low.raw, high.raw) : _mm256_packus_epi16(low.raw, high.raw);
+    const __m256i bytes =
+        std::is_signed_v<Byte> ? _mm256_packs_epi16(low.raw, high.raw) : _mm256_packus_epi16(low.raw, high.raw);
     Put(dst, Lanes<int32_t>{_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))});
     return true;
 }

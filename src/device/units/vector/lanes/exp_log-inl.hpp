@@ -51,7 +51,8 @@ HWY_INLINE void ExponentiateModerate(Several<kCount>& x)
 {
     const SplitExponentials split(x);
     Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        x[i] = As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
+        x[i] =
+            As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
     });
 }
 
@@ -90,9 +91,8 @@ struct SplitLogarithm {
         e = hn::ConvertTo(Tag<float>(), exponent) - hn::IfThenElseZero(subnormal, Splat(23.0F));
         x = As<float>(bits - hn::ShiftLeft<kFloatMantissaBits>(exponent)) - Splat(1.0F);
         Several<1> sum;
-        Polynomial(sum, {x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F,
-                             1.4249322787e-1F, -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F,
-                             3.3333331174e-1F);
+        Polynomial(sum, {x}, 7.0376836292e-2F, -1.1514610310e-1F, 1.1676998740e-1F, -1.2420140846e-1F, 1.4249322787e-1F,
+                   -1.6668057665e-1F, 2.0000714765e-1F, -2.4999993993e-1F, 3.3333331174e-1F);
         tail = sum[0];
     }
 
