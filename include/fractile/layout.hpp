@@ -1,13 +1,10 @@
-// Layouts, their algebra and the architecture predicates. Nothing here needs linking.
+// Layouts, their algebra, tensors over the host's memory, and the architecture predicates. Nothing here needs linking.
 #pragma once
 
-#include <fractile/algebra/mapping.hpp>
-#include <fractile/algebra/operations.hpp>
-#include <fractile/algebra/parse.hpp>
-#include <fractile/algebra/predicates.hpp>
-#include <fractile/algebra/swizzle.hpp>
+#include <fractile/algebra.hpp>
+#include <fractile/algebra/host/dynamic_operations.hpp>
+#include <fractile/algebra/host/mapping.hpp>
+#include <fractile/algebra/host/parse.hpp>
+#include <fractile/algebra/host/predicates.hpp>
+#include <fractile/algebra/host/print_composed.hpp>
 #include <fractile/arch/predicates.hpp>
-#include <fractile/layout/frames.hpp>
-#include <fractile/layout/queries.hpp>
-#include <fractile/layout/slice.hpp>
-#include <fractile/layout/squeeze.hpp>

@@ -10,6 +10,5 @@
 #include <fractile/ops/copy_ub.hpp>
 #include <fractile/ops/mmad.hpp>
 #include <fractile/ops/operand.hpp>
-#include <fractile/tensor/local_tile.hpp>
 #include <fractile/tensor/relayout.hpp>
 #include <fractile/vector/registers/transform.hpp>

@@ -9,7 +9,7 @@
 
 #include <fractile/layout.hpp>
 #include <fractile/tensor/grid_walk.hpp>
-#include <fractile/tensor/tensor.hpp>
+#include <fractile/tensor/pointer.hpp>
 
 namespace fractile {
 
@@ -68,7 +68,7 @@ private:
 
 template <class Shape>
 struct ReadCoord {
-    constexpr auto operator()(const GridCell<kLeafCount<Shape>>& cell) const { return Nester<Shape>::From(cell.coord); }
+    constexpr auto operator()(const GridCell<kLeafCount<Shape>>& cell) const { return NestedLike<Shape>(cell.coord); }
 };
 
 // A mode (inner, outer) is walked in whole fractals, to which Slice rounds up too.
@@ -89,14 +89,28 @@ template <class Tensor, class TileShape>
 struct ReadTile {
     constexpr auto operator()(const GridCell<kLeafCount<TileShape>>& cell) const
     {
-        auto coord = Nester<TileShape>::From(cell.coord);
+        auto coord = NestedLike<TileShape>(cell.coord);
         using Tile = decltype(tensor.Slice(coord, TileShape{}));
         typename Tile::layoutType layout(
-            detail::MapLeaves(ModeHolding{}, Nester<TileShape>::From(cell.extents), tensor.Shape()), tensor.Stride());
+            detail::MapLeaves(ModeHolding{}, NestedLike<TileShape>(cell.extents), tensor.Shape()), tensor.Stride());
         return PlacedTile<Tile, decltype(coord)>{detail::ViewAt("Tiles", tensor.Engine(), cell.offset, layout), coord};
     }
 
     Tensor tensor;
+};
+
+// A composed layout has no pitch, and a logical shape ends before the fractals do.
+template <class Tensor, class TileShape>
+struct ReadSlice {
+    constexpr auto operator()(const GridCell<kLeafCount<TileShape>>& cell) const
+    {
+        auto coord = NestedLike<TileShape>(cell.coord);
+        auto tile = tensor.Slice(Te::ElemScale(coord, shape), shape);
+        return PlacedTile<decltype(tile), decltype(coord)>{tile, coord};
+    }
+
+    Tensor tensor;
+    TileShape shape;
 };
 
 struct AxisOfTiles {
@@ -110,7 +124,7 @@ struct AxisOfTiles {
         }
         if constexpr (kIsTuple<Mode>) {
             const auto inner = detail::AsCount(storage::At<0>(mode));
-            if (step < extent && step % inner != 0) {
+            if (step <= extent - static_cast<int64_t>(inner) && step % inner != 0) {
                 Refuse("Tiles got the tile extent %lld, which splits fractals of %lld; use a multiple of that",
                        Printable(step), Printable(inner));
             }
@@ -123,6 +137,13 @@ struct AxisOfTiles {
     }
 };
 
+template <class Axes, class Order, class Read, size_t... Indices>
+constexpr auto ViewOfAxes(const Axes& axes, Order order, const Read& read, std::index_sequence<Indices...>)
+{
+    return GridView<sizeof...(Indices), Order, Read>(
+        {{At<Indices>(axes)...}}, detail::ProductOf(detail::TupleOf(At<Indices>(axes).Count()...)), order, read);
+}
+
 // `axes` is a nested tuple of GridAxis.
 template <class Axes, class Order, class Read>
 constexpr auto MakeGridView(const Axes& axes, Order order, const Read& read)
@@ -130,10 +151,7 @@ constexpr auto MakeGridView(const Axes& axes, Order order, const Read& read)
     constexpr size_t rank = kLeafCount<Axes>;
     if constexpr (Std::is_one_of_v<Order, RowOrder, ColumnOrder> ||
                   (std::is_same_v<Order, SwizzledOrder> && rank == 2)) {
-        return boost::hana::unpack(detail::LeavesOf(axes), [&](const auto&... axis) {
-            return GridView<rank, Order, Read>({{axis...}}, detail::ProductOf(detail::TupleOf(axis.Count()...)), order,
-                                               read);
-        });
+        return detail::ViewOfAxes(detail::LeavesOf(axes), order, read, std::make_index_sequence<rank>{});
     } else {
         static_assert(kNever<Order>, "Tiles, Coords: order must be fractile::RowOrder, fractile::ColumnOrder or, for a "
                                      "grid of two dimensions, fractile::SwizzledOrder");
@@ -161,7 +179,7 @@ constexpr auto Coords(const ShapeType& shape, Order order = {})
 
 // The tiles that cover `tensor`, each as {tile, coord}. A tile is a Slice, so those at the far edges are smaller.
 template <class TensorType, class TileShape, class Order = fractile::RowOrder,
-          Std::enable_if_t<IsAttrTensorV<TensorType>, int> = 0>
+          fractile::algebra::IfTensor<TensorType> = 0>
 constexpr auto Tiles(const TensorType& tensor, const TileShape& tileShape, Order order = {})
 {
     namespace detail = fractile::detail;
@@ -172,6 +190,11 @@ constexpr auto Tiles(const TensorType& tensor, const TileShape& tileShape, Order
                       "Tiles: tileShape must be nested like the tensor's shape, or be (rows, "
                       "columns) for a matrix, or (batches, (rows, columns)) for a batch");
         return Te::Tiles(tensor, tensor.Shape());
+    } else if constexpr (detail::kIsSized<TensorType> || !IsLayoutV<typename TensorType::layoutType>) {
+        const auto whole = Te::ProductLike(Te::LogicalShape(tensor), tileShape);
+        return detail::MakeGridView(
+            detail::MapLeaves(detail::AxisOfTiles{}, tileShape, whole, Te::RepeatLike(whole, _0{})), order,
+            detail::ReadSlice<TensorType, TileShape>{tensor, tileShape});
     } else {
         return detail::MakeGridView(
             detail::MapLeaves(detail::AxisOfTiles{}, tileShape, tensor.Shape(), tensor.Stride()), order,

@@ -177,15 +177,16 @@ void CheckTiled(CheckPair check, const Node* a, const Node* tiler, const Node* r
     CheckUnzipped(check, a, tiler, ModesOf(modes[0]), {modes.begin() + 1, modes.end()});
 }
 
-void CheckFlat(const Node* a, const Node* tiler, const Node* result)
+void CheckFlat(CheckPair check, const Node* a, const Node* tiler, const Node* result)
 {
     const Modes modes = ModesOf(result);
-    auto split = modes.begin() + RankOf(tiler);
-    while (tiler->kind == Kind::Leaf && split + 1 != modes.end() &&
+    const bool divides = check == CheckDivide;
+    auto split = modes.begin() + RankOf(divides || tiler->kind == Kind::ByMode ? tiler : a);
+    while (divides && tiler->kind == Kind::Leaf && split + 1 != modes.end() &&
            std::ssize(OffsetsOfAll({modes.begin(), split})) < tiler->extent) {
         ++split;
     }
-    CheckUnzipped(CheckDivide, a, tiler, {modes.begin(), split}, {split, modes.end()});
+    CheckUnzipped(check, a, tiler, {modes.begin(), split}, {split, modes.end()});
 }
 
 void CheckInterleaved(const Node* a, const Node* b, const Node* result, int blockAt)
@@ -219,14 +220,136 @@ void CheckRightInverse(const Offsets& a, const Offsets& result)
     Law(!IsInjective(a) || std::ranges::count(a, std::ssize(result)) == 0, "Size(R) is the first offset that A misses");
 }
 
+void CheckFlattened(const Node* a, const Node* profile, const Node* result, bool filters)
+{
+    if (profile->kind != Kind::ByMode) {
+        Law(result->span == 1 || result->span == RankOf(result) + 1, "R is flat");
+        Law(filters ? Distinct(OffsetsOf(result)) == Distinct(OffsetsOf(a)) : OffsetsOf(result) == OffsetsOf(a),
+            "R(i) = A(i), or for a filter the same offsets");
+        return;
+    }
+    Law(RankOf(result) == RankOf(a), "R has the modes of A");
+    for (int mode = 0; mode < RankOf(a); ++mode) {
+        if (mode < RankOf(profile)) {
+            CheckFlattened(ModeOf(a, mode), ModeOf(profile, mode), ModeOf(result, mode), filters);
+        } else {
+            Law(OffsetsOf(ModeOf(result, mode)) == OffsetsOf(ModeOf(a, mode)), "later modes stay");
+        }
+    }
+}
+
+void CheckNesting(const Node* a, const Node* result)
+{
+    Law(std::equal(a, Next(a), result, Next(result), [](const Node& x, const Node& y) { return x.span == y.span; }),
+        "R is nested like A");
+}
+
+void CheckRecast(const Node* wide, int64_t factor, const Node* narrow)
+{
+    CheckNesting(wide, narrow);
+    Offsets parts;
+    for (const int64_t offset : OffsetsOf(wide)) {
+        for (int64_t part = 0; part < factor; ++part) {
+            parts.push_back(factor * offset + part);
+        }
+    }
+    Law(Sorted(parts) == Sorted(OffsetsOf(narrow)), "the same bytes");
+}
+
+void CheckCommon(const Offsets& a, const Offsets& b, const Offsets& result)
+{
+    CheckInverse(a, result);
+    CheckInverse(b, result);
+    const auto next = std::ranges::find(a, std::ssize(result)) - a.begin();
+    Law(!IsInjective(a) || !IsInjective(b) || next >= std::ssize(a) || next >= std::ssize(b) || b[next] != a[next],
+        "no longer run is shared");
+}
+
+void CheckAlignment(const Offsets& a, int64_t result)
+{
+    const auto fallsInRuns = [sorted = Sorted(a)](int64_t run) {
+        bool whole = std::ssize(sorted) % run == 0;
+        for (int64_t i = 0; whole && i < std::ssize(sorted); ++i) {
+            whole = i % run == 0 ? sorted[i] % run == 0 : sorted[i] == sorted[i - 1] + 1;
+        }
+        return whole;
+    };
+    for (int64_t run = result; IsInjective(a) && run <= std::ssize(a); run += result) {
+        Law(fallsInRuns(run) == (run == result), "the longest aligned runs");
+    }
+}
+
+// The strides of `ranked` give the order.
+void CheckCompact(const Node* ranked, const Node* result, bool keepsZeros)
+{
+    CheckNesting(ranked, result);
+    for (int i = 0; i < ranked->span; ++i) {
+        Law(result[i].extent == ranked[i].extent, "R has the shape of A");
+        Law(ranked[i].extent == 1 || (result[i].stride == 0) == (keepsZeros && ranked[i].stride == 0),
+            "only a stride of 0 gives one");
+        for (int j = 0; j < ranked->span; ++j) {
+            Law(ranked[i].extent == 1 || ranked[j].extent == 1 || ranked[i].stride >= ranked[j].stride ||
+                    result[i].stride < result[j].stride,
+                "the strides keep their order");
+        }
+    }
+    int64_t moving = 1;
+    for (int i = 0; i < result->span; ++i) {
+        moving *= result[i].stride != 0 ? result[i].extent : 1;
+    }
+    const Offsets offsets = Distinct(OffsetsOf(result));
+    Law(std::ssize(offsets) == moving && offsets.back() == moving - 1, "R has no gaps and no overlaps");
+}
+
+void CheckTileToShape(const Node* block, const Node* target, const Node* result)
+{
+    Law(RankOf(result) == RankOf(target), "R has the rank of the shape");
+    Tree counts{};
+    Tree firsts{};
+    for (int mode = 0; mode < RankOf(target); ++mode) {
+        const Offsets copies = OffsetsOf(ModeOf(ModeOf(result, mode), 1));
+        const int64_t size = mode < RankOf(block) ? std::ssize(OffsetsOf(ModeOf(block, mode))) : 1;
+        Law(std::ssize(copies) == (ModeOf(target, mode)->extent + size - 1) / size, "the fewest copies cover the mode");
+        counts.AddLeaf(std::ssize(copies), 0);
+        firsts.AddLeaf(1, copies.size() > 1 ? copies[1] : 0);
+    }
+    for (int i = 0; i < counts.count; ++i) {
+        counts.nodes[i].stride = 1;
+        for (int j = 0; j < counts.count; ++j) {
+            const bool before = counts.nodes[j].extent > 1 && firsts.nodes[j].stride < firsts.nodes[i].stride;
+            Law(!before || ModeOf(target, j)->stride <= ModeOf(target, i)->stride, "the copies follow the order");
+            counts.nodes[i].stride *= before ? counts.nodes[j].extent : 1;
+        }
+    }
+    Tree grid{};
+    grid.AddFlat(counts);
+    CheckInterleaved(block, grid.Root(), result, 0);
+}
+
+void CheckNullspace(const Offsets& a, const Offsets& result)
+{
+    Offsets zeros;
+    for (int64_t i = 0; i < std::ssize(a); ++i) {
+        if (a[i] == 0) {
+            zeros.push_back(i);
+        }
+    }
+    Law(result == zeros, "the indices that A maps to 0");
+}
+
+void CheckDistributed(int64_t size, int64_t count, const Offsets& result)
+{
+    Law(std::ssize(result) == std::gcd(size, count), "R is as large as divides both");
+    Law(result == Distinct(result), "R increases");
+    Law(std::ssize(StartsOfCopies(result, size)) * std::ssize(result) == size, "R divides the shape evenly");
+}
+
 void Check(LayoutOp operation, const Node* a, const Node* b, const Node* result)
 {
     switch (operation) {
     case LayoutOp::Flatten:
-    case LayoutOp::Coalesce:
-        Law(result->span == 1 || result->span == RankOf(result) + 1, "R is flat");
-        return Law(OffsetsOf(result) == OffsetsOf(a), "R(i) = A(i)");
-    case LayoutOp::Filter: return Law(Distinct(OffsetsOf(result)) == Distinct(OffsetsOf(a)), "the same offsets");
+    case LayoutOp::Coalesce: return CheckFlattened(a, a, result, false);
+    case LayoutOp::Filter: return CheckFlattened(a, a, result, true);
     case LayoutOp::RightInverse: return CheckRightInverse(OffsetsOf(a), OffsetsOf(result));
     case LayoutOp::LeftInverse: return CheckInverse(OffsetsOf(result), OffsetsOf(a));
     case LayoutOp::Complement:
@@ -235,12 +358,28 @@ void Check(LayoutOp operation, const Node* a, const Node* b, const Node* result)
     case LayoutOp::LogicalDivide: return CheckLogical(CheckDivide, a, b, result);
     case LayoutOp::ZippedDivide: return CheckZipped(CheckDivide, a, b, result);
     case LayoutOp::TiledDivide: return CheckTiled(CheckDivide, a, b, result);
-    case LayoutOp::FlatDivide: return CheckFlat(a, b, result);
+    case LayoutOp::FlatDivide: return CheckFlat(CheckDivide, a, b, result);
     case LayoutOp::LogicalProduct: return CheckLogical(CheckProduct, a, b, result);
     case LayoutOp::ZippedProduct: return CheckZipped(CheckProduct, a, b, result);
     case LayoutOp::TiledProduct: return CheckTiled(CheckProduct, a, b, result);
     case LayoutOp::BlockedProduct: return CheckInterleaved(a, b, result, 0);
     case LayoutOp::RakedProduct: return CheckInterleaved(a, b, result, 1);
+    case LayoutOp::FlatProduct: return CheckFlat(CheckProduct, a, b, result);
+    case LayoutOp::CoalesceModes: return CheckFlattened(a, b, result, false);
+    case LayoutOp::FilterModes: return CheckFlattened(a, b, result, true);
+    case LayoutOp::TileToShape: return CheckTileToShape(a, b, result);
+    case LayoutOp::Upcast: return CheckRecast(result, b->extent, a);
+    case LayoutOp::Downcast: return CheckRecast(a, b->extent, result);
+    case LayoutOp::MaxCommonLayout: return CheckCommon(OffsetsOf(a), OffsetsOf(b), OffsetsOf(result));
+    case LayoutOp::DomainDistribute: return CheckDistributed(std::ssize(OffsetsOf(a)), b->extent, OffsetsOf(result));
+    case LayoutOp::FilterZeros:
+        CheckNesting(a, result);
+        Law(std::ranges::count(OffsetsOf(result), 0) == 1, "no stride of 0 is left");
+        return Law(Distinct(OffsetsOf(result)) == Distinct(OffsetsOf(a)), "the same offsets");
+    case LayoutOp::Nullspace: return CheckNullspace(OffsetsOf(a), OffsetsOf(result));
+    case LayoutOp::MakeLayoutLike: return CheckCompact(a, result, true);
+    case LayoutOp::MakeOrderedLayout: return CheckCompact(a, result, false);
+    case LayoutOp::MaxAlignment: return CheckAlignment(OffsetsOf(a), std::ssize(OffsetsOf(result)));
     default: return Law(false, "the operation gives a layout");
     }
 }
@@ -287,7 +426,11 @@ std::string FaultOfTyped(const Problem& problem, const Answer& typed, PastTheEnd
     }
     // Inside A, the laws of these operations fix every offset.
     const bool composes = problem.operation >= LayoutOp::Composition && problem.operation <= LayoutOp::FlatDivide;
-    const bool lawsSuffice = pastTheEnd == PastTheEnd::Free && composes;
+    // Between equal strides, these prefer a static one.
+    const bool breaksTies = problem.operation == LayoutOp::Downcast || problem.operation == LayoutOp::TileToShape ||
+                            problem.operation == LayoutOp::MakeLayoutLike ||
+                            problem.operation == LayoutOp::MakeOrderedLayout;
+    const bool lawsSuffice = pastTheEnd == PastTheEnd::Free && (composes || breaksTies);
     if (known.layout && !lawsSuffice &&
         OffsetsOf(known.layout->Nodes().Root()) != OffsetsOf(typed.layout->Nodes().Root())) {
         return Describe(problem) + " = " + algebra::ShortText(known.layout->Nodes().Root()).Get() + ", but typed " +

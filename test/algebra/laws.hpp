@@ -12,12 +12,19 @@ namespace fractile::test {
 using algebra::LayoutOp;
 using algebra::Tree;
 
-inline constexpr int kLayoutOperations = static_cast<int>(LayoutOp::RakedProduct) + 1;
+inline constexpr int kLayoutOperations = static_cast<int>(LayoutOp::Idx2Crd);
+
+// Whether the second operand is an integer n, which a problem holds as n:1.
+constexpr bool TakesInteger(LayoutOp operation)
+{
+    return operation == LayoutOp::Complement || operation == LayoutOp::Upcast || operation == LayoutOp::Downcast ||
+           operation == LayoutOp::DomainDistribute;
+}
 
 struct Problem {
     LayoutOp operation;
     Tree a;
-    Tree b; // empty for a unary operation, and M:1 for a complement
+    Tree b; // empty for a unary operation
 };
 
 // A result, or the message of a refusal.
@@ -89,10 +96,22 @@ public:
     {
         Problem problem = {operation, {}, {}};
         AddLayout(problem.a, 1 + Below(4));
-        if (operation == LayoutOp::Complement) {
+        if (operation == LayoutOp::Upcast || operation == LayoutOp::Downcast) {
+            problem.b.AddLeaf(Extent(), 1);
+        } else if (TakesInteger(operation)) {
             problem.b.AddLeaf(1 + Below(100), 1);
+        } else if (operation == LayoutOp::TileToShape) {
+            Tree sizes{};
+            for (int modes = RankOf(problem.a.Root()) + Below(2); modes > 0; --modes) {
+                const int size = 1 + Below(7);
+                sizes.AddLeaf(size, Below(3));
+            }
+            problem.b.AddFlat(sizes);
+        } else if (operation == LayoutOp::MaxCommonLayout) {
+            AddRelative(problem.b, problem.a);
         } else if (!algebra::IsUnary(operation)) {
-            AddTiler(problem.b, problem.a.Root(), operation < LayoutOp::BlockedProduct);
+            AddTiler(problem.b, problem.a.Root(),
+                     operation != LayoutOp::BlockedProduct && operation != LayoutOp::RakedProduct);
         }
         return problem;
     }
@@ -127,6 +146,26 @@ private:
                 --leaves;
             }
         }
+    }
+
+    // Mostly the leaves of `model`, some of them split or with another stride, so that the two share a run.
+    constexpr void AddRelative(Tree& tree, const Tree& model)
+    {
+        if (Below(3) == 0) {
+            AddLayout(tree, 1 + Below(4));
+            return;
+        }
+        const Tree leaves = algebra::LeavesOf(model.Root());
+        Tree changed{};
+        for (int i = 0; i < leaves.count; ++i) {
+            const algebra::Node& leaf = leaves.nodes[i];
+            const int64_t first = leaf.extent > 2 && Below(2) == 0 ? 2 : leaf.extent;
+            changed.AddLeaf(first, Below(5) == 0 ? 48 * leaf.stride : leaf.stride);
+            if (first != leaf.extent) {
+                changed.AddLeaf(leaf.extent / 2, Below(3) == 0 ? 96 * leaf.stride : 2 * leaf.stride);
+            }
+        }
+        tree.AddFlat(changed);
     }
 
     constexpr void AddTiler(Tree& tree, const algebra::Node* mode, bool byMode)

@@ -1,6 +1,7 @@
 // The vectors and random problems, with every number known and with any of them left to run time.
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include <doctest/doctest.h>
 
@@ -86,6 +87,7 @@ private:
         case Opcode::Divide: return a / b;
         case Opcode::DivideUp: return (a + b - 1) / b;
         case Opcode::Remainder: return a % b;
+        case Opcode::Gcd: return std::gcd(a, b);
         case Opcode::AtMost: return a <= b;
         case Opcode::Equal: return a == b;
         case Opcode::IsProduct: return a == b * c;
@@ -131,7 +133,7 @@ bool MeetsConditions(const Problem& problem)
             if (reach[i] >= extent) {
                 return false;
             }
-            leaf = {Kind::Leaf, 1, leaf.extent / taken, 1};
+            leaf = {Kind::Leaf, 0, 1, leaf.extent / taken, 1};
         }
     }
     return true;
@@ -171,7 +173,7 @@ TEST_CASE("random problems obey each law at every index, or are refused")
             }
             CheckMixedForms(problem, dice, PastTheEnd::Free);
         }
-        CHECK_MESSAGE(answered > kRounds / 3, NameOf(static_cast<LayoutOp>(operation)));
+        CHECK_MESSAGE(answered > kRounds / 4, NameOf(static_cast<LayoutOp>(operation)));
     }
 }
 

@@ -12,3 +12,12 @@ test('layout-command', find_program('command_test.py'),
   timeout: 600)
 
 unit_tests += {'tiles': {'sources': files('relayout_test.cpp', 'tiles_test.cpp')}}
+
+# These two link nothing of ours.
+test('idioms', executable('test-idioms', 'idioms_test.cpp', 'modes_test.cpp', 'views_test.cpp', '../support/main.cpp',
+  include_directories: [include_directories('..', '../../include')],
+  dependencies: doctest_dep, override_options: test_options, build_by_default: false))
+
+test('algebra-on-card', executable('test-algebra-on-card', 'card/kernel.cpp',
+  include_directories: include_directories('card', '../../include'),
+  cpp_args: '-fno-exceptions', override_options: test_options + ['cpp_std=c++17'], build_by_default: false))

@@ -2,7 +2,6 @@
 #include <numeric>
 #include <vector>
 
-#include <fractile/tensor/local_tile.hpp>
 #include <fractile/tiles.hpp>
 
 #include "algebra/refused.hpp"
@@ -51,6 +50,35 @@ void CheckLocalTiles(const Tensor& tensor, Rows rows, Columns columns)
             }
         }
     }
+}
+
+TEST_CASE("a tile that ends in the last fractal covers its mode")
+{
+    const auto weights = Numbered(MakeFrameLayout<NZLayoutPtn, int8_t>(75, 200));
+    const auto panel = weights.Slice(MakeCoord(0, 0), MakeShape(75, 128)).Layout();
+    const auto panels = Tiles(weights, MakeShape(75, 128));
+    CHECK(panels.size() == 2);
+    CHECK(panels[0].tile.Layout() == panel);
+    CHECK(LocalTile(weights, MakeShape(75, 128), MakeCoord(0, 1)).Layout() == panel);
+    CHECK(LocalTile(weights, MakeShape(16, 200), MakeCoord(4, 0))[MakeCoord(1, 199)] == weights[MakeCoord(65, 199)]);
+    CHECK_REFUSED(Tiles(weights, MakeShape(63, 128)), "splits fractals of 16");
+}
+
+TEST_CASE("the tiles of a sized tensor and of an identity tensor end where the data does")
+{
+    const auto nz = WithLogicalShape(Numbered(MakeFrameLayout<NZLayoutPtn>(40, 70)), MakeShape(40, 70));
+    const auto places = Tiles(MakeIdentityTensor(MakeShape(40, 70)), MakeShape(32, _32{}));
+    size_t index = 0;
+    size_t elements = 0;
+    for (const auto& [tile, coord] : Tiles(nz, MakeShape(32, _32{}))) {
+        const auto place = places[index++].tile;
+        CHECK(LogicalShape(tile) == place.Shape());
+        for (const auto& inside : Coords(LogicalShape(tile))) {
+            CHECK(tile[inside] == nz[place[inside]]);
+            ++elements;
+        }
+    }
+    CHECK(elements == 40 * 70);
 }
 
 TEST_CASE("LocalTile by a shape keeps the pattern, unless it splits a fractal")

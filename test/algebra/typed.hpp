@@ -68,4 +68,11 @@ constexpr auto operator""_r()
     return Typed<Parsed<Text>, ~uint64_t{0}>();
 }
 
+// With run-time extents and strides here and there.
+template <Literal Text>
+constexpr auto operator""_m()
+{
+    return Typed<Parsed<Text>, 0x9D39D39D39D39D39>();
+}
+
 } // namespace fractile::test

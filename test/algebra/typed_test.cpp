@@ -24,7 +24,7 @@ auto SecondOperand(const Problem& problem)
 {
     if constexpr (IsUnary(kProblem<Seed>.operation)) {
         return algebra::Nothing{};
-    } else if constexpr (kProblem<Seed>.operation == LayoutOp::Complement) {
+    } else if constexpr (TakesInteger(kProblem<Seed>.operation)) {
         return TypedPart<Seeded<Seed, &Problem::b>, RunTime, 0, 0>(problem.b);
     } else {
         return Typed<Seeded<Seed, &Problem::b>, RunTime>(problem.b);
@@ -71,7 +71,7 @@ int CheckForm(const Problem& first, uint64_t runTime, DynamicLayout (*solve)(con
         answered += answer.layout.has_value();
         problem = first;
         Redraw(problem.a, runTime, dice);
-        Redraw(problem.b, first.operation == LayoutOp::Complement ? runTime & 1 : runTime, dice);
+        Redraw(problem.b, TakesInteger(first.operation) ? runTime & 1 : runTime, dice);
     }
     return answered;
 }

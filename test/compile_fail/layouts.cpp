@@ -39,7 +39,7 @@ void Layouts()
 {
     const auto layout = MakeLayout(MakeShape(4, 8));
     // error: MakeLayout: shape and stride must be tuples of integers, nested exactly alike
-    MakeLayout(4, 1);
+    MakeLayout(4, MakeStride(1));
     // error: MakeLayout: shape and stride must be tuples of integers, nested exactly alike
     MakeLayout(MakeShape(4, 8), MakeStride(1));
     // error: MakeLayout: shape and stride must be tuples of integers, nested exactly alike
@@ -126,7 +126,7 @@ void Tensors()
     // error: MakeMemPtr: the first template argument must be a Location
     MakeMemPtr<half>(memory);
     // error: MakeTensor: the first argument must come from MakeMemPtr
-    MakeTensor(&memory[0], nz.Layout());
+    MakeTensor(0, nz.Layout());
     // error: MakeTensor: after the pointer must come a layout, a shape, or a shape and a stride
     MakeTensor(nz.Data(), 16, 16);
     // error: tensor(coord): coord must be nested exactly like the shape

@@ -1,7 +1,7 @@
 // Two lines, a layout and a tiler, go through every operation. A layout reads back from its own text.
 #include <sstream>
 
-#include <fractile/algebra/print.hpp>
+#include <fractile/algebra/host/print.hpp>
 #include <fractile/layout.hpp>
 
 #include "fuzz/target.hpp"

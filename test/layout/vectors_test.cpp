@@ -1,6 +1,7 @@
 // Frames and slices against the vectors, and what layouts refuse at run time.
 #include <doctest/doctest.h>
 
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 
 #include "support/layouts.hpp"

@@ -28,8 +28,7 @@ private:
             Add(value.Stride());
         } else if constexpr (Std::is_tuple_v<Value>) {
             text_[length_++] = '(';
-            boost::hana::unpack(value,
-                                [this](const auto&... entries) { ((Add(entries), text_[length_++] = ','), ...); });
+            AddEntries(value, detail::IndicesOf<Value>{});
             text_[length_ - 1] = ')';
         } else {
             const auto number = static_cast<size_t>(value);
@@ -38,6 +37,12 @@ private:
             }
             text_[length_++] = static_cast<char>('0' + number % 10);
         }
+    }
+
+    template <class Tuple, size_t... Indices>
+    constexpr void AddEntries(const Tuple& tuple, std::index_sequence<Indices...>)
+    {
+        ((Add(Std::get<Indices>(tuple)), text_[length_++] = ','), ...);
     }
 
     char text_[256] = {};

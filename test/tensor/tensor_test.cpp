@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <fractile/numeric.hpp>
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 
 #include "support/layouts.hpp"

@@ -1,7 +1,7 @@
-// The orders in which to visit a grid of tiles.
+// The orders in which to visit, or to number, the cells of a grid.
 #pragma once
 
-#include <cstdint>
+#include <fractile/layout/portable.hpp>
 
 namespace fractile {
 
@@ -21,7 +21,7 @@ struct Block {
 };
 
 // For offset >= 1 and 0 <= index < rows * columns.
-constexpr Block BlockAt(int64_t index, int64_t rows, int64_t columns, SwizzledOrder order)
+FRACTILE_AICORE constexpr Block BlockAt(int64_t index, int64_t rows, int64_t columns, SwizzledOrder order)
 {
     const int64_t across = order.direction == 0 ? rows : columns;
     const int64_t along = order.direction == 0 ? columns : rows;

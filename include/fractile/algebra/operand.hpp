@@ -2,12 +2,25 @@
 #pragma once
 
 #include <fractile/algebra/engine/tree.hpp>
-#include <fractile/layout/layout.hpp>
+#include <fractile/layout/parts.hpp>
+
+#if !FRACTILE_ON_CARD
+#include <fractile/layout/queries.hpp>
+#endif
 
 namespace fractile::algebra {
 
-namespace Std = AscendC::Std;
-namespace Te = AscendC::Te;
+// An integer, a layout, or a tuple of tilers.
+template <class T>
+inline constexpr bool kIsTiler = detail::kIsInteger<T> || detail::LayoutParts<T>::isLayout;
+template <class... Ts>
+inline constexpr bool kIsTiler<Std::tuple<Ts...>> = sizeof...(Ts) != 0 && (kIsTiler<Ts> && ...);
+
+// A stride that moves one entry of a coordinate, counted from 1, and not an offset.
+template <int Axis, class Integer>
+struct Along {
+    Integer step;
+};
 
 inline constexpr Number kRunTime = -1;
 
@@ -23,11 +36,11 @@ struct Code<Std::integral_constant<T, Value>> {
     static constexpr Number value = fits ? static_cast<Number>(Value) : 1;
 };
 
-constexpr void DescribeLeaf(Tree& tree, int& inputs, Number extent, Number stride)
+FRACTILE_AICORE constexpr void DescribeLeaf(Tree& tree, int& inputs, Number extent, Number stride, uint8_t axis)
 {
     extent = extent == kRunTime ? ~Number{inputs++} : extent;
     stride = stride == kRunTime ? ~Number{inputs++} : stride;
-    tree.AddLeaf(extent, stride);
+    tree.AddLeaf(extent, stride, axis);
 }
 
 // In each of these, Describe numbers the inputs in the order in which Load stores them.
@@ -35,13 +48,13 @@ template <class Extent, class Step>
 struct Mode {
     static constexpr int inputs = (Code<Extent>::value == kRunTime) + (Code<Step>::value == kRunTime);
 
-    static constexpr void Describe(Tree& tree, int& count)
+    static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
-        DescribeLeaf(tree, count, Code<Extent>::value, Code<Step>::value);
+        DescribeLeaf(tree, count, Code<Extent>::value, Code<Step>::value, 0);
     }
 
-    [[gnu::always_inline]] static constexpr void Load([[maybe_unused]] Number*& next, [[maybe_unused]] Extent extent,
-                                                      [[maybe_unused]] Step step)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void
+    Load([[maybe_unused]] Number*& next, [[maybe_unused]] Extent extent, [[maybe_unused]] Step step)
     {
         if constexpr (Code<Extent>::value == kRunTime) {
             *next++ = static_cast<Number>(extent);
@@ -52,11 +65,25 @@ struct Mode {
     }
 };
 
+template <class Extent, int Axis, class Step>
+struct Mode<Extent, Along<Axis, Step>> : Mode<Extent, Step> {
+    static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
+    {
+        DescribeLeaf(tree, count, Code<Extent>::value, Code<Step>::value, Axis);
+    }
+
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void Load(Number*& next, Extent extent,
+                                                                      Along<Axis, Step> stride)
+    {
+        Mode<Extent, Step>::Load(next, extent, stride.step);
+    }
+};
+
 template <class... Extents, class... Steps>
 struct Mode<Std::tuple<Extents...>, Std::tuple<Steps...>> {
     static constexpr int inputs = (Mode<Extents, Steps>::inputs + ...);
 
-    static constexpr void Describe(Tree& tree, int& count)
+    static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
         const int tuple = tree.Open();
         (Mode<Extents, Steps>::Describe(tree, count), ...);
@@ -64,12 +91,15 @@ struct Mode<Std::tuple<Extents...>, Std::tuple<Steps...>> {
     }
 
     template <size_t... Indices>
-    [[gnu::always_inline]] static constexpr void
-    Load(Number*& next, const detail::storage::Entries<std::index_sequence<Indices...>, Extents...>& shape,
-         const Std::tuple<Steps...>& stride)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void
+    Load(Number*& next, const Std::tuple<Extents...>& shape, const Std::tuple<Steps...>& stride,
+         std::index_sequence<Indices...> = {})
     {
-        (Mode<Extents, Steps>::Load(next, detail::storage::At<Indices>(shape), detail::storage::At<Indices>(stride)),
-         ...);
+        if constexpr (sizeof...(Indices) != 0) {
+            (Mode<Extents, Steps>::Load(next, detail::At<Indices>(shape), detail::At<Indices>(stride)), ...);
+        } else if constexpr (inputs != 0) {
+            Load(next, shape, stride, std::index_sequence_for<Extents...>{});
+        }
     }
 };
 
@@ -78,18 +108,18 @@ struct Nothing {};
 
 // An integer n is the layout n:1.
 template <class Integer>
-struct Operand : Mode<Integer, Std::_1> {
-    [[gnu::always_inline]] static constexpr void Load(Number*& next, Integer extent)
+struct Operand : Mode<Integer, Te::_1> {
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void Load(Number*& next, Integer extent)
     {
-        Mode<Integer, Std::_1>::Load(next, extent, {});
+        Mode<Integer, Te::_1>::Load(next, extent, {});
     }
 };
 
 template <>
 struct Operand<Nothing> {
     static constexpr int inputs = 0;
-    static constexpr void Describe(Tree&, int&) {}
-    static constexpr void Load(Number*&, Nothing) {}
+    static FRACTILE_AICORE constexpr void Describe(Tree&, int&) {}
+    static FRACTILE_AICORE constexpr void Load(Number*&, Nothing) {}
 };
 
 // The first argument of Idx2Crd. Unlike an extent it may be 0, so it goes as a stride.
@@ -104,10 +134,10 @@ template <class Integer>
 inline constexpr bool kIsIndex<Index<Integer>> = true;
 
 template <class Integer>
-struct Operand<Index<Integer>> : Mode<Std::_1, Integer> {
-    [[gnu::always_inline]] static constexpr void Load(Number*& next, Index<Integer> index)
+struct Operand<Index<Integer>> : Mode<Te::_1, Integer> {
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void Load(Number*& next, Index<Integer> index)
     {
-        Mode<Std::_1, Integer>::Load(next, {}, index.value);
+        Mode<Te::_1, Integer>::Load(next, {}, index.value);
     }
 };
 
@@ -116,7 +146,7 @@ struct Operand<Te::Layout<Shape, Stride, Info>> {
     static constexpr int inputs = Mode<Shape, Stride>::inputs;
 
     // A typed layout needs a tuple, so (8):(1) is how it holds 8:1.
-    static constexpr void Describe(Tree& tree, int& count)
+    static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
         if constexpr (detail::kIsFlat<Shape> && detail::kRankOf<Shape> == 1) {
             Mode<detail::EntryType<Shape, 0>, detail::EntryType<Stride, 0>>::Describe(tree, count);
@@ -125,7 +155,8 @@ struct Operand<Te::Layout<Shape, Stride, Info>> {
         }
     }
 
-    [[gnu::always_inline]] static constexpr void Load(Number*& next, const Te::Layout<Shape, Stride, Info>& layout)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void Load(Number*& next,
+                                                                      const Te::Layout<Shape, Stride, Info>& layout)
     {
         Mode<Shape, Stride>::Load(next, layout.Shape(), layout.Stride());
     }
@@ -135,7 +166,7 @@ template <class... Entries>
 struct Operand<Std::tuple<Entries...>> {
     static constexpr int inputs = (Operand<Entries>::inputs + ...);
 
-    static constexpr void Describe(Tree& tree, int& count)
+    static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
         const int tuple = tree.Open(Kind::ByMode);
         (Operand<Entries>::Describe(tree, count), ...);
@@ -143,10 +174,14 @@ struct Operand<Std::tuple<Entries...>> {
     }
 
     template <size_t... Indices>
-    [[gnu::always_inline]] static constexpr void
-    Load(Number*& next, const detail::storage::Entries<std::index_sequence<Indices...>, Entries...>& tiler)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr void
+    Load(Number*& next, const Std::tuple<Entries...>& tiler, std::index_sequence<Indices...> = {})
     {
-        (Operand<Entries>::Load(next, detail::storage::At<Indices>(tiler)), ...);
+        if constexpr (sizeof...(Indices) != 0) {
+            (Operand<Entries>::Load(next, detail::At<Indices>(tiler)), ...);
+        } else if constexpr (inputs != 0) {
+            Load(next, tiler, std::index_sequence_for<Entries...>{});
+        }
     }
 };
 

@@ -3,7 +3,10 @@
 
 #include <fractile/algebra/engine/evaluate.hpp>
 #include <fractile/algebra/operand.hpp>
-#include <fractile/algebra/print.hpp>
+
+#if !FRACTILE_ON_CARD
+#include <fractile/algebra/host/print.hpp>
+#endif
 
 namespace fractile::algebra {
 
@@ -18,7 +21,7 @@ struct Outcome {
 using Describe = void (*)(Tree& tree, int& inputs);
 
 template <int Room>
-constexpr Outcome<Room> Solve(LayoutOp operation, Describe describeA, Describe describeB)
+FRACTILE_AICORE constexpr Outcome<Room> Solve(LayoutOp operation, Describe describeA, Describe describeB)
 {
     Tree a{};
     Tree b{};
@@ -56,7 +59,7 @@ struct Refusal;
     template <>                                                                                                        \
     struct Refusal<Condition::name> {                                                                                  \
         template <LayoutOp call, Number first, Number second, bool unmerged>                                           \
-        static constexpr auto With()                                                                                   \
+        static FRACTILE_AICORE constexpr auto With()                                                                   \
         {                                                                                                              \
             static_assert(unmerged, "layout algebra: " rule);                                                          \
             static_assert(!unmerged, "layout algebra: " rule FRACTILE_ALGEBRA_UNMERGED);                               \
@@ -67,7 +70,7 @@ FRACTILE_ALGEBRA_CONDITIONS(FRACTILE_REFUSAL)
 #undef FRACTILE_REFUSAL
 
 template <Number Source>
-[[gnu::always_inline]] constexpr Number Fetch([[maybe_unused]] const Number* values)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr Number Fetch([[maybe_unused]] const Number* values)
 {
     if constexpr (IsKnown(Source)) {
         return Source;
@@ -78,7 +81,7 @@ template <Number Source>
 
 // Operands are not negative by now, and unsigned division is the cheaper kind.
 template <Opcode Code>
-[[gnu::always_inline]] constexpr Number Compute(Number a, Number b, Number c)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr Number Compute(Number a, Number b, Number c)
 {
     const auto dividend = static_cast<uint64_t>(a);
     const auto divisor = static_cast<uint64_t>(b);
@@ -87,6 +90,7 @@ template <Opcode Code>
     case Opcode::Divide: return static_cast<Number>(dividend / divisor);
     case Opcode::DivideUp: return static_cast<Number>((dividend + divisor - 1) / divisor);
     case Opcode::Remainder: return static_cast<Number>(dividend % divisor);
+    case Opcode::Gcd: return GreatestCommonDivisor(a, b);
     case Opcode::AtMost: return a <= b;
     case Opcode::Equal: return a == b;
     case Opcode::IsProduct: return IsProduct(a, b, c);
@@ -96,8 +100,8 @@ template <Opcode Code>
 
 // Returns false, and says why, if a condition fails.
 template <Opcode Code, Condition Checked, bool Unmerged>
-[[gnu::always_inline]] constexpr bool Execute([[maybe_unused]] Number& result, [[maybe_unused]] Fault& fault, Number a,
-                                              Number b, [[maybe_unused]] Number c)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr bool
+Execute([[maybe_unused]] Number& result, [[maybe_unused]] Fault& fault, Number a, Number b, [[maybe_unused]] Number c)
 {
     if constexpr (Code == Opcode::Require) {
         if (a == 0) {
@@ -106,7 +110,7 @@ template <Opcode Code, Condition Checked, bool Unmerged>
         }
     } else if constexpr (Code == Opcode::Add || Code == Opcode::Multiply) {
         Number exact = 0;
-        if (Code == Opcode::Add ? __builtin_add_overflow(a, b, &exact) : __builtin_mul_overflow(a, b, &exact)) {
+        if (Code == Opcode::Add ? __builtin_add_overflow(a, b, &exact) : detail::MultiplyOverflows(a, b, exact)) {
             fault = {Code == Opcode::Add ? Condition::Sum : Condition::Product, false, a, b};
             return false;
         }
@@ -121,8 +125,8 @@ template <Opcode Code, Condition Checked, bool Unmerged>
 inline constexpr int kStepsPerFold = 128;
 
 template <class Plan, int First, int... Offsets>
-[[gnu::always_inline]] constexpr bool ExecuteFrom([[maybe_unused]] Number* values, [[maybe_unused]] Fault& fault,
-                                                  std::integer_sequence<int, Offsets...>)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr bool
+ExecuteFrom([[maybe_unused]] Number* values, [[maybe_unused]] Fault& fault, std::integer_sequence<int, Offsets...>)
 {
     constexpr const Step* steps = Plan::outcome.steps + First;
     constexpr int done = First + sizeof...(Offsets);
@@ -145,7 +149,7 @@ template <Number Source>
 using Lift = std::conditional_t<IsKnown(Source), Std::Int<IsKnown(Source) ? Source : 0>, Number>;
 
 template <Number Source>
-[[gnu::always_inline]] constexpr Lift<Source> Lifted([[maybe_unused]] const Number* values)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr Lift<Source> Lifted([[maybe_unused]] const Number* values)
 {
     if constexpr (IsKnown(Source)) {
         return {};
@@ -154,33 +158,39 @@ template <Number Source>
     }
 }
 
-template <Number Extent, Number Step>
+template <Number Extent, Number Step, int Axis>
 struct ResultLeaf {
     using Shape = Lift<Extent>;
-    using Stride = Lift<Step>;
-    [[gnu::always_inline]] static constexpr Shape ShapeFrom(const Number* values) { return Lifted<Extent>(values); }
-    [[gnu::always_inline]] static constexpr Stride StrideFrom(const Number* values) { return Lifted<Step>(values); }
+    using Stride = std::conditional_t<Axis == 0, Lift<Step>, Along<Axis, Lift<Step>>>;
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr Shape ShapeFrom(const Number* values)
+    {
+        return Lifted<Extent>(values);
+    }
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr Stride StrideFrom(const Number* values)
+    {
+        return Stride{Lifted<Step>(values)};
+    }
 };
 
 template <class... Modes>
 struct ResultTuple {
     using Shape = Std::tuple<typename Modes::Shape...>;
     using Stride = Std::tuple<typename Modes::Stride...>;
-    [[gnu::always_inline]] static constexpr Shape ShapeFrom(const Number* values)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr Shape ShapeFrom(const Number* values)
     {
         return Shape(Modes::ShapeFrom(values)...);
     }
-    [[gnu::always_inline]] static constexpr Stride StrideFrom(const Number* values)
+    [[gnu::always_inline]] static FRACTILE_AICORE constexpr Stride StrideFrom(const Number* values)
     {
         return Stride(Modes::StrideFrom(values)...);
     }
 };
 
-constexpr int ModeIndex(const Tree& tree, int node, int mode)
+FRACTILE_AICORE constexpr int ModeIndex(const Tree& tree, int node, int mode)
 {
     return static_cast<int>(ModeOf(tree.nodes + node, mode) - tree.nodes);
 }
-constexpr int EntryCount(const Tree& tree, int node)
+FRACTILE_AICORE constexpr int EntryCount(const Tree& tree, int node)
 {
     return tree.nodes[node].kind == Kind::Leaf ? 0 : RankOf(tree.nodes + node);
 }
@@ -190,7 +200,8 @@ struct ResultNode;
 
 template <class Plan, int Index>
 struct ResultNode<Plan, Index, std::integer_sequence<int>> {
-    using type = ResultLeaf<Plan::outcome.result.nodes[Index].extent, Plan::outcome.result.nodes[Index].stride>;
+    using type = ResultLeaf<Plan::outcome.result.nodes[Index].extent, Plan::outcome.result.nodes[Index].stride,
+                            Plan::outcome.result.nodes[Index].axis>;
 };
 
 template <class Plan, int Index, int... Modes>
@@ -198,23 +209,9 @@ struct ResultNode<Plan, Index, std::integer_sequence<int, Modes...>> {
     using type = ResultTuple<typename ResultNode<Plan, ModeIndex(Plan::outcome.result, Index, Modes)>::type...>;
 };
 
-template <class A, class B>
-[[noreturn, gnu::cold, gnu::noinline]] void RefuseTyped(LayoutOp operation, A a, B b, Fault fault)
-{
-    if constexpr (std::is_same_v<B, Nothing>) {
-        RefuseCall(NameOf(operation), ShortText(a).Get(), "", fault);
-    } else if constexpr (kIsIndex<B>) {
-        const ShortText index(b.value);
-        RefuseCall(NameOf(operation), index.Get(),
-                   (operation == LayoutOp::Idx2Crd ? ShortText(a.Shape()) : ShortText(a)).Get(), fault);
-    } else {
-        RefuseCall(NameOf(operation), ShortText(a).Get(), ShortText(b).Get(), fault);
-    }
-}
-
 // The result always has a tuple for its shape. That of Idx2Crd holds the coordinate there.
 template <LayoutOp Call, class A, class B>
-constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
+FRACTILE_AICORE constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
 {
     using Solved = Plan<Call, A, B>;
     if constexpr (kIsRefused<Call, A, B>) {
@@ -234,7 +231,11 @@ constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B&
             Operand<B>::Load(next, b);
             Fault fault{};
             if (!ExecuteFrom<Solved, Solved::inputs>(values, fault, std::integer_sequence<int>{})) {
+#if FRACTILE_ON_CARD
+                detail::Refuse();
+#else
                 RefuseTyped(Call, a, b, fault);
+#endif
             }
             return Layout(Result::ShapeFrom(values), Result::StrideFrom(values));
         }

@@ -1,20 +1,21 @@
 // XOR swizzles, and layouts whose offsets pass through one.
 #pragma once
 
-#include <fractile/algebra/print.hpp>
+#include <fractile/algebra/compact.hpp>
+#include <fractile/algebra/composed.hpp>
 
 #define FRACTILE_SWIZZLE_RULE "needs B >= 0, M >= 0, abs(S) >= B and B + M + abs(S) <= 63"
 
 namespace fractile::algebra {
 
 // The bit of weight 2^63 is a sign, so a swizzle stays below it.
-constexpr bool IsSwizzle(int64_t bits, int64_t base, int64_t shift)
+FRACTILE_AICORE constexpr bool IsSwizzle(int64_t bits, int64_t base, int64_t shift)
 {
     const int64_t distance = shift < 0 ? -shift : shift;
     return bits >= 0 && base >= 0 && distance >= bits && bits + base + distance <= 63;
 }
 
-constexpr uint64_t Swizzled(uint64_t offset, int bits, int base, int shift)
+FRACTILE_AICORE constexpr uint64_t Swizzled(uint64_t offset, int bits, int base, int shift)
 {
     const uint64_t moved = offset & ((uint64_t{1} << bits) - 1) << (base + (shift > 0 ? shift : 0));
     return offset ^ (shift > 0 ? moved >> shift : moved << -shift);
@@ -32,16 +33,16 @@ struct Swizzle {
     static_assert(valid, "Swizzle<B, M, S>: " FRACTILE_SWIZZLE_RULE);
 
     template <size_t Offset>
-    constexpr auto operator()(Int<Offset>) const
+    FRACTILE_AICORE constexpr auto operator()(Int<Offset>) const
     {
-        return Int<Swizzle{}(Offset)>{};
+        return Int<(valid ? fractile::algebra::Swizzled(Offset, Bits, Base, Shift) : 0)>{};
     }
 
     // The result has 64 bits, since a negative shift can set a bit that a narrower type lacks.
     template <class Integer>
-    constexpr auto operator()(Integer offset) const
+    FRACTILE_AICORE constexpr auto operator()(Integer offset) const
     {
-        using Result = Std::conditional_t<std::is_signed_v<Integer>, int64_t, uint64_t>;
+        using Result = std::conditional_t<std::is_signed_v<Integer>, int64_t, uint64_t>;
         return static_cast<Result>(valid ? fractile::algebra::Swizzled(offset, Bits, Base, Shift) : 0);
     }
 };
@@ -50,71 +51,154 @@ struct Swizzle {
 
 namespace fractile {
 
-// Has the shape of `Inner`, and maps c to swizzle(inner(c)). It has no strides.
-template <class Swizzle, class Inner>
-struct SwizzledLayout {
-    template <size_t... Modes>
-    constexpr auto Shape() const
-    {
-        return inner.template Shape<Modes...>();
-    }
+template <int Bits, int Base, int Shift, class Offset, class Inner>
+using SwizzledLayout = ComposedLayout<Te::Swizzle<Bits, Base, Shift>, Offset, Inner>;
 
-    template <size_t... Path>
-    constexpr auto Rank() const
-    {
-        return inner.template Rank<Path...>();
-    }
+namespace algebra {
 
-    template <size_t... Path>
-    constexpr auto Size() const
-    {
-        return inner.template Size<Path...>();
-    }
-
-    template <class Coord>
-    constexpr auto operator()(const Coord& coord) const
-    {
-        return Swizzle{}(inner(coord));
-    }
-
-    Inner inner;
-};
-
-template <class Traits, int Bits, int Base, int Shift, class Inner>
-std::basic_ostream<char, Traits>&
-operator<<(std::basic_ostream<char, Traits>& stream,
-           const SwizzledLayout<AscendC::Te::Swizzle<Bits, Base, Shift>, Inner>& layout)
+// A swizzle permutes each aligned block of this many offsets.
+FRACTILE_AICORE constexpr Number BlockOfSwizzle(int bits, int base, int shift)
 {
-    return stream << "Swizzle<" << Bits << "," << Base << "," << Shift << "> o " << layout.inner;
+    return Number{1} << (bits + base + (shift < 0 ? -shift : 0) < 62 ? bits + base + (shift < 0 ? -shift : 0) : 62);
 }
 
+template <size_t Count>
+struct LeafList {
+    Number extents[Count];
+    Number strides[Count];
+};
+
+// One more than the highest offset. That lies in the last block, so an odometer steps down from the top of the inner
+// layout, and only as far as that block goes.
+template <int Bits, int Base, int Shift, size_t Count>
+FRACTILE_AICORE constexpr size_t SwizzledCosize(const LeafList<Count>& leaves, Number top)
+{
+    for (size_t leaf = 0; leaf < Count; ++leaf) {
+        top += (leaves.extents[leaf] - 1) * leaves.strides[leaf];
+    }
+    const Number block = BlockOfSwizzle(Bits, Base, Shift);
+    const Number start = top - top % block;
+    const auto last = static_cast<uint64_t>(start + (block - 1));
+    Number steps[Count] = {};
+    uint64_t highest = Swizzled(top, Bits, Base, Shift);
+    for (size_t leaf = 0; Bits != 0 && leaf < Count && highest != last;) {
+        const Number stride = leaves.strides[leaf];
+        if (stride != 0 && steps[leaf] + 1 < leaves.extents[leaf] && top - stride >= start) {
+            ++steps[leaf];
+            top -= stride;
+            const uint64_t offset = Swizzled(top, Bits, Base, Shift);
+            highest = offset > highest ? offset : highest;
+            leaf = 0;
+        } else {
+            top += steps[leaf] * stride;
+            steps[leaf++] = 0;
+        }
+    }
+    return highest + 1;
+}
+
+template <int Bits, int Base, int Shift, class... Extents, class... Steps, class Offset, size_t... Leaves>
+FRACTILE_AICORE constexpr auto SwizzledCosize([[maybe_unused]] const Std::tuple<Extents...>& shape,
+                                              [[maybe_unused]] const Std::tuple<Steps...>& stride,
+                                              [[maybe_unused]] Offset offset, std::index_sequence<Leaves...>)
+{
+    using List = LeafList<sizeof...(Leaves)>;
+    if constexpr (detail::kIsAllStatic<Std::tuple<Offset, Extents..., Steps...>>) {
+        return Std::Int<SwizzledCosize<Bits, Base, Shift>(List{{Extents::value...}, {Steps::value...}},
+                                                          Offset::value)>{};
+    } else {
+        return SwizzledCosize<Bits, Base, Shift>(List{{static_cast<Number>(detail::At<Leaves>(shape))...},
+                                                      {static_cast<Number>(detail::At<Leaves>(stride))...}},
+                                                 static_cast<Number>(detail::AsCount(offset)));
+    }
+}
+
+// The first offset that the swizzle takes to `limit` or beyond, or `limit`.
+FRACTILE_AICORE constexpr size_t ClosedPrefix(size_t limit, int bits, int base, int shift)
+{
+    size_t offset = limit - limit % BlockOfSwizzle(bits, base, shift);
+    while (offset < limit && Swizzled(offset, bits, base, shift) < limit) {
+        ++offset;
+    }
+    return offset;
+}
+
+} // namespace algebra
 } // namespace fractile
 
 namespace AscendC::Te {
 
-template <int Bits, int Base, int Shift, class ShapeType, class StrideType, class Info>
-constexpr auto Composition(Swizzle<Bits, Base, Shift>, const Layout<ShapeType, StrideType, Info>& layout)
+// R(c) = swizzle(A(c)).
+template <int Bits, int Base, int Shift, class A, fractile::algebra::IfLayout<A> = 0>
+FRACTILE_AICORE constexpr auto Composition(Swizzle<Bits, Base, Shift> swizzle, const A& a)
 {
-    return fractile::SwizzledLayout<Swizzle<Bits, Base, Shift>, Layout<ShapeType, StrideType>>{
-        {layout.Shape(), layout.Stride()}};
+    namespace algebra = fractile::algebra;
+    if constexpr (algebra::Holder<A>::isTensor) {
+        return algebra::Holder<A>::With(a, Te::Composition(swizzle, a.Layout()));
+    } else if constexpr (algebra::Holder<A>::holds) {
+        return algebra::Composed(algebra::Chain<decltype(swizzle), decltype(a.outer)>{swizzle, a.outer}, a.offset,
+                                 a.inner);
+    } else {
+        return algebra::Composed(swizzle, _0{}, a);
+    }
 }
 
-template <size_t... Modes, class Function, class Inner>
-constexpr auto GetShape(const fractile::SwizzledLayout<Function, Inner>& layout)
+// R(i) = A(swizzle(i)), in A's shape.
+template <class A, int Bits, int Base, int Shift, fractile::algebra::IfLayout<A> = 0>
+FRACTILE_AICORE constexpr auto Composition(const A& a, Swizzle<Bits, Base, Shift> swizzle)
 {
-    return layout.template Shape<Modes...>();
+    return Te::Composition(a, Te::Composition(swizzle, Te::MakeOrderedLayout(a.Shape())));
 }
 
-template <size_t... Path, class Function, class Inner>
-constexpr auto Rank(const fractile::SwizzledLayout<Function, Inner>& layout)
+// One more than the highest offset. For an offset of 0 and whole blocks of the swizzle, it is that of the inner layout.
+template <int Bits, int Base, int Shift, class Offset, class Inner>
+FRACTILE_AICORE constexpr auto Cosize(const fractile::SwizzledLayout<Bits, Base, Shift, Offset, Inner>& a)
 {
-    return layout.template Rank<Path...>();
+    namespace algebra = fractile::algebra;
+    auto flat = Te::Flatten(a.inner);
+    if constexpr (fractile::detail::kAnyIsDynamic<Inner>) {
+        return algebra::SwizzledCosize<Bits, Base, Shift>(
+            algebra::Dynamic<Inner>::template Leaves<algebra::LeafList<fractile::kMaxLayoutNodes>>(flat),
+            fractile::detail::AsCount(a.offset));
+    } else {
+        return algebra::SwizzledCosize<Bits, Base, Shift>(flat.Shape(), flat.Stride(), a.offset,
+                                                          std::make_index_sequence<decltype(flat)::rank>{});
+    }
 }
 
-template <size_t... Path, class Function, class Inner>
-constexpr auto Size(const fractile::SwizzledLayout<Function, Inner>& layout)
+// Any other function is tried at every index.
+template <class Outer, class Offset, class Inner>
+FRACTILE_AICORE constexpr size_t Cosize(const fractile::ComposedLayout<Outer, Offset, Inner>& a)
 {
-    return layout.template Size<Path...>();
+    size_t cosize = 0;
+    for (size_t index = 0, size = a.Size(); index < size; ++index) {
+        cosize = Std::max(cosize, fractile::detail::AsCount(a(index)) + 1);
+    }
+    return cosize;
+}
+
+// A(R(i)) = i.
+template <int Bits, int Base, int Shift, class Inner>
+FRACTILE_AICORE constexpr auto RightInverse(const fractile::SwizzledLayout<Bits, Base, Shift, _0, Inner>& a)
+{
+    namespace algebra = fractile::algebra;
+    const auto inverse = Te::RightInverse(a.inner);
+    auto size = inverse.Size();
+    if constexpr (fractile::detail::kIsStatic<decltype(size)>) {
+        const Int<algebra::ClosedPrefix(decltype(size)::value, Bits, Base, Shift)> count;
+        return Te::Composition(inverse, Te::Composition(a.outer, fractile::detail::LayoutOf(count, _1{})));
+    } else {
+        const size_t count = algebra::ClosedPrefix(size, Bits, Base, Shift);
+        return Te::Composition(inverse, Te::Composition(a.outer, fractile::detail::LayoutOf(count, _1{})));
+    }
+}
+
+// R(A(i)) = i.
+template <int Bits, int Base, int Shift, class Inner>
+FRACTILE_AICORE constexpr auto LeftInverse(const fractile::SwizzledLayout<Bits, Base, Shift, _0, Inner>& a)
+{
+    const auto inverse = Te::LeftInverse(a.inner);
+    return Te::Composition(inverse, Te::Composition(a.outer, fractile::detail::LayoutOf(inverse.Size(), _1{})));
 }
 
 } // namespace AscendC::Te

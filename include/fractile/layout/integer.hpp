@@ -1,10 +1,7 @@
 // Static integers, and arithmetic whose result is static whenever its inputs are.
 #pragma once
 
-#include <cstdint>
-
-#include <fractile/layout/refusal.hpp>
-#include <fractile/layout/type_traits.hpp>
+#include <fractile/layout/counts.hpp>
 #include <fractile/numeric/integer.hpp>
 
 namespace AscendC::Std {
@@ -69,58 +66,6 @@ constexpr Int<A % (B == 0 ? 1 : B)> operator%(Int<A>, Int<B>)
 } // namespace AscendC::Std
 
 namespace fractile::detail {
-
-template <class T>
-using RunTimeType = std::conditional_t<kIsStatic<T>, size_t, T>;
-
-template <class A, class B>
-using CommonType = std::common_type_t<RunTimeType<A>, RunTimeType<B>>;
-
-template <class Integer>
-constexpr bool IsNegative([[maybe_unused]] Integer value)
-{
-    if constexpr (kIsStatic<Integer> || std::is_unsigned_v<Integer>) {
-        return false;
-    } else {
-        return value < 0;
-    }
-}
-
-// A number for printf's %lld.
-template <class Integer>
-constexpr long long Printable(Integer value)
-{
-    return static_cast<long long>(value);
-}
-
-// A count: static if it was, and otherwise a size_t.
-template <class Integer>
-constexpr auto AsCount(Integer value)
-{
-    if constexpr (kIsStatic<Integer>) {
-        return value;
-    } else {
-        if (IsNegative(value)) {
-            Refuse("a layout got the extent %lld; an extent must not be negative", Printable(value));
-        }
-        return static_cast<size_t>(value);
-    }
-}
-
-template <class A, class B>
-constexpr auto MultiplyCounts(A a, B b)
-{
-    if constexpr (kIsStatic<A> && kIsStatic<B>) {
-        return a * b;
-    } else {
-        size_t product = 0;
-        if (__builtin_mul_overflow(size_t{AsCount(a)}, size_t{AsCount(b)}, &product) || product > INT64_MAX) {
-            Refuse("a layout needs the product %zu * %zu; sizes and strides must be below 2^63", static_cast<size_t>(a),
-                   static_cast<size_t>(b));
-        }
-        return product;
-    }
-}
 
 template <class Common, class Divisor>
 constexpr Common NonZeroDivisor(const char* call, Divisor divisor)
@@ -247,6 +192,10 @@ using Std::Int;
 using Std::_0, Std::_1, Std::_2, Std::_3, Std::_4, Std::_5, Std::_6, Std::_7, Std::_8, Std::_9, Std::_10;
 using Std::_16, Std::_24, Std::_32, Std::_64, Std::_128, Std::_256, Std::_512, Std::_1024, Std::_2048, Std::_4096;
 // clang-format on
+
+// The mark that keeps a mode, or a leaf.
+struct Underscore {};
+inline constexpr Underscore _;
 
 template <class T>
 inline constexpr bool IsIntegralConstantV = fractile::detail::kIsStatic<Std::remove_cvref_t<T>>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/layout/offset.hpp>
+#include <fractile/layout/parts.hpp>
 
 namespace fractile::detail {
 
@@ -19,18 +20,19 @@ constexpr auto ModesOf(const Tuple& tuple)
     }
 }
 
-template <class Shape, class Stride>
-constexpr auto CapacityOf(const Shape& shape, const Stride& stride)
+template <size_t First = 0, class Shape, class Stride>
+constexpr auto CapacityOf([[maybe_unused]] const Shape& shape, [[maybe_unused]] const Stride& stride)
 {
-    const auto reach = [](auto extent, auto step) {
-        if constexpr (kIsStatic<decltype(step)>) {
-            return detail::MultiplyCounts(extent, step);
-        } else {
-            return detail::MultiplyCounts(extent, detail::IsNegative(step) ? size_t{0} : static_cast<size_t>(step));
-        }
-    };
-    return boost::hana::fold_left(detail::LeavesOf(detail::MapLeaves(reach, shape, stride)), Std::_0{},
-                                  [](auto most, auto next) { return Std::max(most, next); });
+    if constexpr (kIsStatic<Stride>) {
+        return detail::MultiplyCounts(shape, stride);
+    } else if constexpr (!kIsTuple<Stride>) {
+        return detail::MultiplyCounts(shape, detail::IsNegative(stride) ? size_t{0} : static_cast<size_t>(stride));
+    } else if constexpr (First == kRankOf<Stride>) {
+        return Std::_0{};
+    } else {
+        return Std::max(detail::CapacityOf(At<First>(shape), At<First>(stride)),
+                        detail::CapacityOf<First + 1>(shape, stride));
+    }
 }
 
 // 0 for a layout with no elements.
@@ -47,9 +49,9 @@ constexpr size_t CosizeOf(const Shape& shape, const Stride& stride)
         if (span > INT64_MAX) {
             Refuse("Cosize: the layout spans %zu elements or more; it must span fewer than 2^63", span);
         }
-        return Std::_0{};
+        return true;
     };
-    detail::MapLeaves(add, shape, stride);
+    detail::AllLeaves(add, shape, stride);
     return empty ? 0 : span;
 }
 
@@ -111,11 +113,24 @@ public:
         return fractile::detail::CapacityOf(Shape<Modes...>(), Stride<Modes...>());
     }
 
-    template <class CoordType>
+    template <class CoordType, Std::enable_if_t<!fractile::detail::kHasMark<CoordType>, int> = 0>
     constexpr auto operator()(const CoordType& coord) const
     {
         return Te::Crd2Idx(coord, fractile::detail::storage::At<0>(AsParts()),
                            fractile::detail::storage::At<1>(AsParts()));
+    }
+
+    // Several arguments are the entries of one coordinate. With a mark, the result is the layout of the marked modes.
+    template <class... Entries,
+              Std::enable_if_t<(sizeof...(Entries) > 1 || (fractile::detail::kHasMark<Entries> || ...)), int> = 0>
+    FRACTILE_ONLY constexpr auto operator()(const Entries&... entries) const
+    {
+        const auto coord = fractile::detail::CoordFrom(entries...);
+        if constexpr ((fractile::detail::kHasMark<Entries> || ...)) {
+            return fractile::detail::PickedModes<fractile::detail::Pick::Marked>(coord, *this);
+        } else {
+            return (*this)(coord);
+        }
     }
 
 private:
@@ -125,37 +140,6 @@ private:
 } // namespace AscendC::Te
 
 namespace fractile::detail {
-
-template <class T>
-struct LayoutParts {
-    static constexpr bool isLayout = false;
-};
-
-template <class ShapeType, class StrideType, class InfoType>
-struct LayoutParts<Te::Layout<ShapeType, StrideType, InfoType>> {
-    static constexpr bool isLayout = true;
-    using Shape = ShapeType;
-    using Stride = StrideType;
-    using Info = InfoType;
-};
-
-template <class Layout>
-using ShapeOf = typename LayoutParts<Layout>::Shape;
-template <class Layout>
-using StrideOf = typename LayoutParts<Layout>::Stride;
-template <class Layout>
-using InfoOf = typename LayoutParts<Layout>::Info;
-
-// A leaf is wrapped, since the shape of a layout is always a tuple.
-template <class Info = Std::ignore_t, class Shape, class Stride>
-constexpr auto LayoutOf(const Shape& shape, const Stride& stride)
-{
-    return Te::Layout<decltype(detail::AsTuple(shape)), decltype(detail::AsTuple(stride)), Info>(
-        detail::AsTuple(shape), detail::AsTuple(stride));
-}
-
-// What a rejected call returns, so that one mistake gives one error.
-using PlaceholderLayout = Te::Layout<Std::tuple<Std::_1, Std::_1>, Std::tuple<Std::_1, Std::_1>>;
 
 // The product of the listed extents. A single one keeps its type.
 template <size_t... Indices, class Flat>
@@ -203,7 +187,11 @@ namespace AscendC::Te {
 template <class T>
 inline constexpr bool IsLayoutV = fractile::detail::LayoutParts<Std::remove_cvref_t<T>>::isLayout;
 
-template <class ShapeType, class StrideType>
+template <class ShapeType, class StrideType,
+          Std::enable_if_t<
+              !(fractile::detail::kIsInteger<ShapeType> &&
+                fractile::detail::kIsInteger<StrideType>)&&!fractile::detail::kAnyIsDynamic<ShapeType, StrideType>,
+              int> = 0>
 constexpr auto MakeLayout(const ShapeType& shape, const StrideType& stride)
 {
     namespace detail = fractile::detail;
@@ -212,13 +200,23 @@ constexpr auto MakeLayout(const ShapeType& shape, const StrideType& stride)
         return Layout<ShapeType, StrideType>(shape, stride);
     } else {
         static_assert(detail::kNever<ShapeType>,
-                      "MakeLayout: shape and stride must be tuples of integers, nested exactly alike");
+                      "MakeLayout: shape and stride must be tuples of integers, nested exactly alike, or two integers");
         return detail::PlaceholderLayout{};
     }
 }
 
+// One leaf.
+template <class Extent, class Step = _1,
+          Std::enable_if_t<fractile::detail::kIsInteger<Extent> && fractile::detail::kIsInteger<Step>, int> = 0>
+FRACTILE_ONLY constexpr auto MakeLayout(const Extent& extent, const Step& step = {})
+{
+    return Te::MakeLayout(Te::MakeShape(extent), Te::MakeStride(step));
+}
+
 // A flat shape is row-major. Two tuples of one length are interleaved, level by level.
-template <class ShapeType>
+template <
+    class ShapeType,
+    Std::enable_if_t<!fractile::detail::kIsInteger<ShapeType> && !fractile::detail::kAnyIsDynamic<ShapeType>, int> = 0>
 constexpr auto MakeLayout(const ShapeType& shape)
 {
     namespace detail = fractile::detail;
@@ -230,8 +228,8 @@ constexpr auto MakeLayout(const ShapeType& shape)
         return detail::LayoutOf(shape, detail::InterleavedStride(std::make_index_sequence<leaves / 2>{},
                                                                  std::make_index_sequence<leaves>{}, shape));
     } else {
-        static_assert(detail::kNever<ShapeType>,
-                      "MakeLayout: with no stride, shape must be a flat tuple or two flat tuples of equal length");
+        static_assert(detail::kNever<ShapeType>, "MakeLayout: with no stride, shape must be a flat tuple or two flat "
+                                                 "tuples of equal length; MakeOrderedLayout takes any");
         return detail::PlaceholderLayout{};
     }
 }

@@ -1,44 +1,24 @@
 // Nested tuples of integers: what they are made of, and folds over their leaves.
 #pragma once
 
-#include <boost/hana/fold_left.hpp>
-#include <boost/hana/fwd/integral_constant.hpp>
-#include <boost/hana/unpack.hpp>
+#include <fractile/layout/counts.hpp>
 
+#if !FRACTILE_ON_CARD
 #include <fractile/layout/integer.hpp>
 #include <fractile/layout/tuple.hpp>
+#endif
 
 namespace fractile::detail {
-struct TupleTag;
-} // namespace fractile::detail
 
-// Std::tuple is a Hana Foldable, and Std::Int a Hana IntegralConstant.
-namespace boost::hana {
-
-template <class... Ts>
-struct tag_of<AscendC::Std::tuple<Ts...>> {
-    using type = fractile::detail::TupleTag;
-};
-
-template <class T, T Value>
-struct tag_of<AscendC::Std::integral_constant<T, Value>> {
-    using type = integral_constant_tag<T>;
-};
-
-template <>
-struct unpack_impl<fractile::detail::TupleTag> {
-    template <std::size_t... Indices, class... Ts, class Function>
-    static constexpr decltype(auto)
-    apply(const fractile::detail::storage::Entries<std::index_sequence<Indices...>, Ts...>& entries,
-          Function&& function)
-    {
-        return function(fractile::detail::storage::At<Indices>(entries)...);
-    }
-};
-
-} // namespace boost::hana
-
-namespace fractile::detail {
+#if FRACTILE_ON_CARD
+template <size_t Index, class... Ts>
+FRACTILE_AICORE constexpr auto At(const Std::tuple<Ts...>& entries)
+{
+    return Te::Get<Index>(entries);
+}
+#else
+using storage::At;
+#endif
 
 template <class T>
 inline constexpr bool kIsTuple = false;
@@ -85,7 +65,10 @@ template <class A, class B>
 inline constexpr bool kSameNesting = std::is_same_v<typename Nesting<A>::type, typename Nesting<B>::type>;
 
 template <class Tuple, size_t Index>
-using EntryType = Std::tuple_element_t<Index, Tuple>;
+using EntryType = typename Std::tuple_element<Index, Tuple>::type;
+
+template <class T>
+using IndicesOf = std::make_index_sequence<kRankOf<T>>;
 
 template <class T, size_t... Path>
 inline constexpr bool kHasPath = sizeof...(Path) == 0;
@@ -95,29 +78,29 @@ inline constexpr bool kHasPath<Std::tuple<First, Rest...>, Index, Path...> =
     kHasPath<EntryType<Std::tuple<First, Rest...>, (Index <= sizeof...(Rest) ? Index : 0)>, Path...>;
 
 template <class T>
-constexpr T AtPath(const T& entry)
+FRACTILE_AICORE constexpr T AtPath(const T& entry)
 {
     return entry;
 }
 
 template <size_t Index, size_t... Path, class... Ts>
-constexpr auto AtPath(const Std::tuple<Ts...>& entries)
+FRACTILE_AICORE constexpr auto AtPath(const Std::tuple<Ts...>& entries)
 {
     if constexpr (sizeof...(Path) == 0) {
-        return storage::At<Index>(entries);
+        return detail::At<Index>(entries);
     } else {
-        return detail::AtPath<Path...>(storage::At<Index>(entries));
+        return detail::AtPath<Path...>(detail::At<Index>(entries));
     }
 }
 
 template <class... Ts>
-constexpr Std::tuple<Ts...> TupleOf(const Ts&... values)
+FRACTILE_AICORE constexpr Std::tuple<Ts...> TupleOf(const Ts&... values)
 {
     return Std::tuple<Ts...>(values...);
 }
 
 template <class T>
-constexpr auto AsTuple(const T& entry)
+FRACTILE_AICORE constexpr auto AsTuple(const T& entry)
 {
     if constexpr (kIsTuple<T>) {
         return entry;
@@ -126,126 +109,143 @@ constexpr auto AsTuple(const T& entry)
     }
 }
 
-struct JoinTuples {
-    template <size_t... Is, class... As, size_t... Js, class... Bs>
-    constexpr Std::tuple<As..., Bs...>
-    operator()([[maybe_unused]] const storage::Entries<std::index_sequence<Is...>, As...>& a,
-               [[maybe_unused]] const storage::Entries<std::index_sequence<Js...>, Bs...>& b) const
-    {
-        return Std::tuple<As..., Bs...>(storage::At<Is>(a)..., storage::At<Js>(b)...);
+template <class T>
+inline constexpr bool kIsMark = std::is_same_v<const T, const decltype(Te::_)>;
+
+// Which leaves of a guide choose the entry that lies under them.
+enum class Pick : uint8_t { All, Marked, Unmarked };
+
+template <Pick Which, class Guide>
+inline constexpr size_t kPickCount = Which == Pick::All || (Which == Pick::Marked) == kIsMark<Guide>;
+template <Pick Which, class... Guides>
+inline constexpr size_t kPickCount<Which, Std::tuple<Guides...>> = (kPickCount<Which, Guides> + ... + 0);
+
+template <class Coord>
+inline constexpr bool kHasMark = kPickCount<Pick::Marked, Coord> != 0;
+
+// The chosen entry with this number, counted from entry `First` of the guide.
+template <Pick Which, class Guide, size_t Number, size_t First = 0, class T>
+FRACTILE_AICORE constexpr auto PickedEntry(const T& nested)
+{
+    if constexpr (!kIsTuple<Guide>) {
+        return nested;
+    } else {
+        constexpr size_t count = kPickCount<Which, EntryType<Guide, First>>;
+        if constexpr (Number < count) {
+            return detail::PickedEntry<Which, EntryType<Guide, First>, Number>(detail::At<First>(nested));
+        } else {
+            return detail::PickedEntry<Which, Guide, Number - count, First + 1>(nested);
+        }
     }
-};
+}
+
+template <Pick Which, class Guide, class T, size_t... Numbers>
+FRACTILE_AICORE constexpr auto PickedEntries([[maybe_unused]] const T& nested, std::index_sequence<Numbers...>)
+{
+    return detail::TupleOf(detail::PickedEntry<Which, Guide, Numbers>(nested)...);
+}
+
+// A tuple of the chosen entries, in order.
+template <Pick Which, class Guide, class T>
+FRACTILE_AICORE constexpr auto Picked(const T& nested)
+{
+    return detail::PickedEntries<Which, Guide>(nested, std::make_index_sequence<kPickCount<Which, Guide>>{});
+}
 
 // A flat tuple of the leaves, in order.
 template <class T>
-constexpr auto LeavesOf(const T& nested)
+FRACTILE_AICORE constexpr auto LeavesOf(const T& nested)
 {
-    if constexpr (!kIsTuple<T> || kIsFlat<T>) {
-        return detail::AsTuple(nested);
+    if constexpr (kIsFlat<T>) {
+        return nested;
     } else {
-        return boost::hana::fold_left(nested, Std::tuple<>(), [](const auto& leaves, const auto& entry) {
-            return JoinTuples{}(leaves, detail::LeavesOf(entry));
-        });
+        return detail::Picked<Pick::All, T>(nested);
+    }
+}
+
+// How many leaves lie before entry `Index`.
+template <class Tuple, size_t Index>
+inline constexpr size_t kLeavesBefore = kLeavesBefore<Tuple, Index - 1> + kLeafCount<EntryType<Tuple, Index - 1>>;
+template <class Tuple>
+inline constexpr size_t kLeavesBefore<Tuple, 0> = 0;
+
+// The entries of a flat tuple or an array from `First` on, nested like `Profile`.
+template <class Profile, size_t First = 0, class Flat, size_t... Indices>
+FRACTILE_AICORE constexpr auto NestedLike(const Flat& leaves, std::index_sequence<Indices...> = {})
+{
+    if constexpr (!kIsTuple<Profile> && kIsTuple<Flat>) {
+        return detail::At<First>(leaves);
+    } else if constexpr (!kIsTuple<Profile>) {
+        return leaves[First];
+    } else if constexpr (sizeof...(Indices) != kRankOf<Profile>) {
+        return detail::NestedLike<Profile, First>(leaves, IndicesOf<Profile>{});
+    } else {
+        return detail::TupleOf(
+            detail::NestedLike<EntryType<Profile, Indices>, First + kLeavesBefore<Profile, Indices>>(leaves)...);
     }
 }
 
 template <class Function, class First, class... Rest>
-constexpr auto MapLeaves(const Function& function, const First& first, const Rest&... rest);
+FRACTILE_AICORE constexpr auto MapLeaves(const Function& function, const First& first, const Rest&... rest);
 
 template <size_t Index, class Function, class... Tuples>
-constexpr auto MapEntry(const Function& function, const Tuples&... tuples)
+FRACTILE_AICORE constexpr auto MapEntry(const Function& function, const Tuples&... tuples)
 {
-    return detail::MapLeaves(function, storage::At<Index>(tuples)...);
+    return detail::MapLeaves(function, detail::At<Index>(tuples)...);
 }
 
 template <size_t... Indices, class Function, class... Tuples>
-constexpr auto MapEntries(std::index_sequence<Indices...>, const Function& function, const Tuples&... tuples)
+FRACTILE_AICORE constexpr auto MapEntries(std::index_sequence<Indices...>, const Function& function,
+                                          const Tuples&... tuples)
 {
     return detail::TupleOf(detail::MapEntry<Indices>(function, tuples...)...);
 }
 
-// Applies `function` to corresponding leaves of tuples that are nested alike.
+// Applies `function` to each leaf of `first`, and to the entries of the others that lie under it.
 template <class Function, class First, class... Rest>
-constexpr auto MapLeaves(const Function& function, const First& first, const Rest&... rest)
+FRACTILE_AICORE constexpr auto MapLeaves(const Function& function, const First& first, const Rest&... rest)
 {
     if constexpr (kIsTuple<First>) {
-        return detail::MapEntries(std::make_index_sequence<kRankOf<First>>{}, function, first, rest...);
+        return detail::MapEntries(IndicesOf<First>{}, function, first, rest...);
     } else {
         return function(first, rest...);
     }
 }
 
-template <class Shape>
-constexpr auto ProductOf(const Shape& shape)
+// Whether `test` holds for all that MapLeaves would give it. It stops at the first that fails.
+template <size_t Index = 0, class Test, class First, class... Rest>
+FRACTILE_AICORE constexpr bool AllLeaves([[maybe_unused]] const Test& test, [[maybe_unused]] const First& first,
+                                         [[maybe_unused]] const Rest&... rest)
 {
-    if constexpr (kIsTuple<Shape>) {
-        return boost::hana::fold_left(shape, Std::_1{}, [](auto product, const auto& entry) {
-            return detail::MultiplyCounts(product, detail::ProductOf(entry));
-        });
+    if constexpr (!kIsTuple<First>) {
+        return test(first, rest...);
+    } else if constexpr (Index == kRankOf<First>) {
+        return true;
     } else {
-        return detail::AsCount(shape);
+        return detail::AllLeaves(test, detail::At<Index>(first), detail::At<Index>(rest)...) &&
+               detail::AllLeaves<Index + 1>(test, first, rest...);
     }
 }
+
+// The product of the leaves, without those of the last `Dropped` entries.
+template <size_t Dropped = 0, class Shape>
+FRACTILE_AICORE constexpr auto ProductOf([[maybe_unused]] const Shape& shape)
+{
+    if constexpr (!kIsTuple<Shape>) {
+        return detail::AsCount(shape);
+    } else if constexpr (Dropped == kRankOf<Shape>) {
+        return Te::_1{};
+    } else {
+        return detail::MultiplyCounts(detail::ProductOf<Dropped + 1>(shape),
+                                      detail::ProductOf(detail::At<kRankOf<Shape> - Dropped - 1>(shape)));
+    }
+}
+
+// Whether `Coord` has an integer, or perhaps the mark `_`, for each mode of `Shape` at some level.
+template <class Coord, class Shape, bool Marks = false, bool SameRank = kRankOf<Coord> == kRankOf<Shape>>
+inline constexpr bool kIsCoordOf = kIsInteger<Coord> || (Marks && kIsMark<Coord>);
+template <class... Positions, class... Extents, bool Marks>
+inline constexpr bool kIsCoordOf<Std::tuple<Positions...>, Std::tuple<Extents...>, Marks, true> =
+    (kIsCoordOf<Positions, Extents, Marks> && ...);
 
 } // namespace fractile::detail
-
-namespace AscendC::Te {
-
-template <class... Ts>
-using Shape = Std::tuple<Ts...>;
-template <class... Ts>
-using Stride = Std::tuple<Ts...>;
-template <class... Ts>
-using Coord = Std::tuple<Ts...>;
-template <class... Ts>
-using Tile = Std::tuple<Ts...>;
-
-template <class... Extents>
-constexpr Shape<Extents...> MakeShape(const Extents&... extents)
-{
-    constexpr bool integers = sizeof...(Extents) != 0 && fractile::detail::kHoldsIntegers<Shape<Extents...>>;
-    static_assert(integers, "MakeShape: the arguments must be one or more integers or tuples of integers");
-    static_assert(!integers || !(Std::is_same_v<Extents, _0> || ...), "MakeShape: a static extent must be at least 1");
-    return Shape<Extents...>(extents...);
-}
-
-template <class... Steps>
-constexpr Stride<Steps...> MakeStride(const Steps&... steps)
-{
-    static_assert(sizeof...(Steps) != 0 && fractile::detail::kHoldsIntegers<Stride<Steps...>>,
-                  "MakeStride: the arguments must be one or more integers or tuples of integers");
-    return Stride<Steps...>(steps...);
-}
-
-// Entries are not checked here, since the marks of Squeeze and the layouts of a tiler are made this way too.
-template <class... Positions>
-constexpr Coord<Positions...> MakeCoord(const Positions&... positions)
-{
-    static_assert(sizeof...(Positions) != 0, "MakeCoord: needs one or more arguments");
-    return Coord<Positions...>(positions...);
-}
-
-template <class... Entries>
-constexpr Tile<Entries...> MakeTile(const Entries&... entries)
-{
-    static_assert(sizeof...(Entries) != 0, "MakeTile: needs one or more arguments");
-    return Tile<Entries...>(entries...);
-}
-
-template <size_t... Path, class... Ts>
-constexpr auto Get(const Std::tuple<Ts...>& entries)
-{
-    if constexpr (fractile::detail::kHasPath<Std::tuple<Ts...>, Path...>) {
-        return fractile::detail::AtPath<Path...>(entries);
-    } else {
-        static_assert(fractile::detail::kNever<Ts...>, "Get: each index of the path must name an entry of a tuple");
-        return _1{};
-    }
-}
-
-} // namespace AscendC::Te
-
-// The same entities under both names, so that opening both namespaces leaves them unambiguous.
-namespace AscendC {
-using Te::Coord, Te::MakeCoord, Te::MakeShape, Te::MakeStride, Te::Shape, Te::Stride;
-} // namespace AscendC

@@ -1,32 +1,9 @@
 // From a coordinate to an offset. It is static if all that it depends on is, and otherwise an int64_t.
 #pragma once
 
-#include <fractile/layout/nested.hpp>
+#include <fractile/layout/shape.hpp>
 
 namespace fractile::detail {
-
-// Offsets are signed, so a negative coordinate or stride gives the true result and not a huge one.
-template <class A, class B>
-constexpr auto MultiplyOffsets([[maybe_unused]] A a, [[maybe_unused]] B b)
-{
-    if constexpr (kIsStatic<A> && kIsStatic<B>) {
-        return a * b;
-    } else if constexpr (std::is_same_v<A, Std::_0> || std::is_same_v<B, Std::_0>) {
-        return Std::_0{};
-    } else {
-        return static_cast<int64_t>(a) * static_cast<int64_t>(b);
-    }
-}
-
-template <class A, class B>
-constexpr auto AddOffsets(A a, B b)
-{
-    if constexpr (kIsStatic<A> && kIsStatic<B>) {
-        return a + b;
-    } else {
-        return static_cast<int64_t>(a) + static_cast<int64_t>(b);
-    }
-}
 
 // The narrowest type in which `Index` can be divided by `Extent` with no change of value: what one would write by hand.
 template <class Index, class Extent>
@@ -42,34 +19,17 @@ constexpr auto DivisionType()
 }
 
 // ProductOf without its checks, which indexing cannot afford.
-template <class Shape>
+template <size_t First = 0, class Shape>
 constexpr auto SpanOfEntry(const Shape& shape)
 {
-    if constexpr (kIsTuple<Shape>) {
-        return boost::hana::fold_left(shape, Std::_1{}, [](auto product, const auto& entry) {
-            return detail::MultiplyOffsets(product, detail::SpanOfEntry(entry));
-        });
-    } else {
+    if constexpr (!kIsTuple<Shape>) {
         return shape;
-    }
-}
-
-template <class Coord, class Shape>
-inline constexpr bool kIsCoordOf = kIsInteger<Coord>;
-
-template <class... Positions, class... Extents>
-constexpr bool AreCoordsOf(const Std::tuple<Positions...>*, const Std::tuple<Extents...>*)
-{
-    if constexpr (sizeof...(Positions) == sizeof...(Extents)) {
-        return (kIsCoordOf<Positions, Extents> && ...);
+    } else if constexpr (First + 1 == kRankOf<Shape>) {
+        return detail::MultiplyOffsets(Std::_1{}, detail::SpanOfEntry(At<First>(shape)));
     } else {
-        return false;
+        return detail::MultiplyOffsets(detail::SpanOfEntry(At<First>(shape)), detail::SpanOfEntry<First + 1>(shape));
     }
 }
-
-template <class... Positions, class... Extents>
-inline constexpr bool kIsCoordOf<Std::tuple<Positions...>, Std::tuple<Extents...>> = detail::AreCoordsOf(
-    static_cast<const Std::tuple<Positions...>*>(nullptr), static_cast<const Std::tuple<Extents...>*>(nullptr));
 
 // A mode whose outer leaf carries on where the inner one ends, like the rows of NZ, needs no division.
 template <class Shape, class Stride>

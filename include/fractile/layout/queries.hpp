@@ -5,21 +5,6 @@
 
 namespace fractile::detail {
 
-// (B, (R, C)) or (B, ((i, o), (j, p))).
-template <class Shape>
-inline constexpr bool kIsBatchShape = false;
-template <class Batches, class Rows, class Columns>
-inline constexpr bool kIsBatchShape<Std::tuple<Batches, Std::tuple<Rows, Columns>>> =
-    !kIsTuple<Batches> && kSameNesting<Rows, Columns> && kLeafCount<Rows> == (kIsTuple<Rows> ? 2 : 1);
-
-template <class Layout>
-inline constexpr bool kIsBatched = kIsBatchShape<ShapeOf<Layout>>;
-
-template <class Shape>
-inline constexpr bool kIsPair = kSameNesting<Shape, Std::tuple<int, int>>;
-template <class Shape>
-inline constexpr bool kIsTwoByTwo = kSameNesting<Shape, Std::tuple<Std::tuple<int, int>, Std::tuple<int, int>>>;
-
 // One matrix of a batch, or the layout itself.
 template <class Shape, class Stride, class Info>
 constexpr auto MatrixOf(const Te::Layout<Shape, Stride, Info>& layout)
@@ -57,8 +42,6 @@ constexpr bool FitsPattern()
         return kHasStaticEntries<ShapeOf<Model>, ShapeOf<Matrix>> && kHasStaticEntries<StrideOf<Model>, Strides>;
     }
 }
-
-using NoPattern = Std::tuple<Std::ignore_t, Std::ignore_t>;
 
 template <class Matrix>
 constexpr auto FirstFit()

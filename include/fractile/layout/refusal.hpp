@@ -1,6 +1,30 @@
 // How layout code refuses run-time values, in every build mode and with nothing to link.
 #pragma once
 
+#include <fractile/layout/portable.hpp>
+
+#if FRACTILE_ON_CARD
+
+namespace fractile::detail {
+
+// The card has no use for a message, and keeps its text in an address space of its own.
+struct CallName {
+    template <class Text>
+    FRACTILE_AICORE constexpr CallName(const Text&)
+    {
+    }
+};
+
+template <class... Message>
+FRACTILE_AICORE void Refuse(const Message&...)
+{
+    AscendC::Trap();
+}
+
+} // namespace fractile::detail
+
+#else
+
 #include <cstdarg>
 #include <cstdio>
 #include <exception>
@@ -17,6 +41,8 @@ private:
 };
 
 namespace detail {
+
+using CallName = const char*;
 
 // Set by the virtual device, which turns a complaint made inside a kernel into a finding at the user's line. The second
 // returns whether it was made inside one.
@@ -52,3 +78,5 @@ ReportStrayView(const volatile void* start, bool isEmpty, bool rightOnHost, cons
 
 } // namespace detail
 } // namespace fractile
+
+#endif

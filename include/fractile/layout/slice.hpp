@@ -1,7 +1,7 @@
 // The layout of a slice. It keeps its parent's strides and pattern, so only the shape is worked out here.
 #pragma once
 
-#include <fractile/layout/queries.hpp>
+#include <fractile/layout/parts.hpp>
 
 namespace fractile::detail {
 
@@ -15,7 +15,7 @@ struct SliceFault {
     long long origin = 0;
     long long limit = 0; // the extent, or the stride by which the origin is multiplied
 
-    constexpr void Note(Kind found, long long count, long long start, long long bound)
+    FRACTILE_AICORE constexpr void Note(Kind found, long long count, long long start, long long bound)
     {
         if (asksForElements && kind != PastEnd) {
             *this = {true, found, count, start, bound};
@@ -25,7 +25,8 @@ struct SliceFault {
 
 // How much of `wanted` lies between `origin` and `extent`.
 template <class Extent, class Origin, class Wanted>
-constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[maybe_unused]] SliceFault& fault)
+FRACTILE_AICORE constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted,
+                                             [[maybe_unused]] SliceFault& fault)
 {
     if constexpr (kIsStatic<Extent> && kIsStatic<Origin> && kIsStatic<Wanted>) {
         if (origin > extent) {
@@ -47,49 +48,66 @@ constexpr auto ClampedExtent(Extent extent, Origin origin, Wanted wanted, [[mayb
     }
 }
 
+struct IsNotZero {
+    template <class Count>
+    FRACTILE_AICORE constexpr bool operator()(Count count) const
+    {
+        return static_cast<size_t>(count) != 0; // the vendor's library takes a negative count for a huge one
+    }
+};
+
 template <class Wanted>
-constexpr bool AsksForElements(const Wanted& wanted)
+FRACTILE_AICORE constexpr bool AsksForElements(const Wanted& wanted)
 {
-    if constexpr (Te::IsLayoutV<Wanted>) {
+    if constexpr (LayoutParts<Wanted>::isLayout) {
         return detail::AsksForElements(wanted.Shape());
-    } else if constexpr (kIsTuple<Wanted>) {
-        return boost::hana::unpack(wanted, [](const auto&... entries) { return (AsksForElements(entries) && ...); });
     } else {
-        return static_cast<size_t>(wanted) != 0; // the vendor's library takes a negative count for a huge one
+        return detail::AllLeaves(IsNotZero{}, wanted);
     }
 }
 
-template <class Shape, class Stride, class Coord, class Wanted>
-constexpr auto ClampedLeaves(const Shape& shape, const Stride& stride, const Coord& origin, const Wanted& wanted,
-                             SliceFault& fault)
-{
-    const auto clamp = [&](auto extent, [[maybe_unused]] auto step, auto start, auto count) {
+struct ClampLeaf {
+    template <class Extent, class Step, class Origin, class Wanted>
+    FRACTILE_AICORE constexpr auto operator()(Extent extent, [[maybe_unused]] Step step, Origin origin,
+                                              Wanted wanted) const
+    {
         // The vendor's library multiplies in the types that it is given.
-        if constexpr (!kIsStatic<decltype(step)> && !kIsStatic<decltype(start)>) {
-            if (decltype(start * step) offset = 0; sizeof offset == 4 && __builtin_mul_overflow(start, step, &offset)) {
-                fault.Note(SliceFault::OffsetWraps, 0, Printable(start), Printable(step));
+        if constexpr (kIsInteger<Step> && !kIsStatic<Step> && !kIsStatic<Origin>) {
+            if (decltype(origin * step) offset = 0; sizeof offset == 4 && MultiplyOverflows(origin, step, offset)) {
+                fault.Note(SliceFault::OffsetWraps, 0, Printable(origin), Printable(step));
             }
         }
-        return detail::ClampedExtent(extent, start, count, fault);
-    };
-    return detail::MapLeaves(clamp, shape, stride, origin, wanted);
+        return detail::ClampedExtent(extent, origin, wanted, fault);
+    }
+
+    SliceFault& fault;
+};
+
+// Whether the second leaf of a mode carries on where the first ends.
+template <class Inner, class Outer>
+FRACTILE_AICORE constexpr bool CarriesOn([[maybe_unused]] size_t width,
+                                         [[maybe_unused]] const Std::tuple<Inner, Outer>& stride)
+{
+    if constexpr (kIsInteger<Inner> && kIsInteger<Outer>) {
+        return static_cast<int64_t>(detail::At<1>(stride)) == static_cast<int64_t>(width * detail::At<0>(stride));
+    } else {
+        return false;
+    }
 }
 
 // A mode (inner, outer) that is addressed in elements. The result is whole fractals.
 template <class Inner, class Outer, class Stride, class Origin, class Wanted>
-constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]] const Stride& stride, Origin origin,
-                          Wanted wanted, SliceFault& fault)
+FRACTILE_AICORE constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]] const Stride& stride,
+                                          Origin origin, Wanted wanted, SliceFault& fault)
 {
-    const auto inner = storage::At<0>(shape);
+    const auto inner = detail::At<0>(shape);
     const auto count = detail::AsCount(
-        detail::ClampedExtent(detail::MultiplyCounts(inner, storage::At<1>(shape)), origin, wanted, fault));
-    if constexpr (!std::is_same_v<Inner, Std::_1>) {
+        detail::ClampedExtent(detail::MultiplyCounts(inner, detail::At<1>(shape)), origin, wanted, fault));
+    if constexpr (!std::is_same_v<Inner, Te::_1>) {
         const size_t width = detail::AsCount(inner);
         const size_t inside = Std::divide(static_cast<size_t>(origin), width) * width;
         const size_t skipped = static_cast<size_t>(origin) - inside;
-        const bool linear =
-            static_cast<int64_t>(storage::At<1>(stride)) == static_cast<int64_t>(width * storage::At<0>(stride));
-        if (skipped != 0 && skipped + count > width && !linear && fault.asksForElements) {
+        if (skipped != 0 && skipped + count > width && !detail::CarriesOn(width, stride) && fault.asksForElements) {
             Refuse("Slice takes %zu elements from %lld on, which starts inside a fractal and crosses its edge; the "
                    "origin must be a multiple of %zu",
                    size_t{count}, Printable(origin), width);
@@ -99,10 +117,9 @@ constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape, [[maybe_unused]
 }
 
 template <class Shape, class Stride, class Coord, class Wanted>
-constexpr auto SlicedMatrix(const Shape& shape, const Stride& stride, const Coord& origin, const Wanted& wanted,
-                            SliceFault& fault)
+FRACTILE_AICORE constexpr auto SlicedMatrix(const Shape& shape, const Stride& stride, const Coord& origin,
+                                            const Wanted& wanted, SliceFault& fault)
 {
-    using storage::At;
     return detail::TupleOf(detail::SlicedMode(At<0>(shape), At<0>(stride), At<0>(origin), At<0>(wanted), fault),
                            detail::SlicedMode(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), fault));
 }
@@ -110,9 +127,9 @@ constexpr auto SlicedMatrix(const Shape& shape, const Stride& stride, const Coor
 enum class SliceRule : uint8_t { None, ByLeaf, Matrix, Batch };
 
 template <class Shape, class Coord, class Wanted>
-constexpr SliceRule SliceRuleFor()
+FRACTILE_AICORE constexpr SliceRule SliceRuleFor()
 {
-    if constexpr (Te::IsLayoutV<Wanted>) {
+    if constexpr (LayoutParts<Wanted>::isLayout) {
         constexpr bool byLeaf = SliceRuleFor<Shape, Coord, ShapeOf<Wanted>>() == SliceRule::ByLeaf;
         return byLeaf ? SliceRule::ByLeaf : SliceRule::None;
     } else if constexpr (!kHoldsIntegers<Coord> || !kHoldsIntegers<Wanted> || !kSameNesting<Coord, Wanted>) {
@@ -129,17 +146,16 @@ constexpr SliceRule SliceRuleFor()
 
 // The layout of the part of `layout` that starts at `origin`. `wanted` is a shape, or a layout that lends its own.
 template <class Shape, class Stride, class Info, class Coord, class Wanted>
-constexpr auto SlicedLayout(const Te::Layout<Shape, Stride, Info>& layout, const Coord& origin, const Wanted& wanted,
-                            SliceFault& fault)
+FRACTILE_AICORE constexpr auto SlicedLayout(const Te::Layout<Shape, Stride, Info>& layout, const Coord& origin,
+                                            const Wanted& wanted, SliceFault& fault)
 {
-    using storage::At;
     constexpr SliceRule rule = SliceRuleFor<Shape, Coord, Wanted>();
     const auto shape = layout.Shape();
     const auto stride = layout.Stride();
-    if constexpr (Te::IsLayoutV<Wanted>) {
+    if constexpr (LayoutParts<Wanted>::isLayout) {
         return detail::SlicedLayout(layout, origin, wanted.Shape(), fault);
     } else if constexpr (rule == SliceRule::ByLeaf) {
-        return detail::LayoutOf<Info>(detail::ClampedLeaves(shape, stride, origin, wanted, fault), stride);
+        return detail::LayoutOf<Info>(detail::MapLeaves(ClampLeaf{fault}, shape, stride, origin, wanted), stride);
     } else if constexpr (rule == SliceRule::Matrix) {
         return detail::LayoutOf<Info>(detail::SlicedMatrix(shape, stride, origin, wanted, fault), stride);
     } else {

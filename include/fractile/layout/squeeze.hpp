@@ -3,14 +3,6 @@
 
 #include <fractile/layout/layout.hpp>
 
-namespace AscendC::Te {
-
-// The mark that keeps a leaf.
-struct Underscore {};
-inline constexpr Underscore _;
-
-} // namespace AscendC::Te
-
 namespace fractile::detail {
 
 // `entry` in a tuple of its own, or an empty tuple if it is dropped. A static extent other than 1 is never dropped.
@@ -27,17 +19,24 @@ constexpr auto KeptUnless([[maybe_unused]] const Entry& entry, [[maybe_unused]] 
     }
 }
 
-template <class... Tuples>
-constexpr auto JoinAll(const Tuples&... tuples)
+// The entries of `done`, and those of the other tuples, which have one or none.
+template <size_t... Done, class... Ts, class... Next, class... Rest>
+constexpr auto Joined([[maybe_unused]] const storage::Entries<std::index_sequence<Done...>, Ts...>& done,
+                      [[maybe_unused]] const Std::tuple<Next...>& next, const Rest&... rest)
 {
-    return boost::hana::fold_left(detail::TupleOf(tuples...), Std::tuple<>(), JoinTuples{});
+    const auto joined = detail::TupleOf(At<Done>(done)..., static_cast<const Next&>(At<0>(next))...);
+    if constexpr (sizeof...(Rest) == 0) {
+        return joined;
+    } else {
+        return detail::Joined(joined, rest...);
+    }
 }
 
 template <size_t... Listed, size_t... Modes, class Tuple, class Shape>
 constexpr auto WithoutModes(std::index_sequence<Modes...>, const Tuple& tuple, const Shape& shape)
 {
-    return detail::JoinAll(detail::KeptUnless<Std::is_one_of_value_v<size_t, Modes, Listed...>>(
-        storage::At<Modes>(tuple), storage::At<Modes>(shape))...);
+    return detail::Joined(Std::tuple<>(), detail::KeptUnless<Std::is_one_of_value_v<size_t, Modes, Listed...>>(
+                                              storage::At<Modes>(tuple), storage::At<Modes>(shape))...);
 }
 
 // What is left of `entry`, as a tuple of one entry or none.
@@ -46,9 +45,10 @@ constexpr auto WithoutMarked(std::index_sequence<Indices...>, const Entry& entry
                              [[maybe_unused]] const Marks& marks)
 {
     if constexpr (kIsTuple<Shape>) {
-        auto kept = detail::JoinAll(detail::WithoutMarked(
-            std::make_index_sequence<kRankOf<EntryType<Shape, Indices>>>{}, storage::At<Indices>(entry),
-            storage::At<Indices>(shape), storage::At<Indices>(marks))...);
+        auto kept = detail::Joined(Std::tuple<>(),
+                                   detail::WithoutMarked(std::make_index_sequence<kRankOf<EntryType<Shape, Indices>>>{},
+                                                         storage::At<Indices>(entry), storage::At<Indices>(shape),
+                                                         storage::At<Indices>(marks))...);
         if constexpr (kRankOf<decltype(kept)> <= 1) {
             return kept;
         } else {

@@ -1,10 +1,7 @@
 // The standard type traits under the vendor's names, in AscendC::Std.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
+#include <fractile/layout/portable.hpp>
 #include <fractile/numeric/forward.hpp>
 
 namespace AscendC::Std {
@@ -68,37 +65,6 @@ struct ignore_t {
     constexpr ignore_t(const ignore_t&) = default;
 };
 inline constexpr ignore_t ignore;
-
-} // namespace AscendC::Std
-
-namespace AscendC::Te {
-}
-
-namespace fractile {
-
-namespace Std = AscendC::Std;
-namespace Te = AscendC::Te;
-
-namespace detail {
-
-template <class T>
-inline constexpr bool kIsStatic = false;
-template <size_t Value>
-inline constexpr bool kIsStatic<Std::Int<Value>> = true;
-
-// What an extent, a stride or a coordinate may be. Kernels also pass unscoped enums.
-template <class T>
-inline constexpr bool kIsInteger = kIsStatic<T> || std::is_integral_v<T> ||
-                                   (std::is_enum_v<T> && std::is_convertible_v<T, size_t>);
-
-// For a static_assert in the branch that rejects its arguments.
-template <class...>
-inline constexpr bool kNever = false;
-
-} // namespace detail
-} // namespace fractile
-
-namespace AscendC::Std {
 
 template <class T>
 inline constexpr bool is_integral_v = std::is_integral_v<T> || fractile::detail::kIsStatic<remove_cv_t<T>>;

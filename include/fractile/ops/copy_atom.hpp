@@ -1,6 +1,7 @@
 // Copy atoms: an operation, the trait that configures it, and any parameters bound by with().
 #pragma once
 
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 
 namespace fractile::detail {

@@ -1,6 +1,7 @@
 // A tensor as plain data. Templates end here: the library turns operands into instructions.
 #pragma once
 
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 
 namespace fractile {

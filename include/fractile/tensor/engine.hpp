@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/tensor/forward.hpp>
-#include <fractile/tensor/pointer.hpp>
+#include <fractile/tensor/location.hpp>
 
 namespace AscendC::Te {
 

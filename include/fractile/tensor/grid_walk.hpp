@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/algebra/block_order.hpp>
-#include <fractile/algebra/print.hpp>
+#include <fractile/layout/integer.hpp>
 
 namespace fractile::detail {
 
@@ -157,31 +157,6 @@ private:
     int64_t columns_ = 0;
     SwizzledOrder order_{};
     int64_t index_ = 0;
-};
-
-// Builds the coordinate, nested like `Shape`, whose leaves start at `First`.
-template <class Shape, size_t First = 0>
-struct Nester {
-    static constexpr int64_t From(const int64_t* leaves) { return leaves[First]; }
-};
-
-template <class... Modes, size_t First>
-struct Nester<Std::tuple<Modes...>, First> {
-    static constexpr size_t Start(size_t mode)
-    {
-        size_t start = First;
-        size_t seen = 0;
-        ((start += seen++ < mode ? kLeafCount<Modes> : 0), ...);
-        return start;
-    }
-
-    template <size_t... Indices>
-    static constexpr auto From(const int64_t* leaves, std::index_sequence<Indices...>)
-    {
-        return detail::TupleOf(Nester<Modes, Start(Indices)>::From(leaves)...);
-    }
-
-    static constexpr auto From(const int64_t* leaves) { return From(leaves, std::index_sequence_for<Modes...>{}); }
 };
 
 } // namespace fractile::detail

@@ -1,121 +1,80 @@
 // One tile of a tensor, and one worker's share of it. Unlike Slice, neither is clamped.
 #pragma once
 
-#include <fractile/algebra/operations.hpp>
-#include <fractile/tensor/tensor.hpp>
+#include <fractile/tensor/pattern_tile.hpp>
+#include <fractile/tensor/sized.hpp>
 
 namespace fractile::detail {
 
-// Whether static values show that `Tile` cuts through the fractals of `Shape`, whose modes are (inner, outer).
-template <class Shape, class Tile>
-inline constexpr bool kSplitsFractal = false;
-template <size_t Inner, class Outer, size_t Extent>
-inline constexpr bool kSplitsFractal<Std::tuple<Std::Int<Inner>, Outer>, Std::Int<Extent>> = Extent % Inner != 0;
-template <size_t Inner, class Outer, size_t Extent, class Fractals>
-inline constexpr bool kSplitsFractal<Std::tuple<Std::Int<Inner>, Outer>, Std::tuple<Std::Int<Extent>, Fractals>> =
-    Extent != Inner;
-
-template <class Shape, class Tile>
-constexpr bool SplitsFractal()
-{
-    if constexpr (kIsTwoByTwo<Shape>) {
-        return kSplitsFractal<EntryType<Shape, 0>, EntryType<Tile, 0>> ||
-               kSplitsFractal<EntryType<Shape, 1>, EntryType<Tile, 1>>;
-    } else if constexpr (kIsBatchShape<Shape>) {
-        return SplitsFractal<EntryType<Shape, 1>, EntryType<Tile, 1>>();
-    } else {
-        return false;
-    }
-}
-
-// A mode (inner, outer) of a tile, from its extent in elements or from a pair.
-template <class Inner, class Outer, class Tile>
-constexpr auto WholeFractals(const Std::tuple<Inner, Outer>& mode, const Tile& tile)
-{
-    const auto inner = storage::At<0>(mode);
-    if constexpr (kIsTuple<Tile>) {
-        if (static_cast<size_t>(storage::At<0>(tile)) != static_cast<size_t>(inner)) {
-            Refuse(
-                "LocalTile got the run-time inner extent %lld for fractals of %lld; make it static to split a fractal",
-                Printable(storage::At<0>(tile)), Printable(inner));
-        }
-        return detail::TupleOf(inner, storage::At<1>(tile));
-    } else {
-        if (static_cast<size_t>(tile) % inner != 0) {
-            Refuse(
-                "LocalTile got the run-time extent %lld, which splits fractals of %lld; use a multiple of that, or a "
-                "static extent for a tile with no pattern",
-                Printable(tile), Printable(inner));
-        }
-        return detail::TupleOf(inner, detail::AsCount(tile) / inner);
-    }
-}
-
-// The shape that Slice would give a tile that lies wholly inside.
-template <class Shape, class Tile>
-constexpr auto PatternTileShape([[maybe_unused]] const Shape& shape, const Tile& tile)
-{
-    using storage::At;
-    if constexpr (kIsTwoByTwo<Shape>) {
-        return detail::TupleOf(detail::WholeFractals(At<0>(shape), At<0>(tile)),
-                               detail::WholeFractals(At<1>(shape), At<1>(tile)));
-    } else if constexpr (kIsBatchShape<Shape>) {
-        return detail::TupleOf(At<0>(tile), detail::PatternTileShape(At<1>(shape), At<1>(tile)));
-    } else {
-        return tile;
-    }
-}
-
-template <class Layout, class Tiler, class Divided>
-constexpr auto TileLayout([[maybe_unused]] const Layout& layout, [[maybe_unused]] const Tiler& tiler,
-                          [[maybe_unused]] const Divided& divided)
-{
-    using Shape = ShapeOf<Layout>;
-    if constexpr (std::is_same_v<Te::GetLayoutPattern<Layout>, Std::ignore_t> || !kHoldsIntegers<Tiler>) {
-        return Te::Get<0>(divided);
-    } else if constexpr (SliceRuleFor<Shape, Tiler, Tiler>() == SliceRule::None) {
-        return Te::Get<0>(divided);
-    } else if constexpr (SplitsFractal<Shape, Tiler>()) {
-        return detail::LayoutOf<NoPattern>(divided.template Shape<0>(), divided.template Stride<0>());
-    } else {
-        return detail::LayoutOf<InfoOf<Layout>>(detail::PatternTileShape(layout.Shape(), tiler), layout.Stride());
-    }
-}
-
-template <size_t Coordinate, size_t Count>
-constexpr auto RequireStaticInRange()
-{
-    static_assert(Coordinate < Count,
-                  "LocalTile, LocalPartition: a coordinate must be less than the count of tiles or workers");
-}
-
-template <class Coord, class Shape>
-constexpr void RequireInRange(const char* call, const char* things, const Coord& coord, const Shape& shape)
-{
-    const auto check = [&](auto position, const auto& mode) {
-        auto count = detail::ProductOf(mode);
-        if constexpr (kIsStatic<decltype(position)> && kIsStatic<decltype(count)>) {
-            RequireStaticInRange<decltype(position)::value, decltype(count)::value>();
-        } else if (static_cast<size_t>(position) >= count) {
-            Refuse("%s got the coordinate %lld where there are %zu %s; it must be from 0 to %zu", call,
-                   Printable(position), size_t{count}, things, count - 1);
-        }
-        return Std::_0{};
-    };
-    detail::MapLeaves(check, coord, shape);
-}
-
 template <size_t Reached, size_t Workers>
-constexpr auto RequireStaticWorkers()
+FRACTILE_AICORE constexpr auto RequireStaticWorkers()
 {
     static_assert(Reached == Workers,
                   "LocalPartition: the layout of the workers must map them one-to-one onto [0, size)");
 }
 
-template <class Layout, size_t... Modes>
-constexpr auto ModeSizesOf(const Layout& layout, std::index_sequence<Modes...>)
+// A coordinate that names fewer modes than the grid has keeps the others, if the tiler leaves them alone too.
+template <class Grid, class Tiler, class Coord>
+FRACTILE_AICORE constexpr auto WithMarksFor(const Coord& coord)
 {
-    return detail::TupleOf(layout.template Size<Modes>()...);
+    if constexpr (kIsTuple<Coord> && kIsTuple<Tiler> && kRankOf<Tiler> <= kRankOf<Coord> &&
+                  kRankOf<Coord> < kRankOf<Grid>) {
+        return Te::Append<kRankOf<Grid>>(coord, Te::_);
+    } else {
+        return coord;
+    }
+}
+
+// A mark for each mode of a tile.
+template <class Tile>
+FRACTILE_AICORE constexpr auto MarksFor(const Tile&)
+{
+    if constexpr (kIsTuple<Tile>) {
+        return Te::Append<kRankOf<Tile>>(detail::TupleOf(Te::_), Te::_);
+    } else {
+        return Te::_;
+    }
+}
+
+template <class Tensor, class Tile, class Tiler, class Coord>
+FRACTILE_AICORE constexpr auto SizedLike([[maybe_unused]] const Tensor& tensor, const Tile& tile,
+                                         [[maybe_unused]] const Tiler& tiler, [[maybe_unused]] const Coord& coord)
+{
+    if constexpr (!kIsSized<Tensor> || !kHoldsIntegers<Tiler> || !kSameNesting<Coord, Tiler>) {
+        return tile;
+    } else if constexpr (!kSameNesting<Tiler, decltype(tensor.LogicalShape())>) {
+        return tile;
+    } else {
+        return detail::Sized(
+            tile, detail::MapLeaves(ClampToLogical{}, tensor.LogicalShape(), Te::ElemScale(coord, tiler), tiler));
+    }
+}
+
+// The index of a worker's cell in the grid that `workers` numbers.
+template <class Workers, class Integer>
+FRACTILE_AICORE constexpr auto CellOf(const Workers& workers, Integer worker)
+{
+    const auto cellOf = Te::RightInverse(workers);
+    auto reached = cellOf.Size();
+    auto count = workers.Size();
+    if constexpr (kIsStatic<decltype(reached)> && kIsStatic<decltype(count)>) {
+        RequireStaticWorkers<decltype(reached)::value, decltype(count)::value>();
+    } else if (reached != count) {
+        Refuse(
+            "LocalPartition got %zu workers, of which none has the number %zu; they must map one-to-one onto [0, %zu)",
+            size_t{count}, size_t{reached}, size_t{count});
+    }
+    detail::RequireInRange("LocalPartition", "workers", worker, count);
+    return cellOf(worker);
+}
+
+// What lies under one cell of a grid that is laid over the tensor again and again.
+template <class Tensor, class Grid, class Cell>
+FRACTILE_AICORE constexpr auto ShareOf(const Tensor& tensor, const Grid& grid, const Cell& cell)
+{
+    const auto divided = Te::ZippedDivide(algebra::PlainLayoutOf(tensor), grid);
+    return algebra::Holder<Tensor>::Moved("LocalPartition", tensor, divided, detail::TupleOf(cell, Te::_0{}),
+                                          Te::Get<1>(divided));
 }
 
 } // namespace fractile::detail
@@ -123,57 +82,71 @@ constexpr auto ModeSizesOf(const Layout& layout, std::index_sequence<Modes...>)
 namespace AscendC::Te {
 
 // With (T, Q) = ZippedDivide(tensor.Layout(), tiler), the view with layout T at offset Q(coord): `coord` counts tiles.
-// Tiled by a shape, a tensor with a pattern keeps its nesting and its pattern, unless the tile splits a fractal.
-template <class TensorType, class Tiler, class CoordType, Std::enable_if_t<IsAttrTensorV<TensorType>, int> = 0>
-constexpr auto LocalTile(const TensorType& tensor, const Tiler& tiler, const CoordType& coord)
+// Tiled by a shape, a tensor with a pattern keeps its nesting and its pattern, unless the tile splits a fractal. Each
+// mode of Q under a mark `_` follows the modes of T.
+template <class TensorType, class Tiler, class CoordType, fractile::algebra::IfTensor<TensorType> = 0>
+FRACTILE_AICORE constexpr auto LocalTile(const TensorType& tensor, const Tiler& tiler, const CoordType& coord)
 {
+    namespace algebra = fractile::algebra;
     namespace detail = fractile::detail;
-    if constexpr (!fractile::algebra::kIsTiler<Tiler>) {
+    if constexpr (!algebra::kIsTiler<Tiler>) {
         static_assert(detail::kNever<Tiler>, "LocalTile: tiler must be a shape, a layout, or a tuple from MakeTile");
         return tensor;
     } else {
-        const auto divided = Te::ZippedDivide(tensor.Layout(), tiler);
-        auto grid = divided.template Shape<1>();
-        if constexpr (detail::kIsCoordOf<CoordType, decltype(grid)>) {
-            detail::RequireInRange("LocalTile", "tiles", coord, grid);
-            return detail::ViewAt("LocalTile", tensor.Engine(), Te::Crd2Idx(coord, grid, divided.template Stride<1>()),
-                                  detail::TileLayout(tensor.Layout(), tiler, divided));
-        } else {
+        auto plain = algebra::PlainLayoutOf(tensor);
+        auto covering = detail::Covering(tensor.Layout(), tiler);
+        const auto divided = Te::ZippedDivide(plain, covering);
+        auto grid = detail::At<1>(divided.Shape());
+        auto place = detail::WithMarksFor<decltype(grid), Tiler>(coord);
+        if constexpr (!detail::kIsCoordOf<decltype(place), decltype(grid), true>) {
             static_assert(
-                fractile::algebra::kIsRefused<fractile::algebra::LayoutOp::ZippedDivide,
-                                              typename TensorType::layoutType, Tiler>,
+                algebra::kIsRefused<algebra::LayoutOp::ZippedDivide, decltype(plain), decltype(covering)>,
                 "LocalTile: coord must be an integer, or a tuple with one entry for each mode of the grid of tiles");
             return tensor;
+        } else if constexpr (detail::kHasMark<decltype(place)>) {
+            detail::RequireInRange("LocalTile", "tiles", place, grid);
+            const auto marks = detail::TupleOf(detail::MarksFor(detail::At<0>(divided.Shape())), place);
+            return algebra::Holder<TensorType>::Moved("LocalTile", tensor, divided,
+                                                      detail::MapLeaves(algebra::MarkAsZero{}, marks),
+                                                      Te::Slice(marks, divided));
+        } else {
+            detail::RequireInRange("LocalTile", "tiles", place, grid);
+            const auto tile =
+                algebra::Holder<TensorType>::Moved("LocalTile", tensor, divided, detail::TupleOf(_0{}, place),
+                                                   detail::TileLayout(tensor.Layout(), covering, divided));
+            return detail::SizedLike(tensor, tile, tiler, coord);
         }
     }
 }
 
+// With the entries of `tiler` and `coord` that `projection` does not mark, so that one tiler (m, n, k) serves A, B and
+// C.
+template <class TensorType, class Tiler, class CoordType, class Projection, fractile::algebra::IfTensor<TensorType> = 0>
+FRACTILE_AICORE constexpr auto LocalTile(const TensorType& tensor, const Tiler& tiler, const CoordType& coord,
+                                         const Projection& projection)
+{
+    return Te::LocalTile(tensor, Te::Dice(projection, tiler), Te::Dice(projection, coord));
+}
+
 // `workers` numbers a grid of workers. The grid is laid over the tensor again and again, and each worker gets the
-// elements under its own cell.
-template <class TensorType, class Workers, class Integer, Std::enable_if_t<IsAttrTensorV<TensorType>, int> = 0>
-constexpr auto LocalPartition(const TensorType& tensor, const Workers& workers, const Integer& worker)
+// elements under its own cell. The modes of the grid that `projection` marks are left out, so that the workers along
+// them get the same share.
+template <class TensorType, class Workers, class Integer, class Projection = _1,
+          fractile::algebra::IfTensor<TensorType> = 0>
+FRACTILE_AICORE constexpr auto LocalPartition(const TensorType& tensor, const Workers& workers, const Integer& worker,
+                                              [[maybe_unused]] const Projection& projection = {})
 {
     namespace detail = fractile::detail;
     if constexpr (!IsLayoutV<Workers> || !detail::kIsInteger<Integer>) {
         static_assert(detail::kNever<Workers>,
                       "LocalPartition: takes a tensor, a layout of workers and a worker's number");
         return tensor;
+    } else if constexpr (detail::kIsInteger<Projection>) {
+        return detail::ShareOf(tensor, Te::ProductEach(workers.Shape()), detail::CellOf(workers, worker));
     } else {
-        const auto cellOf = Te::RightInverse(workers);
-        auto reached = cellOf.Size();
-        auto count = workers.Size();
-        if constexpr (detail::kIsStatic<decltype(reached)> && detail::kIsStatic<decltype(count)>) {
-            detail::RequireStaticWorkers<decltype(reached)::value, decltype(count)::value>();
-        } else if (reached != count) {
-            detail::Refuse(
-                "LocalPartition got the workers %s, which have no number %zu; they must map one-to-one onto [0, %zu)",
-                fractile::algebra::ShortText(workers).Get(), size_t{reached}, size_t{count});
-        }
-        detail::RequireInRange("LocalPartition", "workers", worker, count);
-        const auto divided =
-            Te::ZippedDivide(tensor.Layout(), detail::ModeSizesOf(workers, std::make_index_sequence<Workers::rank>{}));
-        return detail::ViewAt("LocalPartition", tensor.Engine(), Te::Get<0>(divided)(cellOf(worker)),
-                              Te::Get<1>(divided));
+        const auto grid = Te::ProductEach(workers.Shape());
+        return detail::ShareOf(tensor, Te::Dice(projection, grid),
+                               Te::Dice(projection, Te::Idx2Crd(detail::CellOf(workers, worker), grid)));
     }
 }
 

@@ -3,28 +3,7 @@
 
 #include <fractile/layout/frames.hpp>
 #include <fractile/runtime/core.hpp>
-
-namespace AscendC::Te {
-
-namespace Location {
-struct INVALID {};
-struct GM {};
-struct UB {};
-struct L1 {};
-struct L0A {};
-struct L0B {};
-struct L0C {};
-struct BIAS {};
-struct FIXBUF {};
-struct L0ScaleA {};
-struct L0ScaleB {};
-struct SSBUF {};
-} // namespace Location
-
-template <class LocationTag, class Pointer>
-class HardwareMemPtr;
-
-} // namespace AscendC::Te
+#include <fractile/tensor/location.hpp>
 
 namespace fractile {
 
@@ -40,25 +19,6 @@ namespace detail {
 template <class LocationTag>
 inline constexpr bool kIsMemory = static_cast<size_t>(kSpaceOf<LocationTag>) < kSpaceCount;
 
-template <class T>
-inline constexpr bool kIsMemPtr = false;
-template <class LocationTag, class Pointer>
-inline constexpr bool kIsMemPtr<Te::HardwareMemPtr<LocationTag, Pointer>> = true;
-
-// A MemPtr may wrap another.
-template <class Pointer>
-constexpr auto RawPointer(const Pointer& pointer)
-{
-    if constexpr (kIsMemPtr<Pointer>) {
-        return detail::RawPointer(pointer.Get());
-    } else {
-        return pointer;
-    }
-}
-
-template <class Pointer>
-using PointeeOf = std::remove_pointer_t<decltype(detail::RawPointer(std::declval<Pointer>()))>;
-
 } // namespace detail
 } // namespace fractile
 
@@ -67,9 +27,6 @@ namespace AscendC::Te {
 template <class T>
 inline constexpr bool IsHardwareV =
     fractile::detail::kIsMemory<Std::remove_cv_t<T>> || Std::is_same_v<Std::remove_cv_t<T>, Location::INVALID>;
-
-template <class T>
-inline constexpr bool IsHardwareMemPtrV = fractile::detail::kIsMemPtr<Std::remove_cvref_t<T>>;
 
 template <class Pointer>
 using GetAttributeElementType = Std::remove_cv_t<Std::remove_pointer_t<Pointer>>;

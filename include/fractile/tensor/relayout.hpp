@@ -1,7 +1,8 @@
 // A copy between any two layouts, for host code that prepares or checks a kernel's data.
 #pragma once
 
-#include <fractile/algebra/dynamic_layout.hpp>
+#include <fractile/algebra/host/dynamic_layout.hpp>
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 
 namespace fractile::detail {
@@ -73,10 +74,15 @@ namespace AscendC::Te {
 
 // dst[c] = src[c] at every coordinate c, given as one integer for each mode. The modes must have equal sizes, except
 // for the padding of fractals, which is neither read nor written. The tensors may overlap.
-template <class Dst, class Src, Std::enable_if_t<IsAttrTensorV<Dst> && IsAttrTensorV<Src>, int> = 0>
+template <class Dst, class Src, fractile::algebra::IfTensor<Dst> = 0, fractile::algebra::IfTensor<Src> = 0>
 void Relayout(const Dst& dst, const Src& src)
 {
-    fractile::detail::RelayoutTensors(dst, src);
+    if constexpr (IsLayoutV<typename Dst::layoutType> && IsLayoutV<typename Src::layoutType>) {
+        fractile::detail::RelayoutTensors(dst, src);
+    } else {
+        static_assert(fractile::detail::kNever<Dst>,
+                      "Relayout: both layouts must be plain; copy a swizzled tensor with dst[i] = src[i]");
+    }
 }
 
 } // namespace AscendC::Te

@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
+#include <fractile/algebra/host/dynamic_operations.hpp>
+#include <fractile/algebra/host/predicates.hpp>
 #include <fractile/algebra/operations.hpp>
-#include <fractile/algebra/predicates.hpp>
 
 namespace fractile::detail {
 namespace {

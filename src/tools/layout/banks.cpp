@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include <fractile/algebra/predicates.hpp>
+#include <fractile/algebra/host/predicates.hpp>
 #include <fractile/isa/lanes.hpp>
 
 namespace fractile::layout {

@@ -9,10 +9,7 @@
 
 #include <fmt/format.h>
 
-#include <fractile/algebra/operations.hpp>
-#include <fractile/algebra/parse.hpp>
-#include <fractile/algebra/predicates.hpp>
-#include <fractile/algebra/swizzle.hpp>
+#include <fractile/layout.hpp>
 
 namespace fractile::layout {
 namespace {
@@ -49,36 +46,29 @@ std::string CoordinateText(const Node* coordinate)
     return text.str();
 }
 
-// `bounded` refuses a coordinate outside the shape.
-int64_t OffsetAt(algebra::Tape& tape, const Node* coordinate, const Node* layout, bool bounded)
+Tree ReadCoordinate(const std::string& text, bool takesMarks = false)
 {
-    const bool isIndex = coordinate->kind == Kind::Leaf;
-    if (isIndex ? bounded && coordinate->extent >= algebra::SizeOf(tape, layout)
-                : RankOf(coordinate) != RankOf(layout)) {
-        detail::Refuse("the coordinate %s does not fit %s: %s", CoordinateText(coordinate).c_str(),
-                       algebra::ShortText(layout).Get(),
-                       isIndex ? "it must be less than the size" : "a tuple needs one entry for each mode");
-    }
-    if (isIndex) {
-        return algebra::OffsetOf(tape, layout, coordinate->extent);
-    }
-    int64_t offset = 0;
-    for (int mode = 0; mode < RankOf(layout); ++mode) {
-        offset = tape.Add(offset, OffsetAt(tape, ModeOf(coordinate, mode), ModeOf(layout, mode), bounded));
-    }
-    return offset;
+    return Parse("COORD", text, [&](Parser& parser) { return parser.Coordinate(takesMarks); });
 }
 
-int64_t OffsetAt(const std::string& text, const DynamicLayout& layout, bool bounded)
+void RequireInside(const Node* coordinate, const Node* layout)
 {
-    const Tree coordinate = Parse("COORD", text, [](Parser& parser) { return parser.Coordinate(); });
     algebra::Tape tape;
-    const int64_t offset = OffsetAt(tape, coordinate.Root(), layout.Nodes().Root(), bounded);
-    if (tape.Failed()) {
-        algebra::RefuseCall("Crd2Idx", CoordinateText(coordinate.Root()).c_str(), TextOf(layout).c_str(),
-                            tape.FirstFault());
+    if (coordinate->kind != Kind::Leaf) {
+        algebra::RequireFit(coordinate, layout);
+        for (int mode = 0; mode < RankOf(layout); ++mode) {
+            RequireInside(ModeOf(coordinate, mode), ModeOf(layout, mode));
+        }
+    } else if (coordinate->extent >= algebra::SizeOf(tape, layout)) {
+        detail::Refuse("the coordinate %s does not fit %s: it must be less than the size",
+                       CoordinateText(coordinate).c_str(), algebra::ShortText(layout).Get());
     }
-    return offset;
+}
+
+int64_t OffsetInside(const Tree& coordinate, const DynamicLayout& layout)
+{
+    RequireInside(coordinate.Root(), layout.Nodes().Root());
+    return algebra::OffsetAt(coordinate.Root(), layout.Nodes().Root());
 }
 
 template <LayoutOp Call>
@@ -101,6 +91,71 @@ std::string ByLayout(const Operands& operands)
     return TextOf(algebra::Apply<Call>(a, ReadB(operands)));
 }
 
+template <LayoutOp Call>
+std::string ByInteger(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    return TextOf(algebra::Apply<Call>(a, ReadInteger("N", operands[1], 1)));
+}
+
+template <LayoutOp Whole, LayoutOp ByMode>
+std::string ByProfile(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    return TextOf(operands.size() > 1 ? algebra::Apply<ByMode>(a, ReadTiler("PROFILE", operands[1]))
+                                      : algebra::Apply<Whole>(a));
+}
+
+DynamicLayout ReadShape(const std::string& text)
+{
+    return DynamicLayout(Parse("SHAPE", text, [](Parser& parser) { return parser.ShapeOrLayout(); }));
+}
+
+template <LayoutOp Call>
+std::string OfShape(const Operands& operands)
+{
+    const DynamicLayout shape = ReadShape(operands[0]);
+    return TextOf(algebra::Apply<Call>(shape, operands.size() > 1 ? ReadInteger("N", operands[1], 1) : 1));
+}
+
+std::string TileToShape(const Operands& operands)
+{
+    const DynamicLayout block = ReadA(operands);
+    const DynamicLayout shape = ReadShape(operands[1]);
+    Tree sizes{};
+    for (int mode = 0; mode < shape.Rank(); ++mode) {
+        sizes.AddLeaf(shape.Mode(mode).Size(), algebra::LeavesOf(shape.Mode(mode).Nodes().Root()).Root()->stride);
+    }
+    Tree target{};
+    target.AddFlat(sizes);
+    return TextOf(algebra::Apply<LayoutOp::TileToShape>(block, DynamicLayout(target)));
+}
+
+template <algebra::Edit How>
+std::string OfRange(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    const int64_t begin = ReadInteger("BEGIN", operands[1], 0);
+    return TextOf(algebra::EditedLayout(How, begin, ReadInteger("END", operands[2], 0), a, nullptr));
+}
+
+std::string Replace(const Operands& operands)
+{
+    const DynamicLayout a = ReadA(operands);
+    const size_t mode = ReadInteger("MODE", operands[1], 0);
+    return TextOf(
+        algebra::EditedLayout(algebra::Edit::Splice, mode, mode + 1, a, ReadLayout("B", operands[2]).Nodes().Root()));
+}
+
+template <detail::Pick Which>
+std::string OfMarks(const Operands& operands)
+{
+    const Tree coordinate = ReadCoordinate(operands[0], true);
+    const DynamicLayout a = ReadLayout("A", operands[1]);
+    const std::string modes = TextOf(DynamicLayout(algebra::PickedTree(Which, coordinate, a.Nodes())));
+    return Which == detail::Pick::Marked ? fmt::format("{} at {}", modes, OffsetInside(coordinate, a)) : modes;
+}
+
 std::string Complement(const Operands& operands)
 {
     const DynamicLayout a = ReadA(operands);
@@ -109,7 +164,8 @@ std::string Complement(const Operands& operands)
 
 std::string Crd2Idx(const Operands& operands)
 {
-    return TextOf(OffsetAt(operands[0], ReadLayout("A", operands[1]), false));
+    const DynamicLayout a = ReadLayout("A", operands[1]);
+    return TextOf(algebra::OffsetAt(ReadCoordinate(operands[0]).Root(), a.Nodes().Root()));
 }
 
 std::string Idx2Crd(const Operands& operands)
@@ -129,7 +185,7 @@ std::string LocalTile(const Operands& operands)
 {
     const DynamicLayout a = ReadA(operands);
     const DynamicLayout divided = Te::ZippedDivide(a, ReadTiler("TILER", operands[1]));
-    return fmt::format("{} at {}", TextOf(divided.Mode(0)), OffsetAt(operands[2], divided.Mode(1), true));
+    return fmt::format("{} at {}", TextOf(divided.Mode(0)), OffsetInside(ReadCoordinate(operands[2]), divided.Mode(1)));
 }
 
 std::string LocalPartition(const Operands& operands)
@@ -166,8 +222,10 @@ struct Entry {
 
 constexpr Entry kEntries[] = {
     {"flatten", "A", Unary<LayoutOp::Flatten>},
-    {"coalesce", "A", Unary<LayoutOp::Coalesce>},
-    {"filter", "A", Unary<LayoutOp::Filter>},
+    {"coalesce", "A [PROFILE]", ByProfile<LayoutOp::Coalesce, LayoutOp::CoalesceModes>},
+    {"filter", "A [PROFILE]", ByProfile<LayoutOp::Filter, LayoutOp::FilterModes>},
+    {"filter_zeros", "A", Unary<LayoutOp::FilterZeros>},
+    {"nullspace", "A", Unary<LayoutOp::Nullspace>},
     {"right_inverse", "A", Unary<LayoutOp::RightInverse>},
     {"left_inverse", "A", Unary<LayoutOp::LeftInverse>},
     {"complement", "A [M]", Complement},
@@ -179,8 +237,26 @@ constexpr Entry kEntries[] = {
     {"logical_product", "A TILER", ByTiler<LayoutOp::LogicalProduct>},
     {"zipped_product", "A TILER", ByTiler<LayoutOp::ZippedProduct>},
     {"tiled_product", "A TILER", ByTiler<LayoutOp::TiledProduct>},
+    {"flat_product", "A TILER", ByTiler<LayoutOp::FlatProduct>},
     {"blocked_product", "A B", ByLayout<LayoutOp::BlockedProduct>},
     {"raked_product", "A B", ByLayout<LayoutOp::RakedProduct>},
+    {"tile_to_shape", "A SHAPE[:ORDER]", TileToShape},
+    {"make_ordered_layout", "SHAPE[:ORDER]", OfShape<LayoutOp::MakeOrderedLayout>},
+    {"make_layout_like", "A", Unary<LayoutOp::MakeLayoutLike>},
+    {"domain_distribute", "SHAPE N", OfShape<LayoutOp::DomainDistribute>},
+    {"upcast", "A N", ByInteger<LayoutOp::Upcast>},
+    {"downcast", "A N", ByInteger<LayoutOp::Downcast>},
+    {"max_common_layout", "A B", ByLayout<LayoutOp::MaxCommonLayout>},
+    {"max_common_vector", "A B",
+     [](const Operands& operands) { return TextOf(Te::MaxCommonVector(ReadA(operands), ReadB(operands))); }},
+    {"max_alignment", "A", [](const Operands& operands) { return TextOf(Te::MaxAlignment(ReadA(operands))); }},
+    {"append", "A B", [](const Operands& operands) { return TextOf(Te::Append(ReadA(operands), ReadB(operands))); }},
+    {"prepend", "A B", [](const Operands& operands) { return TextOf(Te::Prepend(ReadA(operands), ReadB(operands))); }},
+    {"replace", "A MODE B", Replace},
+    {"group", "A BEGIN END", OfRange<algebra::Edit::Group>},
+    {"take", "A BEGIN END", OfRange<algebra::Edit::Take>},
+    {"slice", "COORD A", OfMarks<detail::Pick::Marked>},
+    {"dice", "COORD A", OfMarks<detail::Pick::Unmarked>},
     {"local_tile", "A TILER COORD", LocalTile},
     {"local_partition", "A WORKERS WORKER", LocalPartition},
     {"crd2idx", "COORD A", Crd2Idx},

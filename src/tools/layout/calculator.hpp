@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <fractile/algebra/dynamic_layout.hpp>
+#include <fractile/algebra/host/dynamic_layout.hpp>
 
 namespace fractile::layout {
 

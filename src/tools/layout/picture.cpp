@@ -7,8 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <fractile/algebra/host/dynamic_operations.hpp>
+#include <fractile/algebra/host/predicates.hpp>
 #include <fractile/algebra/operations.hpp>
-#include <fractile/algebra/predicates.hpp>
 
 #include "tools/layout/calculator.hpp"
 
@@ -112,7 +113,7 @@ std::vector<Place> PlacesAlong(int mode, const DynamicLayout& layout, const Node
     for (int earlier = 0; earlier < mode; ++earlier) {
         weight *= SizeAt(ModeOf(root, earlier));
     }
-    constexpr Node kElement = {Kind::Leaf, 1, 1, 1};
+    constexpr Node kElement = {Kind::Leaf, 0, 1, 1, 1};
     PlaceInTiles(places, ModeOf(root, mode), tiler != nullptr && mode < RankOf(tiler) ? ModeOf(tiler, mode) : &kElement,
                  weight);
     return places;

@@ -8,17 +8,17 @@ namespace fractile::algebra {
 // Writes the layout R with R(i) = A(B(i)). A's last leaf has no end, so B may overhang it.
 class Composer {
 public:
-    constexpr Composer(Tape& tape, const Node* a) : tape_(tape), a_(Coalesced(tape, LeavesOf(a)))
+    FRACTILE_AICORE constexpr Composer(Tape& tape, const Node* a) : tape_(tape), a_(Coalesced(tape, LeavesOf(a)))
     {
         if (a_.count == 0) {
-            a_.AddLeaf(1, 0);
+            a_.Add(a[a->span - 1]);
         }
         last_ = a_.count - 1;
         MergeRunTimeLeaves();
         FindRunTimeEnd();
     }
 
-    constexpr void Compose(Tree& result, const Node* b)
+    FRACTILE_AICORE constexpr void Compose(Tree& result, const Node* b)
     {
         ComposeMode(result, b);
         for (int i = 0; i < last_; ++i) {
@@ -32,11 +32,12 @@ public:
 private:
     // Neighbours with run-time extents merge at run time: the first takes the product and the others become 1. A
     // static extent takes no part, since it would stop being static.
-    constexpr void MergeRunTimeLeaves()
+    FRACTILE_AICORE constexpr void MergeRunTimeLeaves()
     {
         for (int first = 0; first < last_;) {
             int end = first + 1;
-            while (end <= last_ && !IsKnown(a_.nodes[first].extent) && !IsKnown(a_.nodes[end].extent)) {
+            while (end <= last_ && !IsKnown(a_.nodes[first].extent) && !IsKnown(a_.nodes[end].extent) &&
+                   a_.nodes[end].axis == a_.nodes[first].axis) {
                 ++end;
             }
             if (end > first + 1) {
@@ -52,7 +53,7 @@ private:
         }
     }
 
-    constexpr void MergeRun(int first, int end)
+    FRACTILE_AICORE constexpr void MergeRun(int first, int end)
     {
         Number absorbed[kMaxLayoutNodes] = {};
         Node previous = a_.nodes[first]; // the nearest leaf with an extent above 1, if there is one
@@ -72,7 +73,7 @@ private:
     }
 
     // Extents that turn out to be 1 cannot be dropped, so the leaf without an end may be an earlier one.
-    constexpr void FindRunTimeEnd()
+    FRACTILE_AICORE constexpr void FindRunTimeEnd()
     {
         Node& last = a_.nodes[last_];
         if (IsKnown(last.extent)) {
@@ -80,7 +81,7 @@ private:
         }
         const Number lastIsUnit = tape_.Equal(last.extent, 1);
         Number onlyUnitsFollow = lastIsUnit;
-        Number onward = 0; // the stride that carries on from the leaf without an end
+        Number onward = last.stride; // the stride that carries on from the leaf without an end
         for (int i = last_ - 1; i >= 0 && onlyUnitsFollow != 0; --i) {
             const Node& leaf = a_.nodes[i];
             const Number unit = tape_.Equal(leaf.extent, 1);
@@ -89,12 +90,12 @@ private:
             onward = tape_.Select(endless_[i], tape_.Multiply(leaf.extent, leaf.stride), onward);
         }
         // Only offsets past the end of A depend on this, so it is not worth a static stride.
-        if (!IsKnown(last.stride)) {
+        if (!IsKnown(last.stride) && last.axis == 0) {
             last.stride = tape_.Select(lastIsUnit, onward, last.stride);
         }
     }
 
-    constexpr void ComposeMode(Tree& result, const Node* b)
+    FRACTILE_AICORE constexpr void ComposeMode(Tree& result, const Node* b)
     {
         if (b->kind == Kind::Leaf) {
             ComposeLeaf(result, b->extent, b->stride);
@@ -107,27 +108,28 @@ private:
         result.Close(tuple);
     }
 
-    constexpr void ComposeLeaf(Tree& result, Number extent, Number stride)
+    FRACTILE_AICORE constexpr void ComposeLeaf(Tree& result, Number extent, Number stride)
     {
         Tree parts{};
         for (int i = 0; i < last_; ++i) {
             const Node& leaf = a_.nodes[i];
             const Number taken = Take(i, extent, stride);
             if (taken != 1) {
-                parts.AddLeaf(taken, tape_.Multiply(stride, leaf.stride));
+                parts.AddLeaf(taken, tape_.Multiply(stride, leaf.stride), leaf.axis);
                 reach_[i] = tape_.Add(reach_[i], tape_.Multiply(tape_.Decrement(taken), stride));
                 extent = tape_.Divide(extent, taken);
             }
             stride = tape_.DivideUp(stride, leaf.extent);
         }
         if (extent != 1 || parts.count == 0) {
-            parts.AddLeaf(extent, tape_.Multiply(stride, a_.nodes[last_].stride));
+            const Node& last = a_.nodes[last_];
+            parts.AddLeaf(extent, extent == 1 && last.extent == 1 ? 0 : tape_.Multiply(stride, last.stride), last.axis);
         }
         result.AddFlat(parts);
     }
 
     // How many of the steps of `extent:stride` stay inside leaf i of A.
-    constexpr Number Take(int i, Number extent, Number stride)
+    FRACTILE_AICORE constexpr Number Take(int i, Number extent, Number stride)
     {
         const Number room = a_.nodes[i].extent;
         const Number stepsOver = tape_.Divides(room, stride);
@@ -153,6 +155,9 @@ private:
     Number reach_[kMaxLayoutNodes] = {};
 };
 
-constexpr void Compose(Tree& result, Tape& tape, const Node* a, const Node* b) { Composer(tape, a).Compose(result, b); }
+FRACTILE_AICORE constexpr void Compose(Tree& result, Tape& tape, const Node* a, const Node* b)
+{
+    Composer(tape, a).Compose(result, b);
+}
 
 } // namespace fractile::algebra

@@ -26,6 +26,11 @@
     X(Offset, offset, cosize,                                                                                          \
       "the offset must be one that the layout reaches; if its leaves overlap or interleave, every value must also be " \
       "static")                                                                                                        \
+    X(BlockRank, modes, entries, "the block must not have more modes than the shape")                                  \
+    X(WideStride, stride, factor, "a stride that leaves a wide element must be a multiple of the factor")              \
+    X(WideExtent, extent, taken, "an extent must be a multiple of the part of it that lies in one wide element")       \
+    X(WideRun, run, factor, "the leaves with strides below the factor must fill a wide element, each place once")      \
+    X(UnitStride, found, least, "a leaf must have the stride 1, to take the narrow elements")                          \
     X(Search, steps, limit, "the leaves interleave so finely that the search passes its limit")                        \
     X(Nodes, nodes, limit, "the leaves and tuples of a layout must not outnumber the limit")                           \
     X(Steps, steps, limit, "the run-time arithmetic must not outgrow the limit: make more values static")
@@ -53,21 +58,44 @@ enum class LayoutOp : uint8_t {
     TiledProduct,
     BlockedProduct,
     RakedProduct,
+    FlatProduct,
+    CoalesceModes,
+    FilterModes,
+    TileToShape,
+    Upcast,
+    Downcast,
+    MaxCommonLayout,
+    DomainDistribute,
+    FilterZeros,
+    Nullspace,
+    MakeLayoutLike,
+    MakeOrderedLayout,
+    MaxAlignment,
     Idx2Crd,
     Offset2Crd, // Idx2Crd with strides
 };
 
-constexpr const char* NameOf(LayoutOp operation)
+FRACTILE_AICORE constexpr bool IsUnary(LayoutOp operation)
 {
-    constexpr const char* kNames[] = {
-        "Flatten",       "Coalesce",      "Filter",         "RightInverse", "LeftInverse", "Complement",
-        "Composition",   "LogicalDivide", "ZippedDivide",   "TiledDivide",  "FlatDivide",  "LogicalProduct",
-        "ZippedProduct", "TiledProduct",  "BlockedProduct", "RakedProduct", "Idx2Crd",     "Idx2Crd"};
-    return kNames[static_cast<int>(operation)];
+    return operation <= LayoutOp::LeftInverse || (operation >= LayoutOp::FilterZeros && operation < LayoutOp::Idx2Crd);
 }
 
-constexpr bool IsUnary(LayoutOp operation) { return operation <= LayoutOp::LeftInverse; }
-constexpr bool GivesCoordinate(LayoutOp operation) { return operation >= LayoutOp::Idx2Crd; }
+FRACTILE_AICORE constexpr bool GivesCoordinate(LayoutOp operation) { return operation >= LayoutOp::Idx2Crd; }
+
+// Whether each offset of the result is one of A's. Such an operation also serves tensors, and passes through a swizzle.
+FRACTILE_AICORE constexpr bool Rearranges(LayoutOp operation)
+{
+    return operation <= LayoutOp::Filter || (operation >= LayoutOp::Composition && operation <= LayoutOp::FlatDivide) ||
+           operation == LayoutOp::CoalesceModes || operation == LayoutOp::FilterModes ||
+           operation == LayoutOp::FilterZeros;
+}
+
+// Whether the result is made of copies of A.
+FRACTILE_AICORE constexpr bool Repeats(LayoutOp operation)
+{
+    return (operation >= LayoutOp::LogicalProduct && operation <= LayoutOp::FlatProduct) ||
+           operation == LayoutOp::TileToShape;
+}
 
 enum class Condition : uint8_t {
     None,

@@ -2,16 +2,18 @@
 #pragma once
 
 #include <fractile/algebra/engine/composition.hpp>
+#include <fractile/algebra/engine/coordinates.hpp>
+#include <fractile/algebra/engine/runs.hpp>
 
 namespace fractile::algebra {
 
-constexpr void Divide(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void Divide(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     Compose(result, tape, a, WithComplement(tape, b, SizeOf(tape, a)).Root());
 }
 
 // The second mode of a product: where each copy of A starts.
-constexpr void Repeat(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void Repeat(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     const Number size = SizeOf(tape, a);
     Tree gaps{};
@@ -20,7 +22,7 @@ constexpr void Repeat(Tree& result, Tape& tape, const Node* a, const Node* b)
     Compose(result, tape, gaps.Root(), b);
 }
 
-constexpr void Multiply(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void Multiply(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     const int tuple = result.Open();
     result.AddCopy(a);
@@ -28,9 +30,19 @@ constexpr void Multiply(Tree& result, Tape& tape, const Node* a, const Node* b)
     result.Close(tuple);
 }
 
+FRACTILE_AICORE constexpr void CoalesceMode(Tree& result, Tape& tape, const Node* a, const Node* /*profile*/)
+{
+    result.AddFlat(Coalesced(tape, LeavesOf(a)));
+}
+
+FRACTILE_AICORE constexpr void FilterMode(Tree& result, Tape& tape, const Node* a, const Node* /*profile*/)
+{
+    Filter(result, tape, a);
+}
+
 using Combine = void (*)(Tree& result, Tape& tape, const Node* a, const Node* b);
 
-constexpr void ApplyTiler(Tree& result, Tape& tape, Combine combine, const Node* a, const Node* tiler)
+FRACTILE_AICORE constexpr void ApplyTiler(Tree& result, Tape& tape, Combine combine, const Node* a, const Node* tiler)
 {
     if (tiler->kind != Kind::ByMode) {
         combine(result, tape, a, tiler);
@@ -50,7 +62,7 @@ constexpr void ApplyTiler(Tree& result, Tape& tape, Combine combine, const Node*
 }
 
 // From ((T0,R0),(T1,R1),X), half 0 is (T0,T1) and half 1 is (R0,R1,X).
-constexpr void Unzip(Tree& result, const Node* logical, const Node* tiler, int half)
+FRACTILE_AICORE constexpr void Unzip(Tree& result, const Node* logical, const Node* tiler, int half)
 {
     if (tiler->kind != Kind::ByMode) {
         result.AddCopy(ModeOf(logical, half));
@@ -69,7 +81,8 @@ constexpr void Unzip(Tree& result, const Node* logical, const Node* tiler, int h
 }
 
 // The first `whole` halves stay one mode each, and the others are spread: 2 is zipped, 1 tiled and 0 flat.
-constexpr void Regroup(Tree& result, Tape& tape, Combine combine, const Node* a, const Node* tiler, int whole)
+FRACTILE_AICORE constexpr void Regroup(Tree& result, Tape& tape, Combine combine, const Node* a, const Node* tiler,
+                                       int whole)
 {
     Tree logical{};
     ApplyTiler(logical, tape, combine, a, tiler);
@@ -87,7 +100,7 @@ constexpr void Regroup(Tree& result, Tape& tape, Combine combine, const Node* a,
     result.Close(tuple);
 }
 
-constexpr Tree Padded(Tape& tape, const Node* layout, int rank)
+FRACTILE_AICORE constexpr Tree Padded(Tape& tape, const Node* layout, int rank)
 {
     Tree padded{};
     const int tuple = padded.Open();
@@ -100,7 +113,7 @@ constexpr Tree Padded(Tape& tape, const Node* layout, int rank)
     return padded;
 }
 
-constexpr void Interleave(Tree& result, Tape& tape, const Node* a, const Node* b, bool blockFirst)
+FRACTILE_AICORE constexpr void Interleave(Tree& result, Tape& tape, const Node* a, const Node* b, bool blockFirst)
 {
     const int rank = RankOf(a) > RankOf(b) ? RankOf(a) : RankOf(b);
     const Tree block = Padded(tape, a, rank);
@@ -117,75 +130,23 @@ constexpr void Interleave(Tree& result, Tape& tape, const Node* a, const Node* b
     result.Close(tuple);
 }
 
-// A coordinate is held in the extents of a tree that is nested like the layout.
-constexpr void SplitIndex(Tree& result, Tape& tape, const Node* layout, Number index)
+// Each mode of `target` is a leaf: the size to cover, and its rank in the order of the repeats.
+FRACTILE_AICORE constexpr void TileToShape(Tree& result, Tape& tape, const Node* block, const Node* target)
 {
-    result.AddCopy(layout);
-    for (int i = 0; i < result.count - 1; ++i) {
-        if (layout[i].kind == Kind::Leaf) {
-            result.nodes[i].extent = tape.Remainder(index, layout[i].extent);
-            index = tape.Divide(index, layout[i].extent);
-        }
+    const int rank = RankOf(target);
+    tape.Require(RankOf(block) <= rank, Condition::BlockRank, RankOf(block), rank);
+    Tree counts{};
+    counts.AddCopy(target);
+    for (int mode = 0; mode < RankOf(block) && mode < rank; ++mode) {
+        Node& count = counts.nodes[ModeOf(target, mode) - target];
+        count.extent = tape.DivideUp(count.extent, SizeOf(tape, ModeOf(block, mode)));
     }
-    result.nodes[result.count - 1].extent = index;
+    Tree grid{};
+    MakeCompact(grid, tape, counts.Root(), false);
+    Interleave(result, tape, block, grid.Root(), true);
 }
 
-inline constexpr Number kMaxOffsetSearch = 1 << 24;
-
-// The index at which the first `count` leaves give `offset`, or -1. They reach no further than `reach`. Only leaves
-// that overlap or interleave make it try more than one coordinate.
-constexpr Number IndexAt(const WeightedLeaf* leaves, int count, Number offset, Number reach, Number& steps)
-{
-    if (count == 0 || offset > reach || ++steps > kMaxOffsetSearch) {
-        return offset == 0 ? 0 : -1;
-    }
-    const WeightedLeaf& leaf = leaves[count - 1];
-    const Number below = reach - (leaf.extent - 1) * leaf.stride;
-    Number coordinate = offset / leaf.stride < leaf.extent ? offset / leaf.stride : leaf.extent - 1;
-    for (; coordinate >= 0 && offset - coordinate * leaf.stride <= below && steps <= kMaxOffsetSearch; --coordinate) {
-        const Number index = IndexAt(leaves, count - 1, offset - coordinate * leaf.stride, below, ++steps);
-        if (index >= 0) {
-            return index + coordinate * leaf.weight;
-        }
-    }
-    return -1;
-}
-
-// Straight-line code cannot search, so there the leaf with the longest stride takes all that it can, and so on down.
-constexpr void SplitOffset(Tree& result, Tape& tape, const Node* layout, Number offset)
-{
-    for (int i = 0; i < layout->span; ++i) {
-        if (layout[i].kind == Kind::Leaf) {
-            RequireStride(tape, layout[i]);
-        }
-    }
-    const SortedLeaves sorted = SortedByStride(tape, layout);
-    const Number cosize = CosizeOf(tape, layout);
-    Number index = 0;
-    Number found = 1;
-    if (IsKnown(offset) && IsKnown(cosize) && IsKnown(SizeOf(tape, layout)) && !tape.Failed()) {
-        Number steps = 0;
-        const Number searched = IndexAt(sorted.leaves, sorted.count, offset, cosize - 1, steps);
-        found = searched >= 0;
-        index = found != 0 ? searched : 0;
-        tape.Require(found != 0 || steps <= kMaxOffsetSearch, Condition::Search, steps, kMaxOffsetSearch);
-    } else {
-        Number left = offset;
-        for (int i = sorted.count - 1; i >= 0; --i) {
-            const WeightedLeaf& leaf = sorted.leaves[i];
-            const Number inert = IsInert(tape, leaf);
-            const Number coordinate = tape.Select(inert, 0, tape.Divide(left, tape.NonZero(leaf.stride)));
-            found = tape.And(found, tape.AtMost(coordinate, tape.Decrement(leaf.extent)));
-            index = tape.Add(index, tape.Multiply(tape.Select(found, coordinate, 0), leaf.weight));
-            left = tape.Select(inert, left, tape.Remainder(left, tape.NonZero(leaf.stride)));
-        }
-        found = tape.And(found, tape.Equal(left, 0));
-    }
-    tape.Require(found, Condition::Offset, offset, cosize);
-    SplitIndex(result, tape, layout, index);
-}
-
-constexpr void RequireValid(Tape& tape, const Tree& operand)
+FRACTILE_AICORE constexpr void RequireValid(Tape& tape, const Tree& operand)
 {
     RequireRoom(tape, operand);
     for (int i = 0; i < operand.count; ++i) {
@@ -200,17 +161,17 @@ constexpr void RequireValid(Tape& tape, const Tree& operand)
 }
 
 // So that evaluating the layout at any index in range cannot wrap.
-constexpr void RequireNoOverflow(Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr void RequireNoOverflow(Tape& tape, const Node* layout)
 {
     SizeOf(tape, layout);
     CosizeOf(tape, layout);
 }
 
-constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp operation, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp operation, const Node* a, const Node* b)
 {
     switch (operation) {
     case LayoutOp::Flatten: return result.AddFlat(LeavesOf(a));
-    case LayoutOp::Coalesce: return result.AddFlat(Coalesced(tape, LeavesOf(a)));
+    case LayoutOp::Coalesce: return CoalesceMode(result, tape, a, b);
     case LayoutOp::Filter: return Filter(result, tape, a);
     case LayoutOp::RightInverse: return RightInverse(result, tape, a);
     case LayoutOp::LeftInverse: return LeftInverse(result, tape, a);
@@ -225,14 +186,27 @@ constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp operation, const Node
     case LayoutOp::TiledProduct: return Regroup(result, tape, Multiply, a, b, 1);
     case LayoutOp::BlockedProduct: return Interleave(result, tape, a, b, true);
     case LayoutOp::RakedProduct: return Interleave(result, tape, a, b, false);
+    case LayoutOp::FlatProduct: return Regroup(result, tape, Multiply, a, b, 0);
+    case LayoutOp::CoalesceModes: return ApplyTiler(result, tape, CoalesceMode, a, b);
+    case LayoutOp::FilterModes: return ApplyTiler(result, tape, FilterMode, a, b);
+    case LayoutOp::TileToShape: return TileToShape(result, tape, a, b);
+    case LayoutOp::Upcast: return Upcast(result, tape, a, b->extent);
+    case LayoutOp::Downcast: return Downcast(result, tape, a, b->extent);
+    case LayoutOp::MaxCommonLayout: return MaxCommonLayout(result, tape, a, b);
+    case LayoutOp::DomainDistribute: return Distribute(result, tape, a, b->extent);
+    case LayoutOp::FilterZeros: return FilterZeros(result, tape, a);
+    case LayoutOp::Nullspace: return Nullspace(result, tape, a);
+    case LayoutOp::MakeLayoutLike: return MakeCompact(result, tape, a, true);
+    case LayoutOp::MakeOrderedLayout: return MakeCompact(result, tape, a, false);
+    case LayoutOp::MaxAlignment: return result.AddLeaf(MaxAlignment(tape, a), 1);
     case LayoutOp::Idx2Crd: return SplitIndex(result, tape, a, b->stride);
     case LayoutOp::Offset2Crd: return SplitOffset(result, tape, a, b->stride);
     }
 }
 
-// The bound of a complement comes as the leaf `bound:1`, and an index as `1:index`. A unary operation has an empty b.
+// A bound, a factor or a count n comes as the leaf `n:1`, and an index as `1:index`. A unary operation has an empty b.
 // The result means nothing if the tape has failed.
-constexpr void Evaluate(Tree& result, Tape& tape, LayoutOp operation, const Tree& a, const Tree& b)
+FRACTILE_AICORE constexpr void Evaluate(Tree& result, Tape& tape, LayoutOp operation, const Tree& a, const Tree& b)
 {
     RequireValid(tape, a);
     RequireValid(tape, b);

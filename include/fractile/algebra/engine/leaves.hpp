@@ -5,7 +5,7 @@
 
 namespace fractile::algebra {
 
-constexpr Number SizeOf(Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr Number SizeOf(Tape& tape, const Node* layout)
 {
     Number size = 1;
     for (int i = 0; i < layout->span; ++i) {
@@ -16,7 +16,7 @@ constexpr Number SizeOf(Tape& tape, const Node* layout)
     return size;
 }
 
-constexpr Number CosizeOf(Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr Number CosizeOf(Tape& tape, const Node* layout)
 {
     Number cosize = 1;
     for (int i = 0; i < layout->span; ++i) {
@@ -28,7 +28,7 @@ constexpr Number CosizeOf(Tape& tape, const Node* layout)
 }
 
 // Drops and merges what known values allow.
-constexpr Tree Coalesced(Tape& tape, const Tree& leaves)
+FRACTILE_AICORE constexpr Tree Coalesced(Tape& tape, const Tree& leaves)
 {
     Tree merged{};
     for (int i = 0; i < leaves.count; ++i) {
@@ -37,7 +37,7 @@ constexpr Tree Coalesced(Tape& tape, const Tree& leaves)
             continue;
         }
         Node& last = merged.nodes[merged.count > 0 ? merged.count - 1 : 0];
-        if (merged.count > 0 && tape.Continues(leaf.stride, last.extent, last.stride) == 1) {
+        if (merged.count > 0 && leaf.axis == last.axis && tape.Continues(leaf.stride, last.extent, last.stride) == 1) {
             last.extent = tape.Multiply(last.extent, leaf.extent);
         } else {
             merged.Add(leaf);
@@ -47,14 +47,48 @@ constexpr Tree Coalesced(Tape& tape, const Tree& leaves)
     return merged;
 }
 
-constexpr void Filter(Tree& result, Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr void FilterZeros(Tree& result, Tape& tape, const Node* layout)
+{
+    for (const Node* node = layout; node != Next(layout); ++node) {
+        Node filtered = *node;
+        filtered.extent = tape.Select(tape.Equal(node->stride, 0), 1, node->extent);
+        result.Add(filtered);
+    }
+}
+
+FRACTILE_AICORE constexpr void Filter(Tree& result, Tape& tape, const Node* layout)
+{
+    Tree filtered{};
+    FilterZeros(filtered, tape, layout);
+    result.AddFlat(Coalesced(tape, LeavesOf(filtered.Root())));
+}
+
+FRACTILE_AICORE constexpr void Nullspace(Tree& result, Tape& tape, const Node* layout)
 {
     Tree leaves = LeavesOf(layout);
+    Number weight = 1;
     for (int i = 0; i < leaves.count; ++i) {
-        Node& leaf = leaves.nodes[i];
-        leaf.extent = tape.Select(tape.Equal(leaf.stride, 0), 1, leaf.extent);
+        const Node leaf = leaves.nodes[i];
+        leaves.nodes[i].extent = tape.Select(tape.Equal(leaf.stride, 0), leaf.extent, 1);
+        leaves.nodes[i].stride = weight;
+        weight = tape.Multiply(weight, leaf.extent);
     }
     result.AddFlat(Coalesced(tape, leaves));
+}
+
+// Each leaf in turn takes the largest factor of `count` that divides it.
+FRACTILE_AICORE constexpr void Distribute(Tree& result, Tape& tape, const Node* layout, Number count)
+{
+    const Tree leaves = LeavesOf(layout);
+    Tree taken{};
+    Number weight = 1;
+    for (int i = 0; i < leaves.count; ++i) {
+        const Number factor = tape.Gcd(leaves.nodes[i].extent, count);
+        taken.AddLeaf(factor, weight);
+        count = tape.Divide(count, factor);
+        weight = tape.Multiply(weight, leaves.nodes[i].extent);
+    }
+    result.AddFlat(Coalesced(tape, taken));
 }
 
 struct WeightedLeaf {
@@ -70,7 +104,7 @@ struct SortedLeaves {
 
 // By stride, then extent, then position, without the leaves known to add nothing to an offset. An insertion sort
 // becomes a sorting network where it cannot compare.
-constexpr SortedLeaves SortedByStride(Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr SortedLeaves SortedByStride(Tape& tape, const Node* layout)
 {
     SortedLeaves sorted{};
     Number weight = 1;
@@ -103,28 +137,35 @@ constexpr SortedLeaves SortedByStride(Tape& tape, const Node* layout)
     return sorted;
 }
 
-constexpr Number IsInert(Tape& tape, const WeightedLeaf& leaf)
+FRACTILE_AICORE constexpr Number IsInert(Tape& tape, const WeightedLeaf& leaf)
 {
     return tape.Or(tape.Equal(leaf.extent, 1), tape.Equal(leaf.stride, 0));
 }
 
-constexpr void Complement(Tree& result, Tape& tape, const Node* layout, Number bound)
+// How many times the span of the leaves before it fits in this leaf's stride. The span moves on past the leaf.
+FRACTILE_AICORE constexpr Number GapBefore(Tape& tape, const WeightedLeaf& leaf, Number& span)
+{
+    const Number inert = IsInert(tape, leaf);
+    tape.Require(tape.Or(inert, tape.Divides(span, leaf.stride)), Condition::Complement, leaf.stride, span);
+    const Number gap = tape.Select(inert, 1, tape.Divide(leaf.stride, span));
+    span = tape.Select(inert, span, tape.Multiply(leaf.extent, leaf.stride));
+    return gap;
+}
+
+FRACTILE_AICORE constexpr void Complement(Tree& result, Tape& tape, const Node* layout, Number bound)
 {
     const SortedLeaves sorted = SortedByStride(tape, layout);
     Tree gaps{};
     Number span = 1;
     for (int i = 0; i < sorted.count; ++i) {
-        const WeightedLeaf& leaf = sorted.leaves[i];
-        const Number inert = IsInert(tape, leaf);
-        tape.Require(tape.Or(inert, tape.Divides(span, leaf.stride)), Condition::Complement, leaf.stride, span);
-        gaps.AddLeaf(tape.Select(inert, 1, tape.Divide(leaf.stride, span)), span);
-        span = tape.Select(inert, span, tape.Multiply(leaf.extent, leaf.stride));
+        const Number stride = span;
+        gaps.AddLeaf(GapBefore(tape, sorted.leaves[i], span), stride);
     }
     gaps.AddLeaf(tape.DivideUp(bound, span), span);
     result.AddFlat(Coalesced(tape, gaps));
 }
 
-constexpr void RightInverse(Tree& result, Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr void RightInverse(Tree& result, Tape& tape, const Node* layout)
 {
     const SortedLeaves sorted = SortedByStride(tape, layout);
     Tree taken{};
@@ -141,13 +182,13 @@ constexpr void RightInverse(Tree& result, Tape& tape, const Node* layout)
     result.AddFlat(Coalesced(tape, taken));
 }
 
-constexpr void RequireRoom(Tape& tape, const Tree& tree)
+FRACTILE_AICORE constexpr void RequireRoom(Tape& tape, const Tree& tree)
 {
     tape.Require(tree.excess == 0, Condition::Nodes, tree.count + tree.excess, kMaxLayoutNodes);
 }
 
 // The layout (A, Complement(A, bound)).
-constexpr Tree WithComplement(Tape& tape, const Node* layout, Number bound)
+FRACTILE_AICORE constexpr Tree WithComplement(Tape& tape, const Node* layout, Number bound)
 {
     Tree pair{};
     const int tuple = pair.Open();
@@ -158,19 +199,42 @@ constexpr Tree WithComplement(Tape& tape, const Node* layout, Number bound)
     return pair;
 }
 
-constexpr void RequireStride(Tape& tape, const Node& leaf)
+FRACTILE_AICORE constexpr void RequireStride(Tape& tape, const Node& leaf)
 {
     const Number distinct = tape.Or(tape.Equal(leaf.extent, 1), tape.AtMost(1, leaf.stride));
     tape.Require(distinct, Condition::Injective, leaf.extent, leaf.stride);
 }
 
-constexpr void LeftInverse(Tree& result, Tape& tape, const Node* layout)
+// The digits of an offset are, in turn, a gap and a leaf. A gap leads to indices past the end of A. A leaf that does
+// not divide the distance to the next, like a padded row, is taken to reach that far.
+FRACTILE_AICORE constexpr void LeftInverse(Tree& result, Tape& tape, const Node* layout)
 {
     const Tree leaves = LeavesOf(layout);
     for (int i = 0; i < leaves.count; ++i) {
         RequireStride(tape, leaves.nodes[i]);
     }
-    RightInverse(result, tape, WithComplement(tape, layout, 1).Root());
+    SortedLeaves sorted = SortedByStride(tape, layout);
+    Number next = 0;
+    for (int i = sorted.count - 1; i >= 0; --i) {
+        WeightedLeaf& leaf = sorted.leaves[i];
+        const Number unit = tape.Equal(leaf.extent, 1);
+        const Number stride = tape.NonZero(leaf.stride);
+        const Number room = tape.Divide(next, stride);
+        const Number padded = tape.And(tape.AtMost(leaf.extent, room), tape.Not(tape.Divides(leaf.extent, room)));
+        leaf.extent = tape.Select(padded, room, leaf.extent);
+        next = tape.Select(unit, next, stride);
+    }
+    Tree digits{};
+    Number span = 1;
+    Number gapWeight = SizeOf(tape, layout);
+    for (int i = 0; i < sorted.count; ++i) {
+        const WeightedLeaf& leaf = sorted.leaves[i];
+        const Number gap = GapBefore(tape, leaf, span);
+        digits.AddLeaf(gap, gapWeight);
+        digits.AddLeaf(leaf.extent, leaf.weight);
+        gapWeight = tape.Multiply(gapWeight, gap);
+    }
+    result.AddFlat(Coalesced(tape, digits));
 }
 
 } // namespace fractile::algebra

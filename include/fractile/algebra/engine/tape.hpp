@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/algebra/engine/conditions.hpp>
-#include <fractile/numeric/integer.hpp>
+#include <fractile/layout/counts.hpp>
 
 namespace fractile::algebra {
 
@@ -16,6 +16,7 @@ enum class Opcode : uint8_t {
     Divide,
     DivideUp,
     Remainder,
+    Gcd,
     AtMost,
     Equal,
     IsProduct,
@@ -32,10 +33,20 @@ struct Step {
     Number c;
 };
 
-constexpr bool IsProduct(Number product, Number left, Number right)
+FRACTILE_AICORE constexpr bool IsProduct(Number product, Number left, Number right)
 {
     Number exact = 0;
-    return !__builtin_mul_overflow(left, right, &exact) && exact == product;
+    return !detail::MultiplyOverflows(left, right, exact) && exact == product;
+}
+
+FRACTILE_AICORE constexpr Number GreatestCommonDivisor(Number a, Number b)
+{
+    while (b != 0) {
+        const Number remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
 }
 
 // Truth values are the numbers 0 and 1. A divisor is never 0 unless a condition has failed before it; after that,
@@ -43,13 +54,14 @@ constexpr bool IsProduct(Number product, Number left, Number right)
 class Tape {
 public:
     // Without room for steps, every number must be known.
-    constexpr explicit Tape(Step* steps = nullptr) : steps_(steps) {}
+    FRACTILE_AICORE constexpr explicit Tape(Step* steps = nullptr) : steps_(steps) {}
 
-    constexpr int StepCount() const { return count_; }
-    constexpr const Fault& FirstFault() const { return fault_; }
-    constexpr bool Failed() const { return fault_.condition != Condition::None; }
+    FRACTILE_AICORE constexpr int StepCount() const { return count_; }
+    FRACTILE_AICORE constexpr const Fault& FirstFault() const { return fault_; }
+    FRACTILE_AICORE constexpr bool Failed() const { return fault_.condition != Condition::None; }
 
-    constexpr void Require(Number holds, Condition condition, Number first, Number second, bool unmerged = false)
+    FRACTILE_AICORE constexpr void Require(Number holds, Condition condition, Number first, Number second,
+                                           bool unmerged = false)
     {
         if (!IsKnown(holds)) {
             Record({Opcode::Require, condition, unmerged, holds, first, second});
@@ -58,9 +70,9 @@ public:
         }
     }
 
-    constexpr Number Input() { return Record(Opcode::Input, 0, 0); }
+    FRACTILE_AICORE constexpr Number Input() { return Record(Opcode::Input, 0, 0); }
 
-    constexpr Number Add(Number a, Number b)
+    FRACTILE_AICORE constexpr Number Add(Number a, Number b)
     {
         if (a == 0 || b == 0) {
             return a == 0 ? b : a;
@@ -72,7 +84,7 @@ public:
         return __builtin_add_overflow(a, b, &sum) ? Overflow(Condition::Sum, a, b) : sum;
     }
 
-    constexpr Number Multiply(Number a, Number b)
+    FRACTILE_AICORE constexpr Number Multiply(Number a, Number b)
     {
         if (a == 0 || b == 1) {
             return a;
@@ -88,12 +100,12 @@ public:
     }
 
     // The last coordinate of an extent.
-    constexpr Number Decrement(Number extent)
+    FRACTILE_AICORE constexpr Number Decrement(Number extent)
     {
         return extent < 0 ? Record(Opcode::Decrement, extent, 0) : extent - (extent > 0);
     }
 
-    constexpr Number Divide(Number a, Number b)
+    FRACTILE_AICORE constexpr Number Divide(Number a, Number b)
     {
         if (a == 0 || b == 0 || b == 1) {
             return a;
@@ -104,15 +116,15 @@ public:
         return a < 0 || b < 0 ? Record(Opcode::Divide, a, b) : a / b;
     }
 
-    constexpr Number DivideUp(Number a, Number b)
+    FRACTILE_AICORE constexpr Number DivideUp(Number a, Number b)
     {
         if (a == 0 || a == 1 || b == 0 || b == 1) {
             return a;
         }
-        return a < 0 || b < 0 ? Record(Opcode::DivideUp, a, b) : fractile::DivideUp(a, b);
+        return a < 0 || b < 0 ? Record(Opcode::DivideUp, a, b) : (a - 1) / b + 1;
     }
 
-    constexpr Number Remainder(Number a, Number b)
+    FRACTILE_AICORE constexpr Number Remainder(Number a, Number b)
     {
         if (a == 0 || b == 0 || b == 1 || a == b) {
             return 0;
@@ -120,9 +132,20 @@ public:
         return a < 0 || b < 0 ? Record(Opcode::Remainder, a, b) : a % b;
     }
 
-    constexpr Number AtMost(Number a, Number b) { return a < 0 || b < 0 ? Record(Opcode::AtMost, a, b) : a <= b; }
+    FRACTILE_AICORE constexpr Number Gcd(Number a, Number b)
+    {
+        if (a == 1 || b == 1) {
+            return 1;
+        }
+        return a < 0 || b < 0 ? Record(Opcode::Gcd, a, b) : GreatestCommonDivisor(a, b);
+    }
 
-    constexpr Number Equal(Number a, Number b)
+    FRACTILE_AICORE constexpr Number AtMost(Number a, Number b)
+    {
+        return a < 0 || b < 0 ? Record(Opcode::AtMost, a, b) : a <= b;
+    }
+
+    FRACTILE_AICORE constexpr Number Equal(Number a, Number b)
     {
         if (a == b) {
             return 1;
@@ -131,7 +154,7 @@ public:
     }
 
     // Whether a leaf with this stride carries on where `extent:step` ends. It cannot overflow.
-    constexpr Number Continues(Number stride, Number extent, Number step)
+    FRACTILE_AICORE constexpr Number Continues(Number stride, Number extent, Number step)
     {
         if (step == 0) {
             return Equal(stride, 0);
@@ -142,7 +165,7 @@ public:
         return IsProduct(stride, extent, step);
     }
 
-    constexpr Number Select(Number condition, Number yes, Number no)
+    FRACTILE_AICORE constexpr Number Select(Number condition, Number yes, Number no)
     {
         if (IsKnown(condition) || yes == no) {
             return condition != 0 ? yes : no;
@@ -150,28 +173,34 @@ public:
         return Record(Opcode::Select, condition, yes, no);
     }
 
-    constexpr Number Not(Number a) { return Select(a, 0, 1); }
-    constexpr Number And(Number a, Number b) { return Select(a, b, 0); }
-    constexpr Number Or(Number a, Number b) { return Select(a, 1, b); }
-    constexpr Number Divides(Number divisor, Number value) { return Equal(Remainder(value, divisor), 0); }
-    constexpr Number NonZero(Number a) { return Select(Equal(a, 0), 1, a); }
+    FRACTILE_AICORE constexpr Number Not(Number a) { return Select(a, 0, 1); }
+    FRACTILE_AICORE constexpr Number And(Number a, Number b) { return Select(a, b, 0); }
+    FRACTILE_AICORE constexpr Number Or(Number a, Number b) { return Select(a, 1, b); }
+    FRACTILE_AICORE constexpr Number Divides(Number divisor, Number value)
+    {
+        return Equal(Remainder(value, divisor), 0);
+    }
+    FRACTILE_AICORE constexpr Number NonZero(Number a) { return Select(Equal(a, 0), 1, a); }
 
     // For numbers that are at least 1.
-    constexpr Number Min(Number a, Number b) { return a == 1 || b == 1 ? 1 : Select(AtMost(a, b), a, b); }
+    FRACTILE_AICORE constexpr Number Min(Number a, Number b)
+    {
+        return a == 1 || b == 1 ? 1 : Select(AtMost(a, b), a, b);
+    }
 
 private:
-    constexpr Number Overflow(Condition condition, Number a, Number b)
+    FRACTILE_AICORE constexpr Number Overflow(Condition condition, Number a, Number b)
     {
         Require(0, condition, a, b);
         return 1;
     }
 
-    constexpr Number Record(Opcode opcode, Number a, Number b, Number c = 0)
+    FRACTILE_AICORE constexpr Number Record(Opcode opcode, Number a, Number b, Number c = 0)
     {
         return Record({opcode, Condition::None, false, a, b, c});
     }
 
-    constexpr Number Record(const Step& step)
+    FRACTILE_AICORE constexpr Number Record(const Step& step)
     {
         if (count_ == kMaxSteps) {
             return Overflow(Condition::Steps, count_ + 1, kMaxSteps);

@@ -1,7 +1,7 @@
 // The form in which the algebra holds a layout or a tiler: its nodes in a flat array, each tuple before its entries.
 #pragma once
 
-#include <cstdint>
+#include <fractile/layout/portable.hpp>
 
 namespace fractile {
 
@@ -13,23 +13,24 @@ namespace algebra {
 // The algebra has no negative numbers, so a negative one names a step of the tape: its value comes at run time.
 using Number = int64_t;
 
-constexpr bool IsKnown(Number number) { return number >= 0; }
+FRACTILE_AICORE constexpr bool IsKnown(Number number) { return number >= 0; }
 
 enum class Kind : uint8_t { Leaf, Tuple, ByMode };
 
 // Member initialisers here would make the compiler build every unused element of a Tree.
 struct Node {
     Kind kind;
-    int span; // this node and all below it
+    uint8_t axis; // 0, or from 1 on the entry of a coordinate along which the stride moves
+    int span;     // this node and all below it
     Number extent;
     Number stride;
 };
 
 // A leaf counts as its own only mode.
-constexpr const Node* FirstMode(const Node* node) { return node->kind == Kind::Leaf ? node : node + 1; }
-constexpr const Node* Next(const Node* node) { return node + node->span; }
+FRACTILE_AICORE constexpr const Node* FirstMode(const Node* node) { return node->kind == Kind::Leaf ? node : node + 1; }
+FRACTILE_AICORE constexpr const Node* Next(const Node* node) { return node + node->span; }
 
-constexpr int RankOf(const Node* node)
+FRACTILE_AICORE constexpr int RankOf(const Node* node)
 {
     int rank = 0;
     for (const Node* mode = FirstMode(node); mode != Next(node); mode = Next(mode)) {
@@ -38,7 +39,7 @@ constexpr int RankOf(const Node* node)
     return rank;
 }
 
-constexpr const Node* ModeOf(const Node* node, int index)
+FRACTILE_AICORE constexpr const Node* ModeOf(const Node* node, int index)
 {
     const Node* mode = FirstMode(node);
     for (; index > 0; --index) {
@@ -49,9 +50,9 @@ constexpr const Node* ModeOf(const Node* node, int index)
 
 // Also serves as a plain list of leaves. Nodes that do not fit are counted, so that the caller can refuse.
 struct Tree {
-    constexpr const Node* Root() const { return nodes; }
+    FRACTILE_AICORE constexpr const Node* Root() const { return nodes; }
 
-    constexpr void Add(const Node& node)
+    FRACTILE_AICORE constexpr void Add(const Node& node)
     {
         if (count < kMaxLayoutNodes) {
             nodes[count++] = node;
@@ -60,35 +61,38 @@ struct Tree {
         }
     }
 
-    constexpr void AddLeaf(Number extent, Number stride) { Add({Kind::Leaf, 1, extent, stride}); }
+    FRACTILE_AICORE constexpr void AddLeaf(Number extent, Number stride, uint8_t axis = 0)
+    {
+        Add({Kind::Leaf, axis, 1, extent, stride});
+    }
 
     // What is added until Close becomes the tuple's entries.
-    constexpr int Open(Kind kind = Kind::Tuple)
+    FRACTILE_AICORE constexpr int Open(Kind kind = Kind::Tuple)
     {
         const int tuple = count;
-        Add({kind, 1, 1, 0});
+        Add({kind, 0, 1, 1, 0});
         return tuple;
     }
 
-    constexpr void Close(int tuple)
+    FRACTILE_AICORE constexpr void Close(int tuple)
     {
         if (tuple < count) {
             nodes[tuple].span = count - tuple;
         }
     }
 
-    constexpr void AddRange(const Node* first, const Node* last)
+    FRACTILE_AICORE constexpr void AddRange(const Node* first, const Node* last)
     {
         for (; first != last; ++first) {
             Add(*first);
         }
     }
 
-    constexpr void AddCopy(const Node* node) { AddRange(node, Next(node)); }
-    constexpr void AddModes(const Node* node) { AddRange(FirstMode(node), Next(node)); }
+    FRACTILE_AICORE constexpr void AddCopy(const Node* node) { AddRange(node, Next(node)); }
+    FRACTILE_AICORE constexpr void AddModes(const Node* node) { AddRange(FirstMode(node), Next(node)); }
 
     // One leaf stands alone, several form a tuple, and none gives 1:0.
-    constexpr void AddFlat(const Tree& leaves)
+    FRACTILE_AICORE constexpr void AddFlat(const Tree& leaves)
     {
         if (leaves.count == 0) {
             AddLeaf(1, 0);
@@ -107,7 +111,7 @@ struct Tree {
     int excess;
 };
 
-constexpr Tree LeavesOf(const Node* node)
+FRACTILE_AICORE constexpr Tree LeavesOf(const Node* node)
 {
     Tree leaves{};
     for (int i = 0; i < node->span; ++i) {

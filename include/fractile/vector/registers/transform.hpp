@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/numeric/codec.hpp>
+#include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 #include <fractile/vector/registers/conversions.hpp>
 

@@ -1,7 +1,7 @@
 // A layout as a layout policy of mdspan: one index for each mode. The names are the standard's.
 #pragma once
 
-#include <fractile/algebra/predicates.hpp>
+#include <fractile/algebra/host/predicates.hpp>
 
 namespace fractile {
 

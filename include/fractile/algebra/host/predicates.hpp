@@ -1,7 +1,7 @@
 // Questions about layouts. All are constexpr, and on static layouts they need only the type.
 #pragma once
 
-#include <fractile/algebra/dynamic_layout.hpp>
+#include <fractile/algebra/host/dynamic_operations.hpp>
 
 namespace fractile {
 
@@ -107,94 +107,30 @@ constexpr bool IsCongruent(const DynamicLayout& a, const DynamicLayout& b)
     return same;
 }
 
-template <class T>
-struct NestingOf : detail::Nesting<T> {
-};
-template <class Shape, class Stride, class Info>
-struct NestingOf<Te::Layout<Shape, Stride, Info>> : detail::Nesting<Shape> {
-};
-
-template <class T>
-inline constexpr bool kHasNesting = kIsAnyLayout<T> || detail::kHoldsIntegers<T>;
-
-template <class A, class B>
-constexpr bool HaveEqualLeaves([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
-{
-    if constexpr (detail::kSameNesting<A, B>) {
-        bool equal = true;
-        const auto compare = [&equal](auto x, auto y) {
-            equal = equal && static_cast<uint64_t>(x) == static_cast<uint64_t>(y) &&
-                    detail::IsNegative(x) == detail::IsNegative(y);
-            return Std::_0{};
-        };
-        detail::MapLeaves(compare, a, b);
-        return equal;
-    } else {
-        return false;
-    }
-}
-
 } // namespace algebra
 } // namespace fractile
 
-namespace AscendC::Std {
-
-// Tuples of integers are equal when they are nested alike and have equal leaves, static or not.
-template <class... As, class... Bs, enable_if_t<fractile::detail::kHoldsIntegers<tuple<As..., Bs...>>, int> = 0>
-constexpr bool operator==(const tuple<As...>& a, const tuple<Bs...>& b)
-{
-    return fractile::algebra::HaveEqualLeaves(a, b);
-}
-
-template <class... As, class... Bs, enable_if_t<fractile::detail::kHoldsIntegers<tuple<As..., Bs...>>, int> = 0>
-constexpr bool operator!=(const tuple<As...>& a, const tuple<Bs...>& b)
-{
-    return !fractile::algebra::HaveEqualLeaves(a, b);
-}
-
-} // namespace AscendC::Std
-
 namespace AscendC::Te {
 
-// Equal shapes and strides. Patterns do not count.
-template <class ShapeA, class StrideA, class InfoA, class ShapeB, class StrideB, class InfoB>
-constexpr bool operator==(const Layout<ShapeA, StrideA, InfoA>& a, const Layout<ShapeB, StrideB, InfoB>& b)
-{
-    return fractile::algebra::HaveEqualLeaves(a.Shape(), b.Shape()) &&
-           fractile::algebra::HaveEqualLeaves(a.Stride(), b.Stride());
-}
-
-template <class ShapeA, class StrideA, class InfoA, class ShapeB, class StrideB, class InfoB>
-constexpr bool operator!=(const Layout<ShapeA, StrideA, InfoA>& a, const Layout<ShapeB, StrideB, InfoB>& b)
-{
-    return !(a == b);
-}
-
 // No two coordinates share an offset.
-template <class A, fractile::algebra::IfLayout<A> = 0>
+template <class A, fractile::algebra::IfPlainLayout<A> = 0>
 constexpr bool IsInjective(const A& a)
 {
     return fractile::algebra::IsInjective(a);
 }
 
 // A bijection onto [0, Size(a)).
-template <class A, fractile::algebra::IfLayout<A> = 0>
+template <class A, fractile::algebra::IfPlainLayout<A> = 0>
 constexpr bool IsCompact(const A& a)
 {
     return fractile::algebra::IsCompact(a);
 }
 
-// Whether two layouts, or tuples of integers, are nested alike.
-template <class A, class B,
-          Std::enable_if_t<fractile::algebra::kHasNesting<A> && fractile::algebra::kHasNesting<B>, int> = 0>
-constexpr bool IsCongruent([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
+template <class A, class B, fractile::algebra::IfPlainLayout<A> = 0, fractile::algebra::IfPlainLayout<B> = 0,
+          Std::enable_if_t<fractile::detail::kAnyIsDynamic<A, B>, int> = 0>
+constexpr bool IsCongruent(const A& a, const B& b)
 {
-    namespace algebra = fractile::algebra;
-    if constexpr (Std::is_same_v<A, fractile::DynamicLayout> || Std::is_same_v<B, fractile::DynamicLayout>) {
-        return algebra::IsCongruent(a, b);
-    } else {
-        return Std::is_same_v<typename algebra::NestingOf<A>::type, typename algebra::NestingOf<B>::type>;
-    }
+    return fractile::algebra::IsCongruent(a, b);
 }
 
 } // namespace AscendC::Te

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <fractile/algebra/engine/evaluate.hpp>
-#include <fractile/algebra/operand.hpp>
-#include <fractile/algebra/print.hpp>
+#include <fractile/algebra/host/dynamic_coordinate.hpp>
 
 namespace fractile::algebra {
 
@@ -65,20 +64,6 @@ constexpr Tree EvaluateKnown(LayoutOp operation, const Tree& a, const Tree& b)
     return result;
 }
 
-// The last leaf is not reduced, so an index past the end has an offset too.
-constexpr Number OffsetOf(Tape& tape, const Node* layout, Number index)
-{
-    Number offset = 0;
-    for (const Node* node = layout; node != Next(layout); ++node) {
-        if (node->kind == Kind::Leaf) {
-            const bool last = node + 1 == Next(layout);
-            offset = tape.Add(offset, tape.Multiply(last ? index : index % node->extent, node->stride));
-            index /= node->extent;
-        }
-    }
-    return offset;
-}
-
 } // namespace fractile::algebra
 
 namespace fractile {
@@ -117,16 +102,19 @@ public:
         return DynamicLayout(algebra::TreeAt(algebra::ModeOf(tree_.Root(), index)));
     }
 
-    constexpr int64_t operator()(int64_t index) const
+    // Several arguments are the entries of one coordinate. With a mark, the result is the layout of the marked modes.
+    template <class... Entries>
+    constexpr auto operator()(const Entries&... entries) const
     {
-        algebra::Tape tape;
-        tape.Require(index >= 0, algebra::Condition::Sign, index, 0);
-        const int64_t offset = tape.Failed() ? 0 : algebra::OffsetOf(tape, tree_.Root(), index);
-        if (tape.Failed()) {
-            algebra::RefuseCall("Crd2Idx", algebra::ShortText(index).Get(), algebra::ShortText(tree_.Root()).Get(),
-                                tape.FirstFault());
+        if constexpr ((detail::kHasMark<Entries> || ...)) {
+            return DynamicLayout(algebra::PickedTree(detail::Pick::Marked,
+                                                     algebra::CoordinateTree(detail::CoordFrom(entries...)), tree_));
+        } else if constexpr (sizeof...(Entries) == 1 && !(detail::kIsTuple<Entries> || ...)) {
+            const algebra::Node index = {algebra::Kind::Leaf, 0, 1, static_cast<int64_t>(entries)..., 0};
+            return algebra::OffsetAt(&index, tree_.Root());
+        } else {
+            return algebra::OffsetAt(algebra::CoordinateTree(detail::CoordFrom(entries...)).Root(), tree_.Root());
         }
-        return offset;
     }
 
     constexpr const algebra::Tree& Nodes() const { return tree_; }
@@ -181,14 +169,4 @@ private:
     algebra::Tree tree_;
 };
 
-namespace algebra {
-
-template <class T>
-inline constexpr bool kIsAnyLayout = detail::LayoutParts<T>::isLayout || std::is_same_v<T, DynamicLayout>;
-
-// Keeps the algebra's plain names from competing with a program's own functions.
-template <class T>
-using IfLayout = std::enable_if_t<kIsAnyLayout<T>, int>;
-
-} // namespace algebra
 } // namespace fractile

@@ -4,15 +4,33 @@
 #include <iosfwd>
 
 #include <fractile/algebra/engine/conditions.hpp>
-#include <fractile/layout/layout.hpp>
+#include <fractile/algebra/operand.hpp>
 
 namespace fractile::algebra {
 
-// An integer, a layout, or a tuple of tilers.
+constexpr const char* NameOf(LayoutOp operation)
+{
+    constexpr const char* kNames[] = {
+        "Flatten",       "Coalesce",      "Filter",         "RightInverse",      "LeftInverse",     "Complement",
+        "Composition",   "LogicalDivide", "ZippedDivide",   "TiledDivide",       "FlatDivide",      "LogicalProduct",
+        "ZippedProduct", "TiledProduct",  "BlockedProduct", "RakedProduct",      "FlatProduct",     "Coalesce",
+        "Filter",        "TileToShape",   "Upcast",         "Downcast",          "MaxCommonLayout", "DomainDistribute",
+        "FilterZeros",   "Nullspace",     "MakeLayoutLike", "MakeOrderedLayout", "MaxAlignment",    "Idx2Crd",
+        "Idx2Crd"};
+    static_assert(sizeof kNames / sizeof *kNames == static_cast<size_t>(LayoutOp::Offset2Crd) + 1);
+    return kNames[static_cast<int>(operation)];
+}
+
+// A tuple with a layout in it is written as a by-mode tiler.
 template <class T>
-inline constexpr bool kIsTiler = detail::kIsInteger<T> || detail::LayoutParts<T>::isLayout;
+inline constexpr bool kHoldsLayout = detail::LayoutParts<T>::isLayout;
 template <class... Ts>
-inline constexpr bool kIsTiler<AscendC::Std::tuple<Ts...>> = sizeof...(Ts) != 0 && (kIsTiler<Ts> && ...);
+inline constexpr bool kHoldsLayout<Std::tuple<Ts...>> = (kHoldsLayout<Ts> || ...);
+
+template <class T>
+inline constexpr bool kIsPrintable = kIsTiler<T> || detail::kIsMark<T>;
+template <class... Ts>
+inline constexpr bool kIsPrintable<Std::tuple<Ts...>> = sizeof...(Ts) != 0 && (kIsPrintable<Ts> && ...);
 
 template <class Sink>
 void WriteNumbers(Sink& sink, const Node* node, Number Node::*number)
@@ -44,23 +62,42 @@ void Write(Sink& sink, const Node* node)
     sink << "]";
 }
 
-template <class Sink, class T>
-void Write(Sink& sink, const T& value)
+// The extents alone, which is how a tree holds a coordinate.
+struct Extents {
+    const Node* node;
+};
+
+template <class Sink>
+void Write(Sink& sink, const Extents& extents)
+{
+    WriteNumbers(sink, extents.node, &Node::extent);
+}
+
+template <class Sink, int Axis, class Integer>
+void Write(Sink& sink, const Along<Axis, Integer>& stride)
+{
+    sink << static_cast<long long>(stride.step);
+    sink << "@";
+    sink << static_cast<long long>(Axis - 1);
+}
+
+template <size_t First = 0, class Sink, class T>
+void Write(Sink& sink, [[maybe_unused]] const T& value)
 {
     if constexpr (detail::LayoutParts<T>::isLayout) {
         algebra::Write(sink, value.Shape());
         sink << ":";
         algebra::Write(sink, value.Stride());
-    } else if constexpr (detail::kIsTuple<T>) {
-        const char* separator = detail::kHoldsIntegers<T> ? "(" : "[";
-        boost::hana::unpack(value, [&](const auto&... entries) {
-            ((sink << separator, algebra::Write(sink, entries), separator = ","), ...);
-        });
-        sink << (detail::kHoldsIntegers<T> ? ")" : "]");
-    } else if constexpr (std::is_signed_v<T>) {
-        sink << static_cast<long long>(value);
+    } else if constexpr (detail::kIsMark<T>) {
+        sink << "_";
+    } else if constexpr (!detail::kIsTuple<T>) {
+        sink << static_cast<std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>>(value);
+    } else if constexpr (First == detail::kRankOf<T>) {
+        sink << (kHoldsLayout<T> ? "]" : ")");
     } else {
-        sink << static_cast<unsigned long long>(value);
+        sink << (First != 0 ? "," : kHoldsLayout<T> ? "[" : "(");
+        algebra::Write(sink, detail::At<First>(value));
+        algebra::Write<First + 1>(sink, value);
     }
 }
 
@@ -112,11 +149,25 @@ private:
                    fault.unmerged ? FRACTILE_ALGEBRA_UNMERGED : "");
 }
 
+template <class A, class B>
+[[noreturn, gnu::cold, gnu::noinline]] void RefuseTyped(LayoutOp operation, A a, B b, Fault fault)
+{
+    if constexpr (std::is_same_v<B, Nothing>) {
+        RefuseCall(NameOf(operation), ShortText(a).Get(), "", fault);
+    } else if constexpr (kIsIndex<B>) {
+        const ShortText index(b.value);
+        RefuseCall(NameOf(operation), index.Get(),
+                   (operation == LayoutOp::Idx2Crd ? ShortText(a.Shape()) : ShortText(a)).Get(), fault);
+    } else {
+        RefuseCall(NameOf(operation), ShortText(a).Get(), ShortText(b).Get(), fault);
+    }
+}
+
 } // namespace fractile::algebra
 
 namespace AscendC::Std {
 
-template <class Traits, class... Ts, enable_if_t<fractile::algebra::kIsTiler<tuple<Ts...>>, int> = 0>
+template <class Traits, class... Ts, enable_if_t<fractile::algebra::kIsPrintable<tuple<Ts...>>, int> = 0>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const tuple<Ts...>& entries)
 {
     fractile::algebra::Write(stream, entries);

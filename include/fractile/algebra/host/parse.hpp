@@ -1,9 +1,7 @@
 // Layouts and tilers from text such as (2,(3,4)):(1,(2,6)) or [4:1,8:2].
 #pragma once
 
-#include <string_view>
-
-#include <fractile/algebra/dynamic_layout.hpp>
+#include <fractile/algebra/host/dynamic_layout.hpp>
 
 namespace fractile {
 
@@ -11,10 +9,25 @@ inline constexpr int kMaxLayoutDepth = 32;
 
 namespace algebra {
 
+// A string of any kind. It stands in for std::string_view, whose header takes half as long to compile as all of ours.
+struct Text {
+    constexpr Text(const char* text) : data(text), size(__builtin_strlen(text)) {}
+
+    template <class String, class = decltype(std::declval<const String&>().size())>
+    constexpr Text(const String& text) : data(text.data()), size(text.size())
+    {
+    }
+
+    constexpr char operator[](size_t index) const { return data[index]; }
+
+    const char* data;
+    size_t size;
+};
+
 // Each method reads the whole text, or refuses and points at the column.
 class Parser {
 public:
-    constexpr explicit Parser(std::string_view text) : text_(text) {}
+    constexpr explicit Parser(Text text) : text_(text) {}
 
     constexpr Tree Layout()
     {
@@ -42,8 +55,9 @@ public:
     constexpr bool HadStride() const { return hadStride_; }
 
     // Held in the extents of a tree.
-    constexpr Tree Coordinate()
+    constexpr Tree Coordinate(bool takesMarks = false)
     {
+        takesMarks_ = takesMarks;
         ReadShape(0, /*isCoordinate=*/true);
         return Finish();
     }
@@ -95,7 +109,11 @@ private:
     {
         if (Peek() != '(') {
             RequireRoom();
-            tree_.AddLeaf(isCoordinate ? ReadNumber(0, "a number or '('") : ReadNumber(1, "an extent or '('"), 1);
+            if (isCoordinate && AcceptMark()) {
+                tree_.AddLeaf(0, kMarkStride);
+            } else {
+                tree_.AddLeaf(isCoordinate ? ReadNumber(0, "a number or '('") : ReadNumber(1, "an extent or '('"), 1);
+            }
             return;
         }
         const int tuple = Open(Kind::Tuple, depth);
@@ -168,7 +186,7 @@ private:
     constexpr Tree Finish()
     {
         Peek();
-        if (position_ != text_.size()) {
+        if (position_ != text_.size) {
             Expected("the end of the text");
         }
         return tree_;
@@ -179,21 +197,30 @@ private:
 
     constexpr bool AtDigit() const
     {
-        return position_ < text_.size() && text_[position_] >= '0' && text_[position_] <= '9';
+        return position_ < text_.size && text_[position_] >= '0' && text_[position_] <= '9';
     }
 
     constexpr char Peek()
     {
-        while (position_ < text_.size() && IsSpace(text_[position_])) {
+        while (position_ < text_.size && IsSpace(text_[position_])) {
             ++position_;
         }
-        return position_ < text_.size() ? text_[position_] : '\0';
+        return position_ < text_.size ? text_[position_] : '\0';
     }
 
     constexpr bool Accept(char c)
     {
         const bool found = Peek() == c;
         position_ += found;
+        return found;
+    }
+
+    // Before a digit, `_` only says that the number is static.
+    constexpr bool AcceptMark()
+    {
+        const size_t start = position_;
+        const bool found = takesMarks_ && Accept('_') && !AtDigit();
+        position_ = found ? position_ : start;
         return found;
     }
 
@@ -207,8 +234,8 @@ private:
     [[noreturn]] void Expected(const char* wanted) const
     {
         char problem[160];
-        const char found = position_ < text_.size() ? text_[position_] : ' ';
-        if (position_ == text_.size()) {
+        const char found = position_ < text_.size ? text_[position_] : ' ';
+        if (position_ == text_.size) {
             std::snprintf(problem, sizeof problem, "expected %s, but the text ends", wanted);
         } else if (IsVisible(found) || found == ' ') {
             std::snprintf(problem, sizeof problem, "expected %s, but found '%c'", wanted, found);
@@ -234,25 +261,27 @@ private:
         const size_t first = position_ > kContext ? position_ - kContext : 0;
         char quoted[2 * kContext + 1] = {};
         char* next = quoted;
-        for (const char c : text_.substr(first, 2 * kContext)) {
+        for (size_t at = first; at < text_.size && at < first + 2 * kContext; ++at) {
+            const char c = text_[at];
             *next++ = IsVisible(c) ? c : IsSpace(c) ? ' ' : '?';
         }
         detail::Refuse("column %zu: %s\n  %s\n  %*s^", position_ + 1, problem, quoted,
                        static_cast<int>(position_ - first), "");
     }
 
-    std::string_view text_;
+    Text text_;
     size_t position_ = 0;
     bool hadStride_ = false;
+    bool takesMarks_ = false;
     Tree tree_{};
 };
 
 } // namespace algebra
 
 // Spaces and CuTe's static marks, as in _4, are ignored. A lone integer n is n:1.
-constexpr DynamicLayout ParseLayout(std::string_view text) { return DynamicLayout(algebra::Parser(text).Layout()); }
+constexpr DynamicLayout ParseLayout(algebra::Text text) { return DynamicLayout(algebra::Parser(text).Layout()); }
 
 // A layout, a list of tilers in brackets, or a shape: (4,8) is [4:1,8:1].
-constexpr DynamicTiler ParseTiler(std::string_view text) { return DynamicTiler(algebra::Parser(text).Tiler()); }
+constexpr DynamicTiler ParseTiler(algebra::Text text) { return DynamicTiler(algebra::Parser(text).Tiler()); }
 
 } // namespace fractile

@@ -1,0 +1,58 @@
+// What lets one header serve here and under the vendor's compiler. There it stands on the vendor's own types, whose
+// tuples have no constant values: static figures come from types. It has no lambda, since one needs a mark of its own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// The first is the include guard of the vendor's tensor_api/tensor.h.
+#if defined(INCLUDE_TENSOR_API_TENSOR_H) || (defined(__CCE__) && !defined(FRACTILE_REWRITING))
+#define FRACTILE_ON_CARD 1
+#define FRACTILE_AICORE __aicore__ inline
+#include "kernel_operator.h"
+#include "tensor_api/tensor.h"
+#else
+#define FRACTILE_ON_CARD 0
+#define FRACTILE_AICORE inline
+#endif
+
+// Marks a form of one of the vendor's calls that the vendor's library does not have.
+#ifndef FRACTILE_ONLY
+#define FRACTILE_ONLY
+#endif
+
+namespace AscendC {
+namespace Std {
+template <class T, T Value>
+struct integral_constant;
+} // namespace Std
+namespace Te {
+}
+} // namespace AscendC
+
+namespace fractile {
+
+namespace Std = AscendC::Std;
+namespace Te = AscendC::Te;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool kIsStatic = false;
+template <size_t Value>
+inline constexpr bool kIsStatic<Std::integral_constant<size_t, Value>> = true;
+
+// What an extent, a stride or a coordinate may be. Kernels also pass unscoped enums.
+template <class T>
+inline constexpr bool kIsInteger = std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, size_t>);
+template <size_t Value>
+inline constexpr bool kIsInteger<Std::integral_constant<size_t, Value>> = true;
+
+// For a static_assert in the branch that rejects its arguments.
+template <class...>
+inline constexpr bool kNever = false;
+
+} // namespace detail
+} // namespace fractile
