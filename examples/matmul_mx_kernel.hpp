@@ -2,13 +2,24 @@
 // matmul_mx.asc runs this kernel, and so do the benchmarks.
 #pragma once
 
-#include "basic_api/kernel_operator_block_sync_intf.h"
+#include <cstdint>
 
-#include "matmul_kernel.hpp"
+#include "kernel_basic_intf.h"
+#include "tensor_api/tensor.h"
 
 namespace example {
 
 constexpr int64_t kScaleGroup = 32;
+
+struct Tiling {
+    int64_t m, n, k;
+    int64_t tileM, tileN; // the part of C that L0C holds
+    int64_t fetchK;       // the depth of one copy from GM to L1, a multiple of stepK
+    int64_t stepK;        // the depth of one Mmad
+
+    constexpr int64_t TilesAcross() const { return (n + tileN - 1) / tileN; }
+    constexpr int64_t Tiles() const { return (m + tileM - 1) / tileM * TilesAcross(); }
+};
 
 // [trait]
 struct ScaledProduct {
@@ -16,6 +27,14 @@ struct ScaledProduct {
     static constexpr TraitType value = TraitType(0, false, false, true, AscendC::Te::MmadType::MX);
 };
 // [/trait]
+
+// A matrix that starts `offset` elements into a buffer.
+template <class Where, class Pattern, class T>
+__aicore__ inline auto OnChip(int64_t offset, int64_t rows, int64_t columns)
+{
+    using namespace AscendC::Te;
+    return MakeTensor(MakeMemPtr<Where, T>(0) + offset, MakeFrameLayout<Pattern, T>(rows, columns));
+}
 
 // On the chip, scales lie in fractals of 16 lines by 2 groups.
 template <class Where, class Pattern>

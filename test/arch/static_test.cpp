@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fractile/arch/predicates.hpp>
+#include <fractile/arch/quant_choice.hpp>
 #include <fractile/arch/routes.hpp>
 
 namespace {
@@ -46,6 +47,22 @@ static_assert(IsVectorQuantMode<VREQ8>::value == kIsKnown && IsVectorQuantMode<N
 static_assert(IsDirectQuantMode<F322F16>::value == kIsKnown && IsDirectQuantMode<NoQuant>::value != kIsKnown);
 static_assert(IsScalarQuantMode<QF322FP8_PRE>::value == (CURRENT_ARCH_VERSION == 3510));
 static_assert(IsVectorQuantMode<VQF322FP8_PRE>::value == (CURRENT_ARCH_VERSION == 3510));
+
+static_assert(IsScalarQuantMode_v<REQ8> == kIsKnown && IsVectorQuantMode_v<VREQ8> == kIsKnown);
+static_assert(IsDirectQuantMode_v<F322F16, 2201> && !IsDirectQuantMode_v<REQ8, 2201>);
+static_assert(IsScalarQuantMode_v<QF322FP8_PRE, 3510> && !IsScalarQuantMode_v<QF322FP8_PRE, 2201>);
+
+static_assert(QuantModeOf<float, float>.mode == NoQuant && QuantModeOf<float, float>.WhyNot()[0] == 0);
+static_assert(QuantModeOf<float, half, QuantKind::None, 2201>.mode == F322F16);
+static_assert(QuantModeOf<int32_t, uint8_t, QuantKind::Vector, 2201>.mode == VREQ8);
+static_assert(QuantModeOf<float, hifloat8_t, QuantKind::Scalar, 3510, true>.mode == QF322HIF8_PRE_HYBRID);
+static_assert(QuantModeOf<float, half, QuantKind::Scalar, 3510, true>.obstacle == QuantObstacle::Hybrid);
+static_assert(QuantModeOf<int32_t, bfloat16_t, QuantKind::Scalar, 2201>.obstacle == QuantObstacle::NotOnChip);
+static_assert(QuantModeOf<int32_t, half>.obstacle == QuantObstacle::NeedsQuant);
+static_assert(QuantModeOf<int32_t, int32_t, QuantKind::Scalar>.obstacle == QuantObstacle::TakesNoQuant);
+static_assert(QuantModeOf<int32_t, float>.obstacle == QuantObstacle::TypePair);
+static_assert(QuantModeOf<half, half>.obstacle == QuantObstacle::NotASum && QuantModeOf<half, half>.WhyNot()[0] != 0);
+static_assert(HasQuantMode_v<int32_t, bfloat16_t, QuantKind::Scalar> == (kTarget.version == 3510));
 
 // In KiB: L1, L0A and L0B, L0C, UB, and the bias table.
 constexpr bool HasSizes(uint32_t version, uint32_t l1, uint32_t l0, uint32_t l0c, uint32_t ub, uint32_t bias)

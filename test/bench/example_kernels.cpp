@@ -8,6 +8,7 @@
 #include <fractile/dialect.hpp>
 
 #include "host.hpp"
+#include "matmul_kernel.hpp"
 #include "matmul_mx_kernel.hpp"
 
 namespace fractile::bench {
@@ -104,13 +105,13 @@ private:
     using Sum = example::SumOf<T>;
 
     static constexpr int64_t kBits = AscendC::Te::IsB4Type<T> ? 4 : 8 * sizeof(T);
+    static constexpr int64_t kStep = 128 * 8 / kBits;
 
     static example::Tiling TilingOf(const GemmShape& shape, const KernelPlan& plan)
     {
         if (const int64_t side = plan.tileSide; side != 0) {
             return {shape.m, shape.n, shape.k, side, side, side, side};
         }
-        constexpr int64_t kStep = 128 * 8 / kBits;
         return {shape.m, shape.n, shape.k, 256, 256, 2 * kStep, kStep};
     }
 
@@ -118,11 +119,36 @@ private:
     {
         if constexpr (kScaled) {
             example::ScaledMatmul<T>(c, a, b, a_.Scales(), b_.Scales(), tiling_);
+        } else if (tiling_.fetchK == tiling_.stepK) {
+            MultiplyInCubes(c, a, b);
         } else if (shape_.columnMajorB) {
-            example::TileMatmul<T, true>(c, a, b, tiling_);
+            MultiplyIn<256, 2 * kStep, kStep, AscendC::Te::DNExtLayoutPtn>(c, a, b);
         } else {
-            example::TileMatmul<T, false>(c, a, b, tiling_);
+            MultiplyIn<256, 2 * kStep, kStep>(c, a, b);
         }
+    }
+
+    // Tile sizes are compile-time values, so only those that a benchmark asks for are built.
+    void MultiplyInCubes(Sum* c, T* a, T* b) const
+    {
+        constexpr bool kIsHalf = std::is_same_v<T, half>;
+        if constexpr (kIsHalf || std::is_same_v<T, int8_t>) {
+            if (tiling_.tileM == 64 && !shape_.columnMajorB) {
+                return MultiplyIn<64, 64, 64>(c, a, b);
+            }
+        }
+        if constexpr (kIsHalf) {
+            if ((tiling_.tileM == 16 || tiling_.tileM == 128) && !shape_.columnMajorB) {
+                return tiling_.tileM == 16 ? MultiplyIn<16, 16, 16>(c, a, b) : MultiplyIn<128, 128, 128>(c, a, b);
+            }
+        }
+        Verify(false, "a tile size that example_kernels.cpp does not build");
+    }
+
+    template <int64_t kSide, int64_t kFetch, int64_t kDepth, class PatternOfB = AscendC::Te::NDExtLayoutPtn>
+    void MultiplyIn(Sum* c, T* a, T* b) const
+    {
+        example::TileMatmul<T, kSide, kSide, kFetch, kDepth, PatternOfB>(c, a, b, shape_.m, shape_.n, shape_.k);
     }
 
     GemmShape shape_;

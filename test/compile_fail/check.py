@@ -61,6 +61,8 @@ def read_errors(output: str, path: Path) -> list[Error]:
             context = line or context
         elif found['kind'].endswith('error:'):
             errors.append(Error(found['text'], line or context))
+        elif errors and 'the comparison reduces to' in found['text']:  # clang has the figures in the error itself
+            errors[-1].text += ': ' + found['text']
         elif errors and line and re.search('requested here|while substituting', found['text']):
             errors[-1].line = context = line
     return errors

@@ -19,12 +19,14 @@ endif
 
 programs += {'fast-math': {'words': ['test/host/fast_math.asc', '-O', 'fast']}}
 programs += {'matmul': {'words': ['examples/matmul.asc']}}
+programs += {'matmul-2201': {'words': ['examples/matmul.asc', '--arch', '2201']}}
+programs += {'grouped-matmul': {'words': ['examples/grouped_matmul.asc', '--arch', '2201']}}
 programs += {'matmul-mx': {'words': ['examples/matmul_mx.asc']}}
 foreach example : ['quantised_matmul', 'batched_matmul', 'convolution']
   programs += {example: {'words': ['examples' / example + '.asc']}}
 endforeach
 programs += {'local-tile': {'words': ['test/algebra/local_tile.asc']}}
-foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer', '7_fused_kernel']
+foreach step : ['4_first_kernel', '5_tile_ranges', '6_double_buffer', '7_stages', '8_fused_kernel']
   programs += {'tutorial-' + step: {'words': ['examples/tutorial' / step + '.asc']}}
 endforeach
 foreach name : ['object', 'banded', 'static']

@@ -49,5 +49,12 @@ template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
 struct IsDirectQuantMode : std::bool_constant<fractile::detail::QuantModesOf<Version>().direct.Has(Mode)> {
 };
 
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+inline constexpr bool IsScalarQuantMode_v = IsScalarQuantMode<Mode, Version>::value;
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+inline constexpr bool IsVectorQuantMode_v = IsVectorQuantMode<Mode, Version>::value;
+template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
+inline constexpr bool IsDirectQuantMode_v = IsDirectQuantMode<Mode, Version>::value;
+
 } // namespace FRACTILE_ARCH_NAMESPACE
 } // namespace AscendC::Te

@@ -95,14 +95,14 @@ private:
             isa::Fixpipe copy = configured;
             copy.unitFlag = static_cast<isa::UnitFlag>(params.unitFlag);
             copy.dst.vectorCore = route == Space::UB && params.subBlockId ? 1 : 0;
-            if constexpr (Te::IsVectorQuantMode<mode, version>::value) {
+            if constexpr (Te::IsVectorQuantMode_v<mode, version>) {
                 const Operand parameters = fractile::OperandOf(quant);
                 ops::CopyOut(copy, fractile::OperandOf(dst), fractile::OperandOf(src), &parameters);
             } else {
-                if constexpr (Te::IsScalarQuantMode<mode, version>::value) {
+                if constexpr (Te::IsScalarQuantMode_v<mode, version>) {
                     copy.scalar = quant;
                 } else {
-                    static_assert(mode == NoQuant || Te::IsDirectQuantMode<mode, version>::value);
+                    static_assert(mode == NoQuant || Te::IsDirectQuantMode_v<mode, version>);
                 }
                 ops::CopyOut(copy, fractile::OperandOf(dst), fractile::OperandOf(src), nullptr);
             }

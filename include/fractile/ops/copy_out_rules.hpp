@@ -1,7 +1,7 @@
 // Which copies out of L0C compile, and the one error that each of the others gives.
 #pragma once
 
-#include <fractile/arch/cube_types.hpp>
+#include <fractile/arch/quant_choice.hpp>
 #include <fractile/isa/cube.hpp>
 #include <fractile/ops/copy_out_params.hpp>
 #include <fractile/ops/operand.hpp>
@@ -101,16 +101,15 @@ constexpr CopyOutFault FaultInQuant(const CopyOutFacts& call)
 constexpr CopyOutFault FaultInConversion(const Architecture& architecture, const CopyOutFacts& call)
 {
     using Fault = CopyOutFault;
-    if (call.Mode() != kNoSuchMode) {
-        return HasQuantMode(architecture, call.Mode()) ? Fault::None : Fault::NoMode;
+    switch (ChooseQuantMode(architecture, call.src.type, call.dst.type, call.quantKind, call.Hybrid()).obstacle) {
+    case QuantObstacle::None: return Fault::None;
+    case QuantObstacle::NotASum: return Fault::SrcType;
+    case QuantObstacle::NotOnChip: return Fault::NoMode;
+    case QuantObstacle::Hybrid: return Fault::Hybrid;
+    case QuantObstacle::NeedsQuant: return Fault::NeedsQuant;
+    case QuantObstacle::TakesNoQuant: return Fault::TakesNoQuant;
+    default: return Fault::TypePair;
     }
-    if (call.Hybrid() && !(call.src.type == DataType::Float && call.dst.type == DataType::HiFloat8)) {
-        return Fault::Hybrid;
-    }
-    if (QuantModeFor(call.src.type, call.dst.type, QuantKind::Scalar) != kNoSuchMode) {
-        return Fault::NeedsQuant;
-    }
-    return call.src.type == call.dst.type ? Fault::TakesNoQuant : Fault::TypePair;
 }
 
 constexpr CopyOutFault FaultIn(const Architecture& architecture, const CopyOutFacts& call)

@@ -1,0 +1,74 @@
+// The 64-bit parameter of a quantising copy out of L0C, packed on the host.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <stdexcept>
+#include <type_traits>
+#include <vector>
+
+namespace fractile {
+namespace detail {
+
+inline constexpr int kUnreadScaleBits = 13; // the hardware reads the top 19 bits of a float
+
+template <class... Figures>
+[[noreturn]] void RefuseToPack(const char* format, Figures... figures)
+{
+    char text[200];
+    std::snprintf(text, sizeof text, format, figures...);
+    throw std::invalid_argument(text);
+}
+
+} // namespace detail
+
+// The scale by which the hardware multiplies.
+inline float QuantScaleOf(uint64_t parameter)
+{
+    const uint32_t bits = static_cast<uint32_t>(parameter) >> detail::kUnreadScaleBits << detail::kUnreadScaleBits;
+    float scale = 0;
+    std::memcpy(&scale, &bits, sizeof scale);
+    return scale;
+}
+
+// For a result of the type To: sum * scale + offset. The scale is rounded to the nearest that the hardware can read,
+// with ties to even. Only int8_t and uint8_t have an offset. Throws std::invalid_argument for what cannot be packed.
+template <class To>
+uint64_t PackQuant(float scale, int offset = 0)
+{
+    constexpr bool isSigned = std::is_same_v<To, int8_t>;
+    constexpr bool isByte = isSigned || std::is_same_v<To, uint8_t>;
+    constexpr int unread = detail::kUnreadScaleBits;
+    if (isByte ? offset < -256 || offset > 255 : offset != 0) {
+        detail::RefuseToPack("PackQuant got the offset %d; it must be in -256..255 for int8_t and uint8_t, and "
+                             "otherwise 0",
+                             offset);
+    }
+    uint32_t bits = 0;
+    std::memcpy(&bits, &scale, sizeof bits);
+    bits = (bits + (1U << (unread - 1)) - 1 + (bits >> unread & 1)) >> unread << unread;
+    const float kept = QuantScaleOf(bits);
+    if (!std::isfinite(scale) || !std::isfinite(kept) || (scale != 0 && !std::isnormal(kept))) {
+        detail::RefuseToPack("PackQuant got the scale %g; it must be 0, or round to a normal float", double{scale});
+    }
+    return bits | (static_cast<uint64_t>(offset) & 0x1FF) << 37 | uint64_t{isSigned} << 46;
+}
+
+// One for each column. With no offsets each is 0.
+template <class To>
+std::vector<uint64_t> PackQuant(const std::vector<float>& scales, const std::vector<int>& offsets = {})
+{
+    if (!offsets.empty() && offsets.size() != scales.size()) {
+        detail::RefuseToPack("PackQuant got %zu scales and %zu offsets; give an offset for each scale, or none",
+                             scales.size(), offsets.size());
+    }
+    std::vector<uint64_t> parameters(scales.size());
+    for (size_t column = 0; column < scales.size(); ++column) {
+        parameters[column] = PackQuant<To>(scales[column], offsets.empty() ? 0 : offsets[column]);
+    }
+    return parameters;
+}
+
+} // namespace fractile

@@ -1,0 +1,94 @@
+// Two rings that are declared apart cannot see each other at compile time. On a CPU this finds those that overlap; on
+// a card it is nothing.
+#pragma once
+
+#include <fractile/kernel/budget.hpp>
+
+namespace fractile::kernel {
+inline namespace FRACTILE_ARCH_NAMESPACE {
+namespace detail {
+
+#if FRACTILE_ON_CARD
+
+struct Claim {
+    template <class Part>
+    FRACTILE_AICORE Claim(const Part* /*part*/, const Placement& /*start*/)
+    {
+    }
+};
+
+#else
+
+class Claim {
+public:
+    template <class Part>
+    Claim(const Part* /*part*/, const Placement& start)
+    {
+        using LinkType = typename Part::LinkType;
+        // The pools of ids are numbered after the memories.
+        entry_ = Enter({{{SpaceOf<MemoryAt<LinkType, 0>>(), start.bytes[0], Part::kBytes[0]},
+                         {SpaceOf<MemoryAt<LinkType, 1>>(), start.bytes[1], Part::kBytes[1]},
+                         {kSpaceCount + LinkType::kPool, start.id, Part::kIds}}});
+    }
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim() { *entry_ = {}; }
+
+private:
+    struct Run {
+        uint64_t resource;
+        uint64_t first;
+        uint64_t count;
+    };
+
+    struct Entry {
+        Run runs[3];
+        bool isLive = false;
+    };
+
+    template <class Memory>
+    static constexpr uint64_t SpaceOf()
+    {
+        return static_cast<uint64_t>(kSpaceOf<Memory>);
+    }
+
+    static void RequireApart(const Run& mine, const Run& other)
+    {
+        const uint64_t first = mine.first < other.first ? other.first : mine.first;
+        const auto end = static_cast<uint64_t>(Least(mine.first + mine.count, other.first + other.count));
+        if (mine.resource == other.resource && first < end) {
+            const bool bytes = mine.resource < kSpaceCount;
+            Refuse("Stages: a live ring already owns %s %s %lld..%lld; declare both rings in one Plan",
+                   bytes ? NameOf(static_cast<Space>(mine.resource)) : "this link's", bytes ? "bytes" : "ids",
+                   static_cast<Figure>(first), static_cast<Figure>(end - 1));
+        }
+    }
+
+    // A core keeps its thread while it lives.
+    [[gnu::noinline]] static Entry* Enter(const Entry& wanted)
+    {
+        constexpr int kMostRings = 32;
+        static thread_local Entry entries[kMostRings] = {};
+        Entry* vacant = nullptr;
+        for (Entry& entry : entries) {
+            vacant = entry.isLive ? vacant : &entry;
+            for (int pair = 0; entry.isLive && pair < 9; ++pair) {
+                RequireApart(wanted.runs[pair / 3], entry.runs[pair % 3]);
+            }
+        }
+        if (vacant == nullptr) {
+            Refuse("Stages: a core may have at most %d live rings", kMostRings);
+        }
+        *vacant = wanted;
+        vacant->isLive = true;
+        return vacant;
+    }
+
+    Entry* entry_;
+};
+
+#endif
+
+} // namespace detail
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile::kernel

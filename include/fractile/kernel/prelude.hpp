@@ -1,0 +1,42 @@
+// What every header of the layer stands on. On a card the two quoted headers are the vendor's own.
+#pragma once
+
+#include "kernel_basic_intf.h"
+#include "tensor_api/tensor.h"
+
+#include <fractile/algebra.hpp>
+
+namespace fractile::kernel {
+
+using AscendC::Te::_;
+using AscendC::Te::MakeShape;
+using AscendC::Te::Location::BIAS;
+using AscendC::Te::Location::GM;
+using AscendC::Te::Location::L0A;
+using AscendC::Te::Location::L0B;
+using AscendC::Te::Location::L0C;
+using AscendC::Te::Location::L1;
+using AscendC::Te::Location::UB;
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+namespace detail {
+
+using fractile::detail::CallName;
+using fractile::detail::kNever;
+using fractile::detail::Refuse;
+
+template <class T, class... Candidates>
+inline constexpr bool kIsAnyOf = (Std::is_same<T, Candidates>::value || ...);
+
+// For a number that Refuse prints.
+using Figure = long long;
+
+FRACTILE_AICORE constexpr int64_t Least(int64_t a, int64_t b) { return b < a ? b : a; }
+FRACTILE_AICORE constexpr int64_t CountOf(int64_t extent, int64_t step) { return (extent + step - 1) / step; }
+
+// What every range of the layer ends with: its iterator knows when it is done.
+struct End {};
+
+} // namespace detail
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace fractile::kernel
