@@ -19,7 +19,8 @@ __global__ __mix__(1, 2) void Grouped(__gm__ half* y, __gm__ int8_t* x, __gm__ i
 {
     using Bytes = TileOf<int8_t, kTile, kTile>;
     auto [sums, l1, l0, l0C, in, out, scratch] =
-        Plan<Sums, Stages<L1, 2, Bytes, Bytes>, Stages<L0, 2, Bytes, Bytes>, Stages<L0C, 2, TileOf<int32_t, kTile, kTile>>,
+        Plan<Sums, Stages<L1, 2, Bytes, Bytes>, Stages<L0, 2, Bytes, Bytes>,
+             Stages<L0C, 2, TileOf<int32_t, kTile, kTile>>,
              Stages<UbIn, 2, TileOf<int32_t, kBand, kTile>, RowOf<float, kBand>, RowOf<float, kTile>>,
              Stages<UbOut, 2, TileOf<half, kBand, kTile>>, Stages<UbScratch, 1, TileOf<float, kBand, 8>>>(workspace);
 
@@ -31,7 +32,7 @@ __global__ __mix__(1, 2) void Grouped(__gm__ half* y, __gm__ int8_t* x, __gm__ i
         }
         if ASCEND_IS_AIV {
             const auto mine = sums.Consume(rows, columns); // this vector core's part of the rows
-            const auto blocks = scratch.Produce().Flat();
+            const auto blocks = scratch.Produce();
             for (const Span band : Steps(mine.Rows(), kBand)) {
                 const auto [sum, ofRows, ofColumns] =
                     in.Load(mine(band, _), RowMajor(xScales, 1, m)(_, MyPart(rows))(_, band),
@@ -39,10 +40,10 @@ __global__ __mix__(1, 2) void Grouped(__gm__ half* y, __gm__ int8_t* x, __gm__ i
                 const auto result = out.Produce(band, columns);
                 const auto real = sum.Flat().ReinterpretCast<float>();
                 Cast(real, sum.Flat(), RoundMode::CAST_RINT, sum.FlatSize());
-                Brcb(blocks, ofRows.Flat(), kBand / 8, {1, 8});
+                Brcb(blocks.Flat(), ofRows.Flat(), kBand / 8, {1, 8});
                 for (const auto [at, lanes] : Steps(columns.size, 64)) { // a repeat for each row, 16 blocks apart
                     Mul(real[at], real[at], ofColumns.Flat()[at], lanes, band.size, {1, 1, 1, 16, 16, 0});
-                    Mul(real[at], real[at], blocks, lanes, band.size, {1, 1, 0, 16, 16, 1});
+                    Mul(real[at], real[at], blocks.Flat(), lanes, band.size, {1, 1, 0, 16, 16, 1});
                 }
                 Cast(result.Flat(), real, RoundMode::CAST_RINT, sum.FlatSize());
                 result.Store(RowMajor(y, m, n)(MyPart(rows), columns)(band, _));

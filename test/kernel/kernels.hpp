@@ -69,12 +69,14 @@ TEST_CASE("a mixture of experts with a bias, a ReLU and a scale for each column"
     const Gm<half> y(kTokens * kN);
 
     RunClean(KernelKind::Cube, 3, [&] {
+        // [experts]
         using Bytes = TileOf<int8_t, 64, 64>;
         auto [l1, l1Bias, l1Quant, l0, table, l0C] =
             Plan<Stages<L1, 2, Bytes, Bytes>, Stages<L1, 1, RowOf<int32_t, 64>>,
                  Stages<L1ToFixpipe, 2, RowOf<uint64_t, 64>>, Stages<L0, 2, Bytes, Bytes>,
                  Stages<BIAS, 2, RowOf<int32_t, 64>>, Stages<L0C, 1, TileOf<int32_t, 64, 64>>>();
-        for (const auto [expert, rows, columns] : MyGroupedTiles(kExperts, EndingAt(ends.Data()), kN, MakeShape(64, 64))) {
+        for (const auto [expert, rows, columns] :
+             MyGroupedTiles(kExperts, EndingAt(ends.Data()), kN, MakeShape(64, 64))) {
             const auto bias = table.Load(l1Bias.Load(RowMajor(biases.Data(), kExperts, kN)(expert, columns)));
             const auto sum = l0C.Produce(rows, columns);
             Gemm(sum, RowMajor(x.Data(), kTokens, kK)(rows, _),
@@ -82,6 +84,7 @@ TEST_CASE("a mixture of experts with a bias, a ReLU and a scale for each column"
             sum.Store<WithRelu>(RowMajor(y.Data(), kTokens, kN)(rows, columns),
                                 l1Quant.Load(RowMajor(quant.Data(), kExperts, kN)(expert, columns)));
         }
+        // [/experts]
     });
 
     int64_t wrong = 0;
@@ -103,15 +106,18 @@ TEST_CASE("split-K, in which the cube core adds its part to C")
 {
     const Problem<half> p({70, 50, 200});
     RunClean(KernelKind::Cube, 6, [&] {
+        // [split]
         const Span depth = Part(p.k, 3, AscendC::GetBlockIdx() % 3, 16);
         auto [l1, l0, l0C] = Product<half>();
         AscendC::SetAtomicAdd<float>();
-        for (const auto [rows, columns] : MyTiles(p.C(), MakeShape(64, 64), RowOrder{}, {AscendC::GetBlockIdx() / 3, 2})) {
+        for (const auto [rows, columns] :
+             MyTiles(p.C(), MakeShape(64, 64), RowOrder{}, {AscendC::GetBlockIdx() / 3, 2})) {
             const auto sum = l0C.Produce(rows, columns);
             Gemm(sum, p.A()(rows, depth), p.B()(depth, columns), l1, l0);
             sum.Store(p.C()(rows, columns));
         }
         AscendC::SetAtomicNone();
+        // [/split]
     });
     CHECK(p.c.Values() == p.Expected());
 }
@@ -126,8 +132,9 @@ void CheckHandOverToVectorCores(KernelKind kind)
         const Gm<uint8_t> workspace(2 * Sums::kWorkspaceBytes + 1);
         RunClean(kind, 2, [&] {
             auto [l1, l0, l0C] = Product<half>();
-            auto [sums, in, out] = Plan<Sums, Stages<UbIn, 1, TileOf<float, 64, 64>>,
-                                        Stages<UbOut, 2, TileOf<float, 64, 64>>>(workspace.Data());
+            auto [sums, in, out] =
+                Plan<Sums, Stages<UbIn, 1, TileOf<float, 64, 64>>, Stages<UbOut, 2, TileOf<float, 64, 64>>>(
+                    workspace.Data());
             for (const auto [rows, columns] : MyTiles(p.C(), MakeShape(15, 32))) {
                 if ASCEND_IS_AIC {
                     const auto sum = l0C.Produce(rows, columns);
@@ -201,8 +208,10 @@ TEST_CASE("Gemm and the operand patterns serve beside hand-written flags and add
         const auto [l1A, l1B] = l1.Load(p.A(), p.B());
         CHECK(l1A.Data() == Te::MakeMemPtr<L1, half>(own.FirstByte() + 128));
         const auto l0A = Te::MakeFrameTensor<OperandPattern<L0A>, half>(Te::MakeMemPtr<L0A, half>(0), p.m, p.k);
-        const auto l0B = Te::MakeTensor(Te::MakeMemPtr<L0B, half>(0), Te::MakeFrameLayout<OperandPattern<L0B>>(p.k, p.n));
-        const auto sum = MakeAccumulator(Te::MakeFrameTensor<OperandPattern<L0C>>(Te::MakeMemPtr<L0C, float>(0), p.m, p.n));
+        const auto l0B =
+            Te::MakeTensor(Te::MakeMemPtr<L0B, half>(0), Te::MakeFrameLayout<OperandPattern<L0B>>(p.k, p.n));
+        const auto sum =
+            MakeAccumulator(Te::MakeFrameTensor<OperandPattern<L0C>>(Te::MakeMemPtr<L0C, float>(0), p.m, p.n));
         Copy(l0A, l1A);
         Te::Copy(Te::MakeCopy(Te::CopyL12L0B{}), l0B, l1B.Tensor());
         AscendC::SetFlag<HardEvent::MTE1_M>(0);

@@ -12,3 +12,12 @@ if cpp.compiles('int main() { int x; __builtin_clear_padding(&x); }', name: '__b
     env: program_env + {'PROGRAM_FOLDER': program_folder},
     timeout: 600)
 endif
+
+foreach kind, is_cube : {'cube': 'true', 'vector': 'false'}
+  test('kernel-on-card-' + kind, find_program('env'),
+    args: [cpp.cmd_array(), '-std=c++17', '-fsyntax-only', '-fno-exceptions', '-DCORE_IS_CUBE=' + is_cube,
+      '-I' + meson.current_source_dir() / 'card', '-I' + meson.project_source_root() / 'test/algebra/card',
+      '-I' + meson.project_source_root() / 'include', files('card/kernel.cpp')],
+    suite: 'compile',
+    timeout: 600)
+endforeach

@@ -9,7 +9,8 @@ using Cells = TileOf<float, 8, 16>;
 
 static_assert(std::is_same_v<OperandPattern<L0A, Te::NZLayoutPtn, 2201>, Te::ZZLayoutPtn>);
 static_assert(std::is_same_v<OperandPattern<L0A, Te::ZNLayoutPtn, 3510>, Te::NZLayoutPtn>);
-static_assert(std::is_same_v<OperandPattern<L0B>, Te::ZNLayoutPtn> && std::is_same_v<OperandPattern<L1>, Te::NZLayoutPtn>);
+static_assert(std::is_same_v<OperandPattern<L0B>, Te::ZNLayoutPtn> &&
+              std::is_same_v<OperandPattern<L1>, Te::NZLayoutPtn>);
 static_assert(std::is_same_v<OperandPattern<L1, Te::DNExtLayoutPtn>, Te::ZNLayoutPtn>);
 static_assert(Plan<Stages<CubeToVector, 3, Cells, Cells>, Stages<UB, 1, Cells>,
                    Stages<VectorToCube, 1, Cells>>::kWorkspaceBytes == 7 * 8 * 16 * sizeof(float));

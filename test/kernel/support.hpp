@@ -52,7 +52,8 @@ struct Problem : Sizes {
     std::vector<Sum> Expected() const
     {
         return PlainProduct<Sum>(
-            *this, [&](int64_t i, int64_t p) { return a[i * k + p]; }, [&](int64_t p, int64_t j) { return b[p * n + j]; });
+            *this, [&](int64_t i, int64_t p) { return a[i * k + p]; },
+            [&](int64_t p, int64_t j) { return b[p * n + j]; });
     }
 
     Gm<T> a;

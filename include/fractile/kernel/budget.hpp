@@ -14,13 +14,12 @@ struct Placement {
 };
 
 template <class LinkType, size_t Which>
-using MemoryAt = typename Std::conditional<kIsAnyOf<typename LinkType::Memory, L0>,
-                                           typename Std::conditional<Which == 0, L0A, L0B>::type,
-                                           typename LinkType::Memory>::type;
+using MemoryAt = std::conditional_t<kIsAnyOf<typename LinkType::Memory, L0>, std::conditional_t<Which == 0, L0A, L0B>,
+                                    typename LinkType::Memory>;
 
 // The sizes are 0 while the vendor's compiler reads a file for the host.
 template <class Memory>
-inline constexpr uint64_t kCapacity = ASC_L1_SIZE == 0         ? UINT64_MAX
+inline constexpr uint64_t kCapacity = ASC_L1_SIZE == 0        ? UINT64_MAX
                                       : kIsAnyOf<Memory, UB>  ? ASC_UB_SIZE
                                       : kIsAnyOf<Memory, L1>  ? ASC_L1_SIZE
                                       : kIsAnyOf<Memory, L0A> ? ASC_L0A_SIZE

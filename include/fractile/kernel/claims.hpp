@@ -65,7 +65,7 @@ private:
     }
 
     // A core keeps its thread while it lives.
-    [[gnu::noinline]] static Entry* Enter(const Entry& wanted)
+    [[gnu::noinline, gnu::cold]] static Entry* Enter(const Entry& wanted)
     {
         constexpr int kMostRings = 32;
         static thread_local Entry entries[kMostRings] = {};

@@ -35,7 +35,7 @@ struct Halves {
 };
 
 template <template <class> class Kind, class X>
-inline constexpr bool kIsA = Std::is_base_of<Kind<PlainTensorOf<X>>, X>::value;
+inline constexpr bool kIsA = std::is_base_of_v<Kind<PlainTensorOf<X>>, X>;
 
 template <class Argument>
 FRACTILE_AICORE decltype(auto) Plain(const Argument& argument)
@@ -48,25 +48,25 @@ FRACTILE_AICORE decltype(auto) Plain(const Argument& argument)
 }
 
 // The hardware takes the extent from one side, and never looks at the other's.
-template <class Dst, class Src>
-FRACTILE_AICORE void RequireSameSize(const Matrix<Dst>& dst, const Matrix<Src>& src)
+FRACTILE_AICORE void RequireSameSize(Extents dst, Extents src)
 {
-    if (dst.Rows() != src.Rows() || dst.Columns() != src.Columns()) {
-        Refuse("Copy: dst is %lld x %lld and src is %lld x %lld; cut both to one size", Figure{dst.Rows()},
-               Figure{dst.Columns()}, Figure{src.Rows()}, Figure{src.Columns()});
+    if (dst.rows != src.rows || dst.columns != src.columns) {
+        Refuse("Copy: dst is %lld x %lld and src is %lld x %lld; cut both to one size", Figure{dst.rows},
+               Figure{dst.columns}, Figure{src.rows}, Figure{src.columns});
     }
 }
 
 } // namespace detail
 
-// `Holder` is that of the atom, as for a ReLU. A copy out of L0C may take a `quant`: a uint64_t, or a row of them in L1.
+// `Holder` is that of the atom, as for a ReLU. A copy out of L0C may take a `quant`: a uint64_t, or a row of them in
+// L1.
 template <class Holder = void, class Dst, class Src, class... Quant,
-          typename Std::enable_if<detail::kIsTensor<Dst> && detail::kIsTensor<Src>, int>::type = 0>
+          std::enable_if_t<detail::kIsTensor<Dst> && detail::kIsTensor<Src>, int> = 0>
 FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
 {
     using Operation = typename detail::Route<detail::MemoryOf<Dst>, detail::MemoryOf<Src>>::Operation;
     if constexpr (detail::kKnowsItsSize<Dst> && detail::kKnowsItsSize<Src>) {
-        detail::RequireSameSize(kernel::AsMatrix(dst), kernel::AsMatrix(src));
+        detail::RequireSameSize(detail::ExtentsOf(dst), detail::ExtentsOf(src));
     }
     if constexpr (detail::kIsA<Accumulator, Src>) {
         if (src.IsEmpty()) {

@@ -28,7 +28,9 @@ FRACTILE_AICORE int64_t Agreed(CallName what, int64_t first, int64_t second)
 template <class A, class B>
 class DepthWalk {
 public:
-    FRACTILE_AICORE DepthWalk(const Matrix<A>& a, const Matrix<B>& b, const Steps& steps) : a_(a), b_(b), steps_(steps) {}
+    FRACTILE_AICORE DepthWalk(const Matrix<A>& a, const Matrix<B>& b, const Steps& steps) : a_(a), b_(b), steps_(steps)
+    {
+    }
 
     FRACTILE_AICORE DepthWalk begin() const { return *this; }
     FRACTILE_AICORE End end() const { return {}; }
@@ -53,7 +55,8 @@ FRACTILE_AICORE auto StepsOfK(const A& a, const B& b, int64_t depth)
 {
     const auto left = kernel::AsMatrix(a);
     const auto right = kernel::AsMatrix(b);
-    const int64_t k = detail::Agreed<A, B>("StepsOfK: the columns of a and the rows of b", left.Columns(), right.Rows());
+    const int64_t k =
+        detail::Agreed<A, B>("StepsOfK: the columns of a and the rows of b", left.Columns(), right.Rows());
     return detail::DepthWalk<detail::PlainTensorOf<A>, detail::PlainTensorOf<B>>(left, right, Steps(k, depth));
 }
 
@@ -70,7 +73,8 @@ inline constexpr bool kIsRing<Stages<Where, Count, Tiles...>> = true;
 template <class Ring>
 inline constexpr int64_t kDepthOf = 0;
 template <class Where, uint32_t Count, class Left, class Right>
-inline constexpr int64_t kDepthOf<Stages<Where, Count, Left, Right>> = Left::kColumns == Right::kRows ? Right::kRows : 0;
+inline constexpr int64_t kDepthOf<Stages<Where, Count, Left, Right>> =
+    Left::kColumns == Right::kRows ? Right::kRows : 0;
 
 template <class Holder, class C, class A, class B, class Bias>
 FRACTILE_AICORE void Multiply(const C& c, const Matrix<A>& a, const Matrix<B>& b, [[maybe_unused]] const Bias& bias)
@@ -89,7 +93,8 @@ FRACTILE_AICORE void Multiply(const C& c, const Matrix<A>& a, const Matrix<B>& b
     if (!starts && (m / 16) * (n / 16) < 10) {
         AscendC::PipeBarrier<PIPE_M>();
     }
-    const auto atom = Te::MakeMmad(Te::MmadOperation{}, Holder{}).with(Te::MmadParams(m, n, a.Columns(), 0, starts && !hasBias));
+    const auto atom =
+        Te::MakeMmad(Te::MmadOperation{}, Holder{}).with(Te::MmadParams(m, n, a.Columns(), 0, starts && !hasBias));
     if constexpr (hasBias) {
         if (starts) {
             Te::Mmad(atom, c.Tensor(), a.Tensor(), b.Tensor(), bias.Tensor());
@@ -135,7 +140,7 @@ FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, const Bias& bias, 
 // c += a x b, where an empty Accumulator counts as zero. With no ring, a and b are in L0A and L0B. Otherwise they pass
 // through each ring in turn, in steps as deep as its tiles. `Holder` is that of the Mmad atom.
 template <class Holder = Te::MmadTraitDefault, class C, class A, class B, class... Rings,
-          typename Std::enable_if<(detail::kIsRing<Rings> && ...), int>::type = 0>
+          std::enable_if_t<(detail::kIsRing<Rings> && ...), int> = 0>
 FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, Rings&... rings)
 {
     detail::Gemm<Holder>(c, a, b, detail::NoBias{}, rings...);
@@ -143,7 +148,7 @@ FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, Rings&... rings)
 
 // The same, but an empty Accumulator counts as `bias` in every row. One that is under way ignores it.
 template <class Holder = Te::MmadTraitDefault, class C, class A, class B, class Bias, class... Rings,
-          typename Std::enable_if<detail::kIsTensor<Bias>, int>::type = 0>
+          std::enable_if_t<detail::kIsTensor<Bias>, int> = 0>
 FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, const Bias& bias, Rings&... rings)
 {
     detail::Gemm<Holder>(c, a, b, bias, rings...);

@@ -74,8 +74,13 @@ struct UsualLink {
     static constexpr bool kFetched = kIsAnyOf<Memory, L1, UB>;
     static constexpr bool kSummed = kIsAnyOf<Memory, L0C>;
     static constexpr pipe_t kReader = kIsAnyOf<Memory, UB> ? PIPE_V : PIPE_MTE1;
-    using type = Link<Memory, kFetched ? PIPE_MTE2 : kSummed ? PIPE_M : PIPE_MTE1,
-                      kFetched ? kReader : kSummed ? PIPE_FIX : PIPE_M>;
+    using type = Link<Memory,
+                      kFetched  ? PIPE_MTE2
+                      : kSummed ? PIPE_M
+                                : PIPE_MTE1,
+                      kFetched  ? kReader
+                      : kSummed ? PIPE_FIX
+                                : PIPE_M>;
 };
 
 template <class Memory, pipe_t Producer, pipe_t Consumer>

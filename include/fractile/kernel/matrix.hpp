@@ -8,7 +8,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 namespace detail {
 
 template <class X>
-using PlainTensorOf = typename Std::remove_cvref<decltype(Std::declval<const X&>().Tensor())>::type;
+using PlainTensorOf = std::decay_t<decltype(std::declval<const X&>().Tensor())>;
 
 // A tensor of the Tensor API, or anything derived from one.
 template <class X, class = void>
@@ -29,11 +29,28 @@ template <class X>
 using PatternOf = Te::GetLayoutPattern<typename X::layoutType>;
 
 template <class Pattern>
-inline constexpr bool kIsFractal = kIsAnyOf<Pattern, Te::NZLayoutPtn, Te::ZNLayoutPtn, Te::ZZLayoutPtn, Te::NNLayoutPtn>;
+inline constexpr bool kIsFractal =
+    kIsAnyOf<Pattern, Te::NZLayoutPtn, Te::ZNLayoutPtn, Te::ZZLayoutPtn, Te::NNLayoutPtn>;
 
 // A plain tensor of fractals only knows its size with the padding.
 template <class X>
 inline constexpr bool kKnowsItsSize = !kIsAnyOf<X, PlainTensorOf<X>> || !kIsFractal<PatternOf<X>>;
+
+struct Extents {
+    int64_t rows;
+    int64_t columns;
+};
+
+// Of a shape, or of a matrix that lends its own.
+template <class Like>
+FRACTILE_AICORE Extents ExtentsOf(const Like& like)
+{
+    if constexpr (kIsTensor<Like>) {
+        return detail::ExtentsOf(Te::LogicalShape(like));
+    } else {
+        return {static_cast<int64_t>(Te::Get<0>(like)), static_cast<int64_t>(Te::Get<1>(like))};
+    }
+}
 
 // What a subscript picks of an axis: a span, cut off at the end; one index; or everything, for `_`.
 template <class Subscript>
@@ -67,8 +84,8 @@ public:
     {
     }
 
-    FRACTILE_AICORE int64_t Rows() const { return Te::Get<0>(Te::LogicalShape(*this)); }
-    FRACTILE_AICORE int64_t Columns() const { return Te::Get<1>(Te::LogicalShape(*this)); }
+    FRACTILE_AICORE int64_t Rows() const { return Te::Get<0>(this->LogicalShape()); }
+    FRACTILE_AICORE int64_t Columns() const { return Te::Get<1>(this->LogicalShape()); }
 
     // Each subscript is a Span, an index or `_`. The result is always a matrix.
     template <class RowSubscript, class ColumnSubscript>
@@ -89,17 +106,24 @@ private:
 template <class X>
 FRACTILE_AICORE Matrix<detail::PlainTensorOf<X>> AsMatrix(const X& tensor)
 {
-    const auto shape = Te::LogicalShape(tensor);
-    return {tensor.Tensor(), static_cast<int64_t>(Te::Get<0>(shape)), static_cast<int64_t>(Te::Get<1>(shape))};
+    const detail::Extents size = detail::ExtentsOf(tensor);
+    return {tensor.Tensor(), size.rows, size.columns};
 }
 
 // A dense matrix in GM. That of a pattern of fractals is padded to whole ones.
 template <class Pattern, class T>
 FRACTILE_AICORE auto InGm(T* start, int64_t rows, int64_t columns)
 {
-    using Element = typename Std::remove_const<T>::type;
-    using C0Source = typename Std::conditional<detail::kIsFractal<Pattern>, Element, Te::_1>::type;
-    auto tensor = Te::MakeTensor(Te::MakeMemPtr<GM>(start), Te::MakeFrameLayout<Pattern, C0Source>(rows, columns));
+    using Element = std::remove_const_t<T>;
+    using C0Source = std::conditional_t<detail::kIsFractal<Pattern>, Element, Te::_1>;
+    if (rows < 0 || columns < 0) {
+        detail::Refuse("a matrix in GM got the size %lld x %lld; an extent must not be negative", detail::Figure{rows},
+                       detail::Figure{columns});
+    }
+    // With extents of size_t its slices have its own type, which spares the compiler a second one.
+    auto tensor =
+        Te::MakeTensor(Te::MakeMemPtr<GM>(start),
+                       Te::MakeFrameLayout<Pattern, C0Source>(static_cast<size_t>(rows), static_cast<size_t>(columns)));
     return Matrix<decltype(tensor)>(tensor, rows, columns);
 }
 

@@ -35,7 +35,7 @@ private:
 template <class... Parts>
 class Plan : public detail::RowOfParts<Parts...> {
     using Budget = detail::Budget<Parts...>;
-    using Order = Std::make_index_sequence<sizeof...(Parts)>;
+    using Order = std::index_sequence_for<Parts...>;
 
 public:
     static constexpr uint64_t kWorkspaceBytes = Budget::template kBytes<GM>; // for each block
@@ -49,7 +49,7 @@ public:
 
 private:
     template <size_t... Indices>
-    FRACTILE_AICORE Plan(Std::index_sequence<Indices...> order, uint64_t workspace)
+    FRACTILE_AICORE Plan(std::index_sequence<Indices...> order, uint64_t workspace)
         : detail::RowOfParts<Parts...>(0, StartOf<Indices, typename Parts::LinkType>(order, workspace)...)
     {
         Budget::Check();
@@ -57,7 +57,7 @@ private:
 
     // What the parts before number `Index` have taken.
     template <size_t Index, class LinkType, size_t... Indices>
-    FRACTILE_AICORE static detail::Placement StartOf(Std::index_sequence<Indices...> /*order*/, uint64_t workspace)
+    FRACTILE_AICORE static detail::Placement StartOf(std::index_sequence<Indices...> /*order*/, uint64_t workspace)
     {
         using First = detail::MemoryAt<LinkType, 0>;
         constexpr uint64_t first = ((Indices < Index ? detail::kBytesIn<Parts, First> : 0) + ...);

@@ -26,7 +26,7 @@ using fractile::detail::kNever;
 using fractile::detail::Refuse;
 
 template <class T, class... Candidates>
-inline constexpr bool kIsAnyOf = (Std::is_same<T, Candidates>::value || ...);
+inline constexpr bool kIsAnyOf = (std::is_same_v<T, Candidates> || ...);
 
 // For a number that Refuse prints.
 using Figure = long long;

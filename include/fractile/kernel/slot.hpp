@@ -32,7 +32,7 @@ template <class Indices, class... Parts>
 struct Row;
 
 template <size_t... Indices, class... Parts>
-struct Row<Std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>... {
+struct Row<std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>... {
     template <class... Arguments>
     FRACTILE_AICORE explicit Row(int /*notACopy*/, Arguments&&... arguments)
         : Numbered<Indices, Parts>(0, static_cast<Arguments&&>(arguments))...
@@ -54,10 +54,10 @@ struct Row<Std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>
 
 // The parts side by side, for a structured binding.
 template <class... Parts>
-using RowOfParts = Row<Std::make_index_sequence<sizeof...(Parts)>, Parts...>;
+using RowOfParts = Row<std::index_sequence_for<Parts...>, Parts...>;
 
 template <size_t Index, class Whole>
-using PartType = typename Std::remove_reference<decltype(Std::declval<Whole&>().template get<Index>())>::type;
+using PartType = std::remove_reference_t<decltype(std::declval<Whole&>().template get<Index>())>;
 
 enum class Owner : uint8_t { Producer, Consumer, Nobody };
 

@@ -8,25 +8,9 @@ namespace fractile::kernel {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 namespace detail {
 
-struct Extents {
-    int64_t rows;
-    int64_t columns;
-};
-
-// Of a shape, or of a matrix that lends its own.
-template <class Like>
-FRACTILE_AICORE Extents ExtentsOf(const Like& like)
-{
-    if constexpr (kIsTensor<Like>) {
-        return detail::ExtentsOf(Te::LogicalShape(like));
-    } else {
-        return {static_cast<int64_t>(Te::Get<0>(like)), static_cast<int64_t>(Te::Get<1>(like))};
-    }
-}
-
 template <class... Sizes>
-inline constexpr bool kAreRowsAndColumns =
-    sizeof...(Sizes) == 2 && ((kIsAnyOf<Sizes, Span> || Std::is_convertible<Sizes, int64_t>::value) && ...);
+inline constexpr bool kAreRowsAndColumns = sizeof...(Sizes) == 2 &&
+                                           ((kIsAnyOf<Sizes, Span> || std::is_convertible_v<Sizes, int64_t>)&&...);
 
 FRACTILE_AICORE void RequireRoom(size_t tile, Extents size, Extents room)
 {
@@ -34,7 +18,8 @@ FRACTILE_AICORE void RequireRoom(size_t tile, Extents size, Extents room)
         static_cast<uint64_t>(size.columns) > static_cast<uint64_t>(room.columns)) {
         Refuse("Stages: tile %d of the slot is given %lld x %lld, but its TileOf is %lld x %lld; cut the matrix with "
                "Steps or MyTiles",
-               static_cast<int>(tile), Figure{size.rows}, Figure{size.columns}, Figure{room.rows}, Figure{room.columns});
+               static_cast<int>(tile), Figure{size.rows}, Figure{size.columns}, Figure{room.rows},
+               Figure{room.columns});
     }
 }
 
@@ -42,7 +27,7 @@ template <class Link, uint32_t Count, class Indices, class... Tiles>
 class Ring;
 
 template <class Link, uint32_t Count, size_t... Indices, class... Tiles>
-class Ring<Link, Count, Std::index_sequence<Indices...>, Tiles...> {
+class Ring<Link, Count, std::index_sequence<Indices...>, Tiles...> {
     static constexpr bool kIsPair = kIsAnyOf<typename Link::Memory, L0>;
     static constexpr bool kIsHalved = Link::kCrossesCores && kIsAnyOf<typename Link::Memory, UB>;
     static_assert(Count > 0, "Stages: a ring needs at least one slot");
@@ -58,7 +43,7 @@ class Ring<Link, Count, Std::index_sequence<Indices...>, Tiles...> {
 
 public:
     using LinkType = Link;
-    static constexpr uint64_t kBytes[2] = {Count * kBytesOf<0, kIsPair ? 1 : sizeof...(Tiles)>,
+    static constexpr uint64_t kBytes[2] = {Count * kBytesOf < 0, kIsPair ? 1 : sizeof...(Tiles) >,
                                            Count* kBytesOf<1, kIsPair ? 2 : 0>};
     static constexpr uint32_t kIds = Link::kProducer == Link::kConsumer ? 0 : Count;
 
@@ -190,8 +175,8 @@ private:
 // `Count` slots, each with one of every tile. `Where` is a Link, or a memory for its usual link.
 // Alone, a ring starts at byte 0 of its memory and at id 0. Rings that would meet there belong in one Plan.
 template <class Where, uint32_t Count, class... Tiles>
-class Stages : public detail::Ring<detail::LinkOf<Where>, Count, Std::make_index_sequence<sizeof...(Tiles)>, Tiles...> {
-    using Ring = detail::Ring<detail::LinkOf<Where>, Count, Std::make_index_sequence<sizeof...(Tiles)>, Tiles...>;
+class Stages : public detail::Ring<detail::LinkOf<Where>, Count, std::index_sequence_for<Tiles...>, Tiles...> {
+    using Ring = detail::Ring<detail::LinkOf<Where>, Count, std::index_sequence_for<Tiles...>, Tiles...>;
     using Budget = detail::Budget<Ring>;
 
 public:

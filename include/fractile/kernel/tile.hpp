@@ -21,7 +21,7 @@ using RowOf = TileOf<T, 1, Columns, Te::NDExtLayoutPtn>;
 
 // What the cube unit adds products of T up in.
 template <class T>
-using SumOf = typename Std::conditional<detail::kIsAnyOf<T, int8_t, AscendC::int4b_t>, int32_t, float>::type;
+using SumOf = std::conditional_t<detail::kIsAnyOf<T, int8_t, AscendC::int4b_t>, int32_t, float>;
 
 namespace detail {
 
@@ -46,7 +46,8 @@ FRACTILE_AICORE constexpr auto PatternIn()
         return Te::ZNLayoutPtn{};
     } else if constexpr (kIsAnyOf<Memory, L1, L0A, L0C>) {
         return Te::NZLayoutPtn{};
-    } else if constexpr (kIsAnyOf<Memory, UB> && kIsAnyOf<Source, Te::DNExtLayoutPtn, Te::NZLayoutPtn, Te::ZNLayoutPtn>) {
+    } else if constexpr (kIsAnyOf<Memory, UB> &&
+                         kIsAnyOf<Source, Te::DNExtLayoutPtn, Te::NZLayoutPtn, Te::ZNLayoutPtn>) {
         return Source{};
     } else {
         return Te::NDExtLayoutPtn{};
@@ -121,14 +122,15 @@ struct SharedTile : Matrix<TensorType> {
 namespace detail {
 
 template <class T>
-inline constexpr int64_t kPerLine = decltype(Te::Get<1, 0>(Te::MakeFrameLayout<Te::NZLayoutPtn, T>(1, 1).Shape()))::value;
+inline constexpr int64_t kPerLine =
+    decltype(Te::Get<1, 0>(Te::MakeFrameLayout<Te::NZLayoutPtn, T>(1, 1).Shape()))::value;
 
 // How a tile lies in a memory when it is copied from a tensor of the pattern `Source`.
 template <class Memory, class Tile, class Source = Te::NDExtLayoutPtn>
 struct Frame {
     using T = typename Tile::Element;
-    using Pattern = typename Std::conditional<kIsAnyOf<typename Tile::Pattern, void>, OperandPattern<Memory, Source>,
-                                              typename Tile::Pattern>::type;
+    using Pattern = std::conditional_t<kIsAnyOf<typename Tile::Pattern, void>, OperandPattern<Memory, Source>,
+                                       typename Tile::Pattern>;
 
     static constexpr int64_t kC0 = kIsAnyOf<Memory, L0C> ? 16 : kPerLine<T>;
     static constexpr int64_t kSquare = kC0 < 16 ? 16 : kC0;
@@ -155,7 +157,7 @@ struct Frame {
         if constexpr (kIsFractal<Pattern>) {
             return Te::MakeTensor(start, Te::MakeFrameLayout<Pattern, Std::Int<kC0>>(rows, columns));
         } else {
-            return Te::MakeTensor(start, Te::MakeFrameLayout<Pattern>(int64_t{Tile::kRows}, int64_t{Tile::kColumns}))
+            return Te::MakeTensor(start, Te::MakeFrameLayout<Pattern>(size_t{Tile::kRows}, size_t{Tile::kColumns}))
                 .Slice(Te::MakeCoord(int64_t{0}, int64_t{0}), MakeShape(rows, columns));
         }
     }
@@ -166,7 +168,8 @@ struct Frame {
         const Matrix<decltype(tensor)> cells(tensor, rows, columns);
         if constexpr (kIsAnyOf<Memory, UB>) {
             const int64_t lines = kByColumns ? columns : rows;
-            const int64_t elements = kIsFractal<Pattern> ? static_cast<int64_t>(tensor.Size()) : lines * kLength;
+            const int64_t elements =
+                kIsFractal<Pattern> ? static_cast<int64_t>(tensor.Layout().Size()) : lines * kLength;
             return UbTile<T, decltype(tensor)>(cells, byteOffset, elements);
         } else {
             return cells;

@@ -197,9 +197,9 @@ private:
 template <class X, class TileShape, class Order = RowOrder>
 FRACTILE_AICORE auto MyTiles(const X& matrix, const TileShape& shape, Order order = {}, Worker worker = ThisBlock())
 {
-    const auto whole = kernel::AsMatrix(matrix);
+    const detail::Extents whole = detail::ExtentsOf(matrix);
     detail::TileWalk<Order> walk(shape, order, worker);
-    walk.Enter("MyTiles", {{0, whole.Rows()}, {0, whole.Columns()}});
+    walk.Enter("MyTiles", {{0, whole.rows}, {0, whole.columns}});
     return walk;
 }
 

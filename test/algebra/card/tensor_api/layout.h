@@ -96,7 +96,14 @@ template <class Rows, class Columns, class Pitch, class Info>
 inline constexpr bool kIsRowMajor<Layout<Shape<Rows, Columns>, Stride<Pitch, _1>, Info>> = kEntries<Rows> == 0;
 
 template <class T>
-using GetLayoutPattern = std::conditional_t<kIsRowMajor<T>, NDLayoutPtn, Std::ignore_t>;
+struct PatternIn : std::conditional<kIsRowMajor<T>, NDLayoutPtn, Std::ignore_t> {
+};
+template <class T, class U, class Pattern, class Trait>
+struct PatternIn<Layout<T, U, Std::tuple<Pattern, Trait>>> : std::common_type<Pattern> {
+};
+
+template <class T>
+using GetLayoutPattern = typename PatternIn<T>::type;
 
 template <class T, class U>
 __aicore__ inline constexpr auto MakeLayout(const T& shape, const U& stride)

@@ -68,10 +68,12 @@ template <class EngineType, class LayoutType>
 class StandInTensor {
 public:
     using engineType = EngineType;
+    using iterator = typename EngineType::iterator;
     using layoutType = LayoutType;
     using valueType = typename EngineType::valueType;
 
     __aicore__ StandInTensor(const EngineType& engine, const LayoutType& layout) : engine_(engine), layout_(layout) {}
+    __aicore__ const StandInTensor& Tensor() const { return *this; }
     __aicore__ const EngineType& Engine() const { return engine_; }
     __aicore__ const LayoutType& Layout() const { return layout_; }
     __aicore__ auto Data() const { return engine_.Begin(); }
