@@ -54,7 +54,7 @@ void IssueBlockTransposition(const char* call, const ListedOffsets& dst, const L
     const uint64_t stepsBefore = lists.repeats == 1 ? 1 : 0;
     if (TakeBlocks(call, "dst", shape.dst, dst.data(), stepsBefore * shape.dstStep) &&
         TakeBlocks(call, "src", shape.src, src.data(), stepsBefore * shape.srcStep)) {
-        IssueShape(call, shape);
+        IssueShape(call, units::Moving{shape});
     }
 }
 
@@ -75,14 +75,15 @@ void IssueInterleaving(const char* call, bool parts, const std::array<const View
         (pieces[1] == nullptr || IsInUb(call, parts ? "src1" : "dst1", *pieces[1])) &&
         IsInUb(call, parts ? "dst0" : "src0", even) && IsInUb(call, parts ? "dst1" : "src1", odd) &&
         IsCount(call, field, count, INT32_MAX) && IsMultiple(call, field, count, 2)) {
-        IssueShape(
-            call, units::Interleaving{parts,
-                                      even.type,
-                                      pieces[1] != nullptr ? 2U : 1U,
-                                      {pieces[0]->address.offset, pieces[1] != nullptr ? pieces[1]->address.offset : 0},
-                                      even.address.offset,
-                                      odd.address.offset,
-                                      static_cast<uint64_t>(count / 2)});
+        const units::Interleaving shape{
+            parts,
+            even.type,
+            pieces[1] != nullptr ? 2U : 1U,
+            {pieces[0]->address.offset, pieces[1] != nullptr ? pieces[1]->address.offset : 0},
+            even.address.offset,
+            odd.address.offset,
+            static_cast<uint64_t>(count / 2)};
+        IssueShape(call, units::Moving{shape});
     }
 }
 
@@ -104,12 +105,10 @@ void TransposeChannels(const char* call, const View& dst, const View& src, const
     const bool toLast = images.change == Images::Change::ToChannelsLast;
     const uint64_t tileBytes = uint64_t{images.elementBytes == 1 ? 32U : 16U} * kLineBytes;
     const uint64_t scratchBytes = (toLast ? images.channels + 2 : 2 * images.channels + 1) * tileBytes;
-    const units::MatrixTransposition shape{dst.address.offset,
-                                           src.address.offset,
-                                           static_cast<uint64_t>(images.count),
-                                           static_cast<uint64_t>(toLast ? images.channels : pixels),
-                                           static_cast<uint64_t>(toLast ? pixels : images.channels),
-                                           images.elementBytes};
+    const units::Moving<units::MatrixTransposition> shape{
+        {dst.address.offset, src.address.offset, static_cast<uint64_t>(images.count),
+         static_cast<uint64_t>(toLast ? images.channels : pixels),
+         static_cast<uint64_t>(toLast ? pixels : images.channels), images.elementBytes}};
     IssueShape(call, shape);
     if (IsScratchFor(call, scratch, scratchBytes)) {
         UseScratchApartFrom(call, {scratch.address.offset, scratchBytes}, units::AnyShape(shape));

@@ -24,6 +24,15 @@ inline Range InUb(uint64_t offset, uint64_t bytes, Loop inner, Loop outer = {})
     return Range::Of({Space::UB, offset}, bytes, {inner, outer, Loop{}});
 }
 
+// Completes a shape that only moves bytes, to places that depend on no data: its taints make the same move.
+template <class Mover>
+struct Moving : Mover {
+    void Spread(const Context& context, Taints& taints) const { this->Move(context, taints.ub); }
+    void Execute(const Context& context) const { this->Move(context, UbOf(context)); }
+};
+template <class Mover>
+Moving(Mover) -> Moving<Mover>;
+
 // Uninitialised room for results that may not go straight to UB, with a repeat to spare at its end.
 class Staging {
 public:

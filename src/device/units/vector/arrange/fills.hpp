@@ -13,12 +13,8 @@ struct BlockFill {
 
     void Describe(Footprint& footprint) const;
     Complaint Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const { Move(context, taints.ub); }
-    void Execute(const Context& context) const { Move(context, UbOf(context)); }
-    uint64_t Cycles(const Architecture& architecture) const;
-
-private:
     void Move(const Context& context, uint8_t* ub) const;
+    uint64_t Cycles(const Architecture& architecture) const;
 };
 
 // Lane number n receives first + n.

@@ -21,14 +21,12 @@ struct BlockTransposition {
 
     void Describe(Footprint& footprint) const { Describe(footprint, 0, repeats); }
     Complaint Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const { Move(context, taints.ub); }
-    void Execute(const Context& context) const { Move(context, UbOf(context)); }
+    void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
 private:
     uint32_t BlockBytes() const { return elementBytes == 1 ? kLineBytes / 2 : kLineBytes; }
     void Describe(Footprint& footprint, uint64_t first, uint64_t count) const;
-    void Move(const Context& context, uint8_t* ub) const;
 };
 
 // Of dense matrices that follow one another.
@@ -42,13 +40,11 @@ struct MatrixTransposition {
 
     void Describe(Footprint& footprint) const;
     Complaint Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const { Move(context, taints.ub); }
-    void Execute(const Context& context) const { Move(context, UbOf(context)); }
+    void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
 private:
     uint64_t Bytes() const { return matrices * rows * columns * elementBytes; }
-    void Move(const Context& context, uint8_t* ub) const;
 };
 
 // Between one array whose elements alternate, and its even and odd elements. The alternating one may be in two pieces.
@@ -63,13 +59,11 @@ struct Interleaving {
 
     void Describe(Footprint& footprint) const;
     Complaint Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const { Move(context, taints.ub); }
-    void Execute(const Context& context) const { Move(context, UbOf(context)); }
+    void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
 private:
     uint64_t HalfPieceBytes() const { return pairsInPiece * BitsOf(type) / 8; }
-    void Move(const Context& context, uint8_t* ub) const;
 };
 
 } // namespace fractile::units

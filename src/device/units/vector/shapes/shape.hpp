@@ -41,6 +41,9 @@ concept Shape = std::is_trivially_copyable_v<Type> &&
         } -> std::convertible_to<uint64_t>;
 };
 
+template <class Type>
+concept AlwaysSpreading = Type::kAlwaysSpreads;
+
 // An instruction of any shape, as the pipes and the checker hold it.
 class AnyShape {
 public:
@@ -98,7 +101,8 @@ private:
 
     template <class Type>
     static constexpr Functions kFunctionsOf = {
-        [](const void* fields, Footprint& footprint) { Fields<Type>(fields).Describe(footprint); }, ReachOf<Type>(),
+        [](const void* fields, Footprint& footprint) { Fields<Type>(fields).Describe(footprint); },
+        ReachOf<Type>(),
         [](const void* fields, const Context& context, Taints& taints) {
             Fields<Type>(fields).Spread(context, taints);
         },
@@ -106,14 +110,11 @@ private:
         [](const void* fields, const Architecture& architecture) -> uint64_t {
             return Fields<Type>(fields).Cycles(architecture);
         },
-        requires {requires Type::kAlwaysSpreads;
-}
-}; // namespace fractile::units
+        AlwaysSpreading<Type>};
 
-const Functions* functions_;
-alignas(uint64_t) std::byte fields_[kMostShapeBytes];
-}
-;
+    const Functions* functions_;
+    alignas(uint64_t) std::byte fields_[kMostShapeBytes];
+};
 
 inline Footprint FootprintOf(const AnyShape& shape)
 {
