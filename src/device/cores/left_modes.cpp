@@ -1,6 +1,8 @@
 // Follows the modes of each core of a card from one block to the next.
 #include "device/cores/left_modes.hpp"
 
+#include "device/report/spelling.hpp"
+
 namespace fractile::device {
 
 memory::Card::CoreModes& LeftModes::PlaceOf(uint32_t core) const
@@ -27,16 +29,19 @@ void LeftModes::Finish(report::Drafts& drafts)
     constexpr const char* hazards[] = {"may store atomically", "may round its operands to HF32"};
     constexpr const char* remedies[] = {"DisableDmaAtomic() before that kernel ends, or InitSocState()",
                                         "SetHF32Mode(false) before that kernel ends, or"};
+    constexpr const char* remediesInC[] = {"asc_set_atomic_none() before that kernel ends, or asc_init()",
+                                           "asc_init()"};
     for (uint32_t core = 0; core < cores_.size(); ++core) {
         memory::Card::CoreModes& place = PlaceOf(core);
         place.saturates.store(cores_[core].saturates, std::memory_order_relaxed);
         for (size_t mode = 0; mode < place.leftOn.size(); ++mode) {
             const ModeUse& use = cores_[core].uses[mode];
             if (use.call != nullptr && place.leftOn[mode]) {
-                drafts.Add({Severity::Error, FindingKind::Parameter, use.site,
-                            report::Say("{} {}: an earlier kernel or block left that mode on in this core; call {} at "
-                                        "the start of this one",
-                                        use.call, hazards[mode], remedies[mode])});
+                drafts.Add(
+                    {Severity::Error, FindingKind::Parameter, use.site,
+                     report::Say("{} {}: an earlier kernel or block left that mode on in this core; call {} at "
+                                 "the start of this one",
+                                 use.call, hazards[mode], report::Spelt(use.call, remedies[mode], remediesInC[mode]))});
             }
             if (use.chosen) {
                 place.leftOn[mode].store(use.leftOn, std::memory_order_relaxed);

@@ -28,9 +28,8 @@ uint32_t CrossCore::CounterOf(const isa::CrossCoreFlag& flag)
 report::Draft CrossCore::OverflowAt(const report::Site* set)
 {
     return {Severity::Error, FindingKind::Flag, set,
-            report::Say("CrossCoreSetFlag can run more than {0} sets ahead of the waits, and a counter holds only {0}; "
-                        "let the receiver "
-                        "signal back, and wait for that at least every {0} sets",
+            report::Say("this cross-core flag can run more than {0} sets ahead of the waits, and a counter holds only "
+                        "{0}; let the receiver signal back, and wait for that at least every {0} sets",
                         check::kCounterDepth)};
 }
 

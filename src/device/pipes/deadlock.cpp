@@ -4,17 +4,19 @@
 #include <fmt/format.h>
 
 #include "device/pipes/queue.hpp"
+#include "device/report/spelling.hpp"
 
 namespace fractile::device {
 namespace {
 
 std::string AwaitedBy(const Queued& entry, const UnitFlags& unitFlags, const units::Grid& grid)
 {
+    const char* call = entry.issued.call;
     if (const auto* flag = std::get_if<isa::WaitFlag>(&entry.instruction)) {
-        return fmt::format("SetFlag<HardEvent::{}_{}>({})", NameOf(flag->from), NameOf(flag->to), flag->id);
+        return report::FlagCall(report::IsOfCApi(call), true, NameOf(flag->from), NameOf(flag->to), flag->id);
     }
     if (const auto* lock = std::get_if<isa::Lock>(&entry.instruction)) {
-        return fmt::format("an earlier Unlock of mutex {}", lock->id);
+        return fmt::format("an earlier {} of mutex {}", report::Spelt(call, "Unlock", "asc_unlock"), lock->id);
     }
     if (const auto* flag = std::get_if<isa::CrossCoreWait>(&entry.instruction)) {
         if (flag->mode == isa::kServiceMode) {
@@ -30,7 +32,8 @@ std::string AwaitedBy(const Queued& entry, const UnitFlags& unitFlags, const uni
         }
         return (flag->mode >= CrossCore::kAllVectorCoresMode
                     ? "the other cores to reach SyncAll"
-                    : fmt::format("CrossCoreSetFlag of id {} by other cores", flag->id)) +
+                    : fmt::format("{} of id {} by other cores",
+                                  report::Spelt(call, "CrossCoreSetFlag", "the matching arrival"), flag->id)) +
                rounds;
     }
     const UnitFlags::Use& use = std::get<Synchroniser::UnitFlagUse>(entry.claim).value();

@@ -1,6 +1,7 @@
 // Lowers the C API's flags, mutexes and barriers.
 #include <fractile/c_api/sync.hpp>
 
+#include "device/cores/core.hpp"
 #include "lower/c_api/fields.hpp"
 
 namespace fractile::c_api {
@@ -13,9 +14,17 @@ bool IsOnePipe(const char* call, const char* name, pipe_t pipe)
     return pipe < PIPE_ALL || Reject("{}: {} must be a single pipe, such as PIPE_MTE2, and not PIPE_ALL", call, name);
 }
 
+void NoteCApi()
+{
+    if (check::CoreChecker* checker = device::Core::Current().Checker()) {
+        checker->pairing.NoteCApi();
+    }
+}
+
 template <class Instruction>
 void IssueFlag(const char* call, pipe_t from, pipe_t to, int64_t id)
 {
+    NoteCApi();
     if (IsOnePipe(call, "pipe", from) && IsOnePipe(call, "tpipe", to) && detail::IsSyncId(call, id, isa::kFlagIds)) {
         Issue(call, Instruction{{static_cast<Pipe>(from), static_cast<Pipe>(to), static_cast<uint8_t>(id)}});
     }
@@ -74,6 +83,7 @@ void AwaitPipe(const char* call, Pipe pipe, int64_t id)
 
 void Lock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
 {
+    NoteCApi();
     if (!IsMutex(call, pipe, id)) {
         return;
     }
@@ -87,6 +97,7 @@ void Lock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
 // Without blocking, it is the unlock that waits for the id's earlier unlocks.
 void Unlock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
 {
+    NoteCApi();
     if (!IsMutex(call, pipe, id) || (mode != ASC_LOCK_BLOCK && !ToggleOpenLock(call, id, true))) {
         return;
     }

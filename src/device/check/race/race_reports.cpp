@@ -83,6 +83,7 @@ std::string RaceReports::Remedy(const Race& race) const
     const char* to = NameOf(race.later.pipe);
     const bool oneBlock = grid_.BlockOf(race.earlier.core) == grid_.BlockOf(race.later.core);
     const bool oneCore = race.earlier.core == race.later.core;
+    const bool inC = report::IsOfCApi(race.later.call) || report::IsOfCApi(race.earlier.call);
 
     // A kernel has no flag to put among what its cube core does for it.
     bool served = false;
@@ -101,21 +102,27 @@ std::string RaceReports::Remedy(const Race& race) const
     }
     if (!oneCore && race.earlier.pipe == Pipe::S && race.later.pipe == Pipe::S && !race.later.Writes() &&
         race.later.range.start.space == Space::GM) {
-        return "order the two with SyncAll; or, if this is a signal, go past the data cache with WriteGmByPassDCache "
-               "and "
-               "ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and before each read";
+        return fmt::format(
+            "order the two with {}; or, if this is a signal, go past the data cache with {}",
+            inC ? "asc_sync_inter_arrive and _wait" : "SyncAll",
+            inC ? "asc_store_dev, or call asc_dcci_single after the store, and call that before each read"
+                : "WriteGmByPassDCache and ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and "
+                  "before each read");
     }
     if (!oneCore) {
         if (oneBlock) {
-            return fmt::format("put CrossCoreSetFlag on PIPE_{0} and CrossCoreWaitFlag on PIPE_{1} between them, or, "
-                               "if this access is meant to come first, the same from PIPE_{1} to PIPE_{0}",
-                               from, to);
+            return fmt::format(
+                "put {2} on PIPE_{0} and {3} on PIPE_{1} between them, or, if this access is meant to come first, the "
+                "same from PIPE_{1} to PIPE_{0}",
+                from, to, inC ? "asc_sync_block_arrive (among vector cores, _subblock_arrive)" : "CrossCoreSetFlag",
+                inC ? "its _wait" : "CrossCoreWaitFlag");
         }
-        return fmt::format("give each block its own bytes, {}or order the blocks with SyncAll or CrossCoreSetFlag and "
-                           "CrossCoreWaitFlag in a __mix__ kernel",
-                           race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "");
+        return fmt::format("give each block its own bytes, {}or order the blocks with {} in a __mix__ kernel",
+                           race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "",
+                           inC ? "asc_sync_inter_arrive and asc_sync_inter_wait"
+                               : "SyncAll or CrossCoreSetFlag and CrossCoreWaitFlag");
     }
-    if (report::IsOfCApi(race.later.call)) {
+    if (inC) {
         return race.earlier.pipe == race.later.pipe ? fmt::format("put asc_sync_pipe(PIPE_{}) between them", from)
                : HasEvent(race.earlier.pipe, race.later.pipe)
                    ? fmt::format("put asc_sync_notify and asc_sync_wait(PIPE_{}, PIPE_{}, id) between them", from, to)

@@ -7,44 +7,51 @@
 
 #include <fractile/ops/sync.hpp>
 
+#include "device/report/spelling.hpp"
+
 namespace fractile::check {
 namespace {
 
 // V_V is a barrier, for which a set alone is enough.
 bool MustPair(const isa::Flag& flag) { return !flag.ofLibrary && !(flag.from == Pipe::V && flag.to == Pipe::V); }
 
-std::string ArgumentsOf(const isa::Flag& flag)
-{
-    return fmt::format("<HardEvent::{}_{}>({})", NameOf(flag.from), NameOf(flag.to), flag.id);
-}
-
-std::string CallOf(const char* name, const isa::Mutex& mutex)
-{
-    return fmt::format("Mutex::{}<PIPE_{}>({})", name, NameOf(mutex.pipe), mutex.id);
-}
+constexpr bool kSet = true;
+constexpr bool kWait = false;
+constexpr bool kLock = true;
+constexpr bool kUnlock = false;
 
 } // namespace
+
+std::string Pairing::CallOf(bool sets, const isa::Flag& flag) const
+{
+    return report::FlagCall(isOfCApi_, sets, NameOf(flag.from), NameOf(flag.to), flag.id);
+}
+
+std::string Pairing::CallOf(bool locks, const isa::Mutex& mutex) const
+{
+    return isOfCApi_ ? fmt::format("asc_{}(PIPE_{}, {})", locks ? "lock" : "unlock", NameOf(mutex.pipe), mutex.id)
+                     : fmt::format("Mutex::{}<PIPE_{}>({})", locks ? "Lock" : "Unlock", NameOf(mutex.pipe), mutex.id);
+}
 
 void Pairing::ReportSecondSet(isa::Flag flag, const Balance& balance, const report::Site* site)
 {
     if (!MustPair(flag)) {
         return;
     }
-    drafts_.Add(
-        {Severity::Error,
-         FindingKind::Flag,
-         site,
-         report::Say("SetFlag{0} sets a flag that is already set; put WaitFlag{0} between the two, or use another id",
-                     ArgumentsOf(flag)),
-         {{balance.lastSet, "set here before"}}});
+    drafts_.Add({Severity::Error,
+                 FindingKind::Flag,
+                 site,
+                 report::Say("{} sets a flag that is already set; put {} between the two, or use another id",
+                             CallOf(kSet, flag), CallOf(kWait, flag)),
+                 {{balance.lastSet, "set here before"}}});
 }
 
 void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
 {
     std::vector<Hold>& holds = holds_[mutex.id];
-    if (mutex.id >= detail::kUsableMutexes) {
+    if (mutex.id >= detail::kUsableMutexes && !isOfCApi_) {
         drafts_.Add({Severity::Warning, FindingKind::Flag, site,
-                     report::Say("{} uses a reserved id; those for kernels are 0..{}", CallOf("Lock", mutex),
+                     report::Say("{} uses a reserved id; those for kernels are 0..{}", CallOf(kLock, mutex),
                                  detail::kUsableMutexes - 1)});
     }
     if (const auto own = std::ranges::find(holds, mutex.pipe, &Hold::pipe); own != holds.end()) {
@@ -52,7 +59,7 @@ void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
                      FindingKind::Flag,
                      site,
                      report::Say("{} locks a mutex that this pipe already holds; put {} between the two",
-                                 CallOf("Lock", mutex), CallOf("Unlock", mutex)),
+                                 CallOf(kLock, mutex), CallOf(kUnlock, mutex)),
                      {{own->site, "locked here before"}}});
         holds.erase(own);
     } else if (!holds.empty()) {
@@ -62,7 +69,7 @@ void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)
              site,
              report::Say(
                  "{} comes before the Unlock of PIPE_{}; it is taken to wait for the work issued on that pipe so far",
-                 CallOf("Lock", mutex), NameOf(holds.back().pipe)),
+                 CallOf(kLock, mutex), NameOf(holds.back().pipe)),
              {{holds.back().site, "locked here before"}}});
     }
     holds.push_back({mutex.pipe, site});
@@ -73,8 +80,8 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
     std::vector<Hold>& holds = holds_[mutex.id];
     if (holds.empty()) {
         drafts_.Add({Severity::Error, FindingKind::Flag, site,
-                     report::Say("{} unlocks a mutex that is not locked; put {} before it", CallOf("Unlock", mutex),
-                                 CallOf("Lock", mutex))});
+                     report::Say("{} unlocks a mutex that is not locked; put {} before it", CallOf(kUnlock, mutex),
+                                 CallOf(kLock, mutex))});
         return;
     }
     auto hold = std::ranges::find(holds, mutex.pipe, &Hold::pipe);
@@ -84,7 +91,7 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
                      FindingKind::Flag,
                      site,
                      report::Say("{} unlocks a mutex that PIPE_{} locked; a Lock and its Unlock should name one pipe",
-                                 CallOf("Unlock", mutex), NameOf(hold->pipe)),
+                                 CallOf(kUnlock, mutex), NameOf(hold->pipe)),
                      {{hold->site, "locked here"}}});
     }
     holds.erase(hold);
@@ -93,11 +100,9 @@ void Pairing::Unlock(const isa::Mutex& mutex, const report::Site* site)
 void Pairing::Finish(const isa::Flag& flag, const Balance& balance)
 {
     if (balance.sets > 0 && MustPair(flag)) {
-        drafts_.Add(
-            {Severity::Error, FindingKind::Flag, balance.lastSet,
-             report::Say(
-                 "SetFlag{0} leaves its flag still set at exit, where the next kernel finds it; add a WaitFlag{0}",
-                 ArgumentsOf(flag))});
+        drafts_.Add({Severity::Error, FindingKind::Flag, balance.lastSet,
+                     report::Say("{} leaves its flag still set at exit, where the next kernel finds it; add {}",
+                                 CallOf(kSet, flag), CallOf(kWait, flag))});
     }
 }
 
@@ -107,8 +112,8 @@ void Pairing::FinishMutexes()
         for (const Hold& hold : holds_[id]) {
             const isa::Mutex mutex{hold.pipe, static_cast<uint8_t>(id)};
             drafts_.Add({Severity::Error, FindingKind::Flag, hold.site,
-                         report::Say("{} leaves its mutex still locked at exit; add a {}", CallOf("Lock", mutex),
-                                     CallOf("Unlock", mutex))});
+                         report::Say("{} leaves its mutex still locked at exit; add {}", CallOf(kLock, mutex),
+                                     CallOf(kUnlock, mutex))});
         }
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "device/report/drafts.hpp"
 #include "device/units/issued.hpp"
@@ -28,6 +29,9 @@ public:
     void Lock(const isa::Mutex& mutex, const report::Site* site);
     void Unlock(const isa::Mutex& mutex, const report::Site* site);
 
+    // From now on the findings name the C API's calls, which leave all mutexes to the kernel.
+    void NoteCApi() { isOfCApi_ = true; }
+
     // These report what is still set or locked.
     void Finish(const isa::Flag& flag, const Balance& balance);
     void FinishMutexes();
@@ -40,7 +44,11 @@ private:
 
     void ReportSecondSet(isa::Flag flag, const Balance& balance, const report::Site* site);
 
+    std::string CallOf(bool sets, const isa::Flag& flag) const;
+    std::string CallOf(bool locks, const isa::Mutex& mutex) const;
+
     report::Drafts& drafts_;
+    bool isOfCApi_ = false;
     std::array<std::vector<Hold>, isa::kFirstLibraryMutex> holds_;
 };
 
