@@ -5,6 +5,11 @@
 
 #include <fractile/classic/print.hpp>
 
+// The vendor's CPU debug builds alone test this one. On a device it is nothing.
+#ifndef ASCENDC_ASSERT
+#define ASCENDC_ASSERT(...)
+#endif
+
 #undef assert
 #if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)
 #define ascendc_assert(...) void()

@@ -21,9 +21,20 @@ struct PaddedBlocks {
 
 FRACTILE_KEEP_CALL_SITE void CopyElements(const View& dst, const View& src, uint32_t count);
 FRACTILE_KEEP_CALL_SITE void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams& params);
+FRACTILE_KEEP_CALL_SITE void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParams& params,
+                                          const AscendC::DataCopyEnhancedParams& enhanced);
 FRACTILE_KEEP_CALL_SITE void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params,
                                       bool columnMajor);
 FRACTILE_KEEP_CALL_SITE void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
+FRACTILE_KEEP_CALL_SITE void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks,
+                                            const AscendC::Dn2NzParams& params);
+
+template <class Params>
+constexpr AscendC::Dn2NzParams InWidestTypes(const Params& params)
+{
+    return {params.ndNum,     params.nValue,        params.dValue,       params.srcNdMatrixStride,
+            params.srcDValue, params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride};
+}
 
 template <class Dst, class Src>
 constexpr void RequireCopyTypes()
@@ -85,6 +96,14 @@ void DataCopy(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const Da
     fractile::classic::CopyBlocks(dst.Untyped(), src.Untyped(), params);
 }
 
+template <class Dst, class Src = Dst, template <class> class To, template <class> class From>
+void DataCopy(const To<Dst>& dst, const From<Src>& src, const DataCopyParams& params,
+              const DataCopyEnhancedParams& enhanced)
+{
+    fractile::classic::RequireCopyTypes<Dst, Src>();
+    fractile::classic::CopyEnhanced(dst.Untyped(), src.Untyped(), params, enhanced);
+}
+
 // These two take the older parameters, and read `blockLen` as bytes.
 template <class Element, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyParams& params,
@@ -116,10 +135,7 @@ template <class Element, template <class> class Source, class From>
 void DataCopy(const LocalTensor<Element>& dst, const Source<From>& src, const Nd2NzParams& params)
 {
     fractile::classic::RequireNzTypes<Element, From>();
-    fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(),
-                                {params.ndNum, params.nValue, params.dValue, params.srcNdMatrixStride, params.srcDValue,
-                                 params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride},
-                                false);
+    fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), fractile::classic::InWidestTypes(params), false);
 }
 
 template <class Element, bool enableSmallC0, class Params = Nd2NzParams>
@@ -174,6 +190,25 @@ void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& s
     fractile::classic::CopyPadded(
         dst.Untyped(), src.Untyped(),
         {params.blockCount, params.blockLen, params.srcStride, params.dstStride, mode == PaddingMode::Compact, {}});
+}
+
+// From UB to L1. A device stores the blocks in GM, and fetches from there the matrix that `toNz` describes.
+template <class Element>
+void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyExtParams& params,
+                 const Nd2NzParams& toNz)
+{
+    fractile::classic::RequireNzTypes<Element, Element>();
+    fractile::classic::CopyPaddedToNz(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount, params.blockLen, params.srcStride, params.dstStride, false, {}},
+        fractile::classic::InWidestTypes(toNz));
+}
+
+template <class Element>
+void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params,
+                 const Nd2NzParams& toNz)
+{
+    DataCopyPad(dst, src, {params.blockCount, params.blockLen, params.srcGap, params.dstGap, 0}, toNz);
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE

@@ -6,6 +6,8 @@
 
 #include <fractile/arch/target.hpp>
 
+enum class pad_t : uint8_t { PAD_NONE };
+
 namespace fractile::classic {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
@@ -36,6 +38,35 @@ struct DataCopyParams {
         uint16_t dstGap;
         uint16_t dstStride;
     };
+};
+
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// For the way from L0C to UB on 2002. Later chips accept it, and make the plain copy.
+struct DataCopyEnhancedParams {
+    constexpr DataCopyEnhancedParams() = default;
+    constexpr DataCopyEnhancedParams(BlockMode unit, DeqScale scaling, uint64_t scale, uint8_t halves, bool relu,
+                                     pad_t padding, uint64_t filler)
+        : blockMode(unit), deqScale(scaling), deqValue(scale), sidStoreMode(halves), isRelu(relu), padMode(padding),
+          padValue(filler)
+    {
+    }
+
+    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    pad_t padMode = pad_t::PAD_NONE;
+    uint64_t padValue = 0;
+    uint64_t deqTensorAddr = 0;
 };
 
 struct Dn2NzParams {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <fractile/classic/tensor_notes.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/layout/tuple.hpp>
 #include <fractile/ops/sync.hpp>
@@ -219,6 +220,8 @@ public:
 private:
     friend class fractile::classic::Pool;
     friend class fractile::classic::Queue;
+    friend void fractile::classic::NoteTag(const fractile::classic::View& tensor, AscendC::TTagType tag);
+    friend AscendC::TTagType fractile::classic::NotedTag(const fractile::classic::View& tensor);
 
     struct Buffer {
         enum class State : uint8_t { Free, Held, Enqueued };
@@ -226,6 +229,8 @@ private:
         State state = State::Free;
         bool flagIsSet = false; // by EnQue or FreeTensor, and not yet waited for
         fractile::isa::Flag flag = {};
+        bool hasTag = false;
+        TTagType tag = 0;
         uint32_t offset = 0;
         uint32_t bytes = 0;
 

@@ -10,38 +10,6 @@
 #include <fractile/numeric.hpp>
 #include <fractile/runtime/report.hpp>
 
-namespace AscendC {
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
-
-struct ShapeInfo {
-    static constexpr uint8_t kMostAxes = 8;
-
-    ShapeInfo() = default;
-    ShapeInfo(uint8_t rank, const uint32_t* extents, DataFormat format = DataFormat::ND)
-        : ShapeInfo(rank, extents, rank, extents, format)
-    {
-    }
-    ShapeInfo(uint8_t rank, const uint32_t* extents, uint8_t originalRank, const uint32_t* original, DataFormat format)
-        : dataFormat(format)
-    {
-        if (fractile::InRange("ShapeInfo", "the rank", rank > originalRank ? rank : originalRank, 0, kMostAxes)) {
-            shapeDim = rank;
-            originalShapeDim = originalRank;
-            __builtin_memcpy(shape, extents, rank * sizeof *shape);
-            __builtin_memcpy(originalShape, original, originalRank * sizeof *shape);
-        }
-    }
-
-    uint8_t shapeDim = 0;
-    uint8_t originalShapeDim = 0;
-    uint32_t shape[kMostAxes] = {};
-    uint32_t originalShape[kMostAxes] = {};
-    DataFormat dataFormat = DataFormat::ND;
-};
-
-} // namespace AscendC
-
 namespace fractile::classic {
 
 // What C's printf should receive for `value`: the device's own number types become double or int.

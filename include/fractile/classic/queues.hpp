@@ -138,14 +138,14 @@ public:
     template <class Element>
     LocalTensor<Element> Get(uint32_t elements) const
     {
-        return LocalTensor<Element>(fractile::classic::PartOf("TBuf::Get", memory_.As<Element>(), 0, elements));
+        return LocalTensor<Element>(fractile::classic::PartOf("TBuf::Get", memory_.As<PrimT<Element>>(), 0, elements));
     }
 
     template <class Element>
     LocalTensor<Element> GetWithOffset(uint32_t elements, uint32_t byteOffset) const
     {
         return LocalTensor<Element>(
-            fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<Element>(), byteOffset, elements));
+            fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<PrimT<Element>>(), byteOffset, elements));
     }
 
     // These two are for a pool of the kernel's own.
@@ -182,7 +182,7 @@ public:
             space != fractile::Space::GM && fractile::SpaceOf(position) == space,
             "LocalMemAllocator::Alloc: the position must lie in the allocator's on-chip memory, as A1 lies in "
             "Hardware::L1");
-        const uint64_t bytes = fractile::classic::ElementsAt<Element>(position, 0, 0).BytesOf(elements);
+        const uint64_t bytes = fractile::classic::ElementsAt<PrimT<Element>>(position, 0, 0).BytesOf(elements);
         return {position, fractile::classic::Bump(next_, space, position, bytes), elements};
     }
 
@@ -202,6 +202,12 @@ public:
     LocalTensor<Element> Alloc()
     {
         return Alloc<kUsual, Element>(elements);
+    }
+
+    template <class Trait, class = typename Trait::LiteLayoutType>
+    LocalTensor<Trait> Alloc()
+    {
+        return Alloc<Trait::tPos, Trait>(fractile::classic::SizeOfTrait<Trait>());
     }
 
     uint32_t GetCurAddr() const { return next_; }

@@ -1,6 +1,7 @@
 // The element type of a classic tensor may be wrapped in a TensorTrait, which changes nothing that it does.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <fractile/classic/position.hpp>
@@ -9,6 +10,15 @@
 namespace fractile::classic {
 
 struct NoLayout {};
+
+template <class Trait>
+constexpr uint32_t SizeOfTrait()
+{
+    using Layout = typename Trait::LiteLayoutType;
+    static_assert(!std::is_same_v<Layout, NoLayout>,
+                  "this TensorTrait has no layout to size a tensor by; give the position and the size as arguments");
+    return static_cast<uint32_t>(Layout().Size());
+}
 
 } // namespace fractile::classic
 

@@ -1,8 +1,9 @@
-// The classic tensors: an address and an element type, with no shape.
+// The classic tensors: an address and an element type, with no layout.
 #pragma once
 
 #include <cstdint>
 
+#include <fractile/classic/tensor_notes.hpp>
 #include <fractile/classic/tensor_trait.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/tensor/forward.hpp>
@@ -28,7 +29,17 @@ public:
         : view_(fractile::classic::ElementsAt<PrimType>(position, byteAddress, elements))
     {
     }
-    explicit LocalTensor(const fractile::classic::View& view) : view_(view.As<PrimType>()) {}
+    explicit LocalTensor(const fractile::classic::View& view, const ShapeInfo* shape = nullptr)
+        : view_(view.As<PrimType>()), shape_(shape)
+    {
+    }
+
+    // A TensorTrait tells the position and the size.
+    template <class Trait = Element, class = typename Trait::LiteLayoutType>
+    explicit LocalTensor(uint32_t byteAddress)
+        : LocalTensor(Trait::tPos, byteAddress, fractile::classic::SizeOfTrait<Trait>())
+    {
+    }
 
     // `dst = a + b` and its kin.
     void operator=(const fractile::classic::Pending<Element>& operation) const { operation.StoreIn(view_); }
@@ -40,7 +51,7 @@ public:
         comparison.template StoreIn<PrimType>(view_);
     }
 
-    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset)); }
+    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset), shape_); }
     PrimType& operator()(uint32_t index) const
     {
         return fractile::classic::ReferToElement<PrimType>(view_.From(index));
@@ -56,7 +67,20 @@ public:
     uint32_t GetSize() const { return static_cast<uint32_t>(view_.size); }
     void SetSize(uint32_t elements) { view_.size = elements; }
     uint32_t GetLength() const { return static_cast<uint32_t>(view_.BytesOf(view_.size)); }
+    void SetBufferLen(uint32_t bytes) { view_.size = uint64_t{bytes} * 8 / view_.bits; }
     int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
+
+    // `offset` counts the elements of `src`.
+    template <class Other>
+    void SetAddrWithOffset(const LocalTensor<Other>& src, uint32_t offset)
+    {
+        view_ = src.Untyped().From(offset).template As<PrimType>();
+    }
+
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = fractile::classic::Interned(shape); }
+    ShapeInfo GetShapeInfo() const { return fractile::classic::NotedShape(shape_); }
+    void SetUserTag(TTagType tag) { fractile::classic::NoteTag(view_, tag); }
+    TTagType GetUserTag() const { return fractile::classic::NotedTag(view_); }
 
     // As on a device, the offset in the buffer. The intrinsics accept it cast to a pointer.
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.From(offset).address.offset; }
@@ -71,6 +95,7 @@ public:
 
 private:
     fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
+    const ShapeInfo* shape_ = nullptr;
 };
 
 template <class Element>
@@ -79,14 +104,17 @@ public:
     using PrimType = PrimT<Element>;
 
     GlobalTensor() = default;
-    explicit GlobalTensor(const fractile::classic::View& view) : view_(view.As<PrimType>()) {}
+    explicit GlobalTensor(const fractile::classic::View& view, const ShapeInfo* shape = nullptr)
+        : view_(view.As<PrimType>()), shape_(shape)
+    {
+    }
 
     void SetGlobalBuffer(PrimType* buffer, uint64_t elements = 0)
     {
         view_ = fractile::classic::ElementsAt<PrimType>(TPosition::GM, reinterpret_cast<uintptr_t>(buffer), elements);
     }
 
-    GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(view_.From(offset)); }
+    GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(view_.From(offset), shape_); }
     PrimType& operator()(uint64_t index) const
     {
         return fractile::classic::ReferToElement<PrimType>(view_.From(index));
@@ -106,6 +134,9 @@ public:
         return GlobalTensor<Other>(view_);
     }
 
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = fractile::classic::Interned(shape); }
+    ShapeInfo GetShapeInfo() const { return fractile::classic::NotedShape(shape_); }
+
     // No value depends on the cache.
     template <CacheRwMode use = CacheRwMode::RW>
     void SetL2CacheHint(CacheMode /*mode*/)
@@ -116,6 +147,7 @@ public:
 
 private:
     fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
+    const ShapeInfo* shape_ = nullptr;
 };
 
 } // namespace AscendC

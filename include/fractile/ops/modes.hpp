@@ -183,8 +183,7 @@ inline void InitSocState()
     core.convolutionPadValue = 0;
     core.copyLoops[0] = core.copyLoops[1] = core.copyLoops[2] = {};
     core.storeAtomicType = 0;
-    core.vector.counterMode = false;
-    core.vector.ResetMask();
+    core.ResetVectorState();
 }
 
 } // namespace AscendC

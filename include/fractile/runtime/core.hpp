@@ -64,6 +64,18 @@ struct CoreState {
         hasCopyPadValue = true;
     }
 
+    // What InitSocState and a new TPipe do for the vector calls.
+    void ResetVectorState()
+    {
+        constexpr uint64_t kOneInHalf = 0x3C00;
+        vector.counterMode = false;
+        vector.ResetMask();
+        if (architecture->Has(Quirk::ResetsControl)) {
+            vector.deqKind = isa::DeqKind::ToHalf;
+            vector.deqScale = kOneInHalf;
+        }
+    }
+
     bool HasChosen(LastingMode mode) const { return (chosenModes >> static_cast<int>(mode) & 1) != 0; }
 
     // The modes, to set `mode` in.

@@ -97,7 +97,7 @@ void Core::WarnOfLoopsLeftOn()
             !IsAbandoned()) {
             drafts_.Add({Severity::Warning, FindingKind::Parameter, copyLoopSites[way],
                          "this loop mode is still on at exit, where it repeats the copies of the next kernel; call "
-                         "ResetLoopModePara"});
+                         "ResetLoopModePara, or in the C API set both loop sizes to 1"});
         }
     }
 }

@@ -88,7 +88,7 @@ public:
     bool IsAbandoned() const { return pipes_.IsAbandoned(); }
 
     std::map<std::pair<const volatile void*, bool>, StrayView> strayViews; // by start, and whether it is empty
-    const report::Site* copyLoopSites[2] = {};                             // where each of copyLoops was set
+    const report::Site* copyLoopSites[3] = {};                             // where each of copyLoops was set
     Mailroom& mailroom;
     ServiceState service;
     Settings settings;

@@ -3,6 +3,7 @@
 
 #include <fractile/classic/nd_copy.hpp>
 
+#include "device/cores/core.hpp"
 #include "lower/c_api/bursts.hpp"
 #include "lower/classic/copy_loops.hpp"
 
@@ -72,6 +73,8 @@ void SetLoopSizes(const char* call, Space dst, int64_t inner, int64_t outer)
     if (Fit(call, {{"loop1_size", inner, MostOf(21)}, {"loop2_size", outer, MostOf(21)}})) {
         classic::LoopsInto(dst).inner.count = inner;
         classic::LoopsInto(dst).outer.count = outer;
+        device::Core& core = device::Core::Current();
+        core.copyLoopSites[static_cast<size_t>(dst)] = core.Site();
     }
 }
 
@@ -200,7 +203,7 @@ void FetchDimensions(const char* call, const void* dst, const void* src, uint8_t
     }
     classic::NdCopy copy{elementBytes, {}, !pads.constant, settings.padValue.value_or(0)};
     for (size_t at = 0; at < std::size(sizeNames); ++at) {
-        if (!InRange(call, sizeNames[at], dimensions.sizes[at], 0, MostOf(20))) {
+        if (!InRange(call, sizeNames[at], dimensions.sizes[at], 1, MostOf(20))) {
             return;
         }
         const uint64_t both = at == 0 ? pads.right << 8 | pads.left : settings.padCounts >> 16 * (at - 1);

@@ -75,7 +75,8 @@ void Compact(const char* call, Pointer dst, Pointer src, Pointer bits, int64_t p
                    {"src0_block_stride", walk.a.block, UINT8_MAX},
                    {"pattern_mode", pattern, 7},
                    {"src0_repeat_stride", walk.a.repeat, UINT16_MAX},
-                   {"src1_repeat_stride", walk.b.repeat, UINT8_MAX}})) {
+                   {"src1_repeat_stride", walk.b.repeat, UINT8_MAX}}) &&
+        walk.count != 0) {
         const classic::View sieve = InUb(bits);
         classic::Compact(call, InUb(dst), InUb(src),
                          {pattern == 0 ? &sieve : nullptr, pattern, walk.isCounted, walk.isCounted ? walk.count : 0,

@@ -1,6 +1,8 @@
 // Lowers DataCopy, DataCopyPad and the copying intrinsics.
 #include <fractile/classic/copy.hpp>
 
+#include <optional>
+
 #include <fractile/numeric/integer.hpp>
 
 #include "lower/classic/copy_loops.hpp"
@@ -61,10 +63,10 @@ void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Re
 }
 
 // For a field that is wider than its documented range, so that a device may well take the value.
-void WarnPast(const char* field, int64_t value, int64_t most)
+void WarnPast(const char* call, const char* field, int64_t value, int64_t most)
 {
     if (value > most) {
-        Warn(FindingKind::Parameter, "DataCopy: {} is {}, which fits its field, but the documented range is 0..{}",
+        Warn(FindingKind::Parameter, "{}: {} is {}, which fits its field, but the documented range is 0..{}", call,
              field, value, most);
     }
 }
@@ -83,6 +85,67 @@ bool AreUbBlocks(const char* call, const char* countName, int64_t count, const c
 {
     return InRange(call, countName, count, 0, isa::kLargestCount) &&
            InRange(call, bytesName, bytes, 0, isa::kLongestGmLine) && count != 0 && bytes != 0;
+}
+
+void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor)
+{
+    if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
+        !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
+        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
+        !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
+        params.dValue == 0) {
+        return;
+    }
+    // A stride that nothing steps by may be anything, and kernels pass 0 there.
+    const auto size = static_cast<int64_t>(dst.BytesOf(1));
+    const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
+    const bool hasStrips = params.dValue * size > kLineBytes;
+    const bool hasMatrices = params.dnNum > 1;
+    const auto srcPitch = static_cast<int64_t>(params.srcDValue);
+    const auto srcMatrixStride = static_cast<int64_t>(params.srcDnMatrixStride);
+    const char* matrixStride = columnMajor ? "srcDnMatrixStride" : "srcNdMatrixStride";
+    constexpr int64_t kMostStride = int64_t{1} << 40;
+    if ((hasLines && !InRange(call, "srcDValue", srcPitch, 1, kMostStride)) ||
+        (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, isa::kMostNzLines)) ||
+        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
+        (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
+                         !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
+        return;
+    }
+    WarnPast(call, "dValue", params.dValue, UINT16_MAX);
+    WarnPast(call, "srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
+    WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
+    WarnPast(call, "dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0,
+             dst.Where() == Space::UB ? UINT16_MAX : isa::kMostNzLines);
+    IssueOrRequest(call, isa::NdToNz{.dst = dst.address,
+                                     .src = src.address,
+                                     .elementBytes = static_cast<uint32_t>(size),
+                                     .rows = params.nValue,
+                                     .columns = params.dValue,
+                                     .columnMajor = columnMajor,
+                                     .srcPitch = hasLines ? srcPitch * size : 0,
+                                     .dstStripStep = params.dstNzC0Stride * kLineBytes,
+                                     .dstRowStep = params.dstNzNStride * kLineBytes,
+                                     .matrices = {params.dnNum, params.dstNzMatrixStride * size,
+                                                  hasMatrices ? srcMatrixStride * size : 0}});
+}
+
+// How far apart the rows of the matrix lie in UB, in bytes. Empty if they are no even run of parts of the blocks.
+std::optional<int64_t> PitchAmongBlocks(const PaddedBlocks& blocks, int64_t rows, int64_t rowBytes, int64_t gmPitch)
+{
+    const int64_t gmStep = blocks.bytes + blocks.dstGap;
+    const int64_t ubStep = RoundUp(blocks.bytes, kLineBytes) + blocks.srcGap * kLineBytes;
+    const bool isOneRun = gmStep == blocks.bytes && ubStep == blocks.bytes;
+    const auto inUb = [&](int64_t inGm) { return inGm / gmStep * ubStep + inGm % gmStep; };
+    for (int64_t row = 0; row < rows; ++row) {
+        const int64_t start = row * gmPitch;
+        const bool isStored = isOneRun ? start + rowBytes <= blocks.count * blocks.bytes
+                                       : start / gmStep < blocks.count && start % gmStep + rowBytes <= blocks.bytes;
+        if (!isStored || inUb(start) != row * inUb(gmPitch)) {
+            return std::nullopt;
+        }
+    }
+    return inUb(gmPitch);
 }
 
 } // namespace
@@ -124,47 +187,49 @@ void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams&
                 {params.blockCount, dstBytes + params.dstGap * unit, srcBytes + params.srcGap * kLineBytes});
 }
 
+void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParams& params,
+                  const AscendC::DataCopyEnhancedParams& enhanced)
+{
+    if (enhanced.isRelu || enhanced.deqScale != AscendC::DeqScale::DEQ_NONE) {
+        Warn(FindingKind::Parameter,
+             "DataCopy: {} copies plainly, whatever isRelu and deqScale say; use Fixpipe out of L0C, or the vector "
+             "calls",
+             CurrentArchitecture().version);
+    }
+    CopyBlocks(dst, src, params);
+}
+
 void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor)
 {
-    const char* call = "DataCopy";
-    if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
-        !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
-        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
-        !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
-        params.dValue == 0) {
-        return;
-    }
-    // A stride that nothing steps by may be anything, and kernels pass 0 there.
+    IssueToNz("DataCopy", dst, src, params, columnMajor);
+}
+
+// Here the rows go straight from UB to L1.
+void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks, const AscendC::Dn2NzParams& params)
+{
+    const char* call = "DataCopyPad";
     const auto size = static_cast<int64_t>(dst.BytesOf(1));
-    const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
-    const bool hasStrips = params.dValue * size > kLineBytes;
-    const bool hasMatrices = params.dnNum > 1;
-    const auto srcPitch = static_cast<int64_t>(params.srcDValue);
-    const auto srcMatrixStride = static_cast<int64_t>(params.srcDnMatrixStride);
-    const char* matrixStride = columnMajor ? "srcDnMatrixStride" : "srcNdMatrixStride";
-    constexpr int64_t kMostStride = int64_t{1} << 40;
-    if ((hasLines && !InRange(call, "srcDValue", srcPitch, 1, kMostStride)) ||
-        (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, isa::kMostNzLines)) ||
-        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
-        (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
-                         !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
+    const auto gmPitch = static_cast<int64_t>(params.nValue > 1 ? params.srcDValue : 0);
+    if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::L1}) ||
+        !IsOperand(call, "src", src, {Space::UB}) || !InRange(call, "ndNum", params.dnNum, 1, 1) ||
+        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !HasPadsFor(call, size, blocks) ||
+        !InRange(call, "srcStride", blocks.srcGap, 0, UINT16_MAX) ||
+        !InRange(call, "dstStride", blocks.dstGap, 0, UINT32_MAX) ||
+        !InRange(call, "srcDValue", gmPitch, 0, UINT16_MAX)) {
         return;
     }
-    WarnPast("dValue", params.dValue, UINT16_MAX);
-    WarnPast("srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
-    WarnPast(matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
-    WarnPast("dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0, isa::kMostNzLines);
-    IssueOrRequest(call, isa::NdToNz{.dst = dst.address,
-                                     .src = src.address,
-                                     .elementBytes = static_cast<uint32_t>(size),
-                                     .rows = params.nValue,
-                                     .columns = params.dValue,
-                                     .columnMajor = columnMajor,
-                                     .srcPitch = hasLines ? srcPitch * size : 0,
-                                     .dstStripStep = params.dstNzC0Stride * kLineBytes,
-                                     .dstRowStep = params.dstNzNStride * kLineBytes,
-                                     .matrices = {params.dnNum, params.dstNzMatrixStride * size,
-                                                  hasMatrices ? srcMatrixStride * size : 0}});
+    const std::optional<int64_t> pitch = PitchAmongBlocks(blocks, params.nValue, params.dValue * size, gmPitch * size);
+    if (!pitch || *pitch % size != 0) {
+        Reject(
+            "{}: {} rows of {} bytes, {} apart, do not lie evenly within {} blocks of {} bytes, {} apart in GM; make "
+            "each block a row",
+            call, params.nValue, params.dValue * size, gmPitch * size, blocks.count, blocks.bytes,
+            blocks.bytes + blocks.dstGap);
+        return;
+    }
+    AscendC::Dn2NzParams fromUb = params;
+    fromUb.srcDValue = *pitch / size;
+    IssueToNz(call, dst, src, fromUb, false);
 }
 
 void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
@@ -174,7 +239,9 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
     const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
     const int64_t ubGap = !inwards ? blocks.srcGap : blocks.compact ? 0 : blocks.dstGap;
-    if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::GM, Space::UB}) ||
+    const bool toL1 = dst.Where() == Space::L1 && ChipHas(Quirk::LoopedCopies); // it came with the copies by pitches
+    if (!Performs(call, toL1 ? CoreKind::Cube : CoreKind::Vector) ||
+        !(toL1 || IsOperand(call, "dst", dst, {Space::GM, Space::UB})) ||
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
         !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
         !HasPadsFor(call, static_cast<int64_t>(dst.BytesOf(1)), blocks) ||
@@ -185,8 +252,8 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     const CoreState& core = CurrentCore();
     const auto size = static_cast<uint8_t>(dst.BytesOf(1));
     const bool hasPads = blocks.pad.leftPadding != 0 || blocks.pad.rightPadding != 0;
-    const bool repeatsFirst =
-        !hasPads && (blocks.pad.isPad ? !CurrentArchitecture().Has(Quirk::AlwaysObeysIsPad) : !core.hasCopyPadValue);
+    const bool hasValue = blocks.pad.isPad || (core.hasCopyPadValue && !toL1);
+    const bool repeatsFirst = !hasPads && !toL1 && (blocks.pad.isPad ? !ChipHas(Quirk::AlwaysObeysIsPad) : !hasValue);
     const uint32_t padUnit = blocks.compact ? 0 : size; // packed blocks are padded only after the last
     isa::Burst burst{
         dst.address, src.address, static_cast<uint64_t>(blocks.bytes), {.count = static_cast<uint64_t>(blocks.count)}};
@@ -206,10 +273,9 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     }
     ForEachLoopedBurst(burst, [&](const isa::Burst& part) {
         Issue(call, part);
-        if (inwards && hasPads && !blocks.pad.isPad && !core.hasCopyPadValue) {
-            MarkWrong(
-                PaddingOf(part),
-                Say("{}: isPad is false, so the padding holds arbitrary values; set it, or call SetPadValue", call));
+        if (inwards && !hasValue && !repeatsFirst) {
+            MarkWrong(PaddingOf(part), Say("{}: isPad is false, so the padding holds arbitrary values; set it{}", call,
+                                           toL1 ? "" : ", or call SetPadValue"));
         }
     });
 }

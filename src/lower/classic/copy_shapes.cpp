@@ -166,9 +166,9 @@ bool AreNested(const char* call, const NdCopy& copy)
     uint64_t reach = 1;
     for (const Dimension& loop : loops) {
         if (loop.dstStride < reach) {
-            return Reject("{}: a loopDstStride is {}, but the loops inside it cover {} elements with their pads; it "
+            return Reject("{}: a {} is {}, but the loops inside it cover {} elements with their pads; it "
                           "must be at least that",
-                          call, loop.dstStride, reach);
+                          call, Spelt(call, "loopDstStride", "dst_stride"), loop.dstStride, reach);
         }
         reach += (PaddedSizeOf(loop) - 1) * loop.dstStride;
     }

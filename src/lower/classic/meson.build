@@ -10,6 +10,7 @@ library_sources += files(
   'rules.cpp',
   'scalar.cpp',
   'tensor_list.cpp',
+  'tensor_notes.cpp',
   'workspace_sync.cpp',
   'vector.cpp',
 )

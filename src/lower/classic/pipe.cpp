@@ -318,6 +318,7 @@ void TPipe::Init()
     }
     core.pipe = this;
     core.Choose(LastingMode::Atomic).atomic = isa::Atomic::None;
+    core.ResetVectorState();
     generation_ = NewGeneration();
     std::fill(std::begin(reservedIds_), std::end(reservedIds_), 0);
     if (core.kind == CoreKind::Cube) {
@@ -385,6 +386,7 @@ bool TPipe::Provide(View& buffer, TPosition position, int64_t bytes)
     RequireFirstPipe(this);
     if (offset) {
         buffer = BytesAt(position, *offset, bytes);
+        buffer.buffer = static_cast<uint8_t>(InCharge().bufferCount_ - 1);
     }
     return offset.has_value();
 }

@@ -107,6 +107,7 @@ bool Pool::Provide(View& buffer, AscendC::TPosition position, int64_t bytes)
         InRange(call, "len", bytes, 0, UINT32_MAX) && HandOut(call, position, 1, RoundUp(bytes, kLineBytes));
     if (provided) {
         buffer = BytesAt(position, offset, next - offset);
+        buffer.buffer = static_cast<uint8_t>(first_ + used - 1);
     }
     return provided;
 }

@@ -46,6 +46,29 @@ TEST_CASE("C API: a flag's pipes and id are checked")
                    [] { asc_unlock(PIPE_V, 2, ASC_LOCK_NON_BLOCK); });
 }
 
+TEST_CASE("C API: advice on flags, mutexes, races and modes names its own calls")
+{
+    RequireFinding(3510, Vector, FindingKind::Flag, "add asc_sync_wait(PIPE_V, PIPE_S, 1)",
+                   [] { asc_sync_notify(PIPE_V, PIPE_S, 1); });
+    RequireFinding(3510, Vector, FindingKind::Deadlock, "for asc_sync_notify(PIPE_V, PIPE_S, 1)",
+                   [] { asc_sync_wait(PIPE_V, PIPE_S, 1); });
+    RequireFinding(3510, Vector, FindingKind::Flag, "put asc_lock(PIPE_V, 3) before it", [] { asc_unlock(PIPE_V, 3); });
+    RunCleanOn(3510, Vector, [] { asc_lock(PIPE_V, 31), asc_unlock(PIPE_V, 31); });
+    RequireFinding(
+        3510, Vector, FindingKind::Parameter, "set both loop sizes to 1", [] { asc_set_gm2ub_loop_size(2, 1); },
+        Severity::Warning);
+    RequireFinding(
+        3510, Cube, FindingKind::Parameter, "set both loop sizes to 1", [] { asc_set_gm2l1_loop_size(2, 1); },
+        Severity::Warning);
+
+    const Gm<uint8_t> gm(32);
+    const auto store = [&] {
+        Plant(Space::UB, Bytes(32, static_cast<uint8_t>(AscendC::GetBlockIdx())));
+        asc_copy_ub2gm(gm.Data(), InUb(), 32);
+    };
+    CHECK(RunOn(2201, Vector, store, 2).Has(FindingKind::Race, "order the blocks with asc_sync_inter_arrive"));
+}
+
 TEST_CASE("C API: all vector cores, or the two of a block, meet at a flag")
 {
     for (const uint32_t chip : kBothArchitectures) {

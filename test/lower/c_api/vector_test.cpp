@@ -231,6 +231,7 @@ TEST_CASE("C API: broadcasts, gathers and compactions")
         asc_gather(on.dst + 128, on.a, on.b, 40);
         asc_gather_datablock(on.dst + 192, on.a, on.b, 8, 1, 1);
         asc_reduce(on.dst + 256, on.a, nullptr, 1, 1, 2, 8, 0);
+        asc_reduce(on.dst + 256, on.a, on.b, 0);
         asc_squeeze(on.dst + 320, on.a, InUb<uint32_t>(12288), 1, 1, 1, 1, 8, 8, 8);
         asc_reduce_sync(on.dst + 328, on.a, InUb<uint32_t>(12288), 20);
         for (int at = 0; at < 64; ++at) {

@@ -329,5 +329,68 @@ TEST_CASE("each limit of a copy names its field, its value and its range")
                    [&] { DataCopy(At<half>(VECIN)[8], gm, 16); });
 }
 
+TEST_CASE("DataCopyEnhancedParams leaves a plain copy")
+{
+    const Gm<int32_t> source(Dice(8).Numbers<int32_t>(16, -9, 9));
+    DataCopyEnhancedParams enhanced;
+    enhanced.blockMode = BlockMode::BLOCK_MODE_MATRIX;
+    const auto copy = [&] {
+        DataCopy(At<int32_t>(VECIN), Bound<int32_t>(source), {1, 2, 0, 0}, enhanced);
+        CHECK(Contents<int32_t>(Space::UB, 16) == source.Values());
+    };
+    RunCleanOn(2201, kVector, copy);
+    enhanced.isRelu = true;
+    RequireFinding(3510, kVector, FindingKind::Parameter, "3510 copies plainly", copy, Severity::Warning);
+}
+
+TEST_CASE("on 3510 DataCopyPad pads on the way from GM to L1")
+{
+    const Gm<uint8_t> source(Dice(9).Noise(144));
+    const DataCopyExtParams blocks(3, 48, 0, 0, 0);
+    RunCleanOn(3510, kCube, [&] {
+        Bytes padded(192, 7);
+        for (size_t block = 0; block < 3; ++block) {
+            Move(padded, 64 * block, source.Values(), 48 * block, 48);
+        }
+        DataCopyPad(At<uint8_t>(A1), Bound<uint8_t>(source), blocks, {true, 0, 16, 7});
+        CHECK(Contents(Space::L1, 192) == padded);
+
+        Bytes packed = source.Values();
+        packed.resize(160, 9);
+        DataCopyPad<uint8_t, PaddingMode::Compact>(At<uint8_t>(A1), Bound<uint8_t>(source), blocks, {true, 0, 0, 9});
+        CHECK(Contents(Space::L1, 160) == packed);
+    });
+}
+
+// The manual's example: rows of 6 blocks that lie 7 apart in UB, and 8 apart in GM.
+TEST_CASE("DataCopyPad takes rows from UB to NZ in L1")
+{
+    const auto copy = [](uint16_t gmPitch) {
+        DataCopyPad(At<half>(TPosition::TSCM), At<half>(VECOUT), DataCopyExtParams(3, 192, 1, 64, 0),
+                    {1, 3, 96, 0, gmPitch, 7, 2, 0});
+    };
+    for (const uint32_t architecture : kBothArchitectures) {
+        RunCleanOn(architecture, KernelKind::MixOneVector, [&] {
+            const Bytes rows = Dice(10).Noise(672);
+            if (ActsAs(CoreKind::Vector)) {
+                Plant(Space::UB, rows);
+                copy(128);
+                CrossCoreSetFlag<2, PIPE_MTE3>(0);
+                return;
+            }
+            CrossCoreWaitFlag(0);
+            const Bytes got = Contents(Space::L1, 1344);
+            Bytes expected = got;
+            for (size_t row = 0; row < 3; ++row) {
+                for (size_t strip = 0; strip < 6; ++strip) {
+                    Move(expected, (strip * 7 + row * 2) * 32, rows, (row * 7 + strip) * 32, 32);
+                }
+            }
+            CHECK(got == expected);
+        });
+    }
+    RequireRefusal(3510, kVector, "do not lie evenly within 3 blocks", [&] { copy(112); });
+}
+
 } // namespace
 } // namespace fractile::test

@@ -291,5 +291,71 @@ TEST_CASE("each misuse of a queue or a TPipe is a finding")
           }).Has(FindingKind::Parameter, "the core's second TPipe"));
 }
 
+TEST_CASE("a shape stays with its tensor, and a tag with its buffer")
+{
+    RunCleanOn(2201, kVector, [] {
+        TPipe pipe;
+        TQue<VECIN, 2> queue;
+        TBuf<> spare;
+        pipe.InitBuffer(queue, 2, 256);
+        pipe.InitBuffer(spare, 256);
+        spare.Get<float>().SetUserTag(5);
+        for (const int tag : {10, 11}) {
+            auto tensor = queue.AllocTensor<half>();
+            tensor.SetUserTag(tag);
+            queue.EnQue(tensor);
+        }
+        CHECK(queue.DeQue<half>().GetUserTag() == 10);
+        CHECK(queue.DeQue<half>().GetUserTag() == 11);
+        CHECK(spare.Get<half>().GetUserTag() == 5);
+
+        const uint32_t extents[] = {3, 16, 7};
+        auto local = spare.Get<float>();
+        GlobalTensor<float> global;
+        local.SetShapeInfo(ShapeInfo(2, extents, 3, extents, DataFormat::NZ));
+        global.SetShapeInfo(local[8].GetShapeInfo());
+        local.SetShapeInfo(ShapeInfo(1, extents));
+        const ShapeInfo kept = global.GetShapeInfo();
+        CHECK((GetShapeSize(kept) == 48 && kept.originalShape[2] == 7 && kept.dataFormat == DataFormat::NZ));
+        CHECK(GetShapeSize(local.GetShapeInfo()) == 3);
+    });
+    RequireRefusal(3510, kVector, "this tensor has no shape", [] { At<float>(VECIN).GetShapeInfo(); });
+    RequireRefusal(3510, kVector, "must come from a queue or a TBuf", [] { At<float>(VECIN).SetUserTag(1); });
+    RequireRefusal(3510, kVector, "this buffer has no tag", [] {
+        TPipe pipe;
+        TBuf<> spare;
+        pipe.InitBuffer(spare, 32);
+        spare.Get<float>().GetUserTag();
+    });
+}
+
+TEST_CASE("a tensor takes its place from another, and its size from bytes or from a TensorTrait")
+{
+    RunCleanOn(3510, kVector, [] {
+        LocalTensor<half> halves;
+        halves.SetAddrWithOffset(At<float>(VECIN, 64), 16);
+        halves.SetBufferLen(1024);
+        CHECK((halves.GetPhyAddr() == 128 && halves.GetSize() == 512));
+
+        using Four = Std::Int<4>;
+        using None = Std::Int<0>;
+        using Trait =
+            decltype(MakeTensorTrait<float, VECOUT>(MakeLayout(MakeShape(Four(), Four()), MakeStride(None(), None()))));
+        const LocalTensor<Trait> placed(96);
+        CHECK(
+            (placed.GetPhyAddr() == 96 && placed.GetSize() == 16 && placed.GetPosition() == static_cast<int>(VECOUT)));
+
+        LocalMemAllocator allocator;
+        CHECK(allocator.Alloc<Trait>().GetSize() == 16);
+        CHECK(allocator.Alloc<TensorTrait<float>>(8).GetPhyAddr() == 64);
+        CHECK(allocator.GetCurAddr() == 96);
+
+        TPipe pipe;
+        TBuf<> spare;
+        pipe.InitBuffer(spare, 256);
+        CHECK(spare.Get<TensorTrait<float>>(24).GetSize() == 24);
+    });
+}
+
 } // namespace
 } // namespace fractile::test

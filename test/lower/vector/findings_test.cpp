@@ -80,6 +80,15 @@ TEST_CASE("a mode that the chip or the operands lack is refused")
         bad ? void() : SetDeqScale(1);
         Cast(y.ReinterpretCast<half>(), integers, RoundMode::CAST_NONE, 8);
     });
+    for (const bool high : {false, true}) {
+        CheckTwins(2201, "make the two agree", [&](bool bad) {
+            const UnaryRepeatParams strides(1, 1, 8, 8, high != bad);
+            SetDeqScale(1, 0, false);
+            high
+                ? CastDequant<uint8_t, int16_t, true, false, true>(bits, x.ReinterpretCast<int16_t>(), 16, 1, strides)
+                : CastDequant<uint8_t, int16_t, true, false, false>(bits, x.ReinterpretCast<int16_t>(), 16, 1, strides);
+        });
+    }
     CheckTwins(2201, "the signMode of SetDeqScale is true", [](bool bad) {
         SetDeqScale(1, 0, bad);
         CastDequant<uint8_t, int16_t, false>(bits, x.ReinterpretCast<int16_t>(), 16);

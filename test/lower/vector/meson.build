@@ -1,5 +1,5 @@
 unit_tests += {'vector': {
-  'sources': files('calls_test.cpp', 'findings_test.cpp', 'rows_test.cpp', 'state_test.cpp', 'mixed_test.cpp', 'print_test.cpp', 'transform_test.cpp'),
+  'sources': files('calls_test.cpp', 'calls_2201_test.cpp', 'findings_test.cpp', 'rows_test.cpp', 'state_test.cpp', 'mixed_test.cpp', 'print_test.cpp', 'transform_test.cpp'),
   'suite': 'threads',
 }}
 unit_tests += {'across-lanes': {

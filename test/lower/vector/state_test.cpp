@@ -1,5 +1,6 @@
 // What the vector calls keep in the core between them: the mask, the compare register and the scale.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "support/classic.hpp"
@@ -146,6 +147,75 @@ TEST_CASE("CastDequant gives each of the 16 lanes of a block its own scale and o
         for (int index = 0; index < 64; ++index) {
             CHECK(got[index] == (index % 32 < 16 ? 99 : 4 * (index % 16) + 5));
         }
+    });
+}
+
+TEST_CASE("int32_t becomes half by the core's scale, which on 3510 InitSocState and a TPipe set to 1")
+{
+    const auto sixBecomes = [] {
+        Plant(Space::UB, std::vector<int32_t>{6});
+        Cast(out.ReinterpretCast<half>(), ramp.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, 1);
+        return static_cast<float>(Contents<half>(Space::UB, 1, 4096)[0]);
+    };
+    RunCleanOn(3510, kVector, [&] {
+        SetDeqScale(0.25F);
+        CHECK(sixBecomes() == 1.5F);
+        InitSocState();
+        CHECK(sixBecomes() == 6);
+        SetDeqScale(2);
+        const TPipe pipe;
+        CHECK(sixBecomes() == 6);
+    });
+    RequireRefusal(2201, kVector, "first call SetDeqScale", [&] { InitSocState(), sixBecomes(); });
+}
+
+TEST_CASE("half overflows to infinity, until control bit 48 or the saturation flag says otherwise")
+{
+    const auto halves = out.ReinterpretCast<half>();
+    const auto overflowsTo = [&](float expected) {
+        Plant(Space::UB, Floats{1e6F});
+        Cast(halves, ramp, RoundMode::CAST_RINT, 1);
+        Duplicate(halves[16], 60000, 1);
+        Add(halves[16], halves[16], halves[16], 1);
+        const std::vector<half> got = Contents<half>(Space::UB, 17, 4096);
+        CHECK((static_cast<float>(got[0]) == expected && static_cast<float>(got[16]) == expected));
+    };
+    for (const uint32_t architecture : kBothArchitectures) {
+        RunCleanOn(architecture, kVector, [&] {
+            overflowsTo(INFINITY);
+            architecture == 2201 ? SetSaturationFlag<SaturationMode::FLOAT>(true) : SetCtrlSpr<48, 48>(0);
+            overflowsTo(65504);
+            architecture == 2201 ? SetSaturationFlag<SaturationMode::FLOAT>(false) : SetCtrlSpr<48, 48>(1);
+            overflowsTo(INFINITY);
+        });
+    }
+}
+
+TEST_CASE("integer sums wrap, until control bit 53 is set")
+{
+    RunCleanOn(3510, kVector, [] {
+        const auto numbers = ramp.ReinterpretCast<int16_t>();
+        Duplicate(numbers, 20000, 1);
+        Add(numbers[16], numbers, numbers, 1);
+        SetCtrlSpr<53, 53>(1);
+        Add(numbers[32], numbers, numbers, 1);
+        CHECK((numbers.GetValue(16) == 40000 - 65536 && numbers.GetValue(32) == INT16_MAX));
+    });
+}
+
+constexpr ExpConfig kKeepsSubnormals = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
+
+TEST_CASE("on 3510 Exp gives 0 for a subnormal result unless its config keeps it, and LeakyRelu leaves +0 alone")
+{
+    RunCleanOn(3510, kVector, [] {
+        Plant(Space::UB, Floats{-95, 0});
+        Exp(out, ramp, 1);
+        Exp<float, kKeepsSubnormals>(out[8], ramp, 1);
+        LeakyRelu(out[16], ramp, -1, 2);
+        LeakyRelu(out[24], ramp, INFINITY, 2);
+        const Floats got = Contents<float>(Space::UB, 26, 4096);
+        CHECK((got[0] == 0 && std::fpclassify(got[8]) == FP_SUBNORMAL));
+        CHECK((got[17] == 0 && !std::signbit(got[17]) && got[25] == 0));
     });
 }
 

@@ -6,19 +6,8 @@
 
 namespace AscendC {
 
-struct BrcbRepeatParams {
-    constexpr BrcbRepeatParams() = default;
-    constexpr BrcbRepeatParams(int64_t dstBlock, int64_t dstRepeat) : dstRepStride(dstRepeat), dstBlkStride(dstBlock) {}
-
-    uint32_t blockNumber = DEFAULT_BLK_NUM; // all but the two strides of dst are reserved
-    int64_t dstRepStride = DEFAULT_REPEAT_STRIDE;
-    int64_t dstBlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src0BlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src1BlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE;
-    uint8_t src1RepStride = DEFAULT_REPEAT_STRIDE;
-    bool repeatStrideMode = false;
-    bool strideSizeMode = false;
+struct BrcbRepeatParams : fractile::classic::DstRepeatParams {
+    using DstRepeatParams::DstRepeatParams;
 };
 
 // Each repeat reads the next eight elements of src, and fills a block of dst with each.

@@ -6,21 +6,8 @@
 
 namespace AscendC {
 
-struct GatherRepeatParams {
-    constexpr GatherRepeatParams() = default;
-    constexpr GatherRepeatParams(int64_t dstBlock, int64_t dstRepeat) : dstRepStride(dstRepeat), dstBlkStride(dstBlock)
-    {
-    }
-
-    uint32_t blockNumber = DEFAULT_BLK_NUM; // all but the two strides of dst are reserved
-    int64_t dstRepStride = DEFAULT_REPEAT_STRIDE;
-    int64_t dstBlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src0BlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src1BlkStride = DEFAULT_BLK_STRIDE;
-    uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE;
-    uint8_t src1RepStride = DEFAULT_REPEAT_STRIDE;
-    bool repeatStrideMode = false;
-    bool strideSizeMode = false;
+struct GatherRepeatParams : fractile::classic::DstRepeatParams {
+    using DstRepeatParams::DstRepeatParams;
 };
 
 // Reserved: it changes nothing.

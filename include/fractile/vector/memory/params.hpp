@@ -16,10 +16,14 @@ inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
 
 struct UnaryRepeatParams {
     constexpr UnaryRepeatParams() = default;
+    constexpr UnaryRepeatParams(int64_t dstBlock, int64_t srcBlock, int64_t dstRepeat, int64_t srcRepeat)
+        : dstBlkStride(dstBlock), srcBlkStride(srcBlock), dstRepStride(dstRepeat), srcRepStride(srcRepeat)
+    {
+    }
     constexpr UnaryRepeatParams(int64_t dstBlock, int64_t srcBlock, int64_t dstRepeat, int64_t srcRepeat,
-                                bool highHalves = false)
+                                bool highHalves)
         : dstBlkStride(dstBlock), srcBlkStride(srcBlock), dstRepStride(dstRepeat), srcRepStride(srcRepeat),
-          halfBlock(highHalves)
+          halfBlock(highHalves), wasGivenHalfBlock(true)
     {
     }
 
@@ -30,7 +34,8 @@ struct UnaryRepeatParams {
     int64_t srcRepStride = DEFAULT_REPEAT_STRIDE;
     bool repeatStrideMode = false;
     bool strideSizeMode = false;
-    bool halfBlock = false;
+    bool halfBlock = false; // where it is given, CastDequant's template argument must agree
+    bool wasGivenHalfBlock = false;
 };
 
 struct BinaryRepeatParams {
@@ -76,3 +81,23 @@ inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG = {1};
 struct BinaryDefaultType {};
 
 } // namespace AscendC
+
+namespace fractile::classic {
+
+// All that Brcb and Gatherb take: the strides of dst. The other fields are reserved.
+struct DstRepeatParams {
+    constexpr DstRepeatParams() = default;
+    constexpr DstRepeatParams(int64_t dstBlock, int64_t dstRepeat) : dstRepStride(dstRepeat), dstBlkStride(dstBlock) {}
+
+    uint32_t blockNumber = AscendC::DEFAULT_BLK_NUM;
+    int64_t dstRepStride = AscendC::DEFAULT_REPEAT_STRIDE;
+    int64_t dstBlkStride = AscendC::DEFAULT_BLK_STRIDE;
+    uint8_t src0BlkStride = AscendC::DEFAULT_BLK_STRIDE;
+    uint8_t src1BlkStride = AscendC::DEFAULT_BLK_STRIDE;
+    uint8_t src0RepStride = AscendC::DEFAULT_REPEAT_STRIDE;
+    uint8_t src1RepStride = AscendC::DEFAULT_REPEAT_STRIDE;
+    bool repeatStrideMode = false;
+    bool strideSizeMode = false;
+};
+
+} // namespace fractile::classic

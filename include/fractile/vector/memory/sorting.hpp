@@ -69,4 +69,63 @@ inline void GetMrgSortResult(uint16_t& mrgSortList1, uint16_t& mrgSortList2, uin
     mrgSortList4 = static_cast<uint16_t>(counts >> 48);
 }
 
+// The merge with its parameters as arguments. If it stops where a list ends, it tells how far it came.
+template <class T, bool isExhaustedSuspension = false>
+void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const uint16_t* elementCountList,
+             uint32_t* sortedNum, uint16_t validBit, int64_t repeatTime)
+{
+    MrgSort(dst, sortList, {elementCountList, isExhaustedSuspension, validBit, repeatTime});
+    if constexpr (isExhaustedSuspension) {
+        uint16_t taken[MRG_SORT_ELEMENT_LEN];
+        GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);
+        for (int32_t list = 0; list < MRG_SORT_ELEMENT_LEN; ++list) {
+            sortedNum[list] = taken[list];
+        }
+    }
+}
+
+// Older chips first put scores into records. These sort them as they are, so `concat` becomes `src`.
+template <class T>
+void Concat(LocalTensor<T>& concat, const LocalTensor<T>& src, const LocalTensor<T>& /*tmp*/, int64_t /*repeatTime*/)
+{
+    fractile::vector::Require<fractile::vector::Op::Sort32, fractile::vector::Form::Repeats, PrimT<T>>();
+    concat = src;
+}
+
+// Sort32, and with isFullSort a merge of all its repeats, for which `tmp` must be as large as the result.
+template <class T, bool isFullSort>
+void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTensor<uint32_t>& index,
+          const LocalTensor<T>& tmp, int64_t repeatTime)
+{
+    fractile::vector::Require<fractile::vector::Op::Sort32, fractile::vector::Form::Repeats, PrimT<T>>();
+    if constexpr (isFullSort) {
+        fractile::classic::SortAllRecords("Sort", dst.Untyped(), concat.Untyped(), index.Untyped(), tmp.Untyped(),
+                                          repeatTime);
+    } else {
+        fractile::classic::SortRecords("Sort", dst.Untyped(), concat.Untyped(), index.Untyped(), repeatTime);
+    }
+}
+
+// Each repeat parts 32 records.
+template <class T>
+void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& sorted,
+             int64_t repeatTime)
+{
+    fractile::vector::Require<fractile::vector::Op::Sort32, fractile::vector::Form::Repeats, PrimT<T>>();
+    fractile::classic::PartRecords("Extract", dstValue.Untyped(), dstIndex.Untyped(), sorted.Untyped(), repeatTime);
+}
+
+// How many elements of T so many records take.
+template <class T>
+constexpr uint32_t GetSortLen(uint32_t records)
+{
+    return records * (fractile::isa::kRecordBytes / sizeof(T));
+}
+
+template <class T>
+constexpr uint32_t GetSortOffset(uint32_t record)
+{
+    return GetSortLen<T>(record);
+}
+
 } // namespace AscendC

@@ -12,7 +12,8 @@ namespace fractile::classic {
 constexpr CallStrides StridesOf(const AscendC::UnaryRepeatParams& params)
 {
     const Strides src{params.srcBlkStride, params.srcRepStride};
-    return {{params.dstBlkStride, params.dstRepStride}, src, src, UINT16_MAX};
+    const Halves halves = params.halfBlock ? Halves::High : params.wasGivenHalfBlock ? Halves::Low : Halves::Unnamed;
+    return {{params.dstBlkStride, params.dstRepStride}, src, src, UINT16_MAX, UINT8_MAX, halves};
 }
 
 constexpr CallStrides StridesOf(const AscendC::BinaryRepeatParams& params)

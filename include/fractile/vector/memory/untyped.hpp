@@ -30,6 +30,9 @@ struct Operation {
     vector::Choices choices = {};
 };
 
+// The half of each block that the strides name for 8-bit results.
+enum class Halves : uint8_t { Unnamed, Low, High };
+
 // A count form has none.
 struct CallStrides {
     Strides dst = {};
@@ -37,6 +40,7 @@ struct CallStrides {
     Strides b = {};
     int64_t mostBlock = UINT8_MAX;
     int64_t mostRepeat = UINT8_MAX;
+    Halves halves = Halves::Unnamed;
 };
 inline constexpr CallStrides kNoStrides = {};
 

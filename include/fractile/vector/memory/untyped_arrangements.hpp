@@ -122,6 +122,14 @@ struct SortedLists {
 
 FRACTILE_KEEP_CALL_SITE void MergeRecords(const char* call, const View& dst, const SortedLists& sorted);
 
+// Sorts each 32 records as SortRecords does, and then merges them all, to and fro between dst and `scratch`.
+FRACTILE_KEEP_CALL_SITE void SortAllRecords(const char* call, const View& dst, const View& scores, const View& indices,
+                                            const View& scratch, int64_t repeats);
+
+// Each repeat parts 32 records into their scores and their indices.
+FRACTILE_KEEP_CALL_SITE void PartRecords(const char* call, const View& scores, const View& indices, const View& records,
+                                         int64_t repeats);
+
 // Who makes scalar code wait for the vector unit: the vendor's compiler for a classic call, or else the kernel.
 enum class Ordering : uint8_t { ByCompiler, ByKernel };
 

@@ -77,6 +77,12 @@ void Dequantise(const char* call, const View& dst, const View& src, isa::DeqKind
         }
         return;
     }
+    if (strides.halves == (toHighHalves ? Halves::Low : Halves::High)) {
+        Reject("{}: halfBlock is {} in the strides, but {} as a template argument, where it defaults to true; make the "
+               "two agree",
+               call, !toHighHalves, toHighHalves);
+        return;
+    }
     if (wanted == isa::DeqKind::Unset) {
         wanted = CurrentCore().vector.deqKind == isa::DeqKind::Table ? isa::DeqKind::Table : isa::DeqKind::ToBytes;
     }

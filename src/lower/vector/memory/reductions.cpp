@@ -32,7 +32,9 @@ isa::ResultRegister* ClaimPeak(const char* call, const isa::VectorOperand& src, 
     }
     const bool isDense = src.IsPacked() && (src.repeatStep == isa::kRepeatBytes || lanes.Repeats() == 1);
     return Claim(call, isa::ResultRegister::Kind::Peak, src.type,
-                 isDense ? nullptr : "had other strides than srcBlkStride = 1 and srcRepStride = 8");
+                 isDense ? nullptr
+                         : Spelt(call, "had other strides than srcBlkStride = 1 and srcRepStride = 8",
+                                 "had other strides than src_block_stride = 1 and src_repeat_stride = 8"));
 }
 
 SumOrder OrderOfSum(const Extent& extent, const isa::VectorOperand& src, const isa::VectorLanes& lanes)

@@ -1,6 +1,9 @@
-// Lowers Sort32 and MrgSort.
+// Lowers Sort32 and MrgSort, and the calls that are made from them.
 #include "device/units/vector/arrange/sorting.hpp"
 
+#include <algorithm>
+
+#include "device/units/overlap.hpp"
 #include "lower/vector/memory/results.hpp"
 
 namespace fractile::classic {
@@ -22,16 +25,79 @@ bool MayRepeat(const char* call, const SortedLists& sorted)
                   Spelt(call, "validBit = 15, ifExhaustedSuspension", "valid_bit = 15, if_exhausted_suspension"));
 }
 
+// False if no instruction was issued.
+bool IssueSorting(const char* call, const View& dst, const View& scores, const View& indices, int64_t repeats)
+{
+    if (!Performs(call, CoreKind::Vector) || !IsInUb(call, "dst", dst) || !IsInUb(call, "src0", scores) ||
+        !IsInUb(call, "src1", indices) ||
+        !IsCount(call, Spelt(call, "repeatTime", "repeat"), repeats, isa::kMostRepeats)) {
+        return false;
+    }
+    IssueShape(call, units::Sorting{dst.address.offset, scores.address.offset, indices.address.offset,
+                                    static_cast<uint64_t>(repeats), scores.type});
+    return true;
+}
+
+// Makes one sorted run of every four, which have `run` records each until `records` are used up.
+void MergeRuns(const char* call, const View& dst, const View& src, int64_t run, int64_t records)
+{
+    const int64_t elements = isa::kRecordBytes * 8 / dst.bits;
+    for (int64_t first = 0; first < records; first += isa::kMergedLists * run) {
+        SortedLists sorted{{}, {}, 15, false, 1};
+        for (int64_t list = 0; list < isa::kMergedLists; ++list) {
+            sorted.lists[list] = src.From((first + list * run) * elements);
+            sorted.lengths[list] = std::clamp<int64_t>(records - first - list * run, 0, run);
+        }
+        MergeRecords(call, dst.From(first * elements), sorted);
+    }
+}
+
+constexpr int64_t kRecordsInRepeat = isa::kRepeatBytes / isa::kRecordBytes;
+
 } // namespace
 
 void across_lanes::SortRecords(const char* call, const View& dst, const View& scores, const View& indices,
                                int64_t repeats)
 {
-    if (Performs(call, CoreKind::Vector) && IsInUb(call, "dst", dst) && IsInUb(call, "src0", scores) &&
-        IsInUb(call, "src1", indices) && IsCount(call, "repeatTime", repeats, isa::kMostRepeats)) {
-        IssueShape(call, units::Sorting{dst.address.offset, scores.address.offset, indices.address.offset,
-                                        static_cast<uint64_t>(repeats), scores.type});
+    IssueSorting(call, dst, scores, indices, repeats);
+}
+
+void across_lanes::SortAllRecords(const char* call, const View& dst, const View& scores, const View& indices,
+                                  const View& scratch, int64_t repeats)
+{
+    const uint64_t bytes = static_cast<uint64_t>(repeats) * isa::kRepeatBytes;
+    if (!IssueSorting(call, dst, scores, indices, repeats) || repeats == 1 || !IsScratchFor(call, scratch, bytes)) {
+        return;
     }
+    // After an odd number of passes, one more with a single run brings the records back.
+    const int64_t records = repeats * kRecordsInRepeat;
+    bool areInScratch = false;
+    for (int64_t run = kRecordsInRepeat; run < records || areInScratch; run *= isa::kMergedLists) {
+        MergeRuns(call, areInScratch ? dst : scratch, areInScratch ? scratch : dst, run, records);
+        areInScratch = !areInScratch;
+    }
+    IssueShape(call, units::UsedScratch{scratch.address.offset, bytes});
+}
+
+void across_lanes::PartRecords(const char* call, const View& scores, const View& indices, const View& records,
+                               int64_t repeats)
+{
+    constexpr int64_t kEven = 1;
+    constexpr int64_t kOdd = 2;
+    constexpr int64_t kFirstOfFour = 3;
+    if (!Performs(call, CoreKind::Vector) || !IsInUb(call, "dstValue", scores) || !IsInUb(call, "dstIndex", indices) ||
+        !IsInUb(call, "sorted", records) || !IsCount(call, "repeatTime", repeats, isa::kMostRepeats)) {
+        return;
+    }
+    const auto rangeOf = [&](const View& tensor, uint64_t elementBytes) {
+        return units::InUb(tensor.address.offset, repeats * kRecordsInRepeat * elementBytes);
+    };
+    if (units::SpansOverlap(rangeOf(scores, scores.BytesOf(1)), rangeOf(records, isa::kRecordBytes))) {
+        Reject("{}: dstValue overwrites records whose indices are still to be read; keep it apart from sorted", call);
+        return;
+    }
+    Compact(call, scores, records, {nullptr, records.bits == 16 ? kFirstOfFour : kEven, false, 0, repeats});
+    Compact(call, indices, records.As<uint32_t>(), {nullptr, kOdd, false, 0, repeats});
 }
 
 void across_lanes::MergeRecords(const char* call, const View& dst, const SortedLists& sorted)
@@ -40,7 +106,7 @@ void across_lanes::MergeRecords(const char* call, const View& dst, const SortedL
     constexpr const char* kLengths[] = {"elementLengths[0]", "elementLengths[1]", "elementLengths[2]",
                                         "elementLengths[3]"};
     if (!Performs(call, CoreKind::Vector) || !IsInUb(call, "dst", dst) ||
-        !IsCount(call, "repeatTimes", sorted.repeats, isa::kMostRepeats)) {
+        !IsCount(call, Spelt(call, "repeatTimes", "repeat"), sorted.repeats, isa::kMostRepeats)) {
         return;
     }
     if (sorted.validBits != 3 && sorted.validBits != 7 && sorted.validBits != 15) {

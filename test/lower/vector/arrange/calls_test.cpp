@@ -1,4 +1,5 @@
 // The typed calls that work across lanes: how their arguments are read, and each mistake beside its corrected twin.
+#include <algorithm>
 #include <numeric>
 
 #include "support/classic.hpp"
@@ -295,6 +296,60 @@ TEST_CASE("a merge is in doubt from where it first looks at an unwritten score")
         const uint16_t lengths[] = {2, 2, 0, 0};
         MrgSort(Spare(0), {At<float>(kUb), At<float>(kUb, 64), {}, {}}, {lengths, false, 3, 1});
         Spare(0).GetValue(fixed ? 2 : 4);
+    });
+}
+
+template <class Score>
+void CheckFullSort(uint32_t architecture, uint32_t repeats)
+{
+    const uint32_t count = 32 * repeats;
+    RunCleanOn(architecture, KernelKind::Vector, [&] {
+        LocalMemAllocator allocator;
+        const auto scores = allocator.Alloc<Score>(count);
+        const auto indices = allocator.Alloc<uint32_t>(count);
+        const auto records = allocator.Alloc<Score>(GetSortLen<Score>(count));
+        const auto scratch = allocator.Alloc<Score>(GetSortLen<Score>(count));
+        const auto given = Plant(Space::UB, Dice(repeats).Numbers<Score>(count, -300, 300));
+        std::vector<uint32_t> order(count);
+        std::iota(order.begin(), order.end(), 0);
+        Plant(Space::UB, order, indices.GetPhyAddr());
+        std::ranges::stable_sort(order, std::greater{},
+                                 [&](uint32_t index) { return static_cast<float>(given[index]); });
+        std::vector<Score> falling(count);
+        std::ranges::transform(order, falling.begin(), [&](uint32_t index) { return given[index]; });
+
+        LocalTensor<Score> concat;
+        Concat(concat, scores, scratch, count / 16);
+        Sort<Score, true>(records, concat, indices, scratch, repeats);
+        Extract(scores, indices, records, repeats);
+        CHECK(Contents<Score>(Space::UB, count) == falling);
+        CHECK(Contents<uint32_t>(Space::UB, count, indices.GetPhyAddr()) == order);
+        CHECK(indices.GetValue(count - 1) == order.back());
+    });
+}
+
+TEST_CASE("Sort and Extract give the order of a stable sort, after any number of passes")
+{
+    for (const uint32_t repeats : {1, 3, 5, 16, 17, 64, 255}) {
+        CheckFullSort<half>(2201, repeats);
+        CheckFullSort<float>(3510, repeats);
+    }
+    RequireRefusal(2201, KernelKind::Vector, "this call needs 512",
+                   [] { Sort<float, true>(Spare(0), Counting(), Spare<uint32_t>(1), Spare(2, 64), 2); });
+    RequireRefusal(2201, KernelKind::Vector, "keep it apart from sorted",
+                   [] { Extract(Spare(0), Spare<uint32_t>(1), Spare(0), 1); });
+}
+
+TEST_CASE("MrgSort with its lengths as an argument tells how far it came")
+{
+    RunCleanOn(3510, KernelKind::Vector, [] {
+        const LocalTensor<float> numbers = Counting();
+        const LocalTensor<float> runs = Spare(0);
+        Sort<float, false>(runs, numbers, numbers.ReinterpretCast<uint32_t>(), {}, 2);
+        const uint16_t lengths[] = {32, 32, 0, 0};
+        uint32_t taken[4] = {};
+        MrgSort<float, true>(Spare(1), {runs, runs[GetSortOffset<float>(32)], {}, {}}, lengths, taken, 3, 1);
+        CHECK((taken[0] == 0 && taken[1] == 32 && Spare(1).GetValue(0) == 63));
     });
 }
 
