@@ -13,6 +13,10 @@ template <class A, class B>
 struct IsSameType : std::is_same<A, B> {
 };
 
+template <bool condition, class IfTrue, class IfFalse>
+struct Conditional : std::conditional<condition, IfTrue, IfFalse> {
+};
+
 template <class Type, class... Candidates>
 constexpr bool SupportType()
 {

@@ -112,6 +112,11 @@ TEST_CASE("a scalar read is a result, and a scalar store, even a raw one, is a w
     };
     CHECK(run(8).text == "");
     CHECK(run(7).Has(FindingKind::Uninitialised, "UB byte 28"));
+    CHECK(run(3).Has(FindingKind::Uninitialised, "UB byte 12"));
+
+    // A habit: one value, or a value and its index, leaves in the least block that DataCopy moves.
+    CHECK(run(2).Has(FindingKind::Uninitialised, "only the first 8 bytes", Severity::Warning));
+    CHECK(!run(1).Has(FindingKind::Uninitialised));
 }
 
 TEST_CASE("what an earlier launch left in a buffer does not count as written")

@@ -57,7 +57,9 @@ template <class Move>
 void Flow::PassOn(Move move, const units::Footprint& footprint)
 {
     if (move.dst.space == Space::GM) {
-        ReportFirstTaint(footprint.begin()->range, "stores to GM");
+        if (const units::Range& stored = footprint.begin()->range; !WarnOfLoneValue(stored)) {
+            ReportFirstTaint(stored, "stores to GM");
+        }
         return;
     }
     if constexpr (std::same_as<Move, isa::Burst>) {
@@ -108,6 +110,30 @@ Taint Flow::Read(const isa::Address& address, uint64_t bytes)
 {
     const Taint taint = ShadowAt(address).TaintOf(address.offset, bytes);
     return taint == kNeverWritten ? OwnTaint(address.space) : taint;
+}
+
+// DataCopy moves no less than a block, so a sum, or a maximum and its index, leaves with whatever lies behind it.
+bool Flow::WarnOfLoneValue(const units::Range& range)
+{
+    constexpr uint64_t kLargestValue = 8;
+    if (range.start.space != Space::UB || range.span != kLineBytes || range.bytes != kLineBytes) {
+        return false;
+    }
+    const Shadow& shadow = ShadowAt(range.start);
+    uint64_t written = 0;
+    for (uint64_t byte = 0; byte < kLineBytes; ++byte) {
+        const Taint taint = shadow.TaintOf(range.start.offset + byte, 1);
+        if (taint == kWritten && byte == written && byte < kLargestValue) {
+            ++written;
+        } else if (taint != kNeverWritten || written == 0) {
+            return false;
+        }
+    }
+    drafts_.Add({Severity::Warning, FindingKind::Uninitialised, site_,
+                 report::Say("{} stores to GM a block of which only the first {} bytes are written; DataCopyPad can "
+                             "store those alone",
+                             call_, written)});
+    return true;
 }
 
 void Flow::ReportFirstTaint(const units::Range& range, const char* result)

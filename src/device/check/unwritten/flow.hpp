@@ -43,6 +43,7 @@ private:
     // The taint that these bytes pass on: a never-written one takes this instruction's id.
     Taint Read(const isa::Address& address, uint64_t bytes);
     Taint OwnTaint(Space space) { return block_.origins.TaintFor({site_, call_, space}); }
+    bool WarnOfLoneValue(const units::Range& range);
     void ReportFirstTaint(const units::Range& range, const char* result);
     void Report(const isa::Address& address, Taint taint, const char* result);
 
