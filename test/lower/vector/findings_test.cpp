@@ -65,6 +65,19 @@ TEST_CASE("a destination must lie on its source or apart from it")
     CheckTwins(3510, "overlaps dst1", [](bool bad) { Mull(integers, integers[bad ? 8 : 16], integers, integers, 16); });
 }
 
+TEST_CASE("Duplicate may spread an element of its own destination")
+{
+    const Outcome outcome = RunOn(3510, kVector, [] {
+        CreateVecIndex(x, 7.0F, 101);
+        Duplicate(x, x, 101);
+        PipeBarrier<PIPE_ALL>();
+        for (uint32_t index = 0; index < 101; ++index) {
+            CHECK(x.GetValue(index) == 7);
+        }
+    });
+    CHECK(outcome.text == "");
+}
+
 TEST_CASE("a mode that the chip or the operands lack is refused")
 {
     CheckTwins(2201, "roundMode is CAST_NONE, but 2201 has only CAST_RINT, CAST_FLOOR",

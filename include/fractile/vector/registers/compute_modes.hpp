@@ -73,3 +73,11 @@ enum class HistogramsBinType { BIN0, BIN1, BIN2, BIN3, BIN4, BIN5, BIN6, BIN7 };
 enum class HistogramsType { FREQUENCY, ACCUMULATE };
 
 } // namespace AscendC::Reg
+
+namespace AscendC {
+
+// The trait of a widening Cast. The vendor does not document it, but kernels name it.
+inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                               Reg::MaskMergeMode::ZEROING};
+
+} // namespace AscendC

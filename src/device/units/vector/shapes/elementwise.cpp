@@ -94,7 +94,8 @@ std::optional<report::Message> ObjectToSources(const char* call, const isa::Vect
                        : what;
         }
     }
-    if (vector.scalarIsInUb &&
+    // Duplicate may, since it leaves that element as it was.
+    if (vector.scalarIsInUb && vector.op != Op::Duplicate &&
         Covers(dst, vector.lanes, Range::Of(vector.ScalarOperand().Start(), vector.a.BytesOf(1)))) {
         return report::Say("{}: dst overwrites its scalar, the element at UB byte {}; keep that outside dst", call,
                            vector.ScalarOperand().offset);
