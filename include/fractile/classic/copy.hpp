@@ -25,9 +25,9 @@ FRACTILE_KEEP_CALL_SITE void CopyEnhanced(const View& dst, const View& src, cons
                                           const AscendC::DataCopyEnhancedParams& enhanced);
 FRACTILE_KEEP_CALL_SITE void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params,
                                       bool columnMajor);
-FRACTILE_KEEP_CALL_SITE void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
-FRACTILE_KEEP_CALL_SITE void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks,
-                                            const AscendC::Dn2NzParams& params);
+FRACTILE_VECTOR_WORK void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
+FRACTILE_VECTOR_WORK void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks,
+                                         const AscendC::Dn2NzParams& params);
 
 template <class Params>
 constexpr AscendC::Dn2NzParams InWidestTypes(const Params& params)

@@ -104,10 +104,10 @@ struct LoopModeParams {
 
 namespace fractile::classic {
 
-FRACTILE_KEEP_CALL_SITE void CopySlices(const View& dst, const View& src, const AscendC::SliceInfo* dstSlices,
-                                        const AscendC::SliceInfo* srcSlices, uint32_t dimensions);
-FRACTILE_KEEP_CALL_SITE void CopyToNd(const View& dst, const View& src, const AscendC::Nz2NdParamsFull& params);
-FRACTILE_KEEP_CALL_SITE void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy);
+FRACTILE_VECTOR_WORK void CopySlices(const View& dst, const View& src, const AscendC::SliceInfo* dstSlices,
+                                     const AscendC::SliceInfo* srcSlices, uint32_t dimensions);
+FRACTILE_VECTOR_WORK void CopyToNd(const View& dst, const View& src, const AscendC::Nz2NdParamsFull& params);
+FRACTILE_VECTOR_WORK void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy);
 FRACTILE_KEEP_CALL_SITE void SetCopyLoops(const char* call, const AscendC::LoopModeParams& loops, bool toUb);
 
 template <uint32_t version>

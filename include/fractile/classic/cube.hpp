@@ -40,14 +40,13 @@ CopyOut CopyOutOf(const AscendC::FixpipeConfig& config, const AscendC::FixpipePa
 }
 
 // `bias` and `quant` are null where the call has none.
-FRACTILE_KEEP_CALL_SITE void Multiply(const char* call, bool scaled, const View& dst, const View& left,
-                                      const View& right, const View* bias, const AscendC::MmadParams& params);
-FRACTILE_KEEP_CALL_SITE void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy);
-FRACTILE_KEEP_CALL_SITE void CopySumsV220(const View& dst, const View& src, const View* quant,
-                                          const AscendC::FixpipeConfig& config,
-                                          const AscendC::FixpipeParamsV220& params);
-FRACTILE_KEEP_CALL_SITE void CopySumsByRegisters(const View& dst, const View& src,
-                                                 const AscendC::DataCopyCO12DstParams& params);
+FRACTILE_CUBE_WORK void Multiply(const char* call, bool scaled, const View& dst, const View& left, const View& right,
+                                 const View* bias, const AscendC::MmadParams& params);
+FRACTILE_CUBE_WORK void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy);
+FRACTILE_CUBE_WORK void CopySumsV220(const View& dst, const View& src, const View* quant,
+                                     const AscendC::FixpipeConfig& config, const AscendC::FixpipeParamsV220& params);
+FRACTILE_CUBE_WORK void CopySumsByRegisters(const View& dst, const View& src,
+                                            const AscendC::DataCopyCO12DstParams& params);
 FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters);
 
 // A tensor of one of these types stands for data with scales.

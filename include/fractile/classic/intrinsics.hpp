@@ -10,8 +10,8 @@
 namespace fractile::classic {
 
 // `config` has the repeats in bits 0-14, and the blocks to fill and then skip in bits 16-30 and 32-46.
-FRACTILE_KEEP_CALL_SITE void FillByConfig(const char* call, Space space, const void* dst, int64_t config,
-                                          uint64_t value, uint8_t valueBytes);
+FRACTILE_CUBE_WORK void FillByConfig(const char* call, Space space, const void* dst, int64_t config, uint64_t value,
+                                     uint8_t valueBytes);
 
 // An integer `value` is a 32-bit pattern, and any other number is a half.
 template <class Value>

@@ -14,21 +14,21 @@ namespace fractile::classic {
 using Window = AscendC::LoadData3DParamsV2<uint32_t>;
 using Constant = AscendC::InitConstValueParams<uint64_t>;
 
-FRACTILE_KEEP_CALL_SITE void LoadFractals(const char* call, const View& dst, const View& src,
-                                          const AscendC::LoadData2DParams& params);
-FRACTILE_KEEP_CALL_SITE void LoadMatrix(const char* call, const View& dst, const View& src,
-                                        const AscendC::LoadData2DParamsV2& params);
-FRACTILE_KEEP_CALL_SITE void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
-                                        const AscendC::LoadData2DMxParams& window);
-FRACTILE_KEEP_CALL_SITE void LoadScaledMatrix(const View& dst, const View& src, const View& scales,
-                                              const AscendC::LoadData2DParamsV2& params,
-                                              const AscendC::LoadData2DMxParams& window);
-FRACTILE_KEEP_CALL_SITE void LoadSquares(const char* call, const View& dst, const View& src,
-                                         const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
-FRACTILE_KEEP_CALL_SITE void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
-                                        const AscendC::IsResetLoad3dConfig& config, bool withStride);
+FRACTILE_CUBE_WORK void LoadFractals(const char* call, const View& dst, const View& src,
+                                     const AscendC::LoadData2DParams& params);
+FRACTILE_CUBE_WORK void LoadMatrix(const char* call, const View& dst, const View& src,
+                                   const AscendC::LoadData2DParamsV2& params);
+FRACTILE_CUBE_WORK void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
+                                   const AscendC::LoadData2DMxParams& window);
+FRACTILE_CUBE_WORK void LoadScaledMatrix(const View& dst, const View& src, const View& scales,
+                                         const AscendC::LoadData2DParamsV2& params,
+                                         const AscendC::LoadData2DMxParams& window);
+FRACTILE_CUBE_WORK void LoadSquares(const char* call, const View& dst, const View& src,
+                                    const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
+FRACTILE_CUBE_WORK void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
+                                   const AscendC::IsResetLoad3dConfig& config, bool withStride);
 FRACTILE_KEEP_CALL_SITE void RefusePatches();
-FRACTILE_KEEP_CALL_SITE void FillBlocks(const View& dst, const Constant& params);
+FRACTILE_CUBE_WORK void FillBlocks(const View& dst, const Constant& params);
 
 template <class Element>
 uint32_t PadBits(const Element& value)

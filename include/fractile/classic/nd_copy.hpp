@@ -23,7 +23,7 @@ struct NdCopy {
     uint64_t padValue = 0;
 };
 
-FRACTILE_KEEP_CALL_SITE void CopyDimensions(const char* call, const isa::Address& dst, const isa::Address& src,
-                                            const NdCopy& copy);
+FRACTILE_VECTOR_WORK void CopyDimensions(const char* call, const isa::Address& dst, const isa::Address& src,
+                                         const NdCopy& copy);
 
 } // namespace fractile::classic

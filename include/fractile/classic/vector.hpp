@@ -9,9 +9,9 @@
 
 namespace fractile::classic {
 
-FRACTILE_KEEP_CALL_SITE void FillElements(const char* call, const View& dst, uint64_t value, int64_t count);
-FRACTILE_KEEP_CALL_SITE void BroadcastAxis(const View& dst, const View& src, const uint32_t* dstShape,
-                                           const uint32_t* srcShape, int32_t rank, int32_t axis);
+FRACTILE_VECTOR_WORK void FillElements(const char* call, const View& dst, uint64_t value, int64_t count);
+FRACTILE_VECTOR_WORK void BroadcastAxis(const View& dst, const View& src, const uint32_t* dstShape,
+                                        const uint32_t* srcShape, int32_t rank, int32_t axis);
 
 } // namespace fractile::classic
 

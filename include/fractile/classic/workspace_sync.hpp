@@ -9,15 +9,14 @@ namespace fractile::classic {
 
 enum class Side : uint8_t { Signals, Waits };
 
-FRACTILE_KEEP_CALL_SITE void MeetAtSlot(Side side, const View& gm, const View& ub, int64_t core, int64_t event,
-                                        bool vectorCoresOnly);
-FRACTILE_KEEP_CALL_SITE void MeetAll(const View& gm, const View& ub, int64_t usedCores);
-FRACTILE_KEEP_CALL_SITE void MeetGroup(Side side, const void* workspace, int64_t arrivers, int64_t waiters,
-                                       int64_t index);
+FRACTILE_VECTOR_WORK void MeetAtSlot(Side side, const View& gm, const View& ub, int64_t core, int64_t event,
+                                     bool vectorCoresOnly);
+FRACTILE_VECTOR_WORK void MeetAll(const View& gm, const View& ub, int64_t usedCores);
+FRACTILE_VECTOR_WORK void MeetGroup(Side side, const void* workspace, int64_t arrivers, int64_t waiters, int64_t index);
 
 enum class Turn : uint8_t { Prepare, Await, PassOn };
 
-FRACTILE_KEEP_CALL_SITE void TakeTurns(Turn step, const View& gm, const View& ub);
+FRACTILE_VECTOR_WORK void TakeTurns(Turn step, const View& gm, const View& ub);
 
 inline constexpr uint32_t kGroupSlotBytes = 512;
 

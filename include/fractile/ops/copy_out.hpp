@@ -10,7 +10,7 @@
 namespace fractile::ops {
 
 // `copy` has what the trait, the parameters and the mode decide. The operands give the rest.
-FRACTILE_KEEP_CALL_SITE void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Operand* quant);
+FRACTILE_CUBE_WORK void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Operand* quant);
 
 } // namespace fractile::ops
 

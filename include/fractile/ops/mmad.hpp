@@ -17,7 +17,7 @@ struct MmadSteps {
 };
 
 // The hardware gets three addresses, and m, n and k. Sums that it does not take or put as the layouts say are marked.
-FRACTILE_KEEP_CALL_SITE void MultiplyTensors(const isa::Mmad& mmad, const MmadSteps& steps);
+FRACTILE_CUBE_WORK void MultiplyTensors(const isa::Mmad& mmad, const MmadSteps& steps);
 
 } // namespace fractile::ops
 

@@ -41,7 +41,7 @@ struct PatchWindow {
 FRACTILE_KEEP_CALL_SITE void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Operand& src);
 FRACTILE_KEEP_CALL_SITE void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, const Operand& src,
                                            int64_t row, int64_t column);
-FRACTILE_KEEP_CALL_SITE void IssuePatches(const char* call, const Operand& dst, const Operand& src,
-                                          const PatchWindow& window);
+FRACTILE_CUBE_WORK void IssuePatches(const char* call, const Operand& dst, const Operand& src,
+                                     const PatchWindow& window);
 
 } // namespace fractile::ops

@@ -15,6 +15,10 @@
 #define FRACTILE_KEEP_CALL_SITE
 #endif
 
+// Calls that only one kind of core makes. The tag enters the symbol, where the driver reads an unmarked kernel's kind.
+#define FRACTILE_CUBE_WORK FRACTILE_KEEP_CALL_SITE [[gnu::abi_tag("cube")]]
+#define FRACTILE_VECTOR_WORK FRACTILE_KEEP_CALL_SITE [[gnu::abi_tag("vector")]]
+
 namespace fractile::isa {
 struct Vector;
 } // namespace fractile::isa

@@ -45,48 +45,46 @@ struct CallStrides {
 inline constexpr CallStrides kNoStrides = {};
 
 // For every row whose shape has only dst, a and b, apart from the conversions. Op::Duplicate takes its scalar as `a`.
-FRACTILE_KEEP_CALL_SITE void Compute(const Operation& operation, const View& dst, Source a, Source b,
-                                     const Extent& extent, const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void Compute(const Operation& operation, const View& dst, Source a, Source b, const Extent& extent,
+                                  const CallStrides& strides = kNoStrides);
 
 // Shorter ways to Compute with a count, which most calls take: of two tensors, with `a` again for an operation of one;
 // and of a tensor and a scalar. They are not for shifts by a scalar, or AddDeqRelu.
-FRACTILE_KEEP_CALL_SITE void ComputeOfTensors(Operation operation, const View& dst, const View& a, const View& b,
-                                              int64_t count);
-FRACTILE_KEEP_CALL_SITE void ComputeWithScalar(Operation operation, const View& dst, const View& a, uint64_t scalar,
-                                               int64_t count);
+FRACTILE_VECTOR_WORK void ComputeOfTensors(Operation operation, const View& dst, const View& a, const View& b,
+                                           int64_t count);
+FRACTILE_VECTOR_WORK void ComputeWithScalar(Operation operation, const View& dst, const View& a, uint64_t scalar,
+                                            int64_t count);
 
 // Op::Cast or Op::Truncate.
-FRACTILE_KEEP_CALL_SITE void Convert(const char* call, vector::Op op, const View& dst, const View& src,
-                                     AscendC::RoundMode mode, const Extent& extent,
-                                     const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void Convert(const char* call, vector::Op op, const View& dst, const View& src,
+                                  AscendC::RoundMode mode, const Extent& extent,
+                                  const CallStrides& strides = kNoStrides);
 
 // By what SetDeqScale gave, which must be of the kind `wanted` unless that is Unset. Bytes fill half of each block.
-FRACTILE_KEEP_CALL_SITE void Dequantise(const char* call, const View& dst, const View& src, isa::DeqKind wanted,
-                                        bool toHighHalves, const Extent& extent,
-                                        const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void Dequantise(const char* call, const View& dst, const View& src, isa::DeqKind wanted,
+                                     bool toHighHalves, const Extent& extent, const CallStrides& strides = kNoStrides);
 
-FRACTILE_KEEP_CALL_SITE void MultiplyWide(const View& low, const View& high, const View& a, const View& b,
-                                          int64_t count);
+FRACTILE_VECTOR_WORK void MultiplyWide(const View& low, const View& high, const View& a, const View& b, int64_t count);
 
 // In counter mode the mask counts the elements of each repeat.
-FRACTILE_KEEP_CALL_SITE void MoveLanes(const char* call, const View& dst, const View& src, const Extent& extent,
-                                       const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void MoveLanes(const char* call, const View& dst, const View& src, const Extent& extent,
+                                    const CallStrides& strides = kNoStrides);
 
 // The bits go to `dst` with no gaps, whatever its strides; or, if it is null, those of one repeat go to the register.
-FRACTILE_KEEP_CALL_SITE void CompareLanes(const Operation& operation, const View* dst, Source a, Source b,
-                                          const Extent& extent, const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void CompareLanes(const Operation& operation, const View* dst, Source a, Source b,
+                                       const Extent& extent, const CallStrides& strides = kNoStrides);
 
 // Without `bits`, the compare register holds them, or in VSEL_TENSOR_TENSOR_MODE their address.
-FRACTILE_KEEP_CALL_SITE void SelectLanes(const Operation& operation, const View& dst, const View* bits, Source a,
-                                         Source b, AscendC::SELMODE mode, const Extent& extent,
-                                         const CallStrides& strides = kNoStrides);
+FRACTILE_VECTOR_WORK void SelectLanes(const Operation& operation, const View& dst, const View* bits, Source a, Source b,
+                                      AscendC::SELMODE mode, const Extent& extent,
+                                      const CallStrides& strides = kNoStrides);
 
 // Takes `a`, or the scalar that the compare register holds.
-FRACTILE_KEEP_CALL_SITE void SelectOrRegister(const char* call, const View& dst, const View& bits, const View& a,
-                                              int64_t repeats, const CallStrides& strides);
+FRACTILE_VECTOR_WORK void SelectOrRegister(const char* call, const View& dst, const View& bits, const View& a,
+                                           int64_t repeats, const CallStrides& strides);
 
-FRACTILE_KEEP_CALL_SITE void ReadCompareRegister(const char* call, const View& dst);
-FRACTILE_KEEP_CALL_SITE void WriteCompareRegister(const char* call, const View& src);
+FRACTILE_VECTOR_WORK void ReadCompareRegister(const char* call, const View& dst);
+FRACTILE_VECTOR_WORK void WriteCompareRegister(const char* call, const View& src);
 
 // The mask's mode is CurrentCore().vector.counterMode.
 inline void SetMaskWords(uint64_t high, uint64_t low, bool isCount = false)
