@@ -181,6 +181,10 @@ TEST_CASE("mistakes are refused with their figures")
         Stages<UB, 2, Cells> in;
         in.Load(x(0, Span{0, 16})).HandOver();
     });
+    CheckRefusal(kVector, "src is a slot that its producer still holds", [&] {
+        Stages<UbOut, 1, Cells> out;
+        Copy(x(Span{0, 8}, Span{0, 16}), out.Produce());
+    });
     CheckRefusal(KernelKind::Cube, "an accumulator that no Gemm has started", [&] {
         Stages<L0C, 1, TileOf<float, 64, 64>> sums;
         sums.Produce().Store(x);

@@ -37,6 +37,11 @@ struct Halves {
 template <template <class> class Kind, class X>
 inline constexpr bool kIsA = std::is_base_of_v<Kind<PlainTensorOf<X>>, X>;
 
+template <class X, class = void>
+inline constexpr bool kIsSlot = false;
+template <class X>
+inline constexpr bool kIsSlot<X, decltype(void(&X::IsBeingProduced))> = true;
+
 template <class Argument>
 FRACTILE_AICORE decltype(auto) Plain(const Argument& argument)
 {
@@ -67,6 +72,11 @@ FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
     using Operation = typename detail::Route<detail::MemoryOf<Dst>, detail::MemoryOf<Src>>::Operation;
     if constexpr (detail::kKnowsItsSize<Dst> && detail::kKnowsItsSize<Src>) {
         detail::RequireSameSize(detail::ExtentsOf(dst), detail::ExtentsOf(src));
+    }
+    if constexpr (detail::kIsSlot<Src> && !detail::kIsAnyOf<Operation, Te::CopyUB2UB>) {
+        if (src.IsBeingProduced()) {
+            detail::Refuse("Copy: src is a slot that its producer still holds; call src.Store(dst), or HandOver first");
+        }
     }
     if constexpr (detail::kIsA<Accumulator, Src>) {
         if (src.IsEmpty()) {

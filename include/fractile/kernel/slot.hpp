@@ -83,6 +83,7 @@ public:
     FRACTILE_AICORE ~Slot() { Release(); }
 
     FRACTILE_AICORE uint32_t Index() const { return index_; }
+    FRACTILE_AICORE bool IsBeingProduced() const { return owner_ == detail::Owner::Producer; }
 
     // What the end of the scope does: a producer says that the slot is full, and a consumer that it is free.
     FRACTILE_AICORE void Release() const
@@ -100,7 +101,7 @@ public:
     {
         static_assert(!Turns::kCrossesCores, "Load, Store, HandOver: the two ends of this ring are on different cores; "
                                              "call Produce or Fill on one, and Consume on the other");
-        if (owner_ != detail::Owner::Producer) {
+        if (!IsBeingProduced()) {
             detail::Refuse("Store, HandOver: the slot is not its producer's; one from Produce is handed over once");
         }
         if (turns_.NextToConsume() != index_) {
