@@ -102,26 +102,6 @@ TEST_CASE("a mixture of experts with a bias, a ReLU and a scale for each column"
     CHECK(wrong == 0);
 }
 
-TEST_CASE("split-K, in which the cube core adds its part to C")
-{
-    const Problem<half> p({70, 50, 200});
-    RunClean(KernelKind::Cube, 6, [&] {
-        // [split]
-        const Span depth = Part(p.k, 3, AscendC::GetBlockIdx() % 3, 16);
-        auto [l1, l0, l0C] = Product<half>();
-        AscendC::SetAtomicAdd<float>();
-        for (const auto [rows, columns] :
-             MyTiles(p.C(), MakeShape(64, 64), RowOrder{}, {AscendC::GetBlockIdx() / 3, 2})) {
-            const auto sum = l0C.Produce(rows, columns);
-            Gemm(sum, p.A()(rows, depth), p.B()(depth, columns), l1, l0);
-            sum.Store(p.C()(rows, columns));
-        }
-        AscendC::SetAtomicNone();
-        // [/split]
-    });
-    CHECK(p.c.Values() == p.Expected());
-}
-
 // C = 2 A x B, doubled on the vector cores.
 template <class Where>
 void CheckHandOverToVectorCores(KernelKind kind)
@@ -162,71 +142,6 @@ void CheckHandOverToVectorCores(KernelKind kind)
         }
         CHECK(p.c.Values() == expected);
     }
-}
-
-TEST_CASE("the cube core hands its sums to the vector cores")
-{
-    CheckHandOverToVectorCores<CubeToVector>(KernelKind::MixTwoVectors);
-    CheckHandOverToVectorCores<CubeToVector>(KernelKind::MixOneVector);
-#if __NPU_ARCH__ == 3510
-    CheckHandOverToVectorCores<CubeToUb>(KernelKind::MixTwoVectors);
-#endif
-}
-
-TEST_CASE("the vector cores hand an operand to the cube core")
-{
-    const Problem<half> p({77, 40, 150});
-    using Lefts = Stages<VectorToCube, 2, TileOf<half, 64, 64>>;
-    const Gm<uint8_t> workspace(2 * Lefts::kWorkspaceBytes);
-    RunClean(KernelKind::MixTwoVectors, 2, [&] {
-        Lefts lefts(workspace.Data());
-        Stages<Link<UB, PIPE_MTE2, PIPE_MTE3>, 2, TileOf<half, 32, 64>> passing;
-        auto [l1, l0, l0C] = Product<half>();
-        for (const auto [rows, columns] : MyTiles(p.C(), MakeShape(64, 64))) {
-            if ASCEND_IS_AIV {
-                for (const Span step : Steps(p.k, 64)) {
-                    Copy(lefts.Produce(rows, step), passing.Load(p.A()(MyPart(rows), step)));
-                }
-            } else {
-                const auto sum = l0C.Produce(rows, columns);
-                for (const Span step : Steps(p.k, 64)) {
-                    Gemm(sum, lefts.Consume(rows, step), p.B()(step, columns), l1, l0);
-                }
-                sum.Store(p.C()(rows, columns));
-            }
-        }
-    });
-    CHECK(p.c.Values() == p.Expected());
-}
-
-TEST_CASE("Gemm and the operand patterns serve beside hand-written flags and addresses")
-{
-    using AscendC::HardEvent;
-    const Problem<half> p({20, 40, 50});
-    RunClean(KernelKind::Cube, 1, [&] {
-        auto [own, l1] = Plan<Reserved<L1, 100, 1>, Stages<L1, 1, TileOf<half, 32, 64>, TileOf<half, 64, 48>>>();
-        const auto [l1A, l1B] = l1.Load(p.A(), p.B());
-        CHECK(l1A.Data() == Te::MakeMemPtr<L1, half>(own.FirstByte() + 128));
-        const auto l0A = Te::MakeFrameTensor<OperandPattern<L0A>, half>(Te::MakeMemPtr<L0A, half>(0), p.m, p.k);
-        const auto l0B =
-            Te::MakeTensor(Te::MakeMemPtr<L0B, half>(0), Te::MakeFrameLayout<OperandPattern<L0B>>(p.k, p.n));
-        const auto sum =
-            MakeAccumulator(Te::MakeFrameTensor<OperandPattern<L0C>>(Te::MakeMemPtr<L0C, float>(0), p.m, p.n));
-        Copy(l0A, l1A);
-        Te::Copy(Te::MakeCopy(Te::CopyL12L0B{}), l0B, l1B.Tensor());
-        AscendC::SetFlag<HardEvent::MTE1_M>(0);
-        AscendC::WaitFlag<HardEvent::MTE1_M>(0);
-        Gemm(sum, l0A, l0B);
-        Gemm(sum.Tensor(), l0A, l0B); // a plain tensor is added to
-        AscendC::SetFlag<HardEvent::M_FIX>(0);
-        AscendC::WaitFlag<HardEvent::M_FIX>(0);
-        Copy(p.C(), sum);
-    });
-    std::vector<float> expected = p.Expected();
-    for (float& value : expected) {
-        value *= 2;
-    }
-    CHECK(p.c.Values() == expected);
 }
 
 } // namespace

@@ -1,8 +1,59 @@
-// The kernels for architecture 3510, and one over a path that only it has.
+// The kernels for architecture 3510, and those that need to run on one chip only.
 #include "kernel/kernels.hpp"
 
 namespace fractile::test {
 namespace {
+
+TEST_CASE("split-K, in which the cube core adds its part to C")
+{
+    const Problem<half> p({70, 50, 200});
+    RunClean(KernelKind::Cube, 6, [&] {
+        // [split]
+        const Span depth = Part(p.k, 3, AscendC::GetBlockIdx() % 3, 16);
+        auto [l1, l0, l0C] = Product<half>();
+        AscendC::SetAtomicAdd<float>();
+        for (const auto [rows, columns] :
+             MyTiles(p.C(), MakeShape(64, 64), RowOrder{}, {AscendC::GetBlockIdx() / 3, 2})) {
+            const auto sum = l0C.Produce(rows, columns);
+            Gemm(sum, p.A()(rows, depth), p.B()(depth, columns), l1, l0);
+            sum.Store(p.C()(rows, columns));
+        }
+        AscendC::SetAtomicNone();
+        // [/split]
+    });
+    CHECK(p.c.Values() == p.Expected());
+}
+
+TEST_CASE("the vector cores hand an operand to the cube core")
+{
+    const Problem<half> p({77, 40, 150});
+    using Lefts = Stages<VectorToCube, 2, TileOf<half, 64, 64>>;
+    const Gm<uint8_t> workspace(2 * Lefts::kWorkspaceBytes);
+    RunClean(KernelKind::MixTwoVectors, 2, [&] {
+        Lefts lefts(workspace.Data());
+        Stages<Link<UB, PIPE_MTE2, PIPE_MTE3>, 2, TileOf<half, 32, 64>> passing;
+        auto [l1, l0, l0C] = Product<half>();
+        for (const auto [rows, columns] : MyTiles(p.C(), MakeShape(64, 64))) {
+            if ASCEND_IS_AIV {
+                for (const Span step : Steps(p.k, 64)) {
+                    Copy(lefts.Produce(rows, step), passing.Load(p.A()(MyPart(rows), step)));
+                }
+            } else {
+                const auto sum = l0C.Produce(rows, columns);
+                for (const Span step : Steps(p.k, 64)) {
+                    Gemm(sum, lefts.Consume(rows, step), p.B()(step, columns), l1, l0);
+                }
+                sum.Store(p.C()(rows, columns));
+            }
+        }
+    });
+    CHECK(p.c.Values() == p.Expected());
+}
+
+TEST_CASE("the cube core hands its sums to the vector cores in their UB")
+{
+    CheckHandOverToVectorCores<CubeToUb>(KernelKind::MixTwoVectors);
+}
 
 TEST_CASE("the vector cores write an operand into L1")
 {
