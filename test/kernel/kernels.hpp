@@ -12,7 +12,7 @@ using namespace kernel;
 using Te::DNExtLayoutPtn, Te::NDExtLayoutPtn, Te::NZLayoutPtn;
 
 // Around the edges of a fractal, of a step and of a tile.
-constexpr Sizes kRagged[] = {{1, 1, 1}, {1, 70, 33}, {37, 1, 9}, {16, 48, 64}, {65, 33, 129}, {79, 104, 72}};
+inline constexpr Sizes kRagged[] = {{1, 1, 1}, {1, 70, 33}, {37, 1, 9}, {16, 48, 64}, {65, 33, 129}, {79, 104, 72}};
 
 template <class T>
 using Product = Plan<Stages<L1, 3, TileOf<T, 64, 64>, TileOf<T, 64, 64>>,

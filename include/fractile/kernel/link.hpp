@@ -21,12 +21,14 @@ FRACTILE_AICORE constexpr bool IsOnCube(pipe_t pipe, pipe_t other)
     return pipe != PIPE_V && pipe != PIPE_MTE3;
 }
 
+// On a card the macro is no expression, and only fits after an `if`.
 FRACTILE_AICORE bool RunsOnCube()
 {
+    bool onCube = false;
     if ASCEND_IS_AIC {
-        return true;
+        onCube = true;
     }
-    return false;
+    return onCube;
 }
 
 inline constexpr uint32_t kEventIds = 6;      // of 8 for each pair of pipes; the vendor keeps the last two

@@ -47,7 +47,10 @@ public:
                                            Count* kBytesOf<1, kIsPair ? 2 : 0>};
     static constexpr uint32_t kIds = Link::kProducer == Link::kConsumer ? 0 : Count;
 
-    FRACTILE_AICORE explicit Ring(const Placement& start) : claim_(this, start), turns_(start.id), start_(start) {}
+    FRACTILE_AICORE explicit Ring(const Placement& start) : claim_(this, start), turns_(start.id), start_(start)
+    {
+        (Frame<MemoryAt<Link, Indices>, Tiles>::Check(), ...);
+    }
 
     // Waits until the next slot is free, and gives its tiles to write. The sizes are none, for whole tiles; the rows
     // and the columns of every tile, as counts or spans; or for each tile a shape, or a matrix of that shape.

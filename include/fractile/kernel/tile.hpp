@@ -145,14 +145,20 @@ struct Frame {
     static constexpr int64_t kLinesUnit = kTransposed ? kSquare : kIsFractal<Pattern> ? 16 : 1;
     static constexpr int64_t kLengthUnit =
         kTransposed || (kIsAnyOf<Memory, L1, BIAS> && !kIsFractal<Pattern>) ? kSquare : kC0;
-    static_assert(kLines > 0 && kLength > 0 && kLines % kLinesUnit == 0 && kLength % kLengthUnit == 0,
-                  "TileOf: a tile is whole fractals of 16 lines by 32 bytes, and whole squares of them if its load "
-                  "transposes; a line of UB is a multiple of 32 bytes, and a RowOf in L1 of 16 elements too. Round the "
-                  "tile up: it also holds any smaller matrix");
+
+    FRACTILE_AICORE static void Check()
+    {
+        static_assert(
+            kLines > 0 && kLength > 0 && kLines % kLinesUnit == 0 && kLength % kLengthUnit == 0,
+            "TileOf: a tile is whole fractals of 16 lines by 32 bytes, and whole squares of them if its load "
+            "transposes; a line of UB is a multiple of 32 bytes, and a RowOf in L1 of 16 elements too. Round the "
+            "tile up: it also holds any smaller matrix");
+    }
 
     // The cube unit takes fractals to be dense at their own size. Lines keep the tile's pitch, for the vector calls.
     FRACTILE_AICORE static auto TensorAt(uint64_t byteOffset, int64_t rows, int64_t columns)
     {
+        Check();
         const auto start = Te::MakeMemPtr<Memory, T>(byteOffset);
         if constexpr (kIsFractal<Pattern>) {
             return Te::MakeTensor(start, Te::MakeFrameLayout<Pattern, Std::Int<kC0>>(rows, columns));
