@@ -12,10 +12,11 @@ void AddCompile(CLI::App& root, const Words& passedOn)
         "Sources, objects and libraries; any option not listed goes to the compiler");
     command.add_option("--npu-arch")->type_name("dav-N")->description("The architecture (default: dav-3510)");
     command.add_option("--cxx")->type_name("COMPILER")->description("The C++ compiler (default: $CXX, clang++ or c++)");
+    command.add_flag("--portable")->description("Refuse device code that uses what the vendor's compiler lacks");
     command.add_flag("--editor-flags")->description("Print a compile_flags.txt for clangd");
     command.add_flag("-E")->description("Print the source as rewritten into plain C++");
     command.footer(Examples({"c++ -O2 matmul.asc -o matmul", "c++ --npu-arch=dav-2201 -c kernel.asc",
-                             "c++ -O2 -shared kernel.asc -o libkernel.so"}));
+                             "c++ -O2 -shared kernel.asc -o libkernel.so", "c++ --portable -fsyntax-only kernel.asc"}));
     command.callback([&command, &passedOn] {
         if (passedOn.empty()) {
             fmt::print(stderr, "{}", command.help("fractile"));

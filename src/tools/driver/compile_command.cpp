@@ -66,6 +66,7 @@ struct CommandLine {
     std::vector<size_t> sources; // their places in `compile`
     size_t inputs = 0;
     bool inputsAreSources = false; // after -x c++
+    bool mustBePortable = false;
     std::string output;
     std::string compiler = Variable("CXX");
     uint32_t architecture = kDefaultArchitecture;
@@ -101,6 +102,8 @@ void CommandLine::AddFlag(const Words& flag)
         architecture = ParseArchitecture(name, value);
     } else if (name == "--cxx") {
         compiler = value;
+    } else if (name == "--portable") {
+        mustBePortable = true;
     } else if (name == "--enable-simt") {
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {
@@ -199,8 +202,13 @@ void RunCompileCommand(const Words& arguments)
         const Path output = links                 ? scratch.Get() / fmt::format("{}-{}", place, named.string())
                             : line.output.empty() ? named
                                                   : Path(line.output);
-        const Rewritten unit = CompileUnit(compiler, {source, line.architecture, line.preprocess,
-                                                      line.DependencyFlagsFor(source), product, output, scratch.Get()});
+        const UnitRequest request = {
+            source, line.architecture, line.preprocess, line.DependencyFlagsFor(source), product,
+            output, scratch.Get()};
+        if (line.mustBePortable && !prints) {
+            RequirePortable(compiler, request);
+        }
+        const Rewritten unit = CompileUnit(compiler, request);
         printed += prints ? unit.text : "";
         line.compile[place] = links ? output : "";
     }

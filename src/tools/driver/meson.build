@@ -26,6 +26,10 @@ tool_sources += rewriter_sources + files(
   'objects/halves.cpp',
   'objects/kernel_records.cpp',
   'objects/object_file.cpp',
+  'portable/check.cpp',
+  'portable/device_code.cpp',
+  'portable/extensions.cpp',
+  'portable/outline.cpp',
   'process.cpp',
   'unit.cpp')
 # A cross build makes the library alone.

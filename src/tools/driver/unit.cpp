@@ -12,6 +12,7 @@
 #include "tools/driver/inputs.hpp"
 #include "tools/driver/objects/halves.hpp"
 #include "tools/driver/objects/kernel_records.hpp"
+#include "tools/driver/portable/check.hpp"
 #include "tools/driver/rewrite/editor.hpp"
 
 namespace fractile::driver {
@@ -35,7 +36,10 @@ Words MacrosOf(uint32_t architecture, CoreKind kind)
 // One compiler's attempt at a source. Throws Refused if the compiler fails.
 class Attempt {
 public:
-    Attempt(Compiler& compiler, UnitRequest request) : compiler_(compiler), request_(std::move(request)) {}
+    Attempt(Compiler& compiler, UnitRequest request, PortabilityCheck* check = nullptr)
+        : compiler_(compiler), request_(std::move(request)), check_(check)
+    {
+    }
 
     Rewritten Run()
     {
@@ -99,7 +103,7 @@ private:
         if (!first.empty() && first != ReadFile(rules)) {
             WriteFile(rules, first + ReadFile(rules));
         }
-        return text;
+        return check_ == nullptr ? text : check_->Mark(text);
     }
 
     bool MayUseKindMacros(const Rewritten& unit) const
@@ -208,7 +212,16 @@ private:
 
     Compiler& compiler_;
     UnitRequest request_;
+    PortabilityCheck* check_;
 };
+
+bool IsRefused(Attempt& attempt)
+try {
+    attempt.Run();
+    return false;
+} catch (const Refused&) {
+    return true;
+}
 
 // Empty if that compiler is absent, or refuses the source too.
 std::optional<Rewritten> TryWith(const std::string& name, const UnitRequest& request, bool speaks)
@@ -255,6 +268,30 @@ try {
                   << ": note: this source needs clang, as the vendor's compiler is one; set CXX=clang++\n";
     }
     throw CompileError();
+} catch (const SourceError& error) {
+    std::cerr << error.what() << '\n';
+    throw CompileError();
+}
+
+// No other compiler is tried here, since what clang refuses is not portable.
+void RequirePortable(Compiler& compiler, const UnitRequest& request)
+try {
+    UnitRequest parse = {request.source, request.architecture, request.flags, {}, Product::Syntax, "-",
+                         request.scratch};
+    Attempt plain(compiler, parse);
+    parse.flags = PortabilityCheck::FlagsFrom(request.flags);
+    PortabilityCheck check(compiler, request.architecture);
+    Attempt marked(compiler, parse, &check);
+    try {
+        marked.Run();
+    } catch (const Refused&) {
+        std::cerr << (IsRefused(plain) ? plain : marked).messages;
+        throw CompileError();
+    }
+    if (const std::vector<std::string> errors = check.Errors(marked.messages); !errors.empty()) {
+        fmt::print(stderr, "{}\n", fmt::join(errors, "\n"));
+        throw CompileError();
+    }
 } catch (const SourceError& error) {
     std::cerr << error.what() << '\n';
     throw CompileError();

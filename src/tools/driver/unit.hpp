@@ -21,4 +21,7 @@ struct UnitRequest {
 // The text is that of the first two products. Messages go to standard error; throws CompileError if it fails.
 Rewritten CompileUnit(Compiler& compiler, const UnitRequest& request);
 
+// Throws CompileError, after an error for each use, if device code uses what the vendor's compiler lacks.
+void RequirePortable(Compiler& compiler, const UnitRequest& request);
+
 } // namespace fractile::driver
