@@ -8,6 +8,7 @@
 
 #include "acl/acl.h"
 #include "kernel_operator.h"
+#include "tensor_api/tensor.h"
 
 using namespace AscendC;
 using fractile::KernelKind;
@@ -151,6 +152,36 @@ void CountCubeCalls()
     });
 }
 
+template <class Where, class Pattern, class... Extents>
+auto Halves(Extents... extents)
+{
+    const uint64_t start = std::is_same_v<Where, Te::Location::GM> ? reinterpret_cast<uintptr_t>(gm) : 0;
+    return Te::MakeTensor(Te::MakeMemPtr<Where, half>(start), Te::MakeFrameLayout<Pattern, half>(extents...));
+}
+
+template <class Operation, class Dst, class Src>
+auto Copying(const Dst& dst, const Src& src)
+{
+    return [dst, src](int) {
+        Te::Copy(Te::MakeCopy(Operation{}), dst, src);
+        PipeBarrier<PIPE_MTE2>();
+    };
+}
+
+void CountTensorCopies()
+{
+    using namespace Te;
+    using namespace Te::Location;
+    using ND = NDExtLayoutPtn;
+    using NZ = NZLayoutPtn;
+    Count("Te::Copy of 4 x 16 to UB, and a barrier", KernelKind::Vector, 1, 0, 0,
+          [] { return Copying<CopyGM2UB>(Halves<UB, ND>(4, 16), Halves<GM, ND>(4, 16)); });
+    Count("the same of 16 x 16 from ND to NZ", KernelKind::Cube, 1, 0, 0,
+          [] { return Copying<CopyGM2L1>(Halves<L1, NZ>(16, 16), Halves<GM, ND>(16, 16)); });
+    Count("the same of two fractals as a batch", KernelKind::Cube, 1, 0, 0,
+          [] { return Copying<CopyGM2L1>(Halves<L1, NZ>(2, 16, 16), Halves<GM, NZ>(2, 16, 16)); });
+}
+
 void CountSynchronisation()
 {
     Count("SetFlag or WaitFlag", KernelKind::Vector, 2, 150, 150,
@@ -180,5 +211,6 @@ int main()
     aclrtMalloc(&gm, 2 * kRounds * kCount * sizeof(float), ACL_MEM_MALLOC_HUGE_FIRST);
     CountVectorCalls();
     CountCubeCalls();
+    CountTensorCopies();
     CountSynchronisation();
 }

@@ -31,27 +31,35 @@ Target TargetOf(const Operand& dst, const Operand& src, Format format)
             format == Format::ND ? dst.rows.stride : dst.columns.stride};
 }
 
-// The step in bytes at which the device expects each matrix of an NZ batch: right after the last strip of the previous.
-int64_t AssumedBatchStep(const Operand& tensor, int64_t stripWidth)
+Walk StripsOf(const Operand& tensor, int64_t stripWidth)
 {
-    return tensor.BytesOf(DivideUp(tensor.columns.Extent(), stripWidth) * tensor.columns.stride);
+    return Along(tensor, &Operand::columns, DivideUp(tensor.columns.Extent(), stripWidth));
 }
 
-void CheckJoinedBatches(const isa::Fixpipe& copy, const Operand& dst, const Operand& src)
+// The device expects each matrix of an NZ batch right after the last strip of the previous.
+isa::Repeat AssumedBatches(const isa::Fixpipe& copy, const Operand& dst, const Operand& src)
 {
-    isa::Burst meant = Covering(dst, src.space);
-    meant.batches = BatchesOf(dst, src, std::min(dst.batches.count, src.batches.count));
-    isa::Burst made = meant;
-    made.batches = {meant.batches.count, AssumedBatchStep(dst, copy.StripWidth()),
-                    AssumedBatchStep(src, kFractalLines)};
-    if (made.batches.count > 1 &&
-        (made.batches.dstStep != meant.batches.dstStep || made.batches.srcStep != meant.batches.srcStep)) {
-        meant.dst.vectorCore = made.dst.vectorCore = copy.dst.vectorCore;
-        meant.lines.srcStep = made.lines.srcStep = copy.srcStripStep;
-        MarkWrong(Misplaced(meant, made),
-                  Say("{}: the batch strides of dst and src are {} and {}, but from NZ to NZ without a quant tensor "
-                      "each matrix follows on from the last strip of the one before; copy one matrix at a time",
-                      kCall, dst.batches.stride, src.batches.stride));
+    const Walk to = StripsOf(dst, copy.StripWidth());
+    const Walk from = StripsOf(src, kFractalLines);
+    return Repeated(std::min(dst.batches.count, src.batches.count), dst.BytesOf(to.extent * to.stride),
+                    src.BytesOf(from.extent * from.stride));
+}
+
+void CheckAssumedBatches(const isa::Fixpipe& copy, const Operand& dst, const Operand& src)
+{
+    const int64_t batches = std::min(dst.batches.count, src.batches.count);
+    const auto breakIn = [&](const char* name, const Operand& tensor, int64_t stripWidth) {
+        return BreakIn({name, &tensor}, StripsOf(tensor, stripWidth), Along(tensor, &Operand::batches, batches));
+    };
+    if (const auto found = batches > 1 ? EitherOf(breakIn("dst", dst, copy.StripWidth()), breakIn("src", src, kFractalLines))
+                                       : std::nullopt) {
+        isa::Burst meant = Covering(dst, src.space);
+        meant.dst.vectorCore = copy.dst.vectorCore;
+        meant.lines.srcStep = copy.srcStripStep;
+        isa::Burst made = meant;
+        meant.batches = BatchesOf(dst, src, batches);
+        made.batches = AssumedBatches(copy, dst, src);
+        MarkWrong(Misplaced(meant, made), ExplainJoinedBatches(kCall, "from NZ to NZ without a quant tensor", *found));
     }
 }
 
@@ -59,11 +67,9 @@ void CheckJoinedBatches(const isa::Fixpipe& copy, const Operand& dst, const Oper
 // moves the same bytes, so that the checker knows where the padding of each lies.
 bool JoinBatches(isa::Fixpipe& copy, Target& target, const Operand& dst, const Operand& src)
 {
-    const isa::Repeat apart = {static_cast<uint64_t>(std::min(dst.batches.count, src.batches.count)),
-                               AssumedBatchStep(dst, copy.StripWidth()), AssumedBatchStep(src, kFractalLines)};
     const int64_t joined = std::min(dst.batches.count * dst.columns.Extent(), src.batches.count * src.columns.Extent());
     if (dst.columns.Extent() == src.columns.Extent() && target.columns % copy.StripWidth() == 0) {
-        copy.batches = apart;
+        copy.batches = AssumedBatches(copy, dst, src);
     } else {
         target.columns = joined;
     }
@@ -72,8 +78,7 @@ bool JoinBatches(isa::Fixpipe& copy, Target& target, const Operand& dst, const O
 
 bool RepeatForBatches(isa::Fixpipe& copy, const Target& target, const Operand& dst, const Operand& src)
 {
-    copy.batches = {static_cast<uint64_t>(src.batches.count), dst.BytesOf(dst.batches.stride),
-                    src.BytesOf(src.batches.stride)};
+    copy.batches = BatchesOf(dst, src, src.batches.count);
     return FitsFixpipe(kCall, target.rows, target.columns) &&
            (dst.batched || InRange(kCall, "the source's batch count, for one destination,", src.batches.count, 0, 1));
 }
@@ -106,7 +111,7 @@ void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Op
     IssueFixpipe(kCall, copy,
                  quant == nullptr ? QuantRows{} : QuantRows{quant->Start(), quant->BytesOf(quant->batches.stride)});
     if (joins) {
-        CheckJoinedBatches(copy, dst, src);
+        CheckAssumedBatches(copy, dst, src);
     }
     CheckViews(kCall, dst, src);
 }

@@ -36,24 +36,24 @@ void CheckC0(const char* call, const Operand& dst, int64_t c0, int64_t depth, co
     }
 }
 
-// The device stores the first image alone, and with no gap between its rows.
-void CheckImage(const char* call, const Operand& dst, const Operand& src, const Operand& extent, int64_t groupStep)
+// The device stores the first image alone. `found` is the first mode of dst that is not where the device puts it.
+void CheckImage(const char* call, const Operand& dst, const Operand& src, const Operand& extent, int64_t groupStep,
+                const std::optional<Break>& found)
 {
     const int64_t rowBytes = extent.columns.count * kLine;
     const int64_t groups = DivideUp(extent.channels.Extent(), C0Of(dst));
     const isa::Burst made{dst.Start(), src.Start(), static_cast<uint64_t>(rowBytes),
                           Repeated(extent.rows.count, rowBytes, rowBytes),
                           Repeated(groups, groupStep, extent.rows.count * rowBytes)};
-    isa::Burst meant = made;
-    meant.lines.dstStep = dst.BytesOf(dst.rows.stride);
-    meant.batches.dstStep = dst.BytesOf(dst.channels.stride);
     if (dst.channels.inner != C0Of(dst)) {
         MarkWrong(WrittenBy(made), WrongC0(call, "dst", dst, dst.channels.inner));
-    } else if (meant.lines.dstStep != rowBytes || meant.batches.dstStep != groupStep) {
-        MarkWrong(Misplaced(meant, made),
-                  Say("{}: the rows of dst are {} elements apart, and its channel groups {}, but an image of {} x {} "
-                      "pixels is stored with no gap; give dst that H and W",
-                      call, dst.rows.stride, dst.channels.stride, extent.rows.count, extent.columns.count));
+    } else if (found) {
+        isa::Burst meant = made;
+        meant.lines.dstStep = dst.BytesOf(dst.rows.stride);
+        meant.batches.dstStep = dst.BytesOf(dst.channels.stride);
+        MarkWrong(found->walk.mode == &Operand::columns ? WrittenBy(made) : Misplaced(meant, made),
+                  Say("{}: an image of {} x {} pixels is stored with no gap, but {}; give dst that H and W", call,
+                      extent.rows.count, extent.columns.count, Explain(*found)));
     }
     if (const int64_t images = std::min(dst.batches.count, src.batches.count); images > 1) {
         isa::Burst others = Covering(dst, src.space);
@@ -70,7 +70,7 @@ void CheckImage(const char* call, const Operand& dst, const Operand& src, const 
 void GmToFractals(const char* call, const Operand& dst, const Operand& src)
 {
     const bool intoNz = dst.pattern == Pattern::NZ;
-    const bool transposes = intoNz != IsCutIntoRows(src.pattern);
+    const bool transposes = intoNz != (AcrossLines(src.pattern) == &Operand::rows);
     const Axis& strips = intoNz ? dst.columns : dst.rows;
     if (IsEmpty(src)) {
         return;
@@ -130,24 +130,13 @@ void GmToL1Strips(const char* call, const Operand& dst, const Operand& src)
     if (IsEmpty(src)) {
         return;
     }
-    const Lines from = LinesOf(src);
-    const int64_t dstPitch = LinesOf(dst).pitch;
-    const isa::Burst burst{dst.Start(), src.Start(), static_cast<uint64_t>(from.bytes),
-                           Repeated(from.count, dstPitch, from.pitch), BatchesOf(dst, src, src.batches.count)};
+    const Mode strips = AcrossLines(src.pattern);
+    const isa::Burst meant = LineByLine(dst, src, BatchesOf(dst, src, src.batches.count));
     if (src.type == DataType::Fp8E8M0 || src.batches.count == 1) {
-        return IssueWithTail(call, burst);
-    }
-    if (!InRange(call, "the count of strips in each matrix of src", from.count, 0, UINT16_MAX)) {
-        return;
-    }
-    const isa::Burst joined{burst.dst, burst.src, burst.bytes,
-                            Repeated(from.count * src.batches.count, dstPitch, from.pitch)};
-    IssueWithTail(call, joined);
-    if (burst.batches.dstStep != from.count * dstPitch || burst.batches.srcStep != from.count * from.pitch) {
-        MarkWrong(Misplaced(burst, joined),
-                  Say("{}: the batch strides of dst and src are {} and {}, but between two NZ or ZN tensors each "
-                      "matrix follows on from the last strip of the one before; copy one matrix at a time",
-                      call, dst.batches.stride, src.batches.stride));
+        IssueWithTail(call, dst, strips, meant);
+    } else if (InRange(call, "the count of strips in each matrix of src", (src.*strips).count, 0, UINT16_MAX)) {
+        IssueWithTail(call, dst, strips, WithBatchesJoined(meant));
+        CheckJoinedBatches(call, dst, src, strips, meant, "between two NZ or ZN tensors");
     }
 }
 
@@ -158,27 +147,26 @@ void GmToL1Rows(const char* call, const Operand& dst, const Operand& src)
     }
     const int64_t rows = src.rows.count;
     const int64_t columns = src.columns.count;
-    const isa::Burst meant{dst.Start(), src.Start(), static_cast<uint64_t>(LinesOf(src).bytes),
-                           Repeated(rows, LinesOf(dst).pitch, LinesOf(src).pitch),
-                           BatchesOf(dst, src, src.batches.count)};
+    isa::Burst meant = LineByLine(dst, src, BatchesOf(dst, src, src.batches.count));
     if (!src.batched && rows != 1 && columns != 1) {
         RequireWholeBytes(call, "src", src);
-        return IssueWithTail(call, meant);
+        return IssueWithTail(call, dst, &Operand::rows, meant);
     }
     Operand run = src;
     run.rows.count = 1;
     run.columns.count = std::min(rows * columns, kLongestPitch);
-    const isa::Burst made{meant.dst, meant.src, static_cast<uint64_t>(LinesOf(run).bytes), meant.batches};
+    const isa::Burst made{meant.dst, meant.src, static_cast<uint64_t>(run.BytesOf(run.columns.count)), meant.batches};
     RequireWholeBytes(call, "src", run);
-    IssueWithTail(call, made);
-    if (rows > 1 && (src.rows.stride != columns || (dst.rows.count > 1 && dst.rows.stride != columns))) {
-        isa::Burst intoDst = meant;
-        intoDst.lines.dstStep = dst.rows.count > 1 ? meant.lines.dstStep : LinesOf(src).bytes;
-        MarkWrong(Misplaced(intoDst, made),
-                  Say("{}: the rows of dst and src are {} and {} elements apart, but {} moves as one run of {} "
-                      "consecutive elements",
-                      call, dst.rows.stride, src.rows.stride,
-                      src.batched ? "each matrix of a batch" : "a single column", rows * columns));
+    IssueWithTail(call, dst, &Operand::batches, made);
+
+    // A destination of one row asks for just that run.
+    const Walk dstRows = dst.rows.count > 1 ? Along(dst, &Operand::rows, rows) : Walk{rows, columns};
+    if (const auto found = EitherOf(BreakIn({"dst", &dst}, Contiguous(columns), dstRows),
+                                    BreakIn({"src", &src}, Contiguous(columns), Along(src, &Operand::rows)))) {
+        meant.lines.dstStep = dst.BytesOf(dstRows.stride);
+        MarkWrong(Misplaced(meant, made),
+                  Say("{}: {} moves as one run of {} consecutive elements, but {}; copy one row at a time", call,
+                      src.batched ? "each matrix of a batch" : "a single column", rows * columns, Explain(*found)));
     }
 }
 
@@ -191,31 +179,36 @@ void GmToChannelGroups(const char* call, const Operand& dst, const Operand& src)
     const bool channelsLast = src.pattern == Pattern::NHWC;
     const int64_t height = src.rows.count;
     const int64_t width = src.columns.count;
-    if (!InRange(call, "H * W of src", height * width, 0, isa::kMostNzLines) ||
-        !InRange(call, "the innermost stride of src", (channelsLast ? src.channels : src.columns).stride, 1, 1)) {
+    if (!InRange(call, "H * W of src", height * width, 0, isa::kMostNzLines)) {
         return;
     }
-    const bool rowsFollowOn = src.rows.stride == width * src.columns.stride;
+    if (const Walk innermost = Along(src, channelsLast ? &Operand::channels : &Operand::columns); innermost.stride != 1) {
+        Reject("{}: the innermost stride of src must be 1, but {}", call, Explain({{"src", &src}, innermost, 1}));
+        return;
+    }
+    const auto gap = BreakIn({"src", &src}, Along(src, &Operand::columns), Along(src, &Operand::rows));
     const isa::NdToNz copy{.dst = dst.Start(),
                            .src = src.Start(),
                            .elementBytes = src.elementBits / 8,
-                           .rows = static_cast<uint64_t>(rowsFollowOn ? height * width : width),
+                           .rows = static_cast<uint64_t>(gap ? width : height * width),
                            .columns = static_cast<uint64_t>(src.channels.count),
                            .columnMajor = !channelsLast,
                            .srcPitch = src.BytesOf((channelsLast ? src.columns : src.channels).stride),
                            .dstStripStep = dst.BytesOf(dst.channels.stride),
                            .matrices =
-                               Repeated(rowsFollowOn ? 1 : height, width * kLine, src.BytesOf(src.rows.stride))};
+                               Repeated(gap ? height : 1, width * kLine, src.BytesOf(src.rows.stride))};
     IssueConversion(call, copy, "H * W of src");
-    CheckImage(call, dst, src, src, copy.dstStripStep);
-    if (!rowsFollowOn && height > 1) {
+    CheckImage(call, dst, src, src, copy.dstStripStep,
+               BreakIn({"dst", &dst}, Contiguous(C0Of(dst)), Along(dst, &Operand::columns, width),
+                       Along(dst, &Operand::rows, height)));
+    if (gap) {
         WrongBytes later = WrittenBy(
             isa::Burst{copy.dst + width * kLine, copy.src, static_cast<uint64_t>((height - 1) * width * kLine),
                        Repeated(DivideUp(src.channels.count, C0Of(dst)), copy.dstStripStep, 0)});
         MarkWrong(std::move(later),
-                  Say("{}: the rows of src are {} elements apart, but the vendor's library takes an image that changes "
-                      "its pattern to have no gap between them; copy one row at a time",
-                      call, src.rows.stride));
+                  Say("{}: the vendor's library takes the pixels of an image that changes its pattern for one run, but "
+                      "{}; copy one row at a time",
+                      call, Explain(*gap)));
     }
 }
 
@@ -226,10 +219,15 @@ void GmToL1Image(const char* call, const Operand& dst, const Operand& src)
         return;
     }
     const int64_t rowBytes = dst.BytesOf(dst.columns.count * dst.channels.inner);
-    Issue(call, isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(rowBytes),
+    const isa::Burst burst{dst.Start(), src.Start(), static_cast<uint64_t>(rowBytes),
                            Repeated(dst.rows.count, rowBytes, src.BytesOf(src.rows.stride)),
-                           Repeated(dst.channels.count, dst.rows.count * rowBytes, src.BytesOf(src.channels.stride))});
-    CheckImage(call, dst, src, dst, dst.rows.count * rowBytes);
+                           Repeated(dst.channels.count, dst.rows.count * rowBytes, src.BytesOf(src.channels.stride))};
+    Issue(call, burst);
+    CheckImage(call, dst, src, dst, dst.rows.count * rowBytes, BreakInImage({"dst", &dst}));
+    if (const auto found = BreakIn({"src", &src}, Contiguous(dst.channels.inner),
+                                   Along(src, &Operand::columns, dst.columns.count))) {
+        MarkWrong(WrittenBy(burst), Say("{}: each row of an image moves as one run, but {}", call, Explain(*found)));
+    }
 }
 
 } // namespace fractile::ops

@@ -18,10 +18,11 @@ struct Axes {
     Axis depth;
 };
 
+bool IsLeft(Space buffer) { return buffer == Space::L0A || buffer == Space::ScaleA; }
+
 Axes AxesOf(const Operand& tensor, Space buffer)
 {
-    const bool left = buffer == Space::L0A || buffer == Space::ScaleA;
-    return left ? Axes{tensor.rows, tensor.columns} : Axes{tensor.columns, tensor.rows};
+    return IsLeft(buffer) ? Axes{tensor.rows, tensor.columns} : Axes{tensor.columns, tensor.rows};
 }
 
 bool Transposes(const Operand& dst, const Operand& src)
@@ -83,16 +84,11 @@ void LoadAsStored(const char* call, isa::Load2D load, const Operand& dst, const 
     load.columns = static_cast<uint32_t>(strips);
     const isa::Repeat apart = asOneMatrix ? std::exchange(load.repeats, {}) : load.repeats;
     Issue(call, load);
-    if (asOneMatrix && (dst.batches.stride != to.depth.count * to.depth.stride ||
-                        src.batches.stride != to.depth.count * from.depth.stride)) {
+    if (asOneMatrix) {
         const isa::Burst meant{load.dst, load.src, uint64_t{load.rows} * kFractal,
                                Repeated(to.depth.count, load.dstSteps.column, load.srcSteps.column), apart};
-        const isa::Burst made{load.dst, load.src, meant.bytes,
-                              Repeated(strips, load.dstSteps.column, load.srcSteps.column)};
-        MarkWrong(Misplaced(meant, made),
-                  Say("{}: the batch strides of dst and src are {} and {}, but without a transpose each matrix follows "
-                      "on from the last strip of the one before; copy one matrix at a time",
-                      call, dst.batches.stride, src.batches.stride));
+        CheckJoinedBatches(call, dst, src, IsLeft(dst.space) ? &Operand::columns : &Operand::rows, meant,
+                           "without a transpose");
     }
 }
 
@@ -234,19 +230,16 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
     LoadedStepAt(load.dst) =
         static_cast<int32_t>(dst.pattern == Pattern::ZZ ? load.dstSteps.row : load.dstSteps.column);
     const bool pads = load.height.padBefore + load.height.padAfter + load.width.padBefore + load.width.padAfter != 0;
-    const int64_t rowLength = src.columns.count * c0;
     if (src.channels.inner != c0) {
         MarkWrong(WrittenBy(load), WrongC0(call, "src", src, src.channels.inner));
     } else if (pads && window.padType != src.type && window.padValue != 0) {
         MarkWrong(WrittenBy(load),
                   Say("{0}: padValue is {1}, and its bits are stored unconverted among {2}; use Img2ColParams<{2}>",
                       call, NameOf(window.padType), NameOf(src.type)));
-    } else if ((src.rows.count > 1 && src.rows.stride != rowLength) ||
-               (src.channels.count > 1 && src.channels.stride != src.rows.count * rowLength)) {
+    } else if (const auto found = BreakInImage({"src", &src})) {
         MarkWrong(WrittenBy(load),
-                  Say("{}: the rows of src are {} elements apart, and its channel groups {}, but an image of {} x {} "
-                      "pixels is read with no gap; copy it into a tensor of that H and W",
-                      call, src.rows.stride, src.channels.stride, src.rows.count, src.columns.count));
+                  Say("{}: an image of {} x {} pixels is read with no gap, but {}; copy it into a tensor of that H and W",
+                      call, src.rows.count, src.columns.count, Explain(*found)));
     }
 }
 

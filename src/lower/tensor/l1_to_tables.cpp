@@ -52,12 +52,14 @@ void L1ToBiasTable(const char* call, const Operand& dst, const Operand& src)
         Issue(call, isa::Widen{dst.Start(), src.Start(), src.type, static_cast<uint64_t>(elements), lines});
     }
     CheckSteps(call, dst, src, dst.BytesOf(length), lines, dst.BytesOf(dstPitch), src.BytesOf(srcPitch));
-    if (src.batched && src.rows.count > 1 &&
-        (src.rows.stride != src.columns.count || dst.rows.stride != src.columns.count)) {
+    const auto breakIn = [&](const char* name, const Operand& tensor) {
+        return BreakIn({name, &tensor}, Contiguous(src.columns.count), Along(tensor, &Operand::rows, src.rows.count));
+    };
+    if (const auto found = src.batched ? EitherOf(breakIn("dst", dst), breakIn("src", src)) : std::nullopt) {
         MarkWrong(WrittenBy(Covering(dst, src.space)),
-                  Say("{}: the rows of dst and src are {} and {} elements apart, but each matrix of a batch moves as "
-                      "one run of {} consecutive elements",
-                      call, dst.rows.stride, src.rows.stride, length));
+                  Say("{}: each matrix of a batch moves as one run of {} consecutive elements, but {}; copy one matrix "
+                      "at a time",
+                      call, length, Explain(*found)));
     }
 }
 

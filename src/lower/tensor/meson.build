@@ -7,6 +7,7 @@ library_sources += files(
   'l1_to_tables.cpp',
   'mmad.cpp',
   'relayout.cpp',
+  'runs.cpp',
   'transfers.cpp',
   'ub_copies.cpp',
 )

@@ -15,10 +15,21 @@ bool IsSane(const char* call, const char* extentName, const char* strideName, co
     return isSane(tensor.batches) && isSane(tensor.rows) && isSane(tensor.columns) && isSane(tensor.channels);
 }
 
+// Nearly every tensor passes this quicker test.
+bool IsPlainlySane(const Operand& tensor)
+{
+    const auto bitsOf = [&](int64_t Axis::*number) -> uint64_t {
+        return tensor.batches.*number | tensor.rows.*number | tensor.columns.*number | tensor.channels.*number;
+    };
+    return bitsOf(&Axis::inner) <= kFractalBytes && bitsOf(&Axis::count) <= INT32_MAX &&
+           bitsOf(&Axis::stride) <= kLongestPitch;
+}
+
 bool MayStart(const char* call, const Operand& dst, const Operand& src)
 {
-    return Performs(call, IssuerOf(dst.space, src.space)) && IsSane(call, "an extent of dst", "a stride of dst", dst) &&
-           IsSane(call, "an extent of src", "a stride of src", src);
+    return Performs(call, IssuerOf(dst.space, src.space)) &&
+           (IsPlainlySane(dst) || IsSane(call, "an extent of dst", "a stride of dst", dst)) &&
+           (IsPlainlySane(src) || IsSane(call, "an extent of src", "a stride of src", src));
 }
 
 void Lower(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
@@ -47,14 +58,6 @@ void Lower(const char* call, Transfer transfer, const Operand& dst, const Operan
 }
 
 } // namespace
-
-Lines LinesOf(const Operand& matrix)
-{
-    const bool rows = IsCutIntoRows(matrix.pattern);
-    const Axis& across = rows ? matrix.rows : matrix.columns;
-    const Axis& along = rows ? matrix.columns : matrix.rows;
-    return {across.count, matrix.BytesOf(across.inner * along.Extent()), matrix.BytesOf(across.stride)};
-}
 
 void RequireWholeBytes(const char* call, const char* name, const Operand& matrix)
 {
@@ -113,14 +116,38 @@ void CheckViews(const char* call, const Operand& dst, const Operand& src)
     }
 }
 
-void IssueWithTail(const char* call, isa::Burst burst)
+bool RejectPitch(const char* call, Side side, Mode along, int64_t bytes, int64_t pitch)
 {
-    const bool packed = burst.lines.count == 1 || burst.lines.dstStep == static_cast<int64_t>(burst.bytes);
-    if (packed ||
-        IsMultiple(call, "the pitch of dst in bytes, unless it is the length of a line,", burst.lines.dstStep, kLine)) {
+    return Reject("{}: the pitch of {} in bytes is {}, which is no multiple of 32, and {}; pad or pack the lines", call,
+                  side.name, pitch, Explain({side, Along(*side.tensor, along), bytes * 8 / side.tensor->elementBits}));
+}
+
+void IssueWithTail(const char* call, const Operand& dst, Mode along, isa::Burst burst)
+{
+    const auto bytes = static_cast<int64_t>(burst.bytes);
+    const bool packed = IsOneRun(Contiguous(bytes), {static_cast<int64_t>(burst.lines.count), burst.lines.dstStep});
+    if (packed || burst.lines.dstStep % kLine == 0 || RejectPitch(call, {"dst", &dst}, along, bytes, burst.lines.dstStep)) {
         burst.PadToLines(packed);
         Issue(call, burst);
     }
+}
+
+void CheckJoinedBatches(const char* call, const Operand& dst, const Operand& src, Mode strips, const isa::Burst& meant,
+                        const char* when)
+{
+    const auto breakIn = [&](const char* name, const Operand& tensor) {
+        return BreakIn({name, &tensor}, Along(tensor, strips, meant.lines.count),
+                       Along(tensor, &Operand::batches, meant.batches.count));
+    };
+    if (const auto found = EitherOf(breakIn("dst", dst), breakIn("src", src))) {
+        MarkWrong(Misplaced(meant, WithBatchesJoined(meant)), ExplainJoinedBatches(call, when, *found));
+    }
+}
+
+report::Message ExplainJoinedBatches(const char* call, const char* when, const Break& found)
+{
+    return Say("{}: {} each matrix follows on from the last strip of the one before, but {}; copy one matrix at a time",
+               call, when, Explain(found));
 }
 
 void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Operand& src)

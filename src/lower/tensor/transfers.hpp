@@ -5,33 +5,17 @@
 #include <fractile/ops/transfer.hpp>
 #include <fractile/runtime/report.hpp>
 
-#include "device/cores/mistakes.hpp"
+#include "lower/tensor/runs.hpp"
 
 namespace fractile::ops {
 
 inline constexpr int64_t kLine = kLineBytes;
 inline constexpr int64_t kLongestPitch = (int64_t{1} << 40) - 1;
 
-// The runs of contiguous bytes in a matrix: its rows, its columns or its strips of fractals.
-struct Lines {
-    int64_t count;
-    int64_t bytes;
-    int64_t pitch;
-};
-
-Lines LinesOf(const Operand& matrix);
-
 constexpr bool IsEmpty(const Operand& tensor)
 {
     return tensor.batches.count == 0 || tensor.rows.count == 0 || tensor.columns.count == 0 ||
            tensor.channels.count == 0;
-}
-
-// Whether a row of the matrix is contiguous, or made of contiguous fractals.
-constexpr bool IsCutIntoRows(Pattern pattern)
-{
-    using enum Pattern;
-    return EnumSet<Pattern>{ND, NDExt, ScaleAND, ScaleBND, ZN, ZZ}.Has(pattern);
 }
 
 // A `parameter` error if halving a 4-bit line or pitch, as the device does, loses an element.
@@ -47,8 +31,17 @@ report::Message WrongC0(const char* call, const char* name, const Operand& tenso
 // After a copy. On a device it would read or write beside the tensor of a stray view.
 void CheckViews(const char* call, const Operand& dst, const Operand& src);
 
-// Completes a burst from GM with zeros, to a multiple of 32 bytes, and issues it.
-void IssueWithTail(const char* call, isa::Burst burst);
+// On the chip, lines of `bytes` that are not one run must each start a block of 32 bytes. They lie `along` a mode.
+[[gnu::cold]] bool RejectPitch(const char* call, Side side, Mode along, int64_t bytes, int64_t pitch);
+
+// Completes a burst from GM with zeros, to a multiple of 32 bytes, and issues it. Its lines lie `along` a mode of dst.
+void IssueWithTail(const char* call, const Operand& dst, Mode along, isa::Burst burst);
+
+// After a copy that takes the strips of a whole batch for those of one matrix. `meant` has a line for each strip, and
+// `when` says which copies do so.
+void CheckJoinedBatches(const char* call, const Operand& dst, const Operand& src, Mode strips, const isa::Burst& meant,
+                        const char* when);
+report::Message ExplainJoinedBatches(const char* call, const char* when, const Break& found);
 
 constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
 {
@@ -58,6 +51,14 @@ constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
 constexpr isa::Repeat BatchesOf(const Operand& dst, const Operand& src, int64_t count)
 {
     return Repeated(count, dst.BytesOf(dst.batches.stride), src.BytesOf(src.batches.stride));
+}
+
+// The source's lines, each side at its own pitch.
+inline isa::Burst LineByLine(const Operand& dst, const Operand& src, const isa::Repeat& batches = {})
+{
+    const Lines from = LinesOf(src);
+    return {dst.Start(), src.Start(), static_cast<uint64_t>(from.bytes),
+            Repeated(from.count, LinesOf(dst).pitch, from.pitch), batches};
 }
 
 void GmToFractals(const char* call, const Operand& dst, const Operand& src);

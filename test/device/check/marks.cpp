@@ -114,6 +114,22 @@ TEST_CASE("copies from GM mark what they misplace")
                [] { Copy(kFetch, In<L1, Image>(0, 1, 1, 4, 5, 16), In<GM, NHWCLayoutPtn>(0, 1, 4, 4, 16)); });
 }
 
+TEST_CASE("a mark names the mode that breaks the run")
+{
+    using Image = NC1HWC0LayoutPtn;
+    CheckMarks("mode 0 of src, its rows, breaks the run with a stride of 8 where 1 would", Space::L1, 1, 2,
+               [] { Copy(kFetch, In<L1, ND>(0, 8, 1), Part(In<GM, ND>(0, 8, 8), 0, 8, 1)); });
+    CheckMarks("mode (1,0) of dst, its rows, breaks the run with a stride of 32 where 16 would", Space::L1, 256, 64,
+               [] { Copy(kFetch, In<L1, ND>(0, 2, 4, 32), In<GM, ND>(0, 2, 4, 16)); });
+    CheckMarks("mode 0 of src, its matrices, breaks the run with a stride of 512 where 256 would", Space::L0B, 511, 512,
+               [] { Copy(kLoadB, In<L0B, ZN>(0, 2, 16, 16), In<L1, ZN>(0, 2, 32, 16)); });
+    CheckMarks("mode 2 of dst, its rows, breaks the run with a stride of 80 where 64 would", Space::L1, 127, 160,
+               [] { Copy(kFetch, In<L1, Image>(0, 1, 1, 4, 5, 16), In<GM, NHWCLayoutPtn>(0, 1, 4, 4, 16)); });
+    const auto everyOther = MakePatternLayout<Image, _16>(MakeShape(1, 1, 1, 4, 16), MakeStride(128, 128, 128, 32, 1));
+    CheckMarks("mode 3 of src, its columns, breaks the run with a stride of 32 where 16 would", Space::L1, 128, 32,
+               [&] { Copy(kFetch, In<L1, Image>(0, 1, 1, 1, 4, 16), Laid<GM, half>(0, everyOther)); });
+}
+
 TEST_CASE("loads from L1 mark what they misplace")
 {
     CheckMarks("dst is a batch of 3", Space::L0B, 1023, 1024,

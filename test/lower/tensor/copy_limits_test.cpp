@@ -78,6 +78,19 @@ TEST_CASE("limits of the copies from GM to L1")
     });
 }
 
+TEST_CASE("a refusal names the mode that breaks the run")
+{
+    Refused("the pitch of dst", 40, "mode 0 of dst, its rows, breaks the run with a stride of 20 where 9 would",
+            [] { Copy(kFetch, In<L1, ND>(4, 20), In<GM, ND>(4, 9)); });
+    Refused("the pitch of src", 40, "mode 1 of src, its columns, breaks the run with a stride of 20 where 9 would",
+            [] { Copy(MakeCopy(CopyUB2GM{}), In<GM, DN>(9, 4), In<UB, DN>(20, 4)); });
+    Refused("the innermost stride of src", 2, "mode 3 of src, its channels, breaks the run", [] {
+        const auto layout =
+            MakePatternLayout<NHWCLayoutPtn, _1>(MakeShape(1, 2, 2, 16), MakeStride(128, 64, 32, 2));
+        Copy(kFetch, In<L1, NC1HWC0LayoutPtn>(1, 1, 2, 2, 16), MakeTensor(StartOf<GM, half>(), layout));
+    });
+}
+
 TEST_CASE("4-bit lines and scales must come in pairs")
 {
     using Nibbles = fp4x2_e2m1_t;
