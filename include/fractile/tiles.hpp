@@ -170,7 +170,7 @@ namespace AscendC::Te {
 // Every coordinate of `shape`, nested like it.
 template <class ShapeType, class Order = fractile::RowOrder,
           Std::enable_if_t<fractile::detail::kHoldsIntegers<ShapeType>, int> = 0>
-constexpr auto Coords(const ShapeType& shape, Order order = {})
+FRACTILE_ONLY constexpr auto Coords(const ShapeType& shape, Order order = {})
 {
     namespace detail = fractile::detail;
     const auto axis = [](auto extent) { return detail::GridAxis{static_cast<int64_t>(detail::AsCount(extent)), 1, 0}; };
@@ -180,7 +180,7 @@ constexpr auto Coords(const ShapeType& shape, Order order = {})
 // The tiles that cover `tensor`, each as {tile, coord}. A tile is a Slice, so those at the far edges are smaller.
 template <class TensorType, class TileShape, class Order = fractile::RowOrder,
           fractile::algebra::IfTensor<TensorType> = 0>
-constexpr auto Tiles(const TensorType& tensor, const TileShape& tileShape, Order order = {})
+FRACTILE_ONLY constexpr auto Tiles(const TensorType& tensor, const TileShape& tileShape, Order order = {})
 {
     namespace detail = fractile::detail;
     using Whole = decltype(tensor.Shape());

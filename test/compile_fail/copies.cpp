@@ -5,6 +5,12 @@ using namespace Location;
 
 struct Unknown {};
 
+template <class Where, class Tag, class Stride>
+auto EveryOther(const Stride& stride)
+{
+    return MakeTensor(MakeMemPtr<Where, half>(0), MakePatternLayout<Tag, _1>(MakeShape(16, 16), stride));
+}
+
 void Atoms()
 {
     const auto tile = Matrix<L1, NZLayoutPtn>();
@@ -97,6 +103,12 @@ void Patterns()
     Copy(MakeCopy(CopyGM2L1{}), Matrix<L1, NZLayoutPtn>(), MakeTensor(MakeMemPtr<GM, half>(0), untagged));
     // error: Copy with CopyGM2L1: dst and src must have the nesting, and the static inner extents and strides
     Copy(MakeCopy(CopyGM2L1{}), Matrix<L1, NZLayoutPtn>(), MakeTensor(MakeMemPtr<GM, half>(0), loose));
+    // error: mode 1 of src's matrix, its columns, breaks the run
+    Copy(MakeCopy(CopyGM2L1{}), Matrix<L1, NZLayoutPtn>(), EveryOther<GM, NDLayoutPtn>(MakeStride(64, _2{})));
+    // error: mode 0 of src's matrix, its rows, breaks the run
+    Copy(MakeCopy(CopyGM2L1{}), Matrix<L1, NZLayoutPtn>(), EveryOther<GM, DNLayoutPtn>(MakeStride(2, 64)));
+    // error: mode 1 of dst's matrix, its columns, breaks the run
+    Copy(MakeCopy(CopyGM2L1{}), EveryOther<L1, NDLayoutPtn>(MakeStride(64, _2{})), Matrix<GM, NDLayoutPtn>());
     // error: Copy with CopyGM2L1: dst and src must both be batches, or both be single matrices
     Copy(MakeCopy(CopyGM2L1{}), Matrix<L1, NZLayoutPtn>(), Batch<GM, NDLayoutPtn>());
     // error: Copy with CopyGM2UB: dst and src must be single matrices

@@ -26,14 +26,17 @@ template <class... Models, class... Actuals>
 inline constexpr bool
     kHasStaticEntries<Std::tuple<Models...>, Std::tuple<Actuals...>> = (kHasStaticEntries<Models, Actuals> && ...);
 
-// A copy leaves the last stride of ZN and ZZ free, but deduction does not.
-template <Pattern Kind, class C0, class Matrix, bool FreeLastStride = false>
+// A copy leaves the last stride of ZN and ZZ free, but deduction does not. Only the first `Modes` modes are compared.
+template <Pattern Kind, class C0, class Matrix, bool FreeLastStride = false, size_t Modes = 2>
 constexpr bool FitsPattern()
 {
     using Model = decltype(detail::MatrixFrame<Kind>(C0{}, size_t{}, size_t{}));
     using Strides = StrideOf<Matrix>;
     if constexpr (!kSameNesting<ShapeOf<Model>, ShapeOf<Matrix>> || !kSameNesting<StrideOf<Model>, Strides>) {
         return false;
+    } else if constexpr (Modes < 2) {
+        return Modes == 0 || (kHasStaticEntries<EntryType<ShapeOf<Model>, 0>, EntryType<ShapeOf<Matrix>, 0>> &&
+                              kHasStaticEntries<EntryType<StrideOf<Model>, 0>, EntryType<Strides, 0>>);
     } else if constexpr (FreeLastStride && (Kind == Pattern::ZN || Kind == Pattern::ZZ)) {
         return kHasStaticEntries<ShapeOf<Model>, ShapeOf<Matrix>> &&
                kHasStaticEntries<EntryType<StrideOf<Model>, 0>, EntryType<Strides, 0>> &&
@@ -123,22 +126,22 @@ struct Column {};
 
 namespace fractile::detail {
 
-// Whether the layout has a matrix pattern, and the static entries which that pattern prescribes.
-template <class Layout>
+// Whether the layout has a matrix pattern, and the static entries which that pattern prescribes for its first modes.
+template <class Layout, size_t Modes = 2>
 constexpr bool IsWellFormedMatrix()
 {
     constexpr Pattern kind = kPatternOf<Te::GetLayoutPattern<Layout>>;
     if constexpr (!IsMatrixPattern(kind)) {
         return false;
     } else if constexpr (kind > Pattern::ZZ) {
-        return FitsPattern<kind, Std::Int<DefaultC0(kind)>, MatrixType<Layout>>();
+        return FitsPattern<kind, Std::Int<DefaultC0(kind)>, MatrixType<Layout>, false, Modes>();
     } else {
         // MakePatternLayout stores its trait as given, which may be an Int or an element type.
         using Trait = typename decltype(TraitFrom<kind, Te::GetLayoutTrait<Layout>>())::type;
         if constexpr (std::is_void_v<Trait>) {
             return false;
         } else {
-            return FitsPattern<kind, C0Of<Trait>, MatrixType<Layout>, true>();
+            return FitsPattern<kind, C0Of<Trait>, MatrixType<Layout>, true, Modes>();
         }
     }
 }

@@ -86,6 +86,10 @@ enum class Mistake : uint8_t {
     Patterns,
     LeftFormat,
     Malformed,
+    RowsOfDst,
+    ColumnsOfDst,
+    RowsOfSrc,
+    ColumnsOfSrc,
     Batch,
     BatchOnOneSide,
     TypesDiffer,
@@ -137,6 +141,21 @@ constexpr Mistake MistakeIn(Space from, Space to, const Way& way, const TensorFa
     return Carries(way.elements, dst.type, src.type) ? Mistake::None : Mistake::Type;
 }
 
+// Where a matrix is nested as its pattern says, the first mode whose static entries are not the pattern's.
+template <class Dst, class Src>
+constexpr Mistake ModeAtFault()
+{
+    constexpr bool inDst = !kFactsOf<Dst>.wellFormed;
+    using Layout = typename std::conditional_t<inDst, Dst, Src>::layoutType;
+    if (!detail::IsWellFormedMatrix<Layout, 0>()) {
+        return Mistake::Malformed;
+    }
+    if (!detail::IsWellFormedMatrix<Layout, 1>()) {
+        return inDst ? Mistake::RowsOfDst : Mistake::RowsOfSrc;
+    }
+    return inDst ? Mistake::ColumnsOfDst : Mistake::ColumnsOfSrc;
+}
+
 template <class Table, uint32_t Version, class Dst = void, class Src = void, class... Rest>
 constexpr Verdict Judge(bool takesRest)
 {
@@ -149,6 +168,9 @@ constexpr Verdict Judge(bool takesRest)
         constexpr Mistake mistake = MistakeIn(Table::from, Table::to, way, dst, src);
         if (sizeof...(Rest) != 0 && !takesRest) {
             return {Mistake::Arguments};
+        }
+        if constexpr (mistake == Mistake::Malformed) {
+            return {ModeAtFault<Dst, Src>()};
         }
         if (mistake != Mistake::None) {
             return {mistake};
@@ -187,6 +209,11 @@ FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& 
 #define FRACTILE_REJECT_COPY(kind, op, text)                                                                           \
     static_assert(verdict.mistake != ::fractile::ops::Mistake::kind, "Copy with " op ": " text)
 
+#define FRACTILE_REJECT_LAYOUT(kind, op, detail)                                                                       \
+    FRACTILE_REJECT_COPY(kind, op,                                                                                     \
+                         "dst and src must have the nesting, and the static inner extents and strides, that "          \
+                         "MakeFrameLayout gives their patterns" detail)
+
 // The body of an operation's Copy(const Args&... args). `takesRest` says whether the arguments after `src` are valid.
 #define FRACTILE_ROUTE_COPY(op, takesRest, arguments, from, to, patterns, types)                                       \
     constexpr auto verdict = ::fractile::ops::Judge<Routes, FRACTILE_TARGET_ARCH, Args...>(takesRest);                 \
@@ -197,9 +224,11 @@ FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& 
     FRACTILE_REJECT_COPY(ConstDestination, op, "the elements of dst must not be const");                               \
     FRACTILE_REJECT_COPY(Patterns, op, "the patterns of src -> dst must be " patterns);                                \
     FRACTILE_REJECT_COPY(LeftFormat, op, "dst must be NZ on 3510, and ZZ on 2201");                                    \
-    FRACTILE_REJECT_COPY(Malformed, op,                                                                                \
-                         "dst and src must have the nesting, and the static inner extents and "                        \
-                         "strides, that MakeFrameLayout gives their patterns");                                        \
+    FRACTILE_REJECT_LAYOUT(Malformed, op, "");                                                                         \
+    FRACTILE_REJECT_LAYOUT(RowsOfDst, op, "; mode 0 of dst's matrix, its rows, breaks the run");                       \
+    FRACTILE_REJECT_LAYOUT(ColumnsOfDst, op, "; mode 1 of dst's matrix, its columns, breaks the run");                 \
+    FRACTILE_REJECT_LAYOUT(RowsOfSrc, op, "; mode 0 of src's matrix, its rows, breaks the run");                       \
+    FRACTILE_REJECT_LAYOUT(ColumnsOfSrc, op, "; mode 1 of src's matrix, its columns, breaks the run");                 \
     FRACTILE_REJECT_COPY(Batch, op,                                                                                    \
                          "dst and src must be single matrices; copy a batch one matrix at a time, with "               \
                          "MakeSingleBatchSubTensor");                                                                  \

@@ -75,7 +75,7 @@ namespace AscendC::Te {
 // dst[c] = src[c] at every coordinate c, given as one integer for each mode. The modes must have equal sizes, except
 // for the padding of fractals, which is neither read nor written. The tensors may overlap.
 template <class Dst, class Src, fractile::algebra::IfTensor<Dst> = 0, fractile::algebra::IfTensor<Src> = 0>
-void Relayout(const Dst& dst, const Src& src)
+FRACTILE_ONLY void Relayout(const Dst& dst, const Src& src)
 {
     if constexpr (IsLayoutV<typename Dst::layoutType> && IsLayoutV<typename Src::layoutType>) {
         fractile::detail::RelayoutTensors(dst, src);

@@ -51,8 +51,9 @@ void CheckAssumedBatches(const isa::Fixpipe& copy, const Operand& dst, const Ope
     const auto breakIn = [&](const char* name, const Operand& tensor, int64_t stripWidth) {
         return BreakIn({name, &tensor}, StripsOf(tensor, stripWidth), Along(tensor, &Operand::batches, batches));
     };
-    if (const auto found = batches > 1 ? EitherOf(breakIn("dst", dst, copy.StripWidth()), breakIn("src", src, kFractalLines))
-                                       : std::nullopt) {
+    if (const auto found = batches > 1
+                               ? EitherOf(breakIn("dst", dst, copy.StripWidth()), breakIn("src", src, kFractalLines))
+                               : std::nullopt) {
         isa::Burst meant = Covering(dst, src.space);
         meant.dst.vectorCore = copy.dst.vectorCore;
         meant.lines.srcStep = copy.srcStripStep;

@@ -182,7 +182,8 @@ void GmToChannelGroups(const char* call, const Operand& dst, const Operand& src)
     if (!InRange(call, "H * W of src", height * width, 0, isa::kMostNzLines)) {
         return;
     }
-    if (const Walk innermost = Along(src, channelsLast ? &Operand::channels : &Operand::columns); innermost.stride != 1) {
+    if (const Walk innermost = Along(src, channelsLast ? &Operand::channels : &Operand::columns);
+        innermost.stride != 1) {
         Reject("{}: the innermost stride of src must be 1, but {}", call, Explain({{"src", &src}, innermost, 1}));
         return;
     }
@@ -195,8 +196,7 @@ void GmToChannelGroups(const char* call, const Operand& dst, const Operand& src)
                            .columnMajor = !channelsLast,
                            .srcPitch = src.BytesOf((channelsLast ? src.columns : src.channels).stride),
                            .dstStripStep = dst.BytesOf(dst.channels.stride),
-                           .matrices =
-                               Repeated(gap ? height : 1, width * kLine, src.BytesOf(src.rows.stride))};
+                           .matrices = Repeated(gap ? height : 1, width * kLine, src.BytesOf(src.rows.stride))};
     IssueConversion(call, copy, "H * W of src");
     CheckImage(call, dst, src, src, copy.dstStripStep,
                BreakIn({"dst", &dst}, Contiguous(C0Of(dst)), Along(dst, &Operand::columns, width),
@@ -224,8 +224,8 @@ void GmToL1Image(const char* call, const Operand& dst, const Operand& src)
                            Repeated(dst.channels.count, dst.rows.count * rowBytes, src.BytesOf(src.channels.stride))};
     Issue(call, burst);
     CheckImage(call, dst, src, dst, dst.rows.count * rowBytes, BreakInImage({"dst", &dst}));
-    if (const auto found = BreakIn({"src", &src}, Contiguous(dst.channels.inner),
-                                   Along(src, &Operand::columns, dst.columns.count))) {
+    if (const auto found =
+            BreakIn({"src", &src}, Contiguous(dst.channels.inner), Along(src, &Operand::columns, dst.columns.count))) {
         MarkWrong(WrittenBy(burst), Say("{}: each row of an image moves as one run, but {}", call, Explain(*found)));
     }
 }

@@ -237,9 +237,10 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
                   Say("{0}: padValue is {1}, and its bits are stored unconverted among {2}; use Img2ColParams<{2}>",
                       call, NameOf(window.padType), NameOf(src.type)));
     } else if (const auto found = BreakInImage({"src", &src})) {
-        MarkWrong(WrittenBy(load),
-                  Say("{}: an image of {} x {} pixels is read with no gap, but {}; copy it into a tensor of that H and W",
-                      call, src.rows.count, src.columns.count, Explain(*found)));
+        MarkWrong(
+            WrittenBy(load),
+            Say("{}: an image of {} x {} pixels is read with no gap, but {}; copy it into a tensor of that H and W",
+                call, src.rows.count, src.columns.count, Explain(*found)));
     }
 }
 

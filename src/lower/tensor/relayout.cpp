@@ -30,7 +30,10 @@ struct Offsets {
 
     Offsets operator+(Offsets other) const { return {dst + other.dst, src + other.src}; }
     Offsets operator-(Offsets other) const { return {dst - other.dst, src - other.src}; }
+    bool operator==(const Offsets&) const = default;
 };
+
+constexpr Offsets kNeighbours = {1, 1};
 
 struct Run {
     Offsets start;
@@ -38,42 +41,25 @@ struct Run {
     int64_t count;
 };
 
-// One side of an axis, coalesced.
-class Line {
-public:
-    explicit Line(const DynamicLayout& layout)
-    {
-        const algebra::Tree leaves = algebra::LeavesOf(Te::Coalesce(layout).Nodes().Root());
-        leaves_.assign(leaves.nodes, leaves.nodes + leaves.count);
-    }
-
-    int64_t Step() const { return leaves_.front().stride; }
-    int64_t StepsLeft(int64_t index) const { return leaves_.front().extent - index % leaves_.front().extent; }
-
-    int64_t Offset(int64_t index) const
-    {
-        int64_t offset = 0;
-        for (const algebra::Node& leaf : leaves_) {
-            offset += index % leaf.extent * leaf.stride;
-            index /= leaf.extent;
-        }
-        return offset;
-    }
-
-private:
-    std::vector<algebra::Node> leaves_;
-};
-
+// One dimension of both tensors, each side coalesced. Their leaves need not divide one another, nor `extent`, so a run
+// ends wherever the first leaf of either does.
 struct WalkedAxis {
+    static const algebra::Node& FirstLeaf(const DynamicLayout* side) { return *FirstMode(side->Nodes().Root()); }
+
+    Offsets Step() const { return {FirstLeaf(dst).stride, FirstLeaf(src).stride}; }
+
     Run RunAt(int64_t index, int64_t most) const
     {
-        return {.start = {dst.Offset(index), src.Offset(index)},
-                .step = {dst.Step(), src.Step()},
-                .count = std::min({extent - index, dst.StepsLeft(index), src.StepsLeft(index), most})};
+        const auto left = [&](const DynamicLayout* side) {
+            return FirstLeaf(side).extent - index % FirstLeaf(side).extent;
+        };
+        return {.start = {(*dst)(index), (*src)(index)},
+                .step = Step(),
+                .count = std::min({extent - index, left(dst), left(src), most})};
     }
 
-    Line dst;
-    Line src;
+    const DynamicLayout* dst;
+    const DynamicLayout* src;
     int64_t extent;
 };
 
@@ -95,7 +81,7 @@ public:
         }
         const WalkedAxis& across = axes[0];
         const WalkedAxis& down = axes[1];
-        const bool contiguous = across.dst.Step() == 1 && across.src.Step() == 1;
+        const bool contiguous = across.Step() == kNeighbours;
         std::vector<Run> runs;
         for (int64_t column = 0; column < across.extent;) {
             for (runs.clear(); column < across.extent && runs.size() < kRunsAtOnce; column += runs.back().count) {
@@ -121,7 +107,7 @@ private:
     // `ahead` leads from this block to the one to prefetch.
     void CopyBlock(Offsets start, const Run& rows, const Run& columns, Offsets ahead) const
     {
-        const bool contiguous = columns.step.dst == 1 && columns.step.src == 1;
+        const bool contiguous = columns.step == kNeighbours;
         if (contiguous &&
             (bits_ > 4 || ((start.dst | start.src | rows.step.dst | rows.step.src | columns.count) & 1) == 0)) {
             CopyPieces(start, rows, BytesIn(columns.count), ahead);
@@ -211,15 +197,15 @@ int64_t CommonExtent(const RelayoutAxis& dst, const RelayoutAxis& src, int mode)
 void OrderForBlocks(std::vector<WalkedAxis>& axes)
 {
     std::erase_if(axes, [](const WalkedAxis& axis) { return axis.extent == 1; });
-    std::ranges::stable_sort(axes, {}, [](const WalkedAxis& axis) { return axis.dst.Step(); });
-    if (axes.size() > 2 && axes.front().src.Step() != 1) {
+    std::ranges::stable_sort(axes, {}, [](const WalkedAxis& axis) { return axis.Step().dst; });
+    if (axes.size() > 2 && axes.front().Step().src != 1) {
         std::iter_swap(axes.begin() + 1,
                        std::ranges::min_element(axes.begin() + 1, axes.end(), {},
-                                                [](const WalkedAxis& axis) { return axis.src.Step(); }));
+                                                [](const WalkedAxis& axis) { return axis.Step().src; }));
     }
     while (axes.size() < 2) {
-        const Line point(Te::MakeLayout(Te::MakeShape(Te::_1{})));
-        axes.push_back({point, point, 1});
+        static const DynamicLayout kPoint = Te::MakeLayout(Te::_1{}, Te::_0{});
+        axes.push_back({&kPoint, &kPoint, 1});
     }
 }
 
@@ -228,11 +214,14 @@ void OrderForBlocks(std::vector<WalkedAxis>& axes)
 void RelayoutBytes(void* dst, const RelayoutAxis* dstAxes, const void* src, const RelayoutAxis* srcAxes, int rank,
                    uint32_t bits)
 {
+    std::vector<DynamicLayout> sides;
     std::vector<WalkedAxis> axes;
+    sides.reserve(size_t{2} * rank);
     axes.reserve(rank);
     for (int mode = 0; mode < rank; ++mode) {
-        axes.push_back(
-            {Line(dstAxes[mode].layout), Line(srcAxes[mode].layout), CommonExtent(dstAxes[mode], srcAxes[mode], mode)});
+        axes.push_back({&sides.emplace_back(Te::Coalesce(dstAxes[mode].layout)),
+                        &sides.emplace_back(Te::Coalesce(srcAxes[mode].layout)),
+                        CommonExtent(dstAxes[mode], srcAxes[mode], mode)});
     }
     OrderForBlocks(axes);
 

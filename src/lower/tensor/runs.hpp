@@ -76,8 +76,8 @@ constexpr std::optional<Break> EitherOf(const std::optional<Break>& first, const
 constexpr std::optional<Break> BreakInImage(Side side)
 {
     const Operand& image = *side.tensor;
-    return BreakIn(side, Contiguous(image.channels.inner), Along(image, &Operand::columns), Along(image, &Operand::rows),
-                   Along(image, &Operand::channels));
+    return BreakIn(side, Contiguous(image.channels.inner), Along(image, &Operand::columns),
+                   Along(image, &Operand::rows), Along(image, &Operand::channels));
 }
 
 // What the instruction makes of a burst whose batches it takes for more lines.

@@ -126,7 +126,8 @@ void IssueWithTail(const char* call, const Operand& dst, Mode along, isa::Burst 
 {
     const auto bytes = static_cast<int64_t>(burst.bytes);
     const bool packed = IsOneRun(Contiguous(bytes), {static_cast<int64_t>(burst.lines.count), burst.lines.dstStep});
-    if (packed || burst.lines.dstStep % kLine == 0 || RejectPitch(call, {"dst", &dst}, along, bytes, burst.lines.dstStep)) {
+    if (packed || burst.lines.dstStep % kLine == 0 ||
+        RejectPitch(call, {"dst", &dst}, along, bytes, burst.lines.dstStep)) {
         burst.PadToLines(packed);
         Issue(call, burst);
     }

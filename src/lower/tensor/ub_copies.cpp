@@ -20,7 +20,8 @@ bool FitsOnChipBurst(const char* call, const Operand& dst, const Operand& src, c
     const auto bytes = static_cast<int64_t>(burst.bytes);
     const isa::Repeat& lines = burst.lines;
     const auto isAligned = [&](Side side, int64_t pitch) {
-        return pitch % kLine == 0 || RejectPitch(call, side, AcrossLines(src.pattern), RoundUp(LinesOf(src).bytes, kLine), pitch);
+        return pitch % kLine == 0 ||
+               RejectPitch(call, side, AcrossLines(src.pattern), RoundUp(LinesOf(src).bytes, kLine), pitch);
     };
     return InRange(call, "the line count of src", static_cast<int64_t>(lines.count), 0, UINT16_MAX) &&
            InRange(call, "the length of a line, in 32 bytes,", bytes / kLine, 0, UINT16_MAX) &&
@@ -66,7 +67,8 @@ void UbToGm(const char* call, const Operand& dst, const Operand& src)
     RequireWholeBytes(call, "dst", dst);
     RequireWholeBytes(call, "src", src);
     if (FitsGmBurst(call, burst) &&
-        (burst.lines.srcStep % kLine == 0 || IsOneRun(Contiguous(bytes), {static_cast<int64_t>(burst.lines.count), burst.lines.srcStep}) ||
+        (burst.lines.srcStep % kLine == 0 ||
+         IsOneRun(Contiguous(bytes), {static_cast<int64_t>(burst.lines.count), burst.lines.srcStep}) ||
          RejectPitch(call, {"src", &src}, AcrossLines(src.pattern), bytes, burst.lines.srcStep))) {
         Issue(call, burst);
     }

@@ -85,8 +85,7 @@ TEST_CASE("a refusal names the mode that breaks the run")
     Refused("the pitch of src", 40, "mode 1 of src, its columns, breaks the run with a stride of 20 where 9 would",
             [] { Copy(MakeCopy(CopyUB2GM{}), In<GM, DN>(9, 4), In<UB, DN>(20, 4)); });
     Refused("the innermost stride of src", 2, "mode 3 of src, its channels, breaks the run", [] {
-        const auto layout =
-            MakePatternLayout<NHWCLayoutPtn, _1>(MakeShape(1, 2, 2, 16), MakeStride(128, 64, 32, 2));
+        const auto layout = MakePatternLayout<NHWCLayoutPtn, _1>(MakeShape(1, 2, 2, 16), MakeStride(128, 64, 32, 2));
         Copy(kFetch, In<L1, NC1HWC0LayoutPtn>(1, 1, 2, 2, 16), MakeTensor(StartOf<GM, half>(), layout));
     });
 }

@@ -61,7 +61,8 @@ TEST_CASE_FIXTURE(Workspace, "--portable takes the kernel layer, but only for th
     ExpectRefusal({"c++", "--portable", "--npu-arch=dav-2201", "-fsyntax-only", source}, "is Fractile's own on 2201");
 }
 
-TEST_CASE_FIXTURE(Workspace, "--portable builds what passes, sees into libraries, and never passes for want of warnings")
+TEST_CASE_FIXTURE(Workspace,
+                  "--portable builds what passes, sees into libraries, and never passes for want of warnings")
 {
     Write("fine.asc", "__global__ __vector__ void K() {}\nint main() { return fractile::kLineBytes - 32; }");
     Output({"c++", "--portable", "-Wall", "-Werror", "fine.asc", "-o", "fine"});
@@ -82,8 +83,15 @@ TEST_CASE("each name in the Tensor API's namespace is the vendor's, or portable,
     using namespace driver;
     const Path includes = kSources / "include";
     Compiler compiler(FRACTILE_TEST_CXX);
-    Words words = {"-E", "-DFRACTILE_REWRITING", fmt::format("-DFRACTILE_ONLY=[[deprecated({})]]", kExtensionLiteral),
-                   "-I", includes, "-I", includes / "ascend", "-include", includes / "fractile/dialect.hpp"};
+    Words words = {"-E",
+                   "-DFRACTILE_REWRITING",
+                   fmt::format("-DFRACTILE_ONLY=[[deprecated({})]]", kExtensionLiteral),
+                   "-I",
+                   includes,
+                   "-I",
+                   includes / "ascend",
+                   "-include",
+                   includes / "fractile/dialect.hpp"};
     for (const auto& entry : std::filesystem::directory_iterator(includes / "fractile")) {
         Append(words, entry.is_directory() ? Words{} : Words{"-include", entry.path()});
     }

@@ -27,19 +27,27 @@ FRACTILE_AICORE constexpr Number CosizeOf(Tape& tape, const Node* layout)
     return cosize;
 }
 
+// One step of coalescing: whether `next` is known to add nothing to `run`, or to carry it on and make it longer.
+template <class Arithmetic, class Leaf>
+FRACTILE_AICORE constexpr bool Absorb(Arithmetic& tape, Leaf& run, const Leaf& next)
+{
+    if (next.extent == 1) {
+        return true;
+    }
+    if (next.axis != run.axis || tape.Continues(next.stride, run.extent, run.stride) != 1) {
+        return false;
+    }
+    run.extent = tape.Multiply(run.extent, next.extent);
+    return true;
+}
+
 // Drops and merges what known values allow.
 FRACTILE_AICORE constexpr Tree Coalesced(Tape& tape, const Tree& leaves)
 {
     Tree merged{};
     for (int i = 0; i < leaves.count; ++i) {
         const Node& leaf = leaves.nodes[i];
-        if (leaf.extent == 1) {
-            continue;
-        }
-        Node& last = merged.nodes[merged.count > 0 ? merged.count - 1 : 0];
-        if (merged.count > 0 && leaf.axis == last.axis && tape.Continues(leaf.stride, last.extent, last.stride) == 1) {
-            last.extent = tape.Multiply(last.extent, leaf.extent);
-        } else {
+        if (merged.count == 0 ? leaf.extent != 1 : !algebra::Absorb(tape, merged.nodes[merged.count - 1], leaf)) {
             merged.Add(leaf);
         }
     }
