@@ -60,7 +60,8 @@ void CheckAssumedBatches(const isa::Fixpipe& copy, const Operand& dst, const Ope
         isa::Burst made = meant;
         meant.batches = BatchesOf(dst, src, batches);
         made.batches = AssumedBatches(copy, dst, src);
-        MarkWrong(Misplaced(meant, made), ExplainJoinedBatches(kCall, "from NZ to NZ without a quant tensor", *found));
+        MarkWrong(Misplaced(meant, made),
+                  ExplainJoinedBatches(kCall, dst, src, "from NZ to NZ without a quant tensor", *found));
     }
 }
 

@@ -141,14 +141,16 @@ void CheckJoinedBatches(const char* call, const Operand& dst, const Operand& src
                        Along(tensor, &Operand::batches, meant.batches.count));
     };
     if (const auto found = EitherOf(breakIn("dst", dst), breakIn("src", src))) {
-        MarkWrong(Misplaced(meant, WithBatchesJoined(meant)), ExplainJoinedBatches(call, when, *found));
+        MarkWrong(Misplaced(meant, WithBatchesJoined(meant)), ExplainJoinedBatches(call, dst, src, when, *found));
     }
 }
 
-report::Message ExplainJoinedBatches(const char* call, const char* when, const Break& found)
+report::Message ExplainJoinedBatches(const char* call, const Operand& dst, const Operand& src, const char* when,
+                                     const Break& found)
 {
-    return Say("{}: {} each matrix follows on from the last strip of the one before, but {}; copy one matrix at a time",
-               call, when, Explain(found));
+    return Say("{}: the batch strides of dst and src are {} and {}, but {} each matrix follows on from the last strip "
+               "of the one before, so {}; copy one matrix at a time",
+               call, dst.batches.stride, src.batches.stride, when, Explain(found));
 }
 
 void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Operand& src)

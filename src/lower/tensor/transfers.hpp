@@ -41,7 +41,8 @@ void IssueWithTail(const char* call, const Operand& dst, Mode along, isa::Burst 
 // `when` says which copies do so.
 void CheckJoinedBatches(const char* call, const Operand& dst, const Operand& src, Mode strips, const isa::Burst& meant,
                         const char* when);
-report::Message ExplainJoinedBatches(const char* call, const char* when, const Break& found);
+report::Message ExplainJoinedBatches(const char* call, const Operand& dst, const Operand& src, const char* when,
+                                     const Break& found);
 
 constexpr isa::Repeat Repeated(int64_t count, int64_t dstStep, int64_t srcStep)
 {
