@@ -5,6 +5,11 @@
 
 #include <fractile/arch/target.hpp>
 
+// As in layout/portable.hpp, which this folder may not include.
+#ifndef FRACTILE_ONLY
+#define FRACTILE_ONLY
+#endif
+
 namespace fractile::detail {
 
 // Version 0 is the vendor's CURRENT_ARCH_VERSION where there is no __NPU_ARCH__.
@@ -50,11 +55,11 @@ struct IsDirectQuantMode : std::bool_constant<fractile::detail::QuantModesOf<Ver
 };
 
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-inline constexpr bool IsScalarQuantMode_v = IsScalarQuantMode<Mode, Version>::value;
+FRACTILE_ONLY inline constexpr bool IsScalarQuantMode_v = IsScalarQuantMode<Mode, Version>::value;
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-inline constexpr bool IsVectorQuantMode_v = IsVectorQuantMode<Mode, Version>::value;
+FRACTILE_ONLY inline constexpr bool IsVectorQuantMode_v = IsVectorQuantMode<Mode, Version>::value;
 template <QuantMode_t Mode, uint32_t Version = CURRENT_ARCH_VERSION>
-inline constexpr bool IsDirectQuantMode_v = IsDirectQuantMode<Mode, Version>::value;
+FRACTILE_ONLY inline constexpr bool IsDirectQuantMode_v = IsDirectQuantMode<Mode, Version>::value;
 
 } // namespace FRACTILE_ARCH_NAMESPACE
 } // namespace AscendC::Te
