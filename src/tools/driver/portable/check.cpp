@@ -132,13 +132,14 @@ void PortabilityCheck::NoteDeviceCode(const Tokens& tokens, const std::vector<De
 void PortabilityCheck::NoteWarning(std::string_view warning)
 {
     const size_t start = warning.find(kWarningStart);
-    const size_t column = warning.rfind(':', warning.rfind(": warning: ", start) - 1);
-    const size_t line = warning.rfind(':', column - 1);
-    if (start == std::string_view::npos || line == std::string_view::npos) {
+    const size_t severity = warning.find(": warning: ");
+    if (start == std::string_view::npos || severity > start) {
         return;
     }
-    Place place = {std::string(warning.substr(0, line)), 0};
-    std::from_chars(&warning[line + 1], &warning[column], place.line);
+    const std::string_view pathAndLine = warning.substr(0, warning.rfind(':', severity - 1));
+    const std::string_view line = pathAndLine.substr(pathAndLine.rfind(':') + 1);
+    Place place = {std::string(pathAndLine.substr(0, pathAndLine.rfind(':'))), 0};
+    std::from_chars(line.begin(), line.end(), place.line);
     const std::string_view text = warning.substr(start + kWarningStart.size());
     const std::string name(text.substr(0, text.find('|')));
     const std::string_view complaint = text.substr(name.size() + 1, text.find('}') - name.size() - 1);
