@@ -53,6 +53,7 @@ using float32_t = float;
 #define KERNEL_TASK_TYPE_DEFAULT(type) FRACTILE_FOR_REWRITER(KERNEL_TASK_TYPE_DEFAULT(type))
 
 // The rewriter makes the body of a __simd_vf__ function one instruction. In plain C++ it is asc_vf_call that does.
+// It also makes a closure of a __VEC_SCOPE__ block, which can then queue.
 #define __simd_vf__ __aicore__ FRACTILE_FOR_REWRITER(__simd_vf__)
 #define __simd_callee__ __aicore__
 #define __VEC_SCOPE__                                                                                                  \

@@ -12,6 +12,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 
 // The sizes of these two are 0 on a chip without vector registers.
 inline constexpr uint32_t VECTOR_REG_WIDTH = fractile::kTarget.Has(fractile::Quirk::VectorRegisters) ? 256 : 0;
+inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return VECTOR_REG_WIDTH == 0 ? 0 : TOTAL_UB_SIZE; }
 inline uint32_t GetRuntimeUBSize() { return GetUBSizeInBytes(); }

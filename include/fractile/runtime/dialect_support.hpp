@@ -114,6 +114,23 @@ Reference OnChipArray(Space space, const char* name, uint64_t place, const char*
     return *static_cast<Array*>(ReserveOnChip(space, reinterpret_cast<const void*>(kKey), sizeof(Array), name));
 }
 
+// A __ubuf__ pointer made from GetPhyAddr is an offset, as on a device. So `p[i]` becomes `Followed(p)[i]`.
+template <class T>
+constexpr T* Followed(T* pointer)
+{
+    if (__builtin_is_constant_evaluated() || reinterpret_cast<uintptr_t>(pointer) > kLargestOffset) {
+        return pointer;
+    }
+    return static_cast<T*>(PointerTo({Space::UB, reinterpret_cast<uintptr_t>(pointer)}));
+}
+
+// The rewriter goes by names, and may take an object for a pointer.
+template <class T, class = std::enable_if_t<!std::is_pointer_v<std::decay_t<T>>>>
+constexpr T&& Followed(T&& other)
+{
+    return static_cast<T&&>(other);
+}
+
 // The first parameter of overloads that differ only in address spaces, which plain C++ types do not carry.
 template <int... SpaceOfEachParameter>
 struct InSpaces {

@@ -52,10 +52,36 @@ FunctionChecker::Trail& FunctionChecker::FindAndExtend(const Mover& mover, Effec
     } else if (offset >= trail.begin && offset <= trail.end) {
         trail.end = std::max(trail.end, offset + bytes);
         return trail;
+    } else if (trail.end - trail.begin <= sizeof(uint64_t) && trail.lastLoad == 0) {
+        ScatteredBy(trail).Add(trail.begin, trail.end);
     } else {
         Log(trail);
     }
     return trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced};
+}
+
+ScatteredBytes& FunctionChecker::ScatteredBy(const Trail& line)
+{
+    for (Sprinkling& open : std::span(sprinklings_).first(openSprinklings_)) {
+        if (open.line.site == line.site && open.line.effect == line.effect) {
+            return open.bytes;
+        }
+    }
+    if (openSprinklings_ == sprinklings_.size()) {
+        sprinklings_.push_back({{}, ScatteredBytes(memory::CoreMemory::BytesOf(Space::UB))});
+    }
+    sprinklings_[openSprinklings_].line = line;
+    return sprinklings_[openSprinklings_++].bytes;
+}
+
+bool FunctionChecker::LoadIfSound(const Mover& load, const Elements& elements)
+{
+    if (!around_.ub.shadow.IsSurelyWritten(elements.begin, elements.end - elements.begin) ||
+        unfenced_.MayOvertake(elements.begin, elements.end)) {
+        return false;
+    }
+    ScatteredBy({load.site, load.call, Effect::Read}).Add(elements);
+    return true;
 }
 
 void FunctionChecker::LogAll()
@@ -65,6 +91,11 @@ void FunctionChecker::LogAll()
         trail->site = nullptr;
     }
     open_.clear();
+    for (Sprinkling& open : std::span(sprinklings_).first(std::exchange(openSprinklings_, 0))) {
+        open.bytes.Drain([&](uint32_t begin, uint32_t end) {
+            Log({open.line.site, open.line.call, open.line.effect, begin, end});
+        });
+    }
 }
 
 // A load takes no mask, so the last one of a row runs past it, perhaps into a buffer that another pipe is filling. That
@@ -132,6 +163,17 @@ void FunctionChecker::Mark(uint32_t offset, uint32_t bytes, Taint taint)
     if (taint != kWritten) {
         around_.ub.shadow.Set(offset, bytes, taint);
     }
+}
+
+bool FunctionChecker::TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints)
+{
+    unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end) {
+        if (!std::exchange(isTainted, true)) {
+            std::fill_n(taints, bytes, kWritten);
+        }
+        std::fill(taints + (begin - offset), taints + (end - offset), TaintOfEarlyLoad(load, store));
+    });
+    return isTainted;
 }
 
 // The lanes may lie past the row and never be used, so this is no error yet.

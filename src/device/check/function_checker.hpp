@@ -9,6 +9,7 @@
 #include <fractile/isa/registers.hpp>
 
 #include "device/check/block.hpp"
+#include "device/check/race/scattered_bytes.hpp"
 #include "device/check/race/unfenced_stores.hpp"
 #include "device/units/issued.hpp"
 
@@ -36,15 +37,16 @@ public:
     [[gnu::always_inline]] bool Load(const Mover& load, uint32_t offset, uint32_t bytes, bool mayRunPast, Taint* taints)
     {
         Extend(load, Effect::Read, offset, bytes).lastLoad = mayRunPast ? bytes : 0;
-        bool isTainted = !around_.ub.shadow.IsSurelyWritten(offset, bytes) && ReadTaints(load, offset, bytes, taints);
-        unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end) {
-            if (!std::exchange(isTainted, true)) {
-                std::fill_n(taints, bytes, kWritten);
-            }
-            std::fill(taints + (begin - offset), taints + (end - offset), TaintOfEarlyLoad(load, store));
-        });
+        const bool isTainted =
+            !around_.ub.shadow.IsSurelyWritten(offset, bytes) && ReadTaints(load, offset, bytes, taints);
+        if (unfenced_.MayOvertake(offset, offset + bytes)) [[unlikely]] {
+            return TaintEarlyBytes(load, offset, bytes, isTainted, taints);
+        }
         return isTainted;
     }
+
+    // The loads of a gather at once. False, with nothing done, unless all bytes from its first to its last are sound.
+    bool LoadIfSound(const Mover& load, const Elements& elements);
 
     // `taints` is null if all the bytes are written.
     [[gnu::always_inline]] void Store(const Mover& store, uint32_t offset, uint32_t bytes, const Taint* taints)
@@ -80,6 +82,10 @@ private:
         uint32_t lastLoad = 0; // the length of the load that ends it, if that may have run past its row
         size_t unfenced = 0;
     };
+    struct Sprinkling {
+        Trail line;
+        ScatteredBytes bytes;
+    };
     static constexpr int kTrailBits = 7;
     static constexpr size_t kSlots = 1 << kTrailBits;
 
@@ -98,10 +104,12 @@ private:
         return trail;
     }
     Trail& FindAndExtend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes);
+    ScatteredBytes& ScatteredBy(const Trail& line);
     void LogAll();
     void Log(const Trail& trail);
     bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
+    bool TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
     Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
     void ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end);
 
@@ -109,8 +117,10 @@ private:
     std::unique_lock<std::mutex> lock_;
     units::Tick tick_ = 0;
     uint32_t shortestUse_ = isa::kRegisterBytes;
-    std::array<Trail, kSlots> trails_; // a hash table, at most half full
-    std::vector<Trail*> open_;         // oldest first
+    std::array<Trail, kSlots> trails_;    // a hash table, at most half full
+    std::vector<Trail*> open_;            // oldest first
+    std::vector<Sprinkling> sprinklings_; // their memory serves later functions
+    size_t openSprinklings_ = 0;
     UnfencedStores unfenced_;
 };
 

@@ -43,8 +43,9 @@ public:
     bool RunIfPlain(const Data& data);
 
     // These are defined in function_calls.cpp.
-    registers::Turn BeginFunction(const char* call, bool canQueue, const void* frame);
+    registers::Turn BeginFunction(const char* call, registers::Needs needs, const void* frame);
     void QueueFunction(const char* call, std::function<void()> body);
+    void QueueWithFrames(const char* call, std::function<void()> body, const void* frame);
     void AwaitFunctions(const char* call);
     VectorFunction& Functions();
 

@@ -1,5 +1,6 @@
 // How a core issues a vector function: at once if the V pipe is free, and otherwise into its queue.
 #include "device/cores/core.hpp"
+#include "device/cores/kernel_frames.hpp"
 #include "device/cores/vector_function.hpp"
 
 namespace fractile::device {
@@ -23,7 +24,7 @@ VectorFunction& Core::Functions()
     return *functions_;
 }
 
-registers::Turn Core::BeginFunction(const char* call, bool canQueue, const void* frame)
+registers::Turn Core::BeginFunction(const char* call, registers::Needs needs, const void* frame)
 {
     if (VectorFunction::IsAnyRunning()) {
         functions_->Nest();
@@ -39,7 +40,9 @@ registers::Turn Core::BeginFunction(const char* call, bool canQueue, const void*
     }
     EndPolling();
     if (!pipes_.IsIdle(Pipe::V)) {
-        if (canQueue) {
+        // Frames are dear to copy, so such a body queues only if nothing but later scalar code can end the wait.
+        if (needs == registers::Needs::ItsCopies ||
+            (needs == registers::Needs::TheFrames && !pipes_.AwaitIdleWhileOthersRun(Pipe::V))) {
             return registers::Turn::Later;
         }
         pipes_.AwaitIdle(Pipe::V,
@@ -65,6 +68,16 @@ void Core::QueueFunction(const char* call, std::function<void()> body)
                          });
 }
 
+void Core::QueueWithFrames(const char* call, std::function<void()> body, const void* frame)
+{
+    const VectorFunction::Call own = CallFrom(*this, call);
+    const auto frames = std::make_shared<KernelFrames>(frame, outermostFrame_);
+    pipes_.QueueFunction(
+        own.issued, [this, mask = own.vectorMask, body = std::move(body), frames](const units::Issued& issued) {
+            frames->Revisit([this, issued, mask, body] { Functions().RunQueued({issued, mask}, body); });
+        });
+}
+
 void Core::AwaitFunctions(const char* call)
 {
     pipes_.AwaitIdle(Pipe::V,
@@ -75,10 +88,10 @@ void Core::AwaitFunctions(const char* call)
 
 namespace fractile::registers {
 
-Turn BeginFunction(const char* call, bool canQueue)
+Turn BeginFunction(const char* call, Needs needs)
 {
     const auto* frame = static_cast<const report::StackFrame*>(__builtin_frame_address(0));
-    return device::Core::Current().BeginFunction(call, canQueue, frame->caller);
+    return device::Core::Current().BeginFunction(call, needs, frame->caller);
 }
 
 void EndFunction() { device::Core::Current().Functions().End(); }
@@ -87,6 +100,12 @@ void QueueFunction(const char* call, void* body, void (*run)(void*), void (*dest
 {
     device::Core::Current().QueueFunction(call,
                                           [run, owned = std::shared_ptr<void>(body, destroy)] { run(owned.get()); });
+}
+
+void QueueWithFrames(const char* call, const void* body, void (*run)(const void*))
+{
+    device::Core::Current().QueueWithFrames(
+        call, [=] { run(body); }, __builtin_frame_address(0));
 }
 
 } // namespace fractile::registers

@@ -3,6 +3,7 @@ library_sources += files(
   'function_calls.cpp',
   'gm_words.cpp',
   'issuing.cpp',
+  'kernel_frames.cpp',
   'launch.cpp',
   'left_modes.cpp',
   'live_launches.cpp',

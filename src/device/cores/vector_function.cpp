@@ -29,6 +29,7 @@ void VectorFunction::Begin(const Call& call, const void* frame)
     context_.modes = call.issued.modes;
     cycles_ = timing::FunctionCycles();
     squeezedBytes = kNothingSqueezed;
+    hasWarnedOfBase = false;
     pipes_.EnterFunction();
     if (checker_) {
         checker_->Begin(call.issued);

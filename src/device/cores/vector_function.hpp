@@ -20,6 +20,13 @@ namespace fractile::device {
 using timing::Pairing;
 using RegisterTaints = std::array<check::Taint, isa::kRegisterBytes>;
 
+// Given a known length, the compiler would copy with the narrowest SIMD registers. The C library takes the widest.
+[[gnu::always_inline]] inline void CopyWidely(void* to, const void* from, size_t bytes)
+{
+    asm("" : "+r"(bytes));
+    std::memcpy(to, from, bytes);
+}
+
 // A core has one, which serves all its functions in turn.
 class VectorFunction {
 public:
@@ -124,6 +131,13 @@ public:
         return {ub_ + offset, checker_ && checker_->Load(load, offset, bytes, mayRunPast, taints)};
     }
 
+    // Where the base of a gather lies, if its elements are all in UB and sound. Otherwise null, with nothing done.
+    const uint8_t* LoadIfSound(const check::Mover& load, const check::Elements& elements)
+    {
+        const bool isSound = elements.end <= usableBytes_ && (!checker_ || checker_->LoadIfSound(load, elements));
+        return isSound ? ub_ + elements.base : nullptr;
+    }
+
     // `taints` is null if all of `source` is written.
     [[gnu::always_inline]] void Store(const check::Mover& store, uint64_t offset, const uint8_t* source, uint32_t bytes,
                                       const check::Taint* taints)
@@ -135,7 +149,7 @@ public:
         if (checker_) {
             checker_->Store(store, offset, bytes, taints);
         }
-        std::memcpy(ub_ + offset, source, bytes);
+        CopyWidely(ub_ + offset, source, bytes);
     }
 
     // Unaligned stores keep the bytes before `end` back. Those that are never released are wrong in UB.
@@ -145,7 +159,8 @@ public:
     // Squeeze<STORE_REG> sets this to the bytes that it kept, and the next unaligned store takes it.
     static constexpr uint64_t kNothingSqueezed = UINT64_MAX;
     uint64_t squeezedBytes = kNothingSqueezed;
-    std::optional<uint64_t> ar; // the special register; none until it has been cleared
+    std::optional<uint64_t> ar;   // the special register; none until it has been cleared
+    bool hasWarnedOfBase = false; // of a gather; once is enough for a function
 
 private:
     struct Held {

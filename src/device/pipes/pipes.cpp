@@ -32,14 +32,18 @@ void Pipes::Review()
     unwatched_ = calm_ && checker_ == nullptr && movesData_;
 }
 
+bool Pipes::AwaitsOtherCores() const
+{
+    return std::ranges::any_of(queues_, [](const PipeQueue& queue) {
+        return !queue.entries.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.entries.front().instruction);
+    });
+}
+
 template <class Condition>
 void Pipes::StallUntil(Condition&& condition, const report::DraftNote* why)
 {
-    const auto awaitsOtherCores = [](const PipeQueue& queue) {
-        return !queue.entries.empty() && std::holds_alternative<isa::CrossCoreWait>(queue.entries.front().instruction);
-    };
     for (Advance(); !condition(); Advance()) {
-        if (std::ranges::none_of(queues_, awaitsOtherCores) || !shared_.scheduler.Block(core_)) {
+        if (!AwaitsOtherCores() || !shared_.scheduler.Block(core_)) {
             report::Draft deadlock = DescribeDeadlock(queues_, synchroniser_.UnitFlagStates(), shared_.grid, core_);
             if (why != nullptr) {
                 deadlock.notes.push_back(*why);
@@ -167,6 +171,16 @@ void Pipes::RefuseInFunction(const char* call, const report::Site* site)
 void Pipes::AwaitIdle(Pipe pipe, const report::DraftNote& why)
 {
     StallUntil([&] { return isInFunction_ || QueueOf(pipe).entries.empty(); }, &why);
+}
+
+bool Pipes::AwaitIdleWhileOthersRun(Pipe pipe)
+{
+    while (!IsIdle(pipe)) {
+        if (!AwaitsOtherCores() || !shared_.scheduler.BlockWhileOthersRun(core_)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void Pipes::IssueBarrierOfAll(units::Issued issued)

@@ -97,6 +97,8 @@ public:
 
     // Stalls scalar code. If that is for ever, the deadlock gets `why` as a note.
     void AwaitIdle(Pipe pipe, const report::DraftNote& why);
+    // The same, but false as soon as no core can go on without this one.
+    bool AwaitIdleWhileOthersRun(Pipe pipe);
 
     // Runs whatever has become ready.
     void Advance();
@@ -192,6 +194,7 @@ private:
     bool TryRun(const Queued& entry);
     template <class Condition>
     void StallUntil(Condition&& condition, const report::DraftNote* why = nullptr);
+    bool AwaitsOtherCores() const;
     [[gnu::cold]] void RefuseInFunction(const char* call, const report::Site* site);
     PipeQueue& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
 

@@ -29,6 +29,7 @@ library_sources += files(
   'vector/arrange/tree.cpp',
   'vector/lanes/steps.cpp',
   'vector/registers/distributions.cpp',
+  'vector/registers/mask_bits.cpp',
   'vector/shapes/comparison.cpp',
   'vector/shapes/elementwise.cpp',
   'vector/shapes/extra_operands.cpp',

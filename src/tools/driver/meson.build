@@ -1,6 +1,7 @@
 rewriter_sources = files(
   'rewrite/address_spaces.cpp',
   'rewrite/core_type.cpp',
+  'rewrite/dereferences.cpp',
   'rewrite/editor.cpp',
   'rewrite/kernels.cpp',
   'rewrite/launches.cpp',

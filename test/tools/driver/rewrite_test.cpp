@@ -123,6 +123,34 @@ TEST_CASE("every token of the user's keeps its file, line and column")
     CHECK(rewritten.text.find("pragma") == std::string::npos);
 }
 
+TEST_CASE("a __ubuf__ pointer is made real just where it is followed")
+{
+    // @ stands for the call that is expected, and $ for its end.
+    for (const std::string statement : {
+             "n = *@p$ + @p$[1] * *@(p + 2)$; *@p++$ = (int)*@(__ubuf__ char*)n$",
+             "g(n * @p$[0], n & @s.q$[1], @((__ubuf__ S*)n)$->n, @reinterpret_cast<__ubuf__ int*>(n)$[0])",
+             "auto r = p; if (*@r$ < n && n > 2) @(r)$[n] = @s.q$[@p$[0]]",
+             "__ubuf__ int *a = p, *b = &p[1], *c[2], (*d)[4] = 0; int* e = p; @c[0]$[1] = **c",
+             "for (auto* r = p; r != p + 2; ++r) [](__ubuf__ int* a) { return *@a$; }(r)",
+             "if (p) [[likely]] n = *gm * gm[n] * s.n; int* other = &n; *other = 1",
+         }) {
+        std::string source;
+        std::string expected;
+        for (const char letter : statement) {
+            source += letter == '@' || letter == '$' ? "" : std::string(1, letter);
+            expected += letter == '@' ? " ::fractile::detail::Followed(" : std::string(1, letter == '$' ? ')' : letter);
+        }
+        const std::string head = "struct S { __ubuf__ int* q; int n; }; void f(__ubuf__ int* p, __gm__ int* gm, S s) {";
+        std::string plain = Squeezed(head + expected + ";}");
+        for (const std::string_view qualifier : {"__ubuf__", "__gm__"}) {
+            for (size_t at = 0; (at = plain.find(qualifier)) != std::string::npos;) {
+                plain.erase(at, qualifier.size());
+            }
+        }
+        CHECK(Squeezed(RewriteText(head + source + ";}")) == plain);
+    }
+}
+
 TEST_CASE("MakeMemPtr gains the location of every on-chip qualifier")
 {
     CHECK(Locations("void f(__ubuf__ T* a, __cbuf__ T* b, __ca__ T* c, __cb__ T* d, __cc__ T* e, __biasbuf__ T* g,"

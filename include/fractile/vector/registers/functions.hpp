@@ -64,6 +64,7 @@ void ClearSpr()
 namespace Reg {
 
 using AscendC::ClearSpr;
+using AscendC::GetSpr;
 
 enum class MemType { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SCALAR_ALL };
 

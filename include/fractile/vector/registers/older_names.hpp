@@ -25,7 +25,7 @@ namespace AscendC::Reg {
     template <class T = DefaultType, auto... modes, class First, class... Rest>                                        \
     fractile::registers::IfAnyAddress<First, Rest...> Older(First&& first, Rest&&... rest)                             \
     {                                                                                                                  \
-        constexpr bool kDeduces = std::is_same_v<T, DefaultType>;                                                      \
+        constexpr bool kDeduces = std::is_same_v<T, DefaultType> && sizeof...(modes) == 0;                             \
         if constexpr (fractile::registers::kIsAddress<First> && kDeduces) {                                            \
             Store(first, rest...);                                                                                     \
         } else if constexpr (fractile::registers::kIsAddress<First>) {                                                 \

@@ -20,25 +20,30 @@ class UnfencedStores {
 public:
     explicit UnfencedStores(uint64_t bufferBytes) : bits_(bufferBytes / 64 + 1) {}
 
-    // Calls overtakes(store, begin, end) for the bytes that the load may read before that store has written them.
-    template <class Overtakes>
-    [[gnu::always_inline]] void Load(const Mover& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
+    // False if a load of these bytes surely overtakes nothing.
+    [[gnu::always_inline]] bool MayOvertake(uint32_t begin, uint32_t end)
     {
         if (fencedForLoads_ != 0) [[unlikely]] {
             DropFenced();
         }
-        if (begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end)) [[unlikely]] {
-            ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
-                if (stores_[index].mover.name == load.name) {
-                    units::ClearBits(bits_.data(), first, last); // the load has waited, and so has all that uses it
-                } else {
-                    overtakes(stores_[index].mover, first, last);
-                }
-            });
-        }
+        return begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end);
     }
 
-    // The same for a store. `previous` is for the caller to keep with the store's line, so that its runs merge.
+    // After MayOvertake. Calls overtakes(store, begin, end) for the bytes that the load may read before that store has
+    // written them.
+    template <class Overtakes>
+    void Load(const Mover& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
+    {
+        ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
+            if (stores_[index].mover.name == load.name) {
+                units::ClearBits(bits_.data(), first, last); // the load has waited, and so has all that uses it
+            } else {
+                overtakes(stores_[index].mover, first, last);
+            }
+        });
+    }
+
+    // Both steps, for a store. `previous` is for the caller to keep with the store's line, so that its runs merge.
     template <class Overtakes>
     [[gnu::always_inline]] void Store(const Mover& store, uint32_t begin, uint32_t end, size_t& previous,
                                       Overtakes&& overtakes)

@@ -15,8 +15,14 @@ uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* o
     return offset;
 }
 
-[[gnu::noinline]] void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t offset,
-                                 const Register& src, const MaskRegister& mask, const units::StoreMode& mode)
+// 0 for the modes that change the bytes.
+constexpr uint32_t LaneBytesOfPlain(isa::StoreDist dist)
+{
+    return dist <= isa::StoreDist::DIST_NORM_B32 ? 1U << static_cast<int>(dist) : 0;
+}
+
+void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t offset, const Register& src,
+               const MaskRegister& mask, const units::StoreMode& mode)
 {
     const Selection selection(function, store.call, mask, mode.laneBytes);
     if (mode.pack == nullptr && src.content == isa::Content::Written && mask.taint == check::kWritten) {
@@ -43,56 +49,78 @@ uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* o
     });
 }
 
+// The mode is null for DIST_NORM.
+[[gnu::always_inline]] inline void LoadIn(const units::LoadMode* mode, VectorFunction& function, const char* call,
+                                          Register& dst, Source src)
+{
+    const uint32_t count = mode != nullptr ? mode->bytes : kRegisterBytes;
+    const uint64_t offset =
+        AlignedOffset(function, call, "source", src, mode != nullptr ? mode->alignment : kLineBytes);
+    function.Cycles().Load(1, count > kRegisterBytes ? Pairing::Single : Pairing::Dual);
+    std::array<check::Taint, 2 * kRegisterBytes> taints;
+    const auto [bytes, isTainted] =
+        function.Load(function.MoverOf(call, dst.name), offset, count, count > sizeof(float), taints.data());
+    const auto spread = [mode](uint8_t* to, const uint8_t* from) {
+        mode != nullptr ? mode->spread(to, from) : device::CopyWidely(to, from, kRegisterBytes);
+    };
+    spread(dst.bytes, bytes);
+    dst.content = isTainted ? isa::Content::Mixed : isa::Content::Written;
+    if (isTainted) {
+        spread(dst.taints, taints.data());
+    }
+}
+
+[[gnu::noinline]] void StoreIn(const units::StoreMode& mode, VectorFunction& function, const char* call, Target dst,
+                               const Register& src, const MaskRegister& mask)
+{
+    if (mode.firstLaneOnly) {
+        StoreFirst(call, dst, src, mode.laneBytes);
+        return;
+    }
+    const uint64_t offset = AlignedOffset(function, call, "destination", dst);
+    const check::Mover store = function.MoverOf(call, src.name);
+    function.Cycles().Store(1);
+    if (mode.pack == nullptr || src.content != isa::Content::Written || !SelectsAll(mask, mode.laneBytes)) {
+        StoreSome(function, store, offset, src, mask, mode);
+        return;
+    }
+    std::array<uint8_t, kRegisterBytes> packed;
+    mode.pack(packed.data(), src.bytes);
+    function.Store(store, offset, packed.data(), mode.keptBytes * kRegisterBytes >> std::countr_zero(mode.laneBytes),
+                   nullptr);
+}
+
 } // namespace
 
+// Whole registers have short paths of their own, in which every length is a constant.
 void Load(const char* call, Register& dst, Source src, isa::LoadDist dist)
 {
     VectorFunction* function = VectorFunction::Running(call);
     if (function == nullptr) {
         return;
     }
-    const units::LoadMode& mode = units::ModeOf(dist);
-    const uint64_t offset = AlignedOffset(*function, call, "source", src, mode.alignment);
-    function->Cycles().Load(1, mode.bytes > kRegisterBytes ? Pairing::Single : Pairing::Dual);
-    std::array<check::Taint, 2 * kRegisterBytes> taints;
-    const auto [bytes, isTainted] = function->Load(function->MoverOf(call, dst.name), offset, mode.bytes,
-                                                   mode.bytes > sizeof(float), taints.data());
     if (dist == isa::LoadDist::DIST_NORM) {
-        std::memcpy(dst.bytes, bytes, mode.bytes); // the C library's uses the widest registers that the host has
+        LoadIn(nullptr, *function, call, dst, src);
     } else {
-        mode.spread(dst.bytes, bytes);
-    }
-    dst.content = isTainted ? isa::Content::Mixed : isa::Content::Written;
-    if (isTainted) {
-        mode.spread(dst.taints, taints.data());
+        LoadIn(&units::ModeOf(dist), *function, call, dst, src);
     }
 }
 
 void Store(const char* call, Target dst, const Register& src, const MaskRegister& mask, isa::StoreDist dist,
            uint32_t elementBytes)
 {
-    const units::StoreMode mode = units::ModeOf(dist, elementBytes);
-    if (mode.firstLaneOnly) {
-        StoreFirst(call, dst, src, mode.laneBytes);
-        return;
-    }
     VectorFunction* function = VectorFunction::Running(call);
     if (function == nullptr) {
         return;
     }
-    const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
-    const check::Mover store = function->MoverOf(call, src.name);
-    function->Cycles().Store(1);
-    if (src.content != isa::Content::Written || !SelectsAll(mask, mode.laneBytes)) {
-        StoreSome(*function, store, offset, src, mask, mode);
+    const uint32_t laneBytes = dist == isa::StoreDist::DIST_NORM ? elementBytes : LaneBytesOfPlain(dist);
+    if (laneBytes == 0 || src.content != isa::Content::Written || !SelectsAll(mask, laneBytes)) {
+        StoreIn(units::ModeOf(dist, elementBytes), *function, call, dst, src, mask);
         return;
     }
-    std::array<uint8_t, kRegisterBytes> packed;
-    if (mode.pack != nullptr) {
-        mode.pack(packed.data(), src.bytes);
-    }
-    function->Store(store, offset, mode.pack != nullptr ? packed.data() : src.bytes,
-                    mode.keptBytes * kRegisterBytes >> std::countr_zero(mode.laneBytes), nullptr);
+    const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
+    function->Cycles().Store(1);
+    function->Store(function->MoverOf(call, src.name), offset, src.bytes, kRegisterBytes, nullptr);
 }
 
 void StoreFirst(const char* call, Target dst, const Register& src, uint32_t bytes)

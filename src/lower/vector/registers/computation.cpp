@@ -4,59 +4,10 @@
 #include <cstring>
 #include <utility>
 
-#include "device/cores/mistakes.hpp"
-
 namespace fractile::registers {
 namespace {
 
 alignas(32) constexpr uint8_t kZeroLanes[LaneArray::kBytes] = {};
-
-// Runs of `length` ones, every `period` bits.
-constexpr uint64_t RunsOfOnes(uint32_t length, uint32_t period)
-{
-    return period == 64 ? UINT64_MAX >> (64 - length) : isa::FirstBytesOf(period) * ((uint64_t{1} << length) - 1);
-}
-
-// Every kPitch-th bit of a word, side by side. Each step joins neighbouring runs.
-template <uint32_t kPitch, uint32_t kRun = 1>
-constexpr uint64_t EveryNthBit(uint64_t word)
-{
-    word &= RunsOfOnes(kRun, kRun * kPitch);
-    if constexpr (kRun * kPitch == 64) {
-        return word;
-    } else {
-        return EveryNthBit<kPitch, 2 * kRun>(word | word >> kRun * (kPitch - 1));
-    }
-}
-
-// Its inverse, on the low bits of a word.
-template <uint32_t kPitch, uint32_t kRun = 1>
-constexpr uint64_t ToEveryNthBit(uint64_t word)
-{
-    if constexpr (kRun * kPitch < 64) {
-        word = ToEveryNthBit<kPitch, 2 * kRun>(word);
-        word |= word << kRun * (kPitch - 1);
-    }
-    return word & RunsOfOnes(kRun, kRun * kPitch);
-}
-
-template <uint32_t kPitch>
-LaneBitArray BitsOfLanes(const uint64_t* mask, uint32_t start)
-{
-    LaneBitArray bits = {};
-    for (uint32_t word = 0; word < MaskRegister::kWords; ++word) {
-        bits[word / kPitch] |= EveryNthBit<kPitch>(mask[word] >> start) << word % kPitch * (64 / kPitch);
-    }
-    return bits;
-}
-
-template <uint32_t kPitch>
-void SetBitsOfLanes(uint64_t* mask, const LaneBitArray& bits)
-{
-    for (uint32_t word = 0; word < MaskRegister::kWords; ++word) {
-        mask[word] = ToEveryNthBit<kPitch>(bits[word / kPitch] >> word % kPitch * (64 / kPitch));
-    }
-}
 
 bool HasTaints(const LaneArray& array, uint32_t bytes) { return std::memcmp(&array.taints, kZeroLanes, bytes) != 0; }
 
@@ -74,13 +25,6 @@ check::Taint* LaneArray::Taints()
         taints.fill(check::kWritten);
     }
     return taints.data();
-}
-
-void RequireTwoDestinations(const char* call, const Register& first, const Register& second)
-{
-    if (&first == &second) {
-        Reject("{}: both destinations are one register; give each its own", call);
-    }
 }
 
 Computation::Computation(const char* call, const RegisterOperation& operation)
@@ -110,12 +54,10 @@ LaneMask Computation::Select(const MaskRegister& mask) const
     LaneMask selection;
     const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
     selection.isAll = (units::LaneBits(pitch) << start & ~everywhere) == 0;
-    switch (selection.isAll ? 0 : pitch) {
-    case 0: selection.bits.fill(UINT64_MAX); break;
-    case 1: selection.bits = BitsOfLanes<1>(mask.bits, start); break;
-    case 2: selection.bits = BitsOfLanes<2>(mask.bits, start); break;
-    case 4: selection.bits = BitsOfLanes<4>(mask.bits, start); break;
-    default: selection.bits = BitsOfLanes<8>(mask.bits, start);
+    if (selection.isAll) {
+        selection.bits.fill(UINT64_MAX);
+    } else {
+        selection.bits = units::BitsOfLanes(mask.bits, pitch, start);
     }
     if (mask.taint != 0) {
         const device::RegisterTaints taints = function_->TaintsOf(call_, mask);
@@ -221,12 +163,7 @@ void Computation::Write(MaskRegister& dst, const LaneBitArray& bits, const LaneM
     std::ranges::transform(bits, selection.bits, kept.begin(), std::bit_and());
     const uint32_t pitch = operation_.src.Pitch();
     dst = kEveryLane;
-    switch (pitch) {
-    case 1: SetBitsOfLanes<1>(dst.bits, kept); break;
-    case 2: SetBitsOfLanes<2>(dst.bits, kept); break;
-    case 4: SetBitsOfLanes<4>(dst.bits, kept); break;
-    default: SetBitsOfLanes<8>(dst.bits, kept);
-    }
+    units::SetBitsOfLanes(dst.bits, kept, pitch);
     if (origin.isTainted || selection.isTainted) {
         device::RegisterTaints taints = {};
         for (uint32_t lane = 0; lane < operation_.lanes; ++lane) {

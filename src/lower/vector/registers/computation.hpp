@@ -39,7 +39,7 @@ struct LaneArray : Image {
 };
 
 // A bit for each lane.
-using LaneBitArray = std::array<uint64_t, isa::MaskRegister::kWords>;
+using LaneBitArray = units::MaskWords;
 
 // The lanes that a mask selects.
 struct LaneMask {
@@ -58,8 +58,6 @@ inline device::Pairing PairingOf(vector::Op op)
         !IsElementwise(RowOf(op).shape) && op != vector::Op::Move && op != vector::Op::NumberLanes;
     return crossesLanes ? device::Pairing::Single : device::Pairing::Dual;
 }
-
-void RequireTwoDestinations(const char* call, const Register& first, const Register& second);
 
 // One call that is being carried out. Making one spends the call's cycles.
 class Computation {

@@ -1,5 +1,6 @@
 // The computing calls on registers that work lane by lane. The arithmetic itself is the table's.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "device/cores/mistakes.hpp"
@@ -29,6 +30,52 @@ bool IsWritten(const Register& source) { return source.content == isa::Content::
     function->Spend(operation.cycles, device::Pairing::Dual);
     dst.content = isa::Content::Written;
     found->loop(dst.bytes, a.bytes, b, dst.bytes, operation.elements, found->mode);
+    return true;
+}
+
+// The bytes of the lanes that a sound mask selects, if those are the first ones, as at the end of a row. Otherwise 0.
+uint32_t BytesOfFirstLanes(const MaskRegister& mask, uint64_t laneBits)
+{
+    uint32_t bytes = 0;
+    for (uint32_t word = 0; word < MaskRegister::kWords; ++word) {
+        const int leading = bytes == 64 * word ? std::countr_zero(~mask.bits[word] & laneBits) : 0;
+        if (leading < 64 && (mask.bits[word] & laneBits) >> leading != 0) {
+            return 0;
+        }
+        bytes += leading;
+    }
+    return mask.taint == 0 ? bytes : 0;
+}
+
+// The short path for the end of a row: the first lanes are selected and sound, whatever the load has put in the others.
+bool ComputesFirstLanes(const RegisterOperation& operation, Register& dst, const Register& a, const Register* b,
+                        const void* scalar, const MaskRegister& mask)
+{
+    static constexpr RegisterTaints kSound = {};
+    const uint32_t bytes = operation.directLanes != 0 ? BytesOfFirstLanes(mask, operation.directLanes) : 0;
+    const auto isSound = [bytes](const Register& source) {
+        return IsWritten(source) ||
+               (source.content == isa::Content::Mixed && std::memcmp(source.taints, kSound.data(), bytes) == 0);
+    };
+    if (bytes == 0 || !isSound(a) || (b != nullptr && !isSound(*b)) ||
+        (!IsWritten(dst) && (operation.merges || ReadsDst(RowOf(operation.op).shape)))) {
+        return false;
+    }
+    device::VectorFunction* function = device::VectorFunction::RunningOrNull();
+    const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
+    if (found == nullptr) {
+        return false;
+    }
+    function->Spend(operation.cycles, device::Pairing::Dual);
+    uint8_t result[kRegisterBytes];
+    found->loop(operation.merges ? result : dst.bytes, a.bytes, b != nullptr ? b->bytes : scalar, dst.bytes,
+                operation.elements, found->mode);
+    if (operation.merges) {
+        std::memcpy(dst.bytes, result, bytes);
+    } else {
+        std::memset(dst.bytes + bytes, 0, kRegisterBytes - bytes);
+    }
+    dst.content = isa::Content::Written;
     return true;
 }
 
@@ -75,6 +122,9 @@ void MarkNegativeCounts(const char* call, const Computation& computation, const 
                                        const Register& a, const Register* b, const void* scalar,
                                        const MaskRegister& mask)
 {
+    if (ComputesFirstLanes(operation, dst, a, b, scalar, mask)) {
+        return;
+    }
     const Computation computation(call, operation);
     if (!computation) {
         return;
@@ -130,6 +180,11 @@ void FillWithElement(const Computation& computation, const RegisterOperation& op
 {
     const DataType type = UnsignedOf(operation.dst.bytes);
     const lanes::Loop repeat = lanes::Find(computation.Set(), Op::Duplicate, type, type);
+    if (taints == nullptr && operation.dst.parts == 1 && SelectsAll(mask, operation.dst.bytes)) {
+        repeat(dst.bytes, element, nullptr, nullptr, operation.lanes, {vector::Scalar::First});
+        dst.content = isa::Content::Written;
+        return;
+    }
     LaneArray result;
     repeat(result.Bytes(), element, nullptr, nullptr, operation.lanes, {vector::Scalar::First});
     if (taints != nullptr) {
@@ -173,7 +228,7 @@ void MultiplyWide(const char* call, const RegisterOperation& operation, Register
                   const Register& a, const Register& b, const MaskRegister& mask)
 {
     if (const Computation computation{call, operation}) {
-        RequireTwoDestinations(call, low, high);
+        RequireTwoDestinations(call, &low, &high);
         const LaneMask selection = computation.Select(mask);
         const LaneArray first = computation.Read(a, operation.src, selection);
         const LaneArray second = computation.Read(b, operation.src, selection);

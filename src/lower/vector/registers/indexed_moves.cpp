@@ -1,4 +1,5 @@
 // Loads and stores whose addresses come from a register of indices.
+#include "device/units/vector/arrange/kernels.hpp"
 #include "lower/vector/registers/move_operands.hpp"
 
 namespace fractile::registers {
@@ -16,10 +17,10 @@ public:
           elementBytes_(data.elementBytes), indexBytes_(indices.elementBytes), indices_(function, call, indices),
           selection_(function, call, mask, kRegisterBytes / count)
     {
-        function.RequireAlignment(call, "base address", base_, kLineBytes);
         function.NoteShortUse(count * indexBytes_);
     }
 
+    uint64_t Base() const { return base_; }
     bool Has(uint32_t lane) const { return selection_.Has(lane * (kRegisterBytes / count)); }
 
     // Of the lane's index, or of its bit in the mask.
@@ -32,6 +33,54 @@ public:
         std::memcpy(&index, &indices_.bytes[size_t{lane} * indexBytes_], indexBytes_);
         // The product must not wrap into UB.
         return base_ + std::min<uint64_t>(index, UINT32_MAX / 2 / elementBytes_) * elementBytes_;
+    }
+
+    // The short path of a gather: all lanes at once, if no index, bit or element is in doubt. Otherwise false.
+    bool LoadTogether(VectorFunction& function, const check::Mover& load, const MaskRegister& mask, Image& image) const
+    {
+        constexpr uint32_t kMostLanes = kRegisterBytes / 2;
+        constexpr uint32_t kFarthest = 1 << 24; // past UB, and too near to wrap
+        if (indexBytes_ > sizeof(uint32_t) || indices_.isTainted || mask.taint != check::kWritten ||
+            base_ > kFarthest) {
+            return false;
+        }
+        const InstructionSet set = function.Context().instructionSet;
+        const units::ArrayKernels& kernels = units::ArrayKernelsFor(set);
+        units::MaskWords chosen = units::BitsOfLanes(mask.bits, kRegisterBytes / count);
+        const auto keepChosen = [&](void* array, uint32_t bytes) {
+            static constexpr uint32_t kNothing[kMostLanes] = {};
+            const DataType type = isa::UnsignedOf(bytes);
+            lanes::Find(set, vector::Op::Select, type, type)(array, array, kNothing, chosen.data(), count, {});
+        };
+
+        uint32_t offsets[kMostLanes];
+        WidenIndices(set, offsets, indices_.bytes.data(), count, indexBytes_);
+        keepChosen(offsets, sizeof *offsets);
+        ApplyScalar(set, vector::Op::Mins, offsets, kFarthest, count, sizeof *offsets);
+        ApplyScalar(set, vector::Op::Muls, offsets, elementBytes_, count, sizeof *offsets);
+        uint32_t some[kMostLanes + 8];
+        const bool isAll = SelectsAll(mask, kRegisterBytes / count);
+        const uint32_t* used = isAll ? offsets : some;
+        const uint64_t usedCount =
+            isAll ? count
+                  : kernels.compact(reinterpret_cast<uint8_t*>(some), reinterpret_cast<const uint8_t*>(offsets),
+                                    reinterpret_cast<const uint8_t*>(chosen.data()), count, sizeof *offsets);
+        if (usedCount == 0) {
+            return false;
+        }
+        const units::OffsetSurvey survey = kernels.survey(used, usedCount);
+        const auto base = static_cast<uint32_t>(base_);
+        const uint8_t* source = function.LoadIfSound(
+            load, {base, {used, usedCount}, elementBytes_, base + survey.least, base + survey.most + elementBytes_});
+        if (source == nullptr) {
+            return false;
+        }
+        kernels.gather(image.bytes.data(), source, offsets, count, laneBytes);
+        if (laneBytes != elementBytes_) {
+            ApplyScalar(set, vector::Op::And, image.bytes.data(), (1U << 8 * elementBytes_) - 1, count, laneBytes);
+        }
+        keepChosen(image.bytes.data(), laneBytes);
+        return true;
     }
 
     const uint32_t laneBytes;
@@ -55,9 +104,20 @@ void GatherElements(const char* call, const Loaded& dst, Source base, const Stor
     }
     const IndexedLanes lanes(*function, call, base, {dst.low, dst.high, dst.elementBytes}, indices, mask);
     const check::Mover load = function->MoverOf(call, dst.low->name);
+    function->RequireAlignment(call, "base address", lanes.Base(), std::min<uint32_t>(dst.elementBytes, sizeof(float)));
+    if (lanes.Base() % kLineBytes != 0 && !std::exchange(function->hasWarnedOfBase, true)) {
+        Warn(FindingKind::Alignment,
+             "{} has its base address at UB byte {}; the vendor's manual asks for a multiple of 32 bytes, though its "
+             "operators do without, so add the remainder to the indices",
+             call, lanes.Base());
+    }
     Image image;
-    image.bytes = {};
     function->Cycles().Load(kIndexedCycles, Pairing::Single);
+    if (function->MovesData() && lanes.LoadTogether(*function, load, mask, image)) {
+        image.CopyTo(dst);
+        return;
+    }
+    image.bytes = {};
     for (uint32_t lane = 0; lane < lanes.count && function->MovesData(); ++lane) {
         if (!lanes.Has(lane)) {
             continue;
@@ -78,6 +138,7 @@ void ScatterElements(const char* call, Target base, const Stored& src, const Sto
         return;
     }
     const IndexedLanes lanes(*function, call, base, src, indices, mask);
+    function->RequireAlignment(call, "base address", lanes.Base(), kLineBytes);
     function->Cycles().Store(kIndexedCycles);
 
     // In the order of their addresses, lanes that share one are neighbours.
@@ -94,7 +155,9 @@ void ScatterElements(const char* call, Target base, const Stored& src, const Sto
             places[count++] = {lanes.OffsetOf(lane), lane};
         }
     }
-    std::sort(places.begin(), places.begin() + count);
+    if (!std::is_sorted(places.begin(), places.begin() + count)) {
+        std::sort(places.begin(), places.begin() + count);
+    }
 
     const check::Mover store = function->MoverOf(call, src.low->name);
     Image image(*function, call, src);
@@ -125,6 +188,7 @@ void GatherBlocks(const char* call, Register& dst, Source base, const Register& 
     const MaskRegister all{.bits = {UINT64_MAX}, .taint = check::kWritten};
     const IndexedLanes lanes(*function, call, base, {&dst, nullptr, 1}, {&indices, nullptr, sizeof(uint32_t)},
                              mask != nullptr ? *mask : all);
+    function->RequireAlignment(call, "base address", lanes.Base(), kLineBytes);
     const check::Mover load = function->MoverOf(call, dst.name);
     Image image;
     image.bytes = {};

@@ -37,31 +37,33 @@ uint64_t CombineWords(MaskLogic logic, uint64_t first, uint64_t second, uint64_t
     }
 }
 
-// Two masks end to end, with groups of `width` bits. Group g of the result is group sourceOf(g), or 0 if that is none.
-constexpr uint32_t kNoGroup = UINT32_MAX;
+constexpr MaskRegister kNoBits = {.taint = check::kWritten};
 
-template <class SourceOf>
-void MoveGroups(const char* call, std::initializer_list<MaskRegister*> results, const MaskRegister& first,
-                const MaskRegister& second, uint32_t width, SourceOf sourceOf)
+// A result that is null is dropped.
+void MoveGroups(const char* call, units::MaskPair (*move)(const units::MaskPair&, uint32_t), uint32_t width,
+                const std::array<MaskRegister*, 2>& results, const MaskRegister& first, const MaskRegister& second)
 {
     VectorFunction* function = VectorFunction::Running(call);
     if (function == nullptr) {
         return;
     }
+    RequireTwoDestinations(call, results[0], results[1]);
     const std::array sources = {Resolved(*function, call, first), Resolved(*function, call, second)};
-    const uint64_t ones = (uint64_t{1} << width) - 1;
-    uint32_t group = 0;
-    for (MaskRegister* result : results) {
-        *result = {};
-        for (uint32_t bit = 0; bit < kRegisterBytes; bit += width) {
-            if (const uint32_t from = sourceOf(group++); from != kNoGroup) {
-                const MaskRegister& source = sources[from * width / kRegisterBytes];
-                const uint32_t place = from * width % kRegisterBytes;
-                result->bits[bit / 64] |= (source.bits[place / 64] >> place % 64 & ones) << bit % 64;
-                result->tainted[bit / 64] |= (source.tainted[place / 64] >> place % 64 & ones) << bit % 64;
-            }
+    const auto moved = [&](const uint64_t* low, const uint64_t* high) {
+        units::MaskPair pair;
+        std::copy_n(high, kMaskWords, std::copy_n(low, kMaskWords, pair.begin()));
+        return move(pair, width);
+    };
+    const check::Taint taint = std::max(sources[0].taint, sources[1].taint);
+    const units::MaskPair bits = moved(sources[0].bits, sources[1].bits);
+    const units::MaskPair tainted =
+        taint != check::kWritten ? moved(sources[0].tainted, sources[1].tainted) : units::MaskPair{};
+    for (size_t half = 0; half < results.size(); ++half) {
+        if (MaskRegister* result = results[half]) {
+            std::copy_n(&bits[half * kMaskWords], kMaskWords, result->bits);
+            std::copy_n(&tainted[half * kMaskWords], kMaskWords, result->tainted);
+            SettleTaint(*result, taint);
         }
-        SettleTaint(*result, std::max(sources[0].taint, sources[1].taint));
     }
     function->Spend(1, Pairing::Single);
 }
@@ -158,30 +160,25 @@ void CombineMasks(const char* call, MaskLogic logic, MaskRegister& dst, const Ma
 
 void PackMask(const char* call, MaskRegister& dst, const MaskRegister& src, bool toHighHalf)
 {
-    constexpr uint32_t kHalf = kRegisterBytes / 2;
-    MoveGroups(call, {&dst}, src, src, 1,
-               [&](uint32_t bit) { return (bit >= kHalf) == toHighHalf ? bit % kHalf * 2 : kNoGroup; });
+    MoveGroups(call, units::DealOutGroups, 1, {&dst, nullptr}, toHighHalf ? kNoBits : src, toHighHalf ? src : kNoBits);
 }
 
 void UnpackMask(const char* call, MaskRegister& dst, const MaskRegister& src, bool fromHighHalf)
 {
-    const uint32_t start = fromHighHalf ? kRegisterBytes / 2 : 0;
-    MoveGroups(call, {&dst}, src, src, 1, [&](uint32_t bit) { return bit % 2 == 0 ? start + bit / 2 : kNoGroup; });
+    MoveGroups(call, units::AlternateGroups, 1, {fromHighHalf ? nullptr : &dst, fromHighHalf ? &dst : nullptr}, src,
+               kNoBits);
 }
 
 void InterleaveMasks(const char* call, MaskRegister& low, MaskRegister& high, const MaskRegister& even,
                      const MaskRegister& odd, uint32_t laneBytes)
 {
-    const uint32_t lanes = kRegisterBytes / laneBytes;
-    MoveGroups(call, {&low, &high}, even, odd, laneBytes, [&](uint32_t lane) { return lane % 2 * lanes + lane / 2; });
+    MoveGroups(call, units::AlternateGroups, laneBytes, {&low, &high}, even, odd);
 }
 
 void DeinterleaveMasks(const char* call, MaskRegister& even, MaskRegister& odd, const MaskRegister& low,
                        const MaskRegister& high, uint32_t laneBytes)
 {
-    const uint32_t lanes = kRegisterBytes / laneBytes;
-    MoveGroups(call, {&even, &odd}, low, high, laneBytes,
-               [&](uint32_t lane) { return lane < lanes ? 2 * lane : 2 * (lane - lanes) + 1; });
+    MoveGroups(call, units::DealOutGroups, laneBytes, {&even, &odd}, low, high);
 }
 
 } // namespace fractile::registers

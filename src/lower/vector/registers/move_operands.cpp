@@ -104,17 +104,33 @@ void Selection::PassOn(Image& image, uint32_t imageLaneBytes) const
     }
 }
 
+void RequireTwoDestinations(const char* call, const void* first, const void* second)
+{
+    if (first == second) {
+        Reject("{}: both destinations are one register; give each its own", call);
+    }
+}
+
+void WidenIndices(InstructionSet set, uint32_t* wide, const uint8_t* indices, uint32_t count, uint32_t bytes)
+{
+    if (bytes == sizeof *wide) {
+        std::memcpy(wide, indices, count * sizeof *wide);
+    } else {
+        lanes::Find(set, vector::Op::Cast, DataType::UInt32, isa::UnsignedOf(bytes))(wide, indices, nullptr, nullptr,
+                                                                                     count, {});
+    }
+}
+
+void ApplyScalar(InstructionSet set, vector::Op op, void* array, uint64_t scalar, uint32_t count, uint32_t bytes)
+{
+    const DataType type = isa::UnsignedOf(bytes);
+    lanes::Find(set, op, type, type)(array, array, &scalar, nullptr, count, {vector::Scalar::Second});
+}
+
 Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t step)
 {
     Image image;
-    if (step == 1) {
-        std::memcpy(image.bytes.data(), mask.bits, sizeof mask.bits);
-    } else {
-        std::fill_n(image.bytes.begin(), sizeof mask.bits, 0);
-        for (uint32_t bit = 0; bit < kRegisterBytes / step; ++bit) {
-            image.bytes[bit / 8] |= static_cast<int>(units::HasBit(mask.bits, bit * step)) << bit % 8;
-        }
-    }
+    std::memcpy(image.bytes.data(), units::BitsOfLanes(mask.bits, step).data(), sizeof mask.bits);
     if (mask.taint != check::kWritten) {
         const RegisterTaints taints = function.TaintsOf(call, mask);
         for (uint32_t byte = 0; byte < sizeof mask.bits / step; ++byte) {
@@ -136,13 +152,14 @@ void CopyToMask(VectorFunction& function, MaskRegister& mask, const Image& image
                 uint32_t copies)
 {
     mask = {.taint = check::kWritten};
-    if (step == copies) {
-        std::memcpy(mask.bits, &image.bytes[offset], sizeof mask.bits);
-    } else {
-        for (uint32_t bit = 0, from = 0; bit < kRegisterBytes; bit += copies, from += step) {
-            const uint64_t value = image.bytes[offset + from / 8] >> from % 8 & 1;
-            mask.bits[bit / 64] |= value * ((1U << copies) - 1) << bit % 64;
-        }
+    units::MaskPair words = {};
+    std::memcpy(words.data(), &image.bytes[offset], sizeof mask.bits * step / copies);
+    if (step == 2) {
+        words = units::DealOutGroups(words, 1);
+    }
+    units::SetBitsOfLanes(mask.bits, {words[0], words[1], words[2], words[3]}, copies);
+    for (uint64_t& word : mask.bits) {
+        word *= (1U << copies) - 1;
     }
     if (image.isTainted) {
         RegisterTaints taints;

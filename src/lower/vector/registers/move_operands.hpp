@@ -5,6 +5,7 @@
 
 #include "device/cores/mistakes.hpp"
 #include "device/cores/vector_function.hpp"
+#include "device/units/vector/registers/mask_bits.hpp"
 
 namespace fractile::registers {
 
@@ -66,6 +67,15 @@ inline bool SelectsAll(const MaskRegister& mask, uint32_t laneBytes)
     return mask.taint == check::kWritten &&
            (mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3] & lanes) == lanes;
 }
+
+// Registers or masks.
+void RequireTwoDestinations(const char* call, const void* first, const void* second);
+
+// Indices of 1, 2 or 4 bytes, as uint32_t.
+void WidenIndices(InstructionSet set, uint32_t* wide, const uint8_t* indices, uint32_t count, uint32_t bytes);
+
+// A lane function of unsigned integers, in place, with a scalar for its second operand.
+void ApplyScalar(InstructionSet set, vector::Op op, void* array, uint64_t scalar, uint32_t count, uint32_t bytes);
 
 // Keeps the first bit of each `step`. The bytes of the image have the taints of their bits.
 Image ImageOfMask(VectorFunction& function, const char* call, const MaskRegister& mask, uint32_t step);

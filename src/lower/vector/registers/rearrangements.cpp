@@ -29,7 +29,7 @@ void MoveInPairs(const char* call, const RegisterOperation& operation, Register&
     if (!computation) {
         return;
     }
-    RequireTwoDestinations(call, first, second);
+    RequireTwoDestinations(call, &first, &second);
     LaneArray sources[] = {computation.Read(a, operation.src), computation.Read(b, operation.src)};
     LaneArray results[2];
     move(computation.Kernels(), results[0].Bytes(), results[1].Bytes(), sources[0].Bytes(), sources[1].Bytes());
@@ -87,12 +87,13 @@ void GatherLanes(const char* call, const RegisterOperation& operation, Register&
     }
     const uint32_t bytes = operation.src.bytes;
     const LaneArray places = computation.Read(indices, operation.src);
-    // A register has at most 256 lanes, and indices wrap, so their first bytes suffice.
     uint32_t offsets[isa::kRegisterBytes];
-    for (uint32_t lane = 0; lane < operation.lanes; ++lane) {
-        offsets[lane] = places.bytes[size_t{lane} * bytes] * bytes % isa::kRegisterBytes;
+    WidenIndices(computation.Set(), offsets, places.Bytes(), operation.lanes, bytes);
+    ApplyScalar(computation.Set(), vector::Op::And, offsets, operation.lanes - 1, operation.lanes, sizeof *offsets);
+    if (bytes != 1) {
+        ApplyScalar(computation.Set(), vector::Op::Muls, offsets, bytes, operation.lanes, sizeof *offsets);
     }
-    computation.Function().NoteShortUse(*std::max_element(offsets, offsets + operation.lanes) + bytes);
+    computation.Function().NoteShortUse(computation.Kernels().survey(offsets, operation.lanes).most + bytes);
     LaneArray result = Moved(computation.Read(src, operation.src), [&](uint8_t* to, const uint8_t* from) {
         computation.Kernels().gather(to, from, offsets, operation.lanes, bytes);
     });

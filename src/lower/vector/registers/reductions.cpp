@@ -1,7 +1,7 @@
 // The calls on registers that count or combine lanes.
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include <numeric>
 
 #include "device/units/elements.hpp"
 #include "lower/vector/registers/computation.hpp"
@@ -64,6 +64,19 @@ const Ramps& RampsOf(DataType type)
     return kRamps[std::ranges::find(kTypes, type) - kTypes];
 }
 
+// In place, each unsigned lane gains all the lanes before it. Every step doubles the stretch that a lane has summed.
+void Accumulate(InstructionSet set, void* array, uint32_t count, uint32_t bytes)
+{
+    constexpr size_t kMargin = LaneArray::kBytes / 2;
+    const lanes::Loop add = lanes::Find(set, vector::Op::Add, UnsignedOf(bytes), UnsignedOf(bytes));
+    uint8_t shifted[kMargin + LaneArray::kBytes];
+    std::memset(shifted, 0, kMargin);
+    for (size_t reach = 1; reach < count; reach *= 2) {
+        std::memcpy(shifted + kMargin, array, size_t{count} * bytes);
+        add(array, array, shifted + kMargin - reach * bytes, nullptr, count, {});
+    }
+}
+
 } // namespace
 
 void ReduceLanes(const char* call, const RegisterOperation& operation, Register& dst, const Register& src,
@@ -112,17 +125,19 @@ void CountValues(const char* call, const RegisterOperation& operation, Register&
     }
     const LaneMask selection = computation.Select(mask);
     const LaneArray source = computation.Read(src, operation.src);
+    // Lanes may share a count, so SIMD would need a comparison for each pair of a lane and a count, which is slower.
     std::array<uint16_t, UINT8_MAX + 1> found = {};
-    check::Taint taint = 0; // an unknown value may belong to any count
-    for (uint32_t lane = 0; lane < isa::kRegisterBytes; ++lane) {
-        if (selection.Has(lane)) {
-            ++found[source.bytes[lane]];
-            taint = std::max(taint, source.TaintOf(lane, 1));
+    for (uint32_t word = 0; word < selection.bits.size(); ++word) {
+        for (uint64_t rest = selection.bits[word]; rest != 0; rest &= rest - 1) {
+            ++found[source.bytes[64 * word + std::countr_zero(rest)]];
         }
-        taint = std::max(taint, selection.TaintOf(lane));
     }
     if (cumulative) {
-        std::partial_sum(found.begin(), found.end(), found.begin());
+        Accumulate(computation.Set(), found.data(), upperHalf ? found.size() : operation.lanes, sizeof found[0]);
+    }
+    check::Taint taint = 0; // an unknown value may belong to any count
+    for (uint32_t lane = 0; (source.isTainted || selection.isTainted) && lane < isa::kRegisterBytes; ++lane) {
+        taint = std::max({taint, selection.TaintOf(lane), selection.Has(lane) ? source.TaintOf(lane, 1) : taint});
     }
 
     LaneArray result = computation.Read(counts, operation.dst);
@@ -153,15 +168,20 @@ void CountEarlierLanes(const char* call, const RegisterOperation& operation, Reg
 {
     if (const Computation computation{call, operation}) {
         const LaneMask selection = computation.Select(mask);
+        const uint32_t bytes = operation.dst.bytes;
+        const DataType type = UnsignedOf(bytes);
+        const uint64_t one = 1;
+        LaneArray ones;
+        lanes::Find(computation.Set(), vector::Op::Duplicate, type, type)(ones.Bytes(), &one, nullptr, nullptr,
+                                                                          operation.lanes, {vector::Scalar::First});
+        computation.Blend(ones, selection);
+        Accumulate(computation.Set(), ones.Bytes(), operation.lanes, bytes);
+
         LaneArray result;
-        uint64_t count = 0;
-        check::Taint taint = 0;
-        for (uint32_t lane = 0; lane < operation.lanes; ++lane) {
-            // Each word is stored whole, and the next lane overwrites its excess.
-            std::memcpy(result.Bytes() + size_t{lane} * operation.dst.bytes, &count, sizeof count);
-            result.TaintLane(lane, operation.dst.bytes, taint);
-            count += selection.Has(lane) ? 1 : 0;
-            taint = std::max(taint, selection.TaintOf(lane));
+        std::memset(result.Bytes(), 0, bytes);
+        std::memcpy(result.Bytes() + bytes, ones.Bytes(), isa::kRegisterBytes - bytes);
+        for (uint32_t lane = 1; selection.isTainted && !result.isTainted && lane < operation.lanes; ++lane) {
+            result.Taint(lane * bytes, (operation.lanes - lane) * bytes, selection.taints[lane - 1]);
         }
         computation.Write(dst, result);
     }

@@ -81,10 +81,12 @@ std::optional<AddressSpaces::Entity> AddressSpaces::EntityAt(TokenIndex index) c
 const std::vector<AddressSpaces::Entity>& AddressSpaces::EntitiesNamed(std::string_view name)
 {
     const auto [entry, isNew] = entities_.try_emplace(name);
-    for (TokenIndex index = 0; isNew && index < tokens_.Size(); ++index) {
-        if (tokens_[index] == name && !tokens_[index - 1].IsOneOf({".", "->", "(", "=", "<"})) {
-            if (const std::optional<Entity> entity = EntityAt(index)) {
-                entry->second.push_back(*entity);
+    for (const TokenRange& range : searched_) {
+        for (TokenIndex index = range.begin; isNew && index < range.end; ++index) {
+            if (tokens_[index] == name && !tokens_[index - 1].IsOneOf({".", "->", "(", "=", "<"})) {
+                if (const std::optional<Entity> entity = EntityAt(index)) {
+                    entry->second.push_back(*entity);
+                }
             }
         }
     }

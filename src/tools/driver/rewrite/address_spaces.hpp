@@ -16,7 +16,12 @@ struct SpaceType {
 
 class AddressSpaces {
 public:
-    explicit AddressSpaces(const Tokens& tokens) : tokens_(tokens) {}
+    // Given `searched`, only those tokens can be the names in declarations, which makes each new name cheap.
+    explicit AddressSpaces(const Tokens& tokens, std::vector<TokenRange> searched = {})
+        : tokens_(tokens),
+          searched_(searched.empty() ? std::vector<TokenRange>{{0, tokens.Size()}} : std::move(searched))
+    {
+    }
 
     SpaceType OfExpression(TokenRange range);
 
@@ -48,6 +53,7 @@ private:
     SpaceType OfCast(const SpaceType& target, TokenRange operand);
 
     const Tokens& tokens_;
+    std::vector<TokenRange> searched_;
     std::unordered_map<std::string_view, std::vector<Entity>> entities_;
     std::unordered_map<const Entity*, SpaceType> types_;
     int depth_ = 0;

@@ -23,8 +23,11 @@ void RewriteOverloads(Editor& editor, const Tokens& tokens);
 // Overloads that differ only in address spaces, and their calls, gain a first parameter that tells them apart.
 void RewriteSpaceOverloads(Editor& editor, const Tokens& tokens);
 
-// The body of a __simd_vf__ function becomes one instruction.
+// The body of a __simd_vf__ function, or of a __VEC_SCOPE__ block, becomes one instruction.
 void RewriteVectorFunctions(Editor& editor, const Tokens& tokens);
+
+// Where scalar code follows a __ubuf__ pointer, one that is only an offset becomes real.
+void RewriteDereferences(Editor& editor, const Tokens& tokens);
 
 // A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
 KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind);

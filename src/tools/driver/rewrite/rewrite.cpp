@@ -137,6 +137,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
     RewriteOverloads(editor, tokens);
     RewriteSpaceOverloads(editor, tokens);
     RewriteVectorFunctions(editor, tokens);
+    RewriteDereferences(editor, tokens);
     EraseMarkers(editor, tokens);
     EraseUnrollPragmas(editor, tokens);
     result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);

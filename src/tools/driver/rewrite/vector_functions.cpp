@@ -1,4 +1,5 @@
-// Makes each call of a __simd_vf__ function one instruction, and tells the C API's address registers of their loops.
+// Makes each __VEC_SCOPE__ block and each call of a __simd_vf__ function one instruction, and tells the C API's address
+// registers of their loops.
 #include <fmt/format.h>
 
 #include "tools/driver/rewrite/passes.hpp"
@@ -7,7 +8,30 @@
 namespace fractile::driver {
 namespace {
 
-// A body can queue only if copies of the parameters are all that it needs, which the vendor's manual requires.
+void MakeClosure(Editor& editor, const Tokens& tokens, TokenIndex open, std::string_view name, bool copies)
+{
+    editor.InsertBefore(open,
+                        fmt::format("{{ ::fractile::registers::{}(\"{}\", {}", copies ? "CallFunction" : "CallInFrames",
+                                    name, copies ? "[=]() mutable" : "[&]"));
+    editor.InsertBefore(tokens[open].partner, "});");
+}
+
+// `head` is the parenthesis of the `if` that the macro expands to, which stays unless a closure means the same.
+void RewriteVectorScope(Editor& editor, const Tokens& tokens, TokenIndex head)
+{
+    const TokenIndex open = tokens.After(head);
+    if (tokens[head - 1] != "if" || tokens[open] != "{" || tokens[open].partner == kNoToken) {
+        return;
+    }
+    for (TokenIndex at = open; at < tokens[open].partner; ++at) {
+        if (tokens[at].IsOneOf({"return", "goto", "break", "continue"})) {
+            return;
+        }
+    }
+    editor.Erase({head - 1, open});
+    MakeClosure(editor, tokens, open, "__VEC_SCOPE__", false);
+}
+
 void RewriteVectorFunction(Editor& editor, const Tokens& tokens, TokenIndex marker)
 {
     const Declaration declaration = KernelDeclaredAt(tokens, marker);
@@ -24,12 +48,11 @@ void RewriteVectorFunction(Editor& editor, const Tokens& tokens, TokenIndex mark
     const bool mayHaveThis =
         function.name.owner != kNoToken || (KindOfScope(tokens, tokens[marker].parent) == ScopeKind::Class &&
                                             !tokens.Has(declaration.specifiers.range, {"static"}));
-    if (isVoid && !mayHaveThis && !tokens.Has(function.initializer, {"&", "&&"})) {
-        editor.InsertBefore(open, fmt::format("{{ ::fractile::registers::CallFunction(\"{}\", [=]() mutable", name));
-        editor.InsertBefore(tokens[open].partner, "});");
+    if (isVoid) {
+        MakeClosure(editor, tokens, open, name, !mayHaveThis && !tokens.Has(function.initializer, {"&", "&&"}));
     } else {
-        editor.InsertBefore(open, fmt::format("{{ const ::fractile::registers::FunctionScope fractileScope(\"{}\"); {}",
-                                              name, isVoid ? "if (fractileScope.Runs())" : ""));
+        editor.InsertBefore(open,
+                            fmt::format("{{ const ::fractile::registers::FunctionScope fractileScope(\"{}\");", name));
         editor.InsertBefore(tokens[open].partner, "}");
     }
 }
@@ -78,6 +101,8 @@ void RewriteVectorFunctions(Editor& editor, const Tokens& tokens)
         const std::string_view word = tokens[index].text;
         if (word == "__simd_vf__") {
             RewriteVectorFunction(editor, tokens, index);
+        } else if (word == "\"__VEC_SCOPE__\"" && tokens[index - 2] == "fractileScope") {
+            RewriteVectorScope(editor, tokens, tokens[index - 1].parent);
         } else if ((word.starts_with("asc_update_addr_reg_b") || word.starts_with("asc_create_iter_reg_b")) &&
                    tokens[index + 1] == "(" && tokens.IsUsers(index)) {
             AddLoopCounters(editor, tokens, index);

@@ -229,7 +229,7 @@ TEST_CASE("a queued function has the mask of its call, and AR is read when it ha
         });
         AscendC::ResetMask();
         SetFlag<HardEvent::MTE2_V>(0);
-        CHECK(AscendC::GetSpr<AscendC::SpecialPurposeReg::AR>() == 36);
+        CHECK(GetSpr<AscendC::SpecialPurposeReg::AR>() == 36);
         UseAsResult(kOutput + 4, 36);
         CHECK(Contents<float>(Space::UB, 9, kOutput + 4) == std::vector<float>(9, 7));
         CHECK(Contents<uint64_t>(Space::UB, 4, kUnwritten) == std::vector<uint64_t>{0xF0FF0, 0, 0, 0});
@@ -253,6 +253,89 @@ TEST_CASE("a function waits for the cube core, which may wait for this core's la
         CHECK(Contents(Space::UB, 256, kOutput) == Contents(Space::UB, 256, kInput));
     });
     CHECK(outcome.text == "");
+}
+
+TEST_CASE("a block that refers to variables sees them as they were, and races like any function")
+{
+    const std::vector<float> values = Dice(3).Numbers<float>(128, -99, 99);
+    const Gm<float> input(values);
+    const auto run = [&](bool fetchesBeforeFlag) {
+        return RunOnVectorCore([&] {
+            WaitFlag<HardEvent::MTE2_V>(0);
+            uint32_t offset = 0;
+            for (; offset < 512; offset += 256) {
+                registers::CallInFrames("the block", [&] { CopyFloats(kOutput + offset, offset, 64); });
+            }
+            fetchesBeforeFlag ? Fetch(kInput, input, 128) : void();
+            SetFlag<HardEvent::MTE2_V>(0);
+            fetchesBeforeFlag ? void() : Fetch(kInput, input, 128);
+            CHECK((Contents<float>(Space::UB, 128, kOutput) == values) == fetchesBeforeFlag);
+            CHECK(offset == 512);
+        });
+    };
+    CHECK(run(true).text == "");
+    CHECK(run(false).Has(FindingKind::Race, "LoadAlign"));
+
+    const Outcome stuck = RunOnVectorCore([] {
+        WaitFlag<HardEvent::MTE2_V>(0);
+        registers::CallInFrames("the block", [] { CopyFloats(kOutput, kInput, 64); });
+    });
+    CHECK(stuck.Has(FindingKind::Deadlock));
+
+    const auto throwLate = [] {
+        WaitFlag<HardEvent::MTE2_V>(0);
+        registers::CallInFrames("the block", [] { throw std::range_error("late"); });
+        SetFlag<HardEvent::MTE2_V>(0);
+        AscendC::PipeBarrier<PIPE_ALL>();
+    };
+    CHECK_THROWS_AS(RunOnVectorCore(throwLate), std::range_error);
+}
+
+TEST_CASE("a block waits for the cube core, and queues if that needs this core's later work")
+{
+    for (const bool needsLaterWork : {false, true}) {
+        const Outcome outcome = RunOn(3510, KernelKind::MixOneVector, [&] {
+            if (ActsAs(CoreKind::Cube)) {
+                needsLaterWork ? AscendC::CrossCoreWaitFlag<2, PIPE_FIX>(1) : void();
+                AscendC::CrossCoreSetFlag<2, PIPE_FIX>(2);
+                return;
+            }
+            Plant(Space::UB, StartOfUb());
+            AscendC::CrossCoreWaitFlag<2, PIPE_V>(2);
+            uint32_t from = 256;
+            registers::CallInFrames("the block", [&] { CopyFloats(kOutput, from, 64); });
+            from = 0;
+            needsLaterWork ? AscendC::CrossCoreSetFlag<2, PIPE_MTE3>(1) : void();
+            CHECK(Contents(Space::UB, 256, kOutput) == Contents(Space::UB, 256, 256));
+        });
+        CHECK(outcome.text == "");
+    }
+}
+
+TEST_CASE("a gather or scatter races with its selected elements alone")
+{
+    const Gm<float> input(8);
+    const auto run = [&](bool gathers, uint32_t lanes, uint32_t fetched) {
+        return RunOnVectorCore([&] {
+            Plant(Space::UB, StartOfUb());
+            Fetch(fetched, input, 8);
+            registers::CallFunction("the function", [&] {
+                RegTensor<int32_t> indices;
+                RegTensor<float> row;
+                MaskReg mask = UpdateMask<float>(lanes);
+                Arange(indices, 0);
+                Muls(indices, indices, 16, mask);
+                Duplicate(row, 1);
+                auto& places = reinterpret_cast<RegTensor<uint32_t>&>(indices);
+                gathers ? Gather(row, Ub<float>(kInput), places, mask) : Scatter(Ub<float>(kInput), row, places, mask);
+            });
+        });
+    };
+    for (const bool gathers : {true, false}) {
+        CHECK(run(gathers, 9, 128).Has(FindingKind::Race, "UB bytes 128..131"));
+        CHECK(run(gathers, 9, 160).text == "");
+        CHECK(run(gathers, 2, 128).text == "");
+    }
 }
 
 TEST_CASE("the scalar code of a function may use an offset as a pointer")

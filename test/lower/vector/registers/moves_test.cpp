@@ -421,3 +421,78 @@ TEST_CASE("a bad index is an error only in a selected lane")
         scatter(isFaulty ? 10 : 9, IndicesOf<uint32_t>([](uint32_t lane) { return lane % 9; }));
     });
 }
+
+TEST_CASE("a gather may start at any element, with a warning, and follows unwritten and unfenced elements")
+{
+    const auto gather = [](uint32_t base, uint32_t lanes) {
+        RegTensor<float> gathered;
+        auto indices = IndicesOf<uint32_t>([](uint32_t lane) { return 2 * lane; });
+        MaskReg mask = UpdateMask<float>(lanes);
+        Gather(gathered, Ub<float>(base), indices, mask);
+        Show(gathered.reg[0]);
+    };
+    Bytes after;
+    const Outcome outcome = RunFunction([&] { gather(4, 64); }, &after);
+    CHECK((outcome.findings.size() == 1 && outcome.Has(FindingKind::Alignment, "UB byte 4", Severity::Warning)));
+    for (size_t byte = 0; byte < 256; ++byte) {
+        REQUIRE(after[kOutput + byte] == StartOfUb()[4 + byte / 4 * 8 + byte % 4]);
+    }
+    CHECK(RunFunction([&] { gather(2, 64); }).Has(FindingKind::Alignment, "a multiple of 4 bytes"));
+    RequireFault(FindingKind::Uninitialised, "by Gather from UB",
+                 [&](bool isFaulty) { gather(kUnwritten + 256 - 32, isFaulty ? 5 : 4); });
+    RequireFault(FindingKind::Race, "Gather reads UB while", [&](bool isFaulty) {
+        Show(RegisterAt(kInput).reg[0], kIndices);
+        gather(kIndices - 32, isFaulty ? 5 : 4);
+    });
+}
+
+TEST_CASE("two masks that are interleaved need two destinations")
+{
+    RequireFault(FindingKind::Parameter, "both destinations", [](bool isFaulty) {
+        MaskReg first = CreateMask<half>();
+        MaskReg second = first;
+        Interleave<half>(first, isFaulty ? first : second, first, second);
+    });
+}
+
+TEST_CASE("a mask of 16-bit lanes picks the even bytes, and a left shift moves bits into the sign")
+{
+    RequireEffect(
+        [] {
+            RegTensor<int8_t> four, doubled, value;
+            MaskReg every = CreateMask<int8_t>();
+            MaskReg even = CreateMask<int16_t>();
+            Duplicate<int8_t, MaskMergeMode::ZEROING>(four, 4, every);
+            for (uint16_t index = 0; index < 4; ++index) {
+                const uint16_t row = index / 2;
+                const uint16_t step = index % 2;
+                LoadAlign<int8_t, LoadDist::DIST_US_B8>(doubled, Ub<int8_t>(kInput),
+                                                        CreateAddrReg<int8_t>(row, 256, step, 128));
+                ShiftLeft(value, doubled, four, every);
+                Select(value, value, doubled, even);
+                ShiftRight(value, value, four, every);
+                StoreAlign<int8_t, StoreDist::DIST_NORM_B8>(Ub<int8_t>(kOutput), value,
+                                                            CreateAddrReg<int8_t>(row, 512, step, 256), every);
+            }
+        },
+        [](Bytes& ub) {
+            for (size_t index = 0; index < 1024; ++index) {
+                const int nibble = ub[index / 2] >> index % 2 * 4 & 15;
+                ub[kOutput + index] = nibble < 8 ? nibble : nibble - 16;
+            }
+        });
+}
+
+TEST_CASE("a stored first element is broadcast after a barrier")
+{
+    RequireFault(FindingKind::Race, "LoadAlign reads UB while StoreAlign", [](bool isFaulty) {
+        auto first = RegisterAt<float>(kInput);
+        RegTensor<float> spread;
+        MaskReg one = CreateMask<float, MaskPattern::VL1>();
+        StoreAlign<float, StoreDist::DIST_FIRST_ELEMENT_B32>(Ub<float>(kIndices + 4), first, one);
+        isFaulty ? void() : LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+        LoadAlign<float, LoadDist::DIST_BRC_B32>(spread, Ub<float>(kIndices + 4));
+        CHECK(std::memcmp(spread.reg[0].bytes + 252, StartOfUb().data(), sizeof(float)) == 0);
+        Show(spread.reg[0]);
+    });
+}

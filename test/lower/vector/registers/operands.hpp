@@ -101,10 +101,11 @@ private:
 
 inline bool HasBit(const uint64_t* words, uint32_t bit) { return (words[bit / 64] >> bit % 64 & 1) != 0; }
 
-// All bits, none, and random ones, also in the places that select nothing.
+// All bits, none, the first ones, and random ones, also in the places that select nothing.
 inline std::vector<isa::MaskRegister> SomeMasks(std::mt19937_64& random)
 {
-    return {registers::kEveryLane, {{}, {}, 0}, {{random(), random(), random(), random()}, {}, 0}};
+    const isa::MaskRegister first = {{UINT64_MAX, UINT64_MAX >> random() % 64}, {}, 0};
+    return {registers::kEveryLane, {{}, {}, 0}, first, {{random(), random(), random(), random()}, {}, 0}};
 }
 
 // Calls visit(dst, src) for each pair of types in the operation's row, in each number of registers that they come in.
