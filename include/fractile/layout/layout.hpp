@@ -103,7 +103,11 @@ public:
     template <size_t... Path>
     constexpr auto Size() const
     {
-        return fractile::detail::ProductOf(Te::Get<Path...>(Shape()));
+        if constexpr (sizeof...(Path) == 0 && fractile::detail::kIsAllStatic<ShapeType>) {
+            return typename fractile::detail::StaticSize<ShapeType>::type{};
+        } else {
+            return fractile::detail::ProductOf(Te::Get<Path...>(Shape()));
+        }
     }
 
     // The largest extent times stride. For overlapping or broadcast layouts that is too small a bound: use Cosize.
@@ -116,8 +120,12 @@ public:
     template <class CoordType, Std::enable_if_t<!fractile::detail::kHasMark<CoordType>, int> = 0>
     constexpr auto operator()(const CoordType& coord) const
     {
-        return Te::Crd2Idx(coord, fractile::detail::storage::At<0>(AsParts()),
-                           fractile::detail::storage::At<1>(AsParts()));
+        namespace detail = fractile::detail;
+        if constexpr (detail::kHasDigits<CoordType, ShapeType, StrideType> && detail::kSameNesting<ShapeType, StrideType>) {
+            return detail::DigitsOf<ShapeType, StrideType>::OffsetOf(coord);
+        } else {
+            return Te::Crd2Idx(coord, detail::At<0>(AsParts()), detail::At<1>(AsParts()));
+        }
     }
 
     // Several arguments are the entries of one coordinate. With a mark, the result is the layout of the marked modes.

@@ -61,8 +61,10 @@ struct Nesting<Std::tuple<Ts...>> {
     using type = Std::tuple<typename Nesting<Ts>::type...>;
 };
 
-template <class A, class B>
-inline constexpr bool kSameNesting = std::is_same_v<typename Nesting<A>::type, typename Nesting<B>::type>;
+template <class A, class B, bool SameRank = kRankOf<A> == kRankOf<B>>
+inline constexpr bool kSameNesting = !kIsTuple<A> && !kIsTuple<B>;
+template <class... As, class... Bs>
+inline constexpr bool kSameNesting<Std::tuple<As...>, Std::tuple<Bs...>, true> = (kSameNesting<As, Bs> && ...);
 
 template <class Tuple, size_t Index>
 using EntryType = typename Std::tuple_element<Index, Tuple>::type;
@@ -227,12 +229,24 @@ FRACTILE_AICORE constexpr bool AllLeaves([[maybe_unused]] const Test& test, [[ma
     }
 }
 
+template <class Shape>
+struct StaticSize {
+    using type = Shape;
+};
+template <class... Extents>
+struct StaticSize<Std::tuple<Extents...>> {
+    static_assert((1.0 * ... * StaticSize<Extents>::type::value) < 0x1p64, "Size: the product must fit in 64 bits");
+    using type = Std::Int<(size_t{1} * ... * StaticSize<Extents>::type::value)>;
+};
+
 // The product of the leaves, without those of the last `Dropped` entries.
 template <size_t Dropped = 0, class Shape>
 FRACTILE_AICORE constexpr auto ProductOf([[maybe_unused]] const Shape& shape)
 {
     if constexpr (!kIsTuple<Shape>) {
         return detail::AsCount(shape);
+    } else if constexpr (Dropped == 0 && kIsAllStatic<Shape>) {
+        return typename StaticSize<Shape>::type{};
     } else if constexpr (Dropped == kRankOf<Shape>) {
         return Te::_1{};
     } else {

@@ -38,12 +38,58 @@ template <size_t Inner, class Outer, size_t Step, size_t Jump>
 inline constexpr bool kIsLinear<Std::tuple<Std::Int<Inner>, Outer>, Std::tuple<Std::Int<Step>, Std::Int<Jump>>> =
     !kIsTuple<Outer> && Jump == Inner * Step;
 
+// The leaves of a static layout, with neighbours merged. `Extent` and `Step` are those of the latest.
+template <class Extents, class Steps, size_t Extent, size_t Step, class ShapeLeft, class StrideLeft>
+struct Digits;
+
+template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step>
+struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step, Std::tuple<>, Std::tuple<>> {
+    using Merged = Digits;
+
+    template <class Integer>
+    static constexpr auto OffsetOf([[maybe_unused]] Integer coord)
+    {
+        if constexpr ((Step | ... | Steps) == 0) {
+            return Std::_0{};
+        } else {
+            using Index = std::conditional_t<((Extents <= INT32_MAX) && ...) || sizeof(+coord) == 8, decltype(+coord), int64_t>;
+            Index index = coord;
+            int64_t offset = 0;
+            ((offset += static_cast<int64_t>(index % static_cast<Index>(Extents)) * static_cast<int64_t>(Steps), index /= static_cast<Index>(Extents)), ...);
+            return offset + static_cast<int64_t>(index) * static_cast<int64_t>(Step);
+        }
+    }
+};
+
+template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step, size_t NextExtent, size_t NextStep, class... Shapes, class... Strides>
+struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step,
+              Std::tuple<Std::Int<NextExtent>, Shapes...>, Std::tuple<Std::Int<NextStep>, Strides...>> {
+    using Merged = typename std::conditional_t<Extent == 1 || NextStep == Extent * Step,
+        Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent * NextExtent, (Extent == 1 ? NextStep : Step), Std::tuple<Shapes...>, Std::tuple<Strides...>>,
+        Digits<std::index_sequence<Extents..., Extent>, std::index_sequence<Steps..., Step>, NextExtent, NextStep, Std::tuple<Shapes...>, Std::tuple<Strides...>>>::Merged;
+};
+
+template <class Extents, class Steps, size_t Extent, size_t Step, class... Inner, class... InnerStrides, class... Shapes, class... Strides>
+struct Digits<Extents, Steps, Extent, Step, Std::tuple<Std::tuple<Inner...>, Shapes...>, Std::tuple<Std::tuple<InnerStrides...>, Strides...>> {
+    using Merged = typename Digits<Extents, Steps, Extent, Step, Std::tuple<Inner..., Shapes...>, Std::tuple<InnerStrides..., Strides...>>::Merged;
+};
+
+// A run-time index into a static layout needs no tuple's value, and takes one function where OffsetOf takes one for
+// each node. That halves the time to compile it.
+template <class Coord, class Shape, class Stride>
+inline constexpr bool kHasDigits = std::is_integral_v<Coord> && kIsTuple<Shape> && kIsAllStatic<Shape> && kIsAllStatic<Stride>;
+
+template <class Shape, class Stride>
+using DigitsOf = typename Digits<std::index_sequence<>, std::index_sequence<>, 1, 0, Shape, Stride>::Merged;
+
 // The offset that entries `First` onwards contribute.
 template <size_t First = 0, class Coord, class Shape, class Stride>
 constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape, const Stride& stride)
 {
     if constexpr (!kIsTuple<Shape>) {
         return detail::MultiplyOffsets(coord, stride);
+    } else if constexpr (First == 0 && kHasDigits<Coord, Shape, Stride>) {
+        return DigitsOf<Shape, Stride>::OffsetOf(coord);
     } else {
         const auto& extent = storage::At<First>(shape);
         const auto& step = storage::At<First>(stride);

@@ -3,13 +3,31 @@
 
 #include <fractile/layout/type_traits.hpp>
 
+namespace AscendC::Std {
+template <class... Ts>
+class tuple;
+} // namespace AscendC::Std
+
 // A namespace of their own keeps argument-dependent lookup from a tuple out of fractile::detail.
 namespace fractile::detail::storage {
 
-template <class T, bool Empty = std::is_empty_v<T>>
-inline constexpr bool kIsStateless = false;
 template <class T>
-inline constexpr bool kIsStateless<T, true> = std::is_trivially_default_constructible_v<T>;
+constexpr bool IsStateless()
+{
+    if constexpr (__is_empty(T)) {
+        return __is_trivially_constructible(T);
+    } else {
+        return false;
+    }
+}
+
+// The standard's traits cost more to compile than a tuple does. A nested tuple is not even instantiated.
+template <class T>
+inline constexpr bool kIsStateless = IsStateless<T>();
+template <size_t Value>
+inline constexpr bool kIsStateless<Std::Int<Value>> = true;
+template <class... Ts>
+inline constexpr bool kIsStateless<Std::tuple<Ts...>> = (kIsStateless<Ts> && ...);
 
 template <size_t Index, class T, bool Stateless = kIsStateless<T>>
 struct Entry {
@@ -119,6 +137,7 @@ public:
     }
 
     template <class... Others, enable_if_t<sizeof...(Others) == sizeof...(Ts), int> = 0,
+              enable_if_t<!is_same_v<tuple<Others...>, tuple>, int> = 0,
               enable_if_t<(is_convertible_v<const Others&, Ts> && ...), int> = 0>
     constexpr tuple(const tuple<Others...>& other)
         : Entries(
