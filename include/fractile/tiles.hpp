@@ -113,6 +113,16 @@ struct ReadSlice {
     TileShape shape;
 };
 
+constexpr void RequireWholeFractals(int64_t step, size_t inner)
+{
+    if (step % static_cast<int64_t>(inner) != 0) {
+        Refuse("Tiles got the tile extent %lld, which splits fractals of %zu; use a multiple of that, or one that "
+               "covers the mode",
+               Printable(step), inner);
+    }
+}
+
+// A tile that ends in the last fractal of a mode covers that mode.
 struct AxisOfTiles {
     template <class Extent, class Mode, class Stride>
     constexpr GridAxis operator()(Extent tileExtent, const Mode& mode, const Stride& stride) const
@@ -124,9 +134,8 @@ struct AxisOfTiles {
         }
         if constexpr (kIsTuple<Mode>) {
             const auto inner = detail::AsCount(storage::At<0>(mode));
-            if (step <= extent - static_cast<int64_t>(inner) && step % inner != 0) {
-                Refuse("Tiles got the tile extent %lld, which splits fractals of %lld; use a multiple of that",
-                       Printable(step), Printable(inner));
+            if (step <= extent - static_cast<int64_t>(inner)) {
+                RequireWholeFractals(step, inner);
             }
             return (*this)(Std::ceil_division(tileExtent, inner), storage::At<1>(mode), storage::At<1>(stride));
         } else {
@@ -136,6 +145,30 @@ struct AxisOfTiles {
         }
     }
 };
+
+// A tile that covers the logical extent needs no whole fractals.
+struct AxisOfLogical {
+    template <class Extent, class Logical, class Mode>
+    constexpr GridAxis operator()(Extent tileExtent, Logical logical, [[maybe_unused]] const Mode& mode) const
+    {
+        if constexpr (kIsTuple<Mode>) {
+            if (static_cast<int64_t>(tileExtent) < static_cast<int64_t>(logical)) {
+                RequireWholeFractals(static_cast<int64_t>(tileExtent), detail::AsCount(At<0>(mode)));
+            }
+        }
+        return AxisOfTiles{}(tileExtent, logical, Std::_0{});
+    }
+};
+
+template <class Tensor, class TileShape>
+constexpr auto AxesOfSlices(const Tensor& tensor, const TileShape& tileShape)
+{
+    if constexpr (kIsSized<Tensor>) {
+        return detail::MapLeaves(AxisOfLogical{}, tileShape, tensor.LogicalShape(), tensor.Shape());
+    } else {
+        return detail::MapLeaves(AxisOfTiles{}, tileShape, tensor.Shape(), Te::RepeatLike(tensor.Shape(), Std::_0{}));
+    }
+}
 
 template <class Axes, class Order, class Read, size_t... Indices>
 constexpr auto ViewOfAxes(const Axes& axes, Order order, const Read& read, std::index_sequence<Indices...>)
@@ -191,10 +224,8 @@ FRACTILE_ONLY constexpr auto Tiles(const TensorType& tensor, const TileShape& ti
                       "columns) for a matrix, or (batches, (rows, columns)) for a batch");
         return Te::Tiles(tensor, tensor.Shape());
     } else if constexpr (detail::kIsSized<TensorType> || !IsLayoutV<typename TensorType::layoutType>) {
-        const auto whole = Te::ProductLike(Te::LogicalShape(tensor), tileShape);
-        return detail::MakeGridView(
-            detail::MapLeaves(detail::AxisOfTiles{}, tileShape, whole, Te::RepeatLike(whole, _0{})), order,
-            detail::ReadSlice<TensorType, TileShape>{tensor, tileShape});
+        return detail::MakeGridView(detail::AxesOfSlices(tensor, tileShape), order,
+                                    detail::ReadSlice<TensorType, TileShape>{tensor, tileShape});
     } else {
         return detail::MakeGridView(
             detail::MapLeaves(detail::AxisOfTiles{}, tileShape, tensor.Shape(), tensor.Stride()), order,

@@ -79,6 +79,8 @@ TEST_CASE("the tiles of a sized tensor and of an identity tensor end where the d
         }
     }
     CHECK(elements == 40 * 70);
+    CHECK(Tiles(nz, MakeShape(40, 64)).size() == 2);
+    CHECK_REFUSED(Tiles(nz, MakeShape(39, 64)), "splits fractals of 16");
 }
 
 TEST_CASE("LocalTile by a shape keeps the pattern, unless it splits a fractal")

@@ -183,7 +183,7 @@ FRACTILE_AICORE constexpr auto ShapeFrom(const T& value)
 }
 
 template <class T>
-using ShapeTypeOf = decltype(algebra::ShapeFrom(std::declval<T>()));
+using ShapeTypeOf = decltype(algebra::ShapeFrom(*static_cast<const T*>(nullptr)));
 
 // Beside a tuple, the shape of the layout (8):(2) is the leaf 8.
 template <class T>
@@ -197,13 +197,13 @@ namespace AscendC::Std {
 
 // Tuples of integers are equal when they are nested alike and have equal leaves, static or not.
 template <class... As, class... Bs, std::enable_if_t<fractile::detail::kHoldsIntegers<tuple<As..., Bs...>>, int> = 0>
-constexpr bool operator==(const tuple<As...>& a, const tuple<Bs...>& b)
+FRACTILE_AICORE constexpr bool operator==(const tuple<As...>& a, const tuple<Bs...>& b)
 {
     return fractile::algebra::HaveEqualLeaves(a, b);
 }
 
 template <class... As, class... Bs, std::enable_if_t<fractile::detail::kHoldsIntegers<tuple<As..., Bs...>>, int> = 0>
-constexpr bool operator!=(const tuple<As...>& a, const tuple<Bs...>& b)
+FRACTILE_AICORE constexpr bool operator!=(const tuple<As...>& a, const tuple<Bs...>& b)
 {
     return !fractile::algebra::HaveEqualLeaves(a, b);
 }
@@ -214,14 +214,16 @@ namespace AscendC::Te {
 
 // Equal shapes and strides. Patterns do not count.
 template <class ShapeA, class StrideA, class InfoA, class ShapeB, class StrideB, class InfoB>
-constexpr bool operator==(const Layout<ShapeA, StrideA, InfoA>& a, const Layout<ShapeB, StrideB, InfoB>& b)
+FRACTILE_AICORE constexpr bool operator==(const Layout<ShapeA, StrideA, InfoA>& a,
+                                          const Layout<ShapeB, StrideB, InfoB>& b)
 {
     return fractile::algebra::HaveEqualLeaves(a.Shape(), b.Shape()) &&
            fractile::algebra::HaveEqualLeaves(a.Stride(), b.Stride());
 }
 
 template <class ShapeA, class StrideA, class InfoA, class ShapeB, class StrideB, class InfoB>
-constexpr bool operator!=(const Layout<ShapeA, StrideA, InfoA>& a, const Layout<ShapeB, StrideB, InfoB>& b)
+FRACTILE_AICORE constexpr bool operator!=(const Layout<ShapeA, StrideA, InfoA>& a,
+                                          const Layout<ShapeB, StrideB, InfoB>& b)
 {
     return !(a == b);
 }

@@ -121,7 +121,8 @@ public:
     constexpr auto operator()(const CoordType& coord) const
     {
         namespace detail = fractile::detail;
-        if constexpr (detail::kHasDigits<CoordType, ShapeType, StrideType> && detail::kSameNesting<ShapeType, StrideType>) {
+        if constexpr (detail::kHasDigits<CoordType, ShapeType, StrideType> &&
+                      detail::kSameNesting<ShapeType, StrideType>) {
             return detail::DigitsOf<ShapeType, StrideType>::OffsetOf(coord);
         } else {
             return Te::Crd2Idx(coord, detail::At<0>(AsParts()), detail::At<1>(AsParts()));

@@ -43,7 +43,8 @@ template <class Extents, class Steps, size_t Extent, size_t Step, class ShapeLef
 struct Digits;
 
 template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step>
-struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step, Std::tuple<>, Std::tuple<>> {
+struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step, Std::tuple<>,
+              Std::tuple<>> {
     using Merged = Digits;
 
     template <class Integer>
@@ -52,32 +53,43 @@ struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Ex
         if constexpr ((Step | ... | Steps) == 0) {
             return Std::_0{};
         } else {
-            using Index = std::conditional_t<((Extents <= INT32_MAX) && ...) || sizeof(+coord) == 8, decltype(+coord), int64_t>;
+            using Index =
+                std::conditional_t<((Extents <= INT32_MAX) && ...) || sizeof(+coord) == 8, decltype(+coord), int64_t>;
             Index index = coord;
             int64_t offset = 0;
-            ((offset += static_cast<int64_t>(index % static_cast<Index>(Extents)) * static_cast<int64_t>(Steps), index /= static_cast<Index>(Extents)), ...);
+            ((offset += static_cast<int64_t>(index % static_cast<Index>(Extents)) * static_cast<int64_t>(Steps),
+              index /= static_cast<Index>(Extents)),
+             ...);
             return offset + static_cast<int64_t>(index) * static_cast<int64_t>(Step);
         }
     }
 };
 
-template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step, size_t NextExtent, size_t NextStep, class... Shapes, class... Strides>
+template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step, size_t NextExtent, size_t NextStep,
+          class... Shapes, class... Strides>
 struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step,
               Std::tuple<Std::Int<NextExtent>, Shapes...>, Std::tuple<Std::Int<NextStep>, Strides...>> {
-    using Merged = typename std::conditional_t<Extent == 1 || NextStep == Extent * Step,
-        Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent * NextExtent, (Extent == 1 ? NextStep : Step), Std::tuple<Shapes...>, Std::tuple<Strides...>>,
-        Digits<std::index_sequence<Extents..., Extent>, std::index_sequence<Steps..., Step>, NextExtent, NextStep, Std::tuple<Shapes...>, Std::tuple<Strides...>>>::Merged;
+    using Merged = typename std::conditional_t<
+        Extent == 1 || NextStep == Extent * Step,
+        Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent * NextExtent,
+               (Extent == 1 ? NextStep : Step), Std::tuple<Shapes...>, Std::tuple<Strides...>>,
+        Digits<std::index_sequence<Extents..., Extent>, std::index_sequence<Steps..., Step>, NextExtent, NextStep,
+               Std::tuple<Shapes...>, Std::tuple<Strides...>>>::Merged;
 };
 
-template <class Extents, class Steps, size_t Extent, size_t Step, class... Inner, class... InnerStrides, class... Shapes, class... Strides>
-struct Digits<Extents, Steps, Extent, Step, Std::tuple<Std::tuple<Inner...>, Shapes...>, Std::tuple<Std::tuple<InnerStrides...>, Strides...>> {
-    using Merged = typename Digits<Extents, Steps, Extent, Step, Std::tuple<Inner..., Shapes...>, Std::tuple<InnerStrides..., Strides...>>::Merged;
+template <class Extents, class Steps, size_t Extent, size_t Step, class... Inner, class... InnerStrides,
+          class... Shapes, class... Strides>
+struct Digits<Extents, Steps, Extent, Step, Std::tuple<Std::tuple<Inner...>, Shapes...>,
+              Std::tuple<Std::tuple<InnerStrides...>, Strides...>> {
+    using Merged = typename Digits<Extents, Steps, Extent, Step, Std::tuple<Inner..., Shapes...>,
+                                   Std::tuple<InnerStrides..., Strides...>>::Merged;
 };
 
 // A run-time index into a static layout needs no tuple's value, and takes one function where OffsetOf takes one for
 // each node. That halves the time to compile it.
 template <class Coord, class Shape, class Stride>
-inline constexpr bool kHasDigits = std::is_integral_v<Coord> && kIsTuple<Shape> && kIsAllStatic<Shape> && kIsAllStatic<Stride>;
+inline constexpr bool kHasDigits =
+    std::is_integral_v<Coord>&& kIsTuple<Shape>&& kIsAllStatic<Shape>&& kIsAllStatic<Stride>;
 
 template <class Shape, class Stride>
 using DigitsOf = typename Digits<std::index_sequence<>, std::index_sequence<>, 1, 0, Shape, Stride>::Merged;

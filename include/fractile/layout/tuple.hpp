@@ -80,6 +80,7 @@ constexpr const T& At(const Entry<Index, T, Stateless>& entry)
 template <class Indices, class... Ts>
 struct Entries;
 
+// Each member of this class and of a tuple is compiled again for every tuple, so what can be is kept outside.
 template <size_t... Indices, class... Ts>
 struct Entries<std::index_sequence<Indices...>, Ts...> : Entry<Indices, Ts>... {
     constexpr Entries() = default;
@@ -87,17 +88,46 @@ struct Entries<std::index_sequence<Indices...>, Ts...> : Entry<Indices, Ts>... {
     constexpr explicit Entries(int, Values&&... values) : Entry<Indices, Ts>(0, static_cast<Values&&>(values))...
     {
     }
-    template <class... Others>
-    constexpr explicit Entries(const Entries<std::index_sequence<Indices...>, Others...>& other)
-        : Entry<Indices, Ts>(0, storage::At<Indices>(other))...
+};
+
+template <class Result, size_t... Indices, class... Ts>
+constexpr Result Converted([[maybe_unused]] const Entries<std::index_sequence<Indices...>, Ts...>& other)
+{
+    return Result(0, storage::At<Indices>(other)...);
+}
+
+template <size_t... Indices, class... Ts, class Other>
+constexpr void AssignEach([[maybe_unused]] Entries<std::index_sequence<Indices...>, Ts...>& entries,
+                          [[maybe_unused]] const Other& other)
+{
+    constexpr bool holdsValue[] = {false, !std::is_empty_v<Ts>..., false};
+    static_assert((std::is_reference_v<Ts> && ...) || (int{!std::is_empty_v<Ts>} + ... + 0) == int{holdsValue[1]},
+                  "tuple: the vendor's library assigns only the first entry from a tuple of other types; convert "
+                  "it first, as in a = decltype(a)(b)");
+    ((void)(storage::At<Indices>(entries) = storage::At<Indices>(other)), ...);
+}
+
+// Whether a tuple can be made of these values, or assigned from them. A tuple of its own type is no entry.
+template <bool Assigns, class Tuple, class... Values>
+struct Takes;
+
+template <bool Assigns, class... Ts, class... Values>
+struct Takes<Assigns, Std::tuple<Ts...>, Values...> {
+    static constexpr bool Holds()
     {
-    }
-    template <class Other>
-    constexpr void AssignEach([[maybe_unused]] const Other& other)
-    {
-        ((void)(storage::At<Indices>(*this) = storage::At<Indices>(other)), ...);
+        if constexpr (sizeof...(Values) != sizeof...(Ts) ||
+                      (std::is_same_v<Std::remove_cvref_t<Values>, Std::tuple<Ts...>> && ...)) {
+            return false;
+        } else if constexpr (Assigns) {
+            return (std::is_assignable_v<Ts&, Values> && ...);
+        } else {
+            return (std::is_convertible_v<Values, Ts> && ...);
+        }
     }
 };
+
+template <bool Assigns, class Tuple, class... Values>
+using IfTakes = std::enable_if_t<Takes<Assigns, Tuple, Values...>::Holds(), int>;
 
 // Finds a type by its index without instantiating the types, since a tuple is also used as a bare list.
 template <size_t Index, class T>
@@ -129,31 +159,20 @@ public:
     }
 
     // Braces may hold other types, as in shape = {m, n, k}.
-    template <class... Values, enable_if_t<sizeof...(Values) == sizeof...(Ts), int> = 0,
-              enable_if_t<!(is_same_v<remove_cvref_t<Values>, tuple> && ...), int> = 0,
-              enable_if_t<(is_convertible_v<Values, Ts> && ...), int> = 0>
+    template <class... Values, fractile::detail::storage::IfTakes<false, tuple, Values...> = 0>
     constexpr tuple(Values&&... values) : Entries(0, static_cast<Values&&>(values)...)
     {
     }
 
-    template <class... Others, enable_if_t<sizeof...(Others) == sizeof...(Ts), int> = 0,
-              enable_if_t<!is_same_v<tuple<Others...>, tuple>, int> = 0,
-              enable_if_t<(is_convertible_v<const Others&, Ts> && ...), int> = 0>
-    constexpr tuple(const tuple<Others...>& other)
-        : Entries(
-              static_cast<const fractile::detail::storage::Entries<std::index_sequence_for<Ts...>, Others...>&>(other))
+    template <class... Others, fractile::detail::storage::IfTakes<false, tuple, const Others&...> = 0>
+    constexpr tuple(const tuple<Others...>& other) : Entries(fractile::detail::storage::Converted<Entries>(other))
     {
     }
 
-    template <class... Others, enable_if_t<sizeof...(Others) == sizeof...(Ts), int> = 0,
-              enable_if_t<(std::is_assignable_v<Ts&, const Others&> && ...), int> = 0>
+    template <class... Others, fractile::detail::storage::IfTakes<true, tuple, const Others&...> = 0>
     constexpr tuple& operator=(const tuple<Others...>& other)
     {
-        constexpr bool holdsValue[] = {false, !std::is_empty_v<Ts>..., false};
-        static_assert((std::is_reference_v<Ts> && ...) || (int{!std::is_empty_v<Ts>} + ... + 0) == int{holdsValue[1]},
-                      "tuple: the vendor's library assigns only the first entry from a tuple of other types; convert "
-                      "it first, as in a = decltype(a)(b)");
-        this->AssignEach(other);
+        fractile::detail::storage::AssignEach(*this, other);
         return *this;
     }
 };

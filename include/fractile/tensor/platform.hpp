@@ -20,7 +20,8 @@ template <class T>
 inline constexpr bool kIsMemPtr = Te::IsHardwareMemPtrV<T>;
 
 template <class Engine, class Layout>
-using VendorTensor = decltype(Te::MakeTensor(std::declval<typename Engine::iterator>(), std::declval<Layout>()));
+using VendorTensor = decltype(Te::MakeTensor(*static_cast<const typename Engine::iterator*>(nullptr),
+                                             *static_cast<const Layout*>(nullptr)));
 
 template <class Pointer>
 FRACTILE_AICORE uint64_t BitsOfAddress(const Pointer& pointer)

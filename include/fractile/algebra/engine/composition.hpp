@@ -5,7 +5,7 @@
 
 namespace fractile::algebra {
 
-// Writes the layout R with R(i) = A(B(i)). A's last leaf has no end, so B may overhang it.
+// Writes the layout R with R(i) = A(B(i)). The last leaf of the coalesced A has no end, so B may overhang it.
 class Composer {
 public:
     FRACTILE_AICORE constexpr Composer(Tape& tape, const Node* a) : tape_(tape), a_(Coalesced(tape, LeavesOf(a)))
