@@ -5,8 +5,6 @@
 
 #include <fractile/tiles.hpp>
 
-#include "tensor_api/tensor.h"
-
 using namespace AscendC::Te;
 
 int main()
@@ -23,7 +21,7 @@ int main()
     // [partition]
     std::vector<int> numbers(24);
     std::iota(numbers.begin(), numbers.end(), 0);
-    const auto matrix = MakeTensor(MakeMemPtr(numbers.data()), MakeLayout(MakeShape(4, 6)));
+    const auto matrix = MakeTensor(numbers.data(), MakeShape(4, 6));
     const auto share = LocalPartition(matrix, MakeLayout(MakeShape(_2{}, _2{})), 3);
     for (const auto& coord : Coords(share.Shape())) {
         std::cout << coord << "=" << share[coord] << " ";
@@ -42,4 +40,23 @@ int main()
     const auto mapping = fractile::MakeMapping(MakeFrameLayout<NZLayoutPtn>(32, 32));
     std::cout << mapping(1, 17) << " of " << mapping.required_span_size() << "\n";
     // [/mapping]
+
+    // [ragged]
+    const auto shape = MakeShape(4, 6);
+    const auto tiler = MakeShape(_3{}, _4{});
+    const auto tile = LocalTile(matrix, tiler, MakeCoord(1, 1));
+    const auto places = LocalTile(MakeIdentityTensor(shape), tiler, MakeCoord(1, 1));
+    for (size_t i = 0; i < Size(tile); ++i) {
+        if (ElemLess(places[i], shape)) {
+            std::cout << places[i] << "=" << tile[i] << " ";
+        }
+    }
+    std::cout << "\n";
+    // [/ragged]
+
+    // [swizzled]
+    const auto atom = Composition(Swizzle<2, 0, 2>{}, MakeLayout(MakeShape(_4{}, _4{})));
+    const auto whole = TileToShape(atom, MakeShape(_8{}, _4{}));
+    std::cout << whole(5, _) << " starts at " << whole(5, 0) << " of " << Cosize(whole) << "\n";
+    // [/swizzled]
 }

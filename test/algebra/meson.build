@@ -14,8 +14,9 @@ test('layout-command', find_program('command_test.py'),
 unit_tests += {'tiles': {'sources': files('relayout_test.cpp', 'tiles_test.cpp')}}
 
 # These two link nothing of ours.
-test('idioms', executable('test-idioms', 'idioms_test.cpp', 'modes_test.cpp', 'views_test.cpp', '../support/main.cpp',
+test('idioms', executable('test-idioms', 'idioms_test.cpp', 'modes_test.cpp', 'views_test.cpp',
   include_directories: [include_directories('..', '../../include')],
+  cpp_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', link_with: test_main,
   dependencies: doctest_dep, override_options: test_options, build_by_default: false))
 
 test('algebra-on-card', executable('test-algebra-on-card', 'card/kernel.cpp',

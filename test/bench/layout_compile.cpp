@@ -1,5 +1,7 @@
 // How long the layout header takes to compile, beside CuTe. CUTLASS_DIR names the folder that has include/cute.
+#include <algorithm>
 #include <cmath>
+#include <random>
 #include <regex>
 
 #include <fmt/format.h>
@@ -55,20 +57,36 @@ std::string Expression(const Library& library, const std::string& text)
     return byMode ? fmt::format("{}({})", library.tiler, code) : code;
 }
 
+struct Workload {
+    const char* label;
+    const char* use; // of one result, in a function of its own; null for the header alone
+    unsigned seed;   // chooses among the vectors
+};
+
+constexpr Workload kWorkloads[] = {{"50 static compositions and divides, each indexed", "{}(i)", 1},
+                                   {"50 others, each indexed", "{}(i)", 2},
+                                   {"50 others, each measured", "SIZE({})", 3},
+                                   {"the header alone", nullptr, 0}};
+
 // From the vectors: 26 compositions, and 8 divides of each kind.
-std::string Program(const Library& library, bool withOperations)
+std::string Program(const Library& library, const Workload& workload)
 {
     std::map<std::string, int> wanted = {
         {"composition", 26}, {"logical_divide", 8}, {"zipped_divide", 8}, {"tiled_divide", 8}};
-    std::string sum = "0";
-    for (const test::Row& row : withOperations ? test::ReadVectors("algebra.tsv") : std::vector<test::Row>{}) {
+    std::string program = fmt::format("#include <{}>\nusing namespace {};\n#define SIZE {}\n", library.header,
+                                      library.space, library.nameOf("size"));
+    std::vector<test::Row> rows = workload.use != nullptr ? test::ReadVectors("algebra.tsv") : std::vector<test::Row>{};
+    std::ranges::shuffle(rows, std::mt19937(workload.seed));
+    int count = 0;
+    for (const test::Row& row : rows) {
         if (row.at("expected") != "error" && wanted[row.at("op")]-- > 0) {
-            sum += fmt::format("\n    + {}({}, {})(i)", library.nameOf(row.at("op")), Expression(library, row.at("a")),
-                               Expression(library, row.at("b")));
+            const std::string call = fmt::format("{}({}, {})", library.nameOf(row.at("op")),
+                                                 Expression(library, row.at("a")), Expression(library, row.at("b")));
+            program += fmt::format("long Case{}(int i) {{ return {}; }}\n", count++,
+                                   fmt::format(fmt::runtime(workload.use), call));
         }
     }
-    return fmt::format("#include <{}>\nusing namespace {};\nlong Sum(int i) {{ return {}; }}\n", library.header,
-                       library.space, sum);
+    return program;
 }
 
 double CpuSecondsOfChildren()
@@ -79,10 +97,10 @@ double CpuSecondsOfChildren()
            1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-double SecondsToCompile(const Library& library, bool withOperations)
+double SecondsToCompile(const Library& library, const Workload& workload)
 {
     const driver::ScratchFolder folder;
-    driver::WriteFile(folder.Get() / "probe.cpp", Program(library, withOperations));
+    driver::WriteFile(folder.Get() / "probe.cpp", Program(library, workload));
     Words words = {"c++", "-std=c++17", "-O2", "-w", "-c", folder.Get() / "probe.cpp", "-o", folder.Get() / "probe.o"};
     driver::Append(words, library.flags);
     const double start = CpuSecondsOfChildren();
@@ -107,15 +125,15 @@ void Run()
                           "$1$2:$3",
                           [](const std::string& name) { return name; },
                           {"-I", cutlass / "include", "-I", cuda / "include", "-I", cuda / "include/cccl"}};
-    for (const bool withOperations : {true, false}) {
+    for (const Workload& workload : kWorkloads) {
         double ourSeconds = HUGE_VAL;
         double cuteSeconds = HUGE_VAL;
-        for (int round = 0; round < 3; ++round) {
-            ourSeconds = std::min(ourSeconds, SecondsToCompile(ours, withOperations));
-            cuteSeconds = std::min(cuteSeconds, SecondsToCompile(cute, withOperations));
+        for (int round = 0; round < 2; ++round) {
+            ourSeconds = std::min(ourSeconds, SecondsToCompile(ours, workload));
+            cuteSeconds = std::min(cuteSeconds, SecondsToCompile(cute, workload));
         }
-        Report(withOperations ? "50 static compositions and divides" : "the header alone", ourSeconds / cuteSeconds,
-               AtMost(withOperations ? 0.2 : 0.3), Duration(ourSeconds) + " against " + Duration(cuteSeconds));
+        Report(workload.label, ourSeconds / cuteSeconds, AtMost(0.15),
+               Duration(ourSeconds) + " against " + Duration(cuteSeconds));
     }
 }
 

@@ -156,4 +156,13 @@ static_assert(DeducesTo<ScaleANDLayoutPtn, NDExtLayoutPtn>() && DeducesTo<ScaleB
 static_assert(is_same_v<GetLayoutTrait<decltype(Select(kNz))>, LayoutTrait<Std::ignore_t, _16>>);
 static_assert(is_same_v<GetLayoutPattern<decltype(MakeLayout(MakeShape(3, 4), MakeStride(4, 1)))>, Std::ignore_t>);
 
+// The classic API's spellings, with constants of another type than Int's.
+template <uint32_t Value>
+using Constant = Std::integral_constant<uint32_t, Value>;
+constexpr AscendC::Layout<Shape<Constant<4>, Constant<8>>, Stride<Constant<8>, Constant<1>>> kClassic =
+    AscendC::MakeLayout(MakeShape(Constant<4>{}, Constant<8>{}), MakeStride(Constant<8>{}, Constant<1>{}));
+static_assert(Is(kClassic.GetShape(), "(4,8)") && Is(kClassic.GetStride(), "(8,1)"));
+static_assert(kClassic.Size() == 32 && kClassic(5) == 9 && Cosize(kClassic) == 32);
+static_assert(AscendC::is_layout<decltype(kClassic)>::value && !AscendC::is_layout<Shape<int>>::value);
+
 } // namespace

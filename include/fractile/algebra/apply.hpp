@@ -9,7 +9,9 @@ class DynamicTiler;
 
 namespace fractile::algebra {
 
-// The algebra of DynamicLayout, which only the host has.
+// The algebra of DynamicLayout, and its operations on modes, which only the host has.
+template <class... Operands>
+struct DynamicAlgebra;
 template <class... Operands>
 struct Dynamic;
 
@@ -72,7 +74,7 @@ FRACTILE_AICORE constexpr auto Apply(const A& a, const B& b = {})
     } else if constexpr (detail::LayoutParts<A>::isLayout && !dynamicB) {
         return ApplyTyped<Call>(a, b);
     } else if constexpr (!Holder<A>::holds) {
-        return Dynamic<A>::Evaluate(Call, a, b);
+        return DynamicAlgebra<A>::Evaluate(Call, a, b);
     } else if constexpr (Rearranges(Call) || (Repeats(Call) && Holder<A>::canRepeat)) {
         return Holder<A>::With(a, algebra::Apply<Call>(Holder<A>::Inner(a), b));
     } else {

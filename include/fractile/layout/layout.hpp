@@ -87,6 +87,10 @@ public:
         return fractile::detail::ModesOf<Modes...>(fractile::detail::storage::At<1>(AsParts()));
     }
 
+    // As the classic API spells them.
+    constexpr ShapeType GetShape() const { return Shape(); }
+    constexpr StrideType GetStride() const { return Stride(); }
+
     // The path starts in the pair (shape, stride).
     template <size_t... Path>
     constexpr auto Get() const
@@ -331,5 +335,11 @@ constexpr auto Crd2Idx(const CoordType& coord, const Layout<ShapeType, StrideTyp
 } // namespace AscendC::Te
 
 namespace AscendC {
-using Te::MakeLayout;
+
+using Te::Layout, Te::MakeLayout;
+
+template <class T>
+struct is_layout : Std::bool_constant<Te::IsLayoutV<T>> {
+};
+
 } // namespace AscendC

@@ -47,8 +47,8 @@ inline constexpr bool kIsStatic<Std::integral_constant<size_t, Value>> = true;
 // What an extent, a stride or a coordinate may be. Kernels also pass unscoped enums.
 template <class T>
 inline constexpr bool kIsInteger = std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, size_t>);
-template <size_t Value>
-inline constexpr bool kIsInteger<Std::integral_constant<size_t, Value>> = true;
+template <class T, T Value>
+inline constexpr bool kIsInteger<Std::integral_constant<T, Value>> = true;
 
 // For a static_assert in the branch that rejects its arguments.
 template <class...>

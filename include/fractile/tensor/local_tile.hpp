@@ -137,7 +137,7 @@ FRACTILE_AICORE constexpr auto LocalPartition(const TensorType& tensor, const Wo
                                               [[maybe_unused]] const Projection& projection = {})
 {
     namespace detail = fractile::detail;
-    if constexpr (!IsLayoutV<Workers> || !detail::kIsInteger<Integer>) {
+    if constexpr (!detail::LayoutParts<Workers>::isLayout || !detail::kIsInteger<Integer>) {
         static_assert(detail::kNever<Workers>,
                       "LocalPartition: takes a tensor, a layout of workers and a worker's number");
         return tensor;

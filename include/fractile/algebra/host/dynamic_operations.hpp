@@ -39,7 +39,7 @@ constexpr DynamicLayout EditedLayout(Edit how, size_t begin, size_t end, const D
 }
 
 template <class... Operands>
-struct Dynamic {
+struct DynamicAlgebra {
     static constexpr DynamicLayout Evaluate(LayoutOp call, const DynamicLayout& a, Nothing)
     {
         return DynamicLayout(EvaluateKnown(call, a.Nodes(), Tree{}));
@@ -49,7 +49,10 @@ struct Dynamic {
     {
         return DynamicLayout(EvaluateKnown(call, a.Nodes(), b.Nodes()));
     }
+};
 
+template <class... Operands>
+struct Dynamic {
     static constexpr DynamicLayout Edited(Edit how, size_t begin, size_t end, const DynamicLayout& a)
     {
         return EditedLayout(how, begin, end, a, nullptr);
