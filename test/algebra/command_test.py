@@ -75,7 +75,7 @@ class Command(unittest.TestCase):
 
     def test_bad_usage(self):
         for line, part in (("", "needs an operation"), ("divide 8:1 2", "logical_divide A TILER"),
-                           ("composition 8:1", "takes A TILER, but got 1 operand"), ("coalesce 8:1 2", "takes A,"),
+                           ("composition 8:1", "takes A TILER, but got 1 operand"), ("flatten 8:1 2", "takes A,"),
                            ("composition 8:1 [2:1,", "TILER, column 6"), ("complement 4:1 0", "M, column 1"),
                            ("swizzle 1,2 3", "three numbers"), ("frame XY 1 1", "NZ, ZN"),
                            ("frame NZ 0 1", "got '0'"), ("frame NZ 1 1 --dtype fp17", "fp32, fp16"),

@@ -131,6 +131,7 @@ TEST_CASE("a swizzled layout is inverted, repeated, recast and composed")
 {
     CheckSwizzledBlock("(6,8):(8,1)"_s);
     CheckSwizzledBlock("(6,8):(8,1)"_r);
+    CHECK_REFUSED(Cosize(Composition(Swizzle<1, 1, 1>{}, MakeLayout(4, -1))), "got the leaf 4:-1");
     CHECK_REFUSED(Upcast<2>(Composition(Swizzle<1, 1, 1>{}, "(4,2,2):(1,5,16)"_r)(_, 1, _)), "starts at 5");
 }
 

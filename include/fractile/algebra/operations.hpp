@@ -17,7 +17,7 @@ struct AsOne {
 };
 
 template <LayoutOp Call, class Integer, class Shape, class Stride>
-FRACTILE_AICORE constexpr auto Split(Integer index, const Shape& shape, const Stride& stride)
+FRACTILE_AICORE constexpr auto CoordinateFrom(Integer index, const Shape& shape, const Stride& stride)
 {
     if constexpr (!detail::kIsInteger<Integer> || !detail::kHoldsIntegers<Shape> || !detail::kHoldsIntegers<Stride> ||
                   !detail::kSameNesting<Shape, Stride>) {
@@ -199,14 +199,14 @@ FRACTILE_AICORE constexpr auto RakedProduct(const A& a, const B& b)
 template <class Integer, class ShapeType>
 FRACTILE_AICORE constexpr auto Idx2Crd(const Integer& index, const ShapeType& shape)
 {
-    return fractile::algebra::Split<fractile::algebra::LayoutOp::Idx2Crd>(index, shape, shape);
+    return fractile::algebra::CoordinateFrom<fractile::algebra::LayoutOp::Idx2Crd>(index, shape, shape);
 }
 
 // The coordinate c with Crd2Idx(c, shape, stride) = offset. An offset that the layout does not reach is refused.
 template <class Integer, class ShapeType, class StrideType>
 FRACTILE_AICORE constexpr auto Idx2Crd(const Integer& offset, const ShapeType& shape, const StrideType& stride)
 {
-    return fractile::algebra::Split<fractile::algebra::LayoutOp::Offset2Crd>(offset, shape, stride);
+    return fractile::algebra::CoordinateFrom<fractile::algebra::LayoutOp::Offset2Crd>(offset, shape, stride);
 }
 
 } // namespace AscendC::Te

@@ -11,7 +11,7 @@
 namespace fractile::algebra {
 
 template <int Room>
-struct Outcome {
+struct Solution {
     Tree result;
     Fault fault;
     int stepCount;
@@ -21,14 +21,14 @@ struct Outcome {
 using Describe = void (*)(Tree& tree, int& inputs);
 
 template <int Room>
-FRACTILE_AICORE constexpr Outcome<Room> Solve(LayoutOp operation, Describe describeA, Describe describeB)
+FRACTILE_AICORE constexpr Solution<Room> Solve(LayoutOp operation, Describe describeA, Describe describeB)
 {
     Tree a{};
     Tree b{};
     int inputs = 0;
     describeA(a, inputs);
     describeB(b, inputs);
-    Outcome<Room> outcome{};
+    Solution<Room> outcome{};
     Tape tape(outcome.steps);
     for (; inputs > 0; --inputs) {
         tape.Input();

@@ -74,7 +74,20 @@ template <int Bits, int Base, int Shift, size_t Count>
 FRACTILE_AICORE constexpr size_t SwizzledCosize(const LeafList<Count>& leaves, Number top)
 {
     for (size_t leaf = 0; leaf < Count; ++leaf) {
-        top += (leaves.extents[leaf] - 1) * leaves.strides[leaf];
+        if (leaves.extents[leaf] == 0) {
+            return 0;
+        }
+        Number reach = 0;
+        if ((leaves.extents[leaf] | leaves.strides[leaf] | top) < 0 ||
+            detail::MultiplyOverflows(leaves.extents[leaf] - 1, leaves.strides[leaf], reach) ||
+            reach > INT64_MAX - top) {
+            detail::Refuse("Cosize of a swizzled layout got the leaf %lld:%lld after the offset %lld; each offset must "
+                           "be from 0 to 2^63 - 1",
+                           detail::Printable(leaves.extents[leaf]), detail::Printable(leaves.strides[leaf]),
+                           detail::Printable(top));
+            return 0;
+        }
+        top += reach;
     }
     const Number block = BlockOfSwizzle(Bits, Base, Shift);
     const Number start = top - top % block;
@@ -109,7 +122,7 @@ FRACTILE_AICORE constexpr auto SwizzledCosize([[maybe_unused]] const Std::tuple<
     } else {
         return SwizzledCosize<Bits, Base, Shift>(List{{static_cast<Number>(detail::At<Leaves>(shape))...},
                                                       {static_cast<Number>(detail::At<Leaves>(stride))...}},
-                                                 static_cast<Number>(detail::AsCount(offset)));
+                                                 static_cast<Number>(offset));
     }
 }
 
@@ -155,14 +168,15 @@ template <int Bits, int Base, int Shift, class Offset, class Inner>
 FRACTILE_AICORE constexpr auto Cosize(const fractile::SwizzledLayout<Bits, Base, Shift, Offset, Inner>& a)
 {
     namespace algebra = fractile::algebra;
-    auto flat = Te::Flatten(a.inner);
     if constexpr (fractile::detail::kAnyIsDynamic<Inner>) {
         return algebra::SwizzledCosize<Bits, Base, Shift>(
-            algebra::Dynamic<Inner>::template Leaves<algebra::LeafList<fractile::kMaxLayoutNodes>>(flat),
-            fractile::detail::AsCount(a.offset));
+            algebra::Dynamic<Inner>::template Leaves<algebra::LeafList<fractile::kMaxLayoutNodes>>(a.inner),
+            static_cast<algebra::Number>(a.offset));
     } else {
-        return algebra::SwizzledCosize<Bits, Base, Shift>(flat.Shape(), flat.Stride(), a.offset,
-                                                          std::make_index_sequence<decltype(flat)::rank>{});
+        using Leaves = std::make_index_sequence<fractile::detail::kLeafCount<fractile::detail::ShapeOf<Inner>>>;
+        return algebra::SwizzledCosize<Bits, Base, Shift>(fractile::detail::LeavesOf(a.inner.Shape()),
+                                                          fractile::detail::LeavesOf(a.inner.Stride()), a.offset,
+                                                          Leaves{});
     }
 }
 

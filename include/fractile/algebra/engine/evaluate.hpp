@@ -7,13 +7,13 @@
 
 namespace fractile::algebra {
 
-FRACTILE_AICORE constexpr void Divide(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void DivideMode(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     Compose(result, tape, a, WithComplement(tape, b, SizeOf(tape, a)).Root());
 }
 
 // The second mode of a product: where each copy of A starts.
-FRACTILE_AICORE constexpr void Repeat(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void PlaceCopies(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     const Number size = SizeOf(tape, a);
     Tree gaps{};
@@ -22,11 +22,11 @@ FRACTILE_AICORE constexpr void Repeat(Tree& result, Tape& tape, const Node* a, c
     Compose(result, tape, gaps.Root(), b);
 }
 
-FRACTILE_AICORE constexpr void Multiply(Tree& result, Tape& tape, const Node* a, const Node* b)
+FRACTILE_AICORE constexpr void MultiplyMode(Tree& result, Tape& tape, const Node* a, const Node* b)
 {
     const int tuple = result.Open();
     result.AddCopy(a);
-    Repeat(result, tape, a, b);
+    PlaceCopies(result, tape, a, b);
     result.Close(tuple);
 }
 
@@ -113,12 +113,12 @@ FRACTILE_AICORE constexpr Tree Padded(Tape& tape, const Node* layout, int rank)
     return padded;
 }
 
-FRACTILE_AICORE constexpr void Interleave(Tree& result, Tape& tape, const Node* a, const Node* b, bool blockFirst)
+FRACTILE_AICORE constexpr void InterleaveCopies(Tree& result, Tape& tape, const Node* a, const Node* b, bool blockFirst)
 {
     const int rank = RankOf(a) > RankOf(b) ? RankOf(a) : RankOf(b);
     const Tree block = Padded(tape, a, rank);
     Tree repeat{};
-    Repeat(repeat, tape, a, Padded(tape, b, rank).Root());
+    PlaceCopies(repeat, tape, a, Padded(tape, b, rank).Root());
     RequireRoom(tape, repeat);
     const int tuple = result.Open();
     for (int mode = 0; mode < rank && !tape.Failed(); ++mode) {
@@ -143,7 +143,7 @@ FRACTILE_AICORE constexpr void TileToShape(Tree& result, Tape& tape, const Node*
     }
     Tree grid{};
     MakeCompact(grid, tape, counts.Root(), false);
-    Interleave(result, tape, block, grid.Root(), true);
+    InterleaveCopies(result, tape, block, grid.Root(), true);
 }
 
 FRACTILE_AICORE constexpr void RequireValid(Tape& tape, const Tree& operand)
@@ -177,16 +177,16 @@ FRACTILE_AICORE constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp opera
     case LayoutOp::LeftInverse: return LeftInverse(result, tape, a);
     case LayoutOp::Complement: return Complement(result, tape, a, b->extent);
     case LayoutOp::Composition: return ApplyTiler(result, tape, Compose, a, b);
-    case LayoutOp::LogicalDivide: return ApplyTiler(result, tape, Divide, a, b);
-    case LayoutOp::ZippedDivide: return Regroup(result, tape, Divide, a, b, 2);
-    case LayoutOp::TiledDivide: return Regroup(result, tape, Divide, a, b, 1);
-    case LayoutOp::FlatDivide: return Regroup(result, tape, Divide, a, b, 0);
-    case LayoutOp::LogicalProduct: return ApplyTiler(result, tape, Multiply, a, b);
-    case LayoutOp::ZippedProduct: return Regroup(result, tape, Multiply, a, b, 2);
-    case LayoutOp::TiledProduct: return Regroup(result, tape, Multiply, a, b, 1);
-    case LayoutOp::BlockedProduct: return Interleave(result, tape, a, b, true);
-    case LayoutOp::RakedProduct: return Interleave(result, tape, a, b, false);
-    case LayoutOp::FlatProduct: return Regroup(result, tape, Multiply, a, b, 0);
+    case LayoutOp::LogicalDivide: return ApplyTiler(result, tape, DivideMode, a, b);
+    case LayoutOp::ZippedDivide: return Regroup(result, tape, DivideMode, a, b, 2);
+    case LayoutOp::TiledDivide: return Regroup(result, tape, DivideMode, a, b, 1);
+    case LayoutOp::FlatDivide: return Regroup(result, tape, DivideMode, a, b, 0);
+    case LayoutOp::LogicalProduct: return ApplyTiler(result, tape, MultiplyMode, a, b);
+    case LayoutOp::ZippedProduct: return Regroup(result, tape, MultiplyMode, a, b, 2);
+    case LayoutOp::TiledProduct: return Regroup(result, tape, MultiplyMode, a, b, 1);
+    case LayoutOp::BlockedProduct: return InterleaveCopies(result, tape, a, b, true);
+    case LayoutOp::RakedProduct: return InterleaveCopies(result, tape, a, b, false);
+    case LayoutOp::FlatProduct: return Regroup(result, tape, MultiplyMode, a, b, 0);
     case LayoutOp::CoalesceModes: return ApplyTiler(result, tape, CoalesceMode, a, b);
     case LayoutOp::FilterModes: return ApplyTiler(result, tape, FilterMode, a, b);
     case LayoutOp::TileToShape: return TileToShape(result, tape, a, b);

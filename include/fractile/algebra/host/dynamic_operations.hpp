@@ -104,9 +104,9 @@ struct Dynamic {
     static constexpr List Leaves(const DynamicLayout& a)
     {
         List list{};
-        for (int i = 0; i < a.Nodes().count; ++i) {
-            list.extents[i] = a.Nodes().nodes[i].extent;
-            list.strides[i] = a.Nodes().nodes[i].stride;
+        for (int i = 0; i < kMaxLayoutNodes; ++i) {
+            list.extents[i] = i < a.Nodes().count ? a.Nodes().nodes[i].extent : 1;
+            list.strides[i] = i < a.Nodes().count ? a.Nodes().nodes[i].stride : 0;
         }
         return list;
     }
