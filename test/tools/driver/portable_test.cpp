@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Workspace,
 
     Write("broken.asc", "int main() { return missing; }");
     ExpectRefusal({"c++", "--portable", "-c", "broken.asc"}, "missing");
-    ExpectRefusal({"c++", "--portable", "--cxx=" FRACTILE_TEST_CXX " -w", "-c", "fine.asc"}, "take -w");
+    ExpectRefusal({"c++", "--portable", fmt::format("--cxx={} -w", FRACTILE_TEST_CXX), "-c", "fine.asc"}, "take -w");
 }
 
 // A new name in AscendC::Te must come from the vendor, go to the card, or have FRACTILE_ONLY.

@@ -23,7 +23,7 @@ public:
 
 private:
     struct Place {
-        auto operator<=>(const Place&) const = default;
+        auto operator<=>(const Place&) const = default; // NOLINT(modernize-use-nullptr)
 
         std::string path;
         uint32_t line;

@@ -41,8 +41,8 @@ public:
                 TakeLambdas(declared.range);
             }
         }
-        for (size_t next = 0; next < code_.size(); ++next) {
-            FollowNames(code_[next]);
+        for (size_t followed = 0; followed < code_.size();) { // which grows meanwhile
+            FollowNames(code_[followed++]);
         }
         return std::move(code_);
     }
