@@ -49,7 +49,10 @@ def tuple_text(value: Any) -> str:
 
 
 def layout_text(value: Any) -> str:
-    return ":".join(entries_text(plain_type(value.type), value))
+    gdb_type = plain_type(value.type)
+    if last_name(bases(gdb_type)[0].type) == "NoParts":
+        return ":".join(nested_text(plain_type(gdb_type.template_argument(part)), None) for part in (0, 1))
+    return ":".join(entries_text(gdb_type, value))
 
 
 def current_core() -> Optional[Any]:

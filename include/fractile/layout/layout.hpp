@@ -55,15 +55,43 @@ constexpr size_t CosizeOf(const Shape& shape, const Stride& stride)
     return empty ? 0 : span;
 }
 
+namespace storage {
+
+// All static layouts share this base, which spares the compiler three classes for each.
+struct NoParts {
+    constexpr NoParts() = default;
+    template <class Shape, class Stride>
+    constexpr NoParts(int, const Shape&, const Stride&)
+    {
+    }
+};
+
+template <class Shape, class Stride>
+using PartsOf = std::conditional_t<kIsStateless<Std::tuple<Shape, Stride>>, NoParts,
+                                   Entries<std::index_sequence<0, 1>, Shape, Stride>>;
+
+template <size_t Index, class Part>
+constexpr Part PartIn(const NoParts&)
+{
+    return {};
+}
+
+template <size_t Index, class Part, bool Stateless>
+constexpr const Part& PartIn(const Entry<Index, Part, Stateless>& entry)
+{
+    return entry.value;
+}
+
+} // namespace storage
 } // namespace fractile::detail
 
 namespace AscendC::Te {
 
 // Info is Std::tuple<Pattern, Trait> for a layout with a pattern.
 template <class ShapeType, class StrideType, class Info = Std::ignore_t>
-struct Layout : private fractile::detail::storage::Entries<std::index_sequence<0, 1>, ShapeType, StrideType> {
+struct Layout : private fractile::detail::storage::PartsOf<ShapeType, StrideType> {
 private:
-    using Parts = fractile::detail::storage::Entries<std::index_sequence<0, 1>, ShapeType, StrideType>;
+    using Parts = fractile::detail::storage::PartsOf<ShapeType, StrideType>;
 
 public:
     static constexpr size_t depth = fractile::detail::kLeafCount<ShapeType>;
@@ -78,13 +106,13 @@ public:
     template <size_t... Modes>
     constexpr auto Shape() const
     {
-        return fractile::detail::ModesOf<Modes...>(fractile::detail::storage::At<0>(AsParts()));
+        return fractile::detail::ModesOf<Modes...>(fractile::detail::storage::PartIn<0, ShapeType>(AsParts()));
     }
 
     template <size_t... Modes>
     constexpr auto Stride() const
     {
-        return fractile::detail::ModesOf<Modes...>(fractile::detail::storage::At<1>(AsParts()));
+        return fractile::detail::ModesOf<Modes...>(fractile::detail::storage::PartIn<1, StrideType>(AsParts()));
     }
 
     // As the classic API spells them.
@@ -129,7 +157,8 @@ public:
                       detail::kSameNesting<ShapeType, StrideType>) {
             return detail::DigitsOf<ShapeType, StrideType>::OffsetOf(coord);
         } else {
-            return Te::Crd2Idx(coord, detail::At<0>(AsParts()), detail::At<1>(AsParts()));
+            return Te::Crd2Idx(coord, detail::storage::PartIn<0, ShapeType>(AsParts()),
+                               detail::storage::PartIn<1, StrideType>(AsParts()));
         }
     }
 
