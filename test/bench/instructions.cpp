@@ -11,12 +11,11 @@ namespace {
 const Benchmark kInstructions("instructions", "host instructions for each call, with its loop, by callgrind", [] {
     const driver::ScratchFolder scratch;
     const std::string file = scratch.Get() / "counts";
-    // Valgrind would map the buffers so low that a pointer into them is taken for an offset.
-    const driver::Outcome outcome = driver::Execute(
-        {{"valgrind", "--quiet", "--aspace-minaddr=0x100000000", "--tool=callgrind", "--toggle-collect=Counted",
-          "--dump-after=Counted", "--callgrind-out-file=" + file, FRACTILE_INSTRUCTION_LOOPS},
-         {},
-         true});
+    const driver::Outcome outcome =
+        driver::Execute({{"valgrind", "--quiet", "--tool=callgrind", "--toggle-collect=Counted", "--dump-after=Counted",
+                          "--callgrind-out-file=" + file, FRACTILE_INSTRUCTION_LOOPS},
+                         {},
+                         true});
     Verify(outcome.status == 0, "the loops under valgrind");
     std::istringstream lines(outcome.output);
     int calls = 0;

@@ -3,14 +3,35 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
+
 #include <fractile/numeric/integer.hpp>
+#include <fractile/runtime/core.hpp>
 
 namespace fractile::memory {
+namespace {
+
+// A pointer below 4 GiB would be taken for an offset, and Valgrind hands those out first.
+void* MapAboveOffsets(size_t bytes)
+{
+    const auto mapNear = [bytes](uintptr_t hint) {
+        return mmap(reinterpret_cast<void*>(hint), bytes, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    };
+    void* mapped = mapNear(0);
+    if (reinterpret_cast<uintptr_t>(mapped) > detail::kLargestOffset) {
+        return mapped;
+    }
+    munmap(mapped, bytes);
+    static std::atomic<uintptr_t> unused = 2 * (detail::kLargestOffset + 1);
+    return mapNear(unused.fetch_add(RoundUp(bytes, kHugePageBytes)));
+}
+
+} // namespace
 
 uint8_t* MapPages(size_t bytes, size_t alignment)
 {
-    void* mapped =
-        mmap(nullptr, bytes + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* mapped = MapAboveOffsets(bytes + alignment);
     if (mapped == MAP_FAILED) {
         return nullptr;
     }
