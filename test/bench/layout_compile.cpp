@@ -1,6 +1,5 @@
 // How long the layout header takes to compile, beside CuTe. CUTLASS_DIR names the folder that has include/cute.
 #include <algorithm>
-#include <cmath>
 #include <random>
 #include <regex>
 
@@ -126,11 +125,13 @@ void Run()
                           [](const std::string& name) { return name; },
                           {"-I", cutlass / "include", "-I", cuda / "include", "-I", cuda / "include/cccl"}};
     for (const Workload& workload : kWorkloads) {
-        double ourSeconds = HUGE_VAL;
-        double cuteSeconds = HUGE_VAL;
-        for (int round = 0; round < 2; ++round) {
-            ourSeconds = std::min(ourSeconds, SecondsToCompile(ours, workload));
-            cuteSeconds = std::min(cuteSeconds, SecondsToCompile(cute, workload));
+        // Means of runs that take about as long in all, so that a change in the machine's speed meets both alike.
+        constexpr int kOurRuns = 6;
+        double ourSeconds = 0;
+        double cuteSeconds = 0;
+        for (int run = 0; run < kOurRuns; ++run) {
+            cuteSeconds += run == kOurRuns / 2 ? SecondsToCompile(cute, workload) : 0;
+            ourSeconds += SecondsToCompile(ours, workload) / kOurRuns;
         }
         Report(workload.label, ourSeconds / cuteSeconds, AtMost(0.15),
                Duration(ourSeconds) + " against " + Duration(cuteSeconds));

@@ -1,8 +1,8 @@
 // Layouts whose offsets pass through a function: a swizzle, a table, or the way back to a coordinate.
 #pragma once
 
+#include <fractile/algebra/compare.hpp>
 #include <fractile/algebra/queries.hpp>
-#include <fractile/algebra/tuples.hpp>
 
 namespace fractile {
 

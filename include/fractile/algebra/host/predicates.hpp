@@ -1,6 +1,7 @@
 // Questions about layouts. All are constexpr, and on static layouts they need only the type.
 #pragma once
 
+#include <fractile/algebra/compare.hpp>
 #include <fractile/algebra/host/dynamic_operations.hpp>
 
 namespace fractile {
