@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <fractile/isa/lanes.hpp>
+
 #include "bench/harness.hpp"
 #include "device/units/vector/arrange/kernels.hpp"
 #include "support/vector_formulas.hpp"
