@@ -72,7 +72,7 @@ std::string CallsOnTensors()
 {
     std::string text = "\n## On tensors\n\n| Call | With a scalar | In C | 2201 | Cycles | 3510 | Cycles "
                        "|\n|---|---|---|---|--:|---|--:|\n";
-    for (const Row& row : kRows) {
+    for (const Row& row : kEveryRow) {
         const std::string on2201 = Listed(row.types[Column::Tensors2201]);
         const std::string counts = Listed(row.types[Column::Counts3510], row.types[Column::Repeats3510]);
         std::string on3510 = Listed(row.types[Column::Repeats3510]);
@@ -90,7 +90,7 @@ std::string CallsOnTensors()
 std::string CallsOnRegisters()
 {
     std::string text = "\n## On registers\n\n| Call | In C | Types | Cycles |\n|---|---|---|--:|\n";
-    for (const Row& row : kRows) {
+    for (const Row& row : kEveryRow) {
         if (const Types types = row.types[Column::Registers3510]; !types.IsEmpty()) {
             text += fmt::format("| {} | {} | {} | {} |\n", Code(row.onRegisters.name), Code(row.onRegisters.cName),
                                 Listed(types), Text(row.onRegisters.cycles));

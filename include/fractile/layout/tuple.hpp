@@ -109,7 +109,7 @@ constexpr void AssignEach([[maybe_unused]] Entries<std::index_sequence<Indices..
 
 // Whether a tuple can be made of these values, or assigned from them. A tuple of its own type is no entry.
 template <bool Assigns, class... Values, class... Ts>
-constexpr bool Takes(const Std::tuple<Ts...>*)
+constexpr bool Accepts(const Std::tuple<Ts...>*)
 {
     if constexpr (sizeof...(Values) != sizeof...(Ts) ||
                   (std::is_same_v<Std::remove_cvref_t<Values>, Std::tuple<Ts...>> && ...)) {
@@ -123,7 +123,7 @@ constexpr bool Takes(const Std::tuple<Ts...>*)
 
 // A class, since g++ hashes each call in a condition alike, and would then search through all of them for each tuple.
 template <bool Assigns, class Tuple, class... Values>
-struct IfTakes : std::enable_if<storage::Takes<Assigns, Values...>(static_cast<const Tuple*>(nullptr)), int> {
+struct IfAccepts : std::enable_if<storage::Accepts<Assigns, Values...>(static_cast<const Tuple*>(nullptr)), int> {
 };
 
 // Finds a type by its index without instantiating the types, since a tuple is also used as a bare list.
@@ -156,17 +156,17 @@ public:
     }
 
     // Braces may hold other types, as in shape = {m, n, k}.
-    template <class... Values, typename fractile::detail::storage::IfTakes<false, tuple, Values...>::type = 0>
+    template <class... Values, typename fractile::detail::storage::IfAccepts<false, tuple, Values...>::type = 0>
     constexpr tuple(Values&&... values) : Entries(0, static_cast<Values&&>(values)...)
     {
     }
 
-    template <class... Others, typename fractile::detail::storage::IfTakes<false, tuple, const Others&...>::type = 0>
+    template <class... Others, typename fractile::detail::storage::IfAccepts<false, tuple, const Others&...>::type = 0>
     constexpr tuple(const tuple<Others...>& other) : Entries(fractile::detail::storage::Converted<Entries>(other))
     {
     }
 
-    template <class... Others, typename fractile::detail::storage::IfTakes<true, tuple, const Others&...>::type = 0>
+    template <class... Others, typename fractile::detail::storage::IfAccepts<true, tuple, const Others&...>::type = 0>
     constexpr tuple& operator=(const tuple<Others...>& other)
     {
         fractile::detail::storage::AssignEach(*this, other);

@@ -45,7 +45,7 @@ std::vector<Rounding> RoundingsOf(Op op, DataType dst, DataType src)
 std::vector<Case> EveryCase()
 {
     std::vector<Case> cases;
-    for (size_t row = 0; row < vector::kOpCount && IsElementwise(vector::kRows[row].shape); ++row) {
+    for (size_t row = 0; row < vector::kOpCount && IsElementwise(vector::kEveryRow[row].shape); ++row) {
         for (size_t pair = 0; pair < kDataTypeCount * kDataTypeCount; ++pair) {
             const auto op = static_cast<Op>(row);
             const auto dst = static_cast<DataType>(pair / kDataTypeCount);

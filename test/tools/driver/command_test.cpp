@@ -148,6 +148,16 @@ TEST_CASE_FIXTURE(Workspace, "a mixed kernel is compiled twice only if its branc
     CHECK(std::filesystem::exists("twice"));
 }
 
+TEST_CASE_FIXTURE(Workspace, "a kernel is compiled with only the rows of the vector table that it may use")
+{
+    Write("k.asc", "#include <fractile/kernel.hpp>\nusing namespace fractile::kernel;\n"
+                   "__global__ __vector__ void Kernel() { Stages<UB, 1, TileOf<float, 1, 8>> in; "
+                   "const auto x = in.Produce(); AscendC::Exp(x.Flat(), x.Flat(), 8); }\n");
+    const std::string text = Output({"c++", "-E", "k.asc"});
+    CHECK(Contains(text, "Entry<Op::Exp>"));
+    CHECK_FALSE(Contains(text, "Entry<Op::Sqrt>"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "a kernel's two halves must agree on its signature")
 {
     Write("k.asc", "struct Plan { char bytes[g_coreType]; };\n__global__ __mix__(1, 1) void Kernel(Plan plan) {}\n");

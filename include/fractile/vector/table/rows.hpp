@@ -85,7 +85,8 @@ struct Row {
 };
 
 // One row, and what it says to a type that it lacks; a message must be a literal. The rewriter leaves out the entries
-// of the operations that a kernel does not name, so typed calls read these, and only the library reads all of kRows.
+// of the operations that a kernel does not name, so typed calls read these, and only the library reads all of
+// kEveryRow.
 template <Op op>
 struct Entry;
 
@@ -121,16 +122,16 @@ struct Entry;
 #include <fractile/vector/table/across_lanes.def>
 #undef FRACTILE_ENTRY
 
-inline constexpr Row kRows[] = {
+inline constexpr Row kEveryRow[] = {
 #define FRACTILE_ROW(op, ...) Entry<Op::op>::kRow,
 #include <fractile/vector/table/elementwise.def>
 #define FRACTILE_ROW(op, ...) Entry<Op::op>::kRow,
 #include <fractile/vector/table/across_lanes.def>
 };
 
-inline constexpr size_t kOpCount = sizeof kRows / sizeof(Row);
+inline constexpr size_t kOpCount = sizeof kEveryRow / sizeof(Row);
 
-constexpr const Row& RowOf(Op op) { return kRows[static_cast<size_t>(op)]; }
+constexpr const Row& RowOf(Op op) { return kEveryRow[static_cast<size_t>(op)]; }
 
 constexpr bool IsFloatOf16Or32Bits(DataType type) { return type >= DataType::Half && type <= DataType::Float; }
 
