@@ -122,7 +122,9 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
         return IntegerOf(type,
                          mode.clampsIntegers && width <= 32 ? Clamped(type, value) : static_cast<uint64_t>(value));
     };
-    const auto times = [](Integer x, Integer y) -> Integer { return static_cast<unsigned __int128>(x) * y; };
+    const auto times = [](Integer x, Integer y, Integer addend = 0) -> Integer {
+        return static_cast<unsigned __int128>(x) * y + addend;
+    };
     const auto relu = [](Integer value) { return std::max<Integer>(value, 0); };
     const int count = b < 0 || b > width ? width + 1 : static_cast<int>(b);
     switch (op) {
@@ -142,9 +144,9 @@ inline uint64_t OfIntegers(Op op, DataType type, Integer a, Integer b, Integer o
     case Op::ShiftLeft: return a << count;
     case Op::ShiftRight: return a >> count;
     case Op::ShiftRightRounding: return (a >> count) + (count == 0 ? 0 : a >> (count - 1) & 1);
-    case Op::MulAddDst: return fitted(times(a, b) + old);
-    case Op::FusedMulAdd: return fitted(times(a, old) + b);
-    case Op::MulAddRelu: return relu(fitted(times(a, old) + b));
+    case Op::MulAddDst: return fitted(times(a, b, old));
+    case Op::FusedMulAdd: return fitted(times(a, old, b));
+    case Op::MulAddRelu: return relu(fitted(times(a, old, b)));
     default: throw std::logic_error("no formula on integers");
     }
 }

@@ -351,7 +351,8 @@ TEST_CASE("cores take turns in ascending order, round after round")
                 for (int round = 0; round < 2; ++round) {
                     WaitPreBlock(gm, Ub(1024, 32));
                     const auto digit = static_cast<int32_t>(GetBlockIdx() + 1);
-                    Store(Bound<int32_t>(digits), Fetch(Bound<int32_t>(digits)) * 10 + digit);
+                    // A stuck core fetches arbitrary values, which must not overflow.
+                    Store(Bound<int32_t>(digits), Fetch(Bound<int32_t>(digits)) % 100000 * 10 + digit);
                     NotifyNextBlock(gm, Ub(1024, 32));
                 }
             },
