@@ -285,6 +285,8 @@ TEST_CASE("habit: both vector cores may store the same values, with a warning")
 
 TEST_CASE("habit: both vector cores may copy the same values to L1, with a warning")
 {
+    const ScopedOptions options;
+    options->threads = 1;
     const auto run = [](bool same) {
         return Run(KernelKind::MixTwoVectors, 1, [&] {
             if (!OnCube()) {

@@ -61,6 +61,8 @@ TEST_CASE("C API: advice on flags, mutexes, races and modes names its own calls"
         3510, Cube, FindingKind::Parameter, "set both loop sizes to 1", [] { asc_set_gm2l1_loop_size(2, 1); },
         Severity::Warning);
 
+    const ScopedOptions options;
+    options->threads = 1; // the host's threads would race too
     const Gm<uint8_t> gm(32);
     const auto store = [&] {
         Plant(Space::UB, Bytes(32, static_cast<uint8_t>(AscendC::GetBlockIdx())));
