@@ -114,6 +114,9 @@ enum class Quirk : uint8_t {
     ScaledMatmul,
     AvoidsL1BankConflicts,
     MatmulRelu,
+    MatmulIntoCallersL0C, // C in CO1
+    MatmulSharesL0C,      // isCO1Shared
+    MatmulOnChip,         // operands pass between the cores without going through GM, which has rules of its own
 };
 
 struct Architecture {
@@ -181,7 +184,8 @@ using Q = Quirk;
 using Quirks = EnumSet<Quirk>;
 inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
-inline constexpr Quirks kQuirks2201 = {Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
+inline constexpr Quirks kQuirks2201 = {Q::MatmulIntoCallersL0C,
+                                       Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
                                        Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart,
                                        Q::OuterProduct,      Q::ChecksSharedL0,    Q::ShortCubeQueues,
                                        Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts};
@@ -201,6 +205,8 @@ inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
                                        Q::ScaledMatmul,
                                        Q::AvoidsL1BankConflicts,
                                        Q::MatmulRelu,
+                                       Q::MatmulSharesL0C,
+                                       Q::MatmulOnChip,
                                        Q::SignalsOneVectorCore,
                                        Q::WaitsOnOnePipe,
                                        Q::VectorRegisters,
