@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/c_api/atom_moves.hpp>
+#include <fractile/c_api/built_ins.hpp>
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/copy_shapes.hpp>
@@ -16,6 +17,7 @@
 #include <fractile/classic/scalar_memory.hpp>
 #include <fractile/classic/system.hpp>
 #include <fractile/classic/tensor_list.hpp>
+#include <fractile/classic/type_codes.hpp>
 #include <fractile/classic/utilities.hpp>
 #include <fractile/classic/vector.hpp>
 #include <fractile/classic/workspace.hpp>

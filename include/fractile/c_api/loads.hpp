@@ -1,6 +1,7 @@
 // The C API's loads of whole fractals: plain, transposed, and as the patches of a convolution.
 #pragma once
 
+#include <fractile/c_api/built_ins.hpp>
 #include <fractile/c_api/define.hpp>
 #include <fractile/c_api/types.hpp>
 #include <fractile/ops/vector.hpp>
@@ -10,12 +11,6 @@ namespace fractile::c_api {
 // Everything counts fractals.
 struct FractalRun {
     int64_t first, repeat, srcStride, dstGap;
-};
-
-// m counts 16 lines, k counts 32 bytes, and the strides count fractals from one strip to the next.
-struct FractalMatrix {
-    int64_t mStart, kStart, mStep, kStep, srcStride, dstStride;
-    bool transpose;
 };
 
 struct Patches {
@@ -36,8 +31,6 @@ namespace on_cube {
 
 FRACTILE_KEEP_CALL_SITE void LoadFractals(const char* call, Space to, Pointer dst, Space from, const void* src,
                                           const FractalRun& run);
-FRACTILE_KEEP_CALL_SITE void LoadMatrix(const char* call, Space to, Pointer dst, const void* src,
-                                        const FractalMatrix& matrix);
 FRACTILE_KEEP_CALL_SITE void FetchMatrix(const char* call, const void* dst, const void* src,
                                          const FractalMatrix& matrix, int64_t decompression, CacheHint hint);
 

@@ -1,6 +1,7 @@
 // The C API's flags, mutexes and barriers. Pipes are arguments here, so they are checked as the kernel runs.
 #pragma once
 
+#include <fractile/c_api/built_ins.hpp>
 #include <fractile/c_api/define.hpp>
 #include <fractile/ops/sync.hpp>
 
@@ -11,9 +12,6 @@ namespace fractile::c_api {
 // Who meets at a cross-core flag. The numbers are the modes of CrossCoreSetFlag.
 enum class Meeting : uint8_t { AllOfAKind = 0, VectorCoresOfBlock = 1, Block = 2, CubeAndOneVectorCore = 4 };
 
-FRACTILE_KEEP_CALL_SITE void SetFlag(const char* call, pipe_t from, pipe_t to, int64_t id);
-FRACTILE_KEEP_CALL_SITE void WaitFlag(const char* call, pipe_t from, pipe_t to, int64_t id);
-FRACTILE_KEEP_CALL_SITE void HoldPipe(const char* call, pipe_t pipe);
 FRACTILE_KEEP_CALL_SITE void AwaitPipe(const char* call, Pipe pipe, int64_t id);
 FRACTILE_KEEP_CALL_SITE void Lock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode);
 FRACTILE_KEEP_CALL_SITE void Unlock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode);

@@ -1,6 +1,7 @@
 // The C API's system variables, atomic stores and cache calls.
 #pragma once
 
+#include <fractile/c_api/built_ins.hpp>
 #include <fractile/c_api/define.hpp>
 #include <fractile/c_api/types.hpp>
 #include <fractile/classic/system.hpp>
@@ -12,7 +13,6 @@ enum mem_dsb_t : uint8_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 
 namespace fractile::c_api {
 
-FRACTILE_KEEP_CALL_SITE void SetFlagBase(const char* call, int64_t address);
 int64_t FlagBase();
 
 // `newer` is the numbering of types and operations that 3510 has.

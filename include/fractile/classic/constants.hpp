@@ -62,6 +62,7 @@ inline constexpr uint32_t TOTAL_L0C_SIZE = fractile::classic::TotalSizes(fractil
 inline constexpr int32_t BLOCK_CUBE = fractile::kFractalLines;
 inline constexpr int32_t DEFAULT_C0_SIZE = fractile::kLineBytes;
 inline constexpr uint16_t ONE_BLK_SIZE = fractile::kLineBytes;
+inline constexpr uint32_t ONE_BLOCK_SIZE = fractile::kLineBytes;
 inline constexpr uint16_t VALUE_512 = fractile::kFractalBytes;
 inline constexpr uint16_t UINT15_MAX = 32767;
 inline constexpr uint16_t MIN_LOAD3D_L1 = 1;

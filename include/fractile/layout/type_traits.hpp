@@ -22,6 +22,9 @@ using std::remove_pointer, std::remove_pointer_t, std::remove_extent, std::remov
 using std::move, std::forward, std::declval, std::index_sequence, std::make_index_sequence;
 // clang-format on
 
+template <class A, class B>
+using IsSame = is_same<A, B>;
+
 template <class T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/numeric/host_types.hpp>
