@@ -15,11 +15,26 @@ if(TARGET tiling_api)
   return()
 endif()
 
-# The compiler links libfractile, which holds all three. Only a program with no ASC source needs to be told.
-foreach(_fractile_name platform tiling_api ascendcl)
-  add_library(${_fractile_name} INTERFACE IMPORTED GLOBAL)
-  set_target_properties(${_fractile_name} PROPERTIES INTERFACE_LINK_LIBRARIES "${fractile_LIBRARY}")
-endforeach()
+# libfractile stands in for the toolkit's libraries. The compiler links it, so only a program with no ASC source needs
+# to be told. That gets the run path too, since projects for the toolkit turn CMake's off.
+function(_fractile_stand_in library)
+  get_filename_component(folder "${library}" DIRECTORY)
+  foreach(name IN LISTS ARGN)
+    if(NOT TARGET ${name})
+      add_library(${name} INTERFACE IMPORTED GLOBAL)
+      set_target_properties(${name} PROPERTIES
+        INTERFACE_LINK_LIBRARIES "${library}"
+        INTERFACE_LINK_OPTIONS "LINKER:-rpath,${folder}")
+    endif()
+  endforeach()
+endfunction()
+_fractile_stand_in("${fractile_LIBRARY}" platform tiling_api ascendcl)
+
+# The others come last, because a project may have a target of its own with a name such as `runtime`.
+file(READ "${CMAKE_CURRENT_LIST_DIR}/libraries.txt" _fractile_names)
+cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+  CALL _fractile_stand_in [[${fractile_LIBRARY}]] ${_fractile_names})")
+unset(_fractile_names)
 
 # CMake applies CMAKE_<LANG>_STANDARD and _ARCHITECTURES to its own languages only. A project may set them anywhere,
 # so they are read last.

@@ -25,10 +25,10 @@ set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
 set(CMAKE_ASC_DEPFILE_FORMAT gcc)
 set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
 
-# The same compiler as for the project's C++ files, so that their objects link.
+# The same compiler as for the project's C++ files, so that their objects link, unless a source needs clang.
 set(_fractile_compiler "<CMAKE_ASC_COMPILER>")
 if(CMAKE_CXX_COMPILER)
-  string(APPEND _fractile_compiler " \"--cxx=${CMAKE_CXX_COMPILER}\"")
+  string(APPEND _fractile_compiler " \"--prefer-cxx=${CMAKE_CXX_COMPILER}\"")
 endif()
 
 # Kernels are optimised even with no build type.

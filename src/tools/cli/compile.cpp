@@ -12,6 +12,9 @@ void AddCompile(CLI::App& root, const Words& passedOn)
         "Sources, objects and libraries; any option not listed goes to the compiler");
     command.add_option("--npu-arch")->type_name("dav-N")->description("The architecture (default: dav-3510)");
     command.add_option("--cxx")->type_name("COMPILER")->description("The C++ compiler (default: $CXX, clang++ or c++)");
+    command.add_option("--prefer-cxx")
+        ->type_name("COMPILER")
+        ->description("The same, but clang++ compiles the sources that only it accepts");
     command.add_flag("--portable")->description("Refuse device code that uses what the vendor's compiler lacks");
     command.add_flag("--editor-flags")->description("Print a compile_flags.txt for clangd");
     command.add_flag("-E")->description("Print the source as rewritten into plain C++");

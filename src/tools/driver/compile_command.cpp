@@ -8,6 +8,7 @@
 
 #include <fractile/arch/table.hpp>
 
+#include "tools/driver/configuration.hpp"
 #include "tools/driver/rewrite/rewrite.hpp"
 #include "tools/driver/unit.hpp"
 
@@ -26,11 +27,25 @@ bool TakesNextWord(const std::string& flag)
                           "-MF",     "-MT",        "-MQ",       "-include",  "-imacros",    "-isystem",
                           "-iquote", "-idirafter", "-isysroot", "-Xlinker",  "-Xassembler", "-Xpreprocessor",
                           "-Xclang", "-mllvm",     "-target",   "--sysroot", "--param",     "--npu-arch",
-                          "--cxx"});
+                          "--cxx",   "--prefer-cxx"});
 }
 
-// libfractile stands in for these.
-bool IsVendorLibrary(const std::string& name) { return IsOneOf(name, {"ascendcl", "platform", "tiling_api"}); }
+bool IsVendorLibrary(const std::string& name)
+{
+    return std::ranges::count(SplitWords(kVendorLibraries), name) != 0;
+}
+
+// These steer the vendor's code generator, or turn on what is always on here. Host and device code are compiled
+// together, so the options between a pair of -X markers apply to both.
+bool HasNoEffect(const Words& flag)
+{
+    const std::string name = flag.front().substr(0, flag.front().find('='));
+    return (name == "-mllvm" && flag.back().starts_with("-cce-")) ||
+           IsOneOf(flag.front(), {"--cce-auto-sync=off", "--cce-auto-sync=false"}) ||
+           IsOneOf(name, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-simd-vf-fusion",
+                          "--cce-enable-print", "--cce-enable-sanitizer", "--cce-res-usage", "--cce-mask-opt",
+                          "--cce-ignore-always-inline", "--cce-disable-kernel-global-attr-check"});
+}
 
 Words ExpandResponseFiles(const Words& arguments)
 {
@@ -67,6 +82,7 @@ struct CommandLine {
     size_t inputs = 0;
     bool inputsAreSources = false; // after -x c++
     bool mustBePortable = false;
+    bool compilerMayYield = false;
     std::string output;
     std::string compiler = Variable("CXX");
     uint32_t architecture = kDefaultArchitecture;
@@ -78,7 +94,7 @@ CommandLine::CommandLine(const Words& words)
         const std::string& word = words[at];
         if (!word.starts_with('-') || word == "-") {
             AddInput(word);
-        } else if (word.starts_with("--npu-arch=") || word.starts_with("--cxx=")) {
+        } else if (word.starts_with("--npu-arch=") || word.starts_with("--cxx=") || word.starts_with("--prefer-cxx=")) {
             AddFlag({word.substr(0, word.find('=')), word.substr(word.find('=') + 1)});
         } else if (word.size() > 2 && IsOneOf(word.substr(0, 2), {"-o", "-x", "-l"})) {
             AddFlag({word.substr(0, 2), word.substr(2)});
@@ -100,16 +116,20 @@ void CommandLine::AddFlag(const Words& flag)
     const std::string& value = flag.back();
     if (name == "--npu-arch") {
         architecture = ParseArchitecture(name, value);
-    } else if (name == "--cxx") {
+    } else if (name == "--cxx" || name == "--prefer-cxx") {
         compiler = value;
+        compilerMayYield = name == "--prefer-cxx";
     } else if (name == "--portable") {
         mustBePortable = true;
     } else if (name == "--enable-simt") {
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {
         throw std::invalid_argument(fmt::format("-x aicpu: {}", kNoAiCpu));
-    } else if (IsOneOf(name, {"--cce-simd-vf-fusion=true", "--cce-simd-vf-fusion=false"})) {
-        return; // the vendor's compiler may join vector functions, which changes no result
+    } else if (HasNoEffect(flag)) {
+        return;
+    } else if (name.starts_with("--cce-auto-sync")) {
+        throw std::invalid_argument(name + ": Fractile inserts no flags; leave the option out, and add those that "
+                                           "the race findings ask for");
     } else if (name == "-dc" || name == "--shared") { // the vendor's spellings
         AddFlag({name == "-dc" ? "-c" : "-shared"});
     } else if (name == "-x") {
@@ -180,7 +200,7 @@ void RunCompileCommand(const Words& arguments)
     if (line.Has({"-shared"})) {
         line.AddFlag({"-fPIC"});
     }
-    Compiler compiler(line.compiler);
+    Compiler compiler(line.compiler, line.compilerMayYield);
     const ScratchFolder scratch;
     const Product product = line.Has({"-M", "-MM"})       ? Product::Dependencies
                             : line.Has({"-E"})            ? Product::Rewritten

@@ -51,7 +51,7 @@ Words WithPrelude(uint32_t architecture, const Words& flags)
 
 Words EditorFlags(uint32_t architecture) { return WithPrelude(architecture, {"-xc++", kStandard}); }
 
-Compiler::Compiler(const std::string& chosen)
+Compiler::Compiler(const std::string& chosen, bool mayYield) : mayYield_(mayYield)
 {
     command_ = FindProgram(chosen) ? Words{chosen} : SplitWords(chosen);
     // `make CXX="fractile c++"` passes that value down to us.

@@ -26,12 +26,13 @@ Words EditorFlags(uint32_t architecture);
 class Compiler {
 public:
     // `chosen` may hold several words. If it is empty, the compiler is clang++, like the vendor's, or else `c++`.
-    // Throws if there is no such program.
-    explicit Compiler(const std::string& chosen = Variable("CXX"));
+    // Throws if there is no such program. One that `mayYield` leaves to clang the sources that only clang accepts.
+    explicit Compiler(const std::string& chosen = Variable("CXX"), bool mayYield = false);
 
     const Words& Command() const { return command_; }
     bool IsChosen() const { return isChosen_; }
     bool IsClang();
+    bool YieldsToClang() { return mayYield_ && !IsClang() && FindProgram("clang++"); }
 
     // Changes when the compiler is replaced. Starts no process.
     std::string Identity() const;
@@ -47,6 +48,7 @@ private:
 
     Words command_;
     bool isChosen_ = true;
+    bool mayYield_;
     std::optional<bool> isClang_;
 };
 

@@ -44,6 +44,7 @@ configure_file(input: 'configuration.hpp.in', output: 'configuration.hpp', confi
   'library': get_option('prefix') / get_option('libdir') / 'libfractile.so.@0@'.format(abi_version),
   'includedir': get_option('prefix') / get_option('includedir'),
   'datadir': get_option('prefix') / get_option('datadir') / 'fractile',
+  'vendor_libraries': ' '.join(import('fs').read(meson.project_source_root() / 'packaging/cmake/asc/libraries.txt').split()),
   'source_line_flags': ' '.join(portable_source_line_flags),
   'gnu_source_line_flags': ' '.join(gnu_source_line_flags),
 })

@@ -19,6 +19,7 @@ namespace fractile::driver {
 namespace {
 
 struct Refused : std::exception {};
+struct NeedsClang : std::exception {};
 
 Words MacrosOf(uint32_t architecture, CoreKind kind)
 {
@@ -51,6 +52,9 @@ public:
         std::string text = Preprocess(CoreKind::Cube);
         RewriteOptions options;
         Rewritten cube = Rewrite(text, options);
+        if (cube.specialisesInClass && compiler_.YieldsToClang()) {
+            throw NeedsClang();
+        }
         if (MayUseKindMacros(cube)) {
             if (std::string other = Preprocess(CoreKind::Vector); other != text) {
                 options.macrosChooseCode = true;
@@ -247,8 +251,15 @@ try {
         Rewritten unit = attempt.Run();
         std::cerr << attempt.messages;
         return unit;
+    } catch (const NeedsClang&) {
+        Compiler clang("clang++");
+        return CompileUnit(clang, request);
     } catch (const Refused&) {
-        if (compiler.IsClang() && !compiler.IsChosen()) {
+        if (compiler.YieldsToClang()) {
+            if (std::optional<Rewritten> unit = TryWith("clang++", request, true)) {
+                return std::move(*unit);
+            }
+        } else if (compiler.IsClang() && !compiler.IsChosen()) {
             if (std::optional<Rewritten> unit = TryWith("g++", request, true)) {
                 std::cerr << request.source
                           << ": note: g++ compiled this, since clang refuses it; the vendor's compiler is a clang, so "
@@ -263,7 +274,7 @@ try {
     if (!compiler.IsClang() && !FindProgram("clang++")) {
         std::cerr << request.source
                   << ": note: if the vendor's compiler accepts this source, it needs clang; install it\n";
-    } else if (!compiler.IsClang() && TryWith("clang++", check, false)) {
+    } else if (!compiler.IsClang() && !compiler.YieldsToClang() && TryWith("clang++", check, false)) {
         std::cerr << request.source
                   << ": note: this source needs clang, as the vendor's compiler is one; set CXX=clang++\n";
     }
@@ -292,6 +303,9 @@ try {
         fmt::print(stderr, "{}\n", fmt::join(errors, "\n"));
         throw CompileError();
     }
+} catch (const NeedsClang&) {
+    Compiler clang("clang++");
+    RequirePortable(clang, request);
 } catch (const SourceError& error) {
     std::cerr << error.what() << '\n';
     throw CompileError();

@@ -1,6 +1,8 @@
 // Name lookup and the types of pointer expressions, done on demand so that the standard headers are never parsed.
 #include "tools/driver/rewrite/address_spaces.hpp"
 
+#include <utility>
+
 #include "tools/driver/rewrite/editor.hpp"
 
 namespace fractile::driver {
@@ -80,17 +82,20 @@ std::optional<AddressSpaces::Entity> AddressSpaces::EntityAt(TokenIndex index) c
 
 const std::vector<AddressSpaces::Entity>& AddressSpaces::EntitiesNamed(std::string_view name)
 {
-    const auto [entry, isNew] = entities_.try_emplace(name);
-    for (const TokenRange& range : searched_) {
-        for (TokenIndex index = range.begin; isNew && index < range.end; ++index) {
-            if (tokens_[index] == name && !tokens_[index - 1].IsOneOf({".", "->", "(", "=", "<"})) {
-                if (const std::optional<Entity> entity = EntityAt(index)) {
-                    entry->second.push_back(*entity);
-                }
+    for (const TokenRange& range : std::exchange(searched_, {})) {
+        for (TokenIndex index = range.begin; index < range.end; ++index) {
+            if (tokens_[index].kind == TokenKind::Word && !tokens_[index - 1].IsOneOf({".", "->", "(", "=", "<"})) {
+                names_[tokens_[index].text].unread.push_back(index);
             }
         }
     }
-    return entry->second;
+    Name& entry = names_[name];
+    for (const TokenIndex index : std::exchange(entry.unread, {})) {
+        if (const std::optional<Entity> entity = EntityAt(index)) {
+            entry.entities.push_back(*entity);
+        }
+    }
+    return entry.entities;
 }
 
 // Locals come first, then members of the class that the use stands in, then names at namespace scope.

@@ -16,7 +16,7 @@ struct SpaceType {
 
 class AddressSpaces {
 public:
-    // Given `searched`, only those tokens can be the names in declarations, which makes each new name cheap.
+    // Given `searched`, only those tokens can be the names in declarations.
     explicit AddressSpaces(const Tokens& tokens, std::vector<TokenRange> searched = {})
         : tokens_(tokens),
           searched_(searched.empty() ? std::vector<TokenRange>{{0, tokens.Size()}} : std::move(searched))
@@ -41,6 +41,12 @@ private:
         std::string_view className;
     };
 
+    // The places where a word may be declared are parsed when it is first looked up.
+    struct Name {
+        std::vector<TokenIndex> unread;
+        std::vector<Entity> entities;
+    };
+
     const std::vector<Entity>& EntitiesNamed(std::string_view name);
     std::optional<Entity> EntityAt(TokenIndex index) const;
     const Entity* Lookup(TokenIndex use);
@@ -53,8 +59,8 @@ private:
     SpaceType OfCast(const SpaceType& target, TokenRange operand);
 
     const Tokens& tokens_;
-    std::vector<TokenRange> searched_;
-    std::unordered_map<std::string_view, std::vector<Entity>> entities_;
+    std::vector<TokenRange> searched_; // until the first look-up lists their words in `names_`
+    std::unordered_map<std::string_view, Name> names_;
     std::unordered_map<const Entity*, SpaceType> types_;
     int depth_ = 0;
 };

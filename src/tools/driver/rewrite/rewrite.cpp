@@ -107,6 +107,17 @@ bool RewriteMain(Editor& editor, const Tokens& tokens, bool keepsMain)
     return hasMain;
 }
 
+bool SpecialisesInClass(const Tokens& tokens)
+{
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == "template" && tokens[index + 1] == "<" && tokens[index + 2] == ">" &&
+            KindOfScope(tokens, tokens[index].parent) == ScopeKind::Class) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
@@ -143,6 +154,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
     result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);
     RewriteLaunches(editor, tokens);
     result.hasMain = RewriteMain(editor, tokens, options.keepsMain);
+    result.specialisesInClass = SpecialisesInClass(tokens);
     OmitUnnamed(editor, tokens);
     result.text = editor.Result();
     for (const SourceFile& file : tokens.Files()) {

@@ -44,6 +44,7 @@ struct Rewritten {
     KernelsOfUnit kernels;
     KindUse kindUse = KindUse::None;
     bool hasMain = false;
+    bool specialisesInClass = false; // which g++ refuses
 };
 
 // Throws SourceError for a misuse of the dialect. Other mistakes are left for the compiler to find.
