@@ -139,7 +139,7 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right, Bias>();
     fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(),
-                                &bias.Untyped(), params);
+                                bias.Untyped().Lent(), params);
 }
 
 // The scales are those that LoadData put behind `fm` and `filter`.
@@ -156,7 +156,8 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
             const LocalTensor<Bias>& bias, const MmadParams& params)
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right, Bias>();
-    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), &bias.Untyped(), params);
+    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), bias.Untyped().Lent(),
+                                params);
 }
 
 // `dst` is a GlobalTensor, or a LocalTensor in L1 or UB. `quant` lies in L1, and has one parameter for each column.
@@ -172,7 +173,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParamsV220& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, false>();
-    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), &quant.Untyped(), config, params);
+    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(), config, params);
 }
 
 template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
@@ -188,7 +189,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParamsArch3510<config.format>& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, true>();
-    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), &quant.Untyped(),
+    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(),
                                 fractile::classic::CopyOutOf(config, params));
 }
 

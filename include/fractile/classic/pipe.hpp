@@ -3,14 +3,11 @@
 
 #include <cstdint>
 
+#include <fractile/classic/buffer_address.hpp>
 #include <fractile/classic/tensor_notes.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/layout/tuple.hpp>
 #include <fractile/ops/sync.hpp>
-
-namespace AscendC {
-using TBufHandle = uint8_t*;
-} // namespace AscendC
 
 namespace fractile::classic {
 

@@ -204,10 +204,10 @@ public:
         return Alloc<kUsual, Element>(elements);
     }
 
-    template <class Trait, class = typename Trait::LiteLayoutType>
-    LocalTensor<Trait> Alloc()
+    template <class Trait>
+    LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& layout = {})
     {
-        return Alloc<Trait::tPos, Trait>(fractile::classic::SizeOfTrait<Trait>());
+        return Alloc<Trait::tPos, Trait>(fractile::classic::SizeOfLayout(layout));
     }
 
     uint32_t GetCurAddr() const { return next_; }

@@ -44,7 +44,7 @@ enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 template <class Element, CacheLine lines, DcciDst memory = DcciDst::CACHELINE_OUT, template <class> class Tensor>
 void DataCacheCleanAndInvalid(const Tensor<Element>& tensor)
 {
-    const fractile::isa::Address& address = tensor.Untyped().address;
+    const fractile::isa::Address address = tensor.Untyped().address;
     if constexpr (memory == DcciDst::CACHELINE_UB) {
         return; // scalar code reaches UB directly here
     } else if constexpr (lines == CacheLine::ENTIRE_DATA_CACHE) {

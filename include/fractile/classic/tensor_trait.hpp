@@ -11,13 +11,12 @@ namespace fractile::classic {
 
 struct NoLayout {};
 
-template <class Trait>
-constexpr uint32_t SizeOfTrait()
+template <class Layout>
+constexpr uint32_t SizeOfLayout(const Layout& layout)
 {
-    using Layout = typename Trait::LiteLayoutType;
     static_assert(!std::is_same_v<Layout, NoLayout>,
                   "this TensorTrait has no layout to size a tensor by; give the position and the size as arguments");
-    return static_cast<uint32_t>(Layout().Size());
+    return static_cast<uint32_t>(layout.Size());
 }
 
 } // namespace fractile::classic

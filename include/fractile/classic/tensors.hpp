@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <fractile/classic/buffer_address.hpp>
 #include <fractile/classic/tensor_notes.hpp>
 #include <fractile/classic/tensor_trait.hpp>
 #include <fractile/classic/view.hpp>
@@ -26,75 +27,98 @@ public:
 
     LocalTensor() = default;
     LocalTensor(TPosition position, uint32_t byteAddress, uint32_t elements)
-        : view_(fractile::classic::ElementsAt<PrimType>(position, byteAddress, elements))
     {
+        address_.logicPos = static_cast<uint8_t>(position);
+        InitBuffer(byteAddress, elements);
     }
     explicit LocalTensor(const fractile::classic::View& view, const ShapeInfo* shape = nullptr)
-        : view_(view.As<PrimType>()), shape_(shape)
+        : address_(fractile::classic::PlaceOf(view)), shape_(shape)
     {
     }
 
     // A TensorTrait tells the position and the size.
-    template <class Trait = Element, class = typename Trait::LiteLayoutType>
-    explicit LocalTensor(uint32_t byteAddress)
-        : LocalTensor(Trait::tPos, byteAddress, fractile::classic::SizeOfTrait<Trait>())
+    template <class Trait = Element, class Layout = typename Trait::LiteLayoutType>
+    explicit LocalTensor(uint32_t byteAddress, const Layout& layout = {})
+        : LocalTensor(Trait::tPos, byteAddress, fractile::classic::SizeOfLayout(layout))
     {
     }
 
     // `dst = a + b` and its kin.
-    void operator=(const fractile::classic::Pending<Element>& operation) const { operation.StoreIn(view_); }
+    void operator=(const fractile::classic::Pending<Element>& operation) const { operation.StoreIn(Untyped()); }
 
     // `bits = a < b` and its kin.
     template <class Bits, std::enable_if_t<std::is_same_v<Bits, fractile::classic::PendingBits>, bool> = true>
     void operator=(const Bits& comparison) const
     {
-        comparison.template StoreIn<PrimType>(view_);
+        comparison.template StoreIn<PrimType>(Untyped());
     }
 
-    LocalTensor operator[](uint32_t offset) const { return LocalTensor(view_.From(offset), shape_); }
-    PrimType& operator()(uint32_t index) const
-    {
-        return fractile::classic::ReferToElement<PrimType>(view_.From(index));
-    }
-    PrimType GetValue(uint32_t index) const { return fractile::classic::ReadElement<PrimType>(view_.From(index)); }
+    LocalTensor operator[](uint32_t offset) const { return LocalTensor(From(offset), shape_); }
+    PrimType& operator()(uint32_t index) const { return fractile::classic::ReferToElement<PrimType>(From(index)); }
+    PrimType GetValue(uint32_t index) const { return fractile::classic::ReadElement<PrimType>(From(index)); }
 
     template <class Value = PrimType>
     void SetValue(uint32_t index, const Value& value) const
     {
-        fractile::classic::WriteElement(view_.From(index), static_cast<PrimType>(value));
+        fractile::classic::WriteElement(From(index), static_cast<PrimType>(value));
     }
 
-    uint32_t GetSize() const { return static_cast<uint32_t>(view_.size); }
-    void SetSize(uint32_t elements) { view_.size = elements; }
-    uint32_t GetLength() const { return static_cast<uint32_t>(view_.BytesOf(view_.size)); }
-    void SetBufferLen(uint32_t bytes) { view_.size = uint64_t{bytes} * 8 / view_.bits; }
-    int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
+    uint32_t GetSize() const { return static_cast<uint32_t>(Untyped().size); }
+    void SetSize(uint32_t elements) { SetBits(uint64_t{elements} * fractile::classic::kElementBits<PrimType>); }
+    uint32_t GetLength() const { return static_cast<uint32_t>(address_.dataLen); }
+    void SetBufferLen(uint32_t bytes) { SetBits(uint64_t{bytes} * 8); }
+    int32_t GetPosition() const { return address_.logicPos; }
+
+    void SetAddr(const TBuffAddr& address) { address_ = address; }
 
     // `offset` counts the elements of `src`.
     template <class Other>
     void SetAddrWithOffset(const LocalTensor<Other>& src, uint32_t offset)
     {
-        view_ = src.Untyped().From(offset).template As<PrimType>();
+        address_ = src[offset].address_;
+    }
+
+    // Keeps the position.
+    void InitBuffer(uint32_t byteAddress, uint32_t elements)
+    {
+        address_.bufferAddr = byteAddress;
+        address_.oddNibble = false;
+        SetSize(elements);
     }
 
     void SetShapeInfo(const ShapeInfo& shape) { shape_ = fractile::classic::Interned(shape); }
     ShapeInfo GetShapeInfo() const { return fractile::classic::NotedShape(shape_); }
-    void SetUserTag(TTagType tag) { fractile::classic::NoteTag(view_, tag); }
-    TTagType GetUserTag() const { return fractile::classic::NotedTag(view_); }
+    void SetUserTag(TTagType tag) { fractile::classic::NoteTag(Untyped(), tag); }
+    TTagType GetUserTag() const { return fractile::classic::NotedTag(Untyped()); }
 
     // As on a device, the offset in the buffer. The intrinsics accept it cast to a pointer.
-    uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.From(offset).address.offset; }
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return From(offset).address.offset; }
 
     template <class Other>
     LocalTensor<Other> ReinterpretCast() const
     {
-        return LocalTensor<Other>(view_);
+        LocalTensor<Other> cast;
+        cast.address_ = address_;
+        return cast;
     }
 
-    const fractile::classic::View& Untyped() const { return view_; }
+    fractile::classic::View Untyped() const
+    {
+        return fractile::classic::ViewOfPlace(address_, fractile::classic::kElementBits<PrimType>,
+                                              fractile::kDataTypeOf<PrimType>);
+    }
+
+    TBuffAddr address_;
 
 private:
-    fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
+    fractile::classic::View From(uint32_t element) const { return Untyped().From(element); }
+
+    void SetBits(uint64_t bits)
+    {
+        address_.dataLen = (bits + 7) / 8;
+        address_.oddLength = bits % 8 != 0;
+    }
+
     const ShapeInfo* shape_ = nullptr;
 };
 
@@ -105,33 +129,31 @@ public:
 
     GlobalTensor() = default;
     explicit GlobalTensor(const fractile::classic::View& view, const ShapeInfo* shape = nullptr)
-        : view_(view.As<PrimType>()), shape_(shape)
+        : address_(reinterpret_cast<PrimType*>(view.address.offset)), bufferSize_(view.As<PrimType>().size),
+          shape_(shape), isSet_(view.position != TPosition::MAX), oddNibble_(view.oddNibble)
     {
     }
 
     void SetGlobalBuffer(PrimType* buffer, uint64_t elements = 0)
     {
-        view_ = fractile::classic::ElementsAt<PrimType>(TPosition::GM, reinterpret_cast<uintptr_t>(buffer), elements);
+        address_ = buffer;
+        bufferSize_ = elements;
+        isSet_ = true;
+        oddNibble_ = false;
     }
 
-    GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(view_.From(offset), shape_); }
-    PrimType& operator()(uint64_t index) const
-    {
-        return fractile::classic::ReferToElement<PrimType>(view_.From(index));
-    }
-    PrimType GetValue(uint64_t index) const { return fractile::classic::ReadElement<PrimType>(view_.From(index)); }
-    void SetValue(uint64_t index, PrimType value) const { fractile::classic::WriteElement(view_.From(index), value); }
+    GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(From(offset), shape_); }
+    PrimType& operator()(uint64_t index) const { return fractile::classic::ReferToElement<PrimType>(From(index)); }
+    PrimType GetValue(uint64_t index) const { return fractile::classic::ReadElement<PrimType>(From(index)); }
+    void SetValue(uint64_t index, PrimType value) const { fractile::classic::WriteElement(From(index), value); }
 
-    uint64_t GetSize() const { return view_.size; }
-    PrimType* GetPhyAddr(uint64_t offset = 0) const
-    {
-        return reinterpret_cast<PrimType*>(view_.From(offset).address.offset);
-    }
+    uint64_t GetSize() const { return bufferSize_; }
+    PrimType* GetPhyAddr(uint64_t offset = 0) const { return reinterpret_cast<PrimType*>(From(offset).address.offset); }
 
     template <class Other>
     GlobalTensor<Other> ReinterpretCast() const
     {
-        return GlobalTensor<Other>(view_);
+        return GlobalTensor<Other>(Untyped());
     }
 
     void SetShapeInfo(const ShapeInfo& shape) { shape_ = fractile::classic::Interned(shape); }
@@ -143,11 +165,25 @@ public:
     {
     }
 
-    const fractile::classic::View& Untyped() const { return view_; }
+    fractile::classic::View Untyped() const
+    {
+        const auto address = reinterpret_cast<uintptr_t>(address_);
+        fractile::classic::View view = fractile::classic::ElementsAt<PrimType>(TPosition::GM, address, bufferSize_);
+        // What operator[] makes of a tensor without memory is no real address either.
+        view.position = isSet_ || address > fractile::detail::kLargestOffset ? TPosition::GM : TPosition::MAX;
+        view.oddNibble = oddNibble_;
+        return view;
+    }
+
+    PrimType* address_ = nullptr;
+    uint64_t bufferSize_ = 0; // in elements
 
 private:
-    fractile::classic::View view_ = fractile::classic::ElementsAt<PrimType>(TPosition::MAX, 0, 0);
+    fractile::classic::View From(uint64_t element) const { return Untyped().From(element); }
+
     const ShapeInfo* shape_ = nullptr;
+    bool isSet_ = false;
+    bool oddNibble_ = false;
 };
 
 } // namespace AscendC

@@ -28,6 +28,9 @@ struct View {
     constexpr Space Where() const { return address.space; }
     constexpr uint64_t BytesOf(uint64_t elements) const { return (elements * bits + 7) / 8; }
 
+    // For an optional argument. A tensor's Untyped() is a temporary, so the pointer lasts only for that call.
+    constexpr const View* Lent() const { return this; }
+
     constexpr View From(uint64_t element) const
     {
         View rest = *this;

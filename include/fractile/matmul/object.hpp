@@ -181,7 +181,7 @@ public:
     void GetBatchTensorC(const AscendC::LocalTensor<typename C::T>& c, uint32_t batchA, uint32_t batchB,
                          bool /*enSequentialWrite*/ = false)
     {
-        FetchRound(&c.Untyped(), {batchA, batchB});
+        FetchRound(c.Untyped().Lent(), {batchA, batchB});
     }
 
 protected:
@@ -194,7 +194,7 @@ protected:
     }
 
     template <class Tensor>
-    static const classic::View& OutputView(const Tensor& c)
+    static classic::View OutputView(const Tensor& c)
     {
         static_assert(detail::kIsTensorOf<Tensor, typename C::T>,
                       "GetTensorC, IterateAll, IterateBatch: the tensor must have C's element type");

@@ -72,8 +72,8 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
         using namespace fractile::classic;                                                                             \
         RequireBytesForBits<PrimT<Bits>>();                                                                            \
         fractile::vector::Require<fractile::vector::Op::op, form, PrimT<Element>>();                                   \
-        CompareLanes(ComparisonOf(#Name, fractile::vector::Op::op, mode), &dst.Untyped(), Source::Of(src0.Untyped()),  \
-                     Source::Of(src1.Untyped()), FRACTILE_UNPACK arguments);                                           \
+        CompareLanes(ComparisonOf(#Name, fractile::vector::Op::op, mode), dst.Untyped().Lent(),                        \
+                     Source::Of(src0.Untyped()), Source::Of(src1.Untyped()), FRACTILE_UNPACK arguments);               \
     }
 
 #define FRACTILE_COMPARE_WITH_SCALAR(op, Name, form, more, parameters, arguments)                                      \

@@ -36,11 +36,18 @@ struct ElementsOf<AscendC::LocalTensor<Element>> {
 template <class Argument>
 inline constexpr bool kIsLocalTensor = !std::is_void_v<typename ElementsOf<Argument>::Type>;
 
+// Keeps the View that a Source points to, until the call that it is an argument of returns.
+struct TensorSource {
+    View tensor;
+
+    operator Source() const { return Source::Of(tensor); }
+};
+
 template <class Element, class Argument>
-Source SourceOf(const Argument& argument)
+auto SourceOf(const Argument& argument)
 {
     if constexpr (kIsLocalTensor<Argument>) {
-        return Source::Of(argument.Untyped());
+        return TensorSource{argument.Untyped()};
     } else {
         return Source::Scalar(detail::ScalarBits(static_cast<Element>(argument)));
     }
