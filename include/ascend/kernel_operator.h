@@ -4,3 +4,4 @@
 
 #include <fractile/basic_api.hpp>
 #include <fractile/classic/assert_macros.hpp>
+#include <fractile/highlevel.hpp>

@@ -191,7 +191,6 @@ void UsedScratch::Fill(uint8_t* ub, uint8_t value) const
 
 void UsedScratch::Spread(const Context& /*context*/, Taints& taints) const { Fill(taints.ub, taints.Unspecified()); }
 
-// Large in every type, so that it shows with checks off too.
-void UsedScratch::Execute(const Context& context) const { Fill(UbOf(context), 0x6B); }
+void UsedScratch::Execute(const Context& context) const { Fill(UbOf(context), kSpoiltByte); }
 
 } // namespace fractile::units

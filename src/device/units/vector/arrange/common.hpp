@@ -15,6 +15,9 @@ namespace fractile::units {
 // What a call breaks of its rules on overlap, if anything.
 using Complaint = std::optional<report::Message>;
 
+// What used scratch space holds. It is large in every type, so that it shows with checks off too.
+inline constexpr uint8_t kSpoiltByte = 0x6B;
+
 inline uint64_t UbBytesOf(const Context& context) { return context.architecture.BytesOf(Space::UB); }
 inline const ArrayKernels& KernelsOf(const Context& context) { return ArrayKernelsFor(context.instructionSet); }
 inline lanes::Mode ModeOf(const Context& context) { return lanes::ModeOf({}, context.modes, context.architecture); }

@@ -74,8 +74,11 @@ struct MultiplyThen : Function {
     static void Chunk(void* dst, const void* a, const void* b, void* old, size_t count, Mode mode)
     {
         Between products;
-        Map<Mul, kType, kType>(&products, a, kScalesDst ? old : b, nullptr, count, mode);
-        Map<Last, kType, kType>(dst, &products, kScalesDst ? b : old, nullptr, count, WithoutScalar(mode));
+        const bool addsScalar = kScalesDst && mode.scalar == vector::Scalar::Second;
+        Map<Mul, kType, kType>(&products, a, kScalesDst ? old : b, nullptr, count,
+                               addsScalar ? WithoutScalar(mode) : mode);
+        Map<Last, kType, kType>(dst, &products, kScalesDst ? b : old, nullptr, count,
+                                addsScalar ? mode : WithoutScalar(mode));
     }
 
     template <DataType kDst, DataType kSrc>

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <optional>
 #include <type_traits>
@@ -47,8 +48,10 @@ concept AlwaysSpreading = Type::kAlwaysSpreads;
 // An instruction of any shape, as the pipes and the checker hold it.
 class AnyShape {
 public:
+    // `kept` is what the shape points to, if it needs more room than its fields have.
     template <Shape Type>
-    explicit AnyShape(const Type& shape) : functions_(&kFunctionsOf<Type>)
+    explicit AnyShape(const Type& shape, std::shared_ptr<const void> kept = {})
+        : functions_(&kFunctionsOf<Type>), kept_(std::move(kept))
     {
         new (fields_) Type(shape);
     }
@@ -113,6 +116,7 @@ private:
         AlwaysSpreading<Type>};
 
     const Functions* functions_;
+    std::shared_ptr<const void> kept_;
     alignas(uint64_t) std::byte fields_[kMostShapeBytes];
 };
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/highlevel/host_types.hpp>

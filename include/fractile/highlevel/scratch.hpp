@@ -1,0 +1,18 @@
+// The scratch space of a high-level call: the caller's sharedTmpBuffer, or else what the TPipe has left of UB.
+#pragma once
+
+#include <fractile/classic/tensors.hpp>
+
+namespace fractile::highlevel {
+
+struct Scratch {
+    Scratch() = default;
+    template <class Element>
+    Scratch(const AscendC::LocalTensor<Element>& sharedTmpBuffer) : given(&sharedTmpBuffer.Untyped())
+    {
+    }
+
+    const classic::View* given = nullptr;
+};
+
+} // namespace fractile::highlevel

@@ -1,0 +1,95 @@
+// Builds the routine of one high-level call, checks its operands, and issues it:
+//
+//     Routine routine("Softplus");
+//     if (routine.Runs()) {
+//         routine.Store("dst", dst, Ln(Exp(routine.Load("src", src, {count}).AsFloat()) + 1));
+//         routine.RequireApart("dst", "src");
+//         routine.Issue(scratch, ElementwiseScratch(count, src.bits / 8));
+//     }
+#pragma once
+
+#include <memory>
+
+#include <fractile/classic/view.hpp>
+#include <fractile/highlevel/scratch.hpp>
+
+#include "lower/classic/operands.hpp"
+#include "lower/highlevel/array.hpp"
+
+namespace fractile::highlevel {
+
+using classic::View;
+
+// What a host call reports. A kernel that gives less than `least` is wrong, and up to `most` are overwritten.
+struct ScratchSizes {
+    uint64_t least = 0;
+    uint64_t most = 0;
+};
+
+// One repeat at least, and one copy of the source at most. The vendor publishes no sizes for most calls. These are
+// meant to be no more than its own, so that a kernel whose sizes suit a device draws no error.
+ScratchSizes ElementwiseScratch(int64_t count, uint32_t elementBytes);
+
+// For the uint32_t results of a host call: an error at the user's line, and UINT32_MAX, if the size is larger.
+uint32_t ReportedSize(const char* call, uint64_t bytes);
+
+// Where an array lies in a tensor, in elements. Without strides it is dense.
+struct Place {
+    Dims strides = {};
+    int64_t first = 0;
+};
+
+// Names are the manual's, for findings, and must be string literals. After a finding about an operand, the call goes on
+// as usual, and Issue does nothing.
+class Routine {
+public:
+    explicit Routine(const char* call);
+    Routine(const Routine&) = delete;
+    Routine& operator=(const Routine&) = delete;
+
+    // False on a cube core, where the operands may be unset and must not be looked at.
+    bool Runs() const { return Performs(call_, CoreKind::Vector); }
+    const char* Call() const { return call_; }
+
+    // Strides of 0 repeat, and others may transpose. A mask has one bit for each element, whatever the tensor's type.
+    Array Load(const char* name, const View& tensor, const Dims& extents, const Place& place = {});
+    Array LoadMask(const char* name, const View& tensor, const Dims& extents, const Place& place = {});
+
+    // These have no axes.
+    Array Number(DataType type, long double value);
+    Array Element(DataType type, uint64_t bits);
+
+    // 0, 1, 2 and so on, as int32_t.
+    Array Ramp(int64_t count);
+
+    // An array of another type than the tensor's is converted, to the nearest value. A mask is stored as bits.
+    void Store(const char* name, const View& tensor, const Array& array, const Place& place = {});
+
+    // For elements that the call may overwrite with anything. Stores to the same bytes still count.
+    void Spoil(const char* name, const View& tensor, const Dims& extents, const Place& place = {});
+
+    // About operands that have been loaded, stored or spoilt under these names.
+    void RequireApart(const char* first, const char* second);
+    void RequireApartOrSame(const char* first, const char* second);
+
+    // The scratch space must lie apart from every operand.
+    void Issue(Scratch scratch, ScratchSizes sizes);
+    void Issue();
+
+    // For Array.
+    Array Add(routines::Step step, const Dims& extents);
+    const routines::Step& StepAt(routines::StepIndex index) const { return program_->steps[index]; }
+
+private:
+    routines::Walk Touch(const char* name, units::Use use, const View& tensor, uint32_t bits, const Dims& extents,
+                         const Place& place);
+    bool Fits(const Dims& extents);
+    void RequireNoOverlap(const char* first, const char* second, bool maySame);
+    std::optional<View> SpaceFor(Scratch scratch, uint64_t least) const;
+
+    const char* call_;
+    std::shared_ptr<routines::Program> program_ = std::make_shared<routines::Program>();
+    bool isSound_ = true;
+};
+
+} // namespace fractile::highlevel

@@ -1,0 +1,1 @@
+unit_tests += {'routines': {'sources': files('routine_test.cpp')}}
