@@ -1,6 +1,7 @@
 library_sources += files(
   'array.cpp',
   'routine.cpp',
+  'tiling_struct.cpp',
 )
 
 subdir('maths')
