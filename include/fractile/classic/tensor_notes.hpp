@@ -1,4 +1,4 @@
-// What a kernel may note about a classic tensor for its own use: a shape and a tag. No call reads either.
+// What a kernel may note about a classic tensor: a shape and a tag. Only high-level calls read the shape.
 #pragma once
 
 #include <cstdint>

@@ -108,6 +108,9 @@ public:
                                               fractile::kDataTypeOf<PrimType>);
     }
 
+    // Null unless SetShapeInfo was called.
+    const ShapeInfo* ShapeIfNoted() const { return shape_; }
+
     TBuffAddr address_;
 
 private:

@@ -8,11 +8,12 @@ namespace fractile::highlevel {
 struct Scratch {
     Scratch() = default;
     template <class Element>
-    Scratch(const AscendC::LocalTensor<Element>& sharedTmpBuffer) : given(&sharedTmpBuffer.Untyped())
+    Scratch(const AscendC::LocalTensor<Element>& sharedTmpBuffer) : tensor(sharedTmpBuffer.Untyped()), isGiven(true)
     {
     }
 
-    const classic::View* given = nullptr;
+    classic::View tensor;
+    bool isGiven = false;
 };
 
 } // namespace fractile::highlevel

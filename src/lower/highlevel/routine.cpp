@@ -148,9 +148,9 @@ void Routine::RequireApartOrSame(const char* first, const char* second) { Requir
 // Empty if the call uses none, or after a finding.
 std::optional<View> Routine::SpaceFor(Scratch scratch, uint64_t least) const
 {
-    if (scratch.given != nullptr) {
-        const bool isThere = least != 0 || scratch.given->position != AscendC::TPosition::MAX;
-        return isThere && classic::IsScratchFor(call_, *scratch.given, least) ? std::optional(*scratch.given)
+    if (scratch.isGiven) {
+        const bool isThere = least != 0 || scratch.tensor.position != AscendC::TPosition::MAX;
+        return isThere && classic::IsScratchFor(call_, scratch.tensor, least) ? std::optional(scratch.tensor)
                                                                               : std::nullopt;
     }
     // A chip with registers has no need of the stack for most calls, and the manual does not say for which it has.
@@ -173,7 +173,7 @@ void Routine::Issue(Scratch scratch, ScratchSizes sizes)
     const std::optional<View> space =
         isSound_ && sizes.most != 0 && !program_->accesses.empty() ? SpaceFor(scratch, sizes.least) : std::nullopt;
     if (space && space->size != 0) {
-        const char* name = scratch.given != nullptr ? "sharedTmpBuffer" : "scratch space past the TPipe's buffers";
+        const char* name = scratch.isGiven ? "sharedTmpBuffer" : "scratch space past the TPipe's buffers";
         std::vector<const char*> operands;
         for (const units::Access& access : program_->accesses) {
             if (std::ranges::find(operands, std::string_view(access.operand)) == operands.end()) {
