@@ -3,6 +3,7 @@
 
 #include <fractile/c_api/atom_moves.hpp>
 #include <fractile/c_api/built_ins.hpp>
+#include <fractile/classic/bit_params.hpp>
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/copy_shapes.hpp>
@@ -13,6 +14,7 @@
 #include <fractile/classic/pools.hpp>
 #include <fractile/classic/print.hpp>
 #include <fractile/classic/queues.hpp>
+#include <fractile/classic/refused_cube.hpp>
 #include <fractile/classic/scalar.hpp>
 #include <fractile/classic/scalar_memory.hpp>
 #include <fractile/classic/system.hpp>
@@ -20,6 +22,7 @@
 #include <fractile/classic/type_codes.hpp>
 #include <fractile/classic/utilities.hpp>
 #include <fractile/classic/vector.hpp>
+#include <fractile/classic/window_load.hpp>
 #include <fractile/classic/workspace.hpp>
 #include <fractile/classic/workspace_sync.hpp>
 #include <fractile/layout/layout.hpp>

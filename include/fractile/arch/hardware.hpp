@@ -6,8 +6,8 @@
 
 namespace fractile {
 
-enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, FixBuffer, ScaleA, ScaleB, Mailbox };
-inline constexpr size_t kSpaceCount = 11;
+enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, FixBuffer, ScaleA, ScaleB, Mailbox, SparseIndex };
+inline constexpr size_t kSpaceCount = 12;
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX };
 inline constexpr size_t kPipeCount = 7;
@@ -20,8 +20,8 @@ inline constexpr uint32_t kFractalBytes = kLineBytes * kFractalLines;
 
 constexpr const char* NameOf(Space space)
 {
-    constexpr const char* names[kSpaceCount] = {"GM",   "UB",     "L1",       "L0A",      "L0B",  "L0C",
-                                                "BIAS", "FIXBUF", "L0ScaleA", "L0ScaleB", "SSBUF"};
+    constexpr const char* names[kSpaceCount] = {"GM",   "UB",     "L1",       "L0A",      "L0B",   "L0C",
+                                                "BIAS", "FIXBUF", "L0ScaleA", "L0ScaleB", "SSBUF", "L0Index"};
     return names[static_cast<size_t>(space)];
 }
 

@@ -56,6 +56,9 @@ struct CubeUnit {
     bool gemvIsOptional = false; // otherwise m = 1 always reads A as a vector
     bool storesColumnMajor = false;
     bool storesToUb = false;
+    bool storesAnythingToL1 = false; // otherwise only NZ, of at most 16 bits
+    bool multipliesSparse = false;
+    uint32_t fixBufferPoolKiB = 0; // a TPipe hands out this much, although scales fit only in the first part
 };
 
 // UB deals its blocks of 32 bytes round the groups of banks. In one cycle a bank serves one block, and a group takes
@@ -81,6 +84,7 @@ enum class Quirk : uint8_t {
     LoadsMatrices,         // LoadData2DParamsV2 and LoadData2dTransposeParamsV2
     TransposesIntoL0A,     // LoadDataWithTranspose, which otherwise fills L0B alone
     TransposesByteWindows, // a 3D load transposes 8-bit types too
+    WrapsImages,           // SetLoadDataBoundary
     LongRows,              // a row in GM may have more than 65535 elements
     SignalsOneVectorCore,  // cross-core mode 4
     WaitsOnOnePipe,        // CrossCoreWaitFlag obeys its mode and its pipe, and otherwise holds back every pipe
@@ -100,7 +104,6 @@ enum class Quirk : uint8_t {
     KeepsBufferEnds,        // 256 bytes of UB and of L1
     KeepsTenKiBOfUb,        // out of TOTAL_UB_SIZE
     IgnoresTransposedStart, // startIndex, in a transposed load to L0B
-    AlignsEveryWindow,      // its newer debug builds want a 3D load of any type in whole fractals
     AlignsWindowStart,      // rule L23
     ShortWindowStart,       // rule L24
     // The vendor's Tensor API
@@ -151,7 +154,8 @@ struct Architecture {
                                              kib.fixBuffer,
                                              kib.scale,
                                              kib.scale,
-                                             kib.scale != 0 ? 3U : 0U};
+                                             kib.scale != 0 ? 3U : 0U,
+                                             cube.multipliesSparse ? kib.l0ab / 4 : 0U};
         return sizes[static_cast<size_t>(space)] * 1024;
     }
 };
@@ -169,10 +173,18 @@ inline constexpr QuantModes kModes3510 = {{DEQF16, QF322B8_PRE, REQ8, QS322BF16_
                                           {F322F16, F322BF16}};
 
 inline constexpr CubeUnit kCube2201 = {
-    {DataType::Int4, DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float}, {}};
+    {DataType::Int4, DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float},
+    {},
+    false,
+    false,
+    false,
+    false,
+    true,
+    7};
 inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float,
                                         DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::HiFloat8},
                                        {DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::Fp4E2M1, DataType::Fp4E1M2},
+                                       true,
                                        true,
                                        true,
                                        true};
@@ -186,7 +198,7 @@ inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::Sing
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
 inline constexpr Quirks kQuirks2201 = {Q::MatmulIntoCallersL0C,
                                        Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
-                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart,
+                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart, Q::WrapsImages,
                                        Q::OuterProduct,      Q::ChecksSharedL0,    Q::ShortCubeQueues,
                                        Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
@@ -199,7 +211,6 @@ inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
                                        Q::ScalarAtomics,
                                        Q::LoopedCopies,
                                        Q::IgnoresTransposedStart,
-                                       Q::AlignsEveryWindow,
                                        Q::OuterProduct,
                                        Q::ChecksSharedL0,
                                        Q::ScaledMatmul,

@@ -14,6 +14,7 @@ struct Product {
     bool fromBiasTable, fromZero;
     bool scaled = false;
     bool offsetsWeights = false;
+    bool sparse = false;
 };
 
 struct CopyOut {
@@ -87,9 +88,10 @@ FRACTILE_C_WITH_SYNC(CALL, asc_mmad_s4, On2201,
     (int32_t* c_matrix, const int4b_t* a_matrix, const int4b_t* b_matrix, FRACTILE_C_OFFSETS),
     FRACTILE_C_MULTIPLY(false, is_weight_offset))
 FRACTILE_C_WITH_SYNC(CALL, asc_mmad_sparse, On2201,
-    (int32_t* /*c*/, const int8_t* /*a*/, const int8_t* /*b*/, int64_t /*m*/, int64_t /*k*/, int64_t /*n*/,
-     int64_t /*unit_flag*/, bool /*c_matrix_source*/, bool /*c_matrix_init_val*/),
-    c::Refuse(call, "sparse products are not supported; multiply the dense matrices with asc_mmad"))
+    (int32_t* c_matrix, const int8_t* a_matrix, const int8_t* b_matrix, FRACTILE_C_SIZES, int64_t unit_flag,
+     bool c_matrix_source, bool c_matrix_init_val),
+    c::on_cube::Multiply(call, c_matrix, a_matrix, b_matrix, {left_height, n_dim, right_width, unit_flag, false,
+                                                              c_matrix_source, c_matrix_init_val, false, false, true}))
 #undef FRACTILE_C_RULE
 #undef FRACTILE_C_PRODUCT
 #undef FRACTILE_C_MULTIPLY

@@ -19,7 +19,7 @@ struct Patches {
     int64_t channels;
 };
 
-FRACTILE_KEEP_CALL_SITE void SetImage(const asc_l13d_fmatrix_config& config);
+FRACTILE_KEEP_CALL_SITE void SetImage(const char* call, const asc_l13d_fmatrix_config& config, bool ofRightMatrix);
 FRACTILE_KEEP_CALL_SITE void SetImagePadValue(const char* call, uint64_t config);
 FRACTILE_KEEP_CALL_SITE void SetImageRepeats(const char* call, const asc_load3d_v2_config& config);
 FRACTILE_KEEP_CALL_SITE void SetImageBoundary(const char* call, int64_t bytes);
@@ -37,6 +37,8 @@ FRACTILE_KEEP_CALL_SITE void FetchMatrix(const char* call, const void* dst, cons
 // The last two are enable_addr_decrement and dst_frac_gap on 2201, and dst_frac_gap and src_frac_gap on 3510.
 FRACTILE_KEEP_CALL_SITE void LoadSquares(const char* call, Space to, Pointer dst, const void* src,
                                          const FractalRun& run, int64_t seventh, int64_t eighth);
+FRACTILE_KEEP_CALL_SITE void LoadSparse(const char* call, Pointer dst, const void* src, const void* indices,
+                                        int64_t first, int64_t repeat);
 FRACTILE_KEEP_CALL_SITE void LoadPatches(const char* call, Space to, Pointer dst, Pointer src, const Patches& patches);
 
 } // namespace on_cube
@@ -93,8 +95,8 @@ FRACTILE_C_WITH_SYNC(GENERIC, asc_copy_l12l0b_trans, OnBoth, (, class T),
     c::on_cube::LoadSquares(call, fractile::Space::L0B, dst, src, {first, repeat, src_stride, dst_gap}, seventh, eighth))
 
 FRACTILE_C_WITH_SYNC(CALL, asc_copy_l12l0b_sparse, On2201,
-    (int8_t* /*dst*/, const int8_t* /*src*/, const int8_t* /*index*/, int64_t /*start_index*/, int64_t /*repeat*/),
-    c::Refuse(call, "sparse products are not supported; load the dense matrix with asc_copy_l12l0b"))
+    (int8_t* dst, const int8_t* src, const int8_t* index, int64_t start_index, int64_t repeat),
+    c::on_cube::LoadSparse(call, dst, src, index, start_index, repeat))
 
 #define FRACTILE_C_PATCHES(name, to)                                                                                   \
     FRACTILE_C_WITH_SYNC(TYPED, name, OnBoth, (FRACTILE_C_NUMBERS, FRACTILE_C_BYTE_FLOATS, int4b_t),                   \
@@ -113,14 +115,14 @@ FRACTILE_C_PATCHES(asc_copy_l12l0b, L0B)
 #undef FRACTILE_C_FRACTAL_TYPES
 #undef FRACTILE_C_RUN
 
-FRACTILE_C_CALL(asc_set_l13d_fmatrix, OnBoth, (const asc_l13d_fmatrix_config& config), c::SetImage(config))
+FRACTILE_C_CALL(asc_set_l13d_fmatrix, OnBoth, (const asc_l13d_fmatrix_config& config), c::SetImage(call, config, false))
+FRACTILE_C_CALL(asc_set_l13d_fmatrix_b, OnBoth, (const asc_l13d_fmatrix_config& config), c::SetImage(call, config, true))
 FRACTILE_C_CALL(asc_set_l13d_rpt, OnBoth, (const asc_load3d_v2_config& config), c::SetImageRepeats(call, config))
 FRACTILE_C_CALL(asc_set_l13d_size, On2201, (int64_t value), c::SetImageBoundary(call, value))
 FRACTILE_C_TYPED(asc_set_l13d_padding, OnBoth, (uint64_t, half, int16_t, uint16_t), (T config),
     c::SetImagePadValue(call, fractile::detail::ScalarBits(config)))
 
-// Only a load with f_matrix_ctrl reads these, and the manual allows none.
-FRACTILE_C_CALL(asc_set_l13d_fmatrix_b, OnBoth, (const asc_l13d_fmatrix_config& /*config*/), )
+// On 3510 a load with f_matrix_ctrl would read these. Their fields are not published, so such a load is refused.
 FRACTILE_C_CALL(asc_set_l3d_rpt_b, On3510, (uint64_t /*config*/), )
 FRACTILE_C_CALL(asc_set_l12l0_padding_val, On3510, (uint64_t /*config*/), )
 // clang-format on

@@ -24,7 +24,7 @@ FRACTILE_KEEP_CALL_SITE void CopyBlocks(const View& dst, const View& src, const 
 FRACTILE_KEEP_CALL_SITE void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParams& params,
                                           const AscendC::DataCopyEnhancedParams& enhanced);
 FRACTILE_KEEP_CALL_SITE void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params,
-                                      bool columnMajor);
+                                      bool columnMajor, bool smallC0 = false);
 FRACTILE_VECTOR_WORK void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
 FRACTILE_VECTOR_WORK void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks,
                                          const AscendC::Dn2NzParams& params);
@@ -138,11 +138,20 @@ void DataCopy(const LocalTensor<Element>& dst, const Source<From>& src, const Nd
     fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), fractile::classic::InWidestTypes(params), false);
 }
 
+// With enableSmallC0, a matrix of at most 4 columns gets rows of 4 elements, one after another.
 template <class Element, bool enableSmallC0, class Params = Nd2NzParams>
 void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const Params& params)
 {
-    static_assert(!enableSmallC0, "DataCopy: enableSmallC0 is not supported; copy with strips of 32 bytes");
-    DataCopy(dst, src, params);
+    constexpr bool columnMajor = std::is_same_v<Params, Dn2NzParams>;
+    static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsColumnMajor) || sizeof(Params) == 0,
+                  "DataCopy: enableSmallC0 exists on 3510 only; on 2201 leave that template argument out");
+    fractile::classic::RequireNzTypes<Element, Element>();
+    if constexpr (columnMajor) {
+        fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), params, true, enableSmallC0);
+    } else {
+        fractile::classic::CopyToNz(dst.Untyped(), src.Untyped(), fractile::classic::InWidestTypes(params), false,
+                                    enableSmallC0);
+    }
 }
 
 // A template in its parameters too, so that bare braces mean Nd2NzParams.

@@ -146,7 +146,9 @@ inline void NdDmaDci() {}
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-template <class Element, uint8_t dimensions, const NdDmaConfig& config = kDefaultNdDmaConfig>
+// DataCopy<Element, false> is the copy to NZ, and must not be tried as one of no dimensions.
+template <class Element, uint8_t dimensions, const NdDmaConfig& config = kDefaultNdDmaConfig,
+          std::enable_if_t<dimensions != 0, int> = 0>
 void DataCopy(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src,
               const MultiCopyParams<Element, dimensions>& params)
 {

@@ -39,19 +39,23 @@ CopyOut CopyOutOf(const AscendC::FixpipeConfig& config, const AscendC::FixpipePa
     return copy;
 }
 
+enum class Factors : uint8_t { Plain, Scaled, SparseRight };
+
 // `bias` and `quant` are null where the call has none.
-FRACTILE_CUBE_WORK void Multiply(const char* call, bool scaled, const View& dst, const View& left, const View& right,
-                                 const View* bias, const AscendC::MmadParams& params);
+FRACTILE_CUBE_WORK void Multiply(const char* call, Factors factors, const View& dst, const View& left,
+                                 const View& right, const View* bias, const AscendC::MmadParams& params);
 FRACTILE_CUBE_WORK void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy);
 FRACTILE_CUBE_WORK void CopySumsV220(const View& dst, const View& src, const View* quant,
                                      const AscendC::FixpipeConfig& config, const AscendC::FixpipeParamsV220& params);
 FRACTILE_CUBE_WORK void CopySumsByRegisters(const View& dst, const View& src,
                                             const AscendC::DataCopyCO12DstParams& params);
-FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters);
+FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters, bool clearsUnitFlags);
 
 // A tensor of one of these types stands for data with scales.
 template <class Element>
 inline constexpr bool kImpliesScales = std::is_same_v<Element, mx_fp8_e4m3_t> || std::is_same_v<Element, mx_fp8_e5m2_t>;
+
+constexpr Factors FactorsFor(bool scaled) { return scaled ? Factors::Scaled : Factors::Plain; }
 
 template <uint32_t version, bool scaled, class Sum, class Left, class Right, class Bias = void>
 constexpr void RequireProduct()
@@ -100,10 +104,18 @@ namespace AscendC {
 
 // Where a Fixpipe with a vector mode, but no tensor of parameters, finds them in the fixpipe buffer.
 template <class Element, bool setRelu = false>
-void SetFixPipeConfig(const LocalTensor<Element>& parameters, bool /*isUnitFlag*/ = false)
+void SetFixPipeConfig(const LocalTensor<Element>& parameters, bool clearsUnitFlags = false)
 {
     static_assert(!setRelu, "SetFixPipeConfig: a ReLU slope for each column is not supported; use reluEn");
-    fractile::classic::UseQuantParameters(parameters.Untyped());
+    fractile::classic::UseQuantParameters(parameters.Untyped(), clearsUnitFlags);
+}
+
+// No copy reads the slopes, which may be an empty tensor.
+template <class Element>
+void SetFixPipeConfig(const LocalTensor<Element>& /*slopes*/, const LocalTensor<Element>& parameters,
+                      bool clearsUnitFlags = false)
+{
+    fractile::classic::UseQuantParameters(parameters.Untyped(), clearsUnitFlags);
 }
 
 // These two serve DataCopy out of L0C. `srcStride` counts 16 lines on 2201, and lines on 3510.
@@ -128,8 +140,8 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
 {
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right>();
-    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(),
-                                nullptr, params);
+    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", fractile::classic::FactorsFor(scaled), dst.Untyped(),
+                                fm.Untyped(), filter.Untyped(), nullptr, params);
 }
 
 template <class Sum, class Left, class Right, class Bias>
@@ -138,8 +150,8 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
 {
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right, Bias>();
-    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", scaled, dst.Untyped(), fm.Untyped(), filter.Untyped(),
-                                bias.Untyped().Lent(), params);
+    fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", fractile::classic::FactorsFor(scaled), dst.Untyped(),
+                                fm.Untyped(), filter.Untyped(), bias.Untyped().Lent(), params);
 }
 
 // The scales are those that LoadData put behind `fm` and `filter`.
@@ -148,7 +160,8 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
             const MmadParams& params)
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right>();
-    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), nullptr, params);
+    fractile::classic::Multiply("MmadMx", fractile::classic::Factors::Scaled, dst.Untyped(), fm.Untyped(),
+                                filter.Untyped(), nullptr, params);
 }
 
 template <class Sum, class Left, class Right, class Bias>
@@ -156,8 +169,20 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
             const LocalTensor<Bias>& bias, const MmadParams& params)
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right, Bias>();
-    fractile::classic::Multiply("MmadMx", true, dst.Untyped(), fm.Untyped(), filter.Untyped(), bias.Untyped().Lent(),
-                                params);
+    fractile::classic::Multiply("MmadMx", fractile::classic::Factors::Scaled, dst.Untyped(), fm.Untyped(),
+                                filter.Untyped(), bias.Untyped().Lent(), params);
+}
+
+// `filter` is what LoadDataWithSparse has loaded: k / 2 rows, for an A of k columns.
+template <class Sum = int32_t, class Element = int8_t>
+void MmadWithSparse(const LocalTensor<Sum>& dst, const LocalTensor<Element>& fm, const LocalTensor<Element>& filter,
+                    const MmadParams& params)
+{
+    static_assert(fractile::kTarget.cube.multipliesSparse && std::is_same_v<PrimT<Element>, int8_t> &&
+                      std::is_same_v<PrimT<Sum>, int32_t>,
+                  "MmadWithSparse exists on 2201 only; fm and filter must hold int8_t, and dst int32_t");
+    fractile::classic::Multiply("MmadWithSparse", fractile::classic::Factors::SparseRight, dst.Untyped(), fm.Untyped(),
+                                filter.Untyped(), nullptr, params);
 }
 
 // `dst` is a GlobalTensor, or a LocalTensor in L1 or UB. `quant` lies in L1, and has one parameter for each column.
@@ -168,10 +193,12 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Fix
     fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), nullptr, config, params);
 }
 
-template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
-void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const LocalTensor<uint64_t>& quant,
+template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, class Parameter = uint64_t,
+          template <class> class Destination>
+void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const LocalTensor<Parameter>& quant,
              const FixpipeParamsV220& params)
 {
+    static_assert(std::is_same_v<PrimT<Parameter>, uint64_t>, "Fixpipe: the tensor of parameters must hold uint64_t");
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, false>();
     fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(), config, params);
 }

@@ -26,8 +26,8 @@ struct MmadParams {
     uint16_t m = 0;
     uint16_t n = 0;
     uint16_t k = 0;
-    bool isBias = false; // overrides cmatrixInitVal
-    int32_t fmOffset = 0;
+    bool isBias = false;  // overrides cmatrixInitVal
+    int32_t fmOffset = 0; // this and the next three are for older chips, and have no effect
     bool enSsparse = false;
     bool enWinogradA = false;
     bool enWinogradB = false;
@@ -138,11 +138,14 @@ struct Nz2DnParams {
     uint16_t srcNzC0Stride = 0;
 };
 
+template <CO2Layout format>
+struct TransformParams {
+    using PARAMS = std::conditional_t<format == CO2Layout::NZ, uint8_t,
+                                      std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
+};
+
 template <CO2Layout format = CO2Layout::ROW_MAJOR>
 struct FixpipeParamsArch3510 {
-    using Matrices = std::conditional_t<format == CO2Layout::NZ, uint8_t,
-                                        std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
-
     constexpr FixpipeParamsArch3510() = default;
     constexpr FixpipeParamsArch3510(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn)
         : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn)
@@ -163,7 +166,7 @@ struct FixpipeParamsArch3510 {
     uint8_t unitFlag = 0;
     uint8_t dualDstCtl = 0; // 1 splits the rows between the two vector cores, and 2 the columns
     bool subBlockId = false;
-    Matrices params = {};
+    typename TransformParams<format>::PARAMS params = {};
     bool isChannelSplit = false;
 };
 

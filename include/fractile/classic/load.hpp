@@ -10,8 +10,7 @@
 
 namespace fractile::classic {
 
-// Each carries its element's bits in place of an element.
-using Window = AscendC::LoadData3DParamsV2<uint32_t>;
+// It carries its element's bits in place of an element.
 using Constant = AscendC::InitConstValueParams<uint64_t>;
 
 FRACTILE_CUBE_WORK void LoadFractals(const char* call, const View& dst, const View& src,
@@ -25,43 +24,9 @@ FRACTILE_CUBE_WORK void LoadScaledMatrix(const View& dst, const View& src, const
                                          const AscendC::LoadData2DMxParams& window);
 FRACTILE_CUBE_WORK void LoadSquares(const char* call, const View& dst, const View& src,
                                     const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
-FRACTILE_CUBE_WORK void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
-                                   const AscendC::IsResetLoad3dConfig& config, bool withStride);
-FRACTILE_KEEP_CALL_SITE void RefusePatches();
+FRACTILE_CUBE_WORK void LoadSparse(const char* call, const View& dst, const View& src, const View& indices,
+                                   uint16_t first, uint8_t count);
 FRACTILE_CUBE_WORK void FillBlocks(const View& dst, const Constant& params);
-
-template <class Element>
-uint32_t PadBits(const Element& value)
-{
-    static_assert(sizeof(Element) <= sizeof(uint32_t),
-                  "LoadData 3D, SetLoadDataPaddingValue: the elements must have at most 32 bits");
-    return static_cast<uint32_t>(detail::ScalarBits(value));
-}
-
-template <class Element>
-Window WindowOf(const AscendC::LoadData3DParamsV2<Element>& params)
-{
-    return {params.padList,
-            params.l1H,
-            params.l1W,
-            params.channelSize,
-            params.kExtension,
-            params.mExtension,
-            params.kStartPt,
-            params.mStartPt,
-            params.strideW,
-            params.strideH,
-            params.filterW,
-            params.filterH,
-            params.dilationFilterW,
-            params.dilationFilterH,
-            params.enTranspose,
-            params.enSmallK,
-            PadBits(params.padValue),
-            params.filterSizeW,
-            params.filterSizeH,
-            params.fMatrixCtrl};
-}
 
 template <uint32_t version, class Dst, class Src>
 constexpr void RequireMatrixLoad()
@@ -95,46 +60,7 @@ void LoadDataWithTranspose(const LocalTensor<Element>& dst, const LocalTensor<El
         true);
 }
 
-template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
-void LoadData(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
-              const LoadData3DParamsV2<PrimT<Element>>& params)
-{
-    fractile::classic::LoadWindow("LoadData", dst.Untyped(), src.Untyped(), fractile::classic::WindowOf(params), config,
-                                  false);
-}
-
-template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
-void LoadData(const LocalTensor<Element>& /*dst*/, const LocalTensor<Element>& /*src*/,
-              const LoadData3DParamsV1<PrimT<Element>>& /*params*/)
-{
-    using fractile::DataType;
-    static_assert(fractile::EnumSet<DataType>{DataType::Int8, DataType::UInt8, DataType::Half}.Has(
-                      fractile::kDataTypeOf<Element>),
-                  "LoadData with LoadData3DParamsV1: the tensors must hold int8_t, uint8_t or half");
-    fractile::classic::RefusePatches();
-}
-
-// `padList` is left, right, top, bottom. Both modes set the one image that loads read.
-inline void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t* padList, const FmatrixMode& /*mode*/)
-{
-    fractile::CoreState& core = fractile::CurrentCore();
-    core.imageHeight = {l1H, 1, 1, 1, padList[2], padList[3]};
-    core.imageWidth = {l1W, 1, 1, 1, padList[0], padList[1]};
-}
-
-inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& params)
-{
-    fractile::CurrentCore().windowRepeats = params.repeatTime;
-    fractile::CurrentCore().windowStripStride = params.dstStride;
-}
-
-template <class Element>
-void SetLoadDataPaddingValue(const Element& value)
-{
-    fractile::CurrentCore().convolutionPadValue = fractile::classic::PadBits(value);
-}
-
-template <class Element>
+template <class Element, class Value = PrimT<Element>>
 void Fill(const LocalTensor<Element>& dst, const InitConstValueParams<PrimT<Element>>& params)
 {
     static_assert(sizeof(PrimT<Element>) == 2 || sizeof(PrimT<Element>) == 4,
@@ -143,7 +69,7 @@ void Fill(const LocalTensor<Element>& dst, const InitConstValueParams<PrimT<Elem
                                                   fractile::detail::ScalarBits(params.initValue)});
 }
 
-template <class Element>
+template <class Element, class Value = PrimT<Element>>
 void InitConstValue(const LocalTensor<Element>& dst, const InitConstValueParams<PrimT<Element>>& params)
 {
     Fill(dst, params);
@@ -158,22 +84,26 @@ void LoadData(const LocalTensor<Dst>& dst, const Source<Src>& src, const LoadDat
     fractile::classic::LoadMatrix("LoadData", dst.Untyped(), src.Untyped(), params);
 }
 
-// The 3D load, with the stride between its strips from SetLoadDataRepeatWithStride.
-template <class Element, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
-void LoadDataWithStride(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
-                        const LoadData3DParamsV2<PrimT<Element>>& params)
+// Consecutive fractals of a B that keeps two of every four weights, and 128 bytes of indices for each.
+template <class Element = int8_t, class Index = uint8_t>
+void LoadDataWithSparse(const LocalTensor<Element>& dst, const LocalTensor<Element>& src,
+                        const LocalTensor<Index>& indices, const LoadData2DParams& params)
 {
-    static_assert(fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) || sizeof(Element) == 0,
-                  "LoadDataWithStride exists on 3510 only; on 2201 use LoadData");
-    fractile::classic::LoadWindow("LoadDataWithStride", dst.Untyped(), src.Untyped(),
-                                  fractile::classic::WindowOf(params), config, true);
+    static_assert(fractile::kTarget.cube.multipliesSparse && std::is_same_v<PrimT<Element>, int8_t> &&
+                      std::is_same_v<PrimT<Index>, uint8_t>,
+                  "LoadDataWithSparse exists on 2201 only; dst and src must hold int8_t, and idx uint8_t");
+    fractile::classic::LoadSparse("LoadDataWithSparse", dst.Untyped(), src.Untyped(), indices.Untyped(),
+                                  params.startIndex, params.repeatTimes);
 }
 
 // The scales go to the scale buffer behind `dst`, at its address / 16.
-template <class Dst, class Src = Dst>
+template <class Src, class Dst = Src>
 void LoadData(const LocalTensor<Dst>& dst, const LocalTensor<Src>& src, const LocalTensor<fp8_e8m0_t>& scales,
               const LoadData2DParamsV2& params, const LoadData2DMxParams& window)
 {
+    static_assert(!fractile::kTarget.Has(fractile::Quirk::LoadsMatrices) ||
+                      fractile::kTarget.cube.mxTypes.Has(fractile::kDataTypeOf<Src>),
+                  "LoadData with scales: the tensors must hold fp8_e4m3fn_t, fp8_e5m2_t or one of the fp4 types");
     fractile::classic::RequireMatrixLoad<fractile::kTarget.version, Dst, Src>();
     fractile::classic::LoadScaledMatrix(dst.Untyped(), src.Untyped(), scales.Untyped(), params, window);
 }

@@ -7,6 +7,10 @@
 
 namespace fractile::isa {
 
+// Each byte of a sparse B in L0B has two bits in a buffer of its own, which say where along k it belongs.
+inline constexpr uint32_t kWeightsPerIndexByte = 4;
+constexpr Address IndicesOf(const Address& inL0B) { return {Space::SparseIndex, inL0B.offset / kWeightsPerIndexByte}; }
+
 // C = start + A x B. Only addresses and sizes reach the hardware: each operand is dense, in whole fractals.
 struct Mmad {
     enum class Left : uint8_t { NZ, ZZ, ZZAligned16, Vector }; // ZZAligned16 pads the K of floats to 16, not 8
@@ -25,8 +29,11 @@ struct Mmad {
     Address bias = {};   // for BiasRow in the bias table; for Matrix in L0C, laid out like C
     bool scaled = false; // MX
     UnitFlag unitFlag = UnitFlag::Off;
+    bool sparse = false;       // B holds two of every four weights along k
+    bool needsBarrier = false; // before the next product may read C
 
     constexpr uint64_t DepthBytes() const { return DivideUp(uint64_t{k} * BitsOf(aType), 8U); }
+    constexpr uint64_t RightDepthBytes() const { return sparse ? 2 * DivideUp(uint64_t{k}, 4U) : DepthBytes(); }
     constexpr uint64_t PaddedLeftDepthBytes() const
     {
         return RoundUp(DepthBytes(),

@@ -119,6 +119,7 @@ struct Img2Col {
     bool transpose = false;
     FractalSteps dstSteps = {};
     uint32_t padValue = 0; // the bits of one element
+    uint32_t boundary = 0; // unless 0, the image goes on at the start of L1 when it reaches this offset
 };
 
 struct Fill {

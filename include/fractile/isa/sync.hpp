@@ -31,6 +31,7 @@ struct Unlock : Mutex {};
 struct Barrier {
     Pipe pipe = Pipe::S;
     bool allPipes = false;
+    bool clearsUnitFlags = false; // on FIX: every block of L0C then counts as drained
 };
 
 // The library's own mode, between a cube core and the vector core whose number is the id modulo their count. Its

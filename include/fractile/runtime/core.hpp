@@ -36,12 +36,10 @@ struct CoreState {
     int64_t vectorCores = 0;   // in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
-    uint8_t chosenModes = 0;           // a bit for each LastingMode
-    uint64_t otherControlBits = 0;     // those of the control register that `modes` does not hold
-    uint32_t convolutionPadValue = 0;  // the bits of one element
-    isa::WindowAxis imageHeight = {0}; // the extents and pads that SetFmatrix gave
-    isa::WindowAxis imageWidth = {0};
-    uint64_t copyPadValue = 0; // the bits of one element
+    uint8_t chosenModes = 0;          // a bit for each LastingMode
+    uint64_t otherControlBits = 0;    // those of the control register that `modes` does not hold
+    uint32_t convolutionPadValue = 0; // the bits of one element
+    uint64_t copyPadValue = 0;        // the bits of one element
     bool hasCopyPadValue = false;
     uint64_t quantParameters = 0;     // their offset in the fixpipe buffer
     int32_t loadedSteps[2][128] = {}; // for each fractal of L0A and L0B, of the last operand that started there
@@ -50,8 +48,6 @@ struct CoreState {
     CopyLoops copyLoops[3] = {}; // into GM, UB and L1
     uint64_t quantScalar = 0;    // these two serve DataCopy out of L0C
     isa::Repeat ndMatrices = {0};
-    int32_t windowRepeats = -1; // these two serve LoadDataWithStride
-    uint16_t windowStripStride = 0;
     uint8_t storeAtomicType = 0;
     int64_t clockReadings = 0;
     AscendC::TPipe* pipe = nullptr;

@@ -17,7 +17,7 @@ inline constexpr Space kSpaceOf = static_cast<Space>(
 namespace detail {
 
 template <class LocationTag>
-inline constexpr bool kIsMemory = static_cast<size_t>(kSpaceOf<LocationTag>) < kSpaceCount;
+inline constexpr bool kIsMemory = kSpaceOf<LocationTag> <= Space::Mailbox;
 
 } // namespace detail
 } // namespace fractile

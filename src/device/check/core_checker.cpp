@@ -97,6 +97,18 @@ void CoreChecker::CheckVectorBarriers(const units::Issued& issued, const units::
     }
 }
 
+void CoreChecker::CheckProductBarrier(const units::Issued& issued, const isa::Mmad& mmad,
+                                      const units::Footprint& footprint)
+{
+    const units::Access& sums = *(footprint.end() - 1);
+    const Touch touch{sums.range, issued.tick, issued.site, issued.call, core_, Pipe::M, Effect::Write};
+    if (smallProduct_ && sums.use == units::Use::Update && units::Overlap(smallProduct_->range, sums.range) &&
+        smallProduct_->tick > order.ClockOf(Pipe::M).local[IndexOf(Pipe::M)]) {
+        block_.races.Add(Hazard::SmallProduct, *smallProduct_, touch);
+    }
+    smallProduct_ = mmad.needsBarrier ? std::optional(touch) : std::nullopt;
+}
+
 void CoreChecker::Digest(const units::Range& store, const report::Site* site, uint64_t values)
 {
     uint64_t& digest = HistoryOf(store.start.offset).digests[site];

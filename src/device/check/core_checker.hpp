@@ -54,7 +54,10 @@ public:
             });
         bool makesTaints = false;
         if constexpr (std::same_as<Data, isa::Mmad>) {
-            makesTaints = data.m % kFractalLines != 0;
+            makesTaints = data.m % kFractalLines != 0 || data.sparse;
+            if (smallProduct_ || data.needsBarrier) [[unlikely]] {
+                CheckProductBarrier(issued, data, description);
+            }
         } else if constexpr (std::same_as<Data, units::AnyShape>) {
             makesTaints = data.AlwaysSpreads();
         } else if constexpr (std::same_as<Data, isa::Burst> || std::same_as<Data, isa::NdToNz>) {
@@ -154,6 +157,7 @@ private:
     void Record(Touch& touch, const memory::AddressMap& addresses);
     void RecordInGm(Touch& touch);
     void CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint);
+    void CheckProductBarrier(const units::Issued& issued, const isa::Mmad& mmad, const units::Footprint& footprint);
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
     GmHistory& HistoryOf(uint64_t address);
@@ -166,8 +170,9 @@ private:
     bool sharesBlock_;
     bool hasTwin_;
     bool followsData_;
-    bool needsVectorBarriers_;         // which the vendor's compiler inserts only between calls on tensors
-    std::vector<Touch> vectorResults_; // the latest of the C API, since V's last barrier
+    bool needsVectorBarriers_;          // which the vendor's compiler inserts only between calls on tensors
+    std::vector<Touch> vectorResults_;  // the latest of the C API, since V's last barrier
+    std::optional<Touch> smallProduct_; // the C of the last Mmad, if the next must not read it without a barrier
     report::Drafts& drafts_;
     report::Drafts unwritten_;
     RaceReports gmRaces_;

@@ -1,4 +1,4 @@
-// The registers that only the C API sets, ahead of the calls that read them. One is empty until the block has set it.
+// The registers that only the library sets, ahead of the calls that read them. One is empty until the block has set it.
 #pragma once
 
 #include <array>
@@ -6,6 +6,22 @@
 #include <optional>
 
 namespace fractile::device {
+
+// What a 3D load slides its window over.
+struct Image {
+    uint16_t height;
+    uint16_t width;
+    uint8_t left, right, top, bottom; // pads
+};
+
+// One 3D load takes `count` windows of the patch matrix, and stores them side by side.
+struct WindowRepeats {
+    uint8_t count = 1;
+    bool alongK = false;
+    uint16_t stride = 0;                      // in 16 rows, or in 32 bytes along k
+    std::optional<uint16_t> stripStride = {}; // of the destination, in fractals
+    bool bindsEveryLoad = false;              // otherwise LoadData with LoadData3DParamsV2 works out its own
+};
 
 struct Settings {
     uint32_t openLocks = 0; // a bit for each mutex that is locked without blocking
@@ -22,7 +38,9 @@ struct Settings {
     // Into and out of L1
     std::optional<uint64_t> nzDestination;
     std::optional<uint64_t> l1PadValue;
-    uint64_t imageBoundary = 0;
+    std::array<std::optional<Image>, 2> images; // of the left matrix, and of the right one
+    WindowRepeats windowRepeats;
+    uint32_t imageBoundary = 0;
 
     // Products and their sums
     bool hiFloat8 = false;

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kArenaBytes = kHugePageBytes;
 
 // In the order of Space.
-constexpr size_t kStartKiB[kSpaceCount] = {0, 1152, 128, 0, 1024, 704, 1472, 1488, 1504, 1520, 1536};
+constexpr size_t kStartKiB[kSpaceCount] = {0, 1152, 128, 0, 1024, 704, 1472, 1488, 1504, 1520, 1536, 64};
 
 constexpr size_t StartOf(Space space) { return kStartKiB[static_cast<size_t>(space)] * 1024; }
 

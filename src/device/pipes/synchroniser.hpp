@@ -87,8 +87,11 @@ public:
         }
         return true;
     }
-    bool Pass(const units::Issued& /*issued*/, const isa::Barrier& barrier, std::monostate /*claim*/)
+    bool Pass(const units::Issued& issued, const isa::Barrier& barrier, std::monostate /*claim*/)
     {
+        if (barrier.clearsUnitFlags) [[unlikely]] {
+            HandOver(issued, unitFlags_.DrainOfAllBefore(issued.Number()));
+        }
         if (checker_ != nullptr) {
             checker_->order.Barrier(barrier.pipe);
         }

@@ -46,6 +46,18 @@ UnitFlags::Use UnitFlags::UseOf(const isa::Fixpipe& copy, const units::Footprint
     return use;
 }
 
+UnitFlags::Use UnitFlags::DrainOfAllBefore(uint32_t instruction) const
+{
+    Use use{false, false, {}, {}};
+    for (size_t index = 0; index < blocks_.size(); ++index) {
+        if (blocks_[index].state == State::Full && blocks_[index].filled->event < instruction) {
+            use.blocks.push_back(static_cast<uint16_t>(index));
+        }
+    }
+    use.handsOver = !use.blocks.empty();
+    return use;
+}
+
 std::optional<uint32_t> UnitFlags::Obstacle(const Use& use) const
 {
     const State awaitedEnd = use.fills ? State::Full : State::Empty;

@@ -26,6 +26,9 @@ public:
     static Use UseOf(const isa::Mmad& mmad, const units::Footprint& footprint);
     static Use UseOf(const isa::Fixpipe& copy, const units::Footprint& footprint);
 
+    // What empties every block that an instruction before this one has filled.
+    Use DrainOfAllBefore(uint32_t instruction) const;
+
     // The first block that the instruction must still wait for.
     std::optional<uint32_t> Obstacle(const Use& use) const;
 

@@ -76,6 +76,10 @@ uint64_t OnChipCycles(const units::Issued& issued, const units::Instruction& ins
     if (const auto* shape = std::get_if<units::AnyShape>(&instruction)) {
         return speeds.startUpCycles + shape->Cycles(architecture);
     }
+    if (const auto* burst = std::get_if<isa::Burst>(&instruction);
+        burst != nullptr && burst->dst.space == Space::SparseIndex) {
+        return 0; // indices travel beside their weights
+    }
     const auto* mmad = std::get_if<isa::Mmad>(&instruction);
     return speeds.startUpCycles + (mmad != nullptr ? MmadCycles(*mmad, issued.modes, speeds)
                                                    : MoveCycles(issued, instruction, footprint, speeds));

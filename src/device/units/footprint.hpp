@@ -63,7 +63,7 @@ struct Access {
     uint32_t alignment = 1;   // of the operand's start
 };
 
-inline constexpr uint32_t kAlignments[kSpaceCount] = {1, 32, 32, 512, 512, 64, 64, 64, 32, 32, 1};
+inline constexpr uint32_t kAlignments[kSpaceCount] = {1, 32, 32, 512, 512, 64, 64, 64, 32, 32, 1, 128};
 
 constexpr uint32_t AlignmentOf(Space space) { return kAlignments[static_cast<size_t>(space)]; }
 

@@ -41,6 +41,7 @@ library_sources += files(
   'vector/shapes/lane_taints.cpp',
   'vector/shapes/selection.cpp',
   'vector/shapes/walk.cpp',
+  'cube/mmad/sparse.cpp',
 )
 
 # Highway includes each of these once more for every instruction set.

@@ -142,8 +142,8 @@ void Multiply(const char* call, Pointer c, Pointer a, Pointer b, const Product& 
     AscendC::MmadParams params(product.m, product.n, product.k, product.unitFlag, product.fromBiasTable,
                                product.fromZero);
     (classic::CurrentArchitecture().cube.gemvIsOptional ? params.disableGemv : params.kDirectionAlign) = product.eighth;
-    classic::Multiply(call, product.scaled, ViewOf(Space::L0C, c), ViewOf(Space::L0A, a), ViewOf(Space::L0B, b),
-                      nullptr, params);
+    classic::Multiply(call, product.sparse ? classic::Factors::SparseRight : classic::FactorsFor(product.scaled),
+                      ViewOf(Space::L0C, c), ViewOf(Space::L0A, a), ViewOf(Space::L0B, b), nullptr, params);
 }
 
 void CopySums(const char* call, Space to, Pointer dst, Pointer src, const CopyOut& request, const LaterSteps& later,

@@ -2,6 +2,7 @@
 #include <fractile/c_api/cube_moves.hpp>
 
 #include "lower/c_api/bursts.hpp"
+#include "lower/tensor/narrow_rows.hpp"
 
 namespace fractile::c_api {
 namespace {
@@ -78,7 +79,7 @@ void LoadBias(const char* call, uint64_t dst, Pointer src, int64_t widens, const
 {
     const int64_t unit = classic::CopyUnitOf(Space::Bias);
     if (!Performs(call, CoreKind::Cube) || !InRange(call, "conv_control", widens, 0, 1) || !FitGaps(call, bursts) ||
-        !IsMultiple(call, "len_burst", bursts.length, int64_t{2} * kLineBytes / unit)) {
+        (widens == 0 && !IsMultiple(call, "len_burst", bursts.length, int64_t{2} * kLineBytes / unit))) {
         return;
     }
     const isa::Address from = AddressOf(Space::L1, src.address);
@@ -86,7 +87,7 @@ void LoadBias(const char* call, uint64_t dst, Pointer src, int64_t widens, const
     if (widens == 0) {
         IssueGapped(call, BiasAt(dst), from, bursts, unit);
     } else if (type == DataType::Half || (type == DataType::BFloat16 && ChipHas(Quirk::WidensBFloat16Bias))) {
-        const int64_t bytes = bursts.length * unit;
+        const int64_t bytes = 2 * bursts.length * unit; // the length counts the source
         Issue(call, isa::Widen{BiasAt(dst),
                                from,
                                type,
@@ -174,14 +175,12 @@ void FetchToNz(const char* call, Pointer dst, const void* src, const NdMatrices&
 
 void FetchToNz(const char* call, Pointer dst, const void* src, const SourceMatrices& matrices, CacheHint hint)
 {
-    constexpr int64_t kSmallC0 = 4; // smallc0_en has no effect on a wider matrix
     const std::optional<uint64_t> config = device::CurrentSettings().nzDestination;
     if (!Performs(call, CoreKind::Cube) || !IsHint(call, "l2_cache_ctl", hint) ||
         !Fit(call, {{"loop1_src_stride", matrices.lineStride, MostOf(40)},
                     {"n_value", matrices.rows, UINT16_MAX},
                     {"d_value", matrices.columns, MostOf(21)},
-                    {"loop4_src_stride", matrices.matrixStride, MostOf(40)},
-                    {"smallc0_en, which is not supported,", matrices.smallC0 && matrices.columns <= kSmallC0, 0}})) {
+                    {"loop4_src_stride", matrices.matrixStride, MostOf(40)}})) {
         return;
     }
     if (!config) {
@@ -200,8 +199,10 @@ void FetchToNz(const char* call, Pointer dst, const void* src, const SourceMatri
         .dstStripStep = field(32) * kLineBytes,
         .dstRowStep = field(16) * kLineBytes,
         .matrices = {static_cast<uint64_t>(field(0)), field(48) * kLineBytes, matrices.matrixStride}};
-    if (HasNzStrides(call, copy, "the stride of strips, in bits 32-47 of asc_set_gm2l1_nz_para,",
-                     "the stride of rows, in bits 16-31 of asc_set_gm2l1_nz_para,")) {
+    if (matrices.smallC0 && copy.columns <= ops::kSmallC0) {
+        ops::IssueNarrowRows(call, copy);
+    } else if (HasNzStrides(call, copy, "the stride of strips, in bits 32-47 of asc_set_gm2l1_nz_para,",
+                            "the stride of rows, in bits 16-31 of asc_set_gm2l1_nz_para,")) {
         Issue(call, copy);
     }
 }

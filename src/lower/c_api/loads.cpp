@@ -5,6 +5,7 @@
 #include <fractile/c_api/atom_moves.hpp>
 #include <fractile/classic/constants.hpp>
 #include <fractile/classic/load.hpp>
+#include <fractile/classic/window_load.hpp>
 
 #include "lower/c_api/fields.hpp"
 
@@ -46,27 +47,17 @@ AscendC::LoadData2DParamsV2 ParamsOf(const FractalMatrix& matrix)
             Narrowed{matrix.srcStride}, Narrowed{matrix.dstStride}, matrix.transpose,       0};
 }
 
-// A device would go on from the start of L1.
-bool StaysBelowBoundary(const char* call, const classic::View& image, int64_t channels)
-{
-    const CoreState& core = CurrentCore();
-    const uint64_t boundary = device::CurrentSettings().imageBoundary;
-    const uint64_t end =
-        image.address.offset + image.BytesOf(uint64_t{core.imageHeight.extent} * core.imageWidth.extent * channels);
-    return boundary == 0 || end <= boundary ||
-           Reject(
-               "{}: the image ends at L1 byte {}, past the boundary of {} from asc_set_l13d_size, and wrapping around "
-               "is not supported; keep it below",
-               call, end, boundary);
-}
-
 } // namespace
 
-void SetImage(const asc_l13d_fmatrix_config& config)
+void SetImage(const char* call, const asc_l13d_fmatrix_config& config, bool ofRightMatrix)
 {
     const uint8_t pads[] = {config.padding_left_size, config.padding_right_size, config.padding_top_size,
                             config.padding_bottom_size};
-    AscendC::SetFmatrix(config.l1_height, config.l1_width, pads, AscendC::FmatrixMode::FMATRIX_LEFT);
+    if (Fit(call, {{"l1_height", config.l1_height, AscendC::MAX_LOAD3D_L1, 1},
+                   {"l1_width", config.l1_width, AscendC::MAX_LOAD3D_L1, 1}})) {
+        classic::SetImage(call, config.l1_height, config.l1_width, pads,
+                          ofRightMatrix ? AscendC::FmatrixMode::FMATRIX_RIGHT : AscendC::FmatrixMode::FMATRIX_LEFT);
+    }
 }
 
 void SetImagePadValue(const char* call, uint64_t config)
@@ -79,19 +70,16 @@ void SetImagePadValue(const char* call, uint64_t config)
 
 void SetImageRepeats(const char* call, const asc_load3d_v2_config& config)
 {
-    if (Fit(call, {{"rpt_time, of which only 0 and 1 are supported,", static_cast<int64_t>(config.rpt_time), 1},
-                   {"the start of dst, in bits 48-63,", static_cast<int64_t>(config.config >> 48), 0}})) {
-        CurrentCore().windowRepeats = static_cast<int32_t>(config.rpt_time);
-        CurrentCore().windowStripStride = static_cast<uint16_t>(config.config >> 32);
+    if (Fit(call, {{"the start of dst, in bits 48-63,", static_cast<int64_t>(config.config >> 48), 0}})) {
+        const auto stripStride = static_cast<uint16_t>(ChipHas(Quirk::LoadsMatrices) ? config.config >> 32 : 0);
+        classic::SetWindowRepeats(call,
+                                  {static_cast<uint16_t>(config.rpt_stride), static_cast<uint8_t>(config.rpt_time),
+                                   static_cast<uint8_t>(config.rpt_mode), stripStride},
+                                  false);
     }
 }
 
-void SetImageBoundary(const char* call, int64_t bytes)
-{
-    if (bytes == 0 || InRange(call, "value, unless it is 0,", bytes, 1024, UINT32_MAX)) {
-        device::CurrentSettings().imageBoundary = bytes;
-    }
-}
+void SetImageBoundary(const char* call, int64_t bytes) { classic::SetImageBoundary(call, bytes); }
 
 namespace on_cube {
 
@@ -151,9 +139,16 @@ void LoadSquares(const char* call, Space to, Pointer dst, const void* src, const
     }
 }
 
+void LoadSparse(const char* call, Pointer dst, const void* src, const void* indices, int64_t first, int64_t repeat)
+{
+    if (FitRun(call, "start_index", {first, repeat, 1, 0})) {
+        classic::LoadSparse(call, ViewOf(Space::L0B, dst), ViewOf(Space::L1, src), ViewOf(Space::L1, indices),
+                            Narrowed{first}, Narrowed{repeat});
+    }
+}
+
 void LoadPatches(const char* call, Space to, Pointer dst, Pointer src, const Patches& patches)
 {
-    const CoreState& core = CurrentCore();
     if (!Performs(call, CoreKind::Cube) ||
         !Fit(call, {{"k_extension", patches.k, UINT16_MAX},
                     {"m_extension", patches.m, UINT16_MAX},
@@ -165,24 +160,18 @@ void LoadPatches(const char* call, Space to, Pointer dst, Pointer src, const Pat
                     {"filter_h", patches.filterH, UINT8_MAX},
                     {"dilation_filter_w", patches.dilationW, UINT8_MAX, 1},
                     {"dilation_filter_h", patches.dilationH, UINT8_MAX, 1},
-                    {"f_matrix_ctrl", patches.ofRightMatrix, 0},
-                    {"channel_size", patches.channels, UINT16_MAX},
-                    {"l1_height, from asc_set_l13d_fmatrix,", core.imageHeight.extent, AscendC::MAX_LOAD3D_L1, 1},
-                    {"l1_width, from asc_set_l13d_fmatrix,", core.imageWidth.extent, AscendC::MAX_LOAD3D_L1, 1}})) {
-        return;
-    }
-    const classic::View image = ViewOf(Space::L1, src);
-    if (core.windowRepeats == 0 || !StaysBelowBoundary(call, image, patches.channels)) {
+                    {"f_matrix_ctrl", patches.ofRightMatrix, ChipHas(Quirk::LoadsMatrices) ? 0 : 1},
+                    {"channel_size", patches.channels, UINT16_MAX}})) {
         return;
     }
     constexpr uint8_t kUnusedPads[4] = {};
-    const classic::Window window(kUnusedPads, 0, 0, Narrowed{patches.channels}, Narrowed{patches.k},
-                                 Narrowed{patches.m}, Narrowed{patches.kStart}, Narrowed{patches.mStart},
-                                 Narrowed{patches.strideW}, Narrowed{patches.strideH}, Narrowed{patches.filterW},
-                                 Narrowed{patches.filterH}, Narrowed{patches.dilationW}, Narrowed{patches.dilationH},
-                                 patches.transpose, false, 0, patches.wideFilter, patches.tallFilter);
-    classic::LoadWindow(call, ViewOf(to, dst), image, window, {false, false},
-                        core.windowStripStride != 0 && ChipHas(Quirk::LoadsMatrices));
+    const classic::Window window(
+        kUnusedPads, 0, 0, Narrowed{patches.channels}, Narrowed{patches.k}, Narrowed{patches.m},
+        Narrowed{patches.kStart}, Narrowed{patches.mStart}, Narrowed{patches.strideW}, Narrowed{patches.strideH},
+        Narrowed{patches.filterW}, Narrowed{patches.filterH}, Narrowed{patches.dilationW}, Narrowed{patches.dilationH},
+        patches.transpose, false, 0, patches.wideFilter, patches.tallFilter, patches.ofRightMatrix);
+    classic::LoadWindow(call, ViewOf(to, dst), ViewOf(Space::L1, src), window, {false, false},
+                        classic::StripStride::OfRegisterIfSet);
 }
 
 } // namespace on_cube

@@ -8,6 +8,7 @@
 #include "lower/classic/copy_loops.hpp"
 #include "lower/classic/operands.hpp"
 #include "lower/classic/served_copy.hpp"
+#include "lower/tensor/narrow_rows.hpp"
 
 namespace fractile::classic {
 namespace {
@@ -87,7 +88,8 @@ bool AreUbBlocks(const char* call, const char* countName, int64_t count, const c
            InRange(call, bytesName, bytes, 0, isa::kLongestGmLine) && count != 0 && bytes != 0;
 }
 
-void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor)
+void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor,
+               bool smallC0 = false)
 {
     if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
         !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
@@ -99,6 +101,7 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
     // A stride that nothing steps by may be anything, and kernels pass 0 there.
     const auto size = static_cast<int64_t>(dst.BytesOf(1));
     const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
+    const bool isNarrow = smallC0 && params.dValue <= ops::kSmallC0;
     const bool hasStrips = params.dValue * size > kLineBytes;
     const bool hasMatrices = params.dnNum > 1;
     const auto srcPitch = static_cast<int64_t>(params.srcDValue);
@@ -107,27 +110,33 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
     constexpr int64_t kMostStride = int64_t{1} << 40;
     if ((hasLines && !InRange(call, "srcDValue", srcPitch, 1, kMostStride)) ||
         (hasStrips && !InRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, isa::kMostNzLines)) ||
-        (params.nValue > 1 && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
+        (params.nValue > 1 && !isNarrow && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
         (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
                          !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
         return;
     }
-    WarnPast(call, "dValue", params.dValue, UINT16_MAX);
-    WarnPast(call, "srcDValue", hasLines ? srcPitch : 0, UINT16_MAX);
-    WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, UINT16_MAX);
+    const int64_t mostStride = columnMajor ? kMostStride - 1 : UINT16_MAX;
+    WarnPast(call, "dValue", params.dValue, columnMajor ? isa::kLongestGmLine : UINT16_MAX);
+    WarnPast(call, "srcDValue", hasLines ? srcPitch : 0, mostStride);
+    WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, mostStride);
     WarnPast(call, "dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0,
              dst.Where() == Space::UB ? UINT16_MAX : isa::kMostNzLines);
-    IssueOrRequest(call, isa::NdToNz{.dst = dst.address,
-                                     .src = src.address,
-                                     .elementBytes = static_cast<uint32_t>(size),
-                                     .rows = params.nValue,
-                                     .columns = params.dValue,
-                                     .columnMajor = columnMajor,
-                                     .srcPitch = hasLines ? srcPitch * size : 0,
-                                     .dstStripStep = params.dstNzC0Stride * kLineBytes,
-                                     .dstRowStep = params.dstNzNStride * kLineBytes,
-                                     .matrices = {params.dnNum, params.dstNzMatrixStride * size,
-                                                  hasMatrices ? srcMatrixStride * size : 0}});
+    const isa::NdToNz copy{
+        .dst = dst.address,
+        .src = src.address,
+        .elementBytes = static_cast<uint32_t>(size),
+        .rows = params.nValue,
+        .columns = params.dValue,
+        .columnMajor = columnMajor,
+        .srcPitch = hasLines ? srcPitch * size : 0,
+        .dstStripStep = params.dstNzC0Stride * kLineBytes,
+        .dstRowStep = params.dstNzNStride * kLineBytes,
+        .matrices = {params.dnNum, params.dstNzMatrixStride * size, hasMatrices ? srcMatrixStride * size : 0}};
+    if (isNarrow) {
+        ops::IssueNarrowRows(call, copy);
+    } else {
+        IssueOrRequest(call, copy);
+    }
 }
 
 // How far apart the rows of the matrix lie in UB, in bytes. Empty if they are no even run of parts of the blocks.
@@ -178,11 +187,12 @@ void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams&
         return;
     }
     const int64_t unit = CopyUnitOf(dst.Where());
-    if (dst.Where() == Space::Bias && unit == kLineBytes && !IsMultiple(call, "blockLen", params.blockLen, 2)) {
+    const int64_t srcBytes = params.blockLen * unit;
+    const int64_t dstBytes = srcBytes * dst.bits / src.bits;
+    if (dst.Where() == Space::Bias && dstBytes == params.blockLen * int64_t{kLineBytes} &&
+        !IsMultiple(call, "blockLen", params.blockLen, 2)) {
         return;
     }
-    const int64_t dstBytes = params.blockLen * unit;
-    const int64_t srcBytes = dstBytes * src.bits / dst.bits;
     IssueBlocks(dst, src, srcBytes,
                 {params.blockCount, dstBytes + params.dstGap * unit, srcBytes + params.srcGap * kLineBytes});
 }
@@ -199,9 +209,9 @@ void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParam
     CopyBlocks(dst, src, params);
 }
 
-void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor)
+void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor, bool smallC0)
 {
-    IssueToNz("DataCopy", dst, src, params, columnMajor);
+    IssueToNz("DataCopy", dst, src, params, columnMajor, smallC0);
 }
 
 // Here the rows go straight from UB to L1.

@@ -27,16 +27,8 @@ Start StartOf(const View* bias, const AscendC::MmadParams& params)
     return params.cmatrixSource ? Start::BiasRow : Start::Accumulate;
 }
 
-// Features of older parts, which would change the result if they were ignored.
-bool IsDense(const char* call, const AscendC::MmadParams& params)
-{
-    const char* field = params.enSsparse     ? "enSsparse"
-                        : params.enWinogradA ? "enWinogradA"
-                        : params.enWinogradB ? "enWinogradB"
-                                             : nullptr;
-    return field == nullptr ||
-           Reject("{}: {} is true, but only dense products are supported; leave it false", call, field);
-}
+// The cube orders two products into one C by itself only if the first is long enough.
+bool IsSmall(const AscendC::MmadParams& params) { return params.m / kFractalLines * (params.n / kFractalLines) < 10; }
 
 // The modes that this architecture has for the copy's two types.
 std::string ModesFor(const isa::Fixpipe& copy)
@@ -59,31 +51,42 @@ bool HasPlainRelu(const CopyOut& request)
                    static_cast<int>(request.fields.preClipReluMode), 0, 0);
 }
 
-bool SuitsDestination(const isa::Fixpipe& copy)
+bool SuitsDestination(const char* call, const isa::Fixpipe& copy, bool splitsAnywhere)
 {
     using Format = isa::Fixpipe::Format;
     const Space space = copy.dst.space;
-    if (space == Space::L1 && copy.format != Format::NZ) {
-        return Reject("Fixpipe: the format is {}, but L1 takes NZ only; pass CFG_NZ, or isToUB with a tensor in UB",
-                      copy.format == Format::ND ? "ROW_MAJOR" : "COLUMN_MAJOR");
-    }
-    if (copy.channelSplit && (space != Space::GM || copy.format != Format::NZ || copy.dstType != DataType::Float)) {
-        return Reject("Fixpipe: isChannelSplit is true for {} in {}, but needs float in GM, and CFG_NZ",
+    if (copy.channelSplit &&
+        ((space != Space::GM && !splitsAnywhere) || copy.format != Format::NZ || copy.dstType != DataType::Float)) {
+        return Reject("{}: isChannelSplit is true for {} in {}, but needs float in GM, and CFG_NZ", call,
                       NameOf(copy.dstType), NameOf(space));
     }
     if (copy.split != isa::Fixpipe::Split::None && (space != Space::UB || copy.format == Format::DN)) {
-        return Reject("Fixpipe: dualDstCtl is {}, which needs a destination in UB, as ROW_MAJOR or NZ",
+        return Reject("{}: dualDstCtl is {}, which needs a destination in UB, as ROW_MAJOR or NZ", call,
                       static_cast<int>(copy.split));
     }
-    return space != Space::UB || copy.format != Format::ND || copy.m == 1 ||
-           IsMultiple("Fixpipe", "dstStride, in bytes of UB,", copy.dstPitch, kLineBytes);
+    if (space == Space::GM || copy.format == Format::NZ) {
+        return true;
+    }
+    const bool byRows = copy.format == Format::ND;
+    if (const uint32_t bytes = (byRows ? copy.n : copy.m) * BitsOf(copy.dstType) / 8; bytes % kLineBytes != 0) {
+        Warn(FindingKind::Parameter, "{}: {} makes lines of {} bytes, but in {} a device needs a multiple of 32", call,
+             byRows ? "nSize" : "mSize", bytes, NameOf(space));
+    }
+    return !byRows || copy.m == 1 ||
+           IsMultiple(call, space == Space::UB ? "dstStride, in bytes of UB," : "dstStride, in bytes of L1,",
+                      copy.dstPitch, kLineBytes);
+}
+
+// Some chips store to L1 as NZ, whatever they are asked.
+bool IgnoresFormat(const View& dst)
+{
+    return dst.Where() == Space::L1 && !CurrentArchitecture().cube.storesAnythingToL1;
 }
 
 // `nzPitchUnit` is what dstStride counts into NZ, and `matrixUnit` what the source's matrix stride counts, in bytes.
-void IssueCopyOut(const View& dst, const View& src, const View* quant, const CopyOut& request, int64_t nzPitchUnit,
-                  int64_t matrixUnit)
+void IssueCopyOut(const char* call, const View& dst, const View& src, const View* quant, const CopyOut& request,
+                  int64_t nzPitchUnit, int64_t matrixUnit, bool splitsAnywhere = false)
 {
-    const char* call = "Fixpipe";
     const auto& fields = request.fields;
     const AscendC::Nz2DnParams& matrices = request.matrices;
     const CO2Layout layout = request.config.format;
@@ -113,7 +116,7 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
                   : layout == CO2Layout::ROW_MAJOR ? Format::ND
                                                    : Format::DN,
         .dstPitch = fields.dstStride * (layout == CO2Layout::NZ ? nzPitchUnit : elementBytes),
-        .channelSplit = fields.isChannelSplit,
+        .channelSplit = fields.isChannelSplit && !IgnoresFormat(dst),
         .mode = fields.quantPre,
         .scalar = fields.deqScalar,
         .parameters = {Space::FixBuffer, CurrentCore().quantParameters},
@@ -122,7 +125,7 @@ void IssueCopyOut(const View& dst, const View& src, const View* quant, const Cop
         .batches = {matrices.dnNum, matrices.dstDnMatrixStride * elementBytes, matrices.srcNzMatrixStride * matrixUnit},
         .unitFlag = static_cast<isa::UnitFlag>(fields.unitFlag)};
     copy.dst.vectorCore = dst.Where() == Space::UB && fields.subBlockId ? 1 : 0;
-    if (HasModeFor(call, "quantPre", copy) && SuitsDestination(copy)) {
+    if (HasModeFor(call, "quantPre", copy) && SuitsDestination(call, copy, splitsAnywhere)) {
         ops::IssueFixpipe(call, copy, {quant != nullptr ? quant->address : copy.parameters});
         if (request.config.isToUB != (dst.Where() == Space::UB) && dst.Where() != Space::GM) {
             MarkWrong(WrittenBy(copy), Say("Fixpipe: dst is in {}, but the config's isToUB is {}, and the device "
@@ -140,7 +143,10 @@ int64_t LinesOfMatrixStride() { return CurrentArchitecture().l0aFormat == LeftFo
 bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
 {
     if (Converts(copy.mode, copy.srcType, copy.dstType) && HasQuantMode(CurrentArchitecture(), copy.mode)) {
-        return true;
+        return copy.mode != NoQuant || copy.dst.space != Space::L1 || CurrentArchitecture().cube.storesAnythingToL1 ||
+               Reject("{}: {} is NoQuant, but on {} sums reach L1 only as half, bfloat16_t or bytes; convert them, or "
+                      "store them to GM",
+                      call, field, CurrentArchitecture().version);
     }
     const std::string modes = ModesFor(copy);
     return Reject("{}: {} is {}, but from {} to {} on {} {}{}", call, field, NameOf(copy.mode), NameOf(copy.srcType),
@@ -148,15 +154,16 @@ bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
                   modes.empty() ? "no mode is supported; store the sums as they are" : "it must be ", modes);
 }
 
-void Multiply(const char* call, bool scaled, const View& dst, const View& left, const View& right, const View* bias,
+void Multiply(const char* call, Factors factors, const View& dst, const View& left, const View& right, const View* bias,
               const AscendC::MmadParams& params)
 {
     if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
         !IsOperand(call, "dst", dst, {Space::L0C}) || !IsOperand(call, "fm", left, {Space::L0A}) ||
         !IsOperand(call, "filter", right, {Space::L0B}) ||
-        (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C})) || !IsDense(call, params)) {
+        (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C}))) {
         return;
     }
+    const bool sparse = factors == Factors::SparseRight;
     isa::Mmad mmad{.c = dst.address,
                    .a = left.address,
                    .b = right.address,
@@ -165,16 +172,28 @@ void Multiply(const char* call, bool scaled, const View& dst, const View& left, 
                    .m = params.m,
                    .n = params.n,
                    .k = params.k,
-                   .left = ops::LeftFormatFor(params.m, params.disableGemv),
+                   .left = sparse ? isa::Mmad::Left::ZZ : ops::LeftFormatFor(params.m, params.disableGemv),
                    .start = StartOf(bias, params),
                    .bias = bias != nullptr ? bias->address : isa::Address{Space::Bias, 0},
-                   .scaled = scaled,
-                   .unitFlag = static_cast<isa::UnitFlag>(params.unitFlag)};
+                   .scaled = factors == Factors::Scaled,
+                   .unitFlag = static_cast<isa::UnitFlag>(params.unitFlag),
+                   .sparse = sparse,
+                   .needsBarrier = IsSmall(params) && !report::IsOfCApi(call)};
+    if (sparse && params.kDirectionAlign) {
+        Reject("{}: kDirectionAlign is true, but a sparse product needs false", call);
+        return;
+    }
     if (params.kDirectionAlign && mmad.left == isa::Mmad::Left::ZZ) {
         mmad.left = isa::Mmad::Left::ZZAligned16;
     }
-    if (Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type, call)) && ops::IssueMmad(call, mmad) &&
-        bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
+    if (!Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type, call)) || !ops::IssueMmad(call, mmad)) {
+        return;
+    }
+    if (sparse && params.m == 1) {
+        MarkWrong(WrittenBy(mmad), Say("{}: m is 1, which asks for a product with a vector, and that has no sparse "
+                                       "form; pass 16, and copy out the first row",
+                                       call));
+    } else if (bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
         MarkWrong(
             WrittenBy(mmad),
             Say("{}: cmatrixInitVal is true, which starts C from 0 and not from the bias; set it to false", call));
@@ -184,7 +203,7 @@ void Multiply(const char* call, bool scaled, const View& dst, const View& left, 
 void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy)
 {
     if (Performs("Fixpipe", CoreKind::Cube)) {
-        IssueCopyOut(dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
+        IssueCopyOut("Fixpipe", dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
     }
 }
 
@@ -197,13 +216,15 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     copy.fields.reluEn = params.reluEn;
     copy.fields.unitFlag = params.unitFlag;
     copy.fields.isChannelSplit = params.isChannelSplit;
-    if (config.format == CO2Layout::ROW_MAJOR) {
+    if (IgnoresFormat(dst)) {
+        copy.config.format = CO2Layout::NZ;
+    } else if (config.format == CO2Layout::ROW_MAJOR) {
         copy.matrices = {params.ndNum, params.srcNdStride, params.dstNdStride, 1};
     }
     const int64_t lines = LinesOfMatrixStride();
     if (Performs("Fixpipe", CoreKind::Cube) &&
         (copy.matrices.dnNum <= 1 || lines == 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
-        IssueCopyOut(dst, src, quant, copy, kLineBytes, lines * kSumLineBytes);
+        IssueCopyOut("Fixpipe", dst, src, quant, copy, kLineBytes, lines * kSumLineBytes);
     }
 }
 
@@ -211,15 +232,16 @@ void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCo
 {
     const char* call = "DataCopy";
     const isa::Repeat& matrices = CurrentCore().ndMatrices;
+    const bool toNd = params.nz2ndEn && !IgnoresFormat(dst);
     if (!Performs(call, CoreKind::Cube) ||
         !InRange(call, "reluPre, of which only 0 and 1 are supported,", params.reluPre, 0, 1) ||
         !InRange(call, "clipReluPre", params.clipReluPre, 0, 0) ||
         !InRange(call, "eltWiseOp", params.eltWiseOp, 0, 0) ||
-        (params.nz2ndEn && matrices.count == 0 &&
+        (toNd && matrices.count == 0 &&
          !Reject("DataCopy: nz2ndEn is true, but no count of matrices is set; call SetFixpipeNz2ndFlag first"))) {
         return;
     }
-    CopyOut copy{{params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, dst.Where() == Space::UB},
+    CopyOut copy{{toNd ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, dst.Where() == Space::UB},
                  {params.nSize, params.mSize, params.srcStride, params.dstStride},
                  {1, 0, 0, 1}};
     copy.fields.quantPre = params.quantPre;
@@ -227,20 +249,30 @@ void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCo
     copy.fields.reluEn = params.reluPre != 0;
     copy.fields.unitFlag = params.unitFlag;
     copy.fields.isChannelSplit = params.channelSplit;
-    if (params.nz2ndEn) {
+    if (toNd && matrices.count > 1 && LinesOfMatrixStride() != 1 &&
+        !(InRange(call, "srcNdStride, from SetFixpipeNz2ndFlag,", matrices.srcStep, 0, 512) &&
+          InRange(call, "dstNdStride, from SetFixpipeNz2ndFlag,", matrices.dstStep, 0, UINT16_MAX))) {
+        return;
+    }
+    if (toNd) {
         copy.matrices = {static_cast<uint16_t>(matrices.count), static_cast<uint16_t>(matrices.srcStep),
                          static_cast<uint32_t>(matrices.dstStep), 1};
     }
-    IssueCopyOut(dst, src, nullptr, copy, kLineBytes, LinesOfMatrixStride() * kSumLineBytes);
+    IssueCopyOut(call, dst, src, nullptr, copy, kLineBytes, LinesOfMatrixStride() * kSumLineBytes, true);
 }
 
-void UseQuantParameters(const View& parameters)
+void UseQuantParameters(const View& parameters, bool clearsUnitFlags)
 {
+    const char* call = "SetFixPipeConfig";
     // A call that is only about the unit flags passes a tensor in L0C.
-    if (ActsAs(CoreKind::Cube) &&
-        IsOperand("SetFixPipeConfig", "the tensor", parameters, {Space::FixBuffer, Space::L0C}) &&
-        parameters.Where() == Space::FixBuffer) {
+    if (!ActsAs(CoreKind::Cube) || !IsOperand(call, "the tensor", parameters, {Space::FixBuffer, Space::L0C})) {
+        return;
+    }
+    if (parameters.Where() == Space::FixBuffer) {
         CurrentCore().quantParameters = parameters.address.offset;
+    }
+    if (clearsUnitFlags) {
+        Issue(call, isa::Barrier{.pipe = Pipe::FIX, .clearsUnitFlags = true});
     }
 }
 

@@ -1,30 +1,22 @@
 // Lowers LoadData, LoadDataWithTranspose, Fill and the intrinsics under them.
 #include <fractile/classic/load.hpp>
 
+#include <fractile/classic/bit_params.hpp>
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/numeric/integer.hpp>
 #include <fractile/ops/cube.hpp>
 
-#include "lower/classic/operands.hpp"
+#include "lower/classic/load_operands.hpp"
 #include "lower/classic/rules.hpp"
 
 namespace fractile::classic {
 namespace {
-
-constexpr int64_t kFractal = kFractalBytes;
-constexpr EnumSet<Space> kL0Inputs = {Space::L0A, Space::L0B};
 
 // The buffers that can be written without passing through L1.
 EnumSet<Space> DirectlyFilled()
 {
     return ChipHas(Quirk::LoadsL0FromGm) ? EnumSet<Space>{Space::L1, Space::L0A, Space::L0B}
                                          : EnumSet<Space>{Space::L1};
-}
-
-bool IsLoadFromL1(const char* call, const View& dst, const View& src, EnumSet<Space> destinations = kL0Inputs)
-{
-    return Performs(call, CoreKind::Cube) && IsOperand(call, "src", src, {Space::L1}) &&
-           IsOperand(call, "dst", dst, destinations);
 }
 
 bool IsLoad2D(const char* call, const View& dst, const View& src, bool transpose)
@@ -54,56 +46,6 @@ bool HasSquares(const char* call, const View& tensor)
 {
     return tensor.bits <= 32 ||
            Reject("{}: {} cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
-}
-
-// Applies `config`, and gives the load its image, its pads and its pad value.
-isa::Img2Col ImageLoad(const View& dst, const View& src, const Window& params,
-                       const AscendC::IsResetLoad3dConfig& config)
-{
-    CoreState& core = CurrentCore();
-    if (config.isSetFMatrix) {
-        AscendC::SetFmatrix(params.l1H, params.l1W, params.padList, AscendC::FmatrixMode::FMATRIX_LEFT);
-    }
-    if (config.isSetPadding) {
-        core.convolutionPadValue = params.padValue;
-    }
-    const isa::WindowAxis& height = core.imageHeight;
-    const isa::WindowAxis& width = core.imageWidth;
-    return {.dst = dst.address,
-            .src = src.address,
-            .elementBits = dst.bits,
-            .height = {height.extent, params.filterH, params.strideH, params.dilationFilterH, height.padBefore,
-                       height.padAfter},
-            .width = {width.extent, params.filterW, params.strideW, params.dilationFilterW, width.padBefore,
-                      width.padAfter},
-            .padValue = core.convolutionPadValue};
-}
-
-bool HasDilations(const isa::Img2Col& load)
-{
-    return InRange("LoadData", "dilationFilterW", load.width.dilation, 1, UINT8_MAX) &&
-           InRange("LoadData", "dilationFilterH", load.height.dilation, 1, UINT8_MAX);
-}
-
-bool HasOneRepeat(const char* call)
-{
-    const int32_t repeats = CurrentCore().windowRepeats;
-    if (repeats < 0) {
-        return Reject("{} has no dstStride; give it one with SetLoadDataRepeatWithStride", call);
-    }
-    return InRange(call, "repeatTime, of which only 0 and 1 are supported,", repeats, 0, 1) && repeats == 1;
-}
-
-isa::FractalSteps WindowSteps(const isa::Img2Col& load, bool enTranspose)
-{
-    // On 3510 the flag chooses the stride, even for L0B, where it does not choose the order.
-    if (CurrentArchitecture().l0aFormat == LeftFormat::NZ) {
-        return {kFractal, DivideUp(enTranspose ? load.k : load.m, kFractalLines) * kFractal};
-    }
-    if (load.dst.space == Space::L0B) {
-        return {kFractal, DivideUp(load.k, kFractalLines) * kFractal};
-    }
-    return {DivideUp(load.transpose ? load.m : load.k, kLineBytes * 8 / load.elementBits) * kFractal, kFractal};
 }
 
 // What an instruction's field of 15 bits can hold.
@@ -168,8 +110,8 @@ void LoadMatrix(const char* call, const View& dst, const View& src, const Ascend
                             16 / dst.bits)))) {
         return;
     }
-    const int64_t first = int64_t{params.kStartPosition} * params.srcStride + params.mStartPosition;
-    if (!InRange(call, "kStartPosition * srcStride + mStartPosition", first, INT32_MIN, UINT32_MAX)) {
+    const int64_t first = params.kStartPosition * std::abs(int64_t{params.srcStride}) + params.mStartPosition;
+    if (!InRange(call, "kStartPosition * |srcStride| + mStartPosition", first, 0, UINT32_MAX)) {
         return;
     }
     isa::Load2D load = FractalsOf(dst, src, first, params.ifTranspose);
@@ -233,44 +175,24 @@ void LoadSquares(const char* call, const View& dst, const View& src, const Ascen
     Issue(call, load);
 }
 
-void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
-                const AscendC::IsResetLoad3dConfig& config, bool withStride)
+void LoadSparse(const char* call, const View& dst, const View& src, const View& indices, uint16_t first, uint8_t count)
 {
-    if (!IsLoadFromL1(call, dst, src) || (withStride && !HasOneRepeat(call))) {
-        return;
+    constexpr int64_t kIndexBytes = kFractal / isa::kWeightsPerIndexByte;
+    if (count != 0 && IsLoadFromL1(call, dst, src, {Space::L0B}) &&
+        IsOperand(call, Spelt(call, "idx", "index"), indices, {Space::L1})) {
+        LoadFractals(call, dst, src, {first, count, 1, 0, 0, false, 0});
+        Issue(call, isa::Burst{isa::IndicesOf(dst.address), indices.address + first * kIndexBytes,
+                               static_cast<uint64_t>(count * kIndexBytes)});
     }
-    isa::Img2Col load = ImageLoad(dst, src, params, config);
-    load.height.filter += params.filterSizeH ? 256 : 0;
-    load.width.filter += params.filterSizeW ? 256 : 0;
-    load.channels = params.channelSize;
-    load.mStart = params.mStartPt;
-    load.kStart = params.kStartPt;
-    load.m = params.mExtension;
-    load.k = params.kExtension;
-    load.transpose = params.enTranspose || dst.Where() == Space::L0B;
-    load.dstSteps = withStride ? isa::FractalSteps{kFractal, CurrentCore().windowStripStride * kFractal}
-                               : WindowSteps(load, params.enTranspose);
-    if (load.m == 0 || load.k == 0 || load.height.filter == 0 || load.width.filter == 0 ||
-        !Obeys(call, FindingKind::Parameter, CheckWindow(CurrentArchitecture().version, dst.type, load, call)) ||
-        load.channels == 0 || !HasDilations(load) || !InRange(call, "fMatrixCtrl", params.fMatrixCtrl ? 1 : 0, 0, 0)) {
-        return;
-    }
-    if (const uint32_t narrowest = ChipHas(Quirk::TransposesByteWindows) ? 8 : 16;
-        load.transpose && dst.bits < narrowest) {
-        Reject("{}: {} transposes, which on {} needs elements of {} to 32 bits, not {}", call,
-               dst.Where() == Space::L0B ? "a 3D load to L0B" : Spelt(call, "enTranspose", "transpose"),
-               CurrentArchitecture().version, narrowest, NameOf(dst.type));
-        return;
-    }
-    Issue(call, load);
 }
 
-void RefusePatches()
+void LoadByBits(AscendC::TPosition to, AscendC::TPosition from, const View& dst, const View& src,
+                const AscendC::Load2DBitModeParam& params)
 {
-    if (Performs("LoadData", CoreKind::Cube)) {
-        Reject("LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture {} needs "
-               "LoadData3DParamsV2",
-               CurrentArchitecture().version);
+    if (IsLoadBetween(to, from, dst, src)) {
+        LoadMatrix("LoadData", dst, src,
+                   {params.GetMStartPosition(), params.GetKStartPosition(), params.GetMStep(), params.GetKStep(),
+                    params.GetSrcStride(), params.GetDstStride(), params.GetIfTranspose(), 0});
     }
 }
 

@@ -13,4 +13,5 @@ library_sources += files(
   'tensor_notes.cpp',
   'workspace_sync.cpp',
   'vector.cpp',
+  'window_load.cpp',
 )

@@ -41,7 +41,8 @@ bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64
     }
     const Architecture& architecture = CurrentArchitecture();
     const uint64_t end = offset + bytes;
-    const uint32_t size = architecture.BytesOf(space);
+    const uint32_t size = std::max(architecture.BytesOf(space),
+                                   space == Space::FixBuffer ? architecture.cube.fixBufferPoolKiB * 1024 : 0);
     const uint32_t usable = architecture.usableUbKiB * 1024;
     if (end > size) {
         Report(Severity::Error, FindingKind::Capacity,

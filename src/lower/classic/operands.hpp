@@ -15,7 +15,7 @@ using report::Spelt;
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 inline bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
 
-// Bytes of the destination that the length of a copy in blocks counts.
+// Bytes of the source that the length of a copy in blocks counts.
 inline int64_t CopyUnitOf(Space dst)
 {
     const int64_t halves = ChipHas(Quirk::WideTableUnits) ? 2 : 1;

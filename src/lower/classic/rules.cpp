@@ -58,8 +58,7 @@ const ChannelRule kChannelRules[] = {
 void RequireRange(BrokenRules& broken, const char* id, const char* field, uint32_t value, uint32_t least, uint32_t most)
 {
     if (value < least || value > most) {
-        broken.push_back(
-            {id, Severity::Error, fmt::format("{} is {}, but must be in {}..{}", field, value, least, most)});
+        broken.push_back({id, fmt::format("{} is {}, but must be in {}..{}", field, value, least, most)});
     }
 }
 
@@ -68,8 +67,7 @@ void RequireAligned(BrokenRules& broken, const char* id, const char* operand, co
 {
     if (address.offset % bytes != 0) {
         broken.push_back(
-            {id, Severity::Error,
-             fmt::format("the address of {} is {}, but must be a multiple of {}", operand, address.offset, bytes)});
+            {id, fmt::format("the address of {} is {}, but must be a multiple of {}", operand, address.offset, bytes)});
     }
 }
 
@@ -79,44 +77,18 @@ void CheckChannels(BrokenRules& broken, const char* field, uint32_t architecture
     for (const ChannelRule& rule : kChannelRules) {
         if (Contains(rule.architectures, architecture) && rule.types.Has(type) && channels != c0 &&
             !Contains(rule.remainders, channels % c0)) {
-            broken.push_back(
-                {rule.id, Severity::Error,
-                 fmt::format("{} is {}, but for {} it must {}leave one of {} when divided by {}", field, channels,
-                             NameOf(type), Contains(rule.remainders, 0) ? "" : fmt::format("be {} or ", c0),
-                             fmt::join(rule.remainders, ", "), c0)});
+            broken.push_back({rule.id, fmt::format("{} is {}, but for {} it must {}leave one of {} when divided by {}",
+                                                   field, channels, NameOf(type),
+                                                   Contains(rule.remainders, 0) ? "" : fmt::format("be {} or ", c0),
+                                                   fmt::join(rule.remainders, ", "), c0)});
         }
     }
 }
 
-// One of L20 to L23.
-struct MultipleRule {
-    const char* id;
-    const char* field;
-    uint32_t value;
-    uint32_t multiple;
-    bool applies;
-    bool appliesInNewerLibrary;
-    bool reachesLastFractal = false; // which the manual lets be ragged
-};
-
-void CheckMultiple(BrokenRules& broken, const MultipleRule& rule)
+void RequireMultiple(BrokenRules& broken, const char* id, const char* field, uint32_t value, uint32_t multiple)
 {
-    if (rule.value % rule.multiple == 0 || !(rule.applies || rule.appliesInNewerLibrary)) {
-        return;
-    }
-    const std::string fact = fmt::format("{} is {}", rule.field, rule.value);
-    if (!rule.applies) {
-        broken.push_back(
-            {"", Severity::Warning,
-             fmt::format("{}, and the vendor's newer debug builds want a multiple of {}", fact, rule.multiple)});
-    } else if (rule.reachesLastFractal) {
-        broken.push_back({rule.id, Severity::Warning,
-                          fmt::format("{}, which the manual allows in the last fractal, but the vendor's debug builds "
-                                      "want a multiple of {}",
-                                      fact, rule.multiple)});
-    } else {
-        broken.push_back(
-            {rule.id, Severity::Error, fmt::format("{}, but must be a multiple of {}", fact, rule.multiple)});
+    if (value % multiple != 0) {
+        broken.push_back({id, fmt::format("{} is {}, but must be a multiple of {}", field, value, multiple)});
     }
 }
 
@@ -145,9 +117,8 @@ BrokenRules CheckLoad2DType(uint32_t architecture, DataType type)
                 names.push_back(kDataTypes[index].name);
             }
         }
-        return {{rule.id, Severity::Error,
-                 fmt::format("the element type is {}, but on {} it must be one of {}", NameOf(type), architecture,
-                             fmt::join(names, ", "))}};
+        return {{rule.id, fmt::format("the element type is {}, but on {} it must be one of {}", NameOf(type),
+                                      architecture, fmt::join(names, ", "))}};
     }
     return {};
 }
@@ -171,21 +142,18 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
 
     const int64_t rows = load.height.Outputs() * load.width.Outputs();
     const int64_t columns = int64_t{load.height.filter} * load.width.filter * load.channels;
-    const bool lastRows = RoundUp(load.mStart + load.m, kFractalLines) >= rows;
-    const bool lastColumns = RoundUp(load.kStart + load.k, c0) >= columns;
-    const bool narrow = Types{Half, Int8, Int4}.Has(type);
-    const bool listed = narrow || Types{Int32, UInt32, Float}.Has(type);
     const Architecture& chip = ArchitectureOf(architecture);
-    const bool newer = type == UInt8 || chip.Has(Quirk::AlignsEveryWindow);
-    const bool newerStart = chip.Has(Quirk::AlignsEveryWindow) ||
-                            (chip.Has(Quirk::AlignsWindowStart) && type == UInt8) ||
-                            (chip.Has(Quirk::ShortWindowStart) && Types{Half, Int8, UInt8}.Has(type));
-    CheckMultiple(broken,
-                  {"L20", Spelt(call, "mExtension", "m_extension"), load.m, kFractalLines, narrow, newer, lastRows});
-    CheckMultiple(broken, {"L21", Spelt(call, "kExtension", "k_extension"), load.k, c0, listed, newer, lastColumns});
-    CheckMultiple(broken, {"L22", Spelt(call, "kStartPt", "k_start_pt"), load.kStart, c0, listed, newer});
-    CheckMultiple(broken, {"L23", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, kFractalLines,
-                           narrow && chip.Has(Quirk::AlignsWindowStart), newerStart});
+    // A window that reaches the last fractal of the patch matrix may end within it.
+    if (load.elementBits < 32 && RoundUp(load.mStart + load.m, kFractalLines) < rows) {
+        RequireMultiple(broken, "L20", Spelt(call, "mExtension", "m_extension"), load.m, kFractalLines);
+    }
+    if (RoundUp(load.kStart + load.k, c0) < columns) {
+        RequireMultiple(broken, "L21", Spelt(call, "kExtension", "k_extension"), load.k, c0);
+    }
+    RequireMultiple(broken, "L22", Spelt(call, "kStartPt", "k_start_pt"), load.kStart, c0);
+    if (Types{Half, Int8, Int4}.Has(type) && chip.Has(Quirk::AlignsWindowStart)) {
+        RequireMultiple(broken, "L23", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, kFractalLines);
+    }
     if (chip.Has(Quirk::ShortWindowStart)) {
         RequireRange(broken, "L24", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, 0, AscendC::UINT15_MAX);
     }
@@ -199,11 +167,10 @@ bool Obeys(const char* call, FindingKind kind, const BrokenRules& broken)
     }
     std::string text;
     for (const BrokenRule& rule : broken) {
-        text += fmt::format("{}{}{}", text.empty() ? "" : "; ", rule.text, rule.id.empty() ? "" : " (" + rule.id + ")");
+        text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", rule.text, rule.id);
     }
-    const Severity severity = std::ranges::max(broken, {}, &BrokenRule::severity).severity;
-    Report(severity, kind, Say("{}: {}", call, text));
-    return severity == Severity::Warning;
+    Report(Severity::Error, kind, Say("{}: {}", call, text));
+    return false;
 }
 
 } // namespace fractile::classic

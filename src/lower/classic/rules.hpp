@@ -12,8 +12,7 @@
 namespace fractile::classic {
 
 struct BrokenRule {
-    std::string id; // empty for what only the vendor's newer library asks
-    Severity severity;
+    std::string id;
     std::string text; // the parameter, its value and what would work
 };
 using BrokenRules = std::vector<BrokenRule>;
@@ -33,7 +32,7 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
 // A finding about `field`, and false, unless this architecture has the copy's mode for its two types.
 bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy);
 
-// Makes one finding of them all, since a line shows one of each kind. False if any is an error.
+// Makes one finding of them all, since a line shows one of each kind. False if there is any.
 bool Obeys(const char* call, FindingKind kind, const BrokenRules& broken);
 
 } // namespace fractile::classic

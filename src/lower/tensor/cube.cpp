@@ -2,6 +2,8 @@
 #include <fractile/ops/cube.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "device/cores/mistakes.hpp"
 
@@ -35,6 +37,10 @@ bool FitsDestination(const char* call, const isa::Fixpipe& copy)
     if (copy.channelSplit && flagged) {
         Reject("{}: unitFlag is {}; with channel split it must be 0", call, static_cast<int>(copy.unitFlag));
         return false;
+    }
+    if (flagged && copy.format == Format::DN && copy.srcRowStep != isa::Fixpipe().srcRowStep) {
+        return Reject("{}: unitFlag is {}; with a stride other than 1 between the source's rows it must be 0", call,
+                      static_cast<int>(copy.unitFlag));
     }
     return (copy.format != Format::NZ ||
             IsMultiple(call, "N, the number of columns copied into NZ,", copy.n, nzUnit)) &&
@@ -83,6 +89,17 @@ void CheckProcessingInSplit(const char* call, const isa::Fixpipe& copy)
         MarkWrong(WrittenBy(copy), Say("{}: a copy that is split between the vector cores takes no {}; apply it there, "
                                        "or copy each half by itself",
                                        call, copy.relu ? "ReLU" : "conversion"));
+    }
+}
+
+void CheckScale(const char* call, const isa::Fixpipe& copy)
+{
+    const auto bits = static_cast<uint32_t>(copy.scalar);
+    const auto scale = std::bit_cast<float>(bits);
+    if (CurrentCore().architecture->quantModes.scalar.Has(copy.mode) && !std::isnormal(scale) && bits << 1 != 0) {
+        MarkWrong(WrittenBy(copy), Say("{}: the scale's bits are {:#x}, which as a float is {}; give the bits of a "
+                                       "float that is neither subnormal, infinite nor NaN",
+                                       call, bits, scale));
     }
 }
 
@@ -169,6 +186,7 @@ void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& q
         }
     }
     CheckOverlap(call, copy);
+    CheckScale(call, copy);
     CheckProcessingInSplit(call, copy);
 }
 

@@ -10,4 +10,5 @@ library_sources += files(
   'runs.cpp',
   'transfers.cpp',
   'ub_copies.cpp',
+  'narrow_rows.cpp',
 )

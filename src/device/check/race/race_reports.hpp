@@ -14,6 +14,7 @@ enum class Hazard : uint8_t {
     OverlappingCopies, // on MTE2 or MTE3, which may finish in either order
     ScalarStore,       // earlier in the program, but with no flag from S
     VectorResult,      // read by a later vector call of the C API, with no barrier on V
+    SmallProduct,      // added to by the next one, with no barrier on M
     SameValues,        // both vector cores of a block store them
 };
 

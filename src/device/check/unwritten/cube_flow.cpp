@@ -4,6 +4,7 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "device/check/unwritten/flow.hpp"
+#include "device/units/cube/mmad/sparse.hpp"
 
 namespace fractile::check {
 namespace {
@@ -60,6 +61,34 @@ void Flow::TaintPaddingRows(const isa::Mmad& mmad)
     }
 }
 
+// What a device makes of an index of 3 is not published. It cannot matter to a weight of 0.
+void Flow::MarkStrayWeights(const isa::Mmad& mmad)
+{
+    using units::mmad::WeightPair;
+    if (!mmad.sparse) {
+        return;
+    }
+    const units::mmad::SparseFactor right(context_.memory, mmad);
+    for (uint64_t column = 0; column < mmad.n; ++column) {
+        for (uint64_t index = 0; index < DivideUp(mmad.k, WeightPair::kRows); ++index) {
+            const WeightPair pair = right.At(column, index);
+            const auto isStray = [&](int which) { return pair.indices[which] == 3 && pair.weights[which] != 0; };
+            if (!isStray(0) && !isStray(1)) {
+                continue;
+            }
+            const isa::Address weights = mmad.b + static_cast<int64_t>(right.OffsetOf(column, index));
+            if (Read(weights, 2) == kWritten && Read(isa::IndicesOf(weights), 1) == kWritten) {
+                const report::Message why =
+                    report::Say("{}: a weight in column {} of B has the index 3, but an index must be 0, 1 or 2; the "
+                                "second of a pair counts from the second row of its four",
+                                call_, column);
+                TaintColumn(mmad, column, block_.origins.TaintFor(std::make_shared<const Cause>(Cause{site_, why})));
+                break;
+            }
+        }
+    }
+}
+
 // Row i of A taints row i of C, and column j of B column j; what lies past k in either is never used.
 void Flow::PassOnOperands(const isa::Mmad& mmad)
 {
@@ -103,7 +132,14 @@ void Flow::PassOnOperands(const isa::Mmad& mmad)
         passOn(taintsOf(mmad.a, mmad.m, depth, kLineBytes, mmad.PaddedLeftDepthBytes() * kFractalLines, kFractalBytes),
                &Flow::TaintRow);
     }
-    passOn(taintsOf(mmad.b, columns, depth, kLineBytes, kFractalBytes, columns * kLineBytes), &Flow::TaintColumn);
+    const uint64_t rightDepth = mmad.RightDepthBytes();
+    passOn(taintsOf(mmad.b, columns, rightDepth, kLineBytes, kFractalBytes, columns * kLineBytes), &Flow::TaintColumn);
+    if (mmad.sparse) {
+        constexpr uint64_t kWidth = kLineBytes / isa::kWeightsPerIndexByte;
+        passOn(taintsOf(isa::IndicesOf(mmad.b), columns, DivideUp(rightDepth, isa::kWeightsPerIndexByte), kWidth,
+                        kFractalLines * kWidth, columns * kWidth),
+               &Flow::TaintColumn);
+    }
     if (mmad.scaled) {
         const uint64_t groups = DivideUp(mmad.k, kScaleGroup);
         const uint64_t lineStep = RoundUp(groups, 2) * kFractalLines;

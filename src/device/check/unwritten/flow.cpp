@@ -39,6 +39,7 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
         MarkDestinationsWritten(footprint);
     }
     if (const auto* mmad = std::get_if<isa::Mmad>(&instruction)) {
+        MarkStrayWeights(*mmad);
         TaintPaddingRows(*mmad);
     }
 }

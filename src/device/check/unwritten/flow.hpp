@@ -33,6 +33,7 @@ private:
     void PassOn(const isa::Fixpipe& copy, const units::Footprint& footprint);
     void PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters);
     void PassOnOperands(const isa::Mmad& mmad);
+    void MarkStrayWeights(const isa::Mmad& mmad);
     void TaintPaddingRows(const isa::Mmad& mmad);
     void TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint);
     void TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint);

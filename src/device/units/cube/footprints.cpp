@@ -52,7 +52,12 @@ Footprint FootprintOf(const isa::Mmad& mmad)
     const uint64_t columns = RoundUp(mmad.n, kFractalLines);
     const uint32_t alignment = mmad.scaled && BitsOf(mmad.aType) == 8 ? 2 * kFractalBytes : kFractalBytes;
     footprint.Add("A", Use::Read, Range::Of(mmad.a, LeftBytes(mmad)), alignment);
-    footprint.Add("B", Use::Read, Range::Of(mmad.b, columns * RoundUp(mmad.DepthBytes(), kLineBytes)), alignment);
+    const uint64_t rightBytes = columns * RoundUp(mmad.RightDepthBytes(), kLineBytes);
+    footprint.Add("B", Use::Read, Range::Of(mmad.b, rightBytes), alignment);
+    if (mmad.sparse) {
+        footprint.Add("indices", Use::Read, Range::Of(isa::IndicesOf(mmad.b), rightBytes / isa::kWeightsPerIndexByte),
+                      1);
+    }
     if (mmad.scaled) {
         const uint64_t groups = RoundUp(DivideUp(mmad.k, kScaleGroup), 2);
         footprint.Add("scales of A", Use::Read, Range::Of(mmad.ScalesOfA(), rows * groups), 1);

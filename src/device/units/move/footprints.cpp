@@ -50,6 +50,21 @@ Interval PixelsRead(const isa::Img2Col& load)
             std::clamp<int64_t>(bottom, 0, height.extent) * load.width.extent};
 }
 
+// What lies past the boundary is read from the start of L1.
+void AddImage(Footprint& footprint, const isa::Img2Col& load, const Range& image, uint32_t alignment = 0)
+{
+    if (load.boundary == 0 || image.start.offset + image.span <= load.boundary) {
+        footprint.Add("source", Use::Read, image, alignment);
+        return;
+    }
+    image.ForEachRun([&](uint64_t offset) {
+        const uint64_t start = offset % load.boundary;
+        const uint64_t before = std::min(image.bytes, load.boundary - start);
+        footprint.Add("source", Use::Read, Range::Of({Space::L1, start}, before), 1);
+        footprint.Add("source", Use::Read, Range::Of({Space::L1, 0}, std::min(image.bytes - before, start)), 1);
+    });
+}
+
 } // namespace
 
 Footprint FootprintOf(const isa::Burst& burst)
@@ -102,16 +117,16 @@ Footprint FootprintOf(const isa::Img2Col& load)
     const uint64_t endGroup = DivideUp(uint64_t{load.kStart} + load.k, window * c0);
     const int64_t groupBytes = int64_t{load.height.extent} * load.width.extent * kLineBytes;
     const Interval pixels = PixelsRead(load);
-    footprint.Add("source", Use::Read,
-                  Range::Of(load.src + static_cast<int64_t>(firstGroup * groupBytes + pixels.first * kLineBytes),
-                            (pixels.end - pixels.first) * kLineBytes,
-                            {Loop{std::min(endGroup, wholeGroups) - firstGroup, groupBytes}}));
+    AddImage(footprint, load,
+             Range::Of(load.src + static_cast<int64_t>(firstGroup * groupBytes + pixels.first * kLineBytes),
+                       (pixels.end - pixels.first) * kLineBytes,
+                       {Loop{std::min(endGroup, wholeGroups) - firstGroup, groupBytes}}));
     if (endGroup > wholeGroups) {
         const uint64_t pixelBytes = load.channels % c0 * load.elementBits / 8;
-        footprint.Add("source", Use::Read,
-                      Range::Of(load.src + static_cast<int64_t>(wholeGroups * groupBytes + pixels.first * pixelBytes),
-                                (pixels.end - pixels.first) * pixelBytes),
-                      1);
+        AddImage(footprint, load,
+                 Range::Of(load.src + static_cast<int64_t>(wholeGroups * groupBytes + pixels.first * pixelBytes),
+                           (pixels.end - pixels.first) * pixelBytes),
+                 1);
     }
     const uint64_t rows = load.transpose ? load.k : load.m;
     const uint64_t columns = load.transpose ? load.m : load.k;

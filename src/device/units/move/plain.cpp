@@ -39,7 +39,12 @@ uint64_t PatchElement(const uint8_t* image, const isa::Img2Col& load, int64_t ro
     if (source.channels == 0 || y < 0 || y >= load.height.extent || x < 0 || x >= load.width.extent) {
         return load.padValue;
     }
-    return ReadElement(image, source.offset + (y * load.width.extent + x) * source.channels, load.elementBits);
+    const uint64_t element = source.offset + (y * load.width.extent + x) * source.channels;
+    if (load.boundary == 0) {
+        return ReadElement(image, element, load.elementBits);
+    }
+    const uint64_t bitInL1 = (load.src.offset * 8 + element * load.elementBits) % (uint64_t{load.boundary} * 8);
+    return ReadElement(image - load.src.offset, bitInL1 / load.elementBits, load.elementBits);
 }
 
 } // namespace

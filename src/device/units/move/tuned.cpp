@@ -292,7 +292,8 @@ void Execute(const Context& context, const isa::Load2D& load)
 
 void Execute(const Context& context, const isa::Img2Col& load)
 {
-    const auto move = FRACTILE_SIMD_PICK(context.instructionSet, plain::Img2Col, Img2Col);
+    const auto move =
+        load.boundary != 0 ? plain::Img2Col : FRACTILE_SIMD_PICK(context.instructionSet, plain::Img2Col, Img2Col);
     move(context.memory.At(load.dst), context.memory.At(load.src), load);
 }
 

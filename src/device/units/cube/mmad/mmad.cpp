@@ -29,13 +29,23 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "device/units/cube/mmad/reference.hpp"
+#include "device/units/cube/mmad/sparse.hpp"
 
 namespace fractile::units {
 
 void Execute(const Context& context, const isa::Mmad& mmad)
 {
     using namespace mmad;
-    FRACTILE_SIMD_PICK(context.instructionSet, MultiplyPlainly, MultiplyTuned)(Prepare(context, mmad));
+    const auto multiply = FRACTILE_SIMD_PICK(context.instructionSet, MultiplyPlainly, MultiplyTuned);
+    const Product product = Prepare(context, mmad);
+    if (mmad.sparse) {
+        MultiplySparse(product, {context.memory, mmad}, multiply);
+    } else {
+        multiply(product);
+    }
+    if (context.modes.saturate && !IsInteger(mmad.aType)) {
+        SaturateSums(product);
+    }
 }
 
 } // namespace fractile::units

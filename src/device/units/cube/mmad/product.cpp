@@ -1,6 +1,9 @@
 // Finds an Mmad's operands in memory.
 #include "device/units/cube/mmad/product.hpp"
 
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <cstring>
 
 #include <fractile/numeric/integer.hpp>
@@ -58,6 +61,19 @@ Product Prepare(const Context& context, const isa::Mmad& mmad)
             .depth = mmad.k,
             .hf32MantissaBits = hf32 ? context.architecture.hf32MantissaBits : 0,
             .hf32Rounding = context.modes.hf32TiesAway ? Rounding::NearestAway : Rounding::NearestEven};
+}
+
+void SaturateSums(const Product& product)
+{
+    for (size_t column = 0; column < product.columns; column += kFractalLines) {
+        uint8_t* const strip = product.c.At(0, column);
+        for (size_t offset = 0; offset < size_t{product.rows} * kStripRowBytes; offset += kCellBytes) {
+            float sum = 0;
+            std::memcpy(&sum, strip + offset, kCellBytes);
+            sum = std::isnan(sum) ? 0 : std::clamp(sum, -FLT_MAX, FLT_MAX);
+            std::memcpy(strip + offset, &sum, kCellBytes);
+        }
+    }
 }
 
 } // namespace fractile::units::mmad

@@ -69,4 +69,7 @@ struct Product {
 // If the start is a matrix of its own, this copies it into C.
 Product Prepare(const Context& context, const isa::Mmad& mmad);
 
+// In a C of floats, an infinity becomes the largest number of its sign, and a NaN becomes 0.
+void SaturateSums(const Product& product);
+
 } // namespace fractile::units::mmad
