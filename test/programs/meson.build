@@ -47,6 +47,10 @@ programs += {'names': {'words': ['test/lower/vector/names.asc']}}
 programs += {'vector-functions': {'words': ['test/lower/vector/registers/functions.asc'], 'has_functions': true}}
 programs += {'softmax-registers': {'words': ['examples/softmax_registers.asc'], 'has_functions': true}}
 programs += {'c-api': {'words': ['examples/c_api.asc', '--arch', '2201']}}
+programs += {'built-ins': {'words': ['test/lower/c_api/built_ins.asc'], 'has_functions': true}}
+foreach kernel : ['host_half_types_of_opdev', 'vendor_names_in_unused_template']
+  programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc', '--arch', '2201']}}
+endforeach
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 programs += {'names-with-matmul': {'words': ['test/lower/vector/names.asc', '-DWITH_MATMUL']}}
 programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}

@@ -4,6 +4,7 @@
 
 #include <fractile/c_api/atom_moves.hpp>
 #include <fractile/c_api/define.hpp>
+#include <fractile/ops/modes.hpp>
 #include <fractile/ops/sync.hpp>
 #include <fractile/vector/registers/stores.hpp>
 
@@ -39,6 +40,8 @@ inline void SetSyncBaseAddr(uint64_t address)
 }
 
 } // namespace AscendC
+
+inline void icache_preload(int64_t length) { AscendC::ICachePreLoad(length); }
 
 // clang-format off
 FRACTILE_C_CALL(set_flag, OnBoth, (pipe_t from, pipe_t to, int64_t id), c::SetFlag(call, from, to, id))

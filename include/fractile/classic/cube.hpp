@@ -53,7 +53,9 @@ FRACTILE_KEEP_CALL_SITE void UseQuantParameters(const View& parameters, bool cle
 
 // A tensor of one of these types stands for data with scales.
 template <class Element>
-inline constexpr bool kImpliesScales = std::is_same_v<Element, mx_fp8_e4m3_t> || std::is_same_v<Element, mx_fp8_e5m2_t>;
+inline constexpr bool kImpliesScales =
+    std::is_same_v<Element, mx_fp8_e4m3_t> || std::is_same_v<Element, mx_fp8_e5m2_t> ||
+    std::is_same_v<Element, fp4x2_e2m1_t> || std::is_same_v<Element, fp4x2_e1m2_t>;
 
 constexpr Factors FactorsFor(bool scaled) { return scaled ? Factors::Scaled : Factors::Plain; }
 
@@ -65,7 +67,7 @@ constexpr void RequireProduct()
     if constexpr (!CanMultiply(ArchitectureOf(version), left, kDataTypeOf<Right>, scaled)) {
         static_assert(!scaled, "MmadMx: fm and filter must both hold fp8 or both fp4, and it exists on 3510 only");
         static_assert(scaled, "Mmad: fm and filter must both hold int8_t, half, bfloat16_t or float; on 2201 also "
-                              "int4b_t; on 3510 also fp8 or hifloat8_t. fp4 needs MmadMx");
+                              "int4b_t; on 3510 also fp8, fp4 or hifloat8_t");
     } else if constexpr (hasBias && left == DataType::Int4) {
         static_assert(!hasBias, "Mmad: a product of int4b_t takes no bias");
     } else {

@@ -145,7 +145,7 @@ namespace AscendC {
 class TPipe {
 public:
     FRACTILE_KEEP_CALL_SITE TPipe();
-    TPipe(const TPipe&) = delete;
+    TPipe(const TPipe&) = default; // libraries pass it by value; a copy hands out nothing and ends nothing
     TPipe& operator=(const TPipe&) = delete;
     FRACTILE_KEEP_CALL_SITE ~TPipe();
 

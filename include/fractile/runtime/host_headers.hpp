@@ -9,3 +9,5 @@
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include <fractile/runtime/secure_memory.hpp>

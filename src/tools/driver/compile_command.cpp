@@ -22,18 +22,15 @@ bool IsOneOf(const std::string& word, std::initializer_list<std::string_view> sp
 
 bool TakesNextWord(const std::string& flag)
 {
-    return IsOneOf(flag, {"-o",      "-x",         "-I",        "-D",        "-U",          "-L",
-                          "-l",      "-B",         "-T",        "-u",        "-z",          "-e",
-                          "-MF",     "-MT",        "-MQ",       "-include",  "-imacros",    "-isystem",
-                          "-iquote", "-idirafter", "-isysroot", "-Xlinker",  "-Xassembler", "-Xpreprocessor",
-                          "-Xclang", "-mllvm",     "-target",   "--sysroot", "--param",     "--npu-arch",
+    return IsOneOf(flag, {"-o",      "-x",          "-I",        "-D",        "-U",          "-L",
+                          "-l",      "-B",          "-T",        "-u",        "-z",          "-e",
+                          "-MF",     "-MT",         "-MQ",       "-include",  "-imacros",    "-isystem",
+                          "-iquote", "-idirafter",  "-isysroot", "-Xlinker",  "-Xassembler", "-Xpreprocessor",
+                          "-Xclang", "-mllvm",      "-target",   "--sysroot", "--param",     "--npu-arch",
                           "--cxx",   "--prefer-cxx"});
 }
 
-bool IsVendorLibrary(const std::string& name)
-{
-    return std::ranges::count(SplitWords(kVendorLibraries), name) != 0;
-}
+bool IsVendorLibrary(const std::string& name) { return std::ranges::count(SplitWords(kVendorLibraries), name) != 0; }
 
 // These steer the vendor's code generator, or turn on what is always on here. Host and device code are compiled
 // together, so the options between a pair of -X markers apply to both.

@@ -15,6 +15,7 @@ namespace fractile::driver {
 namespace {
 
 constexpr const char* kStandard = "-std=gnu++17"; // some real kernels are not valid C++20
+constexpr const char* kZeroLocals = "-ftrivial-auto-var-init=zero";
 
 std::string StampOf(const Path& file)
 {
@@ -101,6 +102,11 @@ Words Compiler::CommandWith(const Words& words)
         // The vendor's compiler descends from clang, which accepts some declarations that g++ otherwise refuses.
         command.emplace_back("-fpermissive");
         Append(command, SplitWords(kGnuSourceLineFlags));
+    }
+    // Libraries pass variables that nothing set, as flag ids for one, and the vendor's optimiser makes constants of
+    // those. Before version 16 only clang's front end takes this option as it is.
+    if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("-ftrivial-auto-var"); })) {
+        Append(command, IsClang() ? Words{"-Xclang", kZeroLocals} : Words{kZeroLocals});
     }
     if (isatty(STDERR_FILENO) != 0) {
         command.emplace_back("-fdiagnostics-color=always");

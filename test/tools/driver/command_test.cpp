@@ -167,6 +167,15 @@ TEST_CASE_FIXTURE(Workspace, "a kernel's two halves must agree on its signature"
     ExpectRefusal({"c++", "-c", "k.asc"}, "runs on vector cores, but is not compiled for them");
 }
 
+TEST_CASE_FIXTURE(Workspace, "the toolkit's options and libraries are taken, unless they would change what runs")
+{
+    Write("k.asc", "int main() { return STATUS; }\n");
+    Output({"c++", "k.asc", "-mllvm", "-cce-aicore-stack-size=0x8000", "-Xhost-start", "-DSTATUS=7", "-Xhost-end",
+            "--cce-enable-print", "--cce-auto-sync=off", "-lruntime", "-l", "c_sec", "-o", "k"});
+    CHECK(Execute({"./k"}).status == 7);
+    ExpectRefusal({"c++", "-c", "k.asc", "--cce-auto-sync"}, "inserts no flags");
+}
+
 TEST_CASE_FIXTURE(Workspace,
                   "clang is the default, g++ takes what clang refuses, and a source that needs clang says so")
 {
@@ -176,6 +185,11 @@ TEST_CASE_FIXTURE(Workspace,
     if (!driver::FindProgram("clang++")) {
         return;
     }
+    Output({"c++", "--prefer-cxx=g++", "-c", source});
+    Write("k.asc", "#ifndef __clang__\n#error no\n#endif\n");
+    Output({"c++", "--prefer-cxx=g++", "-c", "k.asc"});
+    Write("k.asc", "#ifdef __clang__\nint byClang;\n#endif\n");
+    CHECK_FALSE(Contains(Output({"c++", "--prefer-cxx=g++", "-E", "k.asc"}), "byClang"));
     variables["CXX"] = "";
     Output({"c++", "-c", source});
     Write("k.asc", "struct Half { short bits; };\nHalf Narrow(int wide) { return {wide}; }\n");

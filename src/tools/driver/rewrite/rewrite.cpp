@@ -26,6 +26,29 @@ std::string MarkerInBrackets(const Tokens& tokens, TokenIndex open)
     return close == open + 4 ? "__host_aicore__" : "__" + std::string(tokens[open + 1].text) + "__";
 }
 
+// Gives a marker that is spelt in brackets or as an attribute its usual word. False if none starts here.
+bool RespellMarker(Editor& editor, const Tokens& tokens, TokenIndex start)
+{
+    const auto respell = [&](TokenIndex end, const std::string& marker) {
+        editor.Erase({start, end});
+        editor.InsertBefore(start, marker);
+        return true;
+    };
+    if (tokens[start] == "__attribute__" && tokens[start + 3].IsOneOf({"aic", "aiv"}) && tokens[start + 4] == ")") {
+        return respell(tokens.After(start + 1), tokens[start + 3] == "aic" ? "__cube__" : "__vector__");
+    }
+    if (tokens[start] != "[") {
+        return false;
+    }
+    if (tokens[start + 2] == "bisheng" && tokens[start + 4] == "core_ratio" && tokens[start + 5] == "(" &&
+        tokens.After(start + 5) + 2 == tokens.After(start)) {
+        editor.Erase({tokens.After(start + 5), tokens.After(start)});
+        return respell(start + 5, "__mix__");
+    }
+    const std::string marker = MarkerInBrackets(tokens, start);
+    return !marker.empty() && respell(tokens.After(start), marker);
+}
+
 void EraseMarkers(Editor& editor, const Tokens& tokens)
 {
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
@@ -124,15 +147,11 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
 {
     const Tokens tokens(preprocessed);
     Editor editor(tokens);
-    bool hasBrackets = false;
+    bool isRespelt = false;
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
-        if (const std::string marker = MarkerInBrackets(tokens, index); !marker.empty()) {
-            editor.Erase({index, tokens.After(index)});
-            editor.InsertBefore(index, marker);
-            hasBrackets = true;
-        }
+        isRespelt |= RespellMarker(editor, tokens, index);
     }
-    if (hasBrackets) {
+    if (isRespelt) {
         return Rewrite(editor.Result(), options);
     }
 
