@@ -11,5 +11,8 @@ add_library(newer STATIC kernels/describe.asc)
 target_compile_definitions(newer PRIVATE DESCRIBE=DescribeNewer)
 
 add_executable(program main.cpp)
-target_link_libraries(program PRIVATE newer older)
+# A project's own target may have the name of one of the toolkit's libraries.
+add_library(runtime INTERFACE)
+target_link_libraries(runtime INTERFACE newer older)
+target_link_libraries(program PRIVATE runtime c_sec)
 set_target_properties(program PROPERTIES LINKER_LANGUAGE CXX)
