@@ -2,6 +2,7 @@
 #include <sched.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -87,8 +88,10 @@ const char* OutputFile(const char* name)
 
 uint32_t AvailableCpus()
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    // The call fails if the mask is smaller than the machine's, and one set holds only 1024.
+    cpu_set_t allowed[8];
+    const bool isKnown = sched_getaffinity(0, sizeof allowed, allowed) == 0;
+    return isKnown ? std::min<uint32_t>(CPU_COUNT_S(sizeof allowed, allowed), kMostThreads) : 1;
 }
 
 Options OptionsFromEnvironment()

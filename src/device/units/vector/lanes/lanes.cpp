@@ -2,8 +2,10 @@
 #include "device/units/simd/dispatch.hpp"
 
 // AVX-512 runs the code of AVX2. The reference runs that of Highway's one-lane target, or on Arm that of NEON.
+#ifndef __aarch64__
 #undef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_NEON | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SCALAR))
+#endif
 #define HWY_BROKEN_EMU128 1
 
 #undef HWY_TARGET_INCLUDE
