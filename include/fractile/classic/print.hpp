@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <fractile/classic/tensors.hpp>
+#include <fractile/isa/registers.hpp>
 #include <fractile/numeric.hpp>
 #include <fractile/runtime/report.hpp>
 
@@ -58,8 +59,7 @@ FRACTILE_KEEP_CALL_SITE int Print(const char* format, const PrintArgument* argum
 FRACTILE_KEEP_CALL_SITE void Dump(const View& tensor, uint32_t tag, uint32_t count,
                                   const AscendC::ShapeInfo* shape = nullptr);
 
-// As Dump, of elements like those of `like` that lie in host memory, such as a register's.
-void DumpBytes(const char* place, const View& like, const void* bytes, uint32_t tag, uint32_t count);
+FRACTILE_KEEP_CALL_SITE void DumpRegister(const isa::Register& source, DataType type, uint32_t tag, uint32_t count);
 
 // Where a pointer of a kernel points: into one of its core's buffers, or else into GM.
 Space SpaceOfPointer(const void* pointer);
@@ -161,6 +161,21 @@ FRACTILE_DUMP_CALL(asc_dump_ubuf, fractile::Space::UB)
 FRACTILE_DUMP_CALL(asc_dump_l1buf, fractile::Space::L1)
 FRACTILE_DUMP_CALL(asc_dump_cbuf, fractile::Space::L0C)
 #undef FRACTILE_DUMP_CALL
+
+template <class Element, class Register, bool enabled = FRACTILE_DUMPS>
+void asc_dump_reg(const Register& source, uint32_t tag, uint32_t count)
+{
+    static_assert(Register::REG_NUM == 1, "asc_dump_reg takes one register; dump reg[0] and reg[1] of a pair");
+    if constexpr (enabled) {
+        fractile::classic::DumpRegister(source, fractile::kDataTypeOf<Element>, tag, count);
+    }
+}
+
+template <class Element, class Register, bool enabled = FRACTILE_DUMPS, int = Register::REG_NUM>
+void asc_dump(const Register& source, uint32_t tag, uint32_t count)
+{
+    asc_dump_reg<Element, Register, enabled>(source, tag, count);
+}
 
 // A call with a format alone prefers C's printf to any template, so only a macro can silence it.
 #if !FRACTILE_DUMPS

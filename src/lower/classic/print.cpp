@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include <fmt/format.h>
 
 #include "device/cores/core.hpp"
+#include "device/cores/vector_function.hpp"
 #include "lower/classic/operands.hpp"
 
 // The C library declares it only without NDEBUG.
@@ -156,10 +158,14 @@ std::string RowsText(const View& tensor, const uint8_t* bytes, uint64_t count, s
 void EmitDump(const char* place, const View& tensor, const uint8_t* bytes, uint32_t tag, uint32_t count,
               std::span<const uint32_t> extents)
 {
+    const uint64_t shapeSize = std::accumulate(extents.begin(), extents.end(), uint64_t{1}, std::multiplies());
+    const std::string remark =
+        fmt::format("shape is [{}], dumpSize is {}, {}.\n", fmt::join(extents, ", "), count,
+                    count > shapeSize ? "dumpSize is greater than shapeSize" : "data is not enough");
     uint64_t next = 0;
-    Emit(fmt::format("DumpTensor: desc={}, addr={}, data_type={}, position={}, dump_size={}\n{}\n", tag,
+    Emit(fmt::format("DumpTensor: desc={}, addr={}, data_type={}, position={}, dump_size={}\n{}{}\n", tag,
                      fmt::format(fmt::runtime(tensor.Where() == Space::GM ? "{:#x}" : "{}"), tensor.address.offset),
-                     kDumpNames[static_cast<size_t>(tensor.type)], place, count,
+                     kDumpNames[static_cast<size_t>(tensor.type)], place, count, count != shapeSize ? remark : "",
                      RowsText(tensor, bytes, count, extents, next)));
 }
 
@@ -195,10 +201,11 @@ Space SpaceOfPointer(const void* pointer)
     return Space::GM;
 }
 
-void DumpBytes(const char* place, const View& like, const void* bytes, uint32_t tag, uint32_t count)
+void DumpRegister(const isa::Register& source, DataType type, uint32_t tag, uint32_t count)
 {
-    if (!IsSilenced()) {
-        EmitDump(place, like, static_cast<const uint8_t*>(bytes), tag, count, {&count, 1});
+    const View like = {.address = {Space::UB, 0}, .bits = IsPlainNumber(type) ? BitsOf(type) : 8, .type = type};
+    if (!IsSilenced() && InRange("asc_dump_reg", "dump_size", count, 0, 8 * sizeof source.bytes / like.bits)) {
+        EmitDump("REG", like, source.bytes, tag, count, {&count, 1});
     }
 }
 
@@ -209,7 +216,9 @@ void Dump(const View& tensor, uint32_t tag, uint32_t count, const AscendC::Shape
         !IsBound("DumpTensor", "the tensor", tensor)) {
         return;
     }
-    Issue("DumpTensor", isa::Barrier{Pipe::S, true});
+    if (!device::VectorFunction::IsAnyRunning()) { // one that is has its place in the V pipe already
+        Issue("DumpTensor", isa::Barrier{Pipe::S, true});
+    }
     const uint8_t* bytes = BytesToDump(tensor, tensor.BytesOf(uint64_t{count} + (tensor.oddNibble ? 1 : 0)));
     if (bytes != nullptr) {
         const bool isShaped = shape != nullptr && shape->shapeDim != 0;

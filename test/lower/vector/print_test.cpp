@@ -61,9 +61,28 @@ TEST_CASE("a dump can have a shape, an offset, or a pointer for its tensor")
         DumpAccChkPoint(At<int32_t>(TPosition::VECIN), 1, 8, 1);
         asc_dump(static_cast<int32_t*>(PointerTo({Space::UB, 4})), 1, 1);
     });
-    CHECK(printed.text == head + "0, data_type=int32, position=UB, dump_size=3\n[[0, 1],\n[2, -]]\n" + head +
+    CHECK(printed.text == head + "0, data_type=int32, position=UB, dump_size=3\n" +
+                              "shape is [2, 2], dumpSize is 3, data is not enough.\n[[0, 1],\n[2, -]]\n" + head +
                               "32, data_type=int32, position=UB, dump_size=1\n[8]\n" + head +
                               "4, data_type=int32, position=UB, dump_size=1\n[1]\n");
+}
+
+TEST_CASE("a vector function dumps UB and registers")
+{
+    const Printed printed = OutputOf([] {
+        Plant(Space::UB, std::vector<int32_t>(64, 7));
+        registers::CallFunction("asc_vf_call", [] {
+            Reg::RegTensor<int32_t> values;
+            Reg::Duplicate(values, 3);
+            asc_dump_ubuf<int32_t>(static_cast<int32_t*>(nullptr), 1, 2);
+            asc_dump<int32_t>(values, 2, 2);
+            asc_dump_reg<int32_t>(values, 3, 65);
+        });
+    });
+    CHECK(printed.text == "DumpTensor: desc=1, addr=0, data_type=int32, position=UB, dump_size=2\n[7, 7]\n"
+                          "DumpTensor: desc=2, addr=0, data_type=int32, position=REG, dump_size=2\n[3, 3]\n");
+    CHECK(printed.outcome.findings.size() == 1);
+    CHECK(printed.outcome.Has(FindingKind::Parameter, "0..64"));
 }
 
 void DumpHalves()
