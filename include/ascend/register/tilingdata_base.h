@@ -4,3 +4,4 @@
 
 #include <fractile/runtime/host_headers.hpp>
 #include <fractile/tiling/host_tiling.hpp>
+#include <fractile/tiling/tiling_data.hpp>

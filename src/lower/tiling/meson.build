@@ -2,4 +2,5 @@ library_sources += files(
   'describe.cpp',
   'host_planner.cpp',
   'planner.cpp',
+  'tiling_key.cpp',
 )

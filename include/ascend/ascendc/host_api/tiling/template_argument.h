@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/tiling/tiling_key.hpp>

@@ -1,0 +1,50 @@
+// The macros with which host code defines a tiling. Its bytes are those of a plain struct with the same fields.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <fractile/highlevel/tiling_struct.hpp>
+
+namespace fractile::detail {
+
+// It has no bytes, and being a template it can share its address with the base of a first field.
+template <class Tiling>
+class TilingData {
+public:
+    size_t GetDataSize() const { return std::is_empty_v<Tiling> ? 0 : sizeof(Tiling); }
+
+    void SaveToBuffer(void* buffer, size_t capacity) const
+    {
+        highlevel::SaveTilingBytes(buffer, capacity, static_cast<const Tiling*>(this), GetDataSize());
+    }
+};
+
+} // namespace fractile::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+// clang-format off
+#define BEGIN_TILING_DATA_DEF(Name) struct Name : ::fractile::detail::TilingData<Name> {
+#define END_TILING_DATA_DEF };
+// clang-format on
+
+#define TILING_DATA_FIELD_DEF(Type, field)                                                                             \
+    Type get_##field() const { return field##_; }                                                                      \
+    void set_##field(Type fractileValue) { field##_ = fractileValue; }                                                 \
+    Type field##_ = {};
+
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, field)                                                                  \
+    Type* get_##field() { return field##_; }                                                                           \
+    const Type* get_##field() const { return field##_; }                                                               \
+    void set_##field(const Type* fractileValues) { std::copy_n(fractileValues, count, field##_); }                     \
+    Type field##_[count] = {};
+
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, field) Type field = {};
+
+// Only an operator package looks a tiling up by its operator's name, so the class is merely checked.
+#define REGISTER_TILING_DATA_CLASS(operatorName, Name)                                                                 \
+    static_assert(sizeof(&Name::GetDataSize) != 0, "REGISTER_TILING_DATA_CLASS needs a class of "                      \
+                                                   "BEGIN_TILING_DATA_DEF");
+// NOLINTEND(bugprone-macro-parentheses)
