@@ -32,4 +32,15 @@ configure_file(input: 'cmake/fractileConfigVersion.cmake.in', output: '@BASENAME
   configuration: cmake_values, install_dir: cmake_folder / 'fractile')
 install_subdir('cmake/asc', strip_directory: true, install_dir: cmake_folder / 'ASC')
 
+# Host programs that use no package look in $ASCEND_HOME_PATH/include and /lib64, and load the library from the latter.
+install_subdir(meson.project_source_root() / 'include/ascend/acl', install_dir: get_option('includedir'))
+library_file = 'libfractile.so.@0@'.format(abi_version)
+toolkit_links = ['libascendcl.so', 'libacl_rt.so', 'libacl_rtc.so']
+if not import('fs').is_samepath(get_option('prefix') / 'lib64', get_option('prefix') / get_option('libdir'))
+  toolkit_links += get_option('libdir') == 'lib64' ? [] : [library_file]
+endif
+foreach link : toolkit_links
+  install_symlink(link, pointing_to: '..' / get_option('libdir') / library_file, install_dir: 'lib64')
+endforeach
+
 install_subdir('gdb', exclude_directories: '__pycache__', install_dir: get_option('datadir') / 'fractile')

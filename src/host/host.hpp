@@ -4,9 +4,9 @@
 #include <chrono>
 #include <deque>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include <fractile/runtime/acl.hpp>
 #include <fractile/runtime/device.hpp>
@@ -16,49 +16,91 @@
 #include "device/cores/profiling.hpp"
 #include "device/memory/card.hpp"
 #include "device/report/publish.hpp"
+#include "host/binaries.hpp"
+#include "host/pinned_copies.hpp"
 
 namespace fractile::host {
 
+struct Context;
+
 // Work runs as it is submitted, so a stream holds only what a later call will ask of it.
 struct Stream {
-    uint64_t number;
-    int32_t card;
+    uint64_t Number() const { return reinterpret_cast<uint64_t>(handle); }
+
+    void* handle = nullptr;
+    Context* context;
+    uint32_t flags = 0;
     aclError error = ACL_SUCCESS;
     double modelledSeconds = 0;
+
+    // Counts of its launches, copies and records: all of them, and those that the host has waited for.
+    uint64_t submitted = 0;
+    uint64_t awaited = 0;
+
+    std::vector<void*> argumentMemory = {}; // GM that its launches need until the host has waited for them
 };
 
 struct Event {
-    check::StreamClock clock;
-    std::optional<std::chrono::steady_clock::time_point> recordedAt;
-    double modelledSeconds = 0;
+    struct Record {
+        check::StreamClock clock;
+        void* stream;
+        uint64_t place; // among that stream's work
+        std::chrono::steady_clock::time_point time;
+        double modelledSeconds;
+    };
+
+    void* handle = nullptr;
+    int32_t card;
+    uint32_t flags;
+    bool isReusable; // from aclrtCreateEventExWithFlag, so it needs no reset
+    std::optional<Record> record = {};
 };
 
 struct Context {
+    void* handle = nullptr;
     int32_t card;
+    Stream* defaultStream = nullptr;
+    bool outlivedItsCard = false;
+    bool stopsOnFailure = false;
+    aclError failure = ACL_SUCCESS; // once it has stopped
 };
 
 // What aclrtSetDevice chooses.
 struct Card : memory::Card {
-    Card(memory::GlobalMemory& allocations, const Stream& stream)
-        : memory::Card(allocations, stream.card), defaultStream(stream)
-    {
-    }
+    using memory::Card::Card;
 
-    Stream defaultStream;
-    int64_t users = 0; // calls of aclrtSetDevice that no reset has answered
+    Context* primary = nullptr;
+    bool isActive = false; // until its last reset
+    int64_t users = 0;     // calls of aclrtSetDevice that no reset has answered
+    uint64_t allocatedBytes = 0;
+    std::set<int32_t> peers;
 };
+
+// What one thread has set. Its context goes first; once that is destroyed, the primary one of its card counts again.
+struct Choice {
+    std::optional<int32_t> card;
+    void* context = nullptr;
+};
+
+Choice& ThreadsChoice();
+
+// One that the process has never had, so that a stale handle cannot stand for a newer object.
+void* NewHandle();
 
 // The live objects behind opaque handles, so that a stale or wrong handle is an error and never a crash.
 template <class Object>
-struct Handles : std::map<void*, std::unique_ptr<Object>> {
-    void* Create(const Object& value)
+struct Handles : std::map<const void*, Object> {
+    Object& Create(Object value)
     {
-        auto object = std::make_unique<Object>(value);
-        void* handle = object.get();
-        (*this)[handle] = std::move(object);
-        return handle;
+        value.handle = NewHandle();
+        return this->emplace(value.handle, std::move(value)).first->second;
     }
-    Object* Find(void* handle) const { return this->contains(handle) ? static_cast<Object*>(handle) : nullptr; }
+
+    Object* Find(const void* handle)
+    {
+        const auto found = this->find(handle);
+        return found != this->end() ? &found->second : nullptr;
+    }
 };
 
 using Host = detail::Host;
@@ -72,25 +114,16 @@ Host& CurrentHost();
 // Made at its first use, from the FRACTILE_* variables, and never destroyed: programs clean up from static destructors.
 Host& ProgramHost();
 
+// That of this thread's Device; or the one that all the program's kernels are for; or else the default.
+const Architecture& CurrentChip();
+
 // "architecture 3002; kernels run on ...", or empty if they run on this one.
 std::string ObjectionToArchitecture(uint32_t version);
-
-// Says, at the user's line, why a host call fails, and returns `error`. The program may handle it, so this is a
-// warning.
-aclError Reject(const report::Message& why, aclError error = ACL_ERROR_INVALID_PARAM);
-aclError RejectNull(const char* call);
-
-// Success if work may be submitted to this stream. The host's mutex is held.
-aclError CheckStream(const char* call, aclrtStream handle);
 
 } // namespace fractile::host
 
 struct fractile::detail::Host {
     Host(const Options& initial, uint32_t onlyArchitecture, int32_t cardCount, report::Log& ownLog);
-
-    // Each thread has its own choice.
-    host::Card& CurrentCard();
-    void Choose(int32_t card) const;
 
     // Throws if it cannot.
     void WriteFiles(bool failed);
@@ -106,22 +139,39 @@ struct fractile::detail::Host {
     // The rest needs this mutex.
     std::mutex mutex;
 
-    host::Stream* FindStream(aclrtStream handle)
-    {
-        return handle == nullptr ? &CurrentCard().defaultStream : streams.Find(handle);
-    }
+    // This thread's, or null.
+    host::Context* CurrentContext();
+    host::Context& CreateContext(int32_t card);
 
-    // Returns the stream's error, once.
+    // Both wait first. A context keeps its default stream.
+    void Destroy(host::Stream& stream);
+    void DestroyStreams(host::Context& context);
+
+    // Checks a launch or a copy against the work that it is not ordered after. With no stream it is the host's own.
+    void AddWork(int32_t card, host::Stream* stream, const check::GmUse& use);
+
+    // From now on the host knows that this work has ended.
+    void Await(const check::StreamClock& clock);
+
+    // Both wait, and return the error of a kernel, once.
     aclError Synchronise(host::Stream& stream);
+    aclError SynchroniseCard(int32_t card);
 
-    // Checks a launch or a copy against the work that it is not ordered after.
-    void AddWork(uint64_t stream, const check::GmUse& use);
+    // The card of a thread that has chosen none. A Device keeps its own; a program has one until it starts to set up.
+    std::optional<int32_t> defaultCard = 0;
+    bool hasSetUp = false;
+    bool isFinalised = false;
+    uint64_t initialisations = 0;
 
-    bool initialised = false;
     std::deque<host::Card> cards;
     host::Handles<host::Stream> streams;
     host::Handles<host::Event> events;
     host::Handles<host::Context> contexts;
-    uint64_t lastStreamNumber = check::StreamOrder::kHost;
+    host::Handles<host::Binary> binaries;
+    host::Handles<host::BinaryData> binaryData;
+    host::Handles<host::Function> functions;
+    host::Handles<host::Arguments> arguments;
+    std::map<uintptr_t, uint64_t> registeredBytes; // of the program's own memory that it has pinned, by their start
     check::StreamOrder order;
+    host::PinnedCopies pinnedCopies;
 };

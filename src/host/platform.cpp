@@ -1,10 +1,14 @@
 // The platform query.
 #include <strings.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include <fmt/format.h>
 
+#include <fractile/arch/speeds.hpp>
+#include <fractile/runtime/dialect_support.hpp>
 #include <fractile/runtime/platform.hpp>
 
 #include "host/host.hpp"
@@ -20,7 +24,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
     case CoreMemType::L0_C: bytes = architecture_->BytesOf(Space::L0C); break;
     case CoreMemType::L1: bytes = architecture_->BytesOf(Space::L1); break;
     case CoreMemType::L2: bytes = uint64_t{architecture_->l2MiB} << 20; break;
-    case CoreMemType::UB: bytes = uint64_t{architecture_->usableUbKiB} << 10; break;
+    case CoreMemType::UB: bytes = (uint64_t{architecture_->usableUbKiB} << 10) - reservedBytes_; break;
     case CoreMemType::HBM: bytes = fractile::memory::LargestAllocation(); break;
     case CoreMemType::FB: bytes = architecture_->BytesOf(Space::FixBuffer); break;
     case CoreMemType::BT: bytes = architecture_->BytesOf(Space::Bias); break;
@@ -28,10 +32,30 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
     }
 }
 
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const
+{
+    bytesPerCycle = 0;
+    if ((memory != CoreMemType::L2 && memory != CoreMemType::HBM) || !architecture_->RunsKernels()) {
+        fractile::report::PublishFromHost(fractile::Severity::Warning, fractile::FindingKind::Parameter,
+                                          "GetCoreMemBw gives 0; it knows only L2 and HBM, of chips that run kernels");
+        return;
+    }
+    const fractile::PublishedSpeeds& speeds = fractile::SpeedsOf(*architecture_).published;
+    const double ofChip = memory == CoreMemType::L2 ? speeds.l2BytesPerMicrosecond : speeds.gmBytesPerMicrosecond;
+    bytesPerCycle = static_cast<uint64_t>(ofChip / speeds.cyclesPerMicrosecond / architecture_->cubeCores);
+}
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const
+{
+    const uint32_t slicesOfBlock = cubeCores == 0 ? 1 : std::max(vectorCores / cubeCores, 1U);
+    return slices / slicesOfBlock + (slices % slicesOfBlock != 0 ? 1 : 0);
+}
+
 namespace {
 
 struct Chip {
     const char* prefix; // of its name, which goes on to say the part
+    const char* part;   // the one that aclrtGetSocName names
     SocVersion version;
     PlatformAscendC platform;
 };
@@ -40,33 +64,61 @@ constexpr PlatformAscendC PlatformOf(uint32_t version) { return PlatformAscendC(
 
 // A longer name stands before one that it starts with.
 constinit Chip chips[] = {
-    {"Ascend950", SocVersion::ASCEND950, PlatformOf(3510)},
-    {"Ascend910B", SocVersion::ASCEND910B, PlatformOf(2201)},
-    {"Ascend910_93", SocVersion::ASCEND910B, PlatformOf(2201)},
-    {"Ascend910", SocVersion::ASCEND910, PlatformOf(1001)},
-    {"Ascend310P", SocVersion::ASCEND310P, PlatformOf(2002)},
-    {"Ascend310B", SocVersion::ASCEND310B, PlatformOf(3002)},
+    {"Ascend950", "Ascend950PR_9589", SocVersion::ASCEND950, PlatformOf(3510)},
+    {"Ascend910B", "Ascend910B1", SocVersion::ASCEND910B, PlatformOf(2201)},
+    {"Ascend910_93", "Ascend910_9391", SocVersion::ASCEND910B, PlatformOf(2201)},
+    {"Ascend910", "Ascend910A", SocVersion::ASCEND910, PlatformOf(1001)},
+    {"Ascend310P", "Ascend310P3", SocVersion::ASCEND310P, PlatformOf(2002)},
+    {"Ascend310B", "Ascend310B1", SocVersion::ASCEND310B, PlatformOf(3002)},
 };
+
+const Chip* ChipOf(const fractile::Architecture& architecture)
+{
+    const Chip* found = std::ranges::find(chips, architecture.version,
+                                          [](const Chip& chip) { return chip.platform.Architecture().version; });
+    return found != std::end(chips) ? found : nullptr;
+}
+
+// Of the program's kernels: 0 while it has none, and the default if they differ.
+constinit std::atomic<uint32_t> kernelsArchitecture = 0;
 
 } // namespace
 
 SocVersion PlatformAscendC::GetSocVersion() const
 {
-    for (const Chip& chip : chips) {
-        if (chip.platform.Architecture().version == architecture_->version) {
-            return chip.version;
-        }
-    }
-    return SocVersion::RESERVED_VERSION;
+    const Chip* chip = ChipOf(*architecture_);
+    return chip != nullptr ? chip->version : SocVersion::RESERVED_VERSION;
 }
 
 } // namespace platform_ascendc
+
+bool fractile::detail::NoteKernelFor(uint32_t architecture)
+{
+    if (uint32_t known = 0;
+        !platform_ascendc::kernelsArchitecture.compare_exchange_strong(known, architecture) && known != architecture) {
+        platform_ascendc::kernelsArchitecture = kDefaultArchitecture;
+    }
+    return true;
+}
+
+const fractile::Architecture& fractile::host::CurrentChip()
+{
+    const uint32_t version =
+        ScopedHost() != nullptr ? ScopedHost()->architecture : platform_ascendc::kernelsArchitecture.load();
+    return ArchitectureOf(version != 0 ? version : kDefaultArchitecture);
+}
+
+const char* aclrtGetSocName()
+{
+    const auto* chip = platform_ascendc::ChipOf(fractile::host::CurrentChip());
+    return chip != nullptr ? chip->part : nullptr;
+}
 
 platform_ascendc::PlatformAscendC* fractile::detail::FindPlatform(const char* chip, uint32_t target)
 {
     using platform_ascendc::PlatformAscendC;
     if (chip == nullptr) {
-        target = host::ScopedHost() != nullptr ? host::ScopedHost()->architecture : target;
+        target = host::ScopedHost() != nullptr || target == kDefaultArchitecture ? host::CurrentChip().version : target;
         static auto& platforms =
             *new std::vector<PlatformAscendC>(std::begin(kArchitectures), std::end(kArchitectures));
         for (PlatformAscendC& platform : platforms) {

@@ -1,277 +1,142 @@
-// The host calls for the device, contexts, streams and events.
+// The host calls for streams.
 #include <algorithm>
-#include <utility>
 
-#include "host/host.hpp"
+#include "host/call.hpp"
 
 namespace fractile::host {
 namespace {
 
-// This thread's host, for as long as one call has it to itself.
-struct Locked {
-    Host* operator->() const { return &host; }
+constexpr int64_t kMostStreams = 1984; // on one device, with the default ones
 
-    Host& host = CurrentHost();
-    std::lock_guard<std::mutex> lock{host.mutex};
-};
-
-aclError RejectStream(const char* call)
+aclError CreateStream(const char* name, aclrtStream* stream, uint32_t flags)
 {
-    return Reject(report::Say("{} got a stream that aclrtCreateStream did not make, or that is destroyed", call));
-}
-
-aclError RejectEvent(const char* call)
-{
-    return Reject(report::Say("{} got an event that aclrtCreateEvent did not make, or that is destroyed", call));
-}
-
-aclError RejectContext(const char* call)
-{
-    return Reject(report::Say("{} got a context that aclrtCreateContext did not make, or that is destroyed", call));
-}
-
-aclError CheckDevice(const char* call, int32_t device)
-{
-    const size_t count = CurrentHost().cards.size();
-    return static_cast<size_t>(device) < count
-               ? ACL_SUCCESS
-               : Reject(report::Say("{} got device {}; it must be in 0..{}", call, device, count - 1));
-}
-
-template <class Value>
-aclError Return(const char* call, Value* result, Value value)
-{
-    if (result == nullptr) {
-        return RejectNull(call);
+    Call call(name);
+    Context* context = call.Has(stream, "result") ? call.CurrentContext() : nullptr;
+    if (context == nullptr) {
+        return call.error;
     }
-    *result = value;
+    if ((flags & (ACL_STREAM_PERSISTENT | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY)) != 0) {
+        return call.Fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+                         "got the flags {:#x}, for a stream of a model or of an AI CPU; pass 0, or the FAST flags",
+                         flags);
+    }
+    const auto isOnCard = [&](const auto& entry) { return entry.second.context->card == context->card; };
+    if (std::ranges::count_if(call.host.streams, isOnCard) >= kMostStreams) {
+        return call.Fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, "finds all {} streams of device {} in use; destroy some",
+                         kMostStreams, context->card);
+    }
+    *stream = call.host.streams.Create({.context = context, .flags = flags}).handle;
     return ACL_SUCCESS;
 }
 
-aclError SynchroniseCard(Host& host, Card& card)
+aclError DestroyStream(const char* name, aclrtStream handle)
 {
-    aclError error = host.Synchronise(card.defaultStream);
-    for (const auto& [handle, stream] : host.streams) {
-        error = stream->card == card.number ? std::max(error, host.Synchronise(*stream)) : error;
+    Call call(name);
+    Stream* stream = call.StreamOfContext(handle);
+    if (stream != nullptr && stream == stream->context->defaultStream) {
+        return call.Refuse("got a default stream, which goes with its context");
     }
-    return error;
+    if (stream != nullptr) {
+        call.host.Destroy(*stream);
+    }
+    return call.error;
 }
 
-// The last reset waits for the card's work, and destroys its streams unless a context of the program's may own them.
-aclError Reset(const char* call, int32_t device, bool force)
+aclError SynchroniseStream(const char* name, aclrtStream handle, int32_t milliseconds)
 {
-    if (const aclError error = CheckDevice(call, device); error != ACL_SUCCESS) {
-        return error;
-    }
-    const Locked host;
-    Card& card = host->cards[device];
-    card.users = force ? 0 : std::max<int64_t>(card.users - 1, 0);
-    if (card.users == 0) {
-        SynchroniseCard(host.host, card);
-        const auto isOnCard = [&](const auto& entry) { return entry.second->card == device; };
-        if (std::ranges::none_of(host->contexts, isOnCard)) {
-            std::erase_if(host->streams, isOnCard);
-        }
-    }
-    return ACL_SUCCESS;
+    Call call(name);
+    Stream* stream = call.IsTimeout(milliseconds) ? call.StreamOf(handle) : nullptr;
+    return stream == nullptr ? call.error : call.Waited(call.host.Synchronise(*stream));
 }
 
 } // namespace
-
-aclError Reject(const report::Message& why, aclError error)
-{
-    report::PublishFromHost(Severity::Warning, FindingKind::Parameter, report::Say("{}; it returns {}", why, error));
-    return error;
-}
-
-aclError RejectNull(const char* call) { return Reject(report::Say("{} got a null pointer for its result", call)); }
-
-aclError CheckStream(const char* call, aclrtStream handle)
-{
-    const Stream* stream = CurrentHost().FindStream(handle);
-    const int32_t current = CurrentHost().CurrentCard().number;
-    if (stream != nullptr && stream->card != current) {
-        return Reject(
-            report::Say("{} got a stream of device {}, and this thread uses device {}; call aclrtSetDevice first", call,
-                        stream->card, current),
-            ACL_ERROR_RT_STREAM_CONTEXT);
-    }
-    return stream != nullptr ? ACL_SUCCESS : RejectStream(call);
-}
-
 } // namespace fractile::host
 
 using namespace fractile::host;
 
-aclError aclInit(const char* /*configPath*/)
+aclError aclrtCreateStream(aclrtStream* stream) { return CreateStream("aclrtCreateStream", stream, 0); }
+
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flags)
 {
-    const Locked host;
-    if (host->badEnvironment) {
-        return ACL_ERROR_INVALID_PARAM;
+    return CreateStream("aclrtCreateStreamWithConfig", stream, flags);
+}
+
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream)
+{
+    Call call("aclrtCtxGetCurrentDefaultStream");
+    const Stream* found = call.StreamOf(nullptr);
+    return found == nullptr ? call.error : call.Return(stream, found->handle);
+}
+
+aclError aclrtDestroyStream(aclrtStream stream) { return DestroyStream("aclrtDestroyStream", stream); }
+
+aclError aclrtDestroyStreamForce(aclrtStream stream)
+{
+    Call call("aclrtDestroyStreamForce");
+    if (const Stream* found = call.host.streams.Find(stream); found != nullptr && found->awaited < found->submitted) {
+        call.Warn(fractile::FindingKind::Race,
+                  "may drop work that the host has not waited for; call aclrtDestroyStream if that work matters");
     }
-    return std::exchange(host->initialised, true) ? ACL_ERROR_REPEAT_INITIALIZE : ACL_SUCCESS;
+    call.lock.unlock();
+    return DestroyStream(call.name, stream);
 }
 
-aclError aclFinalize()
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode)
 {
-    Locked()->initialised = false;
-    return ACL_SUCCESS;
-}
-
-aclError aclrtGetDeviceCount(uint32_t* count)
-{
-    return Return("aclrtGetDeviceCount", count, static_cast<uint32_t>(CurrentHost().cards.size()));
-}
-
-aclError aclrtGetDevice(int32_t* device)
-{
-    return Return("aclrtGetDevice", device, CurrentHost().CurrentCard().number);
-}
-
-// Cross-core flags need no registers here, but kernels read a word at this address.
-aclError aclrtGetHardwareSyncAddr(void** address)
-{
-    static constexpr uint64_t kRegisters = 0;
-    return Return("aclrtGetHardwareSyncAddr", address, static_cast<void*>(const_cast<uint64_t*>(&kRegisters)));
-}
-
-aclError aclrtSetDevice(int32_t device)
-{
-    const aclError error = CheckDevice("aclrtSetDevice", device);
-    if (const Locked host; error == ACL_SUCCESS) {
-        host->Choose(device);
-        ++host->CurrentCard().users;
-    }
-    return error;
-}
-
-aclError aclrtResetDevice(int32_t device) { return Reset("aclrtResetDevice", device, false); }
-aclError aclrtResetDeviceForce(int32_t device) { return Reset("aclrtResetDeviceForce", device, true); }
-
-aclError aclrtSynchronizeDevice()
-{
-    const Locked host;
-    return SynchroniseCard(host.host, host->CurrentCard());
-}
-
-aclError aclrtCreateContext(aclrtContext* context, int32_t device)
-{
-    if (const aclError error = CheckDevice("aclrtCreateContext", device); error != ACL_SUCCESS || context == nullptr) {
-        return error != ACL_SUCCESS ? error : RejectNull("aclrtCreateContext");
-    }
-    *context = Locked()->contexts.Create({device});
-    return aclrtSetCurrentContext(*context);
-}
-
-aclError aclrtSetCurrentContext(aclrtContext context)
-{
-    const Locked host;
-    const Context* found = host->contexts.Find(context);
+    Call call("aclrtSetStreamFailureMode");
+    const Stream* found = call.StreamOf(stream);
     if (found == nullptr) {
-        return RejectContext("aclrtSetCurrentContext");
+        return call.error;
     }
-    host->Choose(found->card);
+    if (mode != ACL_STOP_ON_FAILURE && (mode != ACL_CONTINUE_ON_FAILURE || found->context->stopsOnFailure)) {
+        return call.Refuse("got the mode {}; it takes ACL_STOP_ON_FAILURE, or before that ACL_CONTINUE_ON_FAILURE",
+                           mode);
+    }
+    found->context->stopsOnFailure = mode == ACL_STOP_ON_FAILURE;
     return ACL_SUCCESS;
 }
 
-aclError aclrtDestroyContext(aclrtContext context)
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* id)
 {
-    return Locked()->contexts.erase(context) != 0 ? ACL_SUCCESS : RejectContext("aclrtDestroyContext");
+    Call call("aclrtStreamGetId");
+    const Stream* found = call.StreamOf(stream);
+    return found == nullptr ? call.error : call.Return(id, found->Number() & INT32_MAX);
 }
 
-aclError aclrtCreateStream(aclrtStream* stream)
+aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags)
 {
-    if (stream == nullptr) {
-        return RejectNull("aclrtCreateStream");
+    Call call("aclrtStreamGetFlags");
+    const Stream* found = call.StreamOf(stream);
+    return found == nullptr ? call.error : call.Return(flags, found->flags);
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) { return SynchroniseStream("aclrtSynchronizeStream", stream, -1); }
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds)
+{
+    return SynchroniseStream("aclrtSynchronizeStreamWithTimeout", stream, milliseconds);
+}
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status)
+{
+    Call call("aclrtStreamQuery");
+    if (const Stream* found = call.StreamOf(stream);
+        found != nullptr && call.Return(status, ACL_STREAM_STATUS_COMPLETE) == ACL_SUCCESS) {
+        call.host.Await(call.host.order.ClockOf(found->Number()));
     }
-    const Locked host;
-    *stream = host->streams.Create({++host->lastStreamNumber, host->CurrentCard().number});
-    return ACL_SUCCESS;
+    return call.error;
 }
 
-aclError aclrtDestroyStream(aclrtStream stream)
+// The function may tell any thread that the stream has come this far, so the whole host counts as having waited.
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* argument)
 {
-    const Locked host;
-    Stream* found = host->streams.Find(stream);
-    if (found == nullptr) {
-        return RejectStream("aclrtDestroyStream");
+    Call call("aclrtLaunchHostFunc");
+    const Stream* found =
+        call.Has(reinterpret_cast<void*>(function), "function") ? call.StreamForWork(stream) : nullptr;
+    if (found != nullptr) {
+        call.host.Await(call.host.order.ClockOf(found->Number()));
+        call.lock.unlock();
+        function(argument);
     }
-    host->Synchronise(*found);
-    host->order.Forget(found->number);
-    host->streams.erase(stream);
-    return ACL_SUCCESS;
-}
-
-aclError aclrtSynchronizeStream(aclrtStream stream)
-{
-    const Locked host;
-    Stream* found = host->FindStream(stream);
-    return found == nullptr ? RejectStream("aclrtSynchronizeStream") : host->Synchronise(*found);
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
-{
-    const Locked host;
-    Stream* waiting = host->FindStream(stream);
-    const Event* awaited = host->events.Find(event);
-    if (waiting == nullptr || awaited == nullptr) {
-        return waiting == nullptr ? RejectStream("aclrtStreamWaitEvent") : RejectEvent("aclrtStreamWaitEvent");
-    }
-    host->order.Await(waiting->number, awaited->clock);
-    waiting->modelledSeconds = std::max(waiting->modelledSeconds, awaited->modelledSeconds);
-    return ACL_SUCCESS;
-}
-
-aclError aclrtCreateEvent(aclrtEvent* event)
-{
-    if (event == nullptr) {
-        return RejectNull("aclrtCreateEvent");
-    }
-    *event = Locked()->events.Create({});
-    return ACL_SUCCESS;
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event)
-{
-    return Locked()->events.erase(event) != 0 ? ACL_SUCCESS : RejectEvent("aclrtDestroyEvent");
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream)
-{
-    const Locked host;
-    const Stream* source = host->FindStream(stream);
-    Event* recorded = host->events.Find(event);
-    if (source == nullptr || recorded == nullptr) {
-        return source == nullptr ? RejectStream("aclrtRecordEvent") : RejectEvent("aclrtRecordEvent");
-    }
-    *recorded = {host->order.ClockOf(source->number), std::chrono::steady_clock::now(), source->modelledSeconds};
-    return ACL_SUCCESS;
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent event)
-{
-    const Locked host;
-    const Event* awaited = host->events.Find(event);
-    if (awaited == nullptr) {
-        return RejectEvent("aclrtSynchronizeEvent");
-    }
-    host->order.Await(fractile::check::StreamOrder::kHost, awaited->clock);
-    return ACL_SUCCESS;
-}
-
-aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end)
-{
-    const Locked host;
-    const Event* first = host->events.Find(start);
-    const Event* last = host->events.Find(end);
-    if (first == nullptr || last == nullptr) {
-        return RejectEvent("aclrtEventElapsedTime");
-    }
-    if (!first->recordedAt || !last->recordedAt) {
-        return Reject("aclrtEventElapsedTime got an event that aclrtRecordEvent has not recorded");
-    }
-    const double seconds = host->options.Estimates()
-                               ? last->modelledSeconds - first->modelledSeconds
-                               : std::chrono::duration<double>(*last->recordedAt - *first->recordedAt).count();
-    return Return("aclrtEventElapsedTime", milliseconds, static_cast<float>(seconds * 1000));
+    return call.error;
 }

@@ -1,13 +1,15 @@
 // The two halves of kernel<<<config>>>(arguments): the call stages the kernel, and Submit runs it.
+#include <atomic>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "device/cores/float_mode.hpp"
 #include "device/cores/launch.hpp"
-#include "host/host.hpp"
+#include "host/call.hpp"
 
 #include <fractile/runtime/core.hpp>
+#include <fractile/runtime/cpu_debug.hpp>
 
 namespace fractile {
 namespace {
@@ -20,9 +22,10 @@ struct Staged {
 };
 
 thread_local std::optional<Staged> staged;
+std::atomic<KernelMode> kernelMode = KernelMode::MIX_MODE;
 
 // Why this launch cannot start; empty if it can.
-report::Message Objection(host::Host& host, const std::optional<Staged>& taken, const LaunchConfig& config)
+report::Message Objection(const host::Host& host, const std::optional<Staged>& taken, const LaunchConfig& config)
 {
     if (!taken) {
         return "<<<...>>> follows a function that is not a kernel; declare it __global__";
@@ -46,14 +49,7 @@ report::Message Objection(host::Host& host, const std::optional<Staged>& taken, 
         return report::Say("launch: the size of dynamic UB is {}; it must be in 0..{}",
                            static_cast<int64_t>(config.ub.bytes), architecture.BytesOf(Space::UB));
     }
-    const std::lock_guard lock(host.mutex);
-    const host::Stream* stream = host.FindStream(config.stream);
-    if (stream != nullptr && stream->card != host.CurrentCard().number) {
-        return report::Say(
-            "launch: the stream is of device {}, and this thread uses device {}; call aclrtSetDevice first",
-            stream->card, host.CurrentCard().number);
-    }
-    return stream != nullptr ? "" : "launch: the stream is not one that aclrtCreateStream made, or it is destroyed";
+    return {};
 }
 
 } // namespace
@@ -83,17 +79,27 @@ void detail::StageErased(const StagedKernel& kernel)
     staged = Staged{kernel, {kernel.body, kernel.destroy}};
 }
 
-void Submit(const LaunchConfig& config)
+aclError host::RunStaged(const char* name, const LaunchConfig& config)
 {
     const std::optional<Staged> taken = std::exchange(staged, std::nullopt);
-    host::Host& host = host::CurrentHost();
+    Call call(name, Severity::Error);
+    Host& host = call.host;
+    Stream* stream = call.StreamForWork(config.stream);
+    if (stream == nullptr) {
+        return call.error;
+    }
+    const int32_t card = stream->context->card;
+    void* const handle = stream->handle;
+    call.lock.unlock();
+
     device::Launch::Result result;
     double modelledSeconds = 0;
     if (const report::Message objection = Objection(host, taken, config); !objection.text.empty()) {
         report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
+        call.error = Remember(ACL_ERROR_INVALID_PARAM, objection.text);
     } else if (!host.badEnvironment) {
         device::Launch launch(taken->kernel, static_cast<uint32_t>(config.blocks),
-                              device::OptionsOfLaunch(host.options), host.CurrentCard(), host.launches);
+                              device::OptionsOfLaunch(host.options), host.cards[card], host.launches);
         result = launch.Run();
         if (launch.recording && result.completed) {
             const device::DeviceFloatMode floatMode;
@@ -101,12 +107,48 @@ void Submit(const LaunchConfig& config)
         }
     }
 
-    const std::lock_guard lock(host.mutex);
-    if (host::Stream* stream = host.FindStream(config.stream)) {
-        host.AddWork(stream->number, result.gmUse);
+    call.lock.lock();
+    if (stream = host.streams.Find(handle); stream != nullptr) {
+        host.AddWork(card, stream, result.gmUse);
         stream->modelledSeconds += modelledSeconds;
-        stream->error = result.completed ? stream->error : ACL_ERROR_RT_AICORE_EXCEPTION;
+        if (!result.completed) {
+            stream->error = ACL_ERROR_RT_AICORE_EXCEPTION;
+            stream->context->failure = stream->context->stopsOnFailure ? stream->error : ACL_SUCCESS;
+        }
+    }
+    return call.error;
+}
+
+void Submit(const LaunchConfig& config) { host::RunStaged("the launch", config); }
+
+void detail::RunInKernelMode(int64_t blocks)
+{
+    if (const KernelMode mode = kernelMode; staged && mode != KernelMode::MIX_MODE) {
+        using enum KernelKind;
+        const bool isCube = mode == KernelMode::AIC_MODE;
+        KernelKind& kind = staged->kernel.kind;
+        if (isCube ? kind == Vector || kind == MixVectorOnly : kind == Cube || kind == MixCubeOnly) {
+            report::PublishFromHost(Severity::Error, FindingKind::Parameter,
+                                    report::Say("ICPU_RUN_KF got a kernel for {} cores; give SetKernelMode {}",
+                                                isCube ? "vector" : "cube", isCube ? "AIV_MODE" : "AIC_MODE"));
+        } else if (kind == MixOneVector || kind == MixTwoVectors) {
+            kind = isCube ? MixCubeOnly : MixVectorOnly;
+        }
+    }
+    host::RunStaged("ICPU_RUN_KF", blocks);
+    aclrtSynchronizeStream(nullptr);
+}
+
+void detail::RequireTilingKey(uint64_t key, uint64_t compiledFor)
+{
+    if (key != compiledFor) {
+        report::PublishFromHost(Severity::Error, FindingKind::Parameter,
+                                report::Say("ICPU_SET_TILING_KEY got {0}, and the kernel is compiled for {1}; compile "
+                                            "it with -DTILING_KEY_VAR={0}",
+                                            key, compiledFor));
     }
 }
 
 } // namespace fractile
+
+void AscendC::SetKernelMode(KernelMode mode) { fractile::kernelMode = mode; }

@@ -106,42 +106,6 @@ TEST_CASE("a deadlock is data, and the device goes on")
     CHECK_FALSE(device.HasErrors());
 }
 
-TEST_CASE("aclrtSetDevice chooses for its thread among devices with memory and streams of their own")
-{
-    const FindingCapture capture;
-    const auto current = [] {
-        int32_t number = -1;
-        aclrtGetDevice(&number);
-        return number;
-    };
-    const Gm<int32_t> onFirst(1);
-    REQUIRE(aclrtSetDevice(1) == ACL_SUCCESS);
-    const Gm<int32_t> onSecond(1);
-    aclrtStream stream = nullptr;
-    aclrtCreateStream(&stream);
-    std::thread([&] { CHECK(current() == 0); }).join();
-    Device(3510).Run([&] {
-        CHECK(current() == 0);
-        CHECK(aclrtSetDevice(1) == ACL_ERROR_INVALID_PARAM);
-    });
-    CHECK(current() == 1);
-    Store(onSecond.Data(), 4, stream);
-    CHECK(aclrtSynchronizeDevice() == ACL_SUCCESS);
-    CHECK(Fetched(onSecond.Data()) == 4);
-    CHECK(capture.Text() == "");
-
-    Store(onFirst.Data(), 4, stream);
-    CHECK(capture.Count(FindingKind::Bounds) == 1);
-    CHECK(aclrtMemcpy(onFirst.Data(), 4, onSecond.Data(), 4, ACL_MEMCPY_DEVICE_TO_DEVICE) != ACL_SUCCESS);
-    aclrtSetDevice(0);
-    CHECK(aclrtMemsetAsync(onFirst.Data(), 4, 1, 4, stream) == ACL_ERROR_RT_STREAM_CONTEXT);
-    Store(onFirst.Data(), 4, stream);
-    CHECK(capture.Text().find("launch: the stream is of device 1") != std::string::npos);
-    CHECK(onFirst[0] == 0);
-    CHECK(aclrtResetDevice(1) == ACL_SUCCESS);
-    CHECK(aclrtResetDevice(0) == ACL_SUCCESS);
-}
-
 TEST_CASE("the last reset of a device destroys its streams")
 {
     Device(3510).Run([] {

@@ -85,10 +85,16 @@ void Capture(const Parameters&... /*parameters*/)
 {
 }
 
+// Each kernel notes its architecture as the program starts, so that host code in any file can ask for the chip.
+bool NoteKernelFor(uint32_t architecture);
+template <class Body>
+inline const bool kIsNoted = NoteKernelFor(kTarget.version);
+
 // What a __global__ function does when it is called.
 template <class Body>
 void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body)
 {
+    static_cast<void>(&kIsNoted<Body>);
     if (openLaunches == 0) {
         ReportUnlaunched(name);
         return;

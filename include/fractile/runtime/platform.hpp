@@ -5,10 +5,52 @@
 
 #include <fractile/arch/target.hpp>
 
+enum class NpuArch : uint32_t {
+    DAV_1001 = 1001,
+    DAV_2002 = 2002,
+    DAV_2201 = 2201,
+    DAV_3002 = 3002,
+    DAV_3003 = 3003,
+    DAV_3102 = 3102,
+    DAV_3113 = 3113,
+    DAV_3510 = 3510,
+    DAV_5102 = 5102,
+    DAV_RESV = 0xFFFF,
+};
+
 namespace platform_ascendc {
 
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, RESERVED_VERSION = 99999 };
+
+enum class SocVersion {
+    ASCEND910,
+    ASCEND910B,
+    ASCEND310P,
+    ASCEND310B,
+    ASCEND950,
+    ASCEND910_55,
+    AS31XM1 = 5,
+    ASCEND031,
+    ASCEND035,
+    ASCEND310,
+    ASCEND610,
+    ASCEND610Lite,
+    ASCEND910_93,
+    BS9SX1A,
+    BS9SX2A,
+    HI3796CV300CS,
+    HI3796CV300ES,
+    MC61AM21A,
+    MC62,
+    SD3403,
+    KIRINX90,
+    KIRIN9030,
+    MC32DM11A,
+    ASCEND350,
+    ASCEND910_95 = ASCEND950,
+    RESERVED_VERSION = 99999,
+};
 
 class PlatformAscendC {
 public:
@@ -19,19 +61,40 @@ public:
     uint32_t GetCoreNumAic() const { return architecture_->cubeCores; }
     uint32_t GetCoreNumAiv() const { return 2 * architecture_->cubeCores; }
     uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
-    uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
-    void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+    uint32_t GetCoreNumVector() const { return 0; } // of vector cores that belong to no block
+    uint32_t GetVecRegLen() const { return architecture_->Has(fractile::Quirk::VectorRegisters) ? 256 : 0; }
+    NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(architecture_->version); }
     SocVersion GetSocVersion() const;
+
+    uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
+    uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
+    uint32_t GetResCubeGroupWorkSpaceSize() const { return 1 << 20; }
+
+    // The size of UB leaves out the last reservation.
+    void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+    void ReserveLocalMemory(ReservedSize size) { reservedBytes_ = 8192U << static_cast<int>(size); }
+
+    // One block's share of L2 or HBM.
+    void GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const;
+
+    // The blocks that give each of `slices` a core. Pass 0 for a kind of core that the kernel does not use.
+    uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const;
+    uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const
+    {
+        return CalcTschNumBlocks(slices, cubeCores, vectorCores);
+    }
 
 private:
     const fractile::Architecture* architecture_;
+    uint32_t reservedBytes_ = 0;
 };
 
 } // namespace platform_ascendc
 
 namespace fractile::detail {
 
-// `chip` is a name such as "Ascend910B1", or null for `target`. An unknown name gives a message and null.
+// `chip` is a name such as "Ascend910B1"; an unknown one gives a message and null. Null stands for `target`, unless
+// that is only the default, and the program's kernels are all for another architecture.
 platform_ascendc::PlatformAscendC* FindPlatform(const char* chip, uint32_t target);
 
 } // namespace fractile::detail

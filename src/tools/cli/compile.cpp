@@ -16,6 +16,7 @@ void AddCompile(CLI::App& root, const Words& passedOn)
         ->type_name("COMPILER")
         ->description("The same, but clang++ compiles the sources that only it accepts");
     command.add_flag("--portable")->description("Refuse device code that uses what the vendor's compiler lacks");
+    command.add_flag("--binary")->description("Make a file of kernels for aclrtBinaryLoadFromFile");
     command.add_flag("--editor-flags")->description("Print a compile_flags.txt for clangd");
     command.add_flag("-E")->description("Print the source as rewritten into plain C++");
     command.footer(Examples({"c++ -O2 matmul.asc -o matmul", "c++ --npu-arch=dav-2201 -c kernel.asc",

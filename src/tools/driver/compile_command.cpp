@@ -40,8 +40,8 @@ bool HasNoEffect(const Words& flag)
     return (name == "-mllvm" && flag.back().starts_with("-cce-")) ||
            IsOneOf(flag.front(), {"--cce-auto-sync=off", "--cce-auto-sync=false"}) ||
            IsOneOf(name, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-simd-vf-fusion",
-                          "--cce-enable-print", "--cce-enable-sanitizer", "--cce-res-usage", "--cce-mask-opt",
-                          "--cce-ignore-always-inline", "--cce-disable-kernel-global-attr-check"});
+                          "--cce-enable-print", "--cce-enable-sanitizer", "--sanitizer", "--cce-res-usage",
+                          "--cce-mask-opt", "--cce-ignore-always-inline", "--cce-disable-kernel-global-attr-check"});
 }
 
 Words ExpandResponseFiles(const Words& arguments)
@@ -118,6 +118,10 @@ void CommandLine::AddFlag(const Words& flag)
         compilerMayYield = name == "--prefer-cxx";
     } else if (name == "--portable") {
         mustBePortable = true;
+    } else if (name == "--binary") {
+        AddFlag({"-include", "fractile/runtime/binary.hpp"});
+        AddFlag({"-shared"});
+        AddFlag({"-Wl,--no-undefined,-Bsymbolic-functions"});
     } else if (name == "--enable-simt") {
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {

@@ -101,6 +101,8 @@ Words Compiler::CommandWith(const Words& words)
     } else {
         // The vendor's compiler descends from clang, which accepts some declarations that g++ otherwise refuses.
         command.emplace_back("-fpermissive");
+        // Otherwise the loader gives all libraries the statics of the first one that has a kernel of that name.
+        command.emplace_back("-fno-gnu-unique");
         Append(command, SplitWords(kGnuSourceLineFlags));
     }
     // Libraries pass variables that nothing set, as flag ids for one, and the vendor's optimiser makes constants of

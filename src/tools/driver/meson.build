@@ -14,7 +14,8 @@ rewriter_sources = files(
   'rewrite/tokens.cpp',
   'rewrite/unnamed.cpp',
   'rewrite/vector_functions.cpp',
-  'rewrite/words.cpp')
+  'rewrite/words.cpp',
+  'rewrite/kernel_symbols.cpp')
 
 tool_sources += rewriter_sources + files(
   'build.cpp',

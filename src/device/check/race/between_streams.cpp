@@ -117,7 +117,7 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
     }
 }
 
-void StreamOrder::Free(uint64_t allocation, report::Drafts& drafts)
+void StreamOrder::Free(const char* call, uint64_t allocation, report::Drafts& drafts)
 {
     atRisk_.erase(allocation);
     spoiled_.erase(allocation);
@@ -130,7 +130,7 @@ void StreamOrder::Free(uint64_t allocation, report::Drafts& drafts)
     report::Draft draft = {Severity::Warning,
                            FindingKind::Race,
                            site,
-                           report::Say("aclrtFree releases an allocation that {} may still be using", user.call),
+                           report::Say("{} releases an allocation that {} may still be using", call, user.call),
                            {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}};
     drafts.Add(draft);
     draft.severity = Severity::Error;

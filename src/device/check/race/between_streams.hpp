@@ -20,7 +20,7 @@ public:
 
     // A warning if work that the host has not waited for uses the allocation. If a new one may then take its place
     // before that work ends, reading the work's results is an error.
-    void Free(uint64_t allocation, report::Drafts& drafts);
+    void Free(const char* call, uint64_t allocation, report::Drafts& drafts);
     void Allocate();
 
     StreamClock ClockOf(uint64_t stream) const;

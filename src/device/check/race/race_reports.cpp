@@ -39,8 +39,9 @@ std::string SharedBytes(const units::Range& first, const units::Range& second)
     const uint64_t end = std::min(first.start.offset + first.span, second.start.offset + second.span);
     const auto allocation = first.start.space == Space::GM ? memory::AllocationNear(begin) : std::nullopt;
     const uint64_t origin = allocation ? allocation->start : 0;
-    return fmt::format("{} bytes {}..{}{}", NameOf(first.start.space), begin - origin, end - 1 - origin,
-                       allocation ? fmt::format(" of a {}-byte allocation", allocation->bytes) : "");
+    const bool isPinned = allocation && allocation->owner == memory::Owner::Host;
+    return fmt::format("{} bytes {}..{}{}", isPinned ? "host" : NameOf(first.start.space), begin - origin,
+                       end - 1 - origin, allocation ? fmt::format(" of a {}-byte allocation", allocation->bytes) : "");
 }
 
 void RaceReports::Add(Hazard hazard, const Touch& first, const Touch& second)

@@ -32,6 +32,9 @@ void RewriteDereferences(Editor& editor, const Tokens& tokens);
 // A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
 KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind);
 
+// A kernel that is cast to void*, and each one of a binary, is noted for launches by handle.
+void RewriteKernelSymbols(Editor& editor, const Tokens& tokens);
+
 // `<<<...>>>` becomes a call. This moves text, so it comes after all other changes.
 void RewriteLaunches(Editor& editor, const Tokens& tokens);
 

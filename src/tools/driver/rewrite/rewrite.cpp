@@ -171,6 +171,7 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
     EraseMarkers(editor, tokens);
     EraseUnrollPragmas(editor, tokens);
     result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);
+    RewriteKernelSymbols(editor, tokens);
     RewriteLaunches(editor, tokens);
     result.hasMain = RewriteMain(editor, tokens, options.keepsMain);
     result.specialisesInClass = SpecialisesInClass(tokens);

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <acl/acl.h>
+#include <fractile/runtime/acl/compilation.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/runtime/platform.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <fractile/runtime/acl/log.hpp>

@@ -1,0 +1,78 @@
+// One host call: it has its thread's host to itself, looks up its arguments, and says why it fails.
+#pragma once
+
+#include <fractile/runtime/launch.hpp>
+
+#include "host/host.hpp"
+
+namespace fractile::host {
+
+// Keeps a failure for aclrtGetLastError and aclGetRecentErrMsg, and returns it.
+aclError Remember(aclError error, const std::string& why);
+
+// Runs the kernel that this thread staged last. Success means that it started.
+aclError RunStaged(const char* name, const LaunchConfig& config);
+
+class Call {
+public:
+    // A program may handle the code that a call returns, so its failure is only a warning unless said otherwise.
+    explicit Call(const char* ownName, Severity ofFailure = Severity::Warning) : name(ownName), severity_(ofFailure) {}
+
+    // Reports "NAME ...; it returns CODE" at the user's line, and returns the code.
+    template <class... Values>
+    aclError Fail(aclError code, fmt::format_string<const Values&...> why, const Values&... values)
+    {
+        return Fail(code, FindingKind::Parameter, severity_, report::Say(why, values...));
+    }
+    aclError Fail(aclError code, FindingKind kind, Severity severity, const report::Message& why);
+
+    template <class... Values>
+    aclError Refuse(fmt::format_string<const Values&...> why, const Values&... values)
+    {
+        return Fail(ACL_ERROR_INVALID_PARAM, why, values...);
+    }
+
+    // For what works here, and may not on a card.
+    void Warn(FindingKind kind, const report::Message& why) const;
+
+    // Returns what a wait for the device gave, and remembers it if that is an error.
+    aclError Waited(aclError outcome) const;
+
+    template <class Value>
+    aclError Return(Value* result, const std::type_identity_t<Value>& value)
+    {
+        if (Has(result, "result")) {
+            *result = value;
+        }
+        return error;
+    }
+
+    // Each of these fails the call if it returns null or false.
+    bool Has(const void* pointer, const char* what);
+    bool IsTimeout(int32_t milliseconds);
+    Card* CardOf(int64_t device);
+    Context* CurrentContext();
+    Stream* StreamOf(aclrtStream handle);
+    Stream* StreamOfContext(aclrtStream handle);
+    Stream* StreamForWork(aclrtStream handle);
+
+    template <class Object>
+    Object* Find(Handles<Object>& objects, const void* handle, const char* what, const char* maker)
+    {
+        Object* found = objects.Find(handle);
+        if (found == nullptr) {
+            Refuse("got {} that {} did not make, or that is destroyed", what, maker);
+        }
+        return found;
+    }
+
+    const char* const name;
+    Host& host = CurrentHost();
+    std::unique_lock<std::mutex> lock{host.mutex};
+    aclError error = ACL_SUCCESS;
+
+private:
+    Severity severity_;
+};
+
+} // namespace fractile::host
