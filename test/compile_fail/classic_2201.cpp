@@ -33,6 +33,12 @@ void Mistakes(fp8_e8m0_t* scales)
     // error: and on 3510 bfloat16_t
     Fixpipe(Global<bfloat16_t>(), Local<int32_t>(), FixpipeParamsV220());
 
+    // error: DataCopy: enableSmallC0 exists on 3510 only
+    DataCopy<half, true>(Local<half>(), Global<half>(), Nd2NzParams());
+
+    // error: Conv2D: neither 2201 nor 3510 has this call
+    Conv2D(Local<float>(), Local<half>(), Local<half>());
+
     // error: DataCopy with Dn2NzParams exists on 3510 only
     DataCopy(Local<half>(), Global<half>(), Dn2NzParams());
 

@@ -187,7 +187,9 @@ inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType
                                        true,
                                        true,
                                        true,
-                                       true};
+                                       true,
+                                       false,
+                                       16};
 
 inline constexpr UbBanks kBanks2201 = {16, 3, 65536, 1};
 inline constexpr UbBanks kBanks3510 = {8, 2, 256, 2};

@@ -5,6 +5,8 @@
 
 namespace AscendC {
 
+inline constexpr int32_t PAD_SIZE = 4; // entries of a padList
+
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
 
 // Where a flag is false, the values last set on this core apply instead of the parameters'.
@@ -30,7 +32,7 @@ struct LoadData3DParamsV2 {
     {
     }
 
-    uint8_t padList[4] = {};
+    uint8_t padList[PAD_SIZE] = {};
     uint16_t l1H = 0;
     uint16_t l1W = 0;
     uint16_t channelSize = 0;
@@ -115,7 +117,7 @@ struct LoadData3DParamsV1 {
     {
     }
 
-    uint8_t padList[4] = {};
+    uint8_t padList[PAD_SIZE] = {};
     uint8_t strideW = 0;
     uint8_t strideH = 0;
     uint8_t filterW = 0;

@@ -159,6 +159,12 @@ constexpr auto MakeMemPtr(HardwareMemPtr<Inner, Pointer> pointer)
     return HardwareMemPtr<LocationTag, HardwareMemPtr<Inner, Pointer>>(pointer);
 }
 
+template <int&... NoTemplateArguments, class LocationTag, class Pointer>
+constexpr HardwareMemPtr<LocationTag, Pointer> MakeMemPtr(HardwareMemPtr<LocationTag, Pointer> pointer)
+{
+    return pointer;
+}
+
 // The driver writes the location into a call whose argument is on chip, so what is left points into GM.
 template <int&... NoTemplateArguments, class T>
 constexpr HardwareMemPtr<Location::GM, T*> MakeMemPtr(T* pointer)

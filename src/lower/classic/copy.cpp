@@ -35,7 +35,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
         return false;
     }
     return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
-           IsOperand(call, "dst", dst, DestinationsOf(src.Where(), dst.position));
+           IsOperand(call, "dst", dst, DestinationsOf(src.Where(), dst.position)) && CanHoldScales(call, "dst", dst);
 }
 
 bool HasTypes(const View& dst, const View& src)
@@ -116,6 +116,9 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
         return;
     }
     const int64_t mostStride = columnMajor ? kMostStride - 1 : UINT16_MAX;
+    if (src.Where() == Space::UB) {
+        WarnPast(call, "ndNum, from UB,", params.dnNum, 1);
+    }
     WarnPast(call, "dValue", params.dValue, columnMajor ? isa::kLongestGmLine : UINT16_MAX);
     WarnPast(call, "srcDValue", hasLines ? srcPitch : 0, mostStride);
     WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, mostStride);

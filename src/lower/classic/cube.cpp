@@ -83,6 +83,18 @@ bool IgnoresFormat(const View& dst)
     return dst.Where() == Space::L1 && !CurrentArchitecture().cube.storesAnythingToL1;
 }
 
+// A device takes the memory from the config, and only the offset from the tensor, which is 0 until it is given memory.
+View DestinationOf(View dst, const AscendC::FixpipeConfig& config)
+{
+    if (dst.position == AscendC::TPosition::MAX && config.isToUB) {
+        Warn(FindingKind::Parameter,
+             "Fixpipe: dst has no memory, so it is taken to start at byte {} of UB; give it some", dst.address.offset);
+        dst.position = AscendC::TPosition::VECCALC;
+        dst.address.space = Space::UB;
+    }
+    return dst;
+}
+
 // `nzPitchUnit` is what dstStride counts into NZ, and `matrixUnit` what the source's matrix stride counts, in bytes.
 void IssueCopyOut(const char* call, const View& dst, const View& src, const View* quant, const CopyOut& request,
                   int64_t nzPitchUnit, int64_t matrixUnit, bool splitsAnywhere = false)
@@ -203,7 +215,8 @@ void Multiply(const char* call, Factors factors, const View& dst, const View& le
 void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy)
 {
     if (Performs("Fixpipe", CoreKind::Cube)) {
-        IssueCopyOut("Fixpipe", dst, src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)), kSumLineBytes);
+        IssueCopyOut("Fixpipe", DestinationOf(dst, copy.config), src, quant, copy, static_cast<int64_t>(dst.BytesOf(1)),
+                     kSumLineBytes);
     }
 }
 
@@ -224,7 +237,7 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     const int64_t lines = LinesOfMatrixStride();
     if (Performs("Fixpipe", CoreKind::Cube) &&
         (copy.matrices.dnNum <= 1 || lines == 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
-        IssueCopyOut("Fixpipe", dst, src, quant, copy, kLineBytes, lines * kSumLineBytes);
+        IssueCopyOut("Fixpipe", DestinationOf(dst, copy.config), src, quant, copy, kLineBytes, lines * kSumLineBytes);
     }
 }
 
@@ -265,7 +278,8 @@ void UseQuantParameters(const View& parameters, bool clearsUnitFlags)
 {
     const char* call = "SetFixPipeConfig";
     // A call that is only about the unit flags passes a tensor in L0C.
-    if (!ActsAs(CoreKind::Cube) || !IsOperand(call, "the tensor", parameters, {Space::FixBuffer, Space::L0C})) {
+    if (!ActsAs(CoreKind::Cube) || !IsOperand(call, "the tensor", parameters, {Space::FixBuffer, Space::L0C}) ||
+        !CanHoldScales(call, "the tensor", parameters)) {
         return;
     }
     if (parameters.Where() == Space::FixBuffer) {

@@ -12,6 +12,17 @@ bool IsBound(const char* call, const char* name, const View& tensor)
            Reject("{}: {} has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
 }
 
+bool CanHoldScales(const char* call, const char* name, const View& tensor)
+{
+    const bool isAligned = tensor.Where() != Space::FixBuffer || tensor.address.offset % 128 == 0;
+    if (!isAligned) {
+        Report(Severity::Error, FindingKind::Alignment,
+               Say("{}: {} starts at byte {} of the fixpipe buffer, but must start at a multiple of 128", call, name,
+                   tensor.address.offset));
+    }
+    return isAligned;
+}
+
 void RejectOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces)
 {
     if (!IsBound(call, name, tensor)) {

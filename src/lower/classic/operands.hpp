@@ -36,6 +36,9 @@ bool IsBound(const char* call, const char* name, const View& tensor);
     return fits;
 }
 
+// The register that points into the fixpipe buffer counts 128 bytes. A tensor elsewhere passes.
+bool CanHoldScales(const char* call, const char* name, const View& tensor);
+
 // Whether `bytes` fit from `offset` on. A memory that this core lacks is never touched, so anything fits there.
 bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64_t bytes);
 

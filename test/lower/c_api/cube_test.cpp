@@ -48,7 +48,7 @@ struct Problem {
             asc_copy_l12l0a(left, l1, 0, 0, 2, 2, 2, 2);
             asc_copy_l12l0b(right, l1 + 1024, 0, 0, 2, 2, 2, 2);
         }
-        asc_copy_l12bt(0, l1 + 2048, 1, 1, chip == 2201 ? 2 : 4, 0, 0);
+        asc_copy_l12bt(0, l1 + 2048, 1, 1, chip == 2201 ? 1 : 2, 0, 0);
         asc_sync_notify(PIPE_MTE1, PIPE_M, EVENT_ID0);
         asc_sync_wait(PIPE_MTE1, PIPE_M, EVENT_ID0);
         asc_mmad_sync(In<float>(Space::L0C), left, right, kM, kK, kN, 0, false, withBias, !withBias);
@@ -156,6 +156,26 @@ TEST_CASE("C API: a copy out of L0C gives each vector core half of the rows")
     CheckAll(c, RowMajor, [&](int row, int column) { return problem.Sum(row, column); });
 }
 
+TEST_CASE("C API: a sparse product takes the columns of A that its indices name")
+{
+    RunCleanOn(2201, Cube, [] {
+        const auto a = Plant(Space::L0A, Dice(9).Numbers<int8_t>(1024, -99, 99));
+        Plant(Space::L1, Bytes(1024, 1));
+        Plant(Space::L1, Bytes(128, 0x99), 1024 + 128); // indices 1 and 2, so columns 1 and 3 of every four
+        asc_copy_l12l0b_sparse_sync<2201>(In<int8_t>(Space::L0B), In<int8_t>(Space::L1), In<int8_t>(Space::L1, 1024), 1,
+                                          1);
+        asc_mmad_sparse_sync<2201>(In<int32_t>(Space::L0C), In<int8_t>(Space::L0A), In<int8_t>(Space::L0B), 16, 64, 16,
+                                   0, false, true);
+        std::vector<int32_t> wanted(256);
+        for (size_t cell = 0; cell < 256; ++cell) {
+            for (size_t p = 1; p < 64; p += 2) {
+                wanted[cell] += a[Zz(cell / 16, p, 64, 32)];
+            }
+        }
+        CHECK(Contents<int32_t>(Space::L0C, 256) == wanted);
+    });
+}
+
 // The patches of a 4 x 4 image of 16 channels, for a filter of 1 x 2 and one column of padding on the right.
 void LoadPatches(int64_t strideW = 1, bool ofRight = false)
 {
@@ -212,9 +232,8 @@ TEST_CASE("C API: the findings of cube calls name the call and its own parameter
         asc_mmad(In<float>(Space::L0C), left(), In<half>(Space::L0B), 16, fixed ? 16 : 4096, 16, 0, false, false, true);
     });
     RequireRefusal(2201, Cube, "asc_copy_l12l0a: stride_w is 64", [] { LoadPatches(64); });
-    RequireRefusal(2201, Cube, "asc_copy_l12l0a: f_matrix_ctrl is 1", [] { LoadPatches(1, true); });
-    RequireRefusal(2201, Cube, "asc_mmad_sparse: sparse products are not supported",
-                   [] { asc_mmad_sparse<2201>(nullptr, nullptr, nullptr, 16, 16, 16, 0, false, true); });
+    RequireRefusal(3510, Cube, "asc_copy_l12l0a: f_matrix_ctrl is 1", [] { LoadPatches(1, true); });
+    RequireRefusal(2201, Cube, "call asc_set_l13d_fmatrix_b first", [] { LoadPatches(1, true); });
 }
 
 } // namespace

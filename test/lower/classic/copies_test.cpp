@@ -91,15 +91,15 @@ template <class Narrow>
 void CheckWidening(uint32_t architecture)
 {
     RunCleanOn(architecture, kCube, [&] {
-        const std::vector<Narrow> src = Plant(Space::L1, Dice(3).Numbers<Narrow>(64, -99, 99));
-        std::vector<float> expected = Plant(Space::Bias, std::vector<float>(64, 0.5F));
-        const uint16_t length = architecture == 2201 ? 1 : 2; // 16 floats
+        const std::vector<Narrow> src = Plant(Space::L1, Dice(3).Numbers<Narrow>(96, -99, 99));
+        std::vector<float> expected = Plant(Space::Bias, std::vector<float>(96, 0.5F));
+        const uint16_t length = architecture == 2201 ? 1 : 2; // 32 elements of the source, and a gap of 16 floats
         DataCopy(At<float>(C2), At<Narrow>(C1), DataCopyParams(2, length, 1, length));
-        for (size_t i = 0; i < 16; ++i) {
+        for (size_t i = 0; i < 32; ++i) {
             expected[i] = static_cast<float>(src[i]);
-            expected[32 + i] = static_cast<float>(src[32 + i]);
+            expected[48 + i] = static_cast<float>(src[48 + i]);
         }
-        CHECK(Contents<float>(Space::Bias, 64) == expected);
+        CHECK(Contents<float>(Space::Bias, 96) == expected);
     });
 }
 

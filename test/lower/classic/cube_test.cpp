@@ -86,7 +86,9 @@ TEST_CASE("MmadMx, and Mmad on the mx_ types, apply the scales behind their oper
         const auto sum = At<float>(CO1);
         const MmadParams params(16, 16, 64, 0, false, false);
         MmadMx(sum, At<fp8_e4m3fn_t>(A2, 1024), At<fp8_e5m2_t>(B2), At<float>(C2), params);
+        PipeBarrier<PIPE_M>();
         MmadMx(sum, At<fp8_e4m3fn_t>(A2, 1024), At<fp8_e5m2_t>(B2), params);
+        PipeBarrier<PIPE_M>();
         Mmad(sum, At<mx_fp8_e4m3_t>(A2, 1024), At<mx_fp8_e5m2_t>(B2), params);
         CHECK(Contents<float>(Space::L0C, 256) == std::vector<float>(256, 1 + 3 * 64 * (4 * 1.5F) * (0.5F * 2)));
     });
@@ -322,7 +324,6 @@ TEST_CASE("each limit of Mmad and Fixpipe is a finding")
     product("n is 4096; it must be in 0..4095", {16, 4096, 16, 0, false, true});
     product("k is 4096; it must be in 0..4095", {16, 16, 4096, 0, false, true});
     product("unitFlag is 1; it must be 0, 2 or 3", {16, 16, 16, 1, false, true});
-    product("enWinogradA is true", {16, 16, 16, false, 0, false, true, false});
 
     const auto refused = [](const char* text, const Body& body) { RequireRefusal(3510, kCube, text, body); };
     const MmadParams small(16, 16, 32, 0, false, true);
@@ -342,7 +343,9 @@ TEST_CASE("each limit of Mmad and Fixpipe is a finding")
         Fixpipe(gm, sum, {16, 1, 16, 16, false, QF322F32_PRE, 0, 1, 0, 0, 0});
     });
     RequireRefusal(2201, kCube, "dst is in UB", [&] { Fixpipe(At<float>(VECIN), sum, {16, 16, 16, 16, false}); });
-    refused("L1 takes NZ only", [&] { Fixpipe(At<float>(A1), sum, {16, 16, 16, 16, false}); });
+    RequireRefusal(2201, kCube, "on 2201 sums reach L1 only as half", [&] {
+        Fixpipe<float, float, CFG_NZ>(At<float>(A1), sum, {16, 16, 16, 32, false});
+    });
     refused("must be a multiple of 16", [&] { Fixpipe<float, float, CFG_NZ>(gm, sum, {24, 16, 16, 256}); });
     refused("isChannelSplit is true for float in L1", [&] {
         Fixpipe<float, float, CFG_NZ>(At<float>(A1), sum, {16, 16, 16, 16, false, NoQuant, 0, 1, 0, 0, 0, true});

@@ -70,7 +70,7 @@ TEST_CASE("L05 to L07 list the types of a 2D load, on three parts")
     }
 }
 
-TEST_CASE("L08 to L24 hold for the parts and types that they name, and for no others")
+TEST_CASE("L08 to L19, L23 and L24 hold for the parts and types that they name, and for no others")
 {
     using enum DataType;
     using Load = isa::Img2Col;
@@ -87,11 +87,7 @@ TEST_CASE("L08 to L24 hold for the parts and types that they name, and for no ot
     const auto strideW = [](Load& load) -> uint32_t& { return load.width.stride; };
     const auto strideH = [](Load& load) -> uint32_t& { return load.height.stride; };
     const auto channels = [](Load& load) -> uint32_t& { return load.channels; };
-    const auto m = [](Load& load) -> uint32_t& { return load.m; };
-    const auto k = [](Load& load) -> uint32_t& { return load.k; };
-    const auto kStart = [](Load& load) -> uint32_t& { return load.kStart; };
     const auto mStart = [](Load& load) -> uint32_t& { return load.mStart; };
-    const std::vector<DataType> listed = {Half, Int8, Int4, Int32, UInt32, Float};
     const Rule rules[] = {
         {"L08", height, kEveryPart, EveryType(), {1, 32767}, {0, 32768}},
         {"L09", width, kEveryPart, EveryType(), {1, 32767}, {0, 32768}},
@@ -105,9 +101,6 @@ TEST_CASE("L08 to L24 hold for the parts and types that they name, and for no ot
         {"L17", channels, kLaterParts, {Float, Int32, UInt32}, {4, 8, 12}, {2, 9}},
         {"L18", channels, kLaterParts, {Int8, UInt8}, {4, 8, 48, 64}, {2, 24}},
         {"L19", channels, kLaterParts, {Int4}, {8, 16, 96, 128}, {4, 48}},
-        {"L20", m, kEveryPart, {Half, Int8, Int4}, {16, 48}, {8, 25}},
-        {"L21", k, kEveryPart, listed, {64, 128}, {4, 65}},
-        {"L22", kStart, kEveryPart, listed, {0, 64}, {4, 65}},
         {"L23", mStart, {2002}, {Half, Int8, Int4}, {0, 32}, {8}},
         {"L24", mStart, {2201}, EveryType(), {0, 32767}, {32768}},
     };
@@ -129,15 +122,20 @@ TEST_CASE("L08 to L24 hold for the parts and types that they name, and for no ot
     }
 }
 
-TEST_CASE("L21 and L22 count in the type's own C0")
+TEST_CASE("L20 spares 32-bit types, and L21 and L22 count in the type's own C0")
 {
-    for (const DataType type : {DataType::Int4, DataType::Int8, DataType::Half, DataType::Float}) {
+    using enum DataType;
+    for (const DataType type : {Int4, Int8, UInt8, Half, BFloat16, Float}) {
         const uint32_t c0 = 256 / BitsOf(type);
-        for (const uint32_t k : {c0, c0 / 2}) {
-            const auto broken = classic::CheckWindow(
-                2201, type, {.dst = {}, .src = {}, .elementBits = BitsOf(type), .kStart = k, .m = 16, .k = k});
-            CHECK(Breaks(broken, "L21") == (k != c0));
-            CHECK(Breaks(broken, "L22") == (k != c0));
+        for (const uint32_t parts : {1, 2}) {
+            isa::Img2Col load{.dst = {}, .src = {}, .elementBits = BitsOf(type), .channels = 256};
+            load.height.extent = load.width.extent = 8;
+            load.m = 16 / parts;
+            load.k = load.kStart = c0 / parts;
+            const auto broken = classic::CheckWindow(2201, type, load);
+            CHECK(Breaks(broken, "L20") == (parts == 2 && type != Float));
+            CHECK(Breaks(broken, "L21") == (parts == 2));
+            CHECK(Breaks(broken, "L22") == (parts == 2));
         }
     }
 }
@@ -164,7 +162,7 @@ TEST_CASE("a finding names the rule, the parameter and its value")
         RequireRefusal(2201, kCube, text, Window(change));
     };
     RunCleanOn(2201, kCube, Window([](Params&) {}));
-    refused("l1H is 0, but must be in 1..32767 (L08)", [](Params& p) { p.l1H = 0; });
+    refused("l1H is 32768, but must be in 1..32767 (L08)", [](Params& p) { p.l1H = 32768; });
     refused("l1W is 32768, but must be in 1..32767 (L09)", [](Params& p) { p.l1W = 32768; });
     refused("strideW is 64, but must be in 1..63 (L10)", [](Params& p) { p.strideW = 64; });
     refused("strideH is 0, but must be in 1..63 (L11)", [](Params& p) { p.strideH = 0; });
@@ -174,9 +172,9 @@ TEST_CASE("a finding names the rule, the parameter and its value")
     refused("kExtension is 24, but must be a multiple of 16 (L21)", [](Params& p) { p.kExtension = 24; });
     refused("kStartPt is 8, but must be a multiple of 16 (L22)", [](Params& p) { p.kStartPt = 8; });
     refused("mStartPt is 32768, but must be in 0..32767 (L24)", [](Params& p) { p.mStartPt = 32768; });
-    refused("(L16); l1H is 0", [](Params& p) { p.l1H = 0, p.channelSize = 44; });
-    refused("dilationFilterH is 0", [](Params& p) { p.dilationFilterH = 0; });
-    refused("fMatrixCtrl is 1", [](Params& p) { p.fMatrixCtrl = true; });
+    refused("(L16); l1H is 32768", [](Params& p) { p.l1H = 32768, p.channelSize = 44; });
+    refused("dilationFilterH is 0", [](Params& p) { p.filterH = 2, p.dilationFilterH = 0; });
+    refused("call SetFmatrix with FMATRIX_RIGHT first", [](Params& p) { p.fMatrixCtrl = true; });
 
     RequireRefusal(2201, kCube, "(L06)", [] {
         LoadData(At<hifloat8_t>(A2), At<hifloat8_t>(A1), {0, 1, 1, 0, 0, false, 0});
@@ -191,16 +189,13 @@ TEST_CASE("a finding names the rule, the parameter and its value")
     misaligned("the address of filter is 256, but must be a multiple of 512 (L04)", 0, 0, 256);
 }
 
-TEST_CASE("L20 and L21 are warnings for a ragged last fractal, which the manual allows")
+TEST_CASE("a window may end within the last fractal, start at any row, or be of an empty image")
 {
     using Params = LoadData3DParamsV2<half>;
-    const auto doubted = [](const char* text, void (*change)(Params&)) {
-        RequireFinding(2201, kCube, FindingKind::Parameter, text, Window(change), Severity::Warning);
-    };
-    doubted("(L20)", [](Params& p) { p.mExtension = 72; });
-    doubted("(L21)", [](Params& p) { p.channelSize = p.kExtension = 24; });
-    doubted("newer debug builds want a multiple of 16", [](Params& p) { p.mStartPt = 8; });
-    RunCleanOn(2201, kCube, Window<bfloat16_t>([](auto& p) { p.mExtension = 25; }));
+    RunCleanOn(2201, kCube, Window([](Params& p) { p.mExtension = 72; }));
+    RunCleanOn(2201, kCube, Window([](Params& p) { p.channelSize = p.kExtension = 24; }));
+    RunCleanOn(2201, kCube, Window([](Params& p) { p.mStartPt = 8; }));
+    RunCleanOn(2201, kCube, Window([](Params& p) { p.l1H = 0; }));
 }
 
 TEST_CASE("the first 3D form is refused, since no architecture that runs kernels has it")

@@ -52,6 +52,12 @@ bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Clock& 
         reports.Add(Hazard::ScalarStore, entry, touch);
         return log.Newest() <= issued;
     }
+    // The manual has a fill of L1 on MTE2, but working kernels wait for it as if it ran on MTE1.
+    if (const Tick complete = clock.local[IndexOf(Pipe::MTE1)];
+        sameCore && entry.effect == Effect::Fill && touch.pipe == Pipe::MTE1 && entry.tick <= complete) {
+        reports.Add(Hazard::FillAsOnMte1, entry, touch);
+        return log.Newest() <= complete;
+    }
     reports.Add(Hazard::Unordered, entry, touch);
     return true;
 }

@@ -155,6 +155,7 @@ report::Draft RaceReports::Describe(const Race& race) const
     case Hazard::ScalarStore: aside = "; a scalar store need not land before a later instruction starts"; break;
     case Hazard::VectorResult: aside = "; this architecture's V pipe does not wait for its own results"; break;
     case Hazard::SmallProduct: aside = "; the cube does not wait for a product of fewer than 10 whole fractals"; break;
+    case Hazard::FillAsOnMte1: aside = "; a fill of L1 runs on MTE2, so a barrier on MTE1 need not wait for it"; break;
     case Hazard::SameValues: aside = "; both vector cores store the same values there"; break;
     }
     const std::string where = earlier.core == later.core ? "" : ", " + place(later) + ",";

@@ -15,6 +15,7 @@ enum class Hazard : uint8_t {
     ScalarStore,       // earlier in the program, but with no flag from S
     VectorResult,      // read by a later vector call of the C API, with no barrier on V
     SmallProduct,      // added to by the next one, with no barrier on M
+    FillAsOnMte1,      // of L1, then a load, with a barrier on MTE1 in place of a flag from MTE2
     SameValues,        // both vector cores of a block store them
 };
 
