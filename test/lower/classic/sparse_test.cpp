@@ -89,7 +89,7 @@ TEST_CASE("the indices are checked like the weights")
     RequireFinding(2201, kCube, FindingKind::Uninitialised, "", product(0, dense));
     RequireRefusal(2201, kCube, "index", product(3, sparse));
     RequireRefusal(2201, kCube, "m is 1", product(0, sparse, 1));
-    CHECK(RunOn(2201, kCube, product(0, [] { Load(0, 0, 1); })).Has(FindingKind::Race, "L0Index", Severity::Error));
+    RequireFinding(2201, kCube, FindingKind::Race, "MTE1_M", product(0, [] { Load(0, 0, 1); }));
 }
 
 } // namespace
