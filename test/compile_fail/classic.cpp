@@ -75,8 +75,6 @@ void Cube()
 
 void Vector()
 {
-    // error: Broadcast: dim must be 1 or 2
-    Broadcast<float, 3, 0>(Local<float>(), Local<float>(), nullptr, nullptr);
 
     // error: Transform: the first template argument must be an operation of Te::Inst
     Te::Transform<int>(Row<float>(), Row<float>());

@@ -10,6 +10,7 @@ compile_fail_files += ['vector', 'vector_2201']
 compile_fail_files += ['vector_table', 'vector_table_2201']
 compile_fail_files += ['matmul']
 compile_fail_files += ['kernel']
+compile_fail_files += ['shaping_2201']
 compile_fail_files += ['c_api']
 compile_fail_files += ['register_moves', 'registers_2201']
 

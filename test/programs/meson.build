@@ -53,6 +53,7 @@ foreach kernel : ['host_half_types_of_opdev', 'vendor_names_in_unused_template']
 endforeach
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 programs += {'names-with-matmul': {'words': ['test/lower/vector/names.asc', '-DWITH_MATMUL']}}
+programs += {'top-k-sort': {'words': ['test/data/kernels/top_k_sort.asc', '--arch', '2201']}}
 programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}
 programs += {'faults': {'words': ['examples/faults.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']

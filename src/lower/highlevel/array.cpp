@@ -91,6 +91,19 @@ Dims AsRows(const Array& array)
     return {around[0], around[1]};
 }
 
+Array AddFold(Op op, const Array& a, size_t axis, bool joinsNeighbours)
+{
+    Step step = LanesLike(op, a);
+    step.action = Action::Fold;
+    step.scalar = joinsNeighbours ? 1 : 0;
+    step.walk.extents = AroundAxis(a.Extents(), axis);
+    ExpectOfFormula(a.Bits() >= 8 && HasLaneLoop(op, a.Type(), a.Type()) && a.Extents()[axis] != 0, a,
+                    "reduces an empty axis, or a type that the operation does not take");
+    Dims extents = a.Extents();
+    extents[axis] = 1;
+    return a.Owner().Add(step, extents);
+}
+
 } // namespace
 
 DataType Array::Type() const { return routine_->StepAt(step_).type; }
@@ -207,17 +220,8 @@ Array Where(const Array& mask, Operand yes, Operand no)
     return AddLanes(LanesLike(Op::Select, left), left, right, &mask);
 }
 
-Array Fold(Op op, const Array& a, size_t axis)
-{
-    Step step = LanesLike(op, a);
-    step.action = Action::Fold;
-    step.walk.extents = AroundAxis(a.Extents(), axis);
-    ExpectOfFormula(a.Bits() >= 8 && HasLaneLoop(op, a.Type(), a.Type()) && a.Extents()[axis] != 0, a,
-                    "reduces an empty axis, or a type that the operation does not take");
-    Dims extents = a.Extents();
-    extents[axis] = 1;
-    return a.Owner().Add(step, extents);
-}
+Array Fold(Op op, const Array& a, size_t axis) { return AddFold(op, a, axis, false); }
+Array FoldNeighbours(Op op, const Array& a) { return AddFold(op, a, a.Extents().size() - 1, true); }
 
 Array Scan(Op op, const Array& a, size_t axis)
 {

@@ -78,6 +78,9 @@ inline Array Rounded(const Array& a, Rounding rounding) { return Apply(Op::Cast,
 // Reduces an axis to one element, as a tree of halves. The axis must not be empty.
 Array Fold(Op op, const Array& a, size_t axis);
 
+// Reduces the last axis in the order of ReduceSum: neighbours, then neighbouring results, and so on.
+Array FoldNeighbours(Op op, const Array& a);
+
 // The running results along an axis, in sequence.
 Array Scan(Op op, const Array& a, size_t axis);
 

@@ -1,1 +1,2 @@
 unit_tests += {'routines': {'sources': files('routine_test.cpp')}}
+unit_tests += {'shaping': {'sources': files('rearrangements_test.cpp', 'reductions_test.cpp', 'sorts_test.cpp')}}

@@ -142,23 +142,6 @@ TEST_CASE("a reduction stores at any element, and ReduceMax with its index at an
     });
 }
 
-TEST_CASE("Broadcast repeats a row, a column or one element")
-{
-    RunCleanOn(3510, kVector, [] {
-        using Values = std::vector<int16_t>;
-        Plant(Space::UB, Values{1, 2, 3});
-        const uint32_t matrix[] = {2, 3};
-        const uint32_t row[] = {1, 3};
-        const uint32_t column[] = {2, 1};
-        Broadcast<int16_t, 2, 0>(Slot<int16_t>(1), Slot<int16_t>(0), matrix, row);
-        BroadCast<int16_t, 2, 1>(Slot<int16_t>(2), Slot<int16_t>(0), matrix, column, Slot<uint8_t>(4));
-        Broadcast<int16_t, 1, 0>(Slot<int16_t>(3), Slot<int16_t>(0), matrix, row);
-        CHECK(Contents<int16_t>(Space::UB, 6, 1024) == Values{1, 2, 3, 1, 2, 3});
-        CHECK(Contents<int16_t>(Space::UB, 6, 2048) == Values{1, 1, 1, 2, 2, 2});
-        CHECK(Contents<int16_t>(Space::UB, 2, 3072) == Values{1, 1});
-    });
-}
-
 TEST_CASE("Fill and InitOutput fill GM from a vector core, and no vector call acts on a cube core")
 {
     for (const CoreKind core : {CoreKind::Vector, CoreKind::Cube}) {
@@ -199,13 +182,9 @@ TEST_CASE("each atomic mode combines a copy with what GM holds, until it is turn
 TEST_CASE("each mistake in a vector call is a finding")
 {
     const auto x = Slot<float>(0);
-    const uint32_t wide[] = {2, 3};
-    const uint32_t square[] = {2, 2};
     RequireRefusal(3510, kVector, "Add: count is -1", [&] { Add(x, x, x, -1); });
     RequireRefusal(3510, kVector, "Mul: src1 is in L1", [&] { Mul(x, x, At<float>(TPosition::A1), 8); });
     RequireRefusal(3510, kVector, "Exp: dst has no memory", [&] { Exp(LocalTensor<float>(), x, 8); });
-    RequireRefusal(3510, kVector, "srcShape[1] is 2, but must be 1 or dstShape[1], which is 3",
-                   [&] { Broadcast<float, 2, 1>(x, x, wide, square); });
     RequireFinding(3510, kVector, FindingKind::Alignment, "Abs", [&] { Abs(x[1], x, 8); });
     RequireFinding(2201, kVector, FindingKind::Capacity, "Duplicate", [&] { Duplicate(x, 0, 50000); });
 }

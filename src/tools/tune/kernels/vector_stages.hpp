@@ -1,6 +1,8 @@
 // The vector cores' side of the mixed kernels: padding before the product, and epilogues after it.
 #pragma once
 
+#include <fractile/highlevel/broadcast.hpp>
+
 #include "tools/tune/kernels/launch.hpp"
 #include "tools/tune/kernels/matrices.hpp"
 
@@ -12,7 +14,16 @@ inline constexpr int64_t kSlotElements = 4096;
 inline constexpr uint32_t kSlotBytes = kSlotElements * sizeof(float);
 
 // Each of the first four is two slots, one for each stage.
-enum Slot : uint32_t { kSums = 0, kResults = 2, kColumnScales = 4, kRowScales = 6, kValues = 8, kFactors, kScales };
+enum Slot : uint32_t {
+    kSums = 0,
+    kResults = 2,
+    kColumnScales = 4,
+    kRowScales = 6,
+    kValues = 8,
+    kFactors,
+    kScales,
+    kScratch
+};
 
 constexpr uint32_t OffsetOf(Slot slot, int32_t stage = 0) { return (slot + stage) * kSlotBytes; }
 
@@ -103,7 +114,7 @@ private:
         AscendC::Cast(Local<float>(kScales), scales, AscendC::RoundMode::CAST_NONE, ofScales[0] * ofScales[1]);
         AfterLast();
         AscendC::Broadcast<float, 2, axis>(Local<float>(kFactors), Local<float>(kScales), ofValues.data(),
-                                           ofScales.data());
+                                           ofScales.data(), Local<uint8_t>(kScratch));
         AfterLast();
         AscendC::Mul(Local<float>(kValues), Local<float>(kValues), Local<float>(kFactors),
                      static_cast<int32_t>(ofValues[0] * ofValues[1]));

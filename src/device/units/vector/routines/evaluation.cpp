@@ -145,7 +145,7 @@ void Evaluation::Fill(const Step& step, uint8_t* result)
         return;
     case Action::Reinterpret: std::memcpy(result, a, step.Bytes()); return;
     case Action::Lanes: return RunLanes(step, result);
-    case Action::Fold: return Fold(step, result);
+    case Action::Fold: return step.scalar != 0 ? FoldNeighbours(step, result) : Fold(step, result);
     case Action::Scan: return Scan(step, result);
     case Action::Order: return OrderRows(step, program_.steps[step.sources[0]], a, result);
     case Action::Take:
@@ -194,6 +194,38 @@ void Evaluation::Fold(const Step& step, uint8_t* result)
         rows = join.Halve(together, rows, step.count);
     }
     std::memcpy(result, together, step.Bytes());
+    freeBuffers_.push_back(buffer);
+}
+
+// Each level parts the elements of every row into the even and the odd ones. A last one with no neighbour moves up.
+void Evaluation::FoldNeighbours(const Step& step, uint8_t* result)
+{
+    const Joiner join(step, context_);
+    const uint64_t bytes = program_.steps[step.sources[0]].Bytes();
+    const int32_t buffer = TakeBuffer(3 * bytes);
+    uint8_t* joined = threadBuffers[buffer].data();
+    uint8_t* spare = joined + bytes;
+    uint8_t* odd = spare + bytes;
+    const uint8_t* level = ResultOf(step.sources[0]);
+    const int64_t rows = step.count;
+
+    // Past the source, the rows lie side by side, so that one call joins a level of them all.
+    int64_t rowStride = step.walk.extents[1];
+    int64_t stride = 1;
+    for (int64_t length = step.walk.extents[1]; length > 1; length -= length / 2) {
+        const auto part = [&](uint8_t* to, int64_t count, int64_t first) {
+            CopyAlong(to, {{rows, count}, {1, rows}}, level, {{rows, count}, {rowStride, 2 * stride}, first},
+                      step.bits);
+        };
+        part(joined, length - length / 2, 0);
+        part(odd, length / 2, stride);
+        join(joined, joined, odd, length / 2 * rows);
+        level = joined;
+        std::swap(joined, spare);
+        rowStride = 1;
+        stride = rows;
+    }
+    std::memcpy(result, level, step.Bytes());
     freeBuffers_.push_back(buffer);
 }
 

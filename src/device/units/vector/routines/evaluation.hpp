@@ -26,6 +26,7 @@ private:
     void Fill(const Step& step, uint8_t* result);
     void RunLanes(const Step& step, uint8_t* result) const;
     void Fold(const Step& step, uint8_t* result);
+    void FoldNeighbours(const Step& step, uint8_t* result);
     void Scan(const Step& step, uint8_t* result) const;
 
     const Program& program_;

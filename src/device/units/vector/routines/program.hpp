@@ -22,7 +22,7 @@ enum class Action : uint8_t {
     Rearrange,   // along `walk` through a
     Reinterpret, // the bytes of a
     Lanes,       // op(a, b, c) in each lane, where `choices` may make a or b a scalar; for Select, c is the mask
-    Fold,        // a is `walk.extents`, of three axes, and the middle one is reduced with op
+    Fold,        // a is `walk.extents`, of three axes, and op reduces the middle one; by pairs if `scalar` is 1
     Scan,        // a is `walk.extents`, of two axes, and each row joins the result for the row before by op
     Order,       // for each row of a, of `walk.extents`, its indices in a stable sort; descending if `scalar` is 1
     Take,        // in each row of a, of `walk.extents`, the elements that that row of b names
