@@ -4,6 +4,7 @@
 #include <fractile/highlevel/broadcast_host.hpp>
 #include <fractile/highlevel/filter_host.hpp>
 #include <fractile/highlevel/host_types.hpp>
+#include <fractile/highlevel/maths_host.hpp>
 #include <fractile/highlevel/pad_host.hpp>
 #include <fractile/highlevel/reduce_host.hpp>
 #include <fractile/highlevel/sort_host.hpp>

@@ -13,6 +13,7 @@ compile_fail_files += ['kernel']
 compile_fail_files += ['shaping_2201']
 compile_fail_files += ['c_api']
 compile_fail_files += ['register_moves', 'registers_2201']
+compile_fail_files += ['maths', 'maths_2201']
 
 no_error_limit = cpp.get_id() == 'clang' ? ['-ferror-limit=0'] : []
 foreach name : compile_fail_files

@@ -14,11 +14,18 @@ FRACTILE_VECTOR_WORK void FillElements(const char* call, const View& dst, uint64
 
 namespace AscendC {
 
-// These two run on MTE3.
+// These three run on MTE3.
 template <class Element>
 void Fill(const GlobalTensor<Element>& dst, uint64_t count, PrimT<Element> value)
 {
     fractile::classic::FillElements("Fill", dst.Untyped(), fractile::detail::ScalarBits(value),
+                                    static_cast<int64_t>(count));
+}
+
+template <class Element>
+void InitGlobalMemory(const GlobalTensor<Element>& dst, uint64_t count, PrimT<Element> value)
+{
+    fractile::classic::FillElements("InitGlobalMemory", dst.Untyped(), fractile::detail::ScalarBits(value),
                                     static_cast<int64_t>(count));
 }
 

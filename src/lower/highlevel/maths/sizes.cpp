@@ -1,0 +1,101 @@
+// One account of scratch space, for the host calls and for kernels.
+#include "lower/highlevel/maths/sizes.hpp"
+
+#include <bit>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include <fractile/highlevel/maths_host.hpp>
+
+namespace fractile::highlevel::maths {
+namespace {
+
+bool UsesScratch(ScratchUse use, uint32_t elementBytes)
+{
+    return use != ScratchUse::None && (use != ScratchUse::ForHalf || elementBytes == 2);
+}
+
+ScratchSizes SizesFor(ScratchUse use, int64_t count, uint32_t elementBytes)
+{
+    return UsesScratch(use, elementBytes) ? ElementwiseScratch(count, elementBytes) : ScratchSizes();
+}
+
+bool IsTypeSize(const char* call, uint32_t typeSize)
+{
+    return (std::has_single_bit(typeSize) && typeSize <= sizeof(uint64_t)) ||
+           Reject("{}: typeSize is {}; it must be the bytes of one element, which are 1, 2, 4 or 8", call, typeSize);
+}
+
+bool TellSizes(const char* call, ScratchUse use, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+               uint32_t& least)
+{
+    most = least = 0;
+    if (shape.GetShapeSize() < 0) {
+        return Reject("{}: the shape is [{}]; its extents must be known, and their product fit in 63 bits", call,
+                      fmt::format("{}", fmt::join(shape.GetDims(), ", ")));
+    }
+    if (!IsTypeSize(call, typeSize)) {
+        return false;
+    }
+    const ScratchSizes sizes = SizesFor(use, shape.GetShapeSize(), typeSize);
+    most = ReportedSize(call, sizes.most);
+    least = ReportedSize(call, sizes.least);
+    return most == sizes.most;
+}
+
+} // namespace
+
+ScratchUse ScratchUseOf(Function function)
+{
+    static constexpr ScratchUse kUses[] = {
+#define FRACTILE_MATHS(Name, Form, Host, chips, takes, use, sharing) ScratchUse::use,
+#include <fractile/highlevel/maths/calls.def>
+    };
+    return kUses[static_cast<size_t>(function)];
+}
+
+void IssueWithScratch(Routine& routine, ScratchUse use, Scratch scratch, int64_t count, uint32_t elementBytes)
+{
+    const ScratchSizes sizes = SizesFor(use, count, elementBytes);
+    if (use != ScratchUse::Offered) {
+        routine.Issue(scratch, sizes);
+    } else if (scratch.given) {
+        routine.Issue(scratch, {0, sizes.most});
+    } else {
+        routine.Issue();
+    }
+}
+
+bool Holds(const char* call, const char* name, const View& tensor, int64_t count)
+{
+    const uint64_t room = RoundUp(tensor.BytesOf(tensor.size), kLineBytes);
+    return tensor.size == 0 || std::cmp_less_equal(count, room * 8 / tensor.bits) ||
+           Reject("{}: {} has {} elements, but the call needs {}; give it a larger tensor", call, name, tensor.size,
+                  count);
+}
+
+bool TellScratch(const char* call, Function function, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                 uint32_t& least)
+{
+    return TellSizes(call, ScratchUseOf(function), shape, typeSize, most, least);
+}
+
+void TellFactor(const char* call, Function function, uint32_t typeSize, uint32_t& copies, uint32_t& extraBytes)
+{
+    copies = IsTypeSize(call, typeSize) && UsesScratch(ScratchUseOf(function), typeSize) ? 1 : 0;
+    extraBytes = 0;
+}
+
+void TellCumSumScratch(const ge::Shape& shape, uint32_t typeSize, uint32_t& most, uint32_t& least)
+{
+    constexpr const char* kCall = "GetCumSumMaxMinTmpSize";
+    if (shape.GetDimNum() != 2) {
+        most = least = 0;
+        Reject("{}: the shape has {} axes; it must be {{outter, inner}}", kCall, shape.GetDimNum());
+        return;
+    }
+    TellSizes(kCall, ScratchUse::Needed, shape, typeSize, most, least);
+}
+
+} // namespace fractile::highlevel::maths
