@@ -245,6 +245,13 @@ CASE_ON_CHIP("a call is held to its overlaps, counts and scratch space")
     CHECK(Results<float>({{8}}, CALL(Log2(t.dst, t.a, LocalTensor<uint8_t>()))) == Doubles{3});
 }
 
+CASE_ON_CHIP("the basic calls of the same names are still found")
+{
+    CHECK(Results<float>({{0}}, CALL(Exp(t.dst, t.a, 1))) == Doubles{1});
+    CHECK(Results<float>({{2}}, CALL(Axpy(t.dst, t.a, 3, 1))) == Doubles{8});
+    CHECK(Ceil(7, 2) == 4);
+}
+
 CASE_ON_CHIP("isReuseSource loses a source of float, where the manual says that it may")
 {
     const Gm<float> gm(8);

@@ -4,7 +4,10 @@
 namespace fractile::highlevel::maths {
 namespace {
 
-Array OverOnePlusExp(Operand numerator, const Array& exponent) { return numerator / (Exp(exponent) + 1); }
+Array OverOnePlusExp(Operand numerator, const Array& exponent)
+{
+    return Apply(Op::Div, numerator, Exp(exponent) + 1, kWithSubnormals);
+}
 
 Array Swished(const Array& x, const Array& beta) { return OverOnePlusExp(x, x * -beta); }
 

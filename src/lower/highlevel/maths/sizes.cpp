@@ -60,7 +60,7 @@ void IssueWithScratch(Routine& routine, ScratchUse use, Scratch scratch, int64_t
     const ScratchSizes sizes = SizesFor(use, count, elementBytes);
     if (use != ScratchUse::Offered) {
         routine.Issue(scratch, sizes);
-    } else if (scratch.given) {
+    } else if (scratch.isGiven) {
         routine.Issue(scratch, {0, sizes.most});
     } else {
         routine.Issue();
