@@ -1,9 +1,11 @@
-// Rounding helpers that only the Matmul header may declare: programs without it define their own under these names.
+// Helpers that only the Matmul header may declare: programs without it define their own under these names.
 #pragma once
 
 #include <cstdint>
 
+#include <fractile/arch/target.hpp>
 #include <fractile/classic/utilities.hpp>
+#include <fractile/runtime/core.hpp>
 
 namespace AscendC {
 
@@ -30,4 +32,16 @@ constexpr Integer Ceil(Integer value, Integer divisor)
 constexpr uint16_t CeilDiv(uint16_t value, uint16_t divisor) { return CeilDiv<uint16_t>(value, divisor); }
 constexpr uint16_t CeilAlign(uint16_t value, uint16_t multiple) { return CeilAlign<uint16_t>(value, multiple); }
 
+inline int64_t GetSubBlockIdxImpl() { return fractile::CurrentCore().subBlock; }
+
+namespace Impl {
+
+inline constexpr int32_t QUEUE_DEPTH = 1;
+
+inline namespace FRACTILE_ARCH_NAMESPACE {
+
+inline constexpr int32_t L1_SIZE = fractile::kTarget.BytesOf(fractile::Space::L1);
+
+} // namespace FRACTILE_ARCH_NAMESPACE
+} // namespace Impl
 } // namespace AscendC

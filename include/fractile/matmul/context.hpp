@@ -8,6 +8,22 @@
 #include <fractile/classic/tensors.hpp>
 #include <fractile/tiling/tile_size.hpp>
 
+namespace AscendC {
+
+// The third argument of a copy-out callback. A tile lies in L0C as strips of 16 columns.
+struct DataCopyOutParams {
+    uint16_t cBurstNum = 0; // strips
+    uint16_t burstLen = 0;  // of the real rows of one, in 32 bytes
+    uint16_t srcStride = 0; // the gap after them, likewise
+    uint32_t dstStride = 0; // the pitch of an ND C, in elements; the gap between the strips of an NZ one, in 32 bytes
+    uint16_t oriNSize = 0;  // real columns
+    bool enUnitFlag = false;
+    uint64_t quantScalar = 0;
+    uint64_t cbufWorkspaceAddr = 0; // of the tile's quantisation words in L1
+};
+
+} // namespace AscendC
+
 namespace fractile {
 
 // The operands that pass through L1 tile by tile.
@@ -44,8 +60,8 @@ struct MatmulTile {
     int64_t column = 0;
 };
 
-// The third argument of a copy-out callback.
-struct CopyOutParameters {
+// What the third argument of a copy-out callback holds besides, here alone.
+struct CopyOutParameters : AscendC::DataCopyOutParams {
     int32_t row; // of the tile, as indices
     int32_t column;
     int32_t rows; // its real extent
@@ -72,7 +88,8 @@ struct MatmulContext {
     int32_t outputPitch = 0; // orgKc
     BoundTensor inputs[kMatmulInputCount];
     BoundTensor bias;
-    BoundTensor quant; // a scalar, or a word for each column
+    BoundTensor quant;   // a scalar, or a word for each column
+    BoundTensor indices; // of a sparse B
     MatmulCallbacks callbacks;
     const char* call = "Matmul"; // that the kernel is making, for findings
 
@@ -94,6 +111,14 @@ struct MatmulContext {
     {
         return (product.a.ibShare && product.b.ibShare) || product.policy == PolicyKind::SplitM ||
                product.policy == PolicyKind::SplitN;
+    }
+
+    // How many consecutive products of a batch add up to one matrix of C: those along G, if C lacks that axis.
+    constexpr int64_t ProductsPerSum() const
+    {
+        const TCubeTiling& t = Tiling();
+        const int32_t groups = t.ALayoutInfoG > t.BLayoutInfoG ? t.ALayoutInfoG : t.BLayoutInfoG;
+        return product.a.layout != LayoutMode::NORMAL && t.CLayoutInfoG == 1 && groups > 1 ? groups : 1;
     }
 
     constexpr int64_t TileRows() const { return DivideUp(Tiling().singleCoreM, Tiling().baseM); }

@@ -7,7 +7,8 @@
 
 namespace fractile {
 
-// Which cores drive the object. On the others its calls do nothing.
+// Which cores drive the object. On the others its calls do nothing. With enableMixDualMaster the cube core does what
+// the vector cores would ask of it.
 enum class MatmulDriver : uint8_t { CubeCore, VectorCores };
 
 struct MatmulState;
@@ -43,6 +44,7 @@ public:
     FRACTILE_KEEP_CALL_SITE void SetQuantScalar(uint64_t word);
     FRACTILE_KEEP_CALL_SITE void SetHF32(bool enable = false, int32_t tiesAway = 0);
     FRACTILE_KEEP_CALL_SITE void SetSubBlockIdx(uint8_t vectorCore);
+    uint8_t GetSubBlockIdx() const;
     FRACTILE_KEEP_CALL_SITE void SetBatchNum(int32_t countOfA, int32_t countOfB);
     FRACTILE_KEEP_CALL_SITE void SetUserDefInfo(uint64_t info);
     FRACTILE_KEEP_CALL_SITE void SetSelfDefineData(uint64_t data);
@@ -59,12 +61,17 @@ public:
     };
 
     FRACTILE_KEEP_CALL_SITE void Bind(MatmulInput input, const classic::View& tensor, bool transposed);
-    void BindScalarA(uint64_t bits);
+    FRACTILE_KEEP_CALL_SITE void BindScalar(MatmulInput input, uint64_t bits);
+    FRACTILE_KEEP_CALL_SITE void BindIndices(const classic::View& tensor);
     FRACTILE_KEEP_CALL_SITE void BindBias(const classic::View& tensor);
     FRACTILE_KEEP_CALL_SITE void BindQuantVector(const classic::View& tensor);
     FRACTILE_KEEP_CALL_SITE void BindWorkspace(const classic::View& tensor, int64_t elements);
     FRACTILE_KEEP_CALL_SITE bool ComputeTile(bool partialSum, bool synchronous);
-    FRACTILE_KEEP_CALL_SITE void StoreTile(const OutputTensor& c, bool synchronous = true);
+    FRACTILE_KEEP_CALL_SITE bool ComputeTileInto(bool partialSum, const classic::View& l0c);
+
+    // The tile also goes to `ub`, packed, unless that is null.
+    FRACTILE_KEEP_CALL_SITE void StoreTile(const OutputTensor& c, bool synchronous = true,
+                                           const classic::View* ub = nullptr);
     FRACTILE_KEEP_CALL_SITE classic::View StoreTileInWorkspace(uint8_t atomic);
     FRACTILE_KEEP_CALL_SITE void ComputeBlock(const OutputTensor& c, MatmulCompletion completion = {},
                                               bool computeNothing = false);
@@ -77,6 +84,9 @@ public:
 
     // The next round's results in the workspace. They are also copied to `ub` unless that is null.
     FRACTILE_KEEP_CALL_SITE classic::View FetchRound(const classic::View* ub, const BatchCall& batch);
+
+    // A `parameter` error. It is no compile error, since the vendor's compiler takes the call where it never runs.
+    FRACTILE_KEEP_CALL_SITE void Refuse(const char* call, const char* why);
 
 private:
     friend bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count);

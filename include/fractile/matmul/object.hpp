@@ -8,7 +8,13 @@
 #include <fractile/matmul/static_check.hpp>
 #include <fractile/tiling/static_tiling.hpp>
 
+struct MatrixOffset {
+    int32_t offset, row, col, height, width;
+};
+
 namespace AscendC {
+
+using ::MatmulConfig;
 
 // Functions that replace the copy of a tile out of L0C, of A into L1 and of B into L1.
 template <fractile::CopyOutCallback copyOut = nullptr, fractile::CopyInCallback copyA = nullptr,
@@ -27,9 +33,26 @@ template <class Tensor, class Element>
 inline constexpr bool kIsTensorOf =
     std::is_same_v<Tensor, AscendC::GlobalTensor<Element>> || std::is_same_v<Tensor, AscendC::LocalTensor<Element>>;
 
+template <class Value>
+uint64_t WordOf(const Value& value)
+{
+    uint64_t word = 0;
+    __builtin_memcpy(&word, &value, sizeof value);
+    return word;
+}
+
+template <class Operand>
+constexpr bool HasIndicesInGm()
+{
+    if constexpr (kIsSparse<Operand>) {
+        return Operand::indexPosition == AscendC::TPosition::GM;
+    }
+    return true;
+}
+
 constexpr bool IsStorable(const OperandType& input, bool isA)
 {
-    const bool row = isA && (input.format == CubeFormat::VECTOR || input.format == CubeFormat::SCALAR);
+    const bool row = (isA && input.format == CubeFormat::VECTOR) || input.format == CubeFormat::SCALAR;
     const bool matrix = input.format == CubeFormat::ND || input.format == CubeFormat::ND_ALIGN;
     if (input.InL1()) {
         return input.format == CubeFormat::NZ || row;
@@ -62,8 +85,21 @@ class MatmulObject : PolicyModules<Policy>, public MatmulEngine {
                   "Matmul: inputs with scales need MatmulWithScalePolicy, or a policy that derives from it");
     static_assert(Policy::kKind != PolicyKind::SplitN || C::format != CubeFormat::NZ,
                   "Matmul: SplitNMatmulPolicy needs an ND C, not NZ");
+    static_assert(!kIsSparse<A> && detail::HasIndicesInGm<B>(),
+                  "Matmul: only B can be a SparseMatmulType, and its indices must be in GM");
 
 public:
+    using AType = A;
+    using BType = B;
+    using CType = C;
+    using BiasType = Bias;
+    using CallBack = Callbacks;
+
+    // The options that divide the cube core's buffers, on which all objects of a kernel must agree.
+    static constexpr int kCommonOptions =
+        (kDeclared.config.isA2B2Shared ? 1 : 0) + (kDeclared.config.isCO1Shared ? 2 : 0) +
+        (kDeclared.config.enableMixDualMaster ? 4 : 0) + (A::ibShare && B::ibShare ? 8 : 0);
+
     // The policy's own, for a scheduler that has settings.
     using PolicyModules<Policy>::GetScheduler;
 
@@ -74,20 +110,18 @@ public:
         Bind(MatmulInput::A, a.Untyped(), transposed);
     }
 
-    // A is one row of this value.
-    void SetTensorA(typename A::T value)
-    {
-        uint64_t bits = 0;
-        __builtin_memcpy(&bits, &value, sizeof value);
-        BindScalarA(bits);
-    }
-
-    template <class Tensor>
+    template <class Tensor, class = decltype(&Tensor::Untyped)>
     void SetTensorB(const Tensor& b, bool transposed = false)
     {
         static_assert(detail::kIsTensorOf<Tensor, typename B::T>, "SetTensorB: the tensor must have B's element type");
         Bind(MatmulInput::B, b.Untyped(), transposed);
     }
+
+    // Every element has this value.
+    void SetTensorA(typename A::T value) { BindScalar(MatmulInput::A, detail::WordOf(value)); }
+    void SetTensorB(typename B::T value) { BindScalar(MatmulInput::B, detail::WordOf(value)); }
+
+    void SetSparseIndex(const AscendC::GlobalTensor<uint8_t>& indices) { BindIndices(indices.Untyped()); }
 
     template <class Tensor>
     void SetTensorScaleA(const Tensor& scales, bool transposed = false)
@@ -116,6 +150,31 @@ public:
         BindQuantVector(words.Untyped());
     }
 
+    void SetAntiQuantScalar(typename A::T /*offset*/, typename A::T /*scale*/)
+    {
+        Refuse("SetAntiQuantScalar", kNoAntiQuant);
+    }
+
+    void SetAntiQuantVector(const AscendC::LocalTensor<typename A::T>& /*offsets*/,
+                            const AscendC::LocalTensor<typename A::T>& /*scales*/)
+    {
+        Refuse("SetAntiQuantVector", kNoAntiQuant);
+    }
+
+    using MatmulEngine::SetSelfDefineData;
+
+    // A callback gets the bytes of the struct as its last argument.
+    template <class Struct, std::enable_if_t<!std::is_convertible_v<Struct, uint64_t>, int> = 0>
+    void SetSelfDefineData(const Struct& data)
+    {
+        if constexpr (kTarget.Has(Quirk::MatmulOnChip) && sizeof data <= sizeof(uint64_t)) {
+            SetSelfDefineData(detail::WordOf(data));
+        } else {
+            Refuse("SetSelfDefineData",
+                   "a struct needs 3510, and must fit a callback's 8 bytes; pass its address in GM as a uint64_t");
+        }
+    }
+
     template <class Element>
     void SetWorkspace(const AscendC::GlobalTensor<Element>& workspace)
     {
@@ -132,6 +191,9 @@ public:
     template <class Element>
     void SetLocalWorkspace(const AscendC::LocalTensor<Element>& /*scratch*/)
     {
+        if constexpr (kDeclared.config.enableMixDualMaster) {
+            Refuse("SetLocalWorkspace", "with enableMixDualMaster no operand is in UB; leave the call out");
+        }
     }
 
     template <bool sync = true>
@@ -142,10 +204,40 @@ public:
         return ComputeTile(enPartialSum, sync);
     }
 
-    template <bool sync = true, class Tensor, class = decltype(&Tensor::Untyped)>
-    void GetTensorC(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    // With C in CO1: the next tile goes to the start of `sums`, as NZ.
+    template <bool sync = true, class Sum>
+    bool Iterate(bool enPartialSum, const AscendC::LocalTensor<Sum>& sums)
     {
+        static_assert(std::is_same_v<Sum, typename Policy::L0cT>,
+                      "Iterate: the tensor must be of float, or of int32_t for integer inputs");
+        return ComputeTileInto(enPartialSum, sums.Untyped());
+    }
+
+    template <bool sync = true, bool doPad = false, class Tensor, class = decltype(&Tensor::Untyped)>
+    void GetTensorC(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false, uint32_t height = 0,
+                    uint32_t width = 0, uint32_t srcGap = 0, uint32_t dstGap = 0)
+    {
+        if (doPad || (height | width | srcGap | dstGap) != 0) {
+            Refuse("GetTensorC", "doPad, height, width, srcGap and dstGap are being withdrawn; leave them out");
+        }
         StoreTile({OutputView(c), enAtomic, enSequentialWrite}, sync);
+    }
+
+    template <bool sync = true>
+    void GetTensorC(const AscendC::GlobalTensor<typename C::T>& gm, const AscendC::LocalTensor<typename C::T>& ub,
+                    uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    {
+        const classic::View packed = ub.Untyped();
+        StoreTile({gm.Untyped(), enAtomic, enSequentialWrite}, sync, &packed);
+    }
+
+    void AsyncGetTensorC(const AscendC::LocalTensor<typename C::T>& c) { GetTensorC<false>(c); }
+
+    template <bool debugging = true>
+    MatrixOffset GetOffsetC()
+    {
+        Refuse("GetOffsetC", "the call is reserved, and a device does not answer it; count the tiles as they come");
+        return {};
     }
 
     // After Iterate<false>: the next tile, packed in the workspace.
@@ -184,6 +276,13 @@ public:
         FetchRound(c.Untyped().Lent(), {batchA, batchB});
     }
 
+    // The older name.
+    template <bool sync = true, class... Arguments>
+    auto GetBatchC(const Arguments&... arguments)
+    {
+        return GetBatchTensorC<sync>(arguments...);
+    }
+
 protected:
     using PolicyModules<Policy>::kCanCopyScheduler;
 
@@ -202,6 +301,9 @@ protected:
     }
 
 private:
+    static constexpr const char* kNoAntiQuant =
+        "only 2002 multiplies a half A by an int8_t B; convert B on the vector cores first, as AscendAntiQuant does";
+
     template <class Tensor>
     void BindScales(MatmulInput input, const Tensor& scales, bool transposed)
     {

@@ -15,6 +15,13 @@ void InitMatmuls(MatmulEngine** list, MatmulEngine& first, const TCubeTiling* ti
     InitMatmuls(list + 1, more...);
 }
 
+// True also of what is no object.
+template <class Argument, int options, class = void>
+inline constexpr bool kAgreesOn = true;
+template <class Object, int options>
+inline constexpr bool kAgreesOn<Object, options, std::void_t<decltype(Object::kCommonOptions)>> =
+    Object::kCommonOptions == options;
+
 // False on a core that is to leave the kernel.
 template <class First, class... More>
 bool RegisterMatmuls(AscendC::TPipe* /*pipe*/, [[maybe_unused]] const void* workspace, First& first, More&&... more)
@@ -22,6 +29,9 @@ bool RegisterMatmuls(AscendC::TPipe* /*pipe*/, [[maybe_unused]] const void* work
     constexpr size_t count = sizeof...(more) / 2 + 1;
     static_assert((sizeof...(more) == 0 || sizeof...(more) % 2 == 1) && count <= 4,
                   "REGIST_MATMUL_OBJ: it takes up to four objects, each followed by a pointer to its tiling");
+    static_assert((kAgreesOn<std::decay_t<More>, First::kCommonOptions> && ...),
+                  "REGIST_MATMUL_OBJ: all objects must agree on isA2B2Shared, isCO1Shared and enableMixDualMaster, and "
+                  "on whether both inputs are ibShare");
     [[maybe_unused]] MatmulEngine* list[count] = {&first};
     if constexpr (sizeof...(more) != 0) {
         InitMatmuls(list, first, more...);
@@ -46,6 +56,12 @@ bool RegisterMatmuls(AscendC::TPipe* /*pipe*/, [[maybe_unused]] const void* work
         }                                                                                                              \
     } while (false)
 #endif
+#define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
+
+// For a template of the kernel's that passes a policy on.
+#define MATMUL_POLICY_DEFAULT_OF(DEFAULT)                                                                              \
+    template <const auto&, class...>                                                                                   \
+    class MATMUL_POLICY = ::AscendC::Impl::Detail::DEFAULT
 
 namespace AscendC {
 

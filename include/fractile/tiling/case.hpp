@@ -13,7 +13,7 @@ namespace fractile {
 
 constexpr int32_t ElementsPerLine(DataType type) { return static_cast<int32_t>(kLineBytes * 8 / BitsOf(type)); }
 
-// A MatmulType or MatmulTypeWithScale.
+// A MatmulType, MatmulTypeWithScale or SparseMatmulType.
 struct OperandType {
     DataType type = DataType::Float;
     AscendC::TPosition position = AscendC::TPosition::GM;
@@ -25,6 +25,7 @@ struct OperandType {
     AscendC::TPosition scalePosition = AscendC::TPosition::GM;
     CubeFormat scaleFormat = CubeFormat::ND;
     bool scaleTransposed = false;
+    bool sparse = false; // it keeps two of every four values along K
 
     constexpr bool InGm() const { return position == AscendC::TPosition::GM; }
     constexpr bool InL1() const
@@ -57,14 +58,15 @@ struct TilingCase {
     // What baseK must be a multiple of.
     constexpr int32_t KUnit() const
     {
-        if (Scaled()) {
-            return kScaleLineElements;
+        if (Scaled() || b.sparse) {
+            return b.sparse ? kSparseLineElements : kScaleLineElements;
         }
         return b.transposed && !a.transposed ? ElementsPerLine(a.type) : static_cast<int32_t>(kFractalLines);
     }
 
     static constexpr int32_t kElementsPerScale = 32;
     static constexpr int32_t kScaleLineElements = 2 * kElementsPerScale; // scales move in pairs
+    static constexpr int32_t kSparseLineElements = 2 * kLineBytes;       // of K, for one line of kept values
 };
 
 inline constexpr EnumSet<DataType> kWideFloats = {DataType::Half, DataType::BFloat16, DataType::Float};
@@ -91,8 +93,9 @@ constexpr DataType AccumulatorOf(DataType input, uint32_t architecture)
     "A and B must be both half, bfloat16_t, float or int8_t; on 2201 also both int4b_t; on 3510 also both "            \
     "hifloat8_t, both fp8 or, with scales on both, both fp8 or both fp4"
 #define FRACTILE_MATMUL_OUTPUTS                                                                                        \
-    "C must be float, half or bfloat16_t for float inputs (also int8_t for 16-bit ones, and fp8_e4m3fn_t or "          \
-    "hifloat8_t for unscaled 8-bit ones), and int32_t, half, bfloat16_t or int8_t for integer inputs"
+    "C must be float, half or bfloat16_t for float inputs (also int8_t for 16-bit ones, fp8_e4m3fn_t for unscaled "    \
+    "fp8, and hifloat8_t for hifloat8_t), and int32_t or half for integer inputs (also bfloat16_t or int8_t for "      \
+    "int8_t)"
 #define FRACTILE_MATMUL_BIASES "the bias must be int32_t for integer inputs, and float, half or bfloat16_t for others"
 
 // An architecture that runs no kernels is planned for with the types of the one that it resembles.
@@ -110,15 +113,15 @@ constexpr bool HasIntegerInputs(const TilingCase& product)
 constexpr bool SupportsOutput(const TilingCase& product)
 {
     const DataType c = product.c.type;
-    const uint32_t inputBits = BitsOf(product.a.type);
+    const DataType input = product.a.type;
     if (c == DataType::Int8 || c == DataType::UInt8) {
-        return HasIntegerInputs(product) || inputBits == 16;
+        return input == DataType::Int8 || BitsOf(input) == 16;
     }
     if (HasIntegerInputs(product)) {
-        return c == DataType::Int32 || c == DataType::Half || c == DataType::BFloat16;
+        return c == DataType::Int32 || c == DataType::Half || (c == DataType::BFloat16 && input == DataType::Int8);
     }
-    return kWideFloats.Has(c) ||
-           (inputBits == 8 && !product.Scaled() && (c == DataType::Fp8E4M3 || c == DataType::HiFloat8));
+    return kWideFloats.Has(c) || (c == DataType::Fp8E4M3 && kFp8Types.Has(input) && !product.Scaled()) ||
+           (c == DataType::HiFloat8 && input == c);
 }
 
 // Whether C can be written only with a quantisation parameter.

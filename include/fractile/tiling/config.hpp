@@ -157,6 +157,19 @@ constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsCheck = false, bool i
     return config;
 }
 
+constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, bool intrinsicsCheck = false,
+                                      bool isNBatch = false, BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1)
+{
+    MatmulConfig config = GetNormalConfig(intrinsicsCheck, isNBatch, false, batchMode);
+    config.doNorm = config.enUnitFlag = false;
+    config.doBasicBlock = true;
+    config.basicM = basicM;
+    config.basicN = basicN;
+    config.basicK = basicK;
+    return config;
+}
+
+inline constexpr MatmulConfig MM_CFG_BB = GetBasicConfig(128, 128, 128);
 inline constexpr MatmulConfig CFG_NORM = GetNormalConfig();
 inline constexpr MatmulConfig CFG_MDL = GetMDLConfig();
 inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetIBShareNormConfig();

@@ -16,8 +16,11 @@ enum class TPosition : int32_t {
     GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX
 };
 enum class DataType : int32_t {
-    DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_BF16 = 27, DT_INT4 = 29, DT_BFLOAT16 = 33,
-    DT_HIFLOAT8 = 34, DT_FLOAT8_E4M3FN = 35, DT_FLOAT8_E5M2 = 36, DT_FLOAT4_E2M1 = 37, DT_FLOAT4_E1M2 = 39
+    DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64, DT_DOUBLE,
+    DT_BOOL, DT_STRING, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8, DT_COMPLEX64, DT_COMPLEX128, DT_QINT8, DT_QINT16, DT_QINT32,
+    DT_QUINT8, DT_QUINT16, DT_RESOURCE, DT_STRING_REF, DT_DUAL, DT_VARIANT, DT_BF16, DT_UNDEFINED, DT_INT4, DT_UINT1,
+    DT_INT2, DT_UINT2, DT_BFLOAT16, DT_HIFLOAT8, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_FLOAT4_E2M1, DT_FLOAT8_E8M0,
+    DT_FLOAT4_E1M2, DT_MAX
 };
 // clang-format on
 enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, COLUMN_MAJOR, ROW_MAJOR = ND };
@@ -42,6 +45,23 @@ struct MatmulConfigParams {
     bool enVecND2NZ;
 };
 
+// A chip, for a program that has no PlatformAscendC. A size of 0 is the chip's own.
+struct PlatformInfo {
+    platform_ascendc::SocVersion socVersion;
+    uint64_t l1Size = 0;
+    uint64_t l0CSize = 0;
+    uint64_t ubSize = 0;
+    uint64_t l0ASize = 0;
+    uint64_t l0BSize = 0;
+};
+
+// The bytes that a plan takes of each memory.
+struct SysTilingTempBufSize {
+    int32_t ubSize = 0;
+    int32_t l1Size = 0;
+    int32_t l0cSize = 0;
+};
+
 } // namespace matmul_tiling
 
 namespace fractile {
@@ -55,6 +75,12 @@ namespace matmul_tiling {
 // Each setter returns 0, or says what is wrong on standard error and returns -1. An argument of -1 means "choose".
 class MatmulApiTilingBase {
 public:
+    explicit MatmulApiTilingBase(const fractile::Architecture& architecture = fractile::kTarget);
+    explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform)
+        : MatmulApiTilingBase(platform.Architecture())
+    {
+    }
+    explicit MatmulApiTilingBase(const PlatformInfo& platform);
     MatmulApiTilingBase(const MatmulApiTilingBase& other);
     MatmulApiTilingBase& operator=(const MatmulApiTilingBase& other);
     virtual ~MatmulApiTilingBase();
@@ -67,6 +93,7 @@ public:
     int32_t SetScaleBType(TPosition position, CubeFormat format, bool transposed = true);
     int32_t SetMadType(MatrixMadType type);
     int32_t SetDequantType(DequantType type);
+    int32_t SetSparse(bool sparse = false);
     int32_t EnableBias(bool enable = false);
     int32_t SetBias(bool enable = false) { return EnableBias(enable); }
 
@@ -74,6 +101,9 @@ public:
     int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb);
     int32_t SetShape(int32_t m, int32_t n, int32_t k);
     int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1);
+    int32_t SetSplitRange(int32_t mostM = -1, int32_t mostN = -1, int32_t mostK = -1, int32_t leastM = -1,
+                          int32_t leastN = -1, int32_t leastK = -1);
+    int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool toFractals = true, bool toRows = true);
     int32_t SetTraverse(MatrixTraverse traverse);
     int32_t SetBufferSpace(int32_t l1Bytes = -1, int32_t l0cBytes = -1, int32_t ubBytes = -1, int32_t btBytes = -1);
 
@@ -95,8 +125,15 @@ public:
     int64_t GetTiling(::TCubeTiling& tiling);
     int64_t GetTiling(optiling::TCubeTiling& tiling);
 
+    // Of the last plan. Before GetTiling they give a message, and -1 or false.
+    int32_t GetBaseM() const;
+    int32_t GetBaseN() const;
+    int32_t GetBaseK() const;
+    bool EnableL1BankConflictOptimise() const;
+
 protected:
-    MatmulApiTilingBase(const fractile::Architecture& architecture, int32_t cores);
+    bool HasPlan(const char* call) const;
+    int32_t CountBlocks(int32_t& cores, int32_t& alongM, int32_t& alongN) const;
 
     fractile::PlanRequest* request_; // owned
     ::TCubeTiling planned_;
@@ -110,15 +147,24 @@ class MultiCorePlanner : public matmul_tiling::MatmulApiTilingBase {
 public:
     int32_t SetDim(int32_t cores);
     int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1);
+    int32_t SetSingleRange(int32_t mostM = -1, int32_t mostN = -1, int32_t mostK = -1, int32_t leastM = -1,
+                           int32_t leastN = -1, int32_t leastK = -1);
+    int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k);
     int32_t EnableMultiCoreSplitK(bool enable);
+    int32_t SetSplitK(bool enable) { return EnableMultiCoreSplitK(enable); }
 
-    // The block that GetTiling chose.
+    // The block that GetTiling chose, and how many there are.
     int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const;
+    int32_t GetCoreNum(int32_t& cores, int32_t& alongM, int32_t& alongN) const
+    {
+        return CountBlocks(cores, alongM, alongN);
+    }
 
 protected:
-    explicit MultiCorePlanner(const Architecture& architecture)
-        : MatmulApiTilingBase(architecture, static_cast<int32_t>(architecture.cubeCores))
+    template <class Chip>
+    explicit MultiCorePlanner(const Chip& chip) : MatmulApiTilingBase(chip)
     {
+        SetDim(-1);
     }
 };
 
@@ -129,26 +175,38 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 
 class MatmulApiTiling : public MatmulApiTilingBase {
 public:
-    MatmulApiTiling() : MatmulApiTilingBase(fractile::kTarget, 1) {}
-    explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC& platform)
-        : MatmulApiTilingBase(platform.Architecture(), 1)
-    {
-    }
+    MatmulApiTiling() : MatmulApiTilingBase(fractile::kTarget) {}
+    explicit MatmulApiTiling(const platform_ascendc::PlatformAscendC& platform) : MatmulApiTilingBase(platform) {}
+    explicit MatmulApiTiling(const PlatformInfo& platform) : MatmulApiTilingBase(platform) {}
 };
 
 class BatchMatmulTiling : public MatmulApiTiling {
 public:
     using MatmulApiTiling::MatmulApiTiling;
+
+    // The plan is for one core, which takes the whole batch.
+    int32_t GetCoreNum(int32_t& cores, int32_t& alongM, int32_t& alongN, int32_t& alongBatchOfA,
+                       int32_t& alongBatchOfB) const
+    {
+        alongBatchOfA = alongBatchOfB = 1;
+        return CountBlocks(cores, alongM, alongN);
+    }
 };
 
 class MultiCoreMatmulTiling : public fractile::detail::MultiCorePlanner {
 public:
     MultiCoreMatmulTiling() : MultiCorePlanner(fractile::kTarget) {}
-    explicit MultiCoreMatmulTiling(const platform_ascendc::PlatformAscendC& platform)
-        : MultiCorePlanner(platform.Architecture())
-    {
-    }
+    explicit MultiCoreMatmulTiling(const platform_ascendc::PlatformAscendC& platform) : MultiCorePlanner(platform) {}
+    explicit MultiCoreMatmulTiling(const PlatformInfo& platform) : MultiCorePlanner(platform) {}
 };
 
 } // namespace FRACTILE_ARCH_NAMESPACE
 } // namespace matmul_tiling
+
+// Each gives 0 and the sizes that GetTiling noted in the tiling, or a message and -1.
+int32_t MatmulGetTmpBufSize(const optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);
+int32_t MatmulGetTmpBufSizeV2(const TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);
+int32_t MultiCoreMatmulGetTmpBufSize(const optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);
+int32_t MultiCoreMatmulGetTmpBufSizeV2(const TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);
+int32_t BatchMatmulGetTmpBufSize(const optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);
+int32_t BatchMatmulGetTmpBufSizeV2(const TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes);

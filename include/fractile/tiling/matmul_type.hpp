@@ -31,6 +31,13 @@ struct MatmulTypeWithScale : MatmulType<position, storage, Element, transposable
     static constexpr TPosition srcScalePos = originOfScales;
 };
 
+// A B that keeps two of every four values along K. SetSparseIndex says which.
+template <TPosition position, TPosition positionOfIndices, CubeFormat storage, class Element, bool transposable = false,
+          LayoutMode batchLayout = LayoutMode::NONE, bool shared = false>
+struct SparseMatmulType : MatmulType<position, storage, Element, transposable, batchLayout, shared> {
+    static constexpr TPosition indexPosition = positionOfIndices;
+};
+
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
 // The type of the sums of products of `Input`.
@@ -55,6 +62,11 @@ inline constexpr bool kHasScales = false;
 template <class Operand>
 inline constexpr bool kHasScales<Operand, std::void_t<decltype(Operand::scalePosition)>> = true;
 
+template <class Operand, class = void>
+inline constexpr bool kIsSparse = false;
+template <class Operand>
+inline constexpr bool kIsSparse<Operand, std::void_t<decltype(Operand::indexPosition)>> = true;
+
 template <class Operand>
 constexpr OperandType DescribeOperand()
 {
@@ -70,6 +82,7 @@ constexpr OperandType DescribeOperand()
         described.scaleFormat = Operand::scaleFormat;
         described.scaleTransposed = Operand::isScaleTrans;
     }
+    described.sparse = kIsSparse<Operand>;
     return described;
 }
 

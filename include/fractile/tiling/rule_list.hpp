@@ -86,7 +86,7 @@
     X(T73, "a row of a 4-bit input is whole bytes", "make it even")                                                    \
     X(T74, "NBuffer33 needs MDL, inputs in GM and at most 3 x 3 tiles of A", "change them or use another policy")      \
     X(T75, "this policy needs Norm or MDL", "use CFG_NORM or CFG_MDL")                                                 \
-    X(T76, "a split policy needs C in VECIN and both inputs shared", "move C, and set ibShare of A and B")             \
+    X(T76, "a split policy needs C in UB and both inputs shared", "move C, and set ibShare of A and B")                \
     X(T77, "with SplitN a block is one tile", "make them equal")
 // clang-format on
 

@@ -343,7 +343,7 @@ private:
             Equals(R::T77, &T::singleCoreK, Get(&T::baseK));
             [[fallthrough]];
         case PolicyKind::SplitM:
-            Require(R::T76, case_.c.position == AscendC::TPosition::VECIN && a_.ibShare && b_.ibShare);
+            Require(R::T76, SpaceOf(case_.c.position) == Space::UB && a_.ibShare && b_.ibShare);
             break;
         }
     }

@@ -13,12 +13,16 @@ struct TileSize {
     DataType type = DataType::Half;
     bool alongK = true; // whether a stored row runs along K; if not, the load into L0 transposes
     bool scaled = false;
+    bool sparse = false; // then its values take half of Bytes, and their indices an eighth
 
     // A transpose moves whole squares.
     constexpr int64_t Square() const { return ElementsPerLine(type) > 16 ? ElementsPerLine(type) : 16; }
     constexpr int64_t WidthUnit() const { return alongK ? kFractalLines : Square(); }
     constexpr int64_t DepthUnit() const
     {
+        if (sparse) {
+            return TilingCase::kSparseLineElements;
+        }
         return scaled ? TilingCase::kScaleLineElements : alongK ? ElementsPerLine(type) : Square();
     }
 
@@ -36,7 +40,8 @@ struct TileSize {
 
 constexpr TileSize TileSizeOf(const OperandType& input, bool isA)
 {
-    return {input.type, (input.transposed != (input.format == CubeFormat::COLUMN_MAJOR)) != isA, input.scaled};
+    return {input.type, (input.transposed != (input.format == CubeFormat::COLUMN_MAJOR)) != isA, input.scaled,
+            input.sparse};
 }
 
 // The bias and the quantisation words of one tile, as L1 holds them.

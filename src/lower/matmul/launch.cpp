@@ -26,6 +26,20 @@ using Tensors = MatmulTensors<void*>;
 
 constexpr double kLargestTensorElements = 1e12;
 
+// What only a mixed kernel can do gives way to the nearest that a cube core can do alone.
+TilingCase ForCubeAlone(TilingCase product)
+{
+    if (product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN) {
+        product.policy = PolicyKind::Default;
+    }
+    product.config.doNorm = product.config.doNorm || product.config.doIBShareNorm;
+    product.config.doIBShareNorm = false;
+    for (OperandType* operand : {&product.a, &product.b, &product.c, &product.bias}) {
+        operand->position = operand->scalePosition = TPosition::GM;
+    }
+    return product;
+}
+
 void RequireRunnable(const TilingCase& product)
 {
     const TCubeTiling& tiling = product.tiling;
@@ -38,7 +52,7 @@ void RequireRunnable(const TilingCase& product)
     if (!SupportsInputs(product) || !SupportsOutput(product)) {
         throw std::invalid_argument(SupportsInputs(product) ? FRACTILE_MATMUL_OUTPUTS : FRACTILE_MATMUL_INPUTS);
     }
-    if (const char* objection = ObjectionToOptions(product, false)) {
+    if (const char* objection = ObjectionToOptions(ForCubeAlone(product), false)) {
         throw std::invalid_argument(objection);
     }
     if (tiling.usedCoreNum < 1 || tiling.usedCoreNum > UINT16_MAX) {
@@ -59,15 +73,11 @@ int64_t ProductsOfCore(const TilingCase& product) { return std::max(product.tili
 MatmulContext ContextOf(const TilingCase& given)
 {
     MatmulContext context;
-    TilingCase& product = context.product = given;
+    TilingCase& product = context.product = ForCubeAlone(given);
     for (OperandType* operand : {&product.a, &product.b, &product.c, &product.bias}) {
-        operand->position = operand->scalePosition = TPosition::GM;
         operand->layout = given.Batched() ? LayoutMode::NORMAL : LayoutMode::NONE;
     }
     product.config.intrinsicsCheck = true; // the planner leaves it to the kernel
-    if (product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN) {
-        product.policy = PolicyKind::Default;
-    }
     const bool transposes[] = {product.a.transposed, product.b.transposed,
                                product.a.scaleTransposed && product.a.scaleFormat != CubeFormat::NZ,
                                product.b.scaleTransposed || product.b.scaleFormat == CubeFormat::NZ};

@@ -14,4 +14,8 @@ library_sources += files(
   'server/space.cpp',
   'server/store_watch.cpp',
   'storage.cpp',
+  'client/batches.cpp',
+  'client/calls.cpp',
+  'client/options.cpp',
+  'server/batches.cpp',
 )

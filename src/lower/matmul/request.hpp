@@ -18,6 +18,7 @@ enum class Topic : uint8_t {
     BatchDone, // WaitIterateBatch
     Parts,     // a ResultPart
     Loads,     // a LoadOrder, answered with a StagedWindow; nothing after the last
+    Start,     // with enableMixDualMaster, the vector core has reached its IterateAll
     Count
 };
 
@@ -31,6 +32,7 @@ struct MatmulRequest {
     enum class Work : uint8_t {
         Nothing,
         SumTile,   // Iterate
+        SumInto,   // Iterate, with C in CO1
         StoreTile, // GetTensorC
         Block,     // IterateAll
         Batch,     // IterateBatch, and the rounds of IterateNBatch
@@ -46,6 +48,7 @@ struct MatmulRequest {
     int64_t rounds = 1;
     bool deliversParts = false;
 
+    std::optional<MatmulOutput> twin = {}; // a second place for each tile
     MatmulContext context = {};
     uint64_t block = 0; // names the iteration that is under way; 0 after a call that restarts it
     std::optional<isa::Modes> hf32 = {};

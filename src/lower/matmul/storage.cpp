@@ -31,6 +31,15 @@ StoredMatrix Strips(StoredMatrix matrix, int64_t width, int64_t rowUnit)
     return matrix;
 }
 
+// An operand on the chip holds this core's block alone. The exception is L1 under the MDL of a chip that says so.
+bool HoldsOnlyBlock(const MatmulContext& context, Space space)
+{
+    const TilingCase& product = context.product;
+    return space == Space::UB ||
+           (space == Space::L1 &&
+            !(product.config.doMultiDataLoad && ArchitectureOf(product.architecture).Has(Quirk::MatmulOnChip)));
+}
+
 } // namespace
 
 int64_t StoredMatrix::OffsetOf(int64_t row, int64_t column) const
@@ -60,6 +69,9 @@ StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, con
         constexpr int64_t depthOfPair = TilingCase::kScaleLineElements;
         return {window.alongK / depthOfPair, window.across, DivideUp(window.depth, depthOfPair), window.width};
     }
+    if (context.TypeOf(input).sparse) {
+        return {window.across, window.alongK / 2, window.width, DivideUp(window.depth, 2)};
+    }
     if (context.TileSizeOf(input).alongK) {
         return {window.across, window.alongK, window.width, window.depth};
     }
@@ -73,7 +85,10 @@ StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input)
     const BoundTensor& tensor = context.Tensor(input);
     const bool left = IsLeft(input);
     const bool oneRow = left && (type.format == CubeFormat::VECTOR || type.format == CubeFormat::SCALAR);
-    const InputWindow whole = {.width = oneRow ? 1 : left ? tiling.M : tiling.N, .depth = left ? tiling.Ka : tiling.Kb};
+    InputWindow whole = HoldsOnlyBlock(context, tensor.address.space)
+                            ? InputWindow{.width = context.BlockWidth(input), .depth = tiling.singleCoreK}
+                            : InputWindow{.width = left ? tiling.M : tiling.N, .depth = left ? tiling.Ka : tiling.Kb};
+    whole.width = oneRow ? 1 : whole.width;
     const StoredWindow shape = StoredWindowOf(context, input, whole);
     const StoredMatrix matrix = {
         .start = tensor.address, .bits = BitsOfInput(context, input), .rows = shape.rows, .columns = shape.columns};
@@ -91,9 +106,12 @@ StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& outp
 {
     const TilingCase& product = context.product;
     const int64_t wholeColumns = context.outputPitch != 0 ? context.outputPitch : product.tiling.N;
+    const bool asInput = output.address.space == Space::L1 && HoldsOnlyBlock(context, Space::L1);
     const StoredMatrix matrix = {.start = output.address,
                                  .bits = BitsOf(product.c.type),
-                                 .rows = output.sequential ? rows : product.tiling.M,
+                                 .rows = output.sequential ? rows
+                                         : asInput         ? product.tiling.singleCoreM
+                                                           : product.tiling.M,
                                  .columns = output.sequential ? columns : wholeColumns};
     if (product.c.format == CubeFormat::NZ) {
         const isa::Fixpipe copy = {

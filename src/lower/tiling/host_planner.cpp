@@ -1,4 +1,4 @@
-// The vendor's host classes, as a front for the planner.
+// The setters of the vendor's host classes, which fill in a request to the planner.
 #include <fractile/tiling/host_planner.hpp>
 
 #include <algorithm>
@@ -8,23 +8,18 @@
 
 #include <fmt/format.h>
 
-#include "device/report/output_file.hpp"
 #include "lower/tiling/planner.hpp"
+#include "lower/tiling/rejected.hpp"
 
 namespace {
 
 namespace host = matmul_tiling;
 using fractile::DataType;
 using fractile::kChoose;
+using fractile::RejectedOnHost;
 
 // As many as a launch can have blocks, twice over for vector cores.
 constexpr int32_t kMostCores = 2 * UINT16_MAX;
-
-int32_t Rejected(const char* call, const std::string& why)
-{
-    fractile::report::Print(fmt::format("fractile: {}: {}\n", call, why));
-    return -1;
-}
 
 enum class Open : bool { No, Yes }; // whether -1 may stand for "choose"
 
@@ -35,9 +30,9 @@ bool AreExtents(const char* call, std::initializer_list<int32_t> values, Open op
         return !(value > 0 && value % unit == 0) && !(open == Open::Yes && value == kChoose);
     });
     if (bad != values.end()) {
-        Rejected(call, fmt::format("got {}; each argument must be {}{}", *bad,
-                                   unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
-                                   open == Open::Yes ? ", or -1 to leave it open" : ""));
+        RejectedOnHost(call, fmt::format("got {}; each argument must be {}{}", *bad,
+                                         unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
+                                         open == Open::Yes ? ", or -1 to leave it open" : ""));
     }
     return bad == values.end();
 }
@@ -48,7 +43,7 @@ bool IsNamed(const char* call, const char* what, Enum value, Enum last)
 {
     const bool named = value >= Enum{} && value <= last;
     if (!named) {
-        Rejected(call, fmt::format("{} is no {}", static_cast<int32_t>(value), what));
+        RejectedOnHost(call, fmt::format("{} is no {}", static_cast<int32_t>(value), what));
     }
     return named;
 }
@@ -75,7 +70,7 @@ int32_t SetType(const char* call, fractile::OperandType& operand, host::TPositio
         return -1;
     }
     if (!types.contains(type)) {
-        return Rejected(call, fmt::format("{} is no DataType that Matmul takes", static_cast<int32_t>(type)));
+        return RejectedOnHost(call, fmt::format("{} is no DataType that Matmul takes", static_cast<int32_t>(type)));
     }
     operand.type = types.at(type);
     operand.position = static_cast<AscendC::TPosition>(position);
@@ -119,19 +114,22 @@ int32_t SetExtents(const char* call, fractile::Extents& extents, fractile::Exten
     return 0;
 }
 
-// Fills in what follows from the setters' values together.
-fractile::PlanRequest Completed(fractile::PlanRequest request)
+// A range whose least exceeds its most is refused.
+int32_t SetRange(const char* call, fractile::Extents& most, fractile::Extents& least, fractile::Extents upper,
+                 fractile::Extents lower)
 {
-    fractile::TilingCase& product = request.product;
-    TCubeTiling& tiling = product.tiling;
-    product.a.scaled = product.b.scaled = product.Scaled() || fractile::kFp4Types.Has(product.a.type);
-    if (product.OuterProduct()) {
-        product.config.iterateOrder = static_cast<IterateOrder>(tiling.iterateOrder);
+    if (!AreExtents(call, {upper.m, upper.n, upper.k, lower.m, lower.n, lower.k}, Open::Yes)) {
+        return -1;
     }
-    if (tiling.M == 0 && request.shape.m == kChoose && tiling.ALayoutInfoS != 0) {
-        request.shape = {tiling.ALayoutInfoS, tiling.BLayoutInfoS, tiling.ALayoutInfoD};
+    for (const auto& [high, low] : {std::pair{upper.m, lower.m}, {upper.n, lower.n}, {upper.k, lower.k}}) {
+        if (high != kChoose && high < low) {
+            return RejectedOnHost(
+                call, fmt::format("got at most {} and at least {}; the three maxima come first", high, low));
+        }
     }
-    return request;
+    most = upper;
+    least = lower;
+    return 0;
 }
 
 } // namespace
@@ -139,8 +137,8 @@ fractile::PlanRequest Completed(fractile::PlanRequest request)
 void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
 {
     if (buffer == nullptr || capacity < sizeof fields_) {
-        Rejected("SaveToBuffer",
-                 fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity, buffer, sizeof fields_));
+        RejectedOnHost("SaveToBuffer", fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity,
+                                                   buffer, sizeof fields_));
         return;
     }
     std::memcpy(buffer, &fields_, sizeof fields_);
@@ -150,14 +148,33 @@ namespace matmul_tiling {
 
 using T = ::TCubeTiling;
 
-MatmulApiTilingBase::MatmulApiTilingBase(const fractile::Architecture& architecture, int32_t cores)
+MatmulApiTilingBase::MatmulApiTilingBase(const fractile::Architecture& architecture)
     : request_(new fractile::PlanRequest)
 {
     fractile::TilingCase& product = request_->product;
     product.architecture = architecture.version;
-    product.coreCount = std::max(cores, 1);
+    product.coreCount = 1;
     product.a.type = product.b.type = fractile::DataType::Half;
     product.config = CFG_MDL;
+}
+
+// An unknown chip has the number 0, for which GetTiling finds no plan.
+MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulApiTilingBase(fractile::kTarget)
+{
+    using fractile::Space;
+    const auto* chip = std::ranges::find(fractile::kArchitectures, platform.socVersion, [](const auto& architecture) {
+        return platform_ascendc::PlatformAscendC(architecture).GetSocVersion();
+    });
+    const bool known = chip != std::end(fractile::kArchitectures) &&
+                       platform.socVersion != platform_ascendc::SocVersion::RESERVED_VERSION;
+    request_->product.architecture = known ? chip->version : 0;
+    for (const auto& [space, bytes] : {std::pair{Space::L1, platform.l1Size},
+                                       {Space::L0C, platform.l0CSize},
+                                       {Space::UB, platform.ubSize},
+                                       {Space::L0A, platform.l0ASize},
+                                       {Space::L0B, platform.l0BSize}}) {
+        request_->chipBytes[static_cast<size_t>(space)] = static_cast<int64_t>(std::min<uint64_t>(bytes, INT32_MAX));
+    }
 }
 
 MatmulApiTilingBase::MatmulApiTilingBase(const MatmulApiTilingBase& other)
@@ -212,7 +229,7 @@ int32_t MatmulApiTilingBase::SetMadType(MatrixMadType type)
         return -1;
     }
     if (type == MatrixMadType::HF32) {
-        return Rejected("SetMadType", "a tiling cannot turn HF32 on; call SetHF32 in the kernel");
+        return RejectedOnHost("SetMadType", "a tiling cannot turn HF32 on; call SetHF32 in the kernel");
     }
     request_->product.a.scaled = request_->product.b.scaled = type == MatrixMadType::MXMODE;
     return 0;
@@ -222,6 +239,12 @@ int32_t MatmulApiTilingBase::SetMadType(MatrixMadType type)
 int32_t MatmulApiTilingBase::SetDequantType(DequantType type)
 {
     return IsNamed("SetDequantType", "DequantType", type, DequantType::TENSOR) ? 0 : -1;
+}
+
+int32_t MatmulApiTilingBase::SetSparse(bool sparse)
+{
+    request_->product.b.sparse = sparse;
+    return 0;
 }
 
 int32_t MatmulApiTilingBase::EnableBias(bool enable)
@@ -246,6 +269,23 @@ int32_t MatmulApiTilingBase::SetFixSplit(int32_t baseM, int32_t baseN, int32_t b
     return SetExtents("SetFixSplit", request_->tile, {baseM, baseN, baseK}, fractile::kFractalLines);
 }
 
+int32_t MatmulApiTilingBase::SetSplitRange(int32_t mostM, int32_t mostN, int32_t mostK, int32_t leastM, int32_t leastN,
+                                           int32_t leastK)
+{
+    return SetRange("SetSplitRange", request_->mostTile, request_->leastTile, {mostM, mostN, mostK},
+                    {leastM, leastN, leastK});
+}
+
+// The flags allow, and do not demand. No plan has a second buffer for the bias, nor for C unless its schedule needs
+// one.
+int32_t MatmulApiTilingBase::SetDoubleBuffer(bool a, bool b, bool /*c*/, bool /*bias*/, bool /*toFractals*/,
+                                             bool /*toRows*/)
+{
+    request_->mostBuffersOfA = a ? 2 : 1;
+    request_->mostBuffersOfB = b ? 2 : 1;
+    return 0;
+}
+
 int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse)
 {
     if (!IsNamed("SetTraverse", "MatrixTraverse", traverse, MatrixTraverse::FIRSTN)) {
@@ -258,7 +298,8 @@ int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse)
 int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Bytes, int32_t l0cBytes, int32_t ubBytes, int32_t btBytes)
 {
     if (const int32_t least = std::min({l1Bytes, l0cBytes, ubBytes, btBytes}); least < kChoose) {
-        return Rejected("SetBufferSpace", fmt::format("got {}; each argument must be a size, or -1 for all", least));
+        return RejectedOnHost("SetBufferSpace",
+                              fmt::format("got {}; each argument must be a size, or -1 for all", least));
     }
     request_->l1Limit = l1Bytes;
     request_->l0cLimit = l0cBytes;
@@ -325,26 +366,6 @@ int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batch
     return SetBatchNum(products);
 }
 
-int64_t MatmulApiTilingBase::GetTiling(::TCubeTiling& tiling)
-{
-    try {
-        tiling = planned_ = fractile::Plan(Completed(*request_)).tiling;
-        return 0;
-    } catch (const fractile::PlanError& error) {
-        return Rejected("GetTiling", error.what());
-    }
-}
-
-int64_t MatmulApiTilingBase::GetTiling(optiling::TCubeTiling& tiling)
-{
-    ::TCubeTiling fields;
-    if (GetTiling(fields) != 0) {
-        return -1;
-    }
-    tiling = optiling::TCubeTiling(fields);
-    return 0;
-}
-
 } // namespace matmul_tiling
 
 namespace fractile::detail {
@@ -352,10 +373,11 @@ namespace fractile::detail {
 int32_t MultiCorePlanner::SetDim(int32_t cores)
 {
     if (cores == kChoose) {
-        cores = static_cast<int32_t>(std::max(ArchitectureOf(request_->product.architecture).cubeCores, 1U));
+        const uint32_t chip = request_->product.architecture;
+        cores = static_cast<int32_t>(std::max(IsArchitecture(chip) ? ArchitectureOf(chip).cubeCores : 0, 1U));
     }
     if (cores < 1 || cores > kMostCores) {
-        return Rejected("SetDim", fmt::format("got {}; the number of cores must be 1 to {}", cores, kMostCores));
+        return RejectedOnHost("SetDim", fmt::format("got {}; the number of cores must be 1 to {}", cores, kMostCores));
     }
     request_->product.coreCount = cores;
     return 0;
@@ -366,20 +388,22 @@ int32_t MultiCorePlanner::SetSingleShape(int32_t m, int32_t n, int32_t k)
     return SetExtents("SetSingleShape", request_->block, {m, n, k});
 }
 
+int32_t MultiCorePlanner::SetSingleRange(int32_t mostM, int32_t mostN, int32_t mostK, int32_t leastM, int32_t leastN,
+                                         int32_t leastK)
+{
+    return SetRange("SetSingleRange", request_->mostBlock, request_->leastBlock, {mostM, mostN, mostK},
+                    {leastM, leastN, leastK});
+}
+
+int32_t MultiCorePlanner::SetAlignSplit(int32_t m, int32_t n, int32_t k)
+{
+    const auto unit = [](int32_t given) { return given == 0 ? kChoose : given; };
+    return SetExtents("SetAlignSplit", request_->blockUnit, {unit(m), unit(n), unit(k)});
+}
+
 int32_t MultiCorePlanner::EnableMultiCoreSplitK(bool enable)
 {
     request_->splitK = enable;
-    return 0;
-}
-
-int32_t MultiCorePlanner::GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const
-{
-    if (planned_.singleCoreM == 0) {
-        return Rejected("GetSingleShape", "there is no plan yet; call GetTiling first");
-    }
-    m = planned_.singleCoreM;
-    n = planned_.singleCoreN;
-    k = planned_.singleCoreK;
     return 0;
 }
 

@@ -3,4 +3,6 @@ library_sources += files(
   'host_planner.cpp',
   'planner.cpp',
   'tiling_key.cpp',
+  'grid.cpp',
+  'host_results.cpp',
 )

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <string>
-#include <tuple>
 
 #include <fmt/format.h>
 
@@ -13,6 +12,7 @@
 #include <fractile/tiling/tile_size.hpp>
 
 #include "lower/tiling/describe.hpp"
+#include "lower/tiling/grid.hpp"
 
 namespace fractile {
 namespace {
@@ -20,13 +20,6 @@ namespace {
 constexpr int64_t kPreferredRows = 128;
 constexpr int64_t kPreferredColumns = 256;
 constexpr int64_t kNBufferTiles = 3;
-
-struct Grid {
-    int64_t m = 0; // of a block
-    int64_t n = 0;
-    int64_t k = 0;
-    int64_t cores = 0;
-};
 
 class Planner {
 public:
@@ -42,12 +35,7 @@ public:
         RequireTypes();
         ResolveShape();
         ChooseTile(kPreferredRows);
-        Grid grid = ChooseGrid();
-        if (grid.cores == 1 && product_.coreCount > 1 && request_.tile.m == kChoose && request_.block.m == kChoose &&
-            product_.a.InGm() && tiling_.baseM > RowUnit()) {
-            ChooseTile(Halved(tiling_.baseM, RowUnit()));
-            grid = ChooseGrid();
-        }
+        const Grid grid = ChooseGrid();
         tiling_.singleCoreM = static_cast<int32_t>(grid.m);
         tiling_.singleCoreN = static_cast<int32_t>(grid.n);
         tiling_.singleCoreK = static_cast<int32_t>(grid.k);
@@ -67,7 +55,9 @@ private:
     int64_t Room(Space space, int32_t limit = kChoose) const
     {
         const uint32_t usableUb = architecture_.usableUbKiB * 1024;
-        const int64_t all = space == Space::UB && usableUb != 0 ? usableUb : architecture_.BytesOf(space);
+        const int64_t own = space == Space::UB && usableUb != 0 ? usableUb : architecture_.BytesOf(space);
+        const int64_t stated = request_.chipBytes[static_cast<size_t>(space)];
+        const int64_t all = stated != 0 ? std::min(own, stated) : own;
         return limit == kChoose ? all : std::min<int64_t>(all, limit);
     }
 
@@ -94,6 +84,10 @@ private:
             throw PlanError(fmt::format("{} cannot multiply {} by {}{}: {}", architecture_.version,
                                         NameOf(product_.a.type), NameOf(product_.b.type),
                                         product_.Scaled() ? " with scales" : "", FRACTILE_MATMUL_INPUTS));
+        }
+        if (product_.b.sparse && !(architecture_.cube.multipliesSparse && product_.b.type == DataType::Int8)) {
+            throw PlanError(fmt::format("{} cannot multiply a sparse B of {}; that needs 2201 and int8_t",
+                                        architecture_.version, NameOf(product_.b.type)));
         }
     }
 
@@ -127,7 +121,9 @@ private:
             return RoundUp(int64_t{tiling_.singleCoreK}, product_.KUnit());
         }
         const bool threeTilesCoverK = NBuffer() && !MaySplitK();
-        return RoundUp(threeTilesCoverK ? DivideUp(tiling_.singleCoreK, kNBufferTiles) : 1, DepthUnit());
+        const int64_t least = std::clamp(request_.leastTile.k, 1, tiling_.singleCoreK);
+        return RoundUp(std::max(threeTilesCoverK ? DivideUp(int64_t{tiling_.singleCoreK}, kNBufferTiles) : 1, least),
+                       DepthUnit());
     }
 
     // L1 that the loads of A and B cannot have.
@@ -148,7 +144,8 @@ private:
         return std::min(all / 2, (all - SetAside()) / (oneLoads ? 1 : 2));
     }
 
-    static int64_t Extent(int32_t fixed, int32_t otherwise) { return fixed == kChoose ? otherwise : fixed; }
+    static int64_t Extent(int32_t fixed, int64_t otherwise) { return fixed == kChoose ? otherwise : fixed; }
+    static int64_t AtMost(int32_t bound, int64_t extent) { return std::min(extent, Extent(bound, extent)); }
 
     // A buffer that the tile overflows, and the extents whose shrinking helps.
     struct Excess {
@@ -186,13 +183,16 @@ private:
 
     void ChooseTile(int64_t rows)
     {
-        const auto cut = [](int32_t fixed, int64_t preferred, int64_t extent, int64_t unit) {
-            return fixed != kChoose ? fixed : static_cast<int32_t>(std::min(preferred, RoundUp(extent, unit)));
+        const auto cut = [&](int32_t Extents::*axis, int64_t preferred, int64_t unit) {
+            const int64_t block = Extent(request_.block.*axis, AtMost(request_.mostBlock.*axis, shape_.*axis));
+            const int64_t side =
+                AtMost(request_.mostTile.*axis, std::max<int64_t>(preferred, request_.leastTile.*axis));
+            return static_cast<int32_t>(Extent(request_.tile.*axis, RoundUp(std::min(side, block), unit)));
         };
         int32_t& m = tiling_.baseM;
         int32_t& n = tiling_.baseN;
-        m = cut(request_.tile.m, rows, Extent(request_.block.m, shape_.m), RowUnit());
-        n = cut(request_.tile.n, kPreferredColumns, Extent(request_.block.n, shape_.n), ColumnUnit());
+        m = cut(&Extents::m, rows, RowUnit());
+        n = cut(&Extents::n, kPreferredColumns, ColumnUnit());
         const auto rowsShrink = [&] { return request_.tile.m == kChoose && m > RowUnit(); };
         const auto columnsShrink = [&] { return request_.tile.n == kChoose && n > ColumnUnit(); };
 
@@ -221,15 +221,17 @@ private:
         if (request_.tile.k == kChoose) {
             const int64_t whole = RoundUp(int64_t{tiling_.singleCoreK}, product_.KUnit());
             const int64_t unit = DepthUnit();
-            while (depth < whole && depth + unit <= isa::kLargestCount &&
+            while (depth < AtMost(request_.mostTile.k, whole) && depth + unit <= isa::kLargestCount &&
                    FindExcess(depth + unit, 2).buffer == nullptr) {
                 depth += unit;
             }
             depth = std::min(depth, whole);
         }
         tiling_.baseK = static_cast<int32_t>(depth);
-        tiling_.dbL0A = BuffersThatFit(a_.Bytes(tiling_.baseM, depth), Room(Space::L0A));
-        tiling_.dbL0B = BuffersThatFit(b_.Bytes(tiling_.baseN, depth), Room(Space::L0B));
+        tiling_.dbL0A =
+            std::min(BuffersThatFit(a_.Bytes(tiling_.baseM, depth), Room(Space::L0A)), request_.mostBuffersOfA);
+        tiling_.dbL0B =
+            std::min(BuffersThatFit(b_.Bytes(tiling_.baseN, depth), Room(Space::L0B)), request_.mostBuffersOfB);
 
         // Programs enlarge the tile afterwards, which two buffers in L0C would not survive.
         tiling_.dbL0C = static_cast<int32_t>(OutputTiles());
@@ -241,45 +243,50 @@ private:
                product_.b.InGm();
     }
 
-    bool SplitsEvenly(int64_t parts) const
+    GridRequest GridWanted() const
     {
-        const bool wholeFractals = product_.Scaled() || BitsOf(product_.a.type) == 4 ||
+        const bool wholeFractals = product_.Scaled() || product_.b.sparse || BitsOf(product_.a.type) == 4 ||
                                    product_.a.format == CubeFormat::NZ || product_.b.format == CubeFormat::NZ;
-        return parts == 1 || shape_.k % (parts * (wholeFractals ? DepthUnit() : 1)) == 0;
+        const Extents unit = {static_cast<int32_t>(RowUnit()), static_cast<int32_t>(ColumnUnit()),
+                              static_cast<int32_t>(wholeFractals ? DepthUnit() : 1)};
+        return {request_,
+                shape_,
+                {tiling_.baseM, tiling_.baseN},
+                unit,
+                MaySplitK() ? std::clamp(shape_.k / product_.KUnit(), 1, product_.coreCount) : 1};
     }
 
-    // The extent of a block if at most `cores` share an axis.
-    static int64_t BlockExtent(int32_t fixed, int64_t extent, int64_t tile, int64_t cores)
+    // For a block that is not whole tiles. A kernel takes the tiles of a C in UB one by one, often at full size, so
+    // there a somewhat smaller tile that divides the block is better.
+    int32_t FittedSide(int32_t Extents::*axis, int32_t side, int64_t block, int64_t unit) const
     {
-        return fixed != kChoose ? fixed : std::min(extent, DivideUp(DivideUp(extent, tile), cores) * tile);
-    }
-
-    Grid ChooseGrid() const
-    {
-        const int64_t cores = product_.coreCount;
-        const int64_t mostParts = MaySplitK() ? std::min<int64_t>(cores, shape_.k / product_.KUnit()) : 1;
-        const int64_t mostRows = product_.a.InGm() ? std::min(cores, DivideUp(int64_t{shape_.m}, tiling_.baseM)) : 1;
-        Grid best;
-        std::tuple<bool, int64_t, int64_t, int64_t> bestRank;
-        for (int64_t parts = 1; parts == 1 || parts <= mostParts; ++parts) {
-            for (int64_t down = 1; down <= std::min(mostRows, cores / parts) && SplitsEvenly(parts); ++down) {
-                Grid grid = {.m = BlockExtent(request_.block.m, shape_.m, tiling_.baseM, down),
-                             .k = tiling_.singleCoreK / parts};
-                const int64_t rows = DivideUp(shape_.m, grid.m);
-                const int64_t slices = request_.block.k == kChoose ? parts : DivideUp(shape_.k, grid.k);
-                const int64_t across = product_.b.InGm() ? std::max<int64_t>(cores / slices / rows, 1) : 1;
-                grid.n = BlockExtent(request_.block.n, shape_.n, tiling_.baseN, across);
-                const int64_t columns = DivideUp(shape_.n, grid.n);
-                const bool fits = rows * columns <= cores / slices;
-                grid.cores = fits ? rows * columns * slices : cores;
-                const std::tuple rank(fits, fits ? grid.cores : -rows * columns, -parts, OutputInUb() ? columns : rows);
-                if (best.cores == 0 || rank > bestRank) {
-                    best = grid;
-                    bestRank = rank;
-                }
+        if (request_.tile.*axis != kChoose) {
+            return side;
+        }
+        const int64_t most = std::min<int64_t>(side, RoundUp(block, unit));
+        const int64_t least = std::max<int64_t>(most / 2, request_.leastTile.*axis);
+        for (int64_t smaller = most; OutputInUb() && smaller >= least; smaller -= unit) {
+            if (block % smaller == 0) {
+                return static_cast<int32_t>(smaller);
             }
         }
-        return best;
+        return static_cast<int32_t>(most);
+    }
+
+    Grid ChooseGrid()
+    {
+        Grid grid = GridOfTiles(GridWanted());
+        if (grid.cores == 1 && product_.coreCount > 1 && request_.tile.m == kChoose && request_.block.m == kChoose &&
+            product_.a.InGm() && tiling_.baseM > RowUnit()) {
+            ChooseTile(Halved(tiling_.baseM, RowUnit()));
+            grid = GridOfTiles(GridWanted());
+        }
+        const Grid even = EvenedOut(GridWanted(), grid);
+        if (even.m != grid.m || even.n != grid.n) {
+            tiling_.baseM = FittedSide(&Extents::m, tiling_.baseM, even.m, RowUnit());
+            tiling_.baseN = FittedSide(&Extents::n, tiling_.baseN, even.n, ColumnUnit());
+        }
+        return even;
     }
 
     void ChooseLoads()

@@ -1,6 +1,7 @@
 // Chooses a tiling by a fixed recipe. Programs index memory on assumptions about it, so it does not search.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <stdexcept>
 
@@ -24,6 +25,18 @@ struct PlanRequest {
     Extents block;
     Extents tile;
     bool splitK = false;
+
+    // Bounds on the extents that the planner chooses.
+    Extents leastBlock;
+    Extents mostBlock;
+    Extents blockUnit; // a block that is not the whole axis is a multiple of it
+    Extents leastTile;
+    Extents mostTile;
+    int32_t mostBuffersOfA = 2; // in L0
+    int32_t mostBuffersOfB = 2;
+
+    // The size of each memory, where it is not the architecture's; otherwise 0.
+    std::array<int64_t, kSpaceCount> chipBytes = {};
 
     // Bytes that the plan may use, if not all.
     int32_t l1Limit = kChoose;

@@ -159,6 +159,12 @@ TEST_CASE("an argument that the types or the tiling do not allow is named")
     check([&](Plain& object) { object.IterateAll(problem.c.Tensor(), 4); }, "enAtomic is 4");
     check([&](Plain& object) { object.IterateAll(problem.c.Tensor(), 0, true); }, "enSequentialWrite is true");
     check([&](Plain& object) { object.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 4096)); }, "C is in UB");
+    check([&](Plain& object) { object.SetAntiQuantScalar(half(0), half(1)); }, "only 2002 multiplies a half A");
+    check([&](Plain& object) { object.GetOffsetC(); }, "the call is reserved");
+    check([&](Plain& object) { object.SetSparseIndex({}); }, "B is dense");
+    check([&](Plain& object) { object.Iterate(false, LocalTensor<float>(TPosition::CO1, 0, 1024)); }, "give it CO1");
+    check([&](Plain& object) { object.Iterate(), object.GetTensorC(problem.c.Tensor(), LocalTensor<float>()); },
+          "only a mixed kernel");
     check([&](Plain& object) { object.IterateBatch(problem.c.Tensor(), false, 0, false); },
           "LayoutMode other than NONE");
 }
@@ -171,18 +177,35 @@ TEST_CASE("an option that would be ignored here, or on a device, is refused")
                               [&](MatmulEngine& engine) { engine.ComputeBlock({problem.c.Tensor().Untyped()}); }),
                   part);
     };
-    check("isPerTensor", [](TilingCase& p) { p.config.isPerTensor = true; });
-    check("hasAntiQuantOffset", [](TilingCase& p) { p.config.hasAntiQuantOffset = true; });
     check("intraBlockPartSum", [](TilingCase& p) { p.config.intraBlockPartSum = true; });
-    check("isCO1Shared", [](TilingCase& p) { p.config.isCO1Shared = true; });
+    check("isCO1Shared needs 3510", [](TilingCase& p) { p.architecture = 2201, p.config.isCO1Shared = true; });
+    check("32, 64 or 128 KiB",
+          [](TilingCase& p) { p.config.isCO1Shared = true, p.config.sharedCO1BufferSize = 96 << 10; });
+    check("a sparse B needs 2201", [](TilingCase& p) { p.b.sparse = true; });
+    check("C in CO1 needs 2201", [](TilingCase& p) { p.c.position = TPosition::CO1; });
+    check("make it NZ", [](TilingCase& p) { p.architecture = 2201, p.c.position = TPosition::CO1; });
+    check("the split policies need 3510", [](TilingCase& p) { p.architecture = 2201, p.policy = PolicyKind::SplitM; });
+    check("the IBShare config is for a mixed kernel", [](TilingCase& p) { p.config = CFG_IBSHARE_NORM; });
+    check("a BasicBlock config needs a matrix A",
+          [](TilingCase& p) { p.config = MM_CFG_BB, p.a.format = CubeFormat::VECTOR; });
     check("decompMode", [](TilingCase& p) { p.config.decompMode = DecompressionMode::DECOMP_4bitTo8bit; });
     check("bmmOutMode", [](TilingCase& p) { p.config.bmmOutMode = MULTI_BATCH; });
     check("isPartialOutput needs MDL", [](TilingCase& p) { p.config.isPartialOutput = true; });
     check("enableRelu needs 3510", [](TilingCase& p) { p.architecture = 2201, p.config.enableRelu = true; });
     check("COLUMN_MAJOR needs", [](TilingCase& p) { p.architecture = 2201, p.c.format = CubeFormat::COLUMN_MAJOR; });
     check("iterateMode promises", [](TilingCase& p) { p.config.iterateMode = ITERATE_MODE_NORMAL; });
-    check("whole 32 x 32 x 32 tiles", [](TilingCase& p) { p.config = {false, true, false, 32, 32, 32}; });
+    check("whole 32 x 32 x 32 tiles", [](TilingCase& p) { p.config = GetBasicConfig(32, 32, 32); });
     check("T68", [](TilingCase& p) { p.config = CFG_MDL, p.tiling.stepM = 2; });
+}
+
+TEST_CASE("a tiling that an option needs otherwise only on a device draws a warning")
+{
+    const Problem<> problem(64, 64, 96);
+    const auto check = [&](const char* part, void (*edit)(TilingCase&)) {
+        CheckOnly(WithProduct(problem, edit, [](MatmulEngine&) {}), part, FindingKind::Parameter, Severity::Warning);
+    };
+    check("stepKb is 1 of 3 tiles", [](TilingCase& p) { p.config = GetMDLConfig(false, false, 2); });
+    check("OUTER_PRODUCT needs ORDER_M", [](TilingCase& p) { p.config.scheduleType = ScheduleType::OUTER_PRODUCT; });
 }
 
 TEST_CASE("isTrans must agree with the call, except that a 16-bit input only warns")
@@ -212,11 +235,28 @@ TEST_CASE("a batch that a device would compute otherwise is refused")
     check("matrixStrideC is reserved", 1, {.strideOfC = 5000}, normal);
     check("for a BSNGD or SBNGD C pass false", 1, {.sequential = true},
           [](TilingCase& p) { p.a.layout = p.b.layout = p.c.layout = LayoutMode::BSNGD; });
-    check("a sum over G", 2, {}, [](TilingCase& p) {
+    check("it sums 2 products each, but the call has 1", 1, {}, [](TilingCase& p) {
         p.a.layout = p.b.layout = p.c.layout = LayoutMode::BNGS1S2;
         p.tiling.ALayoutInfoG = p.tiling.BLayoutInfoG = 2;
         p.tiling.CLayoutInfoG = 1;
     });
+    check("each batch take the same share", 2, {}, [](TilingCase& p) {
+        p.a.layout = p.b.layout = p.c.layout = LayoutMode::BNGS1S2;
+        p.tiling.ALayoutInfoG = 2;
+    });
+    check("in BSNGD it must divide N x G, which is 1", 2, {},
+          [](TilingCase& p) { p.a.layout = p.b.layout = p.c.layout = LayoutMode::BSNGD; });
+    check("lie 65536 elements apart", 1, {}, [](TilingCase& p) {
+        p.architecture = 2201;
+        p.a.layout = p.b.layout = p.c.layout = LayoutMode::SBNGD;
+        p.tiling.ALayoutInfoB = 1024;
+        p.tiling.ALayoutInfoD = 64;
+    });
+    check("for a C in GM pass false", 1, {.sequential = true}, normal);
+    CheckOnly(
+        WithProduct(problem, normal,
+                    [&](MatmulEngine& engine) { engine.ComputeBatch({problem.c.Tensor().Untyped()}, {}, false); }),
+        "come from SetBatchNum");
 }
 
 TEST_CASE("a tile of an NZ input must start at a whole fractal")

@@ -100,6 +100,25 @@ TEST_CASE("IterateAll fills UB in place, or tile after tile")
     CheckEqual(PackedAt(out.Now(), 7 * 32 * 32, 8, 24), TileOf(problem.Expected(), 1, 1));
 }
 
+TEST_CASE("one GetTensorC puts a tile at its place in GM, and packed in UB")
+{
+    const Problem<> problem(64, 64, 40);
+    for (const bool synchronous : {true, false}) {
+        const Stored<float> c(64, 64), out(4, 32 * 32), workspace(64, 64);
+        RunServed<MatmulClient<Halves, Halves, Floats>>(KernelKind::MixOneVector, problem, [&](auto& object) {
+            object.SetWorkspace(workspace.Tensor());
+            for (int tile = 0; synchronous ? object.Iterate() : object.template Iterate<false>(); ++tile) {
+                object.GetTensorC(c.Tensor(), Ub());
+                Send(out, tile, 32 * 32);
+            }
+        });
+        CheckEqual(c.Now(), problem.Expected());
+        for (int tile = 0; tile < 4; ++tile) {
+            CheckEqual(PackedAt(out.Now(), tile * 32 * 32, 32, 32), TileOf(problem.Expected(), tile % 2, tile / 2));
+        }
+    }
+}
+
 TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delivers a tile")
 {
     const Problem<> problem(64, 56, 70);
@@ -130,10 +149,11 @@ TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delive
     }
 }
 
-TEST_CASE("inputs and the bias may be in UB or in L1")
+TEST_CASE("inputs and the bias may be in UB or in L1, with the shape of the block")
 {
     Problem<> problem(48, 80, 48);
     problem.tiling.isBias = 1;
+    problem.tiling.Ka = problem.tiling.Kb = 96; // the chip holds the block alone
     const Stored<half> fractals(problem.b.host, CubeFormat::NZ);
     RunClean(KernelKind::MixOneVector, 1, [&] {
         AscendC::TPipe pipe;
@@ -202,7 +222,7 @@ TEST_CASE("a sequential ND_ALIGN tile has rows of whole lines, also if it is spl
     const Problem<> problem(20, 21, 40);
     const Stored<half> out(2 * 10, 32);
     RunClean(kMixed, 1, [&] {
-        MatmulClient<Shared, Shared, AlignedHalves, Floats> object;
+        MatmulClient<Shared, Shared, AlignedHalves, Floats, CFG_NORM, NoCallbacks, policies::SplitMMatmulPolicy> object;
         REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         const LocalTensor<half> tile = Ub().ReinterpretCast<half>();
@@ -248,11 +268,24 @@ TEST_CASE("SplitM in place puts each row of tiles at half its row" * doctest::sk
         REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         object.IterateAll(Ub());
-        Send(out, AscendC::GetSubBlockIdx(), 32 * 56);
+        Send(out, object.GetSubBlockIdx(), 32 * 56);
     });
     const Matrix c = problem.Expected();
     CheckEqual(PackedAt(out.Now(), 0, 64, 56),
                Generate(64, 56, [&](int64_t i, int64_t j) { return c(i % 32 / 16 * 32 + i / 32 * 16 + i % 16, j); }));
+}
+
+TEST_CASE("a shared product needs no workspace for Iterate<false>" * doctest::skip(!kSplits))
+{
+    const Problem<> problem(32, 32, 40);
+    const Stored<float> out(2, 16 * 32);
+    const Outcome outcome = RunServed<MatmulClient<Shared, Shared, InUb, Floats>>(kMixed, problem, [&](auto& object) {
+        object.template Iterate<false>();
+        object.AsyncGetTensorC(Ub());
+        Send(out, AscendC::GetSubBlockIdxImpl(), 16 * 32);
+    });
+    CHECK(outcome.text == "");
+    CheckEqual(PackedAt(out.Now(), 0, 32, 32), problem.Expected());
 }
 
 TEST_CASE("SplitN halves the columns" * doctest::skip(!kSplits))
@@ -303,7 +336,7 @@ TEST_CASE("IterateBatch and the rounds of IterateNBatch share one bias if the co
         object.SetWorkspace(workspace.Tensor().GetPhyAddr(), 6 * 20 * 40);
         object.IterateNBatch<false>(3, 2, 1, false);
         for (int round = 0; round < 3; ++round) {
-            object.GetBatchTensorC<false>(Ub(), 2, 1);
+            round == 0 ? object.GetBatchC<false>(Ub(), 2, 1) : object.GetBatchTensorC<false>(Ub(), 2, 1);
             Send(fetched, round, 2 * 20 * 40);
         }
     });

@@ -48,7 +48,7 @@ std::vector<Tiles> OneByOne(const Tiles& tiles)
 constexpr MatmulConfig kOrderN = Edited(CFG_NORM, [](MatmulConfig& c) { c.iterateOrder = IterateOrder::ORDER_N; });
 constexpr MatmulConfig kSpecial = GetSpecialMDLConfig();
 constexpr MatmulConfig kPartial = Edited(CFG_MDL, [](MatmulConfig& c) { c.isPartialOutput = true; });
-constexpr MatmulConfig kOuter = Edited(CFG_MDL, [](MatmulConfig& c) {
+constexpr MatmulConfig kOuter = Edited(CFG_NORM, [](MatmulConfig& c) {
     c.scheduleType = ScheduleType::OUTER_PRODUCT;
     c.iterateOrder = IterateOrder::ORDER_M;
 });
@@ -67,12 +67,14 @@ void CopyShiftedC(const void* gm, const LocalTensor<int8_t>& l0c, const void* pa
                   uint64_t data)
 {
     const auto& tile = *static_cast<const CopyOutParameters*>(parameters);
+    const auto& strips = *static_cast<const AscendC::DataCopyOutParams*>(parameters);
+    CHECK(strips.cBurstNum == (tile.column == 0 ? 2 : DivideUp(50 - 32, 16)));
     Issue("CopyShiftedC", isa::Fixpipe{.dst = AddressOf(Space::GM, static_cast<const float*>(gm) + data),
                                        .src = l0c.Untyped().address,
-                                       .m = static_cast<uint32_t>(tile.rows),
-                                       .n = static_cast<uint32_t>(tile.columns),
-                                       .srcStripStep = RoundUp(tile.rows, 16) * 64,
-                                       .dstPitch = tile.pitch * 4});
+                                       .m = strips.burstLen / 2U,
+                                       .n = strips.oriNSize,
+                                       .srcStripStep = (strips.burstLen + strips.srcStride) * 32,
+                                       .dstPitch = strips.dstStride * 4});
 }
 
 constexpr MatmulConfig kShaped =
@@ -136,7 +138,7 @@ struct Array {
 
     int64_t IndexOf(int64_t batch, int64_t head, int64_t group, int64_t row, int64_t column) const
     {
-        const int64_t inner = head % n * g + group % g;
+        const int64_t inner = head % n * g + group;
         switch (layout) {
         case LayoutMode::BSNGD: return ((batch % b * s + row) * n * g + inner) * d + column;
         case LayoutMode::SBNGD: return ((row * b + batch % b) * n * g + inner) * d + column;
@@ -151,14 +153,17 @@ struct Array {
 };
 
 template <LayoutMode layout, LayoutMode layoutOfC>
-void CheckBroadcast(int32_t batchesOfB, int32_t headsOfB, int32_t groupsOfB)
+void CheckBroadcast(int32_t batchesOfB, int32_t headsOfB, int32_t groupsOfB, int32_t groupsOfC = 4)
 {
-    const Array a = {layout, 2, 40, 2, 3, 24};
-    const Array b = {layout, batchesOfB, 36, headsOfB, groupsOfB, 24};
-    const Array c = {layoutOfC, 2, 40, 2, 3, 36};
+    // A call on BSNGD stays within one index of B.
+    const int32_t batches = layout == LayoutMode::BSNGD ? 1 : 2;
+    const int32_t count = batches * 2 * 4;
+    const Array a = {layout, batches, 40, 2, 4, 24};
+    const Array b = {layout, std::min(batches, batchesOfB), 36, headsOfB, groupsOfB, 24};
+    const Array c = {layoutOfC, batches, 40, 2, groupsOfC, 36};
     const int32_t countOfB = b.b * b.n * b.g;
-    const Stored<half> left(Integers(12 * a.s, a.d, 3, 1)), right(Integers(countOfB * b.s, b.d, 3, 2));
-    const Stored<float> bias(Integers(12, c.d, 50, 3)), result(12 * c.s, c.d);
+    const Stored<half> left(Integers(count * a.s, a.d, 3, 1)), right(Integers(countOfB * b.s, b.d, 3, 2));
+    const Stored<float> bias(Integers(count, c.d, 50, 3)), result(count * c.s, c.d);
     TCubeTiling t = SmallTiling(40, 36, 24);
     t.isBias = 1;
     std::tie(t.ALayoutInfoB, t.ALayoutInfoS, t.ALayoutInfoN, t.ALayoutInfoG, t.ALayoutInfoD) =
@@ -173,16 +178,22 @@ void CheckBroadcast(int32_t batchesOfB, int32_t headsOfB, int32_t groupsOfB)
         object.SetTensorA(left.Tensor());
         object.SetTensorB(right.Tensor(), true);
         object.SetBias(bias.Tensor());
-        object.SetBatchNum(12, countOfB);
+        object.SetBatchNum(count, countOfB);
         object.IterateBatch(result.Tensor(), false, 0, false);
     });
     const Matrix got = result.Now();
-    for (int index = 0; index < 12; ++index) {
-        const auto of = [&](const Array& array, const Matrix& all) {
-            return array.MatrixOf(all, index / 6, index / 3 % 2, index % 3);
-        };
+    const int terms = 4 / groupsOfC;
+    for (int index = 0; index < count / terms; ++index) {
+        const int batch = index * terms / 8;
+        const int head = index * terms / 4 % 2;
         const Matrix row = Part(bias.host, index, 0, 1, c.d);
-        CheckEqual(of(c, got), Product(of(a, left.host), Transposed(of(b, right.host)), &row));
+        Matrix wanted = Generate(c.s, c.d, [&](int64_t, int64_t j) { return row(0, j); });
+        for (int group = index * terms % 4; group < index * terms % 4 + terms; ++group) {
+            const Matrix term = Product(a.MatrixOf(left.host, batch, head, group),
+                                        Transposed(b.MatrixOf(right.host, batch, head, group / (4 / b.g))));
+            std::ranges::transform(wanted.values, term.values, wanted.values.begin(), std::plus());
+        }
+        CheckEqual(c.MatrixOf(got, batch, head, index % groupsOfC), wanted);
     }
 }
 
@@ -341,6 +352,23 @@ TEST_CASE("shapes, the bias and the tiling may change between blocks, also betwe
     CheckEqual(problem.c.Now(), problem.Expected());
 }
 
+TEST_CASE("the last core may shorten its own copy of the tiling")
+{
+    const Problem<> problem(80, 32, 32);
+    RunClean(KernelKind::Cube, 2, [&] {
+        const int64_t top = AscendC::GetBlockIdx() * 64;
+        TCubeTiling own = problem.tiling;
+        own.usedCoreNum = 2;
+        own.singleCoreM = top == 0 ? 64 : 16;
+        Plain object;
+        object.Init(&own);
+        object.SetTensorA(problem.a.Tensor(top * 32));
+        object.SetTensorB(problem.b.Tensor());
+        object.IterateAll(problem.c.Tensor(top * 32));
+    });
+    CheckEqual(problem.c.Now(), problem.Expected());
+}
+
 TEST_CASE("a static tiling overrides the run-time one, or replaces it")
 {
     Problem<> problem(40, 60, 50);
@@ -360,17 +388,22 @@ TEST_CASE("a static tiling overrides the run-time one, or replaces it")
     CheckEqual(problem.c.Now(), problem.Expected());
 }
 
-TEST_CASE("A may be a vector, or one value")
+TEST_CASE("A may be a vector, and either input one value")
 {
     const Problem<> problem(1, 70, 90);
-    const Stored<float> ofScalar(1, 70);
+    const Stored<float> ofScalar(1, 70), total(1, 1);
     RunClean(KernelKind::Cube, 1, [&] {
         MatmulImpl<MatmulType<TPosition::GM, CubeFormat::VECTOR, half>, Halves, Floats> object;
         problem.Bind(object);
         object.IterateAll(problem.c.Tensor());
         object.SetTensorA(half(2));
         object.IterateAll(ofScalar.Tensor());
+        object.SetTail(1, 1);
+        object.SetTensorA(problem.a.Tensor());
+        object.SetTensorB(half(1));
+        object.IterateAll(total.Tensor());
     });
+    CheckEqual(total.Now(), Product(problem.a.host, Generate(90, 1, [](int64_t, int64_t) { return 1; })));
     CheckEqual(problem.c.Now(), problem.Expected());
     CheckEqual(ofScalar.Now(), Product(Generate(1, 90, [](int64_t, int64_t) { return 2; }), problem.b.host));
 }
@@ -424,14 +457,17 @@ TEST_CASE("callbacks replace the copies")
     CheckEqual(Part(c.Now(), 1, 0, 40, 50), problem.Expected());
 }
 
-TEST_CASE("each batch layout broadcasts an axis of size 1")
+TEST_CASE("each batch layout broadcasts a shorter axis, and sums over G if C lacks it")
 {
     using enum LayoutMode;
-    for (const auto& [b, n, g] : {std::array{2, 2, 3}, {1, 2, 3}, {2, 1, 3}, {2, 2, 1}}) {
+    for (const auto& [b, n, g] : {std::array{2, 2, 4}, {1, 2, 4}, {2, 1, 4}, {2, 2, 2}, {2, 2, 1}}) {
         CheckBroadcast<BSNGD, BNGS1S2>(b, n, g);
         CheckBroadcast<SBNGD, SBNGD>(b, n, g);
         CheckBroadcast<BNGS1S2, BSNGD>(b, n, g);
     }
+    CheckBroadcast<BSNGD, BNGS1S2>(2, 2, 4, 1);
+    CheckBroadcast<SBNGD, SBNGD>(2, 2, 2, 1);
+    CheckBroadcast<BNGS1S2, BSNGD>(2, 2, 1, 1);
     CheckBroadcast<NORMAL, NORMAL>(2, 2, 1);
     CheckBroadcast<NORMAL, NORMAL>(1, 1, 1);
 }

@@ -82,6 +82,92 @@ TEST_CASE("plans meet what the vendor's examples assume")
     }
 }
 
+TEST_CASE("plans have the blocks that the vendor publishes for its planner")
+{
+    CHECK(Split(Planned(Request(7680, 480, 320, 24))) == Triple{24, 320, 480});
+    CHECK(Split(Planned(Request(64, 256, 384, 2))) == Triple{2, 32, 256});
+    CHECK(Split(Planned(Request(128, 30720, 64, 24))) == Triple{24, 128, 1280});
+    CHECK(Split(Planned(Request(128, 30720, 64, 20))) == Triple{20, 128, 1536});
+    CHECK(Split(Planned(Request(128, 24576, 512, 24))) == Triple{24, 128, 1024});
+    CHECK(Split(Planned(Request(768, 2048, 6144, 24))) == Triple{24, 128, 512});
+}
+
+TEST_CASE("no block is ragged if whole fractals divide the product among most of the cores")
+{
+    std::mt19937 random(3);
+    for (int round = 0; round < 2000; ++round) {
+        const auto between = [&](int32_t least, int32_t most) {
+            return least + static_cast<int32_t>(random() % (most - least + 1));
+        };
+        const int32_t down = between(1, 8);
+        const int32_t across = between(1, 6);
+        const int32_t m = down * 16 * between(4, 40);
+        const int32_t n = across * 16 * between(8, 40);
+        const int32_t cores = between(down * across, 2 * down * across - 1);
+        const TCubeTiling t =
+            Planned(Request(m, n, 256, cores, round % 2 == 0 ? mt::TPosition::GM : mt::TPosition::VECIN));
+        INFO(m, " x ", n, " on ", cores);
+        REQUIRE_FALSE(Ragged(t));
+        REQUIRE(t.usedCoreNum == m / t.singleCoreM * (n / t.singleCoreN));
+        REQUIRE(t.usedCoreNum <= cores);
+    }
+    const TCubeTiling inUb = Planned(Request(7680, 480, 320, 24, mt::TPosition::VECIN));
+    CHECK(Triple{inUb.singleCoreM % inUb.baseM, inUb.singleCoreN % inUb.baseN} == Triple{0, 0});
+}
+
+TEST_CASE("a plan keeps to the ranges and multiples that it is given")
+{
+    const auto planned = [](auto edit) { return Planned(Request(1000, 3000, 1024, 24), edit); };
+    const TCubeTiling aligned = planned([](auto& p) { p.SetAlignSplit(96, 640, 0); });
+    CHECK(Triple{aligned.singleCoreM % 96, aligned.singleCoreN % 640} == Triple{0, 0});
+    CHECK(planned([](auto& p) { p.SetSingleRange(64); }).singleCoreM <= 64);
+    CHECK(planned([](auto& p) { p.SetSingleRange(-1, -1, -1, 600); }).singleCoreM >= 600);
+    CHECK(Split(planned([](auto& p) { p.SetSingleRange(500, 1500, -1, 500, 1500); })) == Triple{4, 500, 1500});
+    CHECK(Tile(planned([](auto& p) { p.SetSplitRange(64, 96, 32); })) == Triple{64, 96, 32});
+    CHECK(planned([](auto& p) { p.SetSplitRange(-1, -1, -1, 256); }).baseM == 256);
+    CHECK(planned([](auto& p) { p.SetDoubleBuffer(false, true, true, true); }).dbL0A == 1);
+    CHECK(Planned(Request(16, 16, 1024, 24), [](auto& p) {
+              p.SetSplitK(true);
+              p.SetSingleRange(-1, -1, -1, -1, -1, 512);
+          }).singleCoreK == 512);
+
+    const auto fails = [](mt::MultiCoreMatmulTiling planner, auto edit) {
+        edit(planner);
+        TCubeTiling tiling;
+        return planner.GetTiling(tiling) == -1;
+    };
+    CHECK(fails(Request(1000, 3000, 64, 24), [](auto& p) { p.SetSingleRange(128, 128); }));
+    CHECK(fails(Request(64, 64, 1024, 24), [](auto& p) { p.SetSingleRange(-1, -1, 512); }));
+    CHECK(fails(Request(12, 64, 64, 1), [](auto& p) { p.SetFixSplit(32, 32); }));
+    CHECK(fails(Request(64, 64, 64, 1), [](auto& p) { p.SetSparse(true); }));
+}
+
+TEST_CASE("the host classes tell of their plan")
+{
+    mt::MultiCoreMatmulTiling planner = Request(512, 1024, 1024, 8);
+    planner.EnableBias(true);
+    optiling::TCubeTiling t;
+    REQUIRE(planner.GetTiling(t) == 0);
+    CHECK(Triple{planner.GetBaseM(), planner.GetBaseN(), planner.GetBaseK()} == Triple{128, 256, 64});
+    Triple cores(3);
+    CHECK(planner.GetCoreNum(cores[0], cores[1], cores[2]) == 0);
+    CHECK(cores == Triple{8, 512 / t.get_singleCoreM(), 1024 / t.get_singleCoreN()});
+    mt::SysTilingTempBufSize sizes;
+    CHECK(MultiCoreMatmulGetTmpBufSize(t, sizes) == 0);
+    CHECK(Triple{sizes.l1Size, sizes.l0cSize, sizes.ubSize} ==
+          Triple{(t.get_depthA1() * 128 + t.get_depthB1() * 256) * 64 * 2 + 256 * 4, 128 * 256 * 4, 0});
+    CHECK(MatmulGetTmpBufSizeV2(TCubeTiling{}, sizes) == -1);
+    CHECK(planner.EnableL1BankConflictOptimise());
+
+    // Half of the usual L0C, and of L1.
+    mt::MatmulApiTiling small(mt::PlatformInfo{platform_ascendc::SocVersion::ASCEND910B, 256 << 10, 64 << 10});
+    small.SetOrgShape(1024, 1024, 1024);
+    REQUIRE(small.GetTiling(t) == 0);
+    CHECK(MatmulGetTmpBufSize(t, sizes) == 0);
+    CHECK((sizes.l1Size <= 256 << 10 && sizes.l0cSize <= 64 << 10));
+    CHECK_FALSE(small.EnableL1BankConflictOptimise());
+}
+
 TEST_CASE("the recipe's other promises")
 {
     const TCubeTiling large = Planned(Request(4096, 4096, 4096, 32));
@@ -133,7 +219,8 @@ TEST_CASE("setters refuse bad values")
              planner.SetFixSplit(24, -1, -1), planner.SetBufferSpace(-2), planner.SetBatchNum(0),
              planner.SetMatmulConfigParams(2), planner.SetMadType(mt::MatrixMadType::HF32),
              planner.SetCType(mt::TPosition::GM, mt::CubeFormat::ND, static_cast<mt::DataType>(99)),
-             planner.GetSingleShape(m, m, m), planner.GetTiling(tiling)}) {
+             planner.SetSingleRange(16, -1, -1, 32), planner.SetAlignSplit(-2, 0, 0), planner.GetBaseM(),
+             planner.GetCoreNum(m, m, m), planner.GetSingleShape(m, m, m), planner.GetTiling(tiling)}) {
         CHECK(status == -1);
     }
 }

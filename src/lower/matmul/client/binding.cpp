@@ -31,7 +31,8 @@ BoundTensor Bound(const MatmulState& state, const classic::View& tensor)
 
 bool IsCubeOnly(const MatmulState& state)
 {
-    return !state.mixed || Reject(state.context, "a device obeys it only with ASCENDC_CUBE_ONLY; leave it out");
+    return !(state.mixed || state.dualMaster) ||
+           Reject(state.context, "a device obeys it only with ASCENDC_CUBE_ONLY; leave it out");
 }
 
 void SetBlock(MatmulState& state, int32_t m, int32_t n, int32_t k)
@@ -51,7 +52,8 @@ void SetBlock(MatmulState& state, int32_t m, int32_t n, int32_t k)
 
 MatmulState::MatmulState(const TilingCase& declaredProduct, MatmulDriver driver, const MatmulModules& policyModules,
                          const MatmulCallbacks& callbacks)
-    : declared(declaredProduct), mixed(driver == MatmulDriver::VectorCores), modules(policyModules)
+    : declared(declaredProduct), dualMaster(driver == MatmulDriver::VectorCores && declared.config.enableMixDualMaster),
+      mixed(driver == MatmulDriver::VectorCores && !dualMaster), modules(policyModules)
 {
     context.product = declared;
     context.callbacks = callbacks;
@@ -64,6 +66,11 @@ bool MatmulState::Enter(const char* call)
 {
     context.call = call;
     return (CurrentCore().kind == CoreKind::Vector) == mixed;
+}
+
+bool MatmulState::EnterWithOneMaster(const char* call)
+{
+    return Enter(call) && Allows(!declared.config.enableMixDualMaster, "enableMixDualMaster");
 }
 
 bool MatmulState::ReadTiling()
@@ -155,10 +162,26 @@ void MatmulEngine::Bind(MatmulInput input, const classic::View& tensor, bool tra
     state_->iteration = {};
 }
 
-void MatmulEngine::BindScalarA(uint64_t bits)
+void MatmulEngine::BindScalar(MatmulInput input, uint64_t bits)
 {
-    state_->context.inputs[static_cast<size_t>(MatmulInput::A)] = {.kind = Kind::Scalar, .bits = bits};
+    if (!state_->Enter(IsLeft(input) ? "SetTensorA" : "SetTensorB")) {
+        return;
+    }
+    if (const DataType type = state_->context.TypeOf(input).type; type != DataType::Half && type != DataType::Float) {
+        Reject(state_->context, "the value is of {}, but a device takes only half or float; fill a tensor with it",
+               NameOf(type));
+    }
+    state_->context.inputs[static_cast<size_t>(input)] = {.kind = Kind::Scalar, .bits = bits};
     state_->iteration = {};
+}
+
+void MatmulEngine::BindIndices(const classic::View& tensor)
+{
+    if (state_->Enter("SetSparseIndex") &&
+        (state_->declared.b.sparse || Reject(state_->context, "B is dense; declare it with SparseMatmulType"))) {
+        state_->context.indices = Bound(*state_, tensor);
+        state_->iteration = {};
+    }
 }
 
 void MatmulEngine::BindBias(const classic::View& tensor)
@@ -168,12 +191,7 @@ void MatmulEngine::BindBias(const classic::View& tensor)
         return;
     }
     state.Allows(state.declared.config.enableSetBias, "enableSetBias");
-    if (!SupportsBias(state.declared)) {
-        Reject(state.context, "got {}, but " FRACTILE_MATMUL_BIASES, NameOf(state.declared.bias.type));
-        return;
-    }
-    if (state.declared.bias.type == DataType::BFloat16 && !CurrentCore().architecture->Has(Quirk::WidensBFloat16Bias)) {
-        Reject(state.context, "a bfloat16_t bias needs 3510; use float or half");
+    if (!SuitsBias(state.context, tensor.address)) {
         return;
     }
     if (state.initialised && state.ReadTiling() && state.context.Tiling().isBias == 0) {
@@ -205,7 +223,7 @@ void MatmulEngine::BindQuantVector(const classic::View& tensor)
 void MatmulEngine::BindWorkspace(const classic::View& tensor, int64_t elements)
 {
     const char* call = "SetWorkspace";
-    if (state_->Enter(call) && classic::IsOperand(call, "the tensor", tensor, {Space::GM}) &&
+    if (state_->EnterWithOneMaster(call) && classic::IsOperand(call, "the tensor", tensor, {Space::GM}) &&
         InRange(call, "size", elements, 0, INT64_MAX) && state_->IsKernels(tensor.address)) {
         state_->workspace = tensor.address;
         state_->workspaceElements = elements;
@@ -228,21 +246,34 @@ void MatmulEngine::SetSubBlockIdx(uint8_t vectorCore)
     }
 }
 
+uint8_t MatmulEngine::GetSubBlockIdx() const { return state_->vectorCore; }
+
 void MatmulEngine::SetBatchNum(int32_t countOfA, int32_t countOfB)
 {
-    if (state_->Enter("SetBatchNum") && IsCubeOnly(*state_)) {
-        state_->countOfA = countOfA;
-        state_->countOfB = countOfB;
+    if (state_->EnterWithOneMaster("SetBatchNum") && IsCubeOnly(*state_)) {
+        state_->batchCounts = {countOfA, countOfB};
     }
 }
 
-void MatmulEngine::SetUserDefInfo(uint64_t info) { state_->context.callbacks.info = info; }
+void MatmulEngine::SetUserDefInfo(uint64_t info)
+{
+    if (state_->EnterWithOneMaster("SetUserDefInfo")) {
+        state_->context.callbacks.info = info;
+    }
+}
 
 void MatmulEngine::SetSelfDefineData(uint64_t data)
 {
-    if (state_->Enter("SetSelfDefineData")) {
+    if (state_->EnterWithOneMaster("SetSelfDefineData")) {
         state_->Allows(state_->declared.config.enableSetDefineData, "enableSetDefineData");
         state_->context.callbacks.data = data;
+    }
+}
+
+void MatmulEngine::Refuse(const char* call, const char* why)
+{
+    if (state_->Enter(call)) {
+        Reject(state_->context, "{}", why);
     }
 }
 

@@ -1,14 +1,13 @@
-// The limits on a Matmul object's options, tiling, tensors and batches.
+// The limits on a Matmul object's tensors and batches.
 #include "lower/matmul/client/limits.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include <fractile/tiling/rules.hpp>
+#include <fractile/tiling/exact.hpp>
 
 #include "lower/matmul/reject.hpp"
 #include "lower/matmul/storage.hpp"
-#include "lower/tiling/describe.hpp"
 
 namespace fractile {
 namespace {
@@ -18,24 +17,33 @@ constexpr int64_t kLargestMatrixElements = int64_t{1} << 48;
 
 constexpr const char* kInputNames[kMatmulInputCount] = {"A", "B", "ScaleA", "ScaleB"};
 
-// Of the rules that a static tiling gets past, those without which a device reads the wrong data.
-constexpr TilingRule kRulesOfLoads[] = {TilingRule::T67, TilingRule::T68, TilingRule::T69,
-                                        TilingRule::T71, TilingRule::T74, TilingRule::T77};
+const Architecture& ChipOf(const MatmulContext& context) { return ArchitectureOf(context.product.architecture); }
 
-bool HasNeededFields(const MatmulContext& context)
+bool Overcomes(const MatmulContext& context, std::initializer_list<Objection> objections)
 {
-    using T = TCubeTiling;
-    for (const TilingField field :
-         {&T::M, &T::N, &T::Ka, &T::Kb, &T::singleCoreM, &T::singleCoreN, &T::singleCoreK, &T::baseM, &T::baseN,
-          &T::baseK, &T::depthA1, &T::depthB1, &T::stepM, &T::stepN, &T::stepKa, &T::stepKb}) {
-        if (context.Tiling().*field == kUnsetField) {
-            return Reject(context,
-                          "the tiling is null, and the config does not fix {}; pass a TCubeTiling, or give "
-                          "GetMatmulApiTiling both the single-core and the basic shape",
-                          NameOf(field));
-        }
+    const char* objection = FirstOf(objections);
+    return objection == nullptr || Reject(context, "{}", objection);
+}
+
+// Rule T67, for a pitch that is not the tiling's.
+bool IsShortRow(const MatmulContext& context, const char* name, int64_t pitch)
+{
+    return pitch <= UINT16_MAX || ChipOf(context).Has(Quirk::LongRows) || context.product.config.intrinsicsCheck ||
+           Reject(context, "the stored rows of {} lie {} elements apart; beyond 65535 set the config's intrinsicsCheck",
+                  name, pitch);
+}
+
+bool HasIndices(const MatmulContext& context)
+{
+    const TCubeTiling& t = context.Tiling();
+    if (!context.indices.IsBound()) {
+        return Reject(context, "B is sparse, and its indices are not set; call SetSparseIndex first");
     }
-    return true;
+    return (t.singleCoreK % 4 == 0 && (t.baseK % TilingCase::kSparseLineElements == 0 || context.KTiles() == 1)) ||
+           Reject(context,
+                  "singleCoreK is {} and baseK {}; a sparse B needs multiples of 4 and of 64, so call SetSparse(true) "
+                  "before GetTiling",
+                  t.singleCoreK, t.baseK);
 }
 
 bool IsReadable(const MatmulContext& context, MatmulInput input)
@@ -52,6 +60,10 @@ bool IsReadable(const MatmulContext& context, MatmulInput input)
     const bool strips = matrix.order == StoredMatrix::Order::Strips;
     if (!strips && tensor.address.space == Space::L1) {
         return Reject(context, "{} is in L1, so its format must be NZ", name);
+    }
+    const OperandType& type = context.TypeOf(input);
+    if (type.format == CubeFormat::ND && type.InGm() && !IsScale(input) && !IsShortRow(context, name, matrix.pitch)) {
+        return false;
     }
     if (matrix.pitch * matrix.bits % 8 != 0) {
         return Reject(context, "a stored row of {} has {} 4-bit elements; it must have an even number", name,
@@ -105,6 +117,45 @@ bool IsConvertible(const MatmulContext& context)
            Reject(context, "{} cannot quantise sums of {} to {}; give C another type", product.architecture, from, to);
 }
 
+bool Interleaves(const OperandType& type)
+{
+    return type.layout == LayoutMode::BSNGD || type.layout == LayoutMode::SBNGD;
+}
+
+// For a layout with B, N and G axes. One that the tiling leaves out counts as 1.
+bool SuitsAxes(const MatmulContext& context, const BatchCall& batch)
+{
+    const TCubeTiling& t = context.Tiling();
+    const LayoutMode layout = context.product.a.layout;
+    const auto suits = [&](const char* name, int64_t count, int64_t b, int64_t n, int64_t g, int64_t d) {
+        const int64_t side = std::max<int64_t>(n, 1) * std::max<int64_t>(g, 1);
+        if (layout == LayoutMode::BSNGD && side % count != 0) {
+            return Reject(context, "batch{} is {}, but in BSNGD it must divide N x G, which is {}; loop over the rest",
+                          name, count, side);
+        }
+        const WideInteger pitch = WideInteger{layout == LayoutMode::SBNGD ? b : 1} * side * d;
+        return layout == LayoutMode::BNGS1S2 ||
+               IsShortRow(context, name, static_cast<int64_t>(std::min<WideInteger>(pitch, INT64_MAX)));
+    };
+    const int64_t ofA = std::max(t.ALayoutInfoG, 1);
+    const int64_t ofB = std::max(t.BLayoutInfoG, 1);
+    const bool differInGAlone = t.ALayoutInfoB == t.BLayoutInfoB && t.ALayoutInfoN == t.BLayoutInfoN;
+    if (std::max(ofA, ofB) % std::min(ofA, ofB) != 0 ||
+        (differInGAlone && ofA * batch.countOfB != ofB * batch.countOfA)) {
+        return Reject(context,
+                      "the G axes are {} and {}, and the batches {} and {}; one axis must divide the other, and each "
+                      "batch take the same share of its own",
+                      ofA, ofB, batch.countOfA, batch.countOfB);
+    }
+    if (batch.Products() % context.ProductsPerSum() != 0) {
+        return Reject(context,
+                      "C has a G axis of 1, so it sums {0} products each, but the call has {1}; pass a multiple of {0}",
+                      context.ProductsPerSum(), batch.Products());
+    }
+    return suits("A", batch.countOfA, t.ALayoutInfoB, t.ALayoutInfoN, t.ALayoutInfoG, t.ALayoutInfoD) &&
+           suits("B", batch.countOfB, t.BLayoutInfoB, t.BLayoutInfoN, t.BLayoutInfoG, t.BLayoutInfoD);
+}
+
 // A device keeps a whole batch in L1, unless the config says that one product, or not even that, fits.
 bool FitsL1(const MatmulContext& context, const BatchCall& batch)
 {
@@ -123,65 +174,6 @@ bool FitsL1(const MatmulContext& context, const BatchCall& batch)
 }
 
 } // namespace
-
-const char* ObjectionToOptions(const TilingCase& product, bool mixed)
-{
-    const MatmulConfig& config = product.config;
-    const Architecture& chip = ArchitectureOf(product.architecture);
-    const auto anyIs = [&](CubeFormat format) {
-        return product.a.format == format || product.b.format == format || product.c.format == format;
-    };
-    const std::pair<bool, const char*> objections[] = {
-        {config.isPerTensor || config.hasAntiQuantOffset,
-         "isPerTensor and hasAntiQuantOffset are for a half A with an int8_t B, which only 2002 multiplies; clear "
-         "them"},
-        {config.intraBlockPartSum, "neither 2201 nor 3510 has intraBlockPartSum; clear it, and add with enAtomic 1"},
-        {config.isCO1Shared, "isCO1Shared is not supported; clear it, and call GetTensorC after each Iterate"},
-        {config.decompMode != DecompressionMode::DECOMP_NONE, "decompMode is not supported; set it to DECOMP_NONE"},
-        {config.bmmOutMode != SINGLE_BATCH, "bmmOutMode is reserved; set it to SINGLE_BATCH"},
-        {config.isPartialOutput && !config.doMultiDataLoad, "isPartialOutput needs MDL; start from CFG_MDL"},
-        {config.enableRelu && (!chip.Has(Quirk::MatmulRelu) || product.Scaled()),
-         "enableRelu needs 3510 and inputs without scales; clear it, and call Relu on a vector core"},
-        {anyIs(CubeFormat::COLUMN_MAJOR) && (!chip.cube.storesColumnMajor || product.Scaled()),
-         "COLUMN_MAJOR needs 3510 and inputs without scales; use ND, with isTrans for an input"},
-        {product.a.type == DataType::Int4 && product.a.transposed, "an int4b_t A cannot be transposed; store it M x K"},
-        {config.enableMixDualMaster && (!product.a.InGm() || !product.b.InGm()),
-         "enableMixDualMaster needs A and B in GM; move them, or clear it"},
-        {mixed && product.policy == PolicyKind::NBuffer33,
-         "NBuffer33MatmulPolicy is for a cube-only kernel; define ASCENDC_CUBE_ONLY"},
-        {mixed && product.OuterProduct() && !product.Batched(),
-         "OUTER_PRODUCT is for a cube-only kernel or a batch; use INNER_PRODUCT"}};
-    const auto* found = std::ranges::find(objections, true, &std::pair<bool, const char*>::first);
-    return found == std::end(objections) ? nullptr : found->second;
-}
-
-bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
-{
-    if (const char* objection = ObjectionToOptions(context.product, mixed)) {
-        return Reject(context, "{}", objection);
-    }
-    if (!complete && !HasNeededFields(context)) {
-        return false;
-    }
-    TilingCase product = context.product;
-    product.coreCount = static_cast<int32_t>(ArchitectureOf(product.architecture).cubeCores) * (mixed ? 2 : 1);
-    Violations violations = complete ? CheckTiling(product) : CheckKnownFields(product);
-
-    // Which blocks a core takes is the kernel's affair: the object never reads usedCoreNum.
-    Violation* items = violations.items;
-    const auto isT55 = [](const Violation& violation) { return violation.rule == TilingRule::T55; };
-    violations.count = std::remove_if(items, items + violations.count, isT55) - items;
-    const bool fatal = violations.HasErrorInKernel() ||
-                       std::ranges::find_first_of(violations, kRulesOfLoads, {}, &Violation::rule) != violations.end();
-    if (violations.count != 0) {
-        Report(fatal ? Severity::Error : Severity::Warning, FindingKind::Parameter,
-               report::Say("{}: the tiling breaks {}", context.call,
-                           violations.count == 1 ? Describe(items[0]) : "these rules:" + Describe(violations)));
-    } else if (violations.unfitAsStatic) {
-        Report(Severity::Warning, FindingKind::Parameter, report::Say("{}: {}", context.call, kUnfitAsStaticText));
-    }
-    return !fatal;
-}
 
 bool SuitsItsType(const MatmulContext& context, MatmulInput input)
 {
@@ -224,22 +216,70 @@ bool HasReadableInputs(const MatmulContext& context)
             return false;
         }
     }
-    return HasWholeTiles(context) && (!context.product.config.isPartialOutput || !context.bias.IsBound() ||
-                                      Reject(context, "with isPartialOutput there can be no bias; call DisableBias"));
+    return (!context.product.b.sparse || HasIndices(context)) && HasWholeTiles(context) &&
+           (!context.product.config.isPartialOutput || !context.bias.IsBound() ||
+            Reject(context, "with isPartialOutput there can be no bias; call DisableBias"));
+}
+
+bool SuitsBias(const MatmulContext& context, const isa::Address& bias)
+{
+    const TilingCase& product = context.product;
+    const Architecture& chip = ChipOf(context);
+    if (!SupportsBias(product)) {
+        return Reject(context, "got {}, but " FRACTILE_MATMUL_BIASES, NameOf(product.bias.type));
+    }
+    const bool inL1 = bias.space == Space::L1;
+    return Overcomes(
+        context,
+        {{product.bias.type == DataType::BFloat16 && !chip.Has(Quirk::WidensBFloat16Bias),
+          "a bfloat16_t bias needs 3510; use float or half"},
+         {inL1 && !chip.Has(Quirk::MatmulOnChip), "a bias in L1 needs 3510; pass it from GM or UB"},
+         {inL1 && BitsOf(product.bias.type) == 32 && bias.offset % (2 * kLineBytes) != 0,
+          "the bias starts at an odd line of L1; one of float or int32_t must start at a multiple of 64 bytes"},
+         {product.config.enableMixDualMaster && bias.space != Space::GM,
+          "with enableMixDualMaster the bias must be in GM; pass a GlobalTensor"}});
+}
+
+bool YieldsTiles(const MatmulContext& context, bool mixed)
+{
+    const TilingCase& product = context.product;
+    return Overcomes(context,
+                     {{mixed && context.SharesProduct() && !ChipOf(context).cube.storesToUb,
+                       "on 2201 a product that two vector cores share yields no single tiles; call IterateAll"},
+                      {product.OuterProduct() && product.config.doMultiDataLoad,
+                       "OUTER_PRODUCT with MDL yields no single tiles; call IterateAll, or use Norm"}});
 }
 
 bool IsWritable(const MatmulContext& context, const MatmulOutput& output)
 {
-    const OperandType& c = context.product.c;
-    const bool inUb = output.address.space == Space::UB;
-    const bool storesToUb = ArchitectureOf(context.product.architecture).cube.storesToUb;
-    if (output.atomic != isa::Atomic::None && (inUb || (BitsOf(c.type) == 8 && c.type != DataType::Int8))) {
+    const TilingCase& product = context.product;
+    const OperandType& c = product.c;
+    const Space space = output.address.space;
+    const bool inUb = space == Space::UB;
+    const CubeUnit& cube = ChipOf(context).cube;
+    const bool storesToUb = cube.storesToUb;
+    if (output.atomic != isa::Atomic::None &&
+        (space != Space::GM || (BitsOf(c.type) == 8 && c.type != DataType::Int8))) {
         return Reject(context, "enAtomic is {}, but there are no atomics of {} in {}; pass 0",
-                      static_cast<int>(output.atomic), NameOf(c.type), NameOf(output.address.space));
+                      static_cast<int>(output.atomic), NameOf(c.type), NameOf(space));
     }
-    if (inUb && context.SharesProduct() && !storesToUb) {
-        return Reject(context, "on {} a product that two vector cores share cannot go to UB; pass a GlobalTensor",
-                      context.product.architecture);
+    const bool splits = product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN;
+    const bool halves = inUb && context.SharesProduct();
+    if (!Overcomes(
+            context,
+            {{c.position == AscendC::TPosition::CO1,
+              "C is in CO1; pass a tensor there to Iterate, and store it with Fixpipe"},
+             {halves && !storesToUb,
+              "on 2201 a product that two vector cores share cannot go to UB; pass a GlobalTensor"},
+             {halves && !splits && (c.type != DataType::Float || !product.config.doNorm),
+              "a product that two vector cores share goes to UB only as float, and with Norm; change it, or pass a "
+              "GlobalTensor"},
+             {splits && !inUb, "a split policy stores to UB alone; pass a LocalTensor, or use MatmulPolicy"},
+             {space != Space::GM && (c.format == CubeFormat::COLUMN_MAJOR || product.OuterProduct()),
+              "with COLUMN_MAJOR or OUTER_PRODUCT, C must go to GM; pass a GlobalTensor"},
+             {space == Space::L1 && (c.format != CubeFormat::NZ || (BitsOf(c.type) > 16 && !cube.storesAnythingToL1)),
+              "a C in L1 must be NZ and, on 2201, of at most 16 bits; change its MatmulType"}})) {
+        return false;
     }
     const int64_t columns = context.Tiling().singleCoreN;
     if (inUb && c.format == CubeFormat::ND && (storesToUb || context.product.Batched()) &&
@@ -254,33 +294,43 @@ bool IsBatch(const MatmulContext& context, const BatchCall& batch)
 {
     const TilingCase& product = context.product;
     const TCubeTiling& t = product.tiling;
-    const auto interleaves = [](const OperandType& type) {
-        return type.layout == LayoutMode::BSNGD || type.layout == LayoutMode::SBNGD;
-    };
     const bool interleavesFractals = std::ranges::any_of(std::array{product.a, product.b, product.c}, [&](auto& type) {
-        return interleaves(type) && type.format == CubeFormat::NZ;
+        return Interleaves(type) && type.format == CubeFormat::NZ;
     });
-    const std::pair<bool, const char*> objections[] = {
-        {!product.Batched() || !product.config.doNorm,
-         "a batch needs the Norm config, and A and B with a LayoutMode other than NONE"},
-        {context.quant.IsBound(), "a batch cannot be quantised; give C a type that needs no parameter, and set none"},
-        {product.a.type == DataType::Int4, "a batch cannot be of int4b_t; call IterateAll for each product"},
-        {interleavesFractals, "a BSNGD or SBNGD array cannot be NZ; use ND"},
-        {batch.sequential && interleaves(product.c), "enSequentialWrite is true; for a BSNGD or SBNGD C pass false"},
-        {batch.strideOfC != 0 && batch.strideOfC != int64_t{t.singleCoreM} * t.singleCoreN,
-         "matrixStrideC is reserved, and a device need not obey it; pass 0"},
-        {product.a.layout != LayoutMode::NORMAL && t.CLayoutInfoG == 1 && std::max(t.ALayoutInfoG, t.BLayoutInfoG) > 1,
-         "C has a G axis of 1 and an input a longer one, but a sum over G is not supported; give C that axis"}};
-    for (const auto& [holds, objection] : objections) {
-        if (holds) {
-            return Reject(context, "{}", objection);
-        }
-    }
-    return InRange(context.call, "batchA", batch.countOfA, 1, INT32_MAX) &&
+    const auto eitherIn = [&](Space space) {
+        return SpaceOf(product.a.position) == space || SpaceOf(product.b.position) == space;
+    };
+    return Overcomes(
+               context,
+               {{!product.Batched() || !product.config.doNorm,
+                 "a batch needs the Norm config, and A and B with a LayoutMode other than NONE"},
+                {context.quant.IsBound(),
+                 "a batch cannot be quantised; give C a type that needs no parameter, and set none"},
+                {product.a.type == DataType::Int4, "a batch cannot be of int4b_t; call IterateAll for each product"},
+                {interleavesFractals, "a BSNGD or SBNGD array cannot be NZ; use ND"},
+                {batch.sequential && Interleaves(product.c),
+                 "enSequentialWrite is true; for a BSNGD or SBNGD C pass false"},
+                {batch.strideOfC != 0 && batch.strideOfC != int64_t{t.singleCoreM} * t.singleCoreN,
+                 "matrixStrideC is reserved, and a device need not obey it; pass 0"},
+                {ChipOf(context).Has(Quirk::MatmulOnChip) &&
+                     (eitherIn(Space::UB) || (eitherIn(Space::L1) && product.a.layout != LayoutMode::NORMAL)),
+                 "on 3510 a batch takes no input from UB, and from L1 only with the NORMAL layout; put A and B in "
+                 "GM"}}) &&
+           InRange(context.call, "batchA", batch.countOfA, 1, INT32_MAX) &&
            InRange(context.call, "batchB", batch.countOfB, 1, INT32_MAX) &&
            (batch.Products() % std::min(batch.countOfA, batch.countOfB) == 0 ||
             Reject(context, "batchA is {} and batchB {}; one must divide the other", batch.countOfA, batch.countOfB)) &&
-           FitsL1(context, batch);
+           (product.a.layout == LayoutMode::NORMAL || SuitsAxes(context, batch)) && FitsL1(context, batch);
+}
+
+bool TakesBatch(const MatmulContext& context, const BatchCall& batch, const MatmulOutput& output)
+{
+    const bool inUb = output.address.space == Space::UB;
+    return Overcomes(
+        context, {{inUb && ChipOf(context).Has(Quirk::MatmulOnChip) && context.product.a.layout != LayoutMode::BSNGD,
+                   "on 3510 only a BSNGD batch can go to UB; pass a GlobalTensor"},
+                  {!inUb && batch.sequential && context.TileCount() > 1,
+                   "enSequentialWrite is true, which a device obeys tile by tile; for a C in GM pass false"}});
 }
 
 } // namespace fractile

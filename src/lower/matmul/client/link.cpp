@@ -22,11 +22,11 @@ void TakeBuffers(MatmulState& state, bool synchronous)
             Reject(state.context, "another Matmul object still holds L1 and L0; call its End first");
         }
         if (holder->session) {
-            holder->Release();
+            holder->session->Pipeline().Release();
         }
     }
     CurrentCore().matmul = &state;
-    state.needsEnd = synchronous && state.declared.config.enableEnd;
+    state.needsEnd = synchronous && state.declared.config.enableEnd && !state.declared.config.isCO1Shared;
     state.waitedLast = synchronous;
 }
 
@@ -85,10 +85,36 @@ std::any MatmulState::Receive(Topic topic) const
     return device::Receive(context.call, ChannelOf(object, topic, vectorCore));
 }
 
+void MatmulState::MeetForProduct(MatmulCompletion completion, const std::function<void()>& compute)
+{
+    const char* call = context.call;
+    const std::optional<Topic> reply = ReplyFor(completion, Topic::AllDone);
+    if (CurrentCore().kind == CoreKind::Vector) {
+        Issue(call, isa::Barrier{Pipe::S, true});
+        device::Send(call, ChannelOf(object, Topic::Start, vectorCore), Pipe::S);
+        waitedLast = completion.synchronous;
+        if (completion.synchronous) {
+            Receive(Topic::Done);
+        } else if (reply) {
+            ++promised[static_cast<size_t>(*reply)];
+        }
+        return;
+    }
+    const auto cores = static_cast<uint8_t>(CurrentCore().vectorCores);
+    for (uint8_t core = 0; core < cores; ++core) {
+        device::Receive(call, ChannelOf(object, Topic::Start, core));
+    }
+    compute();
+    for (uint8_t core = 0; core < cores && reply; ++core) {
+        device::Send(call, ChannelOf(object, *reply, core), Pipe::FIX);
+    }
+}
+
 void MatmulState::Release()
 {
     if (session) {
         session->Pipeline().Release();
+        session->End();
     } else if (service != 0 && service == device::OpenedService()) {
         device::PostNotice(MatmulEnded{object});
     }
@@ -122,6 +148,17 @@ bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t co
 {
     const char* call = "REGIST_MATMUL_OBJ";
     MatmulState& first = *objects[0]->state_;
+    if (first.dualMaster) {
+        for (size_t index = 0; index < count; ++index) {
+            objects[index]->state_->object = static_cast<uint8_t>(index);
+            objects[index]->state_->vectorCore = static_cast<uint8_t>(CurrentCore().subBlock);
+        }
+        if (first.Enter(call) && CurrentCore().vectorCores == 2 && !first.context.SharesProduct()) {
+            Reject(first.context, "with two vector cores enableMixDualMaster needs A and B to be ibShare; set that, "
+                                  "or make the kernel __mix__(1, 1)");
+        }
+        return true;
+    }
     if (!first.Enter(call)) {
         std::vector<ServedObject> served;
         for (const MatmulEngine* engine : std::span(objects, count)) {

@@ -8,12 +8,21 @@
 
 namespace fractile {
 
+// Who hears that the work is done: this call, the wait for `later`, or nobody.
+constexpr std::optional<Topic> ReplyFor(MatmulCompletion completion, Topic later)
+{
+    return completion.synchronous ? Topic::Done : completion.awaited ? std::optional(later) : std::nullopt;
+}
+
 struct MatmulState {
     MatmulState(const TilingCase& declaredProduct, MatmulDriver driver, const MatmulModules& policyModules,
                 const MatmulCallbacks& callbacks);
 
     // Starts one of the kernel's calls. False on a core that does not drive the object.
     bool Enter(const char* call);
+
+    // The same for a call that enableMixDualMaster rules out.
+    bool EnterWithOneMaster(const char* call);
 
     // Reads the tiling again, and checks it if it has changed. False, after a finding, if it is unusable.
     bool ReadTiling();
@@ -29,11 +38,16 @@ struct MatmulState {
     bool Submit(MatmulRequest request, const char* wait = "");
     std::any Receive(Topic topic) const;
 
+    // With two masters every core makes the call: the cube core starts when its vector cores have come, and tells them
+    // when it is done.
+    void MeetForProduct(MatmulCompletion completion, const std::function<void()>& compute);
+
     // Gives the cube's buffers back.
     void Release();
 
     const TilingCase declared;
-    const bool mixed;
+    const bool dualMaster; // in a kernel without ASCENDC_CUBE_ONLY
+    const bool mixed;      // the cube core serves requests
     const MatmulModules modules;
     MatmulContext context;
 
@@ -50,9 +64,8 @@ struct MatmulState {
     TCubeTiling shapes = UnsetTiling(); // of SetTail and SetOrgShape; kUnsetField where they leave a field alone
 
     std::optional<isa::Modes> hf32;
-    uint8_t vectorCore = 0; // whose UB C goes to
-    int64_t countOfA = 1;
-    int64_t countOfB = 1;
+    uint8_t vectorCore = 0;                                 // whose UB C goes to
+    std::optional<std::pair<int64_t, int64_t>> batchCounts; // of SetBatchNum
     std::optional<isa::Address> workspace;
     int64_t workspaceElements = 0; // 0 if the kernel did not say
 

@@ -67,6 +67,26 @@ void StoreRowHalves(const MatmulContext& context, const MatmulOutput& output, co
     IssueHalves(context, copy, sums);
 }
 
+CopyOutParameters ParametersOf(const SummedTile& sums, const isa::Fixpipe& copy, const StoredMatrix& c)
+{
+    const int64_t realBytes = sums.rows * copy.srcRowStep;
+    const int64_t gapOfStrips = (c.pitch - sums.rows * c.stripWidth) * c.bits / 8 / kLineBytes;
+    const AscendC::DataCopyOutParams vendors = {
+        .cBurstNum = static_cast<uint16_t>(DivideUp(sums.columns, kFractalLines)),
+        .burstLen = static_cast<uint16_t>(realBytes / kLineBytes),
+        .srcStride = static_cast<uint16_t>((copy.srcStripStep - realBytes) / kLineBytes),
+        .dstStride = static_cast<uint32_t>(c.order == StoredMatrix::Order::Strips ? gapOfStrips : c.pitch),
+        .oriNSize = static_cast<uint16_t>(sums.columns),
+        .quantScalar = copy.scalar,
+        .cbufWorkspaceAddr = sums.quantWords.offset};
+    return {vendors,
+            static_cast<int32_t>(sums.tile.row),
+            static_cast<int32_t>(sums.tile.column),
+            static_cast<int32_t>(sums.rows),
+            static_cast<int32_t>(sums.columns),
+            c.pitch};
+}
+
 bool GoesToBothCores(const MatmulContext& context, const MatmulOutput& output)
 {
     return output.address.space == Space::UB && context.SharesProduct() && CurrentCore().vectorCores == 2;
@@ -91,8 +111,7 @@ void CopyCubeOut::Store(const MatmulContext& context, const MatmulOutput& output
         ops::IssueFixpipe(context.call, copy, {sums.quantWords});
         return;
     }
-    const CopyOutParameters parameters = {static_cast<int32_t>(sums.tile.row), static_cast<int32_t>(sums.tile.column),
-                                          static_cast<int32_t>(sums.rows), static_cast<int32_t>(sums.columns), c.pitch};
+    const CopyOutParameters parameters = ParametersOf(sums, copy, c);
     const int64_t bytes = DivideUp(sums.columns, kFractalLines) * copy.srcStripStep;
     callbacks.copyOut(
         PointerTo(copy.dst),

@@ -10,6 +10,7 @@ using ops::Transfer;
 using Order = StoredMatrix::Order;
 
 constexpr int64_t kPair = 2;
+constexpr int64_t kIndexBytesOfLine = kLineBytes / isa::kWeightsPerIndexByte;
 
 Operand MatrixAt(isa::Address address, DataType type, Pattern pattern, Axis rows, Axis columns)
 {
@@ -40,6 +41,10 @@ DataType TypeOfWidth(int64_t bits)
 {
     return bits == 4 ? DataType::Int4 : bits == 8 ? DataType::UInt8 : bits == 16 ? DataType::UInt16 : DataType::UInt32;
 }
+
+// The bytes of a strip of indices that a window covers, and how many strips it has.
+int64_t IndexBytesOf(int64_t width) { return RoundUp(width, kFractalLines) * kIndexBytesOfLine; }
+uint64_t IndexStripsOf(int64_t depth) { return DivideUp(depth, TilingCase::kSparseLineElements); }
 
 } // namespace
 
@@ -77,6 +82,17 @@ void StageRow(const char* call, isa::Address dst, isa::Address src, int64_t elem
     ops::IssueCopy(call, Transfer::GmToL1Rows, RowAt(dst, type, elements), RowAt(src, type, elements));
 }
 
+void StageIndices(const MatmulContext& context, const StagedWindow& dst, const InputWindow& window)
+{
+    const int64_t stripStep = IndexBytesOf(context.Tiling().N);
+    const isa::Address corner = context.indices.address + (window.alongK / TilingCase::kSparseLineElements * stripStep +
+                                                           window.across * kIndexBytesOfLine);
+    Issue(context.call, isa::Burst{dst.address,
+                                   corner,
+                                   static_cast<uint64_t>(IndexBytesOf(window.width)),
+                                   {IndexStripsOf(window.depth), dst.stripStep, stripStep}});
+}
+
 void PadDepthWithZeros(const MatmulContext& context, MatmulInput input, const StagedWindow& staged,
                        const InputWindow& window)
 {
@@ -102,7 +118,8 @@ void LoadTile(const MatmulContext& context, MatmulInput input, isa::Address l0, 
     const bool left = IsLeft(input);
     const int64_t c0 = ElementsPerLine(type);
     const int64_t fractal = kFractalLines * c0;
-    const int64_t depth = size.scaled ? RoundUp(tile.depth, TilingCase::kScaleLineElements) : tile.depth;
+    const int64_t kept = size.sparse ? tile.depth / 2 : tile.depth;
+    const int64_t depth = size.scaled ? RoundUp(kept, TilingCase::kScaleLineElements) : kept;
     const int64_t strip = src.stripStep * 8 / BitsOf(type);
     const Pattern alongK = left ? Pattern::NZ : Pattern::ZN;
     const Pattern acrossK = left ? Pattern::ZN : Pattern::NZ;
@@ -132,6 +149,15 @@ void LoadScales(const MatmulContext& context, isa::Address l0, const StagedWindo
     ops::IssueCopy(context.call, Transfer::L1ToScaleBuffer,
                    scalesAt(left ? product.ScalesOfA() : product.ScalesOfB(), pairs.count * kLineBytes),
                    scalesAt(src.address, src.stripStep));
+}
+
+void LoadIndices(const MatmulContext& context, isa::Address l0, const StagedWindow& src, const InputWindow& tile)
+{
+    const int64_t bytes = IndexBytesOf(tile.width);
+    Issue(context.call, isa::Burst{isa::IndicesOf(l0),
+                                   src.address,
+                                   static_cast<uint64_t>(bytes),
+                                   {IndexStripsOf(tile.depth), bytes, src.stripStep}});
 }
 
 void LoadBias(const MatmulContext& context, isa::Address dst, isa::Address src, int64_t columns)

@@ -3,6 +3,7 @@
 
 #include <fractile/ops/cube.hpp>
 
+#include "lower/matmul/server/held_sums.hpp"
 #include "lower/matmul/server/moves.hpp"
 
 namespace fractile {
@@ -26,6 +27,14 @@ InputWindow WindowOf(const MatmulContext& context, MatmulInput input, SlotTag fi
 StagedWindow PartOf(const StoredMatrix& inL1, const StoredWindow& part)
 {
     return {inL1.At(part.row, part.column), inL1.PitchBytes()};
+}
+
+// The values of a sparse B fill the first half of their buffer. The indices of any part of them lie in the second.
+StagedWindow IndicesFor(const StagedWindow& values, const Slot& slot, const SlotPlan& plan)
+{
+    const auto within = static_cast<int64_t>(values.address.offset - slot.address.offset);
+    return {slot.address + (plan.bytes / 2 + within / isa::kWeightsPerIndexByte),
+            values.stripStep / isa::kWeightsPerIndexByte};
 }
 
 } // namespace
@@ -63,13 +72,17 @@ MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t acro
         {
             const Section load(context_.call, Pipe::MTE2, slot->mutex);
             slot->staged = Load(input, slot->address, window);
+            if (context_.TypeOf(input).sparse) {
+                StageIndices(context_, IndicesFor(slot->staged, *slot, plan.l1), window);
+            }
         }
         if (context_.product.Scaled() && !IsScale(input) && window.depth % TilingCase::kScaleLineElements != 0) {
             const Section padding(context_.call, Pipe::MTE2, slot->mutex);
             PadDepthWithZeros(context_, input, slot->staged, window);
         }
     }
-    return {PartOf(StagedMatrix(context_, input, slot->staged), tileAt(within)), slot->mutex};
+    const StagedWindow values = PartOf(StagedMatrix(context_, input, slot->staged), tileAt(within));
+    return {values, slot->mutex, IndicesFor(values, *slot, plan.l1)};
 }
 
 const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTile)
@@ -88,6 +101,9 @@ const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTil
         const StagedTile data = Stage(input, across, kTile);
         const auto source = SectionIf(context_.call, Pipe::MTE1, data.mutex);
         LoadTile(context_, input, slot.address, data.window, tile);
+        if (context_.TypeOf(input).sparse) {
+            LoadIndices(context_, slot.address, data.indices, tile);
+        }
     }
     if (context_.product.Scaled()) {
         const StagedTile scales = Stage(IsLeft(input) ? MatmulInput::ScaleA : MatmulInput::ScaleB, across, kTile);
@@ -143,14 +159,25 @@ isa::Mmad MatmulPipeline::ProductOf(const SummedTile& sums, const Slot& a, const
             .n = static_cast<uint32_t>(sums.columns),
             .k = static_cast<uint32_t>(product.Scaled() ? RoundUp(depth, TilingCase::kScaleLineElements) : depth),
             .left = ops::LeftFormatFor(m, true),
-            .scaled = product.Scaled()};
+            .scaled = product.Scaled(),
+            .sparse = product.b.sparse};
 }
 
-SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, bool unitFlag)
+const Slot& MatmulPipeline::TakeSums()
+{
+    const Slot* slot = &sums_.Take();
+    while (HeldSums::IsTaken(context_, slot->address)) {
+        slot = &sums_.Take();
+    }
+    return *slot;
+}
+
+SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, bool unitFlag,
+                               std::optional<isa::Address> into)
 {
     const char* call = context_.call;
-    const Slot& c = accumulate ? sums_.Newest() : sums_.Take();
-    const SummedTile sums = {tile, context_.RowsOf(tile.row), context_.ColumnsOf(tile.column), c.address,
+    const Slot& c = accumulate || into ? sums_.Newest() : TakeSums();
+    const SummedTile sums = {tile, context_.RowsOf(tile.row), context_.ColumnsOf(tile.column), into.value_or(c.address),
                              unitFlag ? isa::UnitFlag::HandOver : isa::UnitFlag::Off};
     const Slot* bias = context_.bias.IsBound() && !accumulate ? &FeedBias(tile.column) : nullptr;
 
@@ -197,8 +224,9 @@ void MatmulPipeline::Store(const MatmulOutput& output, SummedTile sums)
         words = slot.mutex;
     }
     const auto parameters = SectionIf(call, Pipe::FIX, words);
+    const Slot& buffer = context_.product.config.isCO1Shared ? sums_.At(sums.address) : sums_.Newest();
     const bool locked = sums.unitFlag == isa::UnitFlag::Off;
-    const auto source = SectionIf(call, Pipe::FIX, locked ? std::optional(sums_.Newest().mutex) : std::nullopt);
+    const auto source = SectionIf(call, Pipe::FIX, locked ? std::optional(buffer.mutex) : std::nullopt);
     const auto store = [&] { modules_.copyOut->Store(context_, output, sums); };
     if (tenancy_.storeWatch == nullptr || output.address.space != Space::GM) {
         return store();

@@ -40,8 +40,9 @@ public:
     // For when the tensors or the block have changed.
     void Forget();
 
-    // With `accumulate` the sums start from those of the previous tile, and not from the bias.
-    SummedTile Sum(MatmulTile tile, KRange range, bool accumulate, bool unitFlag);
+    // With `accumulate` the sums start from those of the previous tile, and not from the bias. They go to a buffer of
+    // the object's unless the kernel gives one.
+    SummedTile Sum(MatmulTile tile, KRange range, bool accumulate, bool unitFlag, std::optional<isa::Address> into);
     void Store(const MatmulOutput& output, SummedTile sums);
 
     // After tiles that went by the unit flag: whatever locks L0C next waits for their stores.
@@ -75,6 +76,7 @@ private:
     struct StagedTile {
         StagedWindow window;
         std::optional<uint8_t> mutex;
+        StagedWindow indices = {}; // of a sparse B
     };
 
     std::optional<Plan> MakePlan() const;
@@ -88,6 +90,7 @@ private:
     const Slot& Feed(MatmulInput input, int64_t across, int64_t kTile);
     void JoinSingleBuffers(MatmulTile tile, int64_t kTile);
     const Slot& FeedBias(int64_t column);
+    const Slot& TakeSums();
     isa::Mmad ProductOf(const SummedTile& sums, const Slot& a, const Slot& b, int64_t kTile) const;
 
     const MatmulContext& context_;

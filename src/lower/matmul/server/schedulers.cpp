@@ -46,13 +46,14 @@ struct BatchAxes {
 
     bool HasMatricesOf(const BatchAxes& other) const { return b == other.b && n == other.n && g == other.g; }
 
-    // The matrix that product `index` uses, if `other` is the other input. An axis of 1 is broadcast.
+    // The matrix that product `index` uses, if `other` is the other input. Along a shorter axis, each serves
+    // consecutive products.
     int64_t MatrixFor(int64_t index, const BatchAxes& other) const
     {
         const int64_t groups = std::max(g, other.g);
         const int64_t heads = std::max(n, other.n);
         const int64_t batch = b == 1 && other.b != 1 ? 0 : index / groups / heads;
-        return (batch * n + index / groups % heads % n) * g + index % groups % g;
+        return (batch * n + index / groups % heads * n / heads) * g + index % groups * g / groups;
     }
 
     MatrixPlace PlaceOf(int64_t matrix, LayoutMode layout, int64_t stride, int64_t elements) const
@@ -121,11 +122,12 @@ BatchProduct BatchScheduler::ProductAt(const MatmulContext& context, const Batch
     const int64_t biasRow = product.bias.format == CubeFormat::ND_ALIGN
                                 ? RoundUp(t.singleCoreN, ElementsPerLine(product.bias.type))
                                 : t.singleCoreN;
+    const int64_t ofC = index / context.ProductsPerSum();
     return {a.PlaceOf(ofA, product.a.layout, batch.strideOfA, StoredInput(context, MatmulInput::A).Elements()),
             b.PlaceOf(ofB, product.b.layout, batch.strideOfB, StoredInput(context, MatmulInput::B).Elements()),
-            c.PlaceOf(index, batch.sequential ? LayoutMode::NORMAL : product.c.layout, batch.strideOfC,
+            c.PlaceOf(ofC, batch.sequential ? LayoutMode::NORMAL : product.c.layout, batch.strideOfC,
                       StoredOutput(context, {}).Elements()),
-            {product.config.isBiasBatch ? index * biasRow : 0}};
+            {product.config.isBiasBatch ? ofC * biasRow : 0}};
 }
 
 } // namespace fractile

@@ -38,6 +38,7 @@ public:
             Work(*core);
         }
         device::ServeAt(nullptr);
+        CurrentCore().heldSums = 0;
         if (active_ != nullptr) {
             active_->Pipeline().StepAside();
         }
@@ -88,7 +89,7 @@ private:
         client.closed = !client.request.work.has_value();
         client.turnsLeft = twoCores_ ? kTurnsOfStream : 1;
         if (const auto* ended = std::any_cast<MatmulEnded>(&client.request.work)) {
-            client.sessions[ended->object].Pipeline().DropSums();
+            client.sessions[ended->object].End();
         } else if (const auto* copy = std::any_cast<classic::ServedCopy>(&client.request.work)) {
             Copy(client.request.call, *copy);
         } else if (core == 1 && !client.closed && IsShared(*client.Pending())) {

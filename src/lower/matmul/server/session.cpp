@@ -1,4 +1,4 @@
-// Computes tile by tile, a whole block, or a batch of blocks.
+// Computes tile by tile, or a whole block.
 #include "lower/matmul/server/session.hpp"
 
 #include <utility>
@@ -14,6 +14,7 @@ bool MatmulSession::Run(const MatmulRequest& request, const Tenancy& tenancy, in
         return false;
     }
     tenancy_ = tenancy;
+    twin_ = request.twin;
     Adopt(request);
 
     isa::Modes& modes = CurrentCore().modes;
@@ -54,7 +55,15 @@ bool MatmulSession::Perform(const MatmulRequest& request, int64_t turns)
     using enum MatmulRequest::Work;
     const bool mayGrow = std::exchange(mayGrow_, false);
     unfetched_ = false;
+    if (context_.product.config.isCO1Shared && request.work == SumTile) {
+        return SumAndHold(request.accumulate);
+    }
+    if (context_.product.config.isCO1Shared && (request.work == StoreTile || request.work == FetchTile)) {
+        StoreHeld(request.output, request.work == FetchTile);
+        return false;
+    }
     switch (request.work) {
+    case SumInto: return this->SumInto(request.output.address, request.accumulate);
     case SumTile:
         if (!HasTile()) {
             mayGrow_ = mayGrow;
@@ -101,7 +110,7 @@ bool MatmulSession::IsInBlock(MatmulTile tile, KRange range)
 }
 
 // Empty if there is nothing to store.
-std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag)
+std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag, std::optional<isa::Address> into)
 {
     Cursor& cursor = *cursor_;
     const MatmulTile tile = NextTile();
@@ -110,7 +119,9 @@ std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag)
         return std::nullopt;
     }
     KRange range = modules_.scheduler->KTilesOf(context_, tile);
-    if (!IsInBlock(tile, range)) {
+    if (!IsInBlock(tile, range) ||
+        (context_.product.config.isCO1Shared && !accumulate && !HeldSums::HasFreeBuffer(context_))) {
+        sound_ = false;
         cursor.tile = context_.TileCount();
         return std::nullopt;
     }
@@ -120,7 +131,46 @@ std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag)
         range = {range.first + slice, 1};
     }
     cursor.tile += cursor.slice == 0 ? 1 : 0;
-    return pipeline_.Sum(tile, range, accumulate, unitFlag);
+    return pipeline_.Sum(tile, range, accumulate, unitFlag, into);
+}
+
+// The tiles of one yield lie back to back.
+bool MatmulSession::SumInto(isa::Address l0c, bool accumulate)
+{
+    const int64_t tiles = HasTile() ? modules_.scheduler->TilesPerIterate(context_, NextTile()) : 0;
+    for (int64_t tile = 0; tile < tiles && HasTile(); ++tile) {
+        SumNext(accumulate, false, Advanced(l0c, tile * context_.TileElements(), context_.SumType()));
+    }
+    return sound_ && tiles > 0;
+}
+
+bool MatmulSession::SumAndHold(bool accumulate)
+{
+    const bool growsHeldTile = accumulate && !held_.IsEmpty();
+    if (!HasTile() || (accumulate && !growsHeldTile && !HasSums())) {
+        return false;
+    }
+    const std::optional<SummedTile> sums = SumNext(accumulate, false);
+    if (sound_ && !growsHeldTile) {
+        held_.Hold(context_, sums);
+    }
+    return sound_;
+}
+
+// One Iterate<false> may stand for all tiles of the block.
+void MatmulSession::StoreHeld(MatmulOutput output, bool mayBeUnsummed)
+{
+    if (!held_.IsEmpty() || (mayBeUnsummed && SumAndHold(false))) {
+        Store(output, held_.TakeOldest());
+    } else if (sound_) {
+        Reject(context_, "no tile is waiting; with isCO1Shared call it once for each Iterate that returned true");
+    }
+}
+
+void MatmulSession::End()
+{
+    held_.Drop();
+    pipeline_.DropSums();
 }
 
 bool MatmulSession::Yield(bool accumulate)
@@ -139,11 +189,17 @@ bool MatmulSession::Yield(bool accumulate)
 // A sequential output moves on to the place of the next tile.
 void MatmulSession::Store(MatmulOutput& output, const std::optional<SummedTile>& sums)
 {
-    if (sums && sound_) {
-        pipeline_.Store(output, *sums);
-    }
-    if (output.sequential) {
-        output.address = Advanced(output.address, context_.TileElements(), context_.product.c.type);
+    const auto storeIn = [&](MatmulOutput& place) {
+        if (sums && sound_) {
+            pipeline_.Store(place, *sums);
+        }
+        if (place.sequential) {
+            place.address = Advanced(place.address, context_.TileElements(), context_.product.c.type);
+        }
+    };
+    storeIn(output);
+    if (twin_) {
+        storeIn(*twin_);
     }
 }
 
@@ -179,7 +235,8 @@ void MatmulSession::StoreAll(MatmulOutput output, bool accumulate)
 // Beside another vector core's work, a tile can wait only in a half of L0C of its own.
 void MatmulSession::SumAhead()
 {
-    if (!ahead_ && HasTile() && (!tenancy_.halfOfL0C || pipeline_.HasOwnHalf())) {
+    if (!context_.product.config.isCO1Shared && !ahead_ && HasTile() &&
+        (!tenancy_.halfOfL0C || pipeline_.HasOwnHalf())) {
         ahead_ = cursor_;
         Yield(false);
     }
@@ -222,34 +279,6 @@ bool MatmulSession::Stream(const MatmulRequest& request, int64_t turns)
         Deliver({block_, place.address, elements, !HasTile()});
     } while (HasTile() && cursor_->tile < end);
     return HasTile();
-}
-
-void MatmulSession::ComputeBatch(const MatmulRequest& request)
-{
-    const MatmulContext first = ContextOfBatch(context_);
-    const TilingCase& product = first.product;
-    const MatmulOutput& output = request.output;
-    const auto move = [](BoundTensor& tensor, const MatrixPlace& place, DataType type) {
-        tensor.address = Advanced(tensor.address, place.offset, type);
-        tensor.pitch = place.pitch;
-    };
-    sound_ = sound_ && (!request.accumulate || HasSums());
-    const int64_t products = request.batch.Products();
-    for (int64_t index = 0; index < request.rounds * products; ++index) {
-        const BatchProduct places = modules_.batch->ProductAt(first, request.batch, index);
-        context_ = first;
-        move(context_.inputs[static_cast<size_t>(MatmulInput::A)], places.a, product.a.type);
-        move(context_.inputs[static_cast<size_t>(MatmulInput::B)], places.b, product.b.type);
-        move(context_.bias, places.bias, product.bias.type);
-        cursor_ = Cursor{};
-        pipeline_.Forget();
-        StoreAll({Advanced(output.address, places.c.offset, product.c.type), places.c.pitch, output.atomic},
-                 request.accumulate);
-        if (request.deliversParts && (index + 1) % products == 0) {
-            Deliver({block_});
-        }
-    }
-    mayGrow_ = request.rounds * products * context_.TileCount() == 1;
 }
 
 } // namespace fractile

@@ -2,6 +2,7 @@
 // object of each vector core.
 #pragma once
 
+#include "lower/matmul/server/held_sums.hpp"
 #include "lower/matmul/server/pipeline.hpp"
 
 namespace fractile {
@@ -23,6 +24,9 @@ public:
     bool KeepsSums() const { return pipeline_.HoldsSums() && (unfetched_ || ahead_ || mayGrow_); }
     bool KeepsTurn() const { return KeepsSums() && (unfetched_ || (mayGrow_ && !pipeline_.HasOwnHalf())); }
 
+    // Gives up all sums.
+    void End();
+
     MatmulPipeline& Pipeline() { return pipeline_; }
 
 private:
@@ -43,7 +47,10 @@ private:
     bool HasTile() const { return sound_ && cursor_ && cursor_->tile < context_.TileCount(); }
     MatmulTile NextTile() const { return modules_.scheduler->TileAt(context_, cursor_->tile); }
     bool IsInBlock(MatmulTile tile, KRange range);
-    std::optional<SummedTile> SumNext(bool accumulate, bool unitFlag);
+    std::optional<SummedTile> SumNext(bool accumulate, bool unitFlag, std::optional<isa::Address> into = {});
+    bool SumInto(isa::Address l0c, bool accumulate);
+    bool SumAndHold(bool accumulate);
+    void StoreHeld(MatmulOutput output, bool mayBeUnsummed);
     bool Yield(bool accumulate);
     void Store(MatmulOutput& output, const std::optional<SummedTile>& sums);
     int64_t StoreYielded(MatmulOutput output);
@@ -51,6 +58,7 @@ private:
     void Fetch(const MatmulOutput& output);
     bool Stream(const MatmulRequest& request, int64_t turns);
     void ComputeBatch(const MatmulRequest& request);
+    MatmulOutput SelectProduct(const MatmulContext& batch, const MatmulRequest& request, int64_t index);
     void Deliver(const ResultPart& part) const;
     bool HasSums() const;
 
@@ -59,6 +67,9 @@ private:
     MatmulContext context_;
     Tenancy tenancy_;
     MatmulPipeline pipeline_;
+
+    HeldSums held_;
+    std::optional<MatmulOutput> twin_;
 
     uint64_t block_ = 0;
     bool sound_ = true;            // false after a finding that ends the call

@@ -82,6 +82,11 @@ public:
         return slots_[newest_];
     }
 
+    Slot& At(const isa::Address& address)
+    {
+        return *std::ranges::find(begin(), end(), address.offset, [](const Slot& slot) { return slot.address.offset; });
+    }
+
     Slot& Newest() { return slots_[newest_ % count_]; }
     Slot* begin() { return slots_.data(); }
     Slot* end() { return slots_.data() + count_; }

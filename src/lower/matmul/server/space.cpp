@@ -4,6 +4,7 @@
 #include <fractile/tiling/exact.hpp>
 
 #include "lower/matmul/reject.hpp"
+#include "lower/matmul/server/held_sums.hpp"
 #include "lower/matmul/server/pipeline.hpp"
 
 namespace fractile {
@@ -11,11 +12,13 @@ namespace {
 
 constexpr int64_t kSumBytes = 4;
 constexpr uint8_t kMutexesOfSmallBuffers = 2;
+constexpr uint8_t kMutexesOfSums = 8; // L0C in the smallest parts that isCO1Shared allows
 
 // Queues have the library's flags below this id.
 constexpr uint8_t kHandOverFlag = 255;
 
-static_assert(isa::kFirstLibraryMutex + kMatmulInputCount * CubeInBuffer::kMostLoads + 6 * kMutexesOfSmallBuffers <=
+static_assert(isa::kFirstLibraryMutex + kMatmulInputCount * CubeInBuffer::kMostLoads + 5 * kMutexesOfSmallBuffers +
+                  kMutexesOfSums <=
               UINT8_MAX);
 
 bool NeedsL1(const BoundTensor& tensor) { return tensor.IsBound() && tensor.address.space != Space::L1; }
@@ -112,6 +115,10 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
     plan.l0a = PlanL0(MatmulInput::A);
     plan.l0b = PlanL0(MatmulInput::B);
     plan.biasTable = Halves(Space::Bias, rowOfSums, true);
+    if (const MatmulConfig& config = context_.product.config; config.isCO1Shared) {
+        plan.sums = {0, config.sharedCO1BufferSize, HeldSums::BuffersOf(context_)};
+        return plan;
+    }
     plan.sums = Halves(Space::L0C, RoundUp(int64_t{tiling.baseM}, kFractalLines) * rowOfSums,
                        tenancy_.halfOfL0C || modules_.outBuffer->Buffers(context_) > 1);
     plan.ownHalf = tenancy_.halfOfL0C && plan.sums.count == 2;
@@ -136,7 +143,7 @@ void MatmulPipeline::Arrange(const Plan& plan)
     arrange(l0a_, Space::L0A, plan.l0a, kMutexesOfSmallBuffers);
     arrange(l0b_, Space::L0B, plan.l0b, kMutexesOfSmallBuffers);
     arrange(biasTable_, Space::Bias, plan.biasTable, kMutexesOfSmallBuffers);
-    arrange(sums_, Space::L0C, plan.sums, kMutexesOfSmallBuffers);
+    arrange(sums_, Space::L0C, plan.sums, kMutexesOfSums);
     plan_ = plan;
 }
 
