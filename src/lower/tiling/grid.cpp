@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <fractile/numeric/integer.hpp>
+
 namespace fractile {
 namespace {
 
