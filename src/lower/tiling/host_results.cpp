@@ -1,6 +1,7 @@
 // GetTiling, and what the vendor's host classes tell of its plan.
 #include <algorithm>
 
+#include <fractile/tiling/exact.hpp>
 #include <fractile/tiling/host_planner.hpp>
 #include <fractile/tiling/tile_size.hpp>
 
@@ -144,9 +145,12 @@ int32_t MatmulApiTilingBase::CountBlocks(int32_t& cores, int32_t& alongM, int32_
         return -1;
     }
     const fractile::Extents& shape = request_->shape;
-    cores = planned_.usedCoreNum;
     alongM = fractile::DivideUp(shape.m == fractile::kChoose ? planned_.M : shape.m, planned_.singleCoreM);
     alongN = fractile::DivideUp(shape.n == fractile::kChoose ? planned_.N : shape.n, planned_.singleCoreN);
+    const int32_t depth = shape.k == fractile::kChoose ? std::min(planned_.Ka, planned_.Kb) : shape.k;
+    const fractile::WideInteger blocks =
+        fractile::WideInteger{alongM} * alongN * fractile::DivideUp(depth, planned_.singleCoreK);
+    cores = static_cast<int32_t>(std::min<fractile::WideInteger>(blocks, INT32_MAX));
     return 0;
 }
 
