@@ -8,6 +8,7 @@
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/copy_shapes.hpp>
 #include <fractile/classic/cube.hpp>
+#include <fractile/classic/cube_groups.hpp>
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/classic/limits.hpp>
 #include <fractile/classic/load.hpp>
@@ -19,6 +20,7 @@
 #include <fractile/classic/scalar_memory.hpp>
 #include <fractile/classic/system.hpp>
 #include <fractile/classic/tensor_list.hpp>
+#include <fractile/classic/tiling_data.hpp>
 #include <fractile/classic/type_codes.hpp>
 #include <fractile/classic/utilities.hpp>
 #include <fractile/classic/vector.hpp>

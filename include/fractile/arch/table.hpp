@@ -92,6 +92,7 @@ enum class Quirk : uint8_t {
     StoresL1ToGm,          // on an MTE3 pipe of the cube core
     ScalarAtomics,         // AtomicAdd and its kin
     LoopedCopies,          // loop mode and NDDMA
+    Mutexes,               // Mutex::Lock and Unlock; without them each freed buffer of a queue holds a flag
     // Its vector unit
     VectorRegisters,   // which AscendC::Reg names, and from which the calls on tensors are made
     FlushesSubnormals, // in Exp, Ln, Sqrt, Div and their kin, unless a call asks otherwise
@@ -100,6 +101,7 @@ enum class Quirk : uint8_t {
     ResetsControl,     // it has ResetCtrlSpr and control bit 60, and InitSocState resets the control register
     // The vendor's classic API
     AlwaysObeysIsPad,       // DataCopyPad fills with paddingValue also if it has no left or right pad
+    PadsAllocations,        // aclrtMalloc adds 32 bytes to the size, which it has rounded up to 32
     NoAscSizes,             // the ASC_*_SIZE constants are 0
     KeepsBufferEnds,        // 256 bytes of UB and of L1
     KeepsTenKiBOfUb,        // out of TOTAL_UB_SIZE
@@ -202,7 +204,7 @@ inline constexpr Quirks kQuirks2201 = {Q::MatmulIntoCallersL0C,
                                        Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
                                        Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart, Q::WrapsImages,
                                        Q::OuterProduct,      Q::ChecksSharedL0,    Q::ShortCubeQueues,
-                                       Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts};
+                                       Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts, Q::PadsAllocations};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
 inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
@@ -212,6 +214,7 @@ inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,
                                        Q::LongRows,
                                        Q::ScalarAtomics,
                                        Q::LoopedCopies,
+                                       Q::Mutexes,
                                        Q::IgnoresTransposedStart,
                                        Q::OuterProduct,
                                        Q::ChecksSharedL0,

@@ -44,8 +44,12 @@ inline constexpr MEM_TYPE ST_ST = MEM_TYPE::ST_ST;
 
 inline void asc_mem_bar(MEM_TYPE mem_type)
 {
-    fractile::registers::Fence("asc_mem_bar", mem_type == VV_ALL || mem_type == VST_VLD,
-                               mem_type == VV_ALL || mem_type == VST_VST);
+    if (mem_type == VLD_VST) {
+        fractile::registers::FenceLoads("asc_mem_bar");
+    } else {
+        fractile::registers::Fence("asc_mem_bar", mem_type == VV_ALL || mem_type == VST_VLD,
+                                   mem_type == VV_ALL || mem_type == VST_VST);
+    }
 }
 
 inline void asc_clear_ar_spr() { fractile::registers::ClearAr("asc_clear_ar_spr"); }

@@ -3,6 +3,7 @@
 
 #include <fractile/c_api/atom_moves.hpp>
 #include <fractile/c_api/types.hpp>
+#include <fractile/classic/nd_copy.hpp>
 
 namespace fractile::c_api {
 
@@ -113,6 +114,5 @@ FRACTILE_C_TYPED(asc_ndim_copy_gm2ub, On3510,
     c::on_vector::FetchDimensions(call, dst, src, sizeof(T), {{loop0_size, loop1_size, loop2_size, loop3_size, loop4_size},
                                                               {loop0_lp_count, loop0_rp_count, padding_mode}}, l2_cache_mode))
 
-// Here that copy has no cache that could be stale.
-FRACTILE_C_CALL(asc_ndim_copy_dci, On3510, (), )
+FRACTILE_C_CALL(asc_ndim_copy_dci, On3510, (), fractile::classic::RefreshNdCache())
     // clang-format on

@@ -34,12 +34,12 @@ constexpr NamedSizes AscSizes(const Architecture& architecture)
 } // namespace fractile::classic
 
 // Not inline: each translation unit has the values of its own target.
-constexpr uint32_t ASC_UB_SIZE = fractile::classic::AscSizes(fractile::kTarget).ub;
-constexpr uint32_t ASC_L1_SIZE = fractile::classic::AscSizes(fractile::kTarget).l1;
-constexpr uint32_t ASC_L0A_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0ab;
-constexpr uint32_t ASC_L0B_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0ab;
-constexpr uint32_t ASC_L0C_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0c;
-constexpr uint32_t ASC_BT_SIZE = fractile::classic::AscSizes(fractile::kTarget).bias;
+constexpr uint64_t ASC_UB_SIZE = fractile::classic::AscSizes(fractile::kTarget).ub;
+constexpr uint64_t ASC_L1_SIZE = fractile::classic::AscSizes(fractile::kTarget).l1;
+constexpr uint64_t ASC_L0A_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0ab;
+constexpr uint64_t ASC_L0B_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0ab;
+constexpr uint64_t ASC_L0C_SIZE = fractile::classic::AscSizes(fractile::kTarget).l0c;
+constexpr uint64_t ASC_BT_SIZE = fractile::classic::AscSizes(fractile::kTarget).bias;
 
 namespace AscendC {
 inline namespace FRACTILE_ARCH_NAMESPACE {

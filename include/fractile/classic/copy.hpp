@@ -126,6 +126,8 @@ void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& s
 template <class Element, TPosition position = TPosition::MAX>
 void SetPadValue(Element value)
 {
+    static_assert(position == TPosition::MAX || position == TPosition::VECIN || position == TPosition::VECOUT,
+                  "SetPadValue: the position must be VECIN, VECOUT or MAX; into L1, DataCopyPad pads with isPad");
     fractile::CurrentCore().UseCopyPadValue(fractile::detail::ScalarBits(value));
 }
 
@@ -206,7 +208,6 @@ template <class Element>
 void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyExtParams& params,
                  const Nd2NzParams& toNz)
 {
-    fractile::classic::RequireNzTypes<Element, Element>();
     fractile::classic::CopyPaddedToNz(
         dst.Untyped(), src.Untyped(),
         {params.blockCount, params.blockLen, params.srcStride, params.dstStride, false, {}},

@@ -141,8 +141,7 @@ void DataCopy(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src,
     fractile::classic::CopyToNd(dst.Untyped(), src.Untyped(), params);
 }
 
-// Here the copy of several dimensions has no cache that could be stale.
-inline void NdDmaDci() {}
+inline void NdDmaDci() { fractile::classic::RefreshNdCache(); }
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
 

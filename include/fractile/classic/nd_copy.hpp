@@ -26,4 +26,7 @@ struct NdCopy {
 FRACTILE_VECTOR_WORK void CopyDimensions(const char* call, const isa::Address& dst, const isa::Address& src,
                                          const NdCopy& copy);
 
+// Here that copy has no cache that could be stale, but the refresh takes time, which kernels rely on.
+FRACTILE_KEEP_CALL_SITE void RefreshNdCache();
+
 } // namespace fractile::classic

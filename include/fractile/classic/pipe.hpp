@@ -4,10 +4,12 @@
 #include <cstdint>
 
 #include <fractile/classic/buffer_address.hpp>
+#include <fractile/classic/copy_params.hpp>
 #include <fractile/classic/tensor_notes.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/layout/tuple.hpp>
 #include <fractile/ops/sync.hpp>
+#include <fractile/tensor/forward.hpp>
 
 namespace fractile::classic {
 
@@ -66,12 +68,24 @@ class Pool;
 // A TQue without its template arguments. The TPipe owns the buffers and their flags.
 class Queue {
 public:
-    constexpr Queue(QueueRoute route, int32_t depth) : route_(route), depth_(depth) {}
+    // What a TQueConfig promises of InitBuffer's arguments; 0 promises nothing.
+    struct Promise {
+        uint32_t count;
+        uint32_t bytes;
+    };
+
+    constexpr Queue(QueueRoute route, int32_t depth, Promise promise = {})
+        : route_(route), depth_(depth), promise_(promise)
+    {
+    }
 
     FRACTILE_KEEP_CALL_SITE View Allocate();
     FRACTILE_KEEP_CALL_SITE bool Enqueue(const View& tensor, const QueueRoute& route);
     FRACTILE_KEEP_CALL_SITE View Dequeue();
+    FRACTILE_KEEP_CALL_SITE View Dequeue(const QueueRoute& route); // which must be that of the Enqueue
+    FRACTILE_KEEP_CALL_SITE void DequeueInPlace(const View& tensor);
     FRACTILE_KEEP_CALL_SITE void Free(const View& tensor);
+    FRACTILE_KEEP_CALL_SITE void AwaitFreed();
 
     // For a pool that lays out its buffers itself: takes `count` of them from `first` on, and places one.
     FRACTILE_KEEP_CALL_SITE void Adopt(AscendC::TBufHandle first, int64_t count);
@@ -87,12 +101,16 @@ private:
     friend class Pool;
 
     void Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes);
+    bool IsConfiguredFor(int64_t count, int64_t bytes) const;
+    void CheckTensorsHeld(const AscendC::TPipe& pipe) const;
+    void CheckFlagsHeld(const AscendC::TPipe& pipe) const;
     AscendC::TPipe* Owner(const char* call) const;
     bool Owns(const char* call, const View& tensor) const;
     View ViewOf(uint8_t buffer) const;
 
     QueueRoute route_;
-    int32_t depth_;           // 0 is the vendor's in-place form, which sets no limit
+    int32_t depth_; // 0 is the vendor's in-place form, which sets no limit
+    Promise promise_;
     uint64_t generation_ = 0; // of the TPipe, when it gave out the buffers
     uint8_t first_ = 0;       // the TPipe's number for the first buffer
     uint8_t count_ = 0;
@@ -134,6 +152,15 @@ private:
     uint64_t generation_ = 0;
 };
 
+// `next`, or in UB the end of the core's arrays if that is further.
+uint32_t FirstFreeByte(Space space, uint32_t next);
+
+// Between UB and byte `offset` of the SPM buffer, in order with all other work of the core.
+enum class Spill : uint8_t { Out, Back };
+FRACTILE_VECTOR_WORK void SpillBlocks(Spill way, const View& spm, const View& ub, const AscendC::DataCopyParams& blocks,
+                                      int64_t offset);
+FRACTILE_VECTOR_WORK void SpillElements(Spill way, const View& spm, const View& ub, int64_t count, int64_t offset);
+
 // What the TPipe has left of a memory.
 View RestOf(AscendC::TPosition position);
 
@@ -149,7 +176,7 @@ public:
     TPipe& operator=(const TPipe&) = delete;
     FRACTILE_KEEP_CALL_SITE ~TPipe();
 
-    // Sizes round up to 32 bytes, and each memory is handed out upwards from 0.
+    // Sizes round up to 32 bytes, and each memory is handed out upwards: from 0, or in UB from the end of the arrays.
     template <class TypedQueue>
     bool InitBuffer(TypedQueue& queue, int64_t count, int64_t bytes)
     {
@@ -188,6 +215,7 @@ public:
     }
 
     // Each waits for the freed buffers and takes all memory back. Destroy also drains the pipes, and Init undoes it.
+    // Init and Reset free all event ids, and call InitSocState.
     FRACTILE_KEEP_CALL_SITE void Reset();
     FRACTILE_KEEP_CALL_SITE void Destroy();
     FRACTILE_KEEP_CALL_SITE void DestroyWithoutPipeAll();
@@ -214,6 +242,50 @@ public:
         Release(event, id);
     }
 
+    MutexID AllocMutexID() { return AscendC::AllocMutexID(); }
+    void ReleaseMutexID(MutexID id) { AscendC::ReleaseMutexID(id); }
+
+    // What CPU debug builds subtract from GetPhyAddr, which here is the offset already.
+    uint8_t* GetBaseAddr(int8_t /*position*/) const { return nullptr; }
+
+    // The SPM buffer is GM that holds what UB has no room for. Its size and the offsets into it count bytes.
+    template <class Element>
+    void InitSpmBuffer(const GlobalTensor<Element>& workspace, int32_t bytes)
+    {
+        spm_ = workspace.Untyped().template As<uint8_t>();
+        spm_.size = fractile::InRange("InitSpmBuffer", "bufferSize", bytes, 0, INT32_MAX) ? bytes : 0;
+    }
+
+    template <bool inL1 = false>
+    void InitSpmBuffer(int32_t /*bytes*/)
+    {
+        static_assert(inL1, "InitSpmBuffer: 2201 and 3510 cannot keep the SPM buffer in L1; give it a workspace in GM");
+    }
+
+    template <class Element>
+    void WriteSpmBuffer(const LocalTensor<Element>& src, const DataCopyParams& blocks, int32_t offset = 0) const
+    {
+        fractile::classic::SpillBlocks(fractile::classic::Spill::Out, spm_, src.Untyped(), blocks, offset);
+    }
+
+    template <class Element>
+    void WriteSpmBuffer(const LocalTensor<Element>& src, int32_t count, int32_t offset = 0) const
+    {
+        fractile::classic::SpillElements(fractile::classic::Spill::Out, spm_, src.Untyped(), count, offset);
+    }
+
+    template <class Element>
+    void ReadSpmBuffer(const LocalTensor<Element>& dst, const DataCopyParams& blocks, int32_t offset = 0) const
+    {
+        fractile::classic::SpillBlocks(fractile::classic::Spill::Back, spm_, dst.Untyped(), blocks, offset);
+    }
+
+    template <class Element>
+    void ReadSpmBuffer(const LocalTensor<Element>& dst, int32_t count, int32_t offset = 0) const
+    {
+        fractile::classic::SpillElements(fractile::classic::Spill::Back, spm_, dst.Untyped(), count, offset);
+    }
+
 private:
     friend class fractile::classic::Pool;
     friend class fractile::classic::Queue;
@@ -226,6 +298,7 @@ private:
         State state = State::Free;
         bool flagIsSet = false; // by EnQue or FreeTensor, and not yet waited for
         fractile::isa::Flag flag = {};
+        TPosition position = TPosition::MAX; // of its queue
         bool hasTag = false;
         TTagType tag = 0;
         uint32_t offset = 0;
@@ -240,11 +313,18 @@ private:
     FRACTILE_KEEP_CALL_SITE TEventID Reserve(HardEvent event);
     FRACTILE_KEEP_CALL_SITE void Release(HardEvent event, TEventID id);
     TPipe& InCharge();
+    void StartAfresh();
+    void TakeMemoryBack();
+
+    bool MayRunOutOfFlags() const { return bufferCount_ + poolBufferCount_ > fractile::isa::kFlagIds; }
+    template <class Predicate>
+    int64_t CountBuffers(Predicate holds) const;
 
     Buffer buffers_[fractile::classic::kMostBuffers + fractile::classic::kMostPoolBuffers];
     uint32_t bufferCount_ = 0;
     uint32_t poolBufferCount_ = 0;
     uint64_t generation_ = 0;
+    fractile::classic::View spm_;
     uint8_t reservedIds_[static_cast<size_t>(HardEvent::MAX)] = {};
 };
 

@@ -6,6 +6,24 @@
 #include <fractile/classic/pipe.hpp>
 #include <fractile/classic/tensors.hpp>
 
+namespace AscendC {
+
+// A queue's `mask` may point to one. The conversions between ND and NZ are those of older chips, and the last four
+// fields are reserved.
+struct TQueConfig {
+    bool nd2nz = false;
+    bool nz2nd = false;
+    bool scmBlockGroup = false; // both vector cores get the same TSCM buffers
+    uint32_t bufferLen = 0;     // these two, unless 0, are the arguments that InitBuffer will get
+    uint32_t bufferNumber = 0;
+    uint32_t consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false;
+    bool enableLoopQueue = false;
+};
+
+} // namespace AscendC
+
 namespace fractile::classic {
 
 // `elements` of them from `byteOffset` on in a TBuf's memory.
@@ -14,10 +32,30 @@ FRACTILE_KEEP_CALL_SITE View PartOf(const char* call, const View& buffer, uint64
 // Advances `next` past a tensor of `bytes` at `position`, which must lie in `space`, and returns where it starts.
 FRACTILE_KEEP_CALL_SITE uint32_t Bump(uint32_t& next, Space space, AscendC::TPosition position, uint64_t bytes);
 
-constexpr QueueRoute RouteWith(QueueRoute route, int64_t mask)
+// The bits of an integer are the first three fields.
+template <class Mask>
+constexpr AscendC::TQueConfig ConfigOf(Mask mask)
 {
-    route.sameForBothCores = (mask & 4) != 0;
-    return route;
+    if constexpr (std::is_pointer_v<Mask>) {
+        return *mask;
+    } else {
+        return {(mask & 1) != 0, (mask & 2) != 0, (mask & 4) != 0};
+    }
+}
+
+constexpr Queue QueueWith(QueueRoute route, int32_t depth, const AscendC::TQueConfig& config)
+{
+    route.sameForBothCores = config.scmBlockGroup;
+    return {route, depth, {config.bufferNumber, config.bufferLen}};
+}
+
+template <bool inPlace, int32_t depth>
+constexpr void RequireDepth()
+{
+    static_assert(inPlace || depth != 0, "a queue of depth 0 stores nothing: it takes AllocTensor(tensor), EnQue, "
+                                         "DeQue(tensor) and FreeTensor; give it a depth for any other call");
+    static_assert(!inPlace || depth == 0, "AllocTensor(tensor), DeQue(tensor): these need a queue of depth 0; on any "
+                                          "other use the forms that return the tensor");
 }
 
 constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
@@ -34,7 +72,7 @@ constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
 namespace AscendC {
 
 // EnQue and DeQue order the producing pipe before the consuming one; FreeTensor and AllocTensor order the reverse.
-// `depth` is how many tensors may be enqueued at once. Bit 2 of `mask` gives both vector cores the same TSCM buffers.
+// `depth` is how many tensors may be enqueued at once. `mask` is a TQueConfig, or its first fields as bits.
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
     static_assert(
@@ -45,13 +83,15 @@ public:
     template <class Element>
     LocalTensor<Element> AllocTensor()
     {
+        fractile::classic::RequireDepth<false, depth>();
         return LocalTensor<Element>(queue_.Allocate());
     }
 
     template <class Element>
     void AllocTensor(LocalTensor<Element>& tensor)
     {
-        tensor = AllocTensor<Element>();
+        fractile::classic::RequireDepth<true, depth>();
+        tensor = LocalTensor<Element>(queue_.Allocate());
     }
 
     template <class Element>
@@ -70,19 +110,22 @@ public:
     template <class Element>
     LocalTensor<Element> DeQue()
     {
+        fractile::classic::RequireDepth<false, depth>();
         return LocalTensor<Element>(queue_.Dequeue());
     }
 
     template <TPosition from, TPosition to, class Element>
     LocalTensor<Element> DeQue()
     {
-        return DeQue<Element>();
+        fractile::classic::RequireDepth<false, depth>();
+        return LocalTensor<Element>(queue_.Dequeue(fractile::classic::RouteOf(from, to)));
     }
 
     template <class Element>
     void DeQue(LocalTensor<Element>& tensor)
     {
-        tensor = DeQue<Element>();
+        fractile::classic::RequireDepth<true, depth>();
+        queue_.DequeueInPlace(tensor.Untyped());
     }
 
     template <class Element>
@@ -100,18 +143,25 @@ public:
         queue_.Place(index, address, bytes, &pool->Untyped());
     }
 
-    // The vendor's queues compete for eight flags, which this gives back. Ours have one for each buffer.
-    void FreeAllEvent() {}
+    // Waits for the freed buffers, which gives their flags back.
+    void FreeAllEvent() { queue_.AwaitFreed(); }
 
-    bool HasTensorInQue() const { return queue_.Waiting() != 0; }
-    int32_t GetTensorCountInQue() const { return queue_.Waiting(); }
-    bool VacantInQue() const { return queue_.HasRoom(); }
-    bool HasIdleBuffer() const { return queue_.HasFreeBuffer(); }
+    bool HasTensorInQue() const { return Stored().Waiting() != 0; }
+    int32_t GetTensorCountInQue() const { return Stored().Waiting(); }
+    bool VacantInQue() const { return Stored().HasRoom(); }
+    bool HasIdleBuffer() const { return Stored().HasFreeBuffer(); }
 
     fractile::classic::Queue& Untyped() { return queue_; }
 
 private:
-    fractile::classic::Queue queue_{fractile::classic::RouteWith(fractile::classic::RouteOf(src, dst), mask), depth};
+    const fractile::classic::Queue& Stored() const
+    {
+        fractile::classic::RequireDepth<false, depth>();
+        return queue_;
+    }
+
+    fractile::classic::Queue queue_ =
+        fractile::classic::QueueWith(fractile::classic::RouteOf(src, dst), depth, fractile::classic::ConfigOf(mask));
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -148,6 +198,14 @@ public:
             fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<PrimT<Element>>(), byteOffset, elements));
     }
 
+    // A TBuf may stand in for a queue, but then orders nothing.
+    // clang-format off
+    template <class Element> LocalTensor<Element> AllocTensor() const { return Get<Element>(); }
+    template <class Element> LocalTensor<Element> DeQue() const { return Get<Element>(); }
+    template <class Element> void EnQue(const LocalTensor<Element>& /*tensor*/) const {}
+    template <class Element> void FreeTensor(const LocalTensor<Element>& /*tensor*/) const {}
+    // clang-format on
+
     // These two are for a pool of the kernel's own.
     void InitStartBufHandle(TBufHandle /*first*/, uint8_t count, uint32_t /*bytes*/)
     {
@@ -168,7 +226,7 @@ private:
     fractile::classic::View memory_ = fractile::classic::BytesAt(TPosition::MAX, 0, 0);
 };
 
-// Lays tensors end to end from offset 0, with no alignment.
+// Lays tensors end to end with no alignment: from offset 0, or in UB from the end of the arrays.
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
     static constexpr TPosition kUsual = fractile::classic::UsualPosition(hardware);
@@ -210,7 +268,7 @@ public:
         return Alloc<Trait::tPos, Trait>(fractile::classic::SizeOfLayout(layout));
     }
 
-    uint32_t GetCurAddr() const { return next_; }
+    uint32_t GetCurAddr() const { return fractile::classic::FirstFreeByte(fractile::SpaceOf(hardware), next_); }
 
 private:
     uint32_t next_ = 0;

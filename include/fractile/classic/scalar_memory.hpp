@@ -61,6 +61,23 @@ void DataCachePreload(const GlobalTensor<uint64_t>& /*src*/, Offset /*byteOffset
 }
 inline int64_t GetICachePreloadStatus() { return 0; }
 
+// How scalar accesses use L2, on which no value depends either.
+template <CacheRwMode use, CacheMode mode>
+void SetScalarCacheMode()
+{
+    for (const int index : {0, 1}) {
+        if ((static_cast<int>(use) >> index & 1) != 0) {
+            fractile::CurrentCore().scalarCacheModes[index] = static_cast<uint8_t>(mode);
+        }
+    }
+}
+
+template <CacheRwMode use>
+CacheMode GetScalarCacheMode()
+{
+    return static_cast<CacheMode>(fractile::CurrentCore().scalarCacheModes[use == CacheRwMode::WRITE ? 1 : 0]);
+}
+
 template <MemDsbT memory>
 void DataSyncBarrier()
 {

@@ -16,6 +16,10 @@ struct Pending;
 
 struct PendingBits;
 
+// Both wait for all of the core's pipes. The second gives 0, or -1 if the file cannot be written.
+FRACTILE_KEEP_CALL_SITE void PrintBlocks(const View& tensor, uint32_t count);
+FRACTILE_KEEP_CALL_SITE int32_t SaveTensor(const View& tensor, const char* path);
+
 } // namespace fractile::classic
 
 namespace AscendC {
@@ -100,6 +104,16 @@ public:
         LocalTensor<Other> cast;
         cast.address_ = address_;
         return cast;
+    }
+
+    // The vendor has these in CPU debug builds only. `path` is a C string or a std::string.
+    void Print() const { Print(GetSize()); }
+    void Print(uint32_t count) const { fractile::classic::PrintBlocks(Untyped(), count); }
+
+    template <class Path>
+    int32_t ToFile(const Path& path) const
+    {
+        return fractile::classic::SaveTensor(Untyped(), &path[0]);
     }
 
     fractile::classic::View Untyped() const

@@ -3,24 +3,32 @@
 
 #include <cstdint>
 
+#include <fractile/runtime/core.hpp>
+
 namespace fractile {
 
 inline constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
 
 } // namespace fractile
 
-// Kernels leave early if it is null, and otherwise only pass it on.
+// A device's framework may set it unasked, so it is never null: kernels leave early if it is.
 inline uint8_t* GetSysWorkSpacePtr()
 {
     static uint8_t placeholder;
-    return &placeholder;
+    uint8_t* set = fractile::InKernel() ? fractile::CurrentCore().systemWorkspace : nullptr;
+    return set != nullptr ? set : &placeholder;
+}
+
+inline void SetSysWorkSpacePtr(const void* workspace)
+{
+    fractile::CurrentCore().systemWorkspace = static_cast<uint8_t*>(const_cast<void*>(workspace));
 }
 
 namespace AscendC {
 
 using ::GetSysWorkSpacePtr;
 
-inline void SetSysWorkspace(const void* /*workspace*/) {}
+inline void SetSysWorkspace(const void* workspace) { SetSysWorkSpacePtr(workspace); }
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + fractile::kSystemWorkspaceBytes; }
 
 } // namespace AscendC

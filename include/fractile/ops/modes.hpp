@@ -170,19 +170,19 @@ struct AscendCUtils {
     }
 };
 
-// It leaves control bit 48 as it is, and on 2201 the other bits of saturation too.
+// It leaves control bit 48 as it is, and on 2201 the other bits of saturation and those of HF32 too.
 inline void InitSocState()
 {
     fractile::CoreState& core = fractile::CurrentCore();
     DisableDmaAtomic();
-    SetHF32Mode(false);
-    SetHF32TransMode(false);
     if (core.architecture->Has(fractile::Quirk::ResetsControl)) {
+        SetHF32Mode(false);
+        SetHF32TransMode(false);
+        core.storeAtomicType = 0;
         fractile::detail::ResetControl(~(uint64_t{1} << fractile::detail::kNoSaturationBit));
     }
     core.convolutionPadValue = 0;
     core.copyLoops[0] = core.copyLoops[1] = core.copyLoops[2] = {};
-    core.storeAtomicType = 0;
     core.ResetVectorState();
 }
 

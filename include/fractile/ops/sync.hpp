@@ -77,7 +77,9 @@ template <class Instruction, pipe_t pipe>
 void IssueMutex(const char* call, uint8_t id)
 {
     static_assert(pipe != PIPE_ALL, "Mutex::Lock, Mutex::Unlock: the pipe must be a single one, not PIPE_ALL");
-    if (IsSyncId(call, id, isa::kFirstLibraryMutex)) {
+    if (!CurrentCore().architecture->Has(Quirk::Mutexes)) {
+        WarnOfNoMutexes(call);
+    } else if (IsSyncId(call, id, isa::kFirstLibraryMutex)) {
         Issue(call, Instruction{{static_cast<Pipe>(pipe), id}});
     }
 }

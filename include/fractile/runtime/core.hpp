@@ -50,6 +50,8 @@ struct CoreState {
     isa::Repeat ndMatrices = {0};
     uint8_t storeAtomicType = 0;
     int64_t clockReadings = 0;
+    uint8_t scalarCacheModes[2] = {}; // for reads and for writes
+    uint8_t* systemWorkspace = nullptr;
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
     MatmulState* matmul = nullptr;        // of the Matmul object that has computed since its last End

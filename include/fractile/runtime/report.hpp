@@ -26,6 +26,7 @@ namespace detail {
 [[gnu::cold]] void ReportMultiple(const char* call, const char* field, int64_t value, int64_t multiple,
                                   const char* rule);
 [[gnu::cold]] void ReportNoFreeMutex();
+[[gnu::cold]] void WarnOfNoMutexes(const char* call);
 [[gnu::cold]] void ReportUnlaunched(const char* kernel);
 
 } // namespace detail

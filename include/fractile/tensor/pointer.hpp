@@ -159,6 +159,7 @@ constexpr auto MakeMemPtr(HardwareMemPtr<Inner, Pointer> pointer)
     return HardwareMemPtr<LocationTag, HardwareMemPtr<Inner, Pointer>>(pointer);
 }
 
+// With no location named, the pointer keeps its own.
 template <int&... NoTemplateArguments, class LocationTag, class Pointer>
 constexpr HardwareMemPtr<LocationTag, Pointer> MakeMemPtr(HardwareMemPtr<LocationTag, Pointer> pointer)
 {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <fractile/numeric/integer.hpp>
+
 namespace fractile::check {
 namespace {
 
@@ -22,6 +24,8 @@ report::Message Describe(const char* call, const units::Access& access, uint64_t
     return report::Say("{} {} {} bytes {}..{} (its {})", call, VerbOf(access), NameOf(range.start.space),
                        static_cast<int64_t>(first), static_cast<int64_t>(first + range.span - 1), access.operand);
 }
+
+} // namespace
 
 report::Message WhyOutside(const char* call, const units::Access& access, const std::optional<memory::Allocation>& near)
 {
@@ -41,13 +45,11 @@ report::Message WhyOutside(const char* call, const units::Access& access, const 
     return report::Say("{} of an allocation that has {} bytes", what, near->bytes);
 }
 
-} // namespace
-
-Bounds::Bounds(const Architecture& architecture, report::Drafts& drafts) : architecture_(architecture), drafts_(drafts)
+Bounds::Bounds(const units::Grid& grid, report::Drafts& drafts) : architecture_(grid.architecture), drafts_(drafts)
 {
     for (size_t index = 0; index < kSpaceCount; ++index) {
         const auto space = static_cast<Space>(index);
-        usable_[index] = space == Space::UB ? architecture.usableUbKiB * 1024 : architecture.BytesOf(space);
+        usable_[index] = space == Space::UB ? grid.UsableUb() : architecture_.BytesOf(space);
     }
 }
 
@@ -57,19 +59,26 @@ bool Bounds::IsInRecentAllocation(uint64_t address, uint64_t span) const
                                [&](const memory::Allocation& allocation) { return allocation.Holds(address, span); });
 }
 
-bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units::Access& access)
+bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding)
 {
     const units::Range& range = access.range;
     const auto near = memory::AllocationNear(range.start.offset);
-    if (near && near->owner == memory::Owner::Device && !near->freed && near->Holds(range.start.offset, range.span)) {
-        recent_[replaced_++ % recent_.size()] = *near;
-        return true;
+    if (near && near->owner == memory::Owner::Device && !near->freed) {
+        if (near->Holds(range.start.offset, range.span)) {
+            recent_[replaced_++ % recent_.size()] = *near;
+            return true;
+        }
+        const uint64_t extra = architecture_.Has(Quirk::PadsAllocations) ? kLineBytes : 0;
+        const memory::Allocation padded{near->start, RoundUp(near->bytes, kLineBytes) + extra};
+        if (mayReadPadding && access.use == units::Use::Read && padded.Holds(range.start.offset, range.span)) {
+            return true;
+        }
     }
     drafts_.Add({Severity::Error, FindingKind::Bounds, site, WhyOutside(call, access, near)});
     return false;
 }
 
-bool Bounds::Allows(const char* call, const report::Site* site, const units::Access& access)
+bool Bounds::Allows(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding)
 {
     const units::Range& range = access.range;
     const Space space = range.start.space;
@@ -82,7 +91,7 @@ bool Bounds::Allows(const char* call, const report::Site* site, const units::Acc
                                  where, access.alignment)});
     }
     if (space == Space::GM) {
-        return IsInRecentAllocation(range.start.offset, range.span) || AllowsInGm(call, site, access);
+        return IsInRecentAllocation(range.start.offset, range.span) || AllowsInGm(call, site, access, mayReadPadding);
     }
 
     const uint64_t capacity =

@@ -9,12 +9,17 @@
 #include "device/memory/global_memory.hpp"
 #include "device/report/drafts.hpp"
 #include "device/units/footprint.hpp"
+#include "device/units/grid.hpp"
 
 namespace fractile::check {
 
+// The text of a `bounds` finding. `near` is the allocation that the access misses, or leaves.
+report::Message WhyOutside(const char* call, const units::Access& access,
+                           const std::optional<memory::Allocation>& near);
+
 class Bounds {
 public:
-    Bounds(const Architecture& architecture, report::Drafts& drafts);
+    Bounds(const units::Grid& grid, report::Drafts& drafts);
 
     // The short path: true only if Allows would have nothing to say.
     template <class Description>
@@ -33,11 +38,12 @@ public:
     }
 
     // False if the access must not be carried out. A misaligned one is reported, but harmless here.
-    bool Allows(const char* call, const report::Site* site, const units::Access& access);
+    // `mayReadPadding` allows the bytes by which aclrtMalloc rounds a size up; the caller marks what they become.
+    bool Allows(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding = false);
 
 private:
     bool IsInRecentAllocation(uint64_t address, uint64_t span) const;
-    bool AllowsInGm(const char* call, const report::Site* site, const units::Access& access);
+    bool AllowsInGm(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding);
 
     std::array<uint64_t, kSpaceCount> usable_ = {}; // 0 for GM
     const Architecture& architecture_;

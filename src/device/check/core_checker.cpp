@@ -18,6 +18,9 @@ constexpr size_t kMostUnsettled = 256;
 // Ranges that V has written. Older ones have long left its pipeline.
 constexpr size_t kMostVectorResults = 64;
 
+// Bytes of a result that every block may store whole. Hashing larger ones would slow all kernels.
+constexpr uint64_t kLargestSharedResult = 64 * 1024;
+
 Effect StoreToGm(isa::Atomic atomic, Effect plain)
 {
     constexpr Effect effects[] = {Effect::AtomicAdd, Effect::AtomicMax, Effect::AtomicMin};
@@ -40,7 +43,8 @@ uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 
 CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
     : order(core), pairing(drafts), core_(core), block_(block), sharesBlock_(grid.CoresPerBlock() > 1),
-      hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2), followsData_(followsData),
+      hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2),
+      hasPeers_(grid.KindOf(core) == CoreKind::Vector && grid.blocks > 1), followsData_(followsData),
       needsVectorBarriers_(!grid.architecture.Has(Quirk::VectorRegisters)), drafts_(drafts), gmRaces_(grid)
 {
 }
@@ -55,7 +59,7 @@ CoreChecker::GmHistory& CoreChecker::HistoryOf(uint64_t address)
     return gm_.try_emplace(allocation.start, GmHistory{allocation, {}, {}}).first->second;
 }
 
-void CoreChecker::RecordInGm(Touch& touch)
+CoreChecker::GmHistory& CoreChecker::RecordInGm(Touch& touch)
 {
     touch.remote = order.ClockOf(touch.pipe).remote;
     GmHistory& gm = HistoryOf(touch.range.start.offset);
@@ -63,6 +67,12 @@ void CoreChecker::RecordInGm(Touch& touch)
     if (!gm.marks.IsEmpty() && (touch.effect == Effect::Write || IsFill(touch.effect))) {
         gm.marks.Clear(touch.range);
     }
+    return gm;
+}
+
+bool CoreChecker::NeedsDigest(const GmHistory& gm) const
+{
+    return hasTwin_ || (hasPeers_ && gm.allocation.bytes <= kLargestSharedResult);
 }
 
 void CoreChecker::Record(Touch& touch, const memory::AddressMap& addresses)
@@ -139,8 +149,8 @@ bool CoreChecker::Record(const units::Issued& issued, Effect store, const units:
             access.range, issued.tick, issued.site, issued.call, core_, issued.pipe, reads ? Effect::Read : store};
         if (access.range.start.space == Space::GM) {
             touch.effect = reads ? Effect::Read : rewrites ? Effect::Rewrite : StoreToGm(issued.modes.atomic, store);
-            RecordInGm(touch);
-            isPlain = isPlain && (reads || !hasTwin_);
+            const GmHistory& gm = RecordInGm(touch);
+            isPlain = isPlain && (reads || !NeedsDigest(gm));
         } else {
             Buffer& buffer = BufferAt(addresses, access.range.start);
             buffer.history.Add(touch, order, block_.races);
@@ -154,8 +164,9 @@ void CoreChecker::Follow(const units::Issued& issued, const units::Instruction& 
                          const units::Footprint& footprint, const units::Context& context)
 {
     for (const units::Access& access : footprint) {
-        if (hasTwin_ && access.range.start.space == Space::GM && access.use != units::Use::Read &&
-            issued.modes.atomic == isa::Atomic::None && !rewrites) {
+        if (access.range.start.space == Space::GM && access.use != units::Use::Read &&
+            issued.modes.atomic == isa::Atomic::None && !rewrites &&
+            NeedsDigest(HistoryOf(access.range.start.offset))) {
             const auto* fill = std::get_if<isa::Fill>(&instruction);
             Digest(access.range, issued.site,
                    fill != nullptr ? fill->value

@@ -155,7 +155,8 @@ private:
     void Follow(const units::Issued& issued, const units::Instruction& instruction, const units::Footprint& footprint,
                 const units::Context& context);
     void Record(Touch& touch, const memory::AddressMap& addresses);
-    void RecordInGm(Touch& touch);
+    GmHistory& RecordInGm(Touch& touch);
+    bool NeedsDigest(const GmHistory& gm) const;
     void CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint);
     void CheckProductBarrier(const units::Issued& issued, const isa::Mmad& mmad, const units::Footprint& footprint);
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
@@ -169,6 +170,7 @@ private:
     std::array<std::array<Buffer*, 2>, kSpaceCount> buffers_ = {}; // by space and vector core
     bool sharesBlock_;
     bool hasTwin_;
+    bool hasPeers_; // it is a vector core, and there are other blocks
     bool followsData_;
     bool needsVectorBarriers_;          // which the vendor's compiler inserts only between calls on tensors
     std::vector<Touch> vectorResults_;  // the latest of the C API, since V's last barrier

@@ -167,7 +167,11 @@ void FunctionChecker::Mark(uint32_t offset, uint32_t bytes, Taint taint)
 
 bool FunctionChecker::TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints)
 {
-    unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end) {
+    unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end, bool reversed) {
+        if (reversed) {
+            ReportReversedFence(load, store);
+            return;
+        }
         if (!std::exchange(isTainted, true)) {
             std::fill_n(taints, bytes, kWritten);
         }
@@ -188,6 +192,21 @@ Taint FunctionChecker::TaintOfEarlyLoad(const Mover& load, const Mover& store)
          .notes = {{store.site, "written here"},
                    {load.site, "put LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD> between them, which the C API "
                                "calls asc_mem_bar(VST_VLD)"}}});
+}
+
+// By the manual that barrier does not order them, but the vendor's own examples count on it.
+void FunctionChecker::ReportReversedFence(const Mover& load, const Mover& store)
+{
+    around_.drafts.Add(
+        {Severity::Warning,
+         FindingKind::Race,
+         load.site,
+         report::Say("{} reads what {} of the same vector function has written, and the barrier between "
+                     "them only holds stores back",
+                     load.call, store.call),
+         {{store.site, "written here"},
+          {load.site, "exchange its sides: LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>, which the "
+                      "C API calls asc_mem_bar(VST_VLD)"}}});
 }
 
 // The manual asks for a barrier, but the vendor's own examples clear bytes and then overwrite them without one.

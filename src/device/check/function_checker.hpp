@@ -61,6 +61,7 @@ public:
     }
 
     void Fence(bool loads, bool stores) { unfenced_.Fence(loads, stores); }
+    void FenceLoads() { unfenced_.NoteReversedFence(); }
 
     // The function uses only this many bytes of some register.
     void NoteShortUse(uint32_t bytes) { shortestUse_ = std::min(shortestUse_, bytes); }
@@ -111,6 +112,7 @@ private:
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
     bool TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
     Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
+    void ReportReversedFence(const Mover& load, const Mover& store);
     void ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end);
 
     Surroundings around_;

@@ -78,6 +78,10 @@ public:
     // Scalar code has waited for `pipe` up to `tick`.
     void AwaitedByScalar(Pipe pipe, Tick tick);
 
+    // NdDmaDci. It orders nothing, but the vendor's examples count on it to outlast the vector work before it.
+    void NoteCacheRefresh() { beforeRefresh_ = lastIssued_; }
+    Tick LastBeforeCacheRefresh() const { return beforeRefresh_; }
+
     const Clock& ClockOf(Pipe pipe) const { return pipes_[IndexOf(pipe)].clock; }
     Tick ScalarTick() const { return lastIssued_ + 1; }
 
@@ -111,6 +115,7 @@ private:
 
     uint32_t core_;
     Tick lastIssued_ = 0;
+    Tick beforeRefresh_ = 0;
     uint64_t scalarNews_ = 0; // how often scalar code has learnt something
     std::array<PipeState, kPipeCount> pipes_;
 };

@@ -23,8 +23,7 @@ constexpr uint64_t kFruitlessReads = uint64_t{1} << 24;
 
 Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     : mailroom(memory.mailroom), launch_(launch), live_(launch.live),
-      profilesSites_(launch.recording && launch.recording->HasOrigins()), index_(index),
-      bounds_(launch.grid.architecture, drafts_),
+      profilesSites_(launch.recording && launch.recording->HasOrigins()), index_(index), bounds_(launch.grid, drafts_),
       checker_(memory.checks ? std::make_unique<check::CoreChecker>(launch.grid, index, *memory.checks,
                                                                     !launch.options.timingOnly, drafts_)
                              : nullptr),
@@ -213,13 +212,28 @@ void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, con
     if (!Reaches(space)) {
         RequireCoreOf(OwnerOf(space), report::Say("the array '{}' in {}", name, NameOf(space)));
     }
-    const uint64_t offset = launch_.OffsetOfArray(space, declaration, bytes);
+    const auto index = static_cast<size_t>(space);
+    const uint32_t taken = std::max(handedOut[index], arrays.allocated[index]);
+    const auto [offset, isLate] = launch_.PlaceOfArray(space, declaration, bytes, space == Space::UB && taken != 0);
     if (offset + bytes > architecture->BytesOf(space)) {
         Stop(FindingKind::Capacity,
              report::Say("the array '{}' takes {} bytes after {} of earlier arrays: {} needs {} bytes, has {}", name,
                          bytes, offset, NameOf(space), offset + bytes, architecture->BytesOf(space)));
     }
-    return buffers[static_cast<size_t>(space)] + offset;
+    if (offset < taken && offset + bytes > arrays.ends[index]) {
+        Stop(
+            FindingKind::Capacity,
+            report::Say("the array '{}' needs {} bytes of {}, whose first {} a TPipe or a LocalMemAllocator has handed "
+                        "out; {}",
+                        name, bytes, NameOf(space), taken,
+                        space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers"));
+    }
+    if (isLate) {
+        arrays.lateStart = std::min(arrays.lateStart, static_cast<uint32_t>(offset));
+    } else {
+        arrays.ends[index] = std::max(arrays.ends[index], static_cast<uint32_t>(offset + bytes));
+    }
+    return buffers[index] + offset;
 }
 
 } // namespace fractile::device

@@ -19,6 +19,13 @@ namespace fractile::device {
 
 class VectorFunction;
 
+// Where a core's on-chip arrays lie, so that the TPipe and a LocalMemAllocator keep clear of them.
+struct OnChipArrays {
+    std::array<uint32_t, kSpaceCount> ends = {};      // they fill each memory from 0 up to here
+    uint32_t lateStart = UINT32_MAX;                  // of those in UB that were declared after buffers were handed out
+    std::array<uint32_t, kSpaceCount> allocated = {}; // the end of what any LocalMemAllocator has handed out
+};
+
 class Core : public CoreState {
 public:
     Core(Launch& launch, uint32_t index, BlockMemory& memory);
@@ -93,6 +100,7 @@ public:
     Mailroom& mailroom;
     ServiceState service;
     Settings settings;
+    OnChipArrays arrays;
 
 private:
     struct Stopped {};
@@ -104,7 +112,9 @@ private:
     {
         return service.servedSite != nullptr ? service.servedSite : report::CaptureSite(outermostFrame_);
     }
-    Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint);
+    Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
+                      bool mayReadPadding = false);
+    void MarkPaddingOfAllocation(const char* call, const report::Site* site, const isa::Burst& fetch);
     template <class Flag>
     void IssueFlag(const char* call, const Flag& flag);
     template <class Data>

@@ -3,16 +3,42 @@
 
 namespace fractile::device {
 
-Core::Admission Core::Examine(const char* call, const report::Site* site, const units::Footprint& footprint)
+Core::Admission Core::Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
+                              bool mayReadPadding)
 {
     Admission admission = Admission::Whole;
     for (const units::Access& access : footprint) {
-        if (!bounds_.Allows(call, site, access)) {
+        if (!bounds_.Allows(call, site, access, mayReadPadding)) {
             admission =
                 std::max(admission, access.range.start.space == Space::L0C ? Admission::None : Admission::UnitFlagOnly);
         }
     }
     return admission;
+}
+
+// A copy that rounds its length up may read what aclrtMalloc has added to a size. Those bytes are nobody's data.
+void Core::MarkPaddingOfAllocation(const char* call, const report::Site* site, const isa::Burst& fetch)
+{
+    const units::Access source = *units::FootprintOf(fetch).begin();
+    const auto allocation = memory::AllocationNear(fetch.src.offset);
+    if (!allocation || allocation->Holds(source.range.start.offset, source.range.span)) {
+        return;
+    }
+    const uint64_t end = allocation->start + allocation->bytes;
+    std::vector<units::Range> ranges;
+    for (int64_t batch = 0; batch < static_cast<int64_t>(fetch.batches.count); ++batch) {
+        for (int64_t line = 0; line < static_cast<int64_t>(fetch.lines.count); ++line) {
+            const uint64_t from = fetch.src.offset + batch * fetch.batches.srcStep + line * fetch.lines.srcStep;
+            if (const uint64_t inside = end - std::min(from, end); inside < fetch.bytes) {
+                const int64_t to = batch * fetch.batches.dstStep + line * fetch.lines.dstStep + fetch.padding.left;
+                ranges.push_back(
+                    units::Range::Of(fetch.dst + (to + static_cast<int64_t>(inside)), fetch.bytes - inside));
+            }
+        }
+    }
+    const check::Cause cause{
+        .site = site, .message = check::WhyOutside(call, source, allocation), .kind = FindingKind::Bounds};
+    Mark(units::ExecutorOf(fetch).pipe, {std::make_shared<check::Cause>(cause), std::move(ranges)});
 }
 
 // The vendor's own examples clear GM in a cube kernel, where that does nothing. It is harmless if GM holds zeros.

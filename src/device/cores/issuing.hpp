@@ -52,11 +52,18 @@ template <class Data>
     }
     EndPolling();
     const report::Site* site = Site();
+    constexpr bool kIsBurst = std::same_as<Data, isa::Burst>;
+    const bool isSure = bounds_.SurelyAllows(description);
     const Admission admission =
-        bounds_.SurelyAllows(description) ? Admission::Whole : Examine(call, site, units::WholeFootprint(description));
+        isSure ? Admission::Whole : Examine(call, site, units::WholeFootprint(description), kIsBurst);
     if (admission != Admission::None) {
         pipes_.Accept({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
                       [&] { return site; });
+    }
+    if constexpr (kIsBurst) {
+        if (!isSure && admission == Admission::Whole && data.src.space == Space::GM) {
+            MarkPaddingOfAllocation(call, site, data);
+        }
     }
     return true;
 }

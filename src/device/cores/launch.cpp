@@ -175,13 +175,17 @@ bool Launch::WasZero(const uint8_t* bytes, uint64_t count)
     return found->second;
 }
 
-uint64_t Launch::OffsetOfArray(Space space, const void* declaration, uint64_t bytes)
+Launch::ArrayPlace Launch::PlaceOfArray(Space space, const void* declaration, uint64_t bytes, bool late)
 {
     const std::lock_guard lock(mutex_);
     uint64_t& end = arrayEnds_[static_cast<size_t>(space)];
-    const auto [found, isNew] = arrayOffsets_.try_emplace(declaration, RoundUp(end, units::AlignmentOf(space)));
-    if (isNew) {
-        end = found->second + bytes;
+    const auto [found, isNew] =
+        arrayPlaces_.try_emplace(declaration, ArrayPlace{RoundUp(end, units::AlignmentOf(space)), false});
+    if (isNew && late && lateArrayBytes_ + bytes <= grid.UnreservedUb()) {
+        lateArrayBytes_ += RoundUp(bytes, kLineBytes);
+        found->second = {grid.UnreservedUb() - lateArrayBytes_, true};
+    } else if (isNew) {
+        end = found->second.offset + bytes;
     }
     return found->second;
 }

@@ -47,8 +47,13 @@ public:
     // Runs every core, and publishes the findings in core order.
     Result Run();
 
-    // The offset of an on-chip array, the same for every core that asks.
-    uint64_t OffsetOfArray(Space space, const void* declaration, uint64_t bytes);
+    // The offset of an on-chip array, the same for every core that asks. A device knows all arrays before a kernel
+    // starts, and puts them first. Here one may be declared `late`, when the start of UB is taken: it goes to the end.
+    struct ArrayPlace {
+        uint64_t offset;
+        bool isLate;
+    };
+    ArrayPlace PlaceOfArray(Space space, const void* declaration, uint64_t bytes, bool late);
 
     // Whether these bytes of GM were all zero when the first core asked. Others ask after it has begun to store there.
     bool WasZero(const uint8_t* bytes, uint64_t count);
@@ -83,9 +88,10 @@ private:
     std::mutex mutex_;
     std::map<uint32_t, Core*> cores_; // those that have started and not ended
     std::map<uint32_t, BlockMemory> blocks_;
-    std::map<const void*, uint64_t> arrayOffsets_;
+    std::map<const void*, ArrayPlace> arrayPlaces_;
     std::map<std::pair<const uint8_t*, uint64_t>, bool> wasZero_;
     std::array<uint64_t, kSpaceCount> arrayEnds_ = {};
+    uint64_t lateArrayBytes_ = 0;
     std::map<uint32_t, Findings> findings_; // by core; those of a block stand with its first core
     check::GmUse gmUse_;
     bool coresRaced_ = false;

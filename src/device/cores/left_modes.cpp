@@ -30,7 +30,7 @@ void LeftModes::Finish(report::Drafts& drafts)
     constexpr const char* remedies[] = {"DisableDmaAtomic() before that kernel ends, or InitSocState()",
                                         "SetHF32Mode(false) before that kernel ends, or"};
     constexpr const char* remediesInC[] = {"asc_set_atomic_none() before that kernel ends, or asc_init()",
-                                           "asc_init()"};
+                                           "asc_set_fp32_mode() before that kernel ends, or"};
     for (uint32_t core = 0; core < cores_.size(); ++core) {
         memory::Card::CoreModes& place = PlaceOf(core);
         place.saturates.store(cores_[core].saturates, std::memory_order_relaxed);

@@ -43,6 +43,12 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     }
 }
 
+void detail::WarnOfNoMutexes(const char* call)
+{
+    Warn(FindingKind::Flag, "{} does nothing on {}, which has no mutexes; order the pipes with SetFlag and WaitFlag",
+         call, CurrentCore().architecture->version);
+}
+
 void detail::ReportNoFreeMutex()
 {
     Report(Severity::Error, FindingKind::Flag,

@@ -124,6 +124,14 @@ void VectorFunction::Fence(bool loads, bool stores)
     }
 }
 
+void VectorFunction::FenceLoads()
+{
+    cycles_.Barrier();
+    if (checker_) {
+        checker_->FenceLoads();
+    }
+}
+
 void VectorFunction::ReportMisaligned(const char* call, const char* operand, uint64_t offset, uint32_t alignment)
 {
     if (offset <= detail::kLargestOffset) {

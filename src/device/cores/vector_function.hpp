@@ -99,6 +99,7 @@ public:
     }
 
     void Fence(bool loads, bool stores);
+    void FenceLoads();
 
     // The loads and stores of one call. Offsets are in UB.
     [[gnu::always_inline]] check::Mover MoverOf(const char* call, const void* name) const

@@ -22,6 +22,15 @@ struct Grid {
     uint32_t CoresPerBlock() const { return cubesPerBlock + vectorsPerBlock; }
     uint32_t Cores() const { return blocks * CoresPerBlock(); }
 
+    // Where the vendor's library starts to keep UB: on 2201, 8 KiB of scratch and 256 bytes for messages.
+    uint32_t UnreservedUb() const
+    {
+        return architecture.usableUbKiB * 1024 - (architecture.Has(Quirk::KeepsBufferEnds) ? 8 * 1024 + 256 : 0);
+    }
+
+    // With one kind of core there are no messages, and the few calls that use the scratch mark it.
+    uint32_t UsableUb() const { return CoresPerBlock() > 1 ? UnreservedUb() : architecture.usableUbKiB * 1024; }
+
     // Further blocks run in later rounds.
     uint32_t BlocksAtOnce() const { return architecture.cubeCores * (cubesPerBlock == 0 ? 2 : 1); }
 

@@ -19,8 +19,9 @@ EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
     switch (src) {
     case Space::GM: return {Space::UB, Space::L1};
     case Space::UB:
-        return direct || dst == AscendC::TPosition::TSCM ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
-                                                         : EnumSet<Space>{Space::GM, Space::UB};
+        return direct || dst == AscendC::TPosition::TSCM || device::OpenedService() != 0
+                   ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
+                   : EnumSet<Space>{Space::GM, Space::UB};
     default:
         return {CurrentArchitecture().Has(Quirk::StoresL1ToGm) ? Space::GM : Space::UB, Space::Bias, Space::FixBuffer};
     }
@@ -242,7 +243,14 @@ void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks
     }
     AscendC::Dn2NzParams fromUb = params;
     fromUb.srcDValue = *pitch / size;
-    IssueToNz(call, dst, src, fromUb, false);
+    if (size != sizeof(uint64_t)) {
+        IssueToNz(call, dst, src, fromUb, false);
+        return;
+    }
+    // A strip is 32 bytes wide whatever it holds, so a 64-bit element moves as two halves.
+    fromUb.dValue *= 2;
+    fromUb.srcDValue *= 2;
+    IssueToNz(call, dst.As<uint32_t>(), src.As<uint32_t>(), fromUb, false);
 }
 
 void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
@@ -250,6 +258,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     const char* call = "DataCopyPad";
     const bool inwards = dst.position != AscendC::TPosition::GM;
     constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
+    const int64_t leastGmGap = inwards ? -blocks.bytes : 0; // a fetch may read one block again and again
     const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
     const int64_t ubGap = !inwards ? blocks.srcGap : blocks.compact ? 0 : blocks.dstGap;
     const bool toL1 = dst.Where() == Space::L1 && ChipHas(Quirk::LoopedCopies); // it came with the copies by pitches
@@ -258,7 +267,9 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
         !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
         !HasPadsFor(call, static_cast<int64_t>(dst.BytesOf(1)), blocks) ||
-        (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, -blocks.bytes, kMostGmGap) ||
+        !(!blocks.compact || ChipHas(Quirk::LoopedCopies) ||
+          Reject("{}: PaddingMode::Compact exists on 3510 only; copy the blocks as one, or pad each", call)) ||
+        (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, leastGmGap, kMostGmGap) ||
                               !InRange(call, inwards ? "dstStride" : "srcStride", ubGap, 0, UINT32_MAX)))) {
         return;
     }

@@ -271,6 +271,13 @@ void CopyDimensions(const char* call, const isa::Address& dst, const isa::Addres
     }
 }
 
+void RefreshNdCache()
+{
+    if (check::CoreChecker* checker = device::Core::Current().Checker()) {
+        checker->order.NoteCacheRefresh();
+    }
+}
+
 void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy)
 {
     if (AreBetweenGmAndUb("DataCopy", dst, src)) {

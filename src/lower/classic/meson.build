@@ -14,4 +14,8 @@ library_sources += files(
   'workspace_sync.cpp',
   'vector.cpp',
   'window_load.cpp',
+  'queue.cpp',
+  'spill.cpp',
+  'cube_groups.cpp',
+  'tensor_dump.cpp',
 )

@@ -4,6 +4,11 @@
 #include <string>
 #include <vector>
 
+#include <fractile/classic/pipe.hpp>
+#include <fractile/numeric/integer.hpp>
+
+#include "device/cores/core.hpp"
+
 namespace fractile::classic {
 
 bool IsBound(const char* call, const char* name, const View& tensor)
@@ -44,6 +49,26 @@ void RejectOperand(const char* call, const char* name, const View& tensor, EnumS
     }
 }
 
+uint32_t FirstFreeByte(Space space, uint32_t next)
+{
+    const uint32_t arraysEnd = space == Space::UB ? device::Core::Current().arrays.ends[static_cast<size_t>(space)] : 0;
+    return next < arraysEnd ? static_cast<uint32_t>(RoundUp(arraysEnd, kLineBytes)) : next;
+}
+
+bool AvoidsArrays(const char* call, Space space, uint64_t offset, uint64_t bytes)
+{
+    const device::OnChipArrays& arrays = device::Core::Current().arrays;
+    const bool meets = bytes != 0 && (offset < arrays.ends[static_cast<size_t>(space)] ||
+                                      (space == Space::UB && offset + bytes > arrays.lateStart));
+    if (meets) {
+        Report(Severity::Error, FindingKind::Capacity,
+               Say("{}: bytes {}..{} of {} hold an array of this kernel; {}", call, offset, offset + bytes - 1,
+                   NameOf(space),
+                   space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers"));
+    }
+    return !meets;
+}
+
 bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64_t bytes)
 {
     const Space space = SpaceOf(position);
@@ -64,7 +89,7 @@ bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64
              "{}: the buffers end at byte {} of UB, but the vendor's library keeps what lies past {}", call, end,
              usable);
     }
-    return end <= size;
+    return end <= size && AvoidsArrays(call, space, offset, bytes);
 }
 
 void* TouchElement(const char* call, const View& view, ScalarUse use)

@@ -39,6 +39,9 @@ bool IsBound(const char* call, const char* name, const View& tensor);
 // The register that points into the fixpipe buffer counts 128 bytes. A tensor elsewhere passes.
 bool CanHoldScales(const char* call, const char* name, const View& tensor);
 
+// A finding, and false, if one of the core's on-chip arrays lies in these bytes.
+bool AvoidsArrays(const char* call, Space space, uint64_t offset, uint64_t bytes);
+
 // Whether `bytes` fit from `offset` on. A memory that this core lacks is never touched, so anything fits there.
 bool Fits(const char* call, AscendC::TPosition position, uint64_t offset, uint64_t bytes);
 

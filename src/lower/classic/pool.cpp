@@ -6,6 +6,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/cores/core.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
@@ -61,10 +62,16 @@ bool Pool::Open(int64_t bytes, Pool* parent, const Pool* shared)
     if (!InRange(call, "len", bytes, 0, INT32_MAX)) {
         return false;
     }
+    if (parent != nullptr && !InRange(call, "the part's bufIDSize, which its parent must have left,", capacity_, 0,
+                                      parent->capacity_ - (shared != nullptr ? 0 : parent->used))) {
+        return false;
+    }
     bytes = RoundUp(bytes, kLineBytes);
     CoreState& core = CurrentCore();
     uint32_t& ofPipe = core.handedOut[static_cast<size_t>(SpaceOf(position_))];
-    const uint32_t start = shared != nullptr ? shared->start_ : parent != nullptr ? parent->next : ofPipe;
+    const uint32_t start = shared != nullptr   ? shared->start_
+                           : parent != nullptr ? parent->next
+                                               : FirstFreeByte(SpaceOf(position_), ofPipe);
     if (shared != nullptr   ? !shared->RequireOpen(call) || !shared->Holds(call, position_, start, bytes)
         : parent != nullptr ? !parent->HandOut(call, position_, 0, bytes)
                             : !Fits(call, position_, start, bytes)) {
@@ -92,6 +99,7 @@ bool Pool::Provide(Queue& queue, int64_t count, int64_t bytes)
     const uint32_t first = first_ + used;
     const uint32_t offset = next;
     const bool provided = InRange(call, "num", count, 0, kMostBuffers) && InRange(call, "len", bytes, 0, UINT32_MAX) &&
+                          queue.IsConfiguredFor(count, bytes) &&
                           HandOut(call, queue.Route().position, count, count * RoundUp(bytes, kLineBytes));
     if (provided) {
         queue.Take(first, count, offset, RoundUp(bytes, kLineBytes));
@@ -132,9 +140,10 @@ AscendC::TBufHandle Pool::HandleOf(int64_t index) const
 View RestOf(AscendC::TPosition position)
 {
     const Space space = SpaceOf(position);
-    const Architecture& architecture = CurrentArchitecture();
-    const uint32_t end = space == Space::UB ? architecture.usableUbKiB * 1024 : architecture.BytesOf(space);
-    const uint32_t start = std::min(CurrentCore().handedOut[static_cast<size_t>(space)], end);
+    const device::Core& core = device::Core::Current();
+    const uint32_t end = space == Space::UB ? std::min(core.Grid().UsableUb(), core.arrays.lateStart)
+                                            : core.architecture->BytesOf(space);
+    const uint32_t start = std::min(FirstFreeByte(space, core.handedOut[static_cast<size_t>(space)]), end);
     return BytesAt(position, start, end - start);
 }
 

@@ -76,8 +76,11 @@ enum class HistogramsType { FREQUENCY, ACCUMULATE };
 
 namespace AscendC {
 
-// The trait of a widening Cast. The vendor does not document it, but kernels name it.
+// The traits of a Cast that widens, and of one that narrows. The vendor does not document them, but its examples name
+// them.
 inline constexpr Reg::CastTrait layoutZMrgZ = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
                                                Reg::MaskMergeMode::ZEROING};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                        Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
 
 } // namespace AscendC

@@ -79,8 +79,12 @@ void LocalMemBar()
         isAll(src) == isAll(dst) && !(isLoad(src) && isLoad(dst)) && (isVector(src) || isVector(dst)),
         "LocalMemBar: one side must be of the vector unit, and either one must be a store or both must be ALL");
     constexpr bool awaitsStores = src == MemType::VEC_STORE || src == MemType::VEC_ALL;
-    fractile::registers::Fence("LocalMemBar", awaitsStores && (dst == MemType::VEC_LOAD || dst == MemType::VEC_ALL),
-                               awaitsStores && (dst == MemType::VEC_STORE || dst == MemType::VEC_ALL));
+    if constexpr (src == MemType::VEC_LOAD && dst == MemType::VEC_STORE) {
+        fractile::registers::FenceLoads("LocalMemBar");
+    } else {
+        fractile::registers::Fence("LocalMemBar", awaitsStores && (dst == MemType::VEC_LOAD || dst == MemType::VEC_ALL),
+                                   awaitsStores && (dst == MemType::VEC_STORE || dst == MemType::VEC_ALL));
+    }
 }
 
 // The offset is the sum of each loop's index times its stride, in elements. The outermost loop comes first.

@@ -81,6 +81,9 @@ FRACTILE_KEEP_CALL_SITE void GatherBlocks(const char* call, Register& dst, Sourc
 // Later loads, or later stores, wait for the stores so far.
 FRACTILE_KEEP_CALL_SITE void Fence(const char* call, bool loads, bool stores);
 
+// Later stores wait for the loads so far, as they always do here. Kernels also write it where they mean the reverse.
+FRACTILE_KEEP_CALL_SITE void FenceLoads(const char* call);
+
 FRACTILE_KEEP_CALL_SITE [[gnu::cold]] void ReportUnsetAddress(const char* call);
 FRACTILE_KEEP_CALL_SITE [[gnu::cold]] void ReportUncountedLoop(const char* call, int depth);
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "device/check/race/touch_index.hpp"
+#include "device/memory/global_memory.hpp"
 
 namespace fractile::check {
 namespace {
@@ -45,7 +46,8 @@ public:
             if (rival == nullptr) {
                 continue;
             }
-            const bool harmless = StoresSameAsTwin(*rival, touch) || StoresSameAsTwin(touch, *rival);
+            const bool harmless =
+                StoresSameAsTwin(*rival, touch) || StoresSameAsTwin(touch, *rival) || StoreOneResult(*rival, touch);
             if (reported) {
                 reports_.Add(harmless ? Hazard::SameValues : Hazard::Unordered, *rival, touch);
             }
@@ -55,6 +57,20 @@ public:
     }
 
 private:
+    // Whether each fills the whole allocation, and with the same values. Blocks that fill one part of it alike have
+    // more likely forgotten their offsets.
+    bool StoreOneResult(const Touch& first, const Touch& second) const
+    {
+        const auto one = use_.digests.find({first.core, first.site});
+        const auto other = use_.digests.find({second.core, first.site});
+        if (first.site != second.site || !first.Writes() || !second.Writes() || one == use_.digests.end() ||
+            other == use_.digests.end() || one->second != other->second) {
+            return false;
+        }
+        const auto allocation = memory::AllocationNear(first.range.start.offset);
+        return allocation && first.range.bytes == allocation->bytes;
+    }
+
     // Whether `store` only repeats what its core's twin stores, and `other` is that store or is ordered after it.
     bool StoresSameAsTwin(const Touch& store, const Touch& other) const
     {

@@ -13,7 +13,8 @@ namespace fractile::check {
 struct AllocationUse {
     std::vector<Touch> touches;
 
-    // For each store site of each vector core that has a twin, a hash of where it stored which values.
+    // For each store site of a vector core, a hash of where it stored which values: if the core has a twin, or the
+    // allocation is small.
     std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests;
 
     std::map<uint32_t, GmMarks> marks; // by core

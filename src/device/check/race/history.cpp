@@ -34,8 +34,9 @@ bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
 }
 
 // Returns whether further entries of the same site could only repeat the verdict.
-bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Clock& clock, RaceReports& reports)
+bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
 {
+    const Clock& clock = order.ClockOf(touch.pipe);
     const bool sameCore = log.who.core == touch.core;
     if (!Conflict(entry.effect, touch.effect)) {
         return true;
@@ -57,6 +58,11 @@ bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Clock& 
         sameCore && entry.effect == Effect::Fill && touch.pipe == Pipe::MTE1 && entry.tick <= complete) {
         reports.Add(Hazard::FillAsOnMte1, entry, touch);
         return log.Newest() <= complete;
+    }
+    if (sameCore && log.who.pipe == Pipe::V && entry.Writes() && touch.pipe == Pipe::MTE2 &&
+        entry.tick <= order.LastBeforeCacheRefresh() && order.LastBeforeCacheRefresh() < touch.tick) {
+        reports.Add(Hazard::AcrossCacheRefresh, entry, touch);
+        return false;
     }
     reports.Add(Hazard::Unordered, entry, touch);
     return true;
@@ -123,7 +129,7 @@ void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& repo
     }
     for (Log& log : logs_) {
         log.ForEachOverlap(touch.range, SafeUntil(log, touch.Who(), touch.Writes(), clock),
-                           [&](const Touch& entry) { return Judge(log, entry, touch, clock, reports); });
+                           [&](const Touch& entry) { return Judge(log, entry, touch, order, reports); });
     }
 }
 

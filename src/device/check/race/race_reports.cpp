@@ -157,6 +157,7 @@ report::Draft RaceReports::Describe(const Race& race) const
     case Hazard::SmallProduct: aside = "; the cube does not wait for a product of fewer than 10 whole fractals"; break;
     case Hazard::FillAsOnMte1: aside = "; a fill of L1 runs on MTE2, so a barrier on MTE1 need not wait for it"; break;
     case Hazard::SameValues: aside = "; both vector cores store the same values there"; break;
+    case Hazard::AcrossCacheRefresh: aside = "; only the time that NdDmaDci takes keeps them apart"; break;
     }
     const std::string where = earlier.core == later.core ? "" : ", " + place(later) + ",";
     return {race.hazard == Hazard::Unordered ? Severity::Error : Severity::Warning,

@@ -11,12 +11,13 @@ namespace fractile::check {
 
 enum class Hazard : uint8_t {
     Unordered,
-    OverlappingCopies, // on MTE2 or MTE3, which may finish in either order
-    ScalarStore,       // earlier in the program, but with no flag from S
-    VectorResult,      // read by a later vector call of the C API, with no barrier on V
-    SmallProduct,      // added to by the next one, with no barrier on M
-    FillAsOnMte1,      // of L1, then a load, with a barrier on MTE1 in place of a flag from MTE2
-    SameValues,        // both vector cores of a block store them
+    OverlappingCopies,  // on MTE2 or MTE3, which may finish in either order
+    ScalarStore,        // earlier in the program, but with no flag from S
+    VectorResult,       // read by a later vector call of the C API, with no barrier on V
+    SmallProduct,       // added to by the next one, with no barrier on M
+    FillAsOnMte1,       // of L1, then a load, with a barrier on MTE1 in place of a flag from MTE2
+    SameValues,         // two vector cores store them
+    AcrossCacheRefresh, // V writes, and after NdDmaDci a copy overwrites
 };
 
 // "reads" or "writes".

@@ -26,6 +26,7 @@ void UnfencedStores::DropFenced()
         end_ = std::max(end_, run.end);
     }
     fencedForStores_ -= std::min(fencedForStores_, fencedForLoads_);
+    reversedFor_ -= std::min(reversedFor_, fencedForLoads_);
     fencedForLoads_ = 0;
     firstGrowing_ = stores_.size();
 }

@@ -29,8 +29,9 @@ public:
         return begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end);
     }
 
-    // After MayOvertake. Calls overtakes(store, begin, end) for the bytes that the load may read before that store has
-    // written them.
+    // After MayOvertake. Calls overtakes(store, begin, end, reversed) for the bytes that the load may read before that
+    // store has written them. `reversed` says that a barrier of the other direction lies between; it then counts as a
+    // right one.
     template <class Overtakes>
     void Load(const Mover& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
     {
@@ -38,7 +39,9 @@ public:
             if (stores_[index].mover.name == load.name) {
                 units::ClearBits(bits_.data(), first, last); // the load has waited, and so has all that uses it
             } else {
-                overtakes(stores_[index].mover, first, last);
+                const bool reversed = index < reversedFor_;
+                fencedForLoads_ = reversed ? reversedFor_ : fencedForLoads_;
+                overtakes(stores_[index].mover, first, last, reversed);
             }
         });
     }
@@ -69,6 +72,7 @@ public:
 
     // Later loads, or later stores, wait for all stores so far.
     void Fence(bool loads, bool stores);
+    void NoteReversedFence() { reversedFor_ = firstGrowing_ = stores_.size(); }
     void Clear();
 
 private:
@@ -103,6 +107,7 @@ private:
     uint32_t end_ = 0;
     size_t fencedForLoads_ = 0; // so many of the runs
     size_t fencedForStores_ = 0;
+    size_t reversedFor_ = 0;
     size_t firstGrowing_ = 0; // an earlier run must not grow: it is fenced, or a later one would hide its new bytes
 };
 

@@ -76,10 +76,17 @@ bool BindScale(const char* call, isa::Vector& vector, isa::DeqKind wanted)
                   (report::IsOfCApi(call) ? kSettersInC : kSetters)[static_cast<size_t>(wanted)]);
 }
 
-void ReportObjection(const char* call, const isa::Vector& vector)
+void IssueAndExamine(const char* call, const isa::Vector& vector)
 {
-    if (std::optional<report::Message> objection = units::Elementwise{vector}.Objection(call)) {
-        Report(Severity::Error, FindingKind::Parameter, std::move(*objection));
+    const units::Elementwise shape{vector};
+    const bool isTolerated = units::WidensShortRunInPlace(vector);
+    if (isTolerated) {
+        Issue(call, units::AnyShape(shape)); // the short path would overwrite lanes before it has read them
+    } else {
+        Issue(call, vector);
+    }
+    if (std::optional<report::Message> objection = shape.Objection(call)) {
+        Report(isTolerated ? Severity::Warning : Severity::Error, FindingKind::Parameter, std::move(*objection));
     }
 }
 

@@ -63,15 +63,17 @@ void Straighten(isa::Vector& vector);
 // Gives the instruction the scale that SetDeqScale left, which must be of this kind.
 bool BindScale(const char* call, isa::Vector& vector, isa::DeqKind wanted);
 
-void ReportObjection(const char* call, const isa::Vector& vector);
+// For an instruction whose operands may overlap in a way that is not allowed.
+void IssueAndExamine(const char* call, const isa::Vector& vector);
 
 [[gnu::always_inline]] inline void IssueElementwise(const char* call, const isa::Vector& vector)
 {
-    Issue(call, vector);
     const uint64_t count = vector.lanes.count;
     if (!vector.IsPlain() || (vector.WalksA() && !units::AreSurelyHarmless(vector.dst, vector.a, count)) ||
         (vector.WalksB() && !units::AreSurelyHarmless(vector.dst, vector.b, count))) [[unlikely]] {
-        ReportObjection(call, vector);
+        IssueAndExamine(call, vector);
+    } else {
+        Issue(call, vector);
     }
 }
 

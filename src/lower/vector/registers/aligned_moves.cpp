@@ -250,6 +250,13 @@ void StoreMask(const char* call, Target dst, const MaskRegister& src, isa::MaskD
     }
 }
 
+void FenceLoads(const char* call)
+{
+    if (VectorFunction* function = VectorFunction::Running(call)) {
+        function->FenceLoads();
+    }
+}
+
 void Fence(const char* call, bool loads, bool stores)
 {
     if (VectorFunction* function = VectorFunction::Running(call)) {

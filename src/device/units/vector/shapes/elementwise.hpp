@@ -32,6 +32,14 @@ void DescribeSources(Footprint& footprint, const isa::Vector& vector);
 std::optional<report::Message> ObjectToSources(const char* call, const isa::Vector& vector,
                                                const isa::VectorOperand& dst);
 
+// The manual forbids it, but an example of the vendor's does it: over two repeats the vector unit has read all of the
+// source before its first result lands.
+inline bool WidensShortRunInPlace(const isa::Vector& vector)
+{
+    return vector.dst.offset == vector.a.offset && vector.dst.bits > vector.a.bits && vector.op == vector::Op::Cast &&
+           vector.lanes.IsContiguous() && vector.dst.BytesOf(vector.lanes.count) <= 2 * isa::kRepeatBytes;
+}
+
 // A lane function, with its mode.
 class LaneLoop {
 public:
@@ -112,6 +120,12 @@ void ForEachRepeat(uint8_t* ub, const Context& context, const isa::Vector& vecto
     const isa::VectorOperand dst = vector.dst;
     Sources sources(ub, vector, scalar);
     uint8_t* first = ub + dst.offset;
+    if (WidensShortRunInPlace(vector)) [[unlikely]] {
+        RepeatBuffer source = {};
+        std::memcpy(source.bytes, first, vector.a.BytesOf(lanes.count));
+        apply(first, source.bytes, sources.B(0, 0), lanes.count, 0);
+        return;
+    }
     if (lanes.IsContiguous()) {
         apply(first, sources.A(0, 0), sources.B(0, 0), lanes.count, 0);
         return;
