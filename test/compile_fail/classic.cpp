@@ -21,6 +21,15 @@ void Memory()
     // error: TQue, TQueBind: the depth cannot be negative
     TQueBind<TPosition::GM, TPosition::GM, 1>();
 
+    // error: a queue of depth 0 stores nothing
+    TQue<TPosition::VECIN, 0>().DeQue<half>();
+
+    // error: these need a queue of depth 0
+    [](LocalTensor<half> tensor) { TQue<TPosition::VECIN, 1>().DeQue(tensor); }({});
+
+    // error: InitSpmBuffer: 2201 and 3510 cannot keep the SPM buffer in L1
+    TPipe().InitSpmBuffer(32);
+
     // error: LocalMemAllocator::Alloc: the position must lie in the allocator's on-chip memory
     LocalMemAllocator<Hardware::L1>().Alloc<TPosition::A2, half>(16);
 

@@ -29,6 +29,7 @@ using L1Pointer = decltype(MakeMemPtr<Location::L1, half>(0));
 static_assert(is_same_v<L1Pointer, HardwareMemPtr<Location::L1, half*>>);
 static_assert(is_same_v<L1Pointer, decltype(MakeMemPtr(std::declval<L1Pointer>()))>);
 static_assert(is_same_v<decltype(MakeMemPtr<Location::L1, half, uint64_t>(0)), L1Pointer>);
+static_assert(is_same_v<decltype(MakeMemPtr(std::declval<L1Pointer>())), L1Pointer>);
 static_assert(is_same_v<decltype(MakeMemPtr<Location::L1>(static_cast<half*>(nullptr))), L1Pointer>);
 using Nz = decltype(MakeFrameLayout<NZLayoutPtn>(1, 1));
 static_assert(is_same_v<decltype(MakeTensor(L1Pointer{}, Nz{})),

@@ -365,7 +365,7 @@ constexpr auto Crd2Idx(const CoordType& coord, const Layout<ShapeType, StrideTyp
 
 namespace AscendC {
 
-using Te::Layout, Te::MakeLayout;
+using Te::Crd2Idx, Te::Layout, Te::MakeLayout;
 
 template <class T>
 struct is_layout : Std::bool_constant<Te::IsLayoutV<T>> {

@@ -56,7 +56,7 @@ TEST_CASE("a GlobalTensor reads and writes GM on either core, and only accesses 
             CHECK(tensor[1].GetSize() == 999);
         });
         CHECK(memory.Values() == std::vector<float>{5, 2, 3, 9});
-        RequireFinding(3510, core, FindingKind::Bounds, "GetValue", [&] { Bound<float>(memory).GetValue(4); });
+        RequireFinding(3510, core, FindingKind::Bounds, "GetValue", [&] { Bound<float>(memory).GetValue(8); });
     }
 }
 
@@ -355,6 +355,24 @@ TEST_CASE("a tensor takes its place from another, and its size from bytes or fro
         pipe.InitBuffer(spare, 256);
         CHECK(spare.Get<TensorTrait<float>>(24).GetSize() == 24);
     });
+}
+
+TEST_CASE("a tensor that is given another's address_ names the same memory")
+{
+    const Gm<float> memory(3);
+    RunCleanOn(2201, kVector, [&] {
+        const LocalTensor<int32_t> words(VECCALC, 256, 16);
+        LocalTensor<float> numbers;
+        numbers.SetAddr(words[8].address_);
+        words.SetValue(8, 0x40400000);
+        CHECK(numbers.address_.bufferAddr == 288);
+        CHECK(numbers.GetSize() == 8);
+
+        GlobalTensor<float> tail;
+        tail.address_ = Bound<float>(memory)[1].address_;
+        tail.SetValue(1, numbers.GetValue(0));
+    });
+    CHECK(memory.Values() == std::vector<float>{0, 0, 3});
 }
 
 } // namespace

@@ -98,6 +98,22 @@ TEST_CASE("the config's pads replace those of the dimensions, and all of the cop
     CHECK(out.Values() == Words{7, 7, 7, 7, 7, 1, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7});
 }
 
+TEST_CASE("only luck orders vector work before a copy across NdDmaDci")
+{
+    const Gm<uint16_t> gm(Counting());
+    const auto fill = [&] {
+            Duplicate(Ub(), 0, 16);
+            NdDmaDci();
+            DataCopy<uint16_t, 1>(Ub(), Bound<uint16_t>(gm), {{{1}, {1}, {4}, {0}, {0}}, 0});
+            CHECK(Contents<uint16_t>(Space::UB, 5) == Words{1, 2, 3, 4, 0});
+    };
+    RequireFinding(3510, kVector, FindingKind::Race, "the time that NdDmaDci takes", fill, Severity::Warning);
+    CHECK(RunOn(3510, kVector, [&] {
+              Duplicate(Ub(), 0, 16);
+              DataCopy(Ub(), Bound<uint16_t>(gm), 16);
+          }).Has(FindingKind::Race));
+}
+
 TEST_CASE("a copy of several dimensions refuses what its fields cannot hold")
 {
     const Gm<uint16_t> gm(Counting());

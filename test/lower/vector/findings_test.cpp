@@ -65,6 +65,17 @@ TEST_CASE("a destination must lie on its source or apart from it")
     CheckTwins(3510, "overlaps dst1", [](bool bad) { Mull(integers, integers[bad ? 8 : 16], integers, integers, 16); });
 }
 
+TEST_CASE("a Cast of two repeats widens in place, with a warning")
+{
+    const std::vector<float> values = Dice(1).Numbers<float>(128, -99, 99);
+    const auto widen = [&] {
+        Plant(Space::UB, std::vector<half>(values.begin(), values.end()));
+        Cast(x, halves, RoundMode::CAST_NONE, 128);
+        CHECK(Contents<float>(Space::UB, 128) == values);
+    };
+    RequireFinding(2201, kVector, FindingKind::Parameter, "the source at its upper end", widen, Severity::Warning);
+}
+
 TEST_CASE("Duplicate may spread an element of its own destination")
 {
     const Outcome outcome = RunOn(3510, kVector, [] {

@@ -1,4 +1,6 @@
 // A vector function as one instruction: its order on the V pipe, its findings and its time.
+#include <cmath>
+
 #include <fractile/runtime/device.hpp>
 
 #include "lower/vector/registers/fixture.hpp"
@@ -99,6 +101,15 @@ TEST_CASE("moves of the same bytes through different registers need a barrier")
         readBack(second, kUnwritten, 64);
         Store(Ub<float>(kUnwritten), second);
     });
+    RequireFault(
+        FindingKind::Race, "exchange its sides",
+        [&](bool isFaulty) {
+            storeFirst(kUnwritten);
+            isFaulty ? LocalMemBar<MemType::VEC_LOAD, MemType::VEC_STORE>()
+                     : LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+            readBack(second, kUnwritten, 64);
+        },
+        Severity::Warning);
     RequireFault(FindingKind::Race, "from another register", [&](bool isFaulty) {
         storeFirst(kUnwritten);
         readBack(isFaulty ? second : first, kUnwritten, 64);
@@ -117,6 +128,26 @@ TEST_CASE("moves of the same bytes through different registers need a barrier")
             Store(Ub<float>(kOutput + 32), second);
         },
         Severity::Warning);
+}
+
+TEST_CASE("the two named traits of Cast narrow to the nearest even value without saturation, and widen again")
+{
+    RunCleanOn(3510, KernelKind::Vector, [] {
+        std::vector<float> values = {2049, 2051, -0.5F, 1e6F};
+        values.resize(64);
+        Plant(Space::UB, values);
+        AscendC::SetCtrlSpr<60, 60>(0); // so that the trait chooses
+        registers::CallFunction("the function", [] {
+            RegTensor<float> wide;
+            RegTensor<half> narrow;
+            MaskReg all = CreateMask<float>();
+            LoadAlign(wide, Ub<float>(0));
+            Cast<half, float, AscendC::LayoutZMrgZRndRSatNS>(narrow, wide, all);
+            Cast<float, half, AscendC::layoutZMrgZ>(wide, narrow, all);
+            StoreAlign(Ub<float>(kOutput), wide, all);
+        });
+        CHECK(Contents<float>(Space::UB, 4, kOutput) == std::vector<float>{2048, 2052, -0.5F, INFINITY});
+    });
 }
 
 TEST_CASE("a run of unaligned moves is started, unbroken and ended")
