@@ -98,20 +98,23 @@ TEST_CASE("the config's pads replace those of the dimensions, and all of the cop
     CHECK(out.Values() == Words{7, 7, 7, 7, 7, 1, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7});
 }
 
-TEST_CASE("only luck orders vector work before a copy across NdDmaDci")
+TEST_CASE("only the time that NdDmaDci takes orders vector work before a fetch, and before what follows that")
 {
-    const Gm<uint16_t> gm(Counting());
-    const auto fill = [&] {
+    const Gm<uint16_t> gm(Counting()), out(16);
+    const auto fetchOverZeros = [&](bool refreshes) {
+        return RunOn(3510, kVector, [&] {
             Duplicate(Ub(), 0, 16);
-            NdDmaDci();
+            refreshes ? NdDmaDci() : void();
             DataCopy<uint16_t, 1>(Ub(), Bound<uint16_t>(gm), {{{1}, {1}, {4}, {0}, {0}}, 0});
-            CHECK(Contents<uint16_t>(Space::UB, 5) == Words{1, 2, 3, 4, 0});
+            SetFlag<HardEvent::MTE2_MTE3>(0);
+            WaitFlag<HardEvent::MTE2_MTE3>(0);
+            DataCopy(Bound<uint16_t>(out), Ub(), 16);
+        });
     };
-    RequireFinding(3510, kVector, FindingKind::Race, "the time that NdDmaDci takes", fill, Severity::Warning);
-    CHECK(RunOn(3510, kVector, [&] {
-              Duplicate(Ub(), 0, 16);
-              DataCopy(Ub(), Bound<uint16_t>(gm), 16);
-          }).Has(FindingKind::Race));
+    const Outcome lucky = fetchOverZeros(true);
+    CHECK((lucky.Has(FindingKind::Race, "NdDmaDci takes", Severity::Warning) && !lucky.Has(FindingKind::Race)));
+    CHECK(Words(&out[0], &out[5]) == Words{1, 2, 3, 4, 0});
+    CHECK(fetchOverZeros(false).Has(FindingKind::Race));
 }
 
 TEST_CASE("a copy of several dimensions refuses what its fields cannot hold")

@@ -59,8 +59,9 @@ bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Order& 
         reports.Add(Hazard::FillAsOnMte1, entry, touch);
         return log.Newest() <= complete;
     }
-    if (sameCore && log.who.pipe == Pipe::V && entry.Writes() && touch.pipe == Pipe::MTE2 &&
-        entry.tick <= order.LastBeforeCacheRefresh() && order.LastBeforeCacheRefresh() < touch.tick) {
+    const Tick refresh = order.LastBeforeCacheRefresh();
+    const Tick lastFetch = touch.pipe == Pipe::MTE2 ? touch.tick : clock.local[IndexOf(Pipe::MTE2)];
+    if (sameCore && log.who.pipe == Pipe::V && entry.Writes() && entry.tick <= refresh && refresh < lastFetch) {
         reports.Add(Hazard::AcrossCacheRefresh, entry, touch);
         return false;
     }

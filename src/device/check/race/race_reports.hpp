@@ -17,7 +17,7 @@ enum class Hazard : uint8_t {
     SmallProduct,       // added to by the next one, with no barrier on M
     FillAsOnMte1,       // of L1, then a load, with a barrier on MTE1 in place of a flag from MTE2
     SameValues,         // two vector cores store them
-    AcrossCacheRefresh, // V writes, and after NdDmaDci a copy overwrites
+    AcrossCacheRefresh, // V writes before NdDmaDci, and the other follows a fetch after it
 };
 
 // "reads" or "writes".
