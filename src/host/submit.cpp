@@ -84,6 +84,13 @@ aclError host::RunStaged(const char* name, const LaunchConfig& config)
     const std::optional<Staged> taken = std::exchange(staged, std::nullopt);
     Call call(name, Severity::Error);
     Host& host = call.host;
+    if (const report::Message objection = Objection(host, taken, config); !objection.text.empty()) {
+        report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
+        if (Stream* stream = InKernel() ? nullptr : call.StreamForWork(config.stream)) {
+            stream->error = ACL_ERROR_RT_AICORE_EXCEPTION;
+        }
+        return Remember(ACL_ERROR_INVALID_PARAM, objection.text);
+    }
     Stream* stream = call.StreamForWork(config.stream);
     if (stream == nullptr) {
         return call.error;
@@ -94,10 +101,7 @@ aclError host::RunStaged(const char* name, const LaunchConfig& config)
 
     device::Launch::Result result;
     double modelledSeconds = 0;
-    if (const report::Message objection = Objection(host, taken, config); !objection.text.empty()) {
-        report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
-        call.error = Remember(ACL_ERROR_INVALID_PARAM, objection.text);
-    } else if (!host.badEnvironment) {
+    if (!host.badEnvironment) {
         device::Launch launch(taken->kernel, static_cast<uint32_t>(config.blocks),
                               device::OptionsOfLaunch(host.options), host.cards[card], host.launches);
         result = launch.Run();
@@ -116,7 +120,7 @@ aclError host::RunStaged(const char* name, const LaunchConfig& config)
             stream->context->failure = stream->context->stopsOnFailure ? stream->error : ACL_SUCCESS;
         }
     }
-    return call.error;
+    return ACL_SUCCESS;
 }
 
 void Submit(const LaunchConfig& config) { host::RunStaged("the launch", config); }
