@@ -11,6 +11,7 @@ from pathlib import Path
 
 NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^#(?:.*\\\n)*.*""", re.MULTILINE)
 SCOPE = re.compile(r"\b(?:namespace|class|struct) +([\w:]*\w)(?: +final)?\s*(?::[^:][^()]*)?$")
+DECLARED_WEAK = re.compile(r"\[\[gnu::weak\]\][^(]*?(\w+)\(")
 CLASS_DATA = re.compile(r"(?:vtable|typeinfo|typeinfo name) for (.*)")
 
 
@@ -27,23 +28,25 @@ def declared_in(text: str) -> Iterator[str]:
             scopes.pop()
 
 
-def is_exported(symbol: str, kind: str, section: str, declared: set[str]) -> bool:
+def is_exported(symbol: str, kind: str, section: str, declared: set[str], weak: set[str]) -> bool:
     if of_class := CLASS_DATA.match(symbol):
         return of_class[1] + "::" in declared
+    name = re.split(r"[(\[]|(?<=::operator)\b", symbol.replace("~", ""))[0]
     # Whoever uses an inline function or a constant compiles a copy. An inline variable must exist only once.
-    if kind in "WVu" and not re.match(r"\.t?(bss|data(?!\.rel\.ro))", section):
-        return False
-    return re.split(r"[(\[]|(?<=::operator)\b", symbol.replace("~", ""))[0] in declared
+    is_inline = kind in "WVu" and name.split("::")[-1] not in weak
+    return name in declared and not (is_inline and not re.match(r"\.t?(bss|data(?!\.rel\.ro))", section))
 
 
 def main() -> None:
     nm, includes, *archives = sys.argv[1:]
-    declared = {name for header in Path(includes).rglob("*.h*") for name in declared_in(header.read_text("utf-8"))}
+    headers = [header.read_text("utf-8") for header in Path(includes).rglob("*.h*")]
+    declared = {name for header in headers for name in declared_in(header)}
+    weak = {name for header in headers for name in DECLARED_WEAK.findall(header)}
     command = [nm, "--defined-only", "--extern-only", "--no-sort", "--format=sysv", *archives]
     mangled, readable = ([[cell.strip() for cell in line.rsplit("|", 6)]
                           for line in subprocess.check_output(words, text=True).splitlines() if "|" in line]
                          for words in (command, [*command, "--demangle"]))
-    names = {raw[0] for raw, row in zip(mangled, readable) if is_exported(row[0], row[2], row[6], declared)}
+    names = {raw[0] for raw, row in zip(mangled, readable) if is_exported(row[0], row[2], row[6], declared, weak)}
     print("{", "global:", *(f"  {name};" for name in sorted(names)), "local:", "  *;", "};", sep="\n")
 
 

@@ -44,11 +44,11 @@ namespace detail {
 
 using CallName = const char*;
 
-// Set by the virtual device, which turns a complaint made inside a kernel into a finding at the user's line. The second
-// returns whether it was made inside one.
-inline void (*refusalHandler)(const char* text) = nullptr;
-inline bool (*strayViewHandler)(const volatile void* start, bool isEmpty, const char* format,
-                                const char* text) = nullptr;
+// The virtual device defines these, and turns a complaint made inside a kernel into a finding at the user's line. The
+// second returns whether it was made inside one. Without the device they are null. Inline variables would not do: each
+// library that an interpreter loads, or that hides its symbols, has its own copies of those.
+[[gnu::weak]] void OnRefusal(const char* text);
+[[gnu::weak]] bool OnStrayView(const volatile void* start, bool isEmpty, const char* format, const char* text);
 
 [[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void Refuse(const char* format, ...)
 {
@@ -56,8 +56,8 @@ inline bool (*strayViewHandler)(const volatile void* start, bool isEmpty, const 
     va_start(arguments, format);
     LayoutError error(format, arguments);
     va_end(arguments);
-    if (refusalHandler != nullptr) {
-        refusalHandler(error.what());
+    if (&OnRefusal != nullptr) {
+        OnRefusal(error.what());
     }
     throw LayoutError(error);
 }
@@ -71,7 +71,7 @@ ReportStrayView(const volatile void* start, bool isEmpty, bool rightOnHost, cons
     va_start(arguments, format);
     LayoutError error(format, arguments);
     va_end(arguments);
-    if ((strayViewHandler == nullptr || !strayViewHandler(start, isEmpty, format, error.what())) && !rightOnHost) {
+    if ((&OnStrayView == nullptr || !OnStrayView(start, isEmpty, format, error.what())) && !rightOnHost) {
         throw LayoutError(error);
     }
 }

@@ -15,24 +15,24 @@ namespace {
 
 report::Message RuleSuffix(const char* rule) { return rule == nullptr ? "" : report::Say(" (rule {})", rule); }
 
-[[gnu::constructor]] void HearLayoutComplaints()
+} // namespace
+
+void detail::OnRefusal(const char* text)
 {
-    detail::refusalHandler = [](const char* text) {
-        if (InKernel()) {
-            Reject("{}", text);
-            device::Core::Current().Abandon();
-        }
-    };
-    detail::strayViewHandler = [](const volatile void* start, bool isEmpty, const char* form, const char* text) {
-        if (InKernel()) {
-            device::Core& core = device::Core::Current();
-            core.strayViews[{start, isEmpty}] = {core.Site(), {report::Message::TopicOf(form), text}};
-        }
-        return InKernel();
-    };
+    if (InKernel()) {
+        Reject("{}", text);
+        device::Core::Current().Abandon();
+    }
 }
 
-} // namespace
+bool detail::OnStrayView(const volatile void* start, bool isEmpty, const char* format, const char* text)
+{
+    if (InKernel()) {
+        device::Core& core = device::Core::Current();
+        core.strayViews[{start, isEmpty}] = {core.Site(), {report::Message::TopicOf(format), text}};
+    }
+    return InKernel();
+}
 
 void Report(Severity severity, FindingKind kind, report::Message message)
 {
