@@ -9,6 +9,7 @@
 #include "device/check/block.hpp"
 #include "device/check/function_checker.hpp"
 #include "device/check/race/between_cores.hpp"
+#include "device/check/race/cleared_bytes.hpp"
 #include "device/check/race/held_references.hpp"
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
@@ -29,7 +30,7 @@ public:
                                      const units::Context& context)
     {
         const std::unique_lock lock = LockBlock();
-        const Effect kStore = StoreOf(data);
+        const Effect kStore = StoreOf(data, description, context.memory);
         const Accessor who{core_, issued.pipe};
 
         if (needsVectorBarriers_ && issued.pipe == Pipe::V && report::IsOfCApi(issued.call)) [[unlikely]] {
@@ -126,10 +127,22 @@ private:
         GmMarks marks = {};
     };
 
-    static constexpr Effect StoreOf(const auto& /*data*/) { return Effect::Write; }
-    static constexpr Effect StoreOf(const isa::Fill& fill)
+    template <class Data>
+    [[gnu::always_inline]] Effect StoreOf(const Data& data, const auto& description,
+                                          const memory::AddressMap& addresses)
     {
-        return fill.dst.space == Space::GM && fill.value == 0 ? Effect::Clear : Effect::Fill;
+        if constexpr (std::same_as<Data, isa::Fill>) {
+            return data.dst.space == Space::GM && data.value == 0 ? Effect::Clear : Effect::Fill;
+        } else if constexpr (std::same_as<Data, isa::Vector>) {
+            if (data.op == vector::Op::Duplicate && data.scalar == 0 && data.IsPlain() && followsData_) [[unlikely]] {
+                return cleared_.Fill(units::WholeFootprint(description).begin()->range, addresses);
+            }
+        } else if constexpr (std::same_as<Data, isa::Burst>) {
+            if (data.dst.space == Space::GM && !cleared_.IsEmpty()) {
+                return cleared_.StoreToGm(units::WholeFootprint(description).begin()->range, addresses);
+            }
+        }
+        return Effect::Write;
     }
 
     // Each access has a bit, and the last bit stands for all the rest.
@@ -178,6 +191,7 @@ private:
     report::Drafts& drafts_;
     report::Drafts unwritten_;
     RaceReports gmRaces_;
+    ClearedBytes cleared_;
     std::map<uint64_t, GmHistory> gm_;
     std::deque<Unsettled> unsettled_;
     HeldReferences held_; // not empty only while `unsettled_` is not

@@ -1,6 +1,9 @@
 // `race`: each way of ordering two accesses, with and without it.
 #include <functional>
 
+#include <fractile/vector/memory/arithmetic.hpp>
+#include <fractile/vector/memory/moves.hpp>
+
 #include "support/instructions.hpp"
 
 using namespace AscendC;
@@ -281,6 +284,32 @@ TEST_CASE("habit: both vector cores may store the same values, with a warning")
     CHECK(same.Has(FindingKind::Race, "the same values", Severity::Warning));
     CHECK(!same.Has(FindingKind::Race));
     CHECK(run(false).Has(FindingKind::Race));
+}
+
+TEST_CASE("habit: every core may clear the same bytes of GM from a tile that it clears each time, with no flag")
+{
+    const Gm<float> memory(64);
+    const ScopedOptions options;
+    options->threads = 1;
+    const auto run = [&](uint32_t blocks, int rounds, float value, float added) {
+        return Run(KernelKind::Vector, blocks, [&] {
+            const LocalTensor<float> tile(TPosition::VECCALC, 0, 64);
+            for (int round = 0; round < rounds; ++round) {
+                Duplicate(tile, value, 64);
+                if (added != 0) {
+                    Adds(tile, tile, added, 64);
+                }
+                Order<HardEvent::V_MTE3>();
+                Move(InGm(memory.Data()), InUb(0), 256);
+            }
+        });
+    };
+    const Outcome zeros = run(3, 2, 0, 0);
+    CHECK((!zeros.Has(FindingKind::Race) && !zeros.Has(FindingKind::Race, "", Severity::Warning)));
+    for (const auto& [value, added] : {std::pair(1.0F, 0.0F), std::pair(0.0F, 1.0F)}) {
+        CHECK(run(3, 1, value, added).Has(FindingKind::Race, "writes GM"));
+        CHECK(run(1, 2, value, added).Has(FindingKind::Race, "Duplicate writes UB"));
+    }
 }
 
 TEST_CASE("habit: both vector cores may copy the same values to L1, with a warning")

@@ -143,7 +143,7 @@ void ReportMarks(GmUse& use, report::Drafts& drafts)
     for (auto& [start, used] : use) {
         for (auto& [core, marks] : used.marks) {
             for (const Touch& touch : used.touches) {
-                if (touch.core != core && touch.effect == Effect::Write) {
+                if (touch.core != core && (touch.effect == Effect::Write || IsFill(touch.effect))) {
                     marks.Clear(touch.range);
                 }
             }
