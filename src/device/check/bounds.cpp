@@ -59,20 +59,28 @@ bool Bounds::IsInRecentAllocation(uint64_t address, uint64_t span) const
                                [&](const memory::Allocation& allocation) { return allocation.Holds(address, span); });
 }
 
+std::optional<memory::Allocation> Bounds::LeavesForPadding(const units::Range& range) const
+{
+    const uint64_t first = range.start.offset;
+    const auto near = IsInRecentAllocation(first, range.span) ? std::nullopt : memory::AllocationNear(first);
+    if (!near || near->owner != memory::Owner::Device || near->freed || near->Holds(first, range.span)) {
+        return std::nullopt;
+    }
+    const uint64_t extra = architecture_.Has(Quirk::PadsAllocations) ? kLineBytes : 0;
+    const memory::Allocation padded{near->start, RoundUp(near->bytes, kLineBytes) + extra};
+    return padded.Holds(first, range.span) ? near : std::nullopt;
+}
+
 bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding)
 {
     const units::Range& range = access.range;
     const auto near = memory::AllocationNear(range.start.offset);
-    if (near && near->owner == memory::Owner::Device && !near->freed) {
-        if (near->Holds(range.start.offset, range.span)) {
-            recent_[replaced_++ % recent_.size()] = *near;
-            return true;
-        }
-        const uint64_t extra = architecture_.Has(Quirk::PadsAllocations) ? kLineBytes : 0;
-        const memory::Allocation padded{near->start, RoundUp(near->bytes, kLineBytes) + extra};
-        if (mayReadPadding && access.use == units::Use::Read && padded.Holds(range.start.offset, range.span)) {
-            return true;
-        }
+    if (near && near->owner == memory::Owner::Device && !near->freed && near->Holds(range.start.offset, range.span)) {
+        recent_[replaced_++ % recent_.size()] = *near;
+        return true;
+    }
+    if (mayReadPadding && access.use == units::Use::Read && LeavesForPadding(range)) {
+        return true;
     }
     drafts_.Add({Severity::Error, FindingKind::Bounds, site, WhyOutside(call, access, near)});
     return false;

@@ -38,8 +38,11 @@ public:
     }
 
     // False if the access must not be carried out. A misaligned one is reported, but harmless here.
-    // `mayReadPadding` allows the bytes by which aclrtMalloc rounds a size up; the caller marks what they become.
+    // `mayReadPadding` allows the bytes that aclrtMalloc adds to a size; the caller marks what they become.
     bool Allows(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding = false);
+
+    // The allocation that `range` leaves, if only for those bytes.
+    std::optional<memory::Allocation> LeavesForPadding(const units::Range& range) const;
 
 private:
     bool IsInRecentAllocation(uint64_t address, uint64_t span) const;

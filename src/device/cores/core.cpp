@@ -2,6 +2,7 @@
 #include "device/cores/core.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/format.h>
 
@@ -20,22 +21,6 @@ constexpr uint64_t kLongestTurn = uint64_t{1} << 16;
 // Polling cannot be told from a loop that happens to reread one value, so only this many reads in a row count as a
 // deadlock, and only while no core does anything else.
 constexpr uint64_t kFruitlessReads = uint64_t{1} << 24;
-
-// The allocation that a scalar read leaves only for the bytes by which aclrtMalloc rounds its size up.
-std::optional<memory::Allocation> AllocationJustLeft(const units::Access& access, const check::Bounds& bounds)
-{
-    const units::Range& range = access.range;
-    units::Footprint footprint;
-    footprint.Add(access.operand, access.use, range, 1);
-    if (bounds.SurelyAllows(footprint)) {
-        return std::nullopt;
-    }
-    const auto near = memory::AllocationNear(range.start.offset);
-    const bool justLeft =
-        near && near->owner == memory::Owner::Device && !near->freed && !near->Holds(range.start.offset, range.span) &&
-        memory::Allocation{near->start, RoundUp(near->bytes, kLineBytes)}.Holds(range.start.offset, range.span);
-    return justLeft ? near : std::nullopt;
-}
 
 } // namespace
 
@@ -158,10 +143,10 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     const report::Site* site = dataCache_.lastSite = Site();
     const Space space = address.space;
     const units::Access access{range, use == ScalarUse::Write ? units::Use::Write : units::Use::Read, "element"};
-    const auto left = space == Space::GM && use == ScalarUse::Read ? AllocationJustLeft(access, bounds_) : std::nullopt;
+    const auto left = space == Space::GM && use == ScalarUse::Read ? bounds_.LeavesForPadding(range) : std::nullopt;
     if (left) {
         drafts_.Add({Severity::Warning, FindingKind::Bounds, site,
-                     report::Say("{}; aclrtMalloc rounds that size up, so the value is arbitrary",
+                     report::Say("{}; aclrtMalloc pads that size, but with arbitrary bytes",
                                  check::WhyOutside(call, access, left))});
     }
     if (left || (!Reaches(space) && !RequireCoreOf(OwnerOf(space), report::Say("{} in {}", call, NameOf(space)))) ||
@@ -172,6 +157,8 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         }
         if (left) {
             std::ranges::fill(scratch_.back(), UINT64_MAX); // a NaN, so that a result which uses it shows it
+            const uint64_t end = left->start + left->bytes;
+            std::memcpy(scratch_.back().data(), addresses_.At(address), end - std::min(address.offset, end));
         }
         CountRepeatedRead(call);
         return scratch_.back().data();

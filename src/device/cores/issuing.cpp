@@ -20,8 +20,8 @@ Core::Admission Core::Examine(const char* call, const report::Site* site, const 
 void Core::MarkPaddingOfAllocation(const char* call, const report::Site* site, const isa::Burst& fetch)
 {
     const units::Access source = *units::FootprintOf(fetch).begin();
-    const auto allocation = memory::AllocationNear(fetch.src.offset);
-    if (!allocation || allocation->Holds(source.range.start.offset, source.range.span)) {
+    const auto allocation = bounds_.LeavesForPadding(source.range);
+    if (!allocation) {
         return;
     }
     const uint64_t end = allocation->start + allocation->bytes;

@@ -100,6 +100,18 @@ TEST_CASE("a queue is held to its TQueConfig, and DeQue to the positions of EnQu
     RequireRefusal(2201, kVector, "give both the same positions", pass(false));
 }
 
+TEST_CASE("a part of a pool may have only as many buffers as its parent has left")
+{
+    RequireRefusal(2201, kVector, "is 4; it must be in 0..3", [] {
+        TPipe pipe;
+        TBufPool<VECCALC> parent, part;
+        TBuf<> buffer;
+        pipe.InitBufPool(parent, 256);
+        parent.InitBuffer(buffer, 32);
+        parent.InitBufPool(part, 32);
+    });
+}
+
 TEST_CASE("Reset frees the event ids of a TPipe, and turns atomic stores off")
 {
     RunCleanOn(2201, kVector, [] {
@@ -222,9 +234,9 @@ TEST_CASE("what aclrtMalloc adds to a size may be read, but is no result and tak
         DataCopy(Bound<int32_t>(in), At<int32_t>(VECIN), 24);
     });
     RequireFinding(
-        3510, kVector, FindingKind::Bounds, "the value is arbitrary", [&] { Bound<int32_t>(in).GetValue(23); },
+        3510, kVector, FindingKind::Bounds, "arbitrary bytes", [&] { Bound<int32_t>(in).GetValue(23); },
         Severity::Warning);
-    RequireFinding(2201, kVector, FindingKind::Bounds, "bytes 96..99", [&] { Bound<int32_t>(in).GetValue(24); });
+    RequireFinding(3510, kVector, FindingKind::Bounds, "bytes 96..99", [&] { Bound<int32_t>(in).GetValue(24); });
     RequireFinding(2201, kVector, FindingKind::Bounds, "bytes 80..83", [&] { Bound<int32_t>(in).SetValue(20, 0); });
 }
 
@@ -298,11 +310,11 @@ TEST_CASE("the tiling macros copy a struct, or a member of it, out of GM")
     });
     static_assert(TILING_KEY_IS(2) && !TILING_KEY_IS(1) && TILING_KEY_LIST(1, 2));
 
-    const Gm<int32_t> tooShort(2);
+    const Gm<int32_t> tooShort(Integers{1, 2});
     CHECK(RunOn(2201, kVector, [&] {
               GET_TILING_DATA_WITH_STRUCT(TilingData, data, tooShort.Data());
-              static_cast<void>(data);
-          }).Has(FindingKind::Bounds, "GET_TILING_DATA_WITH_STRUCT reads GM bytes 0..19"));
+              CHECK(Integers{data.tile.rows, data.tile.columns} == Integers{2, -1});
+          }).Has(FindingKind::Bounds, "GET_TILING_DATA_WITH_STRUCT reads GM bytes 0..19", Severity::Warning));
 }
 
 } // namespace

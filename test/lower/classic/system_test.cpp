@@ -115,7 +115,8 @@ TEST_CASE("pools lie side by side, inside one another, or over one another")
 {
     RunCleanOn(2201, kVector, [] {
         TPipe pipe;
-        TBufPool<TPosition::VECCALC> first, twin, inner;
+        TBufPool<TPosition::VECCALC> first, twin;
+        TBufPool<TPosition::VECCALC, 2> inner;
         Backwards own;
         TQue<TPosition::VECIN, 1> queue, placed;
         TBuf<> buffer;
