@@ -93,7 +93,7 @@ TEST_CASE("L1 overflows only by what is really used")
         object.DisableBias();
         object.IterateAll(problem.c.Tensor());
     });
-    CheckOnly(unset, "T64", FindingKind::Parameter, Severity::Warning);
+    CHECK(unset.text == "");
     CHECK(WithObject<Mdl>(problem, [&](Mdl& object) {
               object.IterateAll(problem.c.Tensor());
           }).Has(FindingKind::Capacity, "L1 needs 524416 bytes, has 524288"));

@@ -146,12 +146,19 @@ bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
     }
     TilingCase product = context.product;
     product.coreCount = static_cast<int32_t>(ArchitectureOf(product.architecture).cubeCores) * (mixed ? 2 : 1);
-    Violations violations = complete ? CheckTiling(product) : CheckKnownFields(product);
+    const auto check = complete ? CheckTiling : CheckKnownFields;
+    Violations violations = check(product);
 
-    // Which blocks a core takes is the kernel's affair: the object never reads usedCoreNum.
+    // Which blocks a core takes is the kernel's affair: the object never reads usedCoreNum. And a bias takes L1 only
+    // once it is set, which is when an overflow is reported.
+    product.tiling.isBias = 0;
+    const auto isMoot = [&](const Violation& violation) {
+        return violation.rule == TilingRule::T55 ||
+               (violation.rule == TilingRule::T64 &&
+                std::ranges::count(check(product), violation.rule, &Violation::rule) == 0);
+    };
     Violation* items = violations.items;
-    const auto isT55 = [](const Violation& violation) { return violation.rule == TilingRule::T55; };
-    violations.count = std::remove_if(items, items + violations.count, isT55) - items;
+    violations.count = std::remove_if(items, items + violations.count, isMoot) - items;
     const bool fatal = violations.HasErrorInKernel() ||
                        std::ranges::find_first_of(violations, kRulesOfLoads, {}, &Violation::rule) != violations.end();
     if (violations.count != 0) {
