@@ -12,6 +12,7 @@ compile_fail_files += ['matmul']
 compile_fail_files += ['kernel']
 compile_fail_files += ['shaping_2201']
 compile_fail_files += ['c_api']
+compile_fail_files += ['networks', 'networks_2201']
 compile_fail_files += ['register_moves', 'registers_2201']
 compile_fail_files += ['maths', 'maths_2201']
 

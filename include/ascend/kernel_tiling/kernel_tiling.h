@@ -2,7 +2,9 @@
 
 #include <fractile/dialect.hpp>
 
+#include <fractile/highlevel/normalization_tiling.hpp>
 #include <fractile/highlevel/pad_tiling.hpp>
+#include <fractile/highlevel/softmax_tiling.hpp>
 #include <fractile/highlevel/sort_tiling.hpp>
 #include <fractile/highlevel/transpose_tiling.hpp>
 #include <fractile/tiling/cube_tiling.hpp>
