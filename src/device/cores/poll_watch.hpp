@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 namespace fractile::device {
 
@@ -13,8 +13,7 @@ public:
     // Whether this address was read lately, with this value.
     bool IsRepeat(const void* address, size_t bytes)
     {
-        Read read{address, 0};
-        std::memcpy(&read.value, address, std::min(bytes, sizeof read.value));
+        const Read read{address, Glimpse(address, bytes)};
         if (std::ranges::find(recent_, read) != recent_.end()) {
             return true;
         }
@@ -29,6 +28,16 @@ private:
 
         bool operator==(const Read&) const = default;
     };
+
+    // Another core may be storing these bytes. A torn value counts as a change, which it is.
+    __attribute__((no_sanitize("thread"))) static uint64_t Glimpse(const void* address, size_t bytes)
+    {
+        uint64_t value = 0;
+        for (size_t index = 0; index < bytes && index < sizeof value; ++index) {
+            value = value << 8 | static_cast<const volatile uint8_t*>(address)[index];
+        }
+        return value;
+    }
 
     std::array<Read, 8> recent_ = {};
     size_t replaced_ = 0;
