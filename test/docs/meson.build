@@ -4,3 +4,4 @@ test('vector-reference',
   executable('vector-reference', 'vector_reference.cpp',
     include_directories: public_includes, dependencies: fmt_dep, override_options: test_options, build_by_default: false),
   args: meson.project_source_root() / 'docs/vector-reference.md')
+test('coverage', find_program('coverage.py'), suite: 'compile', timeout: 300)
