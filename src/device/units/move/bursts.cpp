@@ -4,7 +4,6 @@
 
 #include "device/units/elements.hpp"
 #include "device/units/move/lines.hpp"
-#include "device/units/move/streaming.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 
 namespace fractile::units {
@@ -38,14 +37,6 @@ void CopyPadded(const Context& context, const isa::Burst& burst, const isa::Addr
     }
 }
 
-bool IsOneLongStore(const Context& context, const isa::Burst& burst)
-{
-    const auto [count, dstStep, srcStep] = burst.lines;
-    return burst.dst.space == Space::GM && burst.bytes * count >= kLeastStreamedBytes &&
-           !IsAtomic(context, burst.dst) &&
-           (count == 1 || (dstStep == srcStep && dstStep == static_cast<int64_t>(burst.bytes)));
-}
-
 } // namespace
 
 void Execute(const Context& context, const isa::Burst& burst)
@@ -56,8 +47,7 @@ void Execute(const Context& context, const isa::Burst& burst)
         const uint8_t* src = context.memory.At(burst.src + Stride(batch, burst.batches.srcStep));
         if (padded) {
             CopyPadded(context, burst, dst, src);
-        } else if (!IsOneLongStore(context, burst) ||
-                   !TryToStream(context.memory.At(dst), src, burst.bytes * burst.lines.count)) {
+        } else {
             StoreLines(context, dst, src, burst.bytes, burst.lines);
         }
     }

@@ -8,6 +8,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/units/move/streaming.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 
 namespace fractile::units {
@@ -47,12 +48,17 @@ void Combine(const Context& context, uint8_t* dst, const uint8_t* src, uint64_t 
     std::memcpy(dst, src, bytes);
 }
 
+bool HaveNoGaps(uint64_t bytes, const isa::Repeat& lines)
+{
+    return lines.count == 1 || (lines.dstStep == lines.srcStep && lines.dstStep == static_cast<int64_t>(bytes));
+}
+
 } // namespace
 
 void CopyLines(uint8_t* dst, const uint8_t* src, uint64_t bytes, const isa::Repeat& lines)
 {
     const auto [count, dstStep, srcStep] = lines;
-    if (dstStep == srcStep && dstStep == static_cast<int64_t>(bytes)) {
+    if (HaveNoGaps(bytes, lines)) {
         std::memmove(dst, src, bytes * count);
     } else if (bytes == kLineBytes) {
         // A call would cost more than the copy.
@@ -73,7 +79,11 @@ void StoreLines(const Context& context, const isa::Address& dst, const uint8_t* 
 {
     uint8_t* start = context.memory.At(dst);
     if (!IsAtomic(context, dst)) {
-        CopyLines(start, src, bytes, lines);
+        const uint64_t total = bytes * lines.count;
+        const bool isLong = dst.space == Space::GM && total >= kLeastStreamedBytes && HaveNoGaps(bytes, lines);
+        if (!isLong || !TryToStream(start, src, total)) {
+            CopyLines(start, src, bytes, lines);
+        }
         return;
     }
     for (uint64_t line = 0; line < lines.count; ++line) {

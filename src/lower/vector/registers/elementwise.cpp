@@ -13,6 +13,17 @@ using vector::Op;
 
 bool IsWritten(const Register& source) { return source.content == isa::Content::Written; }
 
+// Null, and nothing is spent, unless the running function has lately used this operation's loop.
+[[gnu::always_inline]] inline const units::RecentLoops::Found* SpendOnKnownLoop(const RegisterOperation& operation)
+{
+    device::VectorFunction* function = device::VectorFunction::RunningOrNull();
+    const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
+    if (found != nullptr) {
+        function->Spend(operation.cycles, device::Pairing::Dual);
+    }
+    return found;
+}
+
 // The short path: every lane is selected and sound and the loop is known, so it works on the registers themselves.
 [[gnu::always_inline]] inline bool ComputesDirectly(const RegisterOperation& operation, Register& dst,
                                                     const Register& a, const void* b, const MaskRegister& mask)
@@ -22,12 +33,10 @@ bool IsWritten(const Register& source) { return source.content == isa::Content::
         (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
         return false;
     }
-    device::VectorFunction* function = device::VectorFunction::RunningOrNull();
-    const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
+    const units::RecentLoops::Found* found = SpendOnKnownLoop(operation);
     if (found == nullptr) {
         return false;
     }
-    function->Spend(operation.cycles, device::Pairing::Dual);
     dst.content = isa::Content::Written;
     found->loop(dst.bytes, a.bytes, b, dst.bytes, operation.elements, found->mode);
     return true;
@@ -61,12 +70,10 @@ bool ComputesFirstLanes(const RegisterOperation& operation, Register& dst, const
         (!IsWritten(dst) && (operation.merges || ReadsDst(RowOf(operation.op).shape)))) {
         return false;
     }
-    device::VectorFunction* function = device::VectorFunction::RunningOrNull();
-    const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
+    const units::RecentLoops::Found* found = SpendOnKnownLoop(operation);
     if (found == nullptr) {
         return false;
     }
-    function->Spend(operation.cycles, device::Pairing::Dual);
     uint8_t result[kRegisterBytes];
     found->loop(operation.merges ? result : dst.bytes, a.bytes, b != nullptr ? b->bytes : scalar, dst.bytes,
                 operation.elements, found->mode);
