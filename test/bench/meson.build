@@ -10,9 +10,9 @@ bench_sources = files(
   'mmad.cpp',
   'overheads.cpp',
   'peers.cpp',
-  'register_softmax.cpp',
   'relayout.cpp',
   'routes.cpp',
+  'softmax.cpp',
   'timing.cpp',
   'vector.cpp',
 )

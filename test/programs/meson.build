@@ -46,6 +46,7 @@ programs += {'split-k-mix': {'words': ['test/data/kernels/split_k_mix.asc']}}
 programs += {'names': {'words': ['test/lower/vector/names.asc']}}
 programs += {'vector-functions': {'words': ['test/lower/vector/registers/functions.asc'], 'has_functions': true}}
 programs += {'softmax-registers': {'words': ['examples/softmax_registers.asc'], 'has_functions': true}}
+programs += {'high-level': {'words': ['examples/high_level.asc', '--arch', '2201']}}
 programs += {'c-api': {'words': ['examples/c_api.asc', '--arch', '2201']}}
 programs += {'built-ins': {'words': ['test/lower/c_api/built_ins.asc'], 'has_functions': true}}
 foreach kernel : ['host_half_types_of_opdev', 'vendor_names_in_unused_template']

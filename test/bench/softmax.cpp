@@ -1,4 +1,4 @@
-// A softmax over rows, written with the register API, against the same in NumPy.
+// A softmax over rows, written with the register API or as one high-level call, against the same in NumPy.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -8,6 +8,7 @@
 
 #include <fractile/basic_api.hpp>
 #include <fractile/dialect.hpp>
+#include <fractile/highlevel.hpp>
 
 #include "bench/peers.hpp"
 #include "host.hpp"
@@ -63,7 +64,20 @@ void SoftmaxOfTile(float* y, float* x, uint16_t rows, uint32_t columns, uint32_t
     }
 }
 
-void Softmax(float* out, float* in, uint32_t rows, uint32_t columns)
+using Tile = const LocalTensor<float>&;
+using TileCall = void (*)(Tile y, Tile x, uint16_t rows, uint32_t columns, uint32_t pitch);
+
+void OnRegisters(Tile y, Tile x, uint16_t rows, uint32_t columns, uint32_t pitch)
+{
+    asc_vf_call<SoftmaxOfTile>((float*)y.GetPhyAddr(), (float*)x.GetPhyAddr(), rows, columns, pitch);
+}
+
+void InOneCall(Tile y, Tile x, uint16_t rows, uint32_t columns, uint32_t pitch)
+{
+    SoftMax<float>(y, x, SoftMaxTiling(), {rows, pitch, rows, columns});
+}
+
+void SoftmaxByTiles(TileCall ofTile, float* out, float* in, uint32_t rows, uint32_t columns)
 {
     GlobalTensor<float> source;
     GlobalTensor<float> target;
@@ -77,7 +91,7 @@ void Softmax(float* out, float* in, uint32_t rows, uint32_t columns)
         const DataCopyExtParams lines(count, columns * sizeof(float), 0, 0, 0);
         DataCopyPad(x, source[size_t{first} * columns], lines, DataCopyPadExtParams<float>());
         example::Order<HardEvent::MTE2_V>();
-        asc_vf_call<SoftmaxOfTile>((float*)y.GetPhyAddr(), (float*)x.GetPhyAddr(), count, columns, pitch);
+        ofTile(y, x, count, columns, pitch);
         example::Order<HardEvent::V_MTE3>();
         DataCopyPad(target[size_t{first} * columns], y, lines);
         example::Order<HardEvent::MTE3_MTE2>();
@@ -123,7 +137,7 @@ void VerifySoftmax(const std::vector<float>& y, const std::vector<float>& x, uin
     }
 }
 
-void ReportSoftmax(uint32_t rows, uint32_t columns)
+void ReportSoftmax(TileCall ofTile, uint32_t rows, uint32_t columns)
 {
     const example::Device& device = TheDevice();
     const std::vector<float> x = example::Random<float>(size_t{rows} * columns, -20, 20, 1);
@@ -131,7 +145,7 @@ void ReportSoftmax(uint32_t rows, uint32_t columns)
     const example::Buffer<float> out(x.size());
     const Task kernel = [&] {
         Launch(KernelKind::Vector, {1, nullptr, device.Stream()},
-               [&] { Softmax(out.Data(), in.Data(), rows, columns); });
+               [&] { SoftmaxByTiles(ofTile, out.Data(), in.Data(), rows, columns); });
         device.Synchronize();
     };
     const std::vector<double> seconds = Race({kernel, WithChecks(false, kernel)});
@@ -147,8 +161,13 @@ void ReportSoftmax(uint32_t rows, uint32_t columns)
 }
 
 const Benchmark kSoftmax("register-softmax", "a softmax of floats on registers, checks on: our time / NumPy's", [] {
-    ReportSoftmax(1024, 1024);
-    ReportSoftmax(3000, 333);
+    ReportSoftmax(OnRegisters, 1024, 1024);
+    ReportSoftmax(OnRegisters, 3000, 333);
+});
+
+const Benchmark kSoftmaxCall("softmax-call", "the high-level SoftMax of floats, checks on: our time / NumPy's", [] {
+    ReportSoftmax(InOneCall, 1024, 1024);
+    ReportSoftmax(InOneCall, 3000, 333);
 });
 
 } // namespace
