@@ -1,6 +1,5 @@
 // Exponentials, logarithms, powers, and the hyperbolic functions and their inverses.
 #include <bit>
-#include <optional>
 
 #include "lower/highlevel/maths/formulas.hpp"
 
@@ -100,14 +99,14 @@ Array RealPower(const Array& x, const Array& y, bool isPrecise)
 }
 
 // By squaring, so it wraps. A known exponent takes only the products that it needs.
-Array WrappingPower(const Array& base, const Array& exponent, uint32_t bits, std::optional<uint64_t> known)
+Array WrappingPower(const Array& base, const Array& exponent, uint32_t bits, const uint64_t* known)
 {
     Array result = NumberLike(base, 1);
     Array square = base;
-    const uint32_t used = known ? static_cast<uint32_t>(std::bit_width(*known)) : bits;
+    const uint32_t used = known != nullptr ? static_cast<uint32_t>(std::bit_width(*known)) : bits;
     for (uint32_t bit = 0; bit < used; ++bit) {
         square = bit == 0 ? square : square * square;
-        if (!known) {
+        if (known == nullptr) {
             result = Where(Equal(exponent & WordLike(exponent, uint64_t{1} << bit), 0), result, result * square);
         } else if ((*known >> bit & 1) != 0) {
             result = result * square;
@@ -120,7 +119,8 @@ Array WrappingPower(const Array& base, const Array& exponent, uint32_t bits, std
 Array IntegerPower(const Array& base, const Array& exponent)
 {
     const routines::Step& source = base.Owner().StepAt(exponent.Index());
-    const auto known = source.action == routines::Action::Constant ? std::optional(source.scalar) : std::nullopt;
+    const uint64_t scalar = source.scalar; // a copy, since the steps move as they grow
+    const uint64_t* known = source.action == routines::Action::Constant ? &scalar : nullptr;
     // No chip multiplies bytes.
     const auto widened = [](const Array& bytes) { return bytes.BitsAs(DataType::UInt8).As(DataType::UInt16); };
     const Array power =
