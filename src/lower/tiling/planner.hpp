@@ -27,11 +27,11 @@ struct PlanRequest {
     bool splitK = false;
 
     // Bounds on the extents that the planner chooses.
-    Extents leastBlock;
-    Extents mostBlock;
-    Extents blockUnit; // a block that is not the whole axis is a multiple of it
-    Extents leastTile;
-    Extents mostTile;
+    Extents leastBlock = {};
+    Extents mostBlock = {};
+    Extents blockUnit = {}; // a block that is not the whole axis is a multiple of it
+    Extents leastTile = {};
+    Extents mostTile = {};
     int32_t mostBuffersOfA = 2; // in L0
     int32_t mostBuffersOfB = 2;
 
