@@ -5,9 +5,12 @@
 
 #include <fractile/classic/print.hpp>
 
-// The vendor's CPU debug builds alone test this one. On a device it is nothing.
+// The vendor's CPU debug builds alone test these two. On a device they are nothing.
 #ifndef ASCENDC_ASSERT
 #define ASCENDC_ASSERT(...)
+#endif
+#ifndef ASSERT
+#define ASSERT(...)
 #endif
 
 #undef assert

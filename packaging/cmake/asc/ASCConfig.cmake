@@ -36,6 +36,11 @@ cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
   CALL _fractile_stand_in [[${fractile_LIBRARY}]] ${_fractile_names})")
 unset(_fractile_names)
 
+# The toolkit's name for giving macros to a target's kernels. Here one compiler run sees host code and kernels alike.
+function(ascendc_compile_definitions target)
+  target_compile_definitions(${target} ${ARGN})
+endfunction()
+
 # CMake applies CMAKE_<LANG>_STANDARD and _ARCHITECTURES to its own languages only. A project may set them anywhere,
 # so they are read last.
 function(_fractile_apply_asc_settings folder)

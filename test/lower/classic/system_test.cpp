@@ -95,6 +95,7 @@ TEST_CASE("a failed assertion or a trap stops its core, and fails the launch")
     int reached = 0;
     const auto check = [&](int rows) {
         return [&reached, rows] {
+            ASSERT(rows < 0 && "a device does not test this");
             assert(rows > 0);
             ascendc_assert(rows < 8, "%d rows of %f\n", rows, half(0.5F));
             ++reached;

@@ -5,7 +5,7 @@
 
 #include <ascendc/host_api/tiling/template_argument.h>
 #include <fractile/runtime/findings.hpp>
-#include <register/tilingdata_base.h>
+#include <tiling/tiling_api.h>
 
 namespace optiling {
 namespace {

@@ -3,4 +3,4 @@ set(CMAKE_ASC_ARCHITECTURES dav-2201)
 set(CMAKE_ASC_STANDARD 20)
 
 add_library(older SHARED describe.asc)
-target_compile_definitions(older PRIVATE DESCRIBE=DescribeOlder)
+ascendc_compile_definitions(older PRIVATE -DDESCRIBE=DescribeOlder)
