@@ -9,6 +9,8 @@ import gdb
 Text = Callable[[Any], str]
 
 STATIC_INTEGER = re.compile(r"AscendC::Std::integral_constant<[^,]+, (-?\d+)\w*>$")
+NIBBLES = re.compile(r"int4b_t|fp4x2")
+MEMORY_OF_POSITION = "GM L1 L0A L1 L0B L1 Bias L0C GM UB UB UB L1 L1 FixBuffer FixBuffer".split()  # as in TPosition
 
 
 def plain_type(gdb_type: Any) -> Any:
@@ -83,12 +85,20 @@ def tensor_text(value: Any) -> str:
     return f"{value['engine_']['begin_']}, layout {value['layout_']}"
 
 
-def classic_tensor_text(value: Any) -> str:
-    view = value["view_"]
-    space = last_name(view["address"]["space"])
-    offset = int(view["address"]["offset"])
-    place = f"GM {offset:#x}" if space == "GM" else f"{space}+{offset}"
-    return f"{int(view['size'])} x {plain_type(value.type).template_argument(0)} at {place}"
+def global_tensor_text(value: Any) -> str:
+    element = plain_type(value.type).template_argument(0)
+    return f"{int(value['bufferSize_'])} x {element} at GM {int(value['address_']):#x}"
+
+
+def local_tensor_text(value: Any) -> str:
+    element = plain_type(value.type).template_argument(0)
+    place = value["address_"]
+    position = int(place["logicPos"])
+    if position >= len(MEMORY_OF_POSITION):
+        return f"{element} with no memory"
+    bits = 4 if NIBBLES.search(str(element)) else 8 * element.sizeof
+    count = (8 * int(place["dataLen"]) - 4 * int(place["oddLength"])) // bits
+    return f"{count} x {element} at {MEMORY_OF_POSITION[position]}+{int(place['bufferAddr'])}"
 
 
 def decode_float(code: int, exponent_bits: int, mantissa_bits: int, bias: int, largest: int) -> float:
@@ -134,7 +144,8 @@ TEXTS: dict[str, Text] = {
     r"AscendC::(Te::)?Layout<.*>": layout_text,
     r"AscendC::Te::HardwareMemPtr<.*>": pointer_text,
     r"AscendC::(Local|Global)Tensor<AscendC::TensorAttribute<.*>": tensor_text,
-    r"AscendC::(Local|Global)Tensor<[\w ]+>": classic_tensor_text,
+    r"AscendC::GlobalTensor<[\w ]+>": global_tensor_text,
+    r"AscendC::LocalTensor<[\w ]+>": local_tensor_text,
     r"half": number(lambda code: decode_float(code, 5, 10, 15, 0x7BFF)),
     r"bfloat16_t": number(lambda code: decode_float(code, 8, 7, 127, 0x7F7F)),
     r"fp8_e4m3fn_t|mx_fp8_e4m3_t": number(lambda code: decode_float(code, 4, 3, 7, 0x7E)),

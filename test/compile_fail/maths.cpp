@@ -1,6 +1,7 @@
 // Types and configs that the mathematical calls refuse.
 // flags: -D__NPU_ARCH__=3510
 #include <fractile/highlevel.hpp>
+#include <fractile/numeric/types.hpp>
 
 using namespace AscendC;
 

@@ -1,5 +1,6 @@
 // The types and configs that the softmaxes, norms and quantisers refuse.
 #include <fractile/highlevel.hpp>
+#include <fractile/numeric/types.hpp>
 
 using namespace AscendC;
 

@@ -1,6 +1,7 @@
 // What the norms and quantisers lack on 2201.
 // flags: -D__NPU_ARCH__=2201
 #include <fractile/highlevel.hpp>
+#include <fractile/numeric/types.hpp>
 
 using namespace AscendC;
 

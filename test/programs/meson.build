@@ -49,12 +49,8 @@ programs += {'softmax-registers': {'words': ['examples/softmax_registers.asc'], 
 programs += {'high-level': {'words': ['examples/high_level.asc', '--arch', '2201']}}
 programs += {'c-api': {'words': ['examples/c_api.asc', '--arch', '2201']}}
 programs += {'built-ins': {'words': ['test/lower/c_api/built_ins.asc'], 'has_functions': true}}
-foreach kernel : ['host_half_types_of_opdev', 'vendor_names_in_unused_template']
-  programs += {kernel: {'words': ['test/data/kernels' / kernel + '.asc', '--arch', '2201']}}
-endforeach
 programs += {'custom-atom': {'words': ['examples/custom_atom.asc']}}
 programs += {'names-with-matmul': {'words': ['test/lower/vector/names.asc', '-DWITH_MATMUL']}}
-programs += {'top-k-sort': {'words': ['test/data/kernels/top_k_sort.asc', '--arch', '2201']}}
 programs += {'first-kernel': {'words': ['examples/first_kernel.asc']}}
 programs += {'faults': {'words': ['examples/faults.asc']}}
 foreach kernel : ['arrays_mutex', 'offsets_flags', 'mx_custom_atoms']
@@ -76,4 +72,13 @@ foreach name, program : programs
     env: program_env + {'PROGRAM_FOLDER': program_folder} + program.get('env', {}),
     suite: 'programs',
     timeout: 600)
+endforeach
+
+foreach folder : ['library', 'manual']
+  test('cases-' + folder, find_program('expect.py'),
+    args: [fractile_exe, meson.project_source_root() / 'test/data/cases' / folder],
+    env: program_env,
+    suite: 'programs',
+    priority: 1,
+    timeout: 900)
 endforeach

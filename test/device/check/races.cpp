@@ -288,7 +288,7 @@ TEST_CASE("habit: both vector cores may store the same values, with a warning")
 
 TEST_CASE("habit: every core may clear the same bytes of GM from a tile that it clears each time, with no flag")
 {
-    const Gm<float> memory(64);
+    const Gm<float> memory(128);
     const ScopedOptions options;
     options->threads = 1;
     const auto run = [&](uint32_t blocks, int rounds, float value, float added) {

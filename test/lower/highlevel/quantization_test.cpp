@@ -187,7 +187,7 @@ void CheckAscendDequant(Bench& bench)
     uint32_t least = 0;
     GetAscendDequantMaxMinTmpSize(ShapeOf(4, 24), 4, most, least);
     bench.BothForms(least, [&](auto... tmp) {
-        const auto dst = bench.Room<Dst>(128);
+        const auto dst = bench.Room<Dst>(192);
         const auto check = [&](size_t rows, size_t width, size_t live) {
             CheckRows(dst.Untyped(), rows, live, Up(width, 32 / sizeof(Dst)),
                       [&](size_t row, size_t column) { return x(row * width + column) * scaleOf(column); });

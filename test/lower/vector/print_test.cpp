@@ -103,7 +103,7 @@ TEST_CASE("DumpTensor prints a header and the values, on the core that has the m
               DumpTensor(Bound<int8_t>(memory), 1, 2);
           }).text.ends_with("data_type=int8, position=GM, dump_size=2\n[-1, 39]\n"));
     CHECK(OutputOf([&] { DumpTensor(Bound<int4b_t>(memory)[1], 1, 3); }).text.ends_with("[-1, 7, 2]\n"));
-    CHECK(OutputOf([&] { DumpTensor(Bound<int8_t>(memory), 1, 3); }).outcome.Has(FindingKind::Bounds));
+    CHECK(OutputOf([&] { DumpTensor(Bound<int8_t>(memory), 1, 65); }).outcome.Has(FindingKind::Bounds));
     CHECK(OutputOf([] { DumpTensor(At<float>(TPosition::VECIN), 1, 1 << 20); }).outcome.Has(FindingKind::Capacity));
 }
 

@@ -75,7 +75,7 @@ private:
     bool StoresSameAsTwin(const Touch& store, const Touch& other) const
     {
         const auto digest = use_.digests.find({store.core, store.site});
-        if (!store.Writes() || digest == use_.digests.end()) {
+        if (grid_.vectorsPerBlock != 2 || !store.Writes() || digest == use_.digests.end()) {
             return false;
         }
         const uint32_t twin =
