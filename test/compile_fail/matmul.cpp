@@ -73,7 +73,10 @@ void Streamed(Configured<CFG_MDL, Impl::Detail::NBuffer33MatmulPolicy>& object) 
 
 constexpr MatmulConfig kTwoMasters = GetMDLConfig(false, false, 0, false, false, false, false, true, true, false, true);
 // error: all objects must agree on
-void Disagreeing(Configured<CFG_MDL>& one, Configured<kTwoMasters>& other, const TCubeTiling* t) { REGIST_MATMUL_OBJ(nullptr, nullptr, one, t, other, t); }
+void Disagreeing(Configured<CFG_MDL>& one, Configured<kTwoMasters>& other, const TCubeTiling* t)
+{
+    REGIST_MATMUL_OBJ(nullptr, nullptr, one, t, other, t);
+}
 
 // error: SetTensorB: the tensor must have B's element type
 void WrongInput(Configured<CFG_NORM>& object) { object.SetTensorB(GlobalTensor<float>()); }

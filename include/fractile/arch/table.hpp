@@ -200,11 +200,10 @@ using Q = Quirk;
 using Quirks = EnumSet<Quirk>;
 inline constexpr Quirks kQuirks1001 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::SingleL0Buffers, Q::NoMdl};
 inline constexpr Quirks kQuirks2002 = {Q::ResultsInUb, Q::LoadsL0FromGm, Q::AlignsWindowStart, Q::WholeLinesOfC};
-inline constexpr Quirks kQuirks2201 = {Q::MatmulIntoCallersL0C,
-                                       Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,
-                                       Q::TransposesIntoL0A, Q::KeepsBufferEnds,   Q::ShortWindowStart, Q::WrapsImages,
-                                       Q::OuterProduct,      Q::ChecksSharedL0,    Q::ShortCubeQueues,
-                                       Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts, Q::PadsAllocations};
+inline constexpr Quirks kQuirks2201 = {
+    Q::MatmulIntoCallersL0C, Q::ShiftsIntegerSums, Q::WideTableUnits,    Q::LoadsL0FromGm,  Q::TransposesIntoL0A,
+    Q::KeepsBufferEnds,      Q::ShortWindowStart,  Q::WrapsImages,       Q::OuterProduct,   Q::ChecksSharedL0,
+    Q::ShortCubeQueues,      Q::StoresL1ToGm,      Q::NaNIsNeverUnequal, Q::RoundsProducts, Q::PadsAllocations};
 inline constexpr Quirks kQuirksKirin = {Q::SumsHalfInHalf, Q::KeepsTenKiBOfUb};
 inline constexpr Quirks kQuirks3101 = {Q::LoadsColumnMajor, Q::LoadsMatrices};
 inline constexpr Quirks kQuirks3510 = {Q::WidensBFloat16Bias,

@@ -55,7 +55,7 @@ struct CoreState {
     AscendC::TPipe* pipe = nullptr;
     uint32_t handedOut[kSpaceCount] = {}; // the TPipe's buffers fill each memory from 0 up to here
     MatmulState* matmul = nullptr;        // of the Matmul object that has computed since its last End
-    uint8_t heldSums = 0;                 // with isCO1Shared, a bit for each buffer of L0C whose tile is yet to be stored
+    uint8_t heldSums = 0; // with isCO1Shared, a bit for each buffer of L0C whose tile is yet to be stored
 
     void UseCopyPadValue(uint64_t bits)
     {
