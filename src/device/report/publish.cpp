@@ -2,6 +2,7 @@
 #include "device/report/publish.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "device/report/output_file.hpp"
@@ -53,6 +54,15 @@ bool MergeInto(std::vector<Finding>& findings, const Finding& added)
     return true;
 }
 
+// The release builds of projects for the vendor's toolkit often strip their programs.
+void ExplainMissingLines()
+{
+    static std::once_flag once;
+    std::call_once(once, [] {
+        report::Print("fractile: note: no source line is known; if the program is stripped, link it without -s\n");
+    });
+}
+
 } // namespace
 
 FindingCapture::FindingCapture() : log_(std::make_unique<report::Log>()), outer_(report::Redirect(log_.get())) {}
@@ -79,8 +89,11 @@ std::string FindingCapture::Text() const
 void report::Publish(const Drafts& drafts)
 {
     std::vector<Finding> findings;
+    bool lacksLines = false;
     for (const Draft& draft : drafts.All()) {
-        MergeInto(findings, Resolve(draft));
+        const Finding finding = Resolve(draft);
+        lacksLines = lacksLines || (draft.site != nullptr && finding.where.file.empty());
+        MergeInto(findings, finding);
     }
     if (findings.empty()) {
         return;
@@ -92,6 +105,9 @@ void report::Publish(const Drafts& drafts)
         if (!MergeInto(log.findings, finding) && threadsLog == nullptr) {
             Print(ToText(finding));
         }
+    }
+    if (lacksLines && threadsLog == nullptr) {
+        ExplainMissingLines();
     }
     const auto onNews = log.findings.size() != known ? log.onNews : nullptr;
     lock.unlock();

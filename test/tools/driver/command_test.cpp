@@ -95,6 +95,26 @@ TEST_CASE_FIXTURE(Workspace, "a compile error shows the user's file, line and te
     ExpectRefusal({"run", "k.asc"}, "k.asc:3: error: malformed launch");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a stripped program says once why its findings have no lines")
+{
+    Write("k.asc", "#include <kernel_operator.h>\n"
+                   "__global__ __vector__ void Kernel() { AscendC::SetFlag<AscendC::HardEvent::V_MTE2>(0); }\n"
+                   "int main() { Kernel<<<1>>>(); Kernel<<<1>>>(); }\n");
+    const std::string advice = "link it without -s";
+    Output({"c++", "-c", "k.asc"});
+    Output({"c++", "k.o", "-o", "whole"});
+    const std::string whole = Execute({"./whole"}).errors;
+    CHECK(Contains(whole, "k.asc:2: error: SetFlag"));
+    CHECK(!Contains(whole, advice));
+
+    Output({"c++", "-s", "k.o", "-o", "stripped"});
+    const driver::Outcome stripped = Execute({"./stripped"});
+    CHECK(stripped.status == 3);
+    CHECK(Contains(stripped.errors, "fractile: error: SetFlag"));
+    CHECK(Contains(stripped.errors, advice));
+    CHECK(stripped.errors.find(advice) == stripped.errors.rfind(advice));
+}
+
 TEST_CASE_FIXTURE(Workspace, "c++ compiles and links in separate steps, and writes dependency files")
 {
     Write("src/k.h", "__global__ __vector__ void Kernel(int n);\n");
