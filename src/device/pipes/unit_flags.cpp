@@ -2,6 +2,7 @@
 #include "device/pipes/unit_flags.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fractile/numeric/integer.hpp>
 
@@ -11,11 +12,14 @@ namespace {
 void AddBlocks(std::vector<uint16_t>& blocks, const units::Range& range)
 {
     range.ForEachRun([&](uint64_t start) {
-        for (uint64_t block = start / UnitFlags::kBlockBytes; block * UnitFlags::kBlockBytes < start + range.bytes;
-             ++block) {
-            if (blocks.empty() || blocks.back() != block) {
-                blocks.push_back(static_cast<uint16_t>(block));
-            }
+        uint64_t first = start / UnitFlags::kBlockBytes;
+        const uint64_t end = DivideUp(start + range.bytes, UnitFlags::kBlockBytes);
+        if (!blocks.empty() && blocks.back() == first) {
+            ++first;
+        }
+        if (first < end) {
+            blocks.resize(blocks.size() + (end - first));
+            std::iota(blocks.end() - static_cast<ptrdiff_t>(end - first), blocks.end(), static_cast<uint16_t>(first));
         }
     });
 }
