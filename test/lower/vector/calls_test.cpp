@@ -129,6 +129,17 @@ TEST_CASE("Cast narrows in place, and takes int4b_t through half to int8_t")
     });
 }
 
+TEST_CASE("CAST_NONE from half to int8_t rounds to even on both chips")
+{
+    for (const uint32_t architecture : {2201U, 3510U}) {
+        RunCleanOn(architecture, kVector, [] {
+            Plant(Space::UB, std::vector<half>{half(-2.5F), half(1.5F), half(2.75F), half(300.0F)});
+            Cast(Slot<int8_t>(1), Slot<half>(0), RoundMode::CAST_NONE, 4);
+            CHECK(Contents<int8_t>(Space::UB, 4, 1024) == std::vector<int8_t>{-2, 2, 3, 127});
+        });
+    }
+}
+
 TEST_CASE("a reduction stores at any element, and ReduceMax with its index at an even one")
 {
     RunCleanOn(2201, kVector, [] {

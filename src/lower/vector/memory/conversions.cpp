@@ -22,7 +22,11 @@ bool IsModeOfPair(const char* call, const View& dst, const View& src, RoundMode 
                                       "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
     const EnumSet<RoundMode> modes =
         vector::RoundModesOf(vector::ColumnOf(CurrentArchitecture(), vector::Form::Count), dst.type, src.type);
-    if (modes.Has(mode)) {
+    // The vendor's examples bring 2201's CAST_NONE to 3510 unchanged, although its manual lists that for 2201 alone.
+    const auto older = vector::Column::Tensors2201;
+    const bool carriesOver = mode == RoundMode::CAST_NONE && vector::DestinationsOf(older, src.type).Has(dst.type) &&
+                             vector::RoundModesOf(older, dst.type, src.type).Has(mode);
+    if (modes.Has(mode) || carriesOver) {
         return true;
     }
     std::string offered;
