@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Holds each program of a folder to its own `// expect:` line. Usage: expect.py FRACTILE FOLDER
 
-`pass` must print PASS last, with no finding. `error` or `warning` must draw a finding of at least that level which names
-a line marked `// FAULT`; the compiler's refusal counts. Its corrected twin must pass: that is the program with -DTWIN if
-it tests that macro, and otherwise with the argument `twin`. `// options:` gives options for `fractile run`.
+`pass` must print PASS last, with no finding. `error` or `warning` must draw a finding of at least that level which
+names a line marked `// FAULT`; the compiler's refusal counts. Its corrected twin must pass: that is the program with
+-DTWIN if it tests that macro, and otherwise with the argument `twin`. `// options:` gives options for `fractile run`.
 """
 import re
 import shlex

@@ -371,3 +371,23 @@ TEST_CASE("streams, events and synchronise calls order launches and copies")
         aclrtDestroyStream(second);
     }
 }
+
+TEST_CASE("a race that both vector cores of a block have is shown on the first, whichever had it first")
+{
+    const Gm<float> memory(64);
+    const Outcome outcome = Run(KernelKind::MixTwoVectors, 1, [&] {
+        if (OnCube()) {
+            return;
+        }
+        for (const int64_t turn : {1, 0}) {
+            if (GetSubBlockIdx() == turn) {
+                Move(InUb(0), InGm(memory.Data()), 256);
+                Duplicate(LocalTensor<float>(TPosition::VECCALC, 0, 64), 1.0F, 64);
+            }
+            CrossCoreSetFlag<1, PIPE_V>(0);
+            CrossCoreWaitFlag<1>(0);
+        }
+    });
+    INFO(outcome.text);
+    CHECK(outcome.text.find("on MTE2 of vector core 0") != std::string::npos);
+}

@@ -49,13 +49,16 @@ void RaceReports::Add(Hazard hazard, const Touch& first, const Touch& second)
     const Touch& earlier = ComesFirst(first, second) ? first : second;
     const Touch& later = &earlier == &first ? second : first;
     const bool crossCore = first.core != second.core;
+    // The cores of a block come here in any order, so each keeps its own example of a race.
+    const Space space = first.range.start.space;
+    const auto cores = space == Space::GM ? std::pair(0U, crossCore ? 1U : 0U) : std::pair(earlier.core, later.core);
     const auto [position, isNew] =
-        positions_.try_emplace({earlier.site, later.site, first.range.start.space, hazard, crossCore}, races_.size());
+        positions_.try_emplace({earlier.site, later.site, space, hazard, cores}, races_.size());
     if (isNew) {
         races_.push_back({hazard, earlier, later});
     }
     Race& race = races_[position->second];
-    if (crossCore && first.range.start.space != Space::GM) {
+    if (crossCore && space != Space::GM) {
         // How often the cores of a block meet depends on how they were scheduled; that they do, does not.
         race.count = 1;
     } else {

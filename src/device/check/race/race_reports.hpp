@@ -43,6 +43,8 @@ public:
     void MoveTo(report::Drafts& drafts);
 
 private:
+    using CorePair = std::pair<uint32_t, uint32_t>;
+
     struct Race {
         Hazard hazard;
         Touch earlier;
@@ -56,7 +58,7 @@ private:
 
     const units::Grid& grid_;
     std::vector<Race> races_;
-    std::map<std::tuple<const report::Site*, const report::Site*, Space, Hazard, bool>, size_t> positions_;
+    std::map<std::tuple<const report::Site*, const report::Site*, Space, Hazard, CorePair>, size_t> positions_;
     std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests_;
 };
 
