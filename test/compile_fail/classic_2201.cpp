@@ -21,7 +21,7 @@ void Mistakes(fp8_e8m0_t* scales)
     // error: Mmad: a product of int4b_t takes no bias
     Mmad(Local<int32_t>(), Local<int4b_t>(), Local<int4b_t>(), Local<int32_t>(), MmadParams());
 
-    // error: on 3510 also fp8 or hifloat8_t
+    // error: fm and filter must both hold
     Mmad(Local<float>(), Local<hifloat8_t>(), Local<hifloat8_t>(), MmadParams());
 
     // error: MmadMx: fm and filter must both hold fp8 or both fp4, and it exists on 3510 only

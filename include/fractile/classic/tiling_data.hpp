@@ -34,6 +34,7 @@ struct Holder {
 #define REGISTER_TILING_FOR_TILINGKEY(keys, ...) static_assert(sizeof(__VA_ARGS__) != 0, keys)
 #define REGISTER_NONE_TILING static_assert(true)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declared names
 // Programs that launch their kernels directly may bring a GET_TILING_DATA of their own.
 #ifndef GET_TILING_DATA
 #define GET_TILING_DATA(name, address)                                                                                 \
@@ -58,6 +59,7 @@ struct Holder {
     Element name##OnStack[count];                                                                                      \
     __builtin_memcpy(name##OnStack, source, sizeof name##OnStack);                                                     \
     Element(*name)[count] = &name##OnStack
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))

@@ -57,7 +57,7 @@ std::vector<Element> PlantRamp(size_t count, uint32_t slot = kSrc, int first = 1
 {
     std::vector<Element> values(count);
     for (size_t index = 0; index < count; ++index) {
-        values[index] = static_cast<Element>(first + static_cast<int>(index));
+        values[index] = static_cast<Element>(first + static_cast<int64_t>(index));
     }
     return Plant(Space::UB, values, slot);
 }
