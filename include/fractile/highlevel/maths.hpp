@@ -169,7 +169,7 @@ void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalT
             const LocalTensor<uint8_t>& sharedTmpBuffer, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Newer, maths::Takes::Reals, T>();
+    maths::RequireOffered<maths::Chips::Newer, maths::Accepts::Reals, T>();
     maths::EvaluateSinCos(dst0.Untyped(), dst1.Untyped(), src.Untyped(), sharedTmpBuffer, count);
 }
 
@@ -177,7 +177,7 @@ template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
 void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Newer, maths::Takes::Reals, T>();
+    maths::RequireOffered<maths::Chips::Newer, maths::Accepts::Reals, T>();
     maths::EvaluateSinCos(dst0.Untyped(), dst1.Untyped(), src.Untyped(), {}, count);
 }
 

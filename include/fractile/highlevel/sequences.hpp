@@ -28,7 +28,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <class Element, const AscendC::CumSumConfig& config>
 constexpr const AscendC::CumSumConfig& CheckedCumSumConfig()
 {
-    RequireOffered<Chips::Both, Takes::Reals, Element>();
+    RequireOffered<Chips::Both, Accepts::Reals, Element>();
     static_assert(classic::kIsBuiltOnRegisters<Element> ||
                       config.algorithm == AscendC::CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,
                   "CumSum: only 3510 has CUMSUM_ALGORITHM_SKLANSKY");
@@ -54,7 +54,7 @@ template <class T>
 void Arange(const LocalTensor<T>& dst, PrimT<T> firstValue, PrimT<T> diffValue, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Both, maths::Takes::Ramps, T>();
+    maths::RequireOffered<maths::Chips::Both, maths::Accepts::Ramps, T>();
     maths::WriteProgression("Arange", dst.Untyped(), fractile::detail::ScalarBits(firstValue),
                             fractile::detail::ScalarBits(diffValue), count);
 }
@@ -64,7 +64,7 @@ template <class T>
 void ArithProgression(const LocalTensor<T>& dst, PrimT<T> firstValue, PrimT<T> diffValue, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Both, maths::Takes::Ramps, T>();
+    maths::RequireOffered<maths::Chips::Both, maths::Accepts::Ramps, T>();
     maths::WriteProgression("ArithProgression", dst.Untyped(), fractile::detail::ScalarBits(firstValue),
                             fractile::detail::ScalarBits(diffValue), count);
 }

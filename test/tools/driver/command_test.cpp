@@ -219,3 +219,13 @@ TEST_CASE_FIXTURE(Workspace,
     Write("wide.asc", std::string("\xFF\xFEi\0n\0t\0", 8));
     ExpectRefusal({"run", "wide.asc"}, "UTF-16");
 }
+
+// One private name of ours that is also another's can drag it in, which costs every kernel a fifth more time.
+TEST_CASE_FIXTURE(Workspace, "a kernel is compiled without the whole table of vector operations")
+{
+    Write("k.asc", "#include \"kernel_operator.h\"\n"
+                   "__aicore__ void F(AscendC::LocalTensor<float> x) { Gelu(x, x, 8); Add(x, x, x, 8); }\n");
+    const std::string text = Output({"c++", "-E", "k.asc"});
+    CHECK(Contains(text, "void Gelu("));
+    CHECK_FALSE(Contains(text, "kEveryRow"));
+}

@@ -14,7 +14,7 @@ enum class Function : uint8_t {
 enum class Chips : uint8_t { Both, Newer };
 
 // typed.hpp spells each of them out.
-enum class Takes : uint8_t { Reals, AllReals, Signs, Powers, Shorts, Integers, Numbers, NumbersAndBool, Ramps };
+enum class Accepts : uint8_t { Reals, AllReals, Signs, Powers, Shorts, Integers, Numbers, NumbersAndBool, Ramps };
 
 enum class ScratchUse : uint8_t {
     None,

@@ -75,7 +75,7 @@ constexpr void RequireTruths()
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-template <Chips chips, Takes takes, class Element>
+template <Chips chips, Accepts takes, class Element>
 constexpr void RequireOffered()
 {
     constexpr bool isNewer = classic::kIsBuiltOnRegisters<Element>;
@@ -86,21 +86,21 @@ constexpr void RequireOffered()
     if constexpr (chips == Chips::Newer && !isNewer) {
         static_assert(isNewer, "only 3510 has this high-level call; docs/high-level-maths.md lists those of 2201");
     } else {
-        static_assert(takes != Takes::Reals || isReal, "this high-level call takes half or float");
-        static_assert(takes != Takes::AllReals || isAnyReal, "this high-level call takes half, bfloat16_t or float");
-        static_assert(takes != Takes::Signs || isReal || (isNewer && isLong),
+        static_assert(takes != Accepts::Reals || isReal, "this high-level call takes half or float");
+        static_assert(takes != Accepts::AllReals || isAnyReal, "this high-level call takes half, bfloat16_t or float");
+        static_assert(takes != Accepts::Signs || isReal || (isNewer && isLong),
                       "Sign takes half or float, and on 3510 also int64_t");
-        static_assert(takes != Takes::Powers || isReal || kIsAmong<Element, int32_t> ||
+        static_assert(takes != Accepts::Powers || isReal || kIsAmong<Element, int32_t> ||
                           (isNewer && (isAnyReal || (isInteger && sizeof(AscendC::PrimT<Element>) <= 4))),
                       "Power takes half, float or int32_t, and on 3510 also bfloat16_t and integers of up to 32 bits");
-        static_assert(takes != Takes::Shorts || kIsAmong<Element, int16_t, uint16_t>,
+        static_assert(takes != Accepts::Shorts || kIsAmong<Element, int16_t, uint16_t>,
                       "Xor takes int16_t or uint16_t; ReinterpretCast other tensors");
-        static_assert(takes != Takes::Integers || isInteger, "a bitwise call takes integers of 8 to 64 bits");
-        static_assert(takes != Takes::Numbers || isAnyReal || isInteger,
+        static_assert(takes != Accepts::Integers || isInteger, "a bitwise call takes integers of 8 to 64 bits");
+        static_assert(takes != Accepts::Numbers || isAnyReal || isInteger,
                       "this high-level call takes half, bfloat16_t, float or integers of 8 to 64 bits");
-        static_assert(takes != Takes::NumbersAndBool || isAnyReal || isInteger || kIsAmong<Element, bool>,
+        static_assert(takes != Accepts::NumbersAndBool || isAnyReal || isInteger || kIsAmong<Element, bool>,
                       "this high-level call takes bool, half, bfloat16_t, float or integers of 8 to 64 bits");
-        static_assert(takes != Takes::Ramps || isReal || kIsAmong<Element, int16_t, int32_t> || (isNewer && isLong),
+        static_assert(takes != Accepts::Ramps || isReal || kIsAmong<Element, int16_t, int32_t> || (isNewer && isLong),
                       "Arange takes int16_t, half, int32_t or float, and on 3510 also int64_t");
     }
 }
@@ -110,9 +110,9 @@ constexpr Invocation InvocationOf(bool isReuseSource = false, uint32_t refinemen
 {
     constexpr struct {
         Chips chips;
-        Takes takes;
+        Accepts takes;
     } rows[] = {
-#define FRACTILE_MATHS(Name, Form, Host, chips, takes, ...) {Chips::chips, Takes::takes},
+#define FRACTILE_MATHS(Name, Form, Host, chips, takes, ...) {Chips::chips, Accepts::takes},
 #include <fractile/highlevel/maths/calls.def>
     };
     constexpr auto row = rows[static_cast<size_t>(function)];
