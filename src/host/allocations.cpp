@@ -35,8 +35,10 @@ aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
     }
     *pointer = call.host.gm.Allocate(bytes, owner, context->card);
     if (*pointer == nullptr) {
-        return call.Fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "cannot get {} bytes from this machine, which has {} in all",
-                         bytes, memory::LargestAllocation());
+        return call.Fail(
+            ACL_ERROR_RT_MEMORY_ALLOCATION, "cannot get {} bytes from this machine, which has {} in all{}", bytes,
+            memory::LargestAllocation(),
+            bytes > memory::LargestAllocation() ? "" : "; free some memory, or raise the limit that `ulimit -v` sets");
     }
     if (owner == Owner::Device) {
         call.host.order.Allocate();

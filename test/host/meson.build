@@ -1,4 +1,5 @@
-unit_tests += {'host': {'sources': files('devices.cpp', 'float_mode.cpp', 'host_calls.cpp', 'transfers.cpp'), 'suite': 'threads'}}
+unit_tests += {'host': {'sources': files('devices.cpp', 'float_mode.cpp', 'host_calls.cpp', 'many_allocations.cpp',
+  'transfers.cpp'), 'suite': 'threads'}}
 
 # A process is held to a card's rules from its first set-up call on, so these have one to themselves.
 unit_tests += {'set-up': {'sources': files('set_up.cpp'), 'suite': 'threads'}}

@@ -6,6 +6,9 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
+#include <tuple>
+#include <vector>
 
 namespace fractile::memory {
 
@@ -28,7 +31,7 @@ class GlobalMemory {
 public:
     ~GlobalMemory();
 
-    // Zeroed memory, or null if this machine has too little.
+    // Zeroed memory, or null if this machine, or a limit on the process, leaves too little.
     void* Allocate(uint64_t bytes, Owner owner, int32_t card);
 
     // False unless `pointer` is the start of a live allocation of that owner.
@@ -39,16 +42,33 @@ public:
     std::optional<Allocation> Near(uint64_t address);
 
 private:
+    // Holds one allocation between wide margins, or many of similar size: a process may have only so many mappings.
     struct Mapping {
+        uint8_t* start;
         uint64_t bytes;
-        Allocation allocation;
+        uint64_t lead;  // the bytes before the first slot
+        uint64_t pitch; // from one slot to the next
+        Owner owner;
+        std::vector<Allocation> slots = {}; // those that have been used
+        std::vector<uint32_t> vacant = {};  // the ones among them that may be used again
+
+        size_t Capacity() const { return (bytes - lead) / pitch; }
+        size_t SlotNear(uint64_t address) const;
+        std::tuple<Owner, uint64_t, uint8_t*> Key() const { return {owner, pitch, start}; }
     };
 
-    std::map<uint8_t*, Mapping>::iterator Find(uint64_t address);
+    Mapping* Find(uint64_t address);
+    Mapping* Map(Mapping wanted, uint64_t alignment);
+    Mapping* MapAlone(uint64_t bytes, Owner owner, uint64_t margin);
+    Mapping* SharedMappingFor(uint64_t bytes, Owner owner);
+    Mapping* MappingFor(uint64_t bytes, Owner owner);
+    size_t TakeSlot(Mapping& mapping, uint64_t bytes);
+    void ReleaseOldestFreed();
 
     std::mutex mutex_;
     std::map<uint8_t*, Mapping> mappings_;
-    std::deque<uint8_t*> freed_;
+    std::set<std::tuple<Owner, uint64_t, uint8_t*>> withRoom_; // the keys of shared mappings that are not full
+    std::deque<uint64_t> freed_;                               // starts that are not handed out again yet
 };
 
 // The same, among what the cores of this thread's card can reach.

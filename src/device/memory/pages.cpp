@@ -47,6 +47,12 @@ uint8_t* MapPages(size_t bytes, size_t alignment)
 
 void UnmapPages(uint8_t* start, size_t bytes) { munmap(start, bytes); }
 
+bool CanMap(size_t bytes)
+{
+    void* mapped = MapAboveOffsets(bytes);
+    return mapped != MAP_FAILED && munmap(mapped, bytes) == 0;
+}
+
 void PreferHugePages(uint8_t* start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
 
 void DiscardPages(uint8_t* start, size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }

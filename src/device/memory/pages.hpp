@@ -12,6 +12,9 @@ inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 uint8_t* MapPages(size_t bytes, size_t alignment);
 void UnmapPages(uint8_t* start, size_t bytes);
 
+// Whether the limits on this process leave it that many more bytes.
+bool CanMap(size_t bytes);
+
 // Strided tile traffic misses the TLB on every row of small pages.
 void PreferHugePages(uint8_t* start, size_t bytes);
 
