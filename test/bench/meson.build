@@ -12,6 +12,7 @@ bench_sources = files(
   'peers.cpp',
   'relayout.cpp',
   'routes.cpp',
+  'scaling.cpp',
   'softmax.cpp',
   'timing.cpp',
   'vector.cpp',

@@ -115,7 +115,9 @@ TEST_CASE("the index finds exactly the accesses that share a byte")
             });
         }
         std::set<uint32_t> found;
-        index.ForEachOverlap(touches, range, [&](uint32_t position) { return !found.insert(position).second; });
+        index.ForEachOverlap(
+            touches, range, [](const auto& /*some*/) { return true; },
+            [&](uint32_t position) { return !found.insert(position).second; });
         CHECK(found == expected);
     }
 }

@@ -2,8 +2,10 @@
 #include "device/check/race/between_cores.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
+#include "device/check/race/rivals.hpp"
 #include "device/check/race/touch_index.hpp"
 #include "device/memory/global_memory.hpp"
 
@@ -31,6 +33,12 @@ const Touch* FindUnordered(Series series, const Touch& touch)
     return first == series.end() || Precedes(touch, *first) ? nullptr : &*first;
 }
 
+enum class Rivalry : uint8_t { None, Harmless, Harmful };
+
+// Blocks that are too many to run at once cannot all be ordered. So one that stores other values than the rest races
+// with some of the first few, and need not be sought among all.
+constexpr size_t kMostHarmlessRivals = 4;
+
 class Rivalries {
 public:
     Rivalries(const AllocationUse& use, const units::Grid& grid, RaceReports& reports)
@@ -38,8 +46,8 @@ public:
     {
     }
 
-    // Whether the two race with harm. Only if `reported` does that, or a harmless race, become a finding.
-    bool Judge(Series other, Series series, bool reported)
+    // Only if `reported` does a race become a finding.
+    Rivalry Judge(Series other, Series series, bool reported)
     {
         for (const Touch& touch : series) {
             const Touch* rival = FindUnordered(other, touch);
@@ -51,9 +59,9 @@ public:
             if (reported) {
                 reports_.Add(harmless ? Hazard::SameValues : Hazard::Unordered, *rival, touch);
             }
-            return !harmless;
+            return harmless ? Rivalry::Harmless : Rivalry::Harmful;
         }
-        return false;
+        return Rivalry::None;
     }
 
 private:
@@ -93,6 +101,20 @@ private:
     RaceReports& reports_;
 };
 
+void ClearStoresOfOthers(GmMarks& marks, uint32_t core, std::span<const Touch> touches, const TouchIndex& stores)
+{
+    std::set<uint32_t> cleared;
+    const auto matter = [&](const TouchIndex::Summary& some) { return !marks.IsEmpty() && !some.AreAllOf(core); };
+    for (const units::Range& marked : marks.Ranges()) {
+        stores.ForEachOverlap(touches, marked, matter, [&](uint32_t position) {
+            if (touches[position].core != core && cleared.insert(position).second) {
+                marks.Clear(touches[position].range);
+            }
+            return false;
+        });
+    }
+}
+
 } // namespace
 
 void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceReports& reports)
@@ -129,11 +151,24 @@ void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceRepo
     Rivalries rivalries(use, grid, reports);
     for (const uint32_t head : heads) {
         const Touch& touch = touches[head];
-        index.ForEachOverlap(touches, touch.range, [&](uint32_t rival) {
+        Rivals rivals;
+        size_t harmless = 0;
+        const auto matter = [&](const TouchIndex::Summary& some) {
+            return !rivals.AreEnough() && !some.AreAllOf(touch.core);
+        };
+        index.ForEachOverlap(touches, touch.range, matter, [&](uint32_t rival) {
+            if (const bool conflicts = Conflict(touches[rival].effect, touch.effect);
+                !conflicts || touches[rival].core == touch.core) {
+                return !conflicts;
+            }
             // Two writers find each other, and the later one reports it.
-            return !Conflict(touches[rival].effect, touch.effect) ||
-                   (touches[rival].core != touch.core &&
-                    rivalries.Judge(seriesAt(rival), seriesAt(head), !touch.Writes() || rank(rival) < rank(head)));
+            const Rivalry rivalry =
+                rivalries.Judge(seriesAt(rival), seriesAt(head), !touch.Writes() || rank(rival) < rank(head));
+            if (rivalry == Rivalry::Harmful) {
+                rivals.Add(touches[rival].site);
+            }
+            return rivalry == Rivalry::Harmful || (rivalry == Rivalry::Harmless && grid.blocks > grid.BlocksAtOnce() &&
+                                                   ++harmless >= kMostHarmlessRivals);
         });
     }
 }
@@ -141,12 +176,18 @@ void FindRacesBetweenCores(AllocationUse& use, const units::Grid& grid, RaceRepo
 void ReportMarks(GmUse& use, report::Drafts& drafts)
 {
     for (auto& [start, used] : use) {
-        for (auto& [core, marks] : used.marks) {
-            for (const Touch& touch : used.touches) {
-                if (touch.core != core && (touch.effect == Effect::Write || IsFill(touch.effect))) {
-                    marks.Clear(touch.range);
-                }
+        if (used.marks.empty()) {
+            continue;
+        }
+        std::vector<uint32_t> stores;
+        for (uint32_t position = 0; position < used.touches.size(); ++position) {
+            if (const Effect effect = used.touches[position].effect; effect == Effect::Write || IsFill(effect)) {
+                stores.push_back(position);
             }
+        }
+        const TouchIndex index(used.touches, stores);
+        for (auto& [core, marks] : used.marks) {
+            ClearStoresOfOthers(marks, core, used.touches, index);
             marks.Report(start, drafts);
         }
     }

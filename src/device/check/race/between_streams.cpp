@@ -2,10 +2,11 @@
 #include "device/check/race/between_streams.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "device/units/overlap.hpp"
+#include "device/check/race/rivals.hpp"
 
 namespace fractile::check {
 namespace {
@@ -17,10 +18,33 @@ void Raise(StreamClock& clock, const StreamClock& other)
     }
 }
 
-bool Knows(const StreamClock& clock, uint64_t stream, uint64_t count)
+uint64_t KnownCount(const StreamClock& clock, uint64_t stream)
 {
     const auto found = clock.find(stream);
-    return found != clock.end() && found->second >= count;
+    return found != clock.end() ? found->second : 0;
+}
+
+// Cores end in any order, and no finding may depend on that.
+std::vector<const Touch*> InCoreOrder(const std::vector<Touch>& touches)
+{
+    std::vector<const Touch*> ordered(touches.size());
+    std::ranges::transform(touches, ordered.begin(), [](const Touch& touch) { return &touch; });
+    std::ranges::sort(ordered, {}, [](const Touch* touch) { return std::pair(touch->core, touch); });
+    return ordered;
+}
+
+report::Draft DescribeStreamRace(const Touch& earlier, const Touch& later, bool byHost)
+{
+    return {
+        Severity::Error,
+        FindingKind::Race,
+        later.site,
+        report::Say("{} {} {} while {} may still be {} them", later.call, VerbOf(later.effect),
+                    SharedBytes(earlier.range, later.range), earlier.call, earlier.Writes() ? "writing" : "reading"),
+        {{earlier.site, fmt::format("{} here, by earlier work on {} stream", earlier.Writes() ? "written" : "read",
+                                    byHost ? "a" : "another")},
+         {later.site, byHost ? "call aclrtSynchronizeStream first"
+                             : "use one stream, or put aclrtSynchronizeStream or aclrtStreamWaitEvent between them"}}};
 }
 
 } // namespace
@@ -36,52 +60,58 @@ StreamClock StreamOrder::ClockOf(uint64_t stream) const
     return clock;
 }
 
-void StreamOrder::Compare(const Allocation& allocation, uint64_t stream, const StreamClock& clock,
-                          const std::vector<Touch>& touches, report::Drafts& drafts)
+void StreamOrder::Compare(Uses& uses, uint64_t stream, const StreamClock& clock,
+                          const std::vector<const Touch*>& touches, report::Drafts& drafts)
 {
-    if (std::ranges::all_of(allocation.latest,
-                            [&](const auto& entry) { return Knows(clock, entry.first, entry.second); })) {
-        return;
-    }
-    const bool onlyReads = std::ranges::none_of(touches, &Touch::Writes);
-    for (const auto& [earlier, earlierStream] : allocation.outstanding) {
-        if ((onlyReads && !earlier.Writes()) || Knows(clock, earlierStream, earlier.tick)) {
-            continue;
-        }
-        const auto later = std::ranges::find_if(touches, [&, &earlier = earlier](const Touch& touch) {
-            return Conflict(earlier.effect, touch.effect) && units::Overlap(earlier.range, touch.range);
+    std::set<std::tuple<const report::Site*, const report::Site*, bool>> reported;
+    const auto compare = [&](Log& log, Tick known, const Touch& later) {
+        Rivals rivals;
+        std::vector<const Touch*> found;
+        log.ForEachOverlap(later.range, known, [&](const Touch& earlier) {
+            if (Conflict(earlier.effect, later.effect)) {
+                found.push_back(&earlier);
+                rivals.Add(earlier.site);
+                known = rivals.AreEnough() ? UINT64_MAX : known;
+            }
+            return true;
         });
-        if (later == touches.end()) {
+        std::ranges::sort(found, {}, [](const Touch* earlier) { return std::pair(earlier->tick, earlier); });
+        for (const Touch* earlier : found) {
+            if (reported.emplace(earlier->site, later.site, log.writes).second) {
+                drafts.Add(DescribeStreamRace(*earlier, later, stream == kHost));
+            }
+        }
+    };
+    for (auto& [earlierStream, use] : uses) {
+        const Tick known = KnownCount(clock, earlierStream);
+        if (use.latest <= known) {
             continue;
         }
-        drafts.Add(
-            {Severity::Error,
-             FindingKind::Race,
-             later->site,
-             report::Say("{} {} {} while {} may still be {} them", later->call, VerbOf(later->effect),
-                         SharedBytes(earlier.range, later->range), earlier.call,
-                         earlier.Writes() ? "writing" : "reading"),
-             {{earlier.site, fmt::format("{} here, by earlier work on {} stream", earlier.Writes() ? "written" : "read",
-                                         stream == kHost ? "a" : "another")},
-              {later->site,
-               stream == kHost
-                   ? "call aclrtSynchronizeStream first"
-                   : "use one stream, or put aclrtSynchronizeStream or aclrtStreamWaitEvent between them"}}});
+        for (const Touch* later : touches) {
+            compare(use.writes, known, *later);
+            if (later->Writes()) {
+                compare(use.reads, known, *later);
+            }
+        }
     }
 }
 
-void StreamOrder::DropRepeats(Allocation& allocation)
+void StreamOrder::Remember(uint64_t allocation, uint64_t stream, uint64_t count,
+                           const std::vector<const Touch*>& touches)
 {
-    std::vector<Outstanding>& outstanding = allocation.outstanding;
-    const auto identity = [](const Outstanding& entry) {
-        return std::tuple(entry.stream, entry.touch.site, entry.touch.effect, KeyOf(entry.touch.range));
-    };
-    std::ranges::sort(outstanding, {},
-                      [&](const Outstanding& entry) { return std::tuple(identity(entry), ~entry.touch.tick); });
-    const auto repeats = [&](const Outstanding& a, const Outstanding& b) { return identity(a) == identity(b); };
-    // clang 14 cannot compile the subrange that std::ranges::unique returns.
-    outstanding.erase(std::unique(outstanding.begin(), outstanding.end(), repeats), outstanding.end());
-    allocation.dueAt = 2 * outstanding.size();
+    StreamUse& use = allocations_[allocation][stream];
+    Backlog& backlog = backlogs_[stream];
+    backlog.byLatestUse.erase({std::exchange(use.latest, count), allocation});
+    backlog.byLatestUse.emplace(count, allocation);
+    for (const Touch* touch : touches) {
+        Touch added = *touch;
+        added.tick = count;
+        added.remote = nullptr;
+        (added.Writes() ? use.writes : use.reads).Add(added);
+    }
+    if (use.writes.Newest() == count && use.listedAt == 0) {
+        backlog.results.emplace(use.listedAt = count, allocation);
+    }
 }
 
 void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
@@ -97,36 +127,40 @@ void StreamOrder::Add(uint64_t stream, const GmUse& use, report::Drafts& drafts)
                 drafts.Add(std::move(spoiled_.extract(found).mapped()));
             }
         }
+        const std::vector<const Touch*> touches = InCoreOrder(used.touches);
         if (const auto found = allocations_.find(start); found != allocations_.end()) {
-            Compare(found->second, stream, clock, used.touches, drafts);
+            Compare(found->second, stream, clock, touches, drafts);
         }
-        if (stream == kHost) {
-            continue;
-        }
-        Allocation& allocation = allocations_[start];
-        const bool repeatsAreLikely = !allocation.outstanding.empty();
-        allocation.latest[stream] = count;
-        for (const Touch& touch : used.touches) {
-            Touch& added = allocation.outstanding.emplace_back(Outstanding{touch, stream}).touch;
-            added.tick = count;
-            added.remote = nullptr;
-        }
-        if (repeatsAreLikely && allocation.outstanding.size() > allocation.dueAt) {
-            DropRepeats(allocation);
+        if (stream != kHost && !touches.empty()) {
+            Remember(start, stream, count, touches);
         }
     }
+}
+
+const Touch& StreamOrder::FirstOutstanding(Uses& uses) const
+{
+    auto& [stream, use] = *uses.begin();
+    const Tick known = KnownCount(ClockOf(kHost), stream);
+    const auto age = [&](const Touch& touch) { return std::pair(touch.tick <= known, touch.tick); };
+    const Touch* first = nullptr;
+    for (Log* log : {&use.reads, &use.writes}) {
+        for (const Touch& touch : log->Entries()) {
+            first = first == nullptr || age(touch) < age(*first) ? &touch : first;
+        }
+    }
+    return *first;
 }
 
 void StreamOrder::Free(const char* call, uint64_t allocation, report::Drafts& drafts)
 {
     atRisk_.erase(allocation);
     spoiled_.erase(allocation);
-    const auto freed = allocations_.extract(allocation);
+    auto freed = allocations_.extract(allocation);
     if (!freed) {
         return;
     }
     const report::Site* site = report::UnwindSite();
-    const Touch& user = freed.mapped().outstanding.front().touch;
+    const Touch& user = FirstOutstanding(freed.mapped());
     report::Draft draft = {Severity::Warning,
                            FindingKind::Race,
                            site,
@@ -134,11 +168,14 @@ void StreamOrder::Free(const char* call, uint64_t allocation, report::Drafts& dr
                            {{user.site, "used here"}, {site, "call aclrtSynchronizeStream first"}}};
     drafts.Add(draft);
     draft.severity = Severity::Error;
-    for (const auto& [start, other] : allocations_) {
-        if (std::ranges::any_of(other.outstanding, [&](const Outstanding& entry) {
-                return entry.touch.Writes() && Knows(freed.mapped().latest, entry.stream, entry.touch.tick);
-            })) {
-            atRisk_.try_emplace(start, draft);
+    for (const auto& [stream, use] : freed.mapped()) {
+        auto& [byLatestUse, results] = backlogs_.at(stream);
+        byLatestUse.erase({use.latest, allocation});
+        results.erase({use.listedAt, allocation});
+        for (; !results.empty() && results.begin()->first <= use.latest; results.erase(results.begin())) {
+            const uint64_t result = results.begin()->second;
+            allocations_.at(result).at(stream).listedAt = 0;
+            atRisk_.try_emplace(result, draft);
         }
     }
 }
@@ -149,18 +186,44 @@ void StreamOrder::Allocate()
     atRisk_.clear();
 }
 
+// The host has waited for this much of the stream's work.
+void StreamOrder::Retire(uint64_t stream, uint64_t count)
+{
+    const auto backlog = backlogs_.find(stream);
+    if (backlog == backlogs_.end()) {
+        return;
+    }
+    auto& [byLatestUse, results] = backlog->second;
+    while (!results.empty() && results.begin()->first <= count) {
+        const uint64_t result = results.extract(results.begin()).value().second;
+        StreamUse& use = allocations_.at(result).at(stream);
+        use.listedAt = use.writes.Newest() > count ? use.writes.Newest() : 0;
+        if (use.listedAt != 0) {
+            results.emplace(use.listedAt, result);
+        }
+    }
+    for (; !byLatestUse.empty() && byLatestUse.begin()->first <= count; byLatestUse.erase(byLatestUse.begin())) {
+        const auto uses = allocations_.find(byLatestUse.begin()->second);
+        uses->second.erase(stream);
+        if (uses->second.empty()) {
+            atRisk_.erase(uses->first);
+            allocations_.erase(uses);
+        }
+    }
+    if (byLatestUse.empty()) {
+        backlogs_.erase(backlog);
+    }
+}
+
 void StreamOrder::Await(uint64_t waiter, const StreamClock& clock)
 {
     Raise(clocks_[waiter], clock);
     if (waiter != kHost) {
         return;
     }
-    for (auto& [start, allocation] : allocations_) {
-        std::erase_if(allocation.outstanding,
-                      [&](const Outstanding& entry) { return Knows(clock, entry.stream, entry.touch.tick); });
+    for (const auto& [stream, count] : clock) {
+        Retire(stream, count);
     }
-    std::erase_if(allocations_, [](const auto& entry) { return entry.second.outstanding.empty(); });
-    std::erase_if(atRisk_, [&](const auto& entry) { return !allocations_.contains(entry.first); });
     // With nothing outstanding the past no longer matters, and streams that are gone leave no trace.
     if (allocations_.empty()) {
         clocks_.erase(kHost);

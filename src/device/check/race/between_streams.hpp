@@ -3,8 +3,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "device/check/race/between_cores.hpp"
+#include "device/check/race/log.hpp"
 
 namespace fractile::check {
 
@@ -28,23 +30,33 @@ public:
     void Forget(uint64_t stream) { clocks_.erase(stream); }
 
 private:
-    struct Outstanding {
-        Touch touch; // its tick counts the stream's work
-        uint64_t stream;
+    // What one stream has done to one allocation, until the host has waited for all of that. Ticks count its work.
+    struct StreamUse {
+        Log reads = {{.pipe = Pipe::MTE2}, false};
+        Log writes = {{.pipe = Pipe::MTE3}, true};
+        uint64_t latest = 0;
+        uint64_t listedAt = 0; // among the backlog's results, or 0
     };
 
-    struct Allocation {
-        std::vector<Outstanding> outstanding; // not yet known to the host
-        StreamClock latest;
-        size_t dueAt = 0;
+    using Uses = std::map<uint64_t, StreamUse>; // by stream
+
+    // The starts of the allocations that one stream has used, in the order of its work.
+    struct Backlog {
+        using Entries = std::set<std::pair<uint64_t, uint64_t>>;
+
+        Entries byLatestUse;
+        Entries results; // by their first write, unless they are at risk already
     };
 
-    static void Compare(const Allocation& allocation, uint64_t stream, const StreamClock& clock,
-                        const std::vector<Touch>& touches, report::Drafts& drafts);
-    static void DropRepeats(Allocation& allocation);
+    static void Compare(Uses& uses, uint64_t stream, const StreamClock& clock, const std::vector<const Touch*>& touches,
+                        report::Drafts& drafts);
+    void Remember(uint64_t allocation, uint64_t stream, uint64_t count, const std::vector<const Touch*>& touches);
+    void Retire(uint64_t stream, uint64_t count);
+    const Touch& FirstOutstanding(Uses& uses) const;
 
     std::map<uint64_t, StreamClock> clocks_;
-    std::map<uint64_t, Allocation> allocations_;
+    std::map<uint64_t, Uses> allocations_;
+    std::map<uint64_t, Backlog> backlogs_; // by stream
 
     // By each allocation that was written by work which lost one of its own; and then the new one has come.
     std::map<uint64_t, report::Draft> atRisk_;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "device/check/race/rivals.hpp"
+
 namespace fractile::check {
 namespace {
 
@@ -33,40 +35,43 @@ bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
     return clock.local[pipe == Pipe::S && log.writes ? kLandedStores : IndexOf(pipe)];
 }
 
-// Returns whether further entries of the same site could only repeat the verdict.
-bool Judge(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
+// The entries that could add nothing worse to a verdict: the one that was judged, those of its site, or all.
+enum class Settles : uint8_t { Entry, Site, Log };
+
+Settles Judge(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
 {
     const Clock& clock = order.ClockOf(touch.pipe);
     const bool sameCore = log.who.core == touch.core;
     if (!Conflict(entry.effect, touch.effect)) {
-        return true;
+        return Settles::Site;
     }
     if (sameCore && log.who.pipe == touch.pipe) {
         // Kernels clear a tile and then copy over part of it, with no barrier.
         if (!IsFill(entry.effect) && entry.tick != touch.tick) {
             reports.Add(Hazard::OverlappingCopies, entry, touch);
+            return Settles::Log;
         }
-        return entry.tick != touch.tick;
+        return entry.tick != touch.tick ? Settles::Site : Settles::Entry;
     }
     if (const Tick issued = clock.local[IndexOf(Pipe::S)];
         sameCore && log.who.pipe == Pipe::S && entry.tick <= issued) {
         reports.Add(Hazard::ScalarStore, entry, touch);
-        return log.Newest() <= issued;
+        return log.Newest() <= issued ? Settles::Log : Settles::Entry;
     }
     // The manual has a fill of L1 on MTE2, but working kernels wait for it as if it ran on MTE1.
     if (const Tick complete = clock.local[IndexOf(Pipe::MTE1)];
         sameCore && entry.effect == Effect::Fill && touch.pipe == Pipe::MTE1 && entry.tick <= complete) {
         reports.Add(Hazard::FillAsOnMte1, entry, touch);
-        return log.Newest() <= complete;
+        return log.Newest() <= complete ? Settles::Site : Settles::Entry;
     }
     const Tick refresh = order.LastBeforeCacheRefresh();
     const Tick lastFetch = touch.pipe == Pipe::MTE2 ? touch.tick : clock.local[IndexOf(Pipe::MTE2)];
     if (sameCore && log.who.pipe == Pipe::V && entry.Writes() && entry.tick <= refresh && refresh < lastFetch) {
         reports.Add(Hazard::AcrossCacheRefresh, entry, touch);
-        return false;
+        return Settles::Entry;
     }
     reports.Add(Hazard::Unordered, entry, touch);
-    return true;
+    return Settles::Log;
 }
 
 } // namespace
@@ -129,8 +134,17 @@ void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& repo
         }
     }
     for (Log& log : logs_) {
-        log.ForEachOverlap(touch.range, SafeUntil(log, touch.Who(), touch.Writes(), clock),
-                           [&](const Touch& entry) { return Judge(log, entry, touch, order, reports); });
+        Tick known = SafeUntil(log, touch.Who(), touch.Writes(), clock);
+        Rivals rivals;
+        log.ForEachOverlap(touch.range, known, [&](const Touch& entry) {
+            const Settles settled = Judge(log, entry, touch, order, reports);
+            // Any other race is reported at the entry's line, or at one that must not depend on which core ran first.
+            if (settled == Settles::Log && entry.core == touch.core && entry.tick < touch.tick) {
+                rivals.Add(entry.site);
+                known = rivals.AreEnough() ? std::max(known, touch.tick - 1) : known;
+            }
+            return settled != Settles::Entry;
+        });
     }
 }
 

@@ -19,6 +19,7 @@ public:
         newest_ = touch.tick;
         if (uint32_t& slot = SlotOf(touch); slot != kNoEntry) {
             entries_[slot].tick = touch.tick;
+            lastRenewal_ = std::max(lastRenewal_, touch.tick);
         } else {
             Append(touch, slot);
         }
@@ -32,7 +33,7 @@ public:
             Touch& entry = entries_[slots_[probe & slotMask_]];
             if (entry.range.start.offset == offset && entry.site == site && entry.range.bytes == bytes &&
                 entry.range.span == bytes && entry.effect == effect) [[likely]] {
-                newest_ = entry.tick = tick;
+                newest_ = lastRenewal_ = entry.tick = tick;
                 return true;
             }
         }
@@ -60,9 +61,9 @@ public:
     }
 
     // Calls visit(entry) for the entries newer than `known` that share a byte with `range`. If that returns true,
-    // further entries with the same site and effect may be left out.
+    // further entries with the same site and effect may be left out. `visit` may raise `known`.
     template <class Visit>
-    void ForEachOverlap(const units::Range& range, Tick known, Visit&& visit)
+    void ForEachOverlap(const units::Range& range, const Tick& known, Visit&& visit)
     {
         if (newest_ <= known || range.start.offset >= end_ || range.start.offset + range.span <= begin_) {
             return;
@@ -78,8 +79,11 @@ public:
                 visit(*entry);
             }
         }
+        const auto mayBeNewer = [&](const TouchIndex::Summary& some) {
+            return std::max(some.newest, lastRenewal_) > known;
+        };
         for (const TouchIndex& index : indexes_) {
-            index.ForEachOverlap(entries_, range, [&](uint32_t position) {
+            index.ForEachOverlap(entries_, range, mayBeNewer, [&](uint32_t position) {
                 return entries_[position].tick > known && visit(entries_[position]);
             });
         }
@@ -128,6 +132,7 @@ private:
     void ExtendIndexes();
 
     Tick newest_ = 0;
+    Tick lastRenewal_ = 0; // the indexes do not hear of those
     uint64_t begin_ = UINT64_MAX;
     uint64_t end_ = 0;
     std::vector<Touch> entries_;

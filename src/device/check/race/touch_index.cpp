@@ -50,12 +50,17 @@ TouchIndex::TouchIndex(std::span<const Touch> touches, const std::vector<uint32_
     std::vector<std::pair<const report::Site*, Effect>> sources;
     nodes_.reserve(members.size());
     for (const uint32_t position : members) {
-        const std::pair source(touches[position].site, touches[position].effect);
+        const Touch& touch = touches[position];
+        const std::pair source(touch.site, touch.effect);
         const size_t bit = std::ranges::find(sources, source) - sources.begin();
         if (bit == sources.size() && uint64_t{1} << bit != kOtherSources) {
             sources.push_back(source);
         }
-        nodes_.push_back({BoxOf(touches[position].range), uint64_t{1} << bit, uint64_t{1} << bit, position});
+        nodes_.push_back({BoxOf(touch.range),
+                          uint64_t{1} << bit,
+                          uint64_t{1} << bit,
+                          {touch.tick, touch.core, touch.core},
+                          position});
     }
     std::ranges::sort(nodes_, {}, [](const Node& node) {
         return std::tuple(node.box.pitch, node.box.left, node.box.begin, node.position);
@@ -74,6 +79,9 @@ const TouchIndex::Node& TouchIndex::Summarise(size_t first, size_t last)
             const Node& child = Summarise(begin, end);
             node.box.Include(child.box);
             node.sourcesBelow |= child.sourcesBelow;
+            node.summary = {std::max(node.summary.newest, child.summary.newest),
+                            std::min(node.summary.lowestCore, child.summary.lowestCore),
+                            std::max(node.summary.highestCore, child.summary.highestCore)};
         }
     }
     return node;

@@ -21,10 +21,19 @@ public:
     // The order in which accesses are visited. Those of equal rank come by position.
     std::tuple<uint64_t, uint64_t, uint64_t> RankOf(const units::Range& range) const;
 
+    // Bounds on some members, as they were when the index was made.
+    struct Summary {
+        Tick newest;
+        uint32_t lowestCore, highestCore;
+
+        bool AreAllOf(uint32_t core) const { return lowestCore == core && highestCore == core; }
+    };
+
     // Calls visit(position) for the members that share a byte with `range`. If that returns true, further members with
     // the same site and effect may be left out: thousands of blocks can race in one place, and make one finding.
-    template <class Visit>
-    void ForEachOverlap(std::span<const Touch> touches, const units::Range& range, Visit&& visit) const
+    // So may any members for which matter(summary) is false.
+    template <class Matter, class Visit>
+    void ForEachOverlap(std::span<const Touch> touches, const units::Range& range, Matter&& matter, Visit&& visit) const
     {
         const Box box = BoxOf(range);
         uint64_t wanted = UINT64_MAX;
@@ -32,7 +41,7 @@ public:
             for (size_t middle = 0; first != last; first = middle + 1) {
                 middle = (first + last) / 2;
                 const Node& node = nodes_[middle];
-                if ((node.sourcesBelow & wanted) == 0 || !node.box.Meets(box)) {
+                if ((node.sourcesBelow & wanted) == 0 || !matter(node.summary) || !node.box.Meets(box)) {
                     return;
                 }
                 self(self, first, middle);
@@ -62,6 +71,7 @@ private:
         Box box;
         uint64_t source; // a bit for each of the first pairs of site and effect, and kOtherSources for the rest
         uint64_t sourcesBelow;
+        Summary summary;
         uint32_t position;
     };
 

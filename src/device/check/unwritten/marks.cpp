@@ -47,6 +47,16 @@ void GmMarks::Clear(uint64_t begin, uint64_t end)
     }
 }
 
+std::vector<units::Range> GmMarks::Ranges() const
+{
+    std::vector<units::Range> ranges;
+    ranges.reserve(runs_.size());
+    for (const auto& [address, run] : runs_) {
+        ranges.push_back(units::Range::Of({Space::GM, address}, run.bytes.size()));
+    }
+    return ranges;
+}
+
 void GmMarks::Report(uint64_t allocationStart, report::Drafts& drafts) const
 {
     for (const auto& [address, run] : runs_) {

@@ -31,6 +31,7 @@ public:
     void Add(uint64_t address, uint64_t bytes, const std::shared_ptr<const Cause>& cause, const uint8_t* meant);
     void Clear(const units::Range& written);
     bool IsEmpty() const { return runs_.empty(); }
+    std::vector<units::Range> Ranges() const;
 
     // When the launch has ended.
     void Report(uint64_t allocationStart, report::Drafts& drafts) const;
