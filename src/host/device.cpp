@@ -12,7 +12,10 @@ namespace {
 thread_local host::Host* scopedHost = nullptr;
 
 struct OwnedHost {
-    OwnedHost(const Options& options, uint32_t architecture) : host(options, architecture, 1, log) {}
+    OwnedHost(const Options& options, uint32_t architecture) : host(options, architecture, 1, log)
+    {
+        log.Obey(host.options);
+    }
 
     report::Log log;
     host::Host host;
@@ -67,10 +70,12 @@ std::vector<Finding> Device::Findings() const { return host_->log.Copy(); }
 std::vector<Finding> Device::TakeFindings()
 {
     const std::lock_guard lock(host_->log.mutex);
-    return std::exchange(host_->log.findings, {});
+    return std::exchange(host_->log.findings, {}).All();
 }
 
 bool Device::HasErrors() const { return host_->log.HasErrors(); }
+
+std::vector<Finding> Device::SuppressedFindings() const { return host_->log.CopySuppressed(); }
 
 std::vector<LaunchEstimate> Device::Launches() const
 {

@@ -14,6 +14,7 @@
 #include <fractile/runtime/options.hpp>
 
 #include "device/report/output_file.hpp"
+#include "device/report/suppression_syntax.hpp"
 
 namespace fractile {
 namespace {
@@ -84,6 +85,16 @@ const char* OutputFile(const char* name)
     return file;
 }
 
+// The same for a malformed file, unless it is a pipe, which can be read only once.
+const char* SuppressionFile()
+{
+    const char* file = Variable("FRACTILE_SUPPRESSIONS");
+    if (file != nullptr && !report::IsStream(file)) {
+        report::ReadSuppressionFile(file);
+    }
+    return file;
+}
+
 } // namespace
 
 uint32_t AvailableCpus()
@@ -102,7 +113,14 @@ Options OptionsFromEnvironment()
                              .profile = Switch("FRACTILE_PROFILE", false),
                              .timingOnly = Switch("FRACTILE_TIMING_ONLY", false),
                              .reportFile = OutputFile("FRACTILE_REPORT"),
-                             .traceFile = OutputFile("FRACTILE_TRACE")};
+                             .traceFile = OutputFile("FRACTILE_TRACE"),
+                             .warningsAsErrors = Switch("FRACTILE_WARNINGS_AS_ERRORS", false),
+                             .suppressionFile = SuppressionFile()};
+    for (const char* output : {options.reportFile, options.traceFile}) {
+        if (output != nullptr && options.suppressionFile != nullptr) {
+            report::RequireDistinct(output, options.suppressionFile);
+        }
+    }
     if (options.reportFile != nullptr && options.traceFile != nullptr) {
         report::RequireDistinct(options.traceFile, options.reportFile);
     }

@@ -114,7 +114,9 @@ void detail::Host::WriteFiles(bool failed)
 {
     if (options.reportFile != nullptr) {
         const std::lock_guard lock(profiles.mutex);
-        report::WriteFileAtomically(options.reportFile, report::ToJson(log.Copy(), profiles.launches));
+        report::WriteFileAtomically(
+            options.reportFile,
+            report::ToReport(options.reportFile, log.Copy(), log.CopySuppressed().size(), profiles.launches));
     }
     if (options.traceFile != nullptr) {
         // Without the arithmetic, a program that checks its results is bound to fail.

@@ -59,7 +59,8 @@ try {
         std::vector<Finding> findings = report::ProgramLog().Copy();
         findings.push_back(
             {Severity::Error, FindingKind::Unfinished, {}, "the program has not reached its end", {}, {}});
-        report::WriteFileAtomically(file, report::ToJson(findings));
+        report::WriteFileAtomically(file,
+                                    report::ToReport(file, findings, report::ProgramLog().CopySuppressed().size()));
     }
 } catch (const std::exception&) { // the last write says what is wrong
 }
@@ -79,6 +80,10 @@ try {
     }
     const std::lock_guard lock(ending.filesMutex);
     ending.concluded = true;
+    if (const size_t count = host.log.CopySuppressed().size(); count != 0) {
+        report::Print(
+            fmt::format("fractile: note: {} {} suppressed\n", count, count == 1 ? "finding was" : "findings were"));
+    }
     host.WriteFiles(ending.status != 0);
     return host.badEnvironment ? kUsageStatus : host.log.HasErrors() ? kFindingStatus : 0;
 } catch (const std::exception& error) {
@@ -228,6 +233,7 @@ Host* NewProgramHost()
     auto* host = new Host({}, 0, kProgramCards, report::ProgramLog());
     try {
         host->options = OptionsFromEnvironment();
+        host->log.Obey(host->options);
     } catch (const std::exception& error) {
         Complain(error);
         host->badEnvironment = true;
@@ -249,7 +255,7 @@ Host* NewProgramHost()
 // Runs after the program's own exit handlers and static destructors, which may still launch or free.
 [[gnu::destructor]] void OnExit()
 {
-    if (ending.host == nullptr && report::ProgramLog().Copy().empty()) {
+    if (ending.host == nullptr) {
         return;
     }
     ProgramHost();
@@ -278,6 +284,16 @@ void OnQuickExit()
 
 // The first handler to be registered is the last to run.
 [[gnu::constructor]] void WatchForQuickExit() { std::at_quick_exit(OnQuickExit); }
+
+// A finding can come before any host call, and the options say what becomes of it.
+[[gnu::constructor]] void WatchForFindings()
+{
+    report::ProgramLog().prepare = [] {
+        if (ending.host == nullptr) {
+            ProgramHost();
+        }
+    };
+}
 
 } // namespace
 

@@ -127,6 +127,53 @@ class Endings(unittest.TestCase):
             result = run("sh", "-c", f"bin/k {mistake} host return 2>/dev/full", FRACTILE_PROFILE="1")
             self.assertEqual(result.returncode, status)
 
+    def test_allocations_under_a_limit_end_in_an_error_code_and_leave_room_to_launch(self) -> None:
+        result = run("sh", "-c", "ulimit -v 800000; bin/k exhaust host return 2", FRACTILE_REPORT="r.json",
+                     FRACTILE_THREADS="2")
+        self.assertEqual((result.returncode, result.stdout), (0, "launching\n"), result.stderr)
+        self.assertEqual(reported(), [("parameter", line_of("EXHAUST"))])
+        self.assertIn("ulimit -v", result.stderr)
+
+    def test_warnings_fail_a_run_on_request(self) -> None:
+        words = ["warning", "host", "return"]
+        self.assertEqual(program(*words).returncode, 0)
+        for result in [run(FRACTILE, "run", "k.asc", "--warnings-as-errors", "--", *words),
+                       run("bin/k", *words, FRACTILE_WARNINGS_AS_ERRORS="1")]:
+            self.assertEqual(result.returncode, 3)
+            self.assertIn(f"k.asc:{line_of('WARNING')}: error: ", result.stderr)
+
+    def test_a_suppressed_finding_is_counted_and_hides_no_early_ending(self) -> None:
+        Path("known.txt").write_text("* k.asc\n")
+        words = [FRACTILE, "run", "k.asc", "--suppressions", "known.txt", "--report", "r.json", "--", "pipes"]
+        result = run(*words, "host", "return")
+        self.assertEqual((result.returncode, result.stderr, reported()),
+                         (0, "fractile: note: 1 finding was suppressed\n", []))
+        run(*words, "host", "segfault")
+        self.assertEqual(reported(), [("unfinished", line_of("SEGFAULT"))])
+        self.assertEqual(run(*words, "kernel", "exit").returncode, 3)
+
+    def test_a_bad_suppression_file_stops_a_run_and_a_good_one_is_kept(self) -> None:
+        Path("known.txt").write_text("\nrase k.asc\n")
+        for result in [run(FRACTILE, "run", "k.asc", "--suppressions", "known.txt", "--", *CLEAN),
+                       run("bin/k", *CLEAN, FRACTILE_SUPPRESSIONS="known.txt")]:
+            self.assertEqual(result.returncode, 2)
+            self.assertIn("fractile: error: known.txt:2: 'rase' is no kind", result.stderr)
+        Path("known.txt").write_text("race k.asc\n")
+        result = run("bin/k", *CLEAN, FRACTILE_SUPPRESSIONS="known.txt", FRACTILE_REPORT="known.txt")
+        self.assertEqual((result.returncode, Path("known.txt").read_text()), (2, "race k.asc\n"))
+
+    def test_sarif_counts_paths_from_the_repository_and_tells_of_a_kill(self) -> None:
+        Path(".git").mkdir()
+        for ending, kinds in [("return", ["race"]), ("kill", ["race", "unfinished"])]:
+            run("sh", "-c", f"cd bin; ./k pipes host {ending}", FRACTILE_REPORT="../r.sarif")
+            results = json.loads(Path("r.sarif").read_text())["runs"][0]["results"]
+            self.assertEqual([result["ruleId"] for result in results], kinds)
+            place = results[0]["locations"][0]["physicalLocation"]
+            self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]),
+                             ("k.asc", line_of("RACE")))
+        run(FRACTILE, "run", "absent.asc", "--report", "r.sarif")
+        self.assertFalse(Path("r.sarif").exists())
+
     def test_a_bad_variable_stops_launches_and_not_the_process(self) -> None:
         result = run("bin/k", "pipes", "host", "return", FRACTILE_THREADS="many")
         self.assertEqual((result.returncode, result.stdout), (2, "launching\n"))

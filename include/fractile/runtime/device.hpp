@@ -33,6 +33,7 @@ public:
     };
 
     // Throws std::invalid_argument unless that architecture runs kernels here, and this CPU can obey the options.
+    // Throws too if their suppression file is missing or malformed.
     explicit Device(uint32_t architecture, const Options& options = {});
     Device(Device&&) = default;
     Device& operator=(Device&&) = default;
@@ -66,6 +67,9 @@ public:
     std::vector<Finding> Findings() const;
     std::vector<Finding> TakeFindings();
     bool HasErrors() const;
+
+    // Those that a comment or the suppression file has kept out of Findings.
+    std::vector<Finding> SuppressedFindings() const;
 
     // Each launch that ran to its end while the options asked for an estimate.
     std::vector<LaunchEstimate> Launches() const;

@@ -21,8 +21,10 @@ struct Options {
     InstructionSet instructionSet = BestInstructionSet();
     bool profile = false;
     bool timingOnly = false;
-    const char* reportFile = nullptr;
+    const char* reportFile = nullptr; // SARIF if it ends in .sarif or .sarif.json, and otherwise JSON
     const char* traceFile = nullptr;
+    bool warningsAsErrors = false;
+    const char* suppressionFile = nullptr; // read once, as the device is made
 
     bool Estimates() const { return profile || timingOnly || traceFile != nullptr; }
 };
@@ -30,7 +32,7 @@ struct Options {
 // Those of this thread's device. Each launch reads them as it starts, so change them between launches only.
 Options& CurrentOptions();
 
-// Throws if a variable has a bad value, or names a file that may not be written.
+// Throws if a variable has a bad value, or names a file that may not be written, or a malformed suppression file.
 Options OptionsFromEnvironment();
 
 } // namespace fractile

@@ -78,7 +78,7 @@ void Launch::PublishFindings()
     if (completed_) {
         leftModes.Finish(all);
     }
-    report::Publish(all);
+    report::Publish(all, /*wasCutShort=*/!completed_);
 }
 
 BlockMemory& Launch::MemoryOfBlock(uint32_t block)

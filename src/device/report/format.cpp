@@ -1,6 +1,7 @@
 // Findings as text that editors parse, and as JSON.
 #include "device/report/format.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -8,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "device/report/output_file.hpp"
+#include "device/report/sarif.hpp"
 
 namespace fractile {
 namespace {
@@ -22,13 +24,6 @@ std::string Prefix(const SourceLine& where)
 nlohmann::ordered_json JsonOf(const SourceLine& where) { return {{"file", where.file}, {"line", where.line}}; }
 
 } // namespace
-
-const char* NameOf(FindingKind kind)
-{
-    constexpr const char* names[] = {"bounds", "capacity", "alignment", "parameter",  "uninitialised",
-                                     "race",   "deadlock", "flag",      "unfinished", "assertion"};
-    return names[static_cast<size_t>(kind)];
-}
 
 std::string ToText(const Finding& finding)
 {
@@ -73,11 +68,22 @@ std::string report::ToJson(const std::vector<Finding>& findings, const std::vect
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string report::ToReport(std::string path, const std::vector<Finding>& findings, size_t suppressed,
+                             const std::vector<LaunchEstimate>& launches)
+{
+    std::ranges::transform(path, path.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return path.ends_with(".sarif") || path.ends_with(".sarif.json") ? ToSarif(findings, suppressed)
+                                                                     : ToJson(findings, launches);
+}
+
 void report::RemoveOldReport(const std::string& path)
 {
-    constexpr std::string_view kStart = "{\n  \"version\": 1,\n  \"findings\": [";
-    std::string start(kStart.size(), '\0');
-    if (!IsStream(path) && std::ifstream(path).read(start.data(), kStart.size()) && start == kStart) {
+    constexpr std::string_view kJsonStart = "{\n  \"version\": 1,\n  \"findings\": [";
+    std::string start(std::max(kJsonStart.size(), kSarifStart.size()), '\0');
+    if (!IsStream(path)) {
+        std::ifstream(path).read(start.data(), static_cast<std::streamsize>(start.size()));
+    }
+    if (start.starts_with(kJsonStart) || start.starts_with(kSarifStart)) {
         std::error_code ignored;
         std::filesystem::remove(std::filesystem::canonical(path, ignored), ignored);
     }

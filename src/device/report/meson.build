@@ -1,5 +1,7 @@
-library_sources += files('drafts.cpp', 'format.cpp', 'output_file.cpp', 'publish.cpp', 'site.cpp', 'source_lines.cpp',
-  'xml.cpp')
+library_sources += files('drafts.cpp', 'format.cpp', 'kinds.cpp', 'output_file.cpp', 'publish.cpp', 'sarif.cpp', 'site.cpp',
+  'source_lines.cpp', 'source_paths.cpp', 'suppression_syntax.cpp', 'suppressions.cpp', 'xml.cpp')
+
+configure_file(output: 'version.hpp', configuration: {'FRACTILE_RELEASE': '"@0@"'.format(meson.project_version())})
 
 # libbacktrace comes with g++, in a folder that other compilers do not search.
 gxx_includes = run_command(find_program('g++', native: true), '-print-file-name=include', check: true).stdout().strip()

@@ -32,26 +32,21 @@ Finding Resolve(const report::Draft& draft)
     return finding;
 }
 
-// Adds to the finding of the same line and kind, if there is one. Another mistake on that line becomes a note.
-bool MergeInto(std::vector<Finding>& findings, const Finding& added)
+// Whether the finding is suppressed. If not, it is made ready to be shown.
+bool Screen(report::Log& log, Finding& finding, bool wasCutShort, std::vector<Finding>& complaints)
 {
-    const auto same = std::ranges::find_if(findings, [&](const Finding& finding) {
-        return finding.kind == added.kind && finding.severity == added.severity &&
-               finding.where.line == added.where.line && finding.where.file == added.where.file;
-    });
-    if (same == findings.end()) {
-        findings.push_back(added);
-        return false;
+    const bool isWarning = finding.severity == Severity::Warning;
+    if (log.suppressions.Cover(finding, complaints)) {
+        if (isWarning || !wasCutShort) {
+            return true;
+        }
+        finding.notes.push_back({finding.where, "this is not suppressed, since the work did not run to its end"});
     }
-    const auto known = std::ranges::find(same->topics, added.topics.front());
-    if (known == same->topics.begin()) {
-        same->count += added.count;
-    } else if (known == same->topics.end()) {
-        same->topics.insert(same->topics.end(), added.topics.begin(), added.topics.end());
-        same->notes.push_back({added.where, added.text});
-        same->notes.insert(same->notes.end(), added.notes.begin(), added.notes.end());
+    if (isWarning && log.options != nullptr && log.options->warningsAsErrors) {
+        finding.severity = Severity::Error;
+        finding.notes.push_back({finding.where, "this warning is an error because of --warnings-as-errors"});
     }
-    return true;
+    return false;
 }
 
 // The release builds of projects for the vendor's toolkit often strip their programs.
@@ -65,11 +60,31 @@ void ExplainMissingLines()
 
 } // namespace
 
+bool report::FindingList::Add(const Finding& added)
+{
+    const auto [position, isNew] =
+        positions_.try_emplace({added.where.line, added.kind, added.severity, added.where.file}, findings_.size());
+    if (isNew) {
+        findings_.push_back(added);
+        return true;
+    }
+    Finding* same = &findings_[position->second];
+    const auto known = std::ranges::find(same->topics, added.topics.front());
+    if (known == same->topics.begin()) {
+        same->count += added.count;
+    } else if (known == same->topics.end()) {
+        same->topics.insert(same->topics.end(), added.topics.begin(), added.topics.end());
+        same->notes.push_back({added.where, added.text});
+        same->notes.insert(same->notes.end(), added.notes.begin(), added.notes.end());
+    }
+    return false;
+}
+
 FindingCapture::FindingCapture() : log_(std::make_unique<report::Log>()), outer_(report::Redirect(log_.get())) {}
 
 FindingCapture::~FindingCapture() { report::Redirect(outer_); }
 
-const std::vector<Finding>& FindingCapture::Findings() const { return log_->findings; }
+const std::vector<Finding>& FindingCapture::Findings() const { return log_->findings.All(); }
 
 size_t FindingCapture::Count(FindingKind kind, Severity severity) const
 {
@@ -86,30 +101,42 @@ std::string FindingCapture::Text() const
     return text;
 }
 
-void report::Publish(const Drafts& drafts)
+void report::Publish(const Drafts& drafts, bool wasCutShort)
 {
-    std::vector<Finding> findings;
-    bool lacksLines = false;
-    for (const Draft& draft : drafts.All()) {
-        const Finding finding = Resolve(draft);
-        lacksLines = lacksLines || (draft.site != nullptr && finding.where.file.empty());
-        MergeInto(findings, finding);
-    }
-    if (findings.empty()) {
+    if (drafts.All().empty()) {
         return;
     }
     Log& log = threadsLog != nullptr ? *threadsLog : ProgramLog();
+    if (log.prepare != nullptr) {
+        log.prepare();
+    }
+    std::vector<Finding> resolved;
+    bool lacksLines = false;
+    for (const Draft& draft : drafts.All()) {
+        const Finding& finding = resolved.emplace_back(Resolve(draft));
+        lacksLines = lacksLines || (draft.site != nullptr && finding.where.file.empty());
+    }
+
     std::unique_lock lock(log.mutex);
-    const size_t known = log.findings.size();
-    for (const Finding& finding : findings) {
-        if (!MergeInto(log.findings, finding) && threadsLog == nullptr) {
+    FindingList shown;
+    std::vector<Finding> complaints;
+    for (Finding& finding : resolved) {
+        const bool isSuppressed = Screen(log, finding, wasCutShort, complaints);
+        (isSuppressed ? log.suppressed : shown).Add(finding);
+    }
+    for (const Finding& complaint : complaints) {
+        shown.Add(complaint);
+    }
+    const size_t known = log.findings.All().size();
+    for (const Finding& finding : shown.All()) {
+        if (log.findings.Add(finding) && threadsLog == nullptr) {
             Print(ToText(finding));
         }
     }
     if (lacksLines && threadsLog == nullptr) {
         ExplainMissingLines();
     }
-    const auto onNews = log.findings.size() != known ? log.onNews : nullptr;
+    const auto onNews = log.findings.All().size() != known ? log.onNews : nullptr;
     lock.unlock();
     if (onNews != nullptr) {
         onNews();
@@ -120,7 +147,7 @@ void report::PublishFromHost(Severity severity, FindingKind kind, Message messag
 {
     Drafts drafts;
     drafts.Add({severity, kind, UnwindSite(), std::move(message)});
-    Publish(drafts);
+    Publish(drafts, /*wasCutShort=*/kind == FindingKind::Parameter); // as an error, that is a refused launch
 }
 
 // Never destroyed: the exit status is decided after static objects have gone.
@@ -135,7 +162,22 @@ report::Log* report::Redirect(Log* log) { return std::exchange(threadsLog, log);
 std::vector<Finding> detail::FindingLog::Copy()
 {
     const std::lock_guard lock(mutex);
-    return findings;
+    return findings.All();
+}
+
+std::vector<Finding> detail::FindingLog::CopySuppressed()
+{
+    const std::lock_guard lock(mutex);
+    return suppressed.All();
+}
+
+void detail::FindingLog::Obey(const Options& chosen)
+{
+    const std::lock_guard lock(mutex);
+    options = &chosen;
+    if (chosen.suppressionFile != nullptr) {
+        suppressions.rules = report::ReadSuppressionFile(chosen.suppressionFile);
+    }
 }
 
 bool detail::FindingLog::HasErrors() { return std::ranges::count(Copy(), Severity::Error, &Finding::severity) != 0; }

@@ -4,12 +4,12 @@
 #include <gnu/libc-version.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <string_view>
 
 #include "device/report/site.hpp"
+#include "device/report/source_paths.hpp"
 
 namespace fractile::report {
 namespace {
@@ -26,19 +26,10 @@ bool IsLibraryHeader(std::string_view file)
            file.find("include/range/v3/") != file.npos;
 }
 
-// Files under the current folder are named as the user would type them.
-std::string Shortened(const char* file)
-{
-    const std::filesystem::path path = std::filesystem::path(file).lexically_normal();
-    std::error_code error;
-    const std::filesystem::path relative = path.lexically_relative(std::filesystem::current_path(error));
-    return relative.empty() || *relative.begin() == ".." ? path : relative;
-}
-
-int CollectLine(void* lines, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
+int CollectLine(void* lines, uintptr_t address, const char* file, int line, const char* /*function*/)
 {
     if (file != nullptr && line != 0 && !IsLibraryHeader(file)) {
-        static_cast<std::vector<SourceLine>*>(lines)->push_back({Shortened(file), line});
+        static_cast<std::vector<SourceLine>*>(lines)->push_back({NameOfSource(file, address), line});
     }
     return 0;
 }

@@ -37,6 +37,7 @@ struct RunOptions {
     std::string exeFolder;
     std::string report;
     std::string trace;
+    std::string suppressions;
     bool debugs = false;
     bool startsGdb = false;
 };
@@ -68,6 +69,9 @@ void Run(RunOptions& options, const Words& arguments)
     }
     if (!options.trace.empty()) {
         options.variables["FRACTILE_TRACE"] = options.trace;
+    }
+    if (!options.suppressions.empty()) {
+        options.variables["FRACTILE_SUPPRESSIONS"] = options.suppressions;
     }
     for (const auto& [name, value] : options.variables) {
         setenv(name.c_str(), value.c_str(), 1);
@@ -112,7 +116,8 @@ void AddRun(CLI::App& root, const Words& passedOn)
     CLI::App& command =
         *root.add_subcommand("run", "Compile a program if it has changed, and run it on the virtual device");
     command.footer(Examples({"run matmul.asc", "run matmul.asc -I include -D TILE=128 -- 512 512 512",
-                             "run matmul.asc --profile --trace trace.json", "run matmul.asc --gdb"}));
+                             "run matmul.asc --profile --trace trace.json", "run matmul.asc --gdb",
+                             "run matmul.asc --report findings.sarif --warnings-as-errors --suppressions known.txt"}));
     const auto addSwitch = [&](const char* name, const char* variable, const char* value, const char* help) {
         command.add_flag_callback(
             name, [=, &variables] { variables[variable] = value; }, help);
@@ -121,8 +126,11 @@ void AddRun(CLI::App& root, const Words& passedOn)
         request.source = text;
     })->required();
     // Options are read in this order, so an old report is gone even if a later one is refused.
-    AddPath(command, "--report", "FILE", options->report, "Also write the findings to this file, as JSON")
+    AddPath(command, "--report", "FILE", options->report,
+            "Also write the findings to this file: SARIF if it ends in .sarif, or else JSON")
         ->each(report::RemoveOldReport);
+    AddPath(command, "--suppressions", "FILE", options->suppressions, "Leave out the findings that this file lists");
+    addSwitch("--warnings-as-errors", "FRACTILE_WARNINGS_AS_ERRORS", "1", "Make each warning of the checker an error");
     AddPreprocessorOptions(command, request.flags);
     command.add_option("-O", options->level, "The compiler's optimisation level (default: 2)")->type_name("LEVEL");
     command.add_flag("-g", options->debugs, "Build for a debugger");

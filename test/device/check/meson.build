@@ -1,6 +1,6 @@
 unit_tests += {'check': {
-  'sources': files('bounds.cpp', 'flags.cpp', 'kernels.cpp', 'long_histories.cpp', 'marks.cpp',
-    'races.cpp', 'reports.cpp', 'unwritten.cpp'),
+  'sources': files('bounds.cpp', 'crowds.cpp', 'flags.cpp', 'kernels.cpp', 'long_histories.cpp', 'marks.cpp',
+    'races.cpp', 'reports.cpp', 'suppressions.cpp', 'unwritten.cpp'),
   'dependencies': json_dep,
   'suite': 'threads',
 }}

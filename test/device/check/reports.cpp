@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "device/report/format.hpp"
+#include "device/report/sarif.hpp"
 #include "support/instructions.hpp"
 
 using namespace fractile;
@@ -65,4 +66,38 @@ TEST_CASE("the JSON report keeps any text as text")
     CHECK(entry.at("count") == 5);
     CHECK(entry.at("callers").at(0).at("line") == 2);
     CHECK(entry.at("notes").at(0).at("message") == "note");
+}
+
+TEST_CASE("SARIF has a rule for each kind, a place for each result, and keeps any text as text")
+{
+    const Finding finding{Severity::Warning,
+                          FindingKind::Race,
+                          {"/far away/a#\xC3\xA9%.asc", 7},
+                          "{0} [see](1) \"x\"\n\xFF",
+                          {{"c.h", 2}},
+                          {{{"c.h", 2}, "x[i]"}, {{}, "y[i]"}},
+                          5};
+    const Finding placeless{Severity::Error, FindingKind::Unfinished, {}, "ended", {}, {}};
+    const std::string text = report::ToReport("out.SARIF", {finding, placeless}, 3);
+    CHECK(text.starts_with(report::kSarifStart));
+    const nlohmann::json run = nlohmann::json::parse(text).at("runs").at(0);
+    CHECK(run.at("properties").at("suppressed") == 3);
+    CHECK(run.at("invocations").at(0).at("executionSuccessful") == false);
+
+    const nlohmann::json& result = run.at("results").at(0);
+    CHECK(result.at("ruleId") == "race");
+    CHECK(run.at("tool").at("driver").at("rules").at(result.at("ruleIndex").get<size_t>()).at("id") == "race");
+    CHECK(result.at("level") == "warning");
+    CHECK(result.at("occurrenceCount") == 5);
+    CHECK(result.at("message").at("text") ==
+          "{{0}} \\[see\\](1) \"x\"\n\xEF\xBF\xBD\n[called from here](1)\n[x\\[i\\]](2)\ny[i]");
+    CHECK(result.at("relatedLocations").at(1).at("id") == 2);
+    const auto placeOf = [&](size_t index) {
+        return run.at("results").at(index).at("locations").at(0).at("physicalLocation");
+    };
+    CHECK(placeOf(0).at("artifactLocation").at("uri") == "file:///far%20away/a%23%C3%A9%25.asc");
+    CHECK(placeOf(0).at("region").at("startLine") == 7);
+    CHECK(placeOf(1).at("artifactLocation").at("uri").get<std::string>().ends_with("test-check"));
+    CHECK(placeOf(1).at("region").at("startLine") == 1);
+    CHECK(report::ToReport("sarif.json", {finding}, 3) == report::ToJson({finding}));
 }
