@@ -13,7 +13,7 @@ using memory::Owner;
 constexpr uint64_t kPinnedAlignment = 4096;
 
 aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
-                  const aclrtMallocConfig* config = nullptr)
+                  const aclrtMallocConfig* config = nullptr, bool hostStoresDirectly = false)
 {
     Call call(name);
     if (!call.Has(pointer, "result")) {
@@ -43,6 +43,9 @@ aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
     if (owner == Owner::Device) {
         call.host.order.Allocate();
         call.host.cards[context->card].allocatedBytes += bytes;
+        if (!hostStoresDirectly) {
+            call.host.cards[context->card].unwritten.Track(reinterpret_cast<uint64_t>(*pointer));
+        }
     }
     return ACL_SUCCESS;
 }
@@ -66,6 +69,7 @@ aclError Free(const char* name, void* pointer, Owner owner, bool waits)
     report::Drafts drafts;
     host.order.Free(name, allocation->start, drafts);
     report::Publish(drafts);
+    host.cards[allocation->card].unwritten.Forget(allocation->start);
     host.gm.Free(pointer, owner);
     host.cards[allocation->card].allocatedBytes -= owner == Owner::Device ? allocation->bytes : 0;
     return call.Waited(waited);
@@ -156,7 +160,7 @@ aclError aclrtFreeHostWithDevSync(void* pointer)
 void* AscendC::GmAlloc(size_t bytes)
 {
     void* pointer = nullptr;
-    Allocate("GmAlloc", &pointer, bytes, Owner::Device);
+    Allocate("GmAlloc", &pointer, bytes, Owner::Device, nullptr, true);
     return pointer;
 }
 

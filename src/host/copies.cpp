@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "host/allocations.hpp"
+#include "host/unwritten_copies.hpp"
 
 namespace fractile::host {
 namespace {
@@ -93,6 +94,7 @@ aclError Copy(Transfer& copy, const Rows& dst, const Rows& src, aclrtMemcpyKind 
     }
     copy.Touch(src, isStaged ? Place{} : *from, check::Effect::Read);
     copy.Touch(dst, *to, check::Effect::Write);
+    FollowUnwritten(copy, copy.site, dst, *to, src, *from);
     copy.Submit(!isStaged && (to->kind == Pageable || from->kind == Pageable));
 
     if (copy.stream != nullptr && copy.host.options.check && !isStaged) {
@@ -149,6 +151,7 @@ aclError Fill(const char* name, void* dst, size_t dstMax, Word word, size_t coun
         fill.stream = nullptr; // the host fills its own memory with words at once
     }
     fill.Touch(rows, *place, check::Effect::Write);
+    MarkWritten(fill.host, rows, *place);
     fill.Submit(place->kind == Place::Kind::Pageable);
     fill.lock.unlock();
     if constexpr (sizeof word == 1) {

@@ -20,6 +20,7 @@ library_sources += files(
   'set_up.cpp',
   'streams.cpp',
   'submit.cpp',
+  'unwritten_copies.cpp',
 )
 
 configure_file(input: 'configuration.hpp.in', output: 'configuration.hpp', configuration: {

@@ -74,7 +74,7 @@ foreach name, program : programs
     timeout: 600)
 endforeach
 
-foreach folder : ['library', 'manual', 'scaling']
+foreach folder : ['checker', 'library', 'manual', 'scaling']
   test('cases-' + folder, find_program('expect.py'),
     args: [fractile_exe, meson.project_source_root() / 'test/data/cases' / folder],
     env: program_env,

@@ -24,6 +24,7 @@ inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, i
                          [](const void* staged) {
                              (*static_cast<const Body*>(staged))();
                              CurrentCore().modes = {}; // not left to the next test
+                             CurrentCore().vector.counterMode = false;
                          },
                          [](void* staged) { delete static_cast<Body*>(staged); }});
     return SubmitAndWait(blocks);

@@ -101,6 +101,7 @@ struct Tidy : Body {
     {
         if (InKernel()) {
             CurrentCore().modes = {};
+            CurrentCore().vector.counterMode = false;
         }
     }
 };

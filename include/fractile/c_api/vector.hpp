@@ -52,7 +52,7 @@ FRACTILE_KEEP_CALL_SITE void StoreCompareRegister(const char* call, const void* 
 } // namespace fractile::c_api
 
 // clang-format off
-FRACTILE_C_CALL(asc_set_mask_count,  On2201, (), fractile::CurrentCore().vector.counterMode = true)
+FRACTILE_C_CALL(asc_set_mask_count,  On2201, (), fractile::detail::TurnCounterModeOn())
 FRACTILE_C_CALL(asc_set_mask_norm,   On2201, (), fractile::CurrentCore().vector.counterMode = false)
 FRACTILE_C_CALL(asc_set_vector_mask, On2201, (uint64_t mask1, uint64_t mask0), fractile::classic::SetMaskWords(mask1, mask0))
 

@@ -6,9 +6,14 @@
 #include <fractile/arch/target.hpp>
 #include <fractile/numeric/forward.hpp>
 #include <fractile/runtime/core.hpp>
+#include <fractile/runtime/issue.hpp>
 #include <fractile/runtime/report.hpp>
 
 namespace fractile::detail {
+
+// These keep their line, which a finding names if the mode is left on.
+FRACTILE_KEEP_CALL_SITE void TurnAtomicModeOn(isa::Atomic atomic);
+FRACTILE_KEEP_CALL_SITE void TurnCounterModeOn();
 
 template <class Element>
 void SetAtomicType()
@@ -26,7 +31,7 @@ template <class Element>
 void SetAtomic(isa::Atomic atomic)
 {
     SetAtomicType<Element>();
-    CurrentCore().Choose(LastingMode::Atomic).atomic = atomic;
+    TurnAtomicModeOn(atomic);
 }
 
 template <int first, int last>

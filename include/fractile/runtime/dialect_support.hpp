@@ -99,9 +99,17 @@ void StageKernel(uint32_t architecture, const char* name, const volatile KernelR
         ReportUnlaunched(name);
         return;
     }
-    StageOn(architecture, record.kind, [body, runOnVectorCore = record.runOnVectorCore] {
-        (CurrentCore().kind == CoreKind::Vector ? runOnVectorCore : RunCopy<Body>)(&body);
-    });
+    KernelTraits traits;
+    traits.showsStores = true;
+#ifdef FRACTILE_NO_DCACHE_FLUSH
+    traits.flushesDataCache = false;
+#endif
+    StageOn(
+        architecture, record.kind,
+        [body, runOnVectorCore = record.runOnVectorCore] {
+            (CurrentCore().kind == CoreKind::Vector ? runOnVectorCore : RunCopy<Body>)(&body);
+        },
+        traits);
 }
 
 // Initialises the reference that an on-chip array becomes. Its place in the source and the signature of its function

@@ -35,12 +35,19 @@ struct LaunchConfig {
 
 namespace detail {
 
+// What the way in which a kernel was compiled means for its checks.
+struct KernelTraits {
+    bool showsStores = false;     // those through raw pointers too, so that unwritten GM can be told from stored zeros
+    bool flushesDataCache = true; // when it ends
+};
+
 struct StagedKernel {
     KernelKind kind;
     uint32_t architecture;
     void* body; // owned
     void (*runCopy)(const void* body);
     void (*destroy)(void* body);
+    KernelTraits traits = {};
 };
 
 extern __thread int openLaunches; // how many <<<...>>> this thread is evaluating
@@ -64,10 +71,10 @@ void RunCopy(const void* body)
 }
 
 template <class Body>
-void StageOn(uint32_t architecture, KernelKind kind, Body body)
+void StageOn(uint32_t architecture, KernelKind kind, Body body, KernelTraits traits = {})
 {
     StageErased({kind, architecture, new Body(static_cast<Body&&>(body)), RunCopy<Body>,
-                 [](void* staged) { delete static_cast<Body*>(staged); }});
+                 [](void* staged) { delete static_cast<Body*>(staged); }, traits});
 }
 
 } // namespace detail

@@ -42,7 +42,8 @@ uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 } // namespace
 
 CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
-    : order(core), pairing(drafts), core_(core), block_(block), sharesBlock_(grid.CoresPerBlock() > 1),
+    : order(core), pairing(drafts), cachedLines(drafts), core_(core), block_(block),
+      sharesBlock_(grid.CoresPerBlock() > 1),
       hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2),
       hasPeers_(grid.KindOf(core) == CoreKind::Vector && grid.blocks > 1), followsData_(followsData),
       needsVectorBarriers_(!grid.architecture.Has(Quirk::VectorRegisters)), drafts_(drafts), gmRaces_(grid)
@@ -150,7 +151,7 @@ bool CoreChecker::Record(const units::Issued& issued, Effect store, const units:
         if (access.range.start.space == Space::GM) {
             touch.effect = reads ? Effect::Read : rewrites ? Effect::Rewrite : StoreToGm(issued.modes.atomic, store);
             const GmHistory& gm = RecordInGm(touch);
-            isPlain = isPlain && (reads || !NeedsDigest(gm));
+            isPlain = gmFlow.Follow(touch) && isPlain && (reads || !NeedsDigest(gm));
         } else {
             Buffer& buffer = BufferAt(addresses, access.range.start);
             buffer.history.Add(touch, order, block_.races);
@@ -175,8 +176,23 @@ void CoreChecker::Follow(const units::Issued& issued, const units::Instruction& 
         }
     }
     if (followsData_) {
-        Flow(block_, context, issued.call, issued.site, unwritten_).Follow(instruction, footprint);
+        Flow(block_, context, issued.call, issued.site, unwritten_, gmFlow).Follow(instruction, footprint);
     }
+}
+
+void CoreChecker::IssuesCopy(Party by, Pipe pipe, const units::Footprint& footprint)
+{
+    for (const units::Access& access : footprint) {
+        if (access.range.start.space == Space::GM) {
+            cachedLines.Pass(access.range, access.use != units::Use::Read, by, pipe, order.ScalarTick() - 1);
+        }
+    }
+}
+
+void CoreChecker::FlushDataCache(uint64_t address)
+{
+    SettleScalarAccesses();
+    cachedLines.Flush(address, order.ScalarTick());
 }
 
 void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
@@ -195,6 +211,9 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
                 });
             }
         };
+        if (range.start.space == Space::L0C) {
+            repeatedSums_.Renew(range); // the mark says more
+        }
         if (range.start.space != Space::GM) {
             Shadow& shadow = BufferAt(addresses, range.start).shadow;
             const Taint taint = block_.origins.TaintFor(mark.cause);
@@ -223,8 +242,11 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
         }
         unsettled_.pop_front();
     }
-    Unsettled access{
-        {range, order.ScalarTick(), site, call, core_, Pipe::S, Effect::Read, compilerSynchronised}, use, context, {}};
+    Unsettled access{{range, order.ScalarTick(), site, call, core_, Pipe::S, Effect::Read, compilerSynchronised},
+                     use,
+                     context,
+                     {},
+                     scalarPath};
     const bool needsStoredValue = use == ScalarUse::Write && hasTwin_ && range.start.space == Space::GM;
     if (use != ScalarUse::Reference && !needsStoredValue && unsettled_.empty()) {
         const std::unique_lock lock = LockBlock();
@@ -239,7 +261,7 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
 
 void CoreChecker::Settle(Unsettled& access)
 {
-    auto& [touch, use, context, before] = access;
+    auto& [touch, use, context, before, path] = access;
     const units::Range& range = touch.range;
     const uint8_t* bytes = context.memory.At(range.start);
     const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), bytes, range.bytes) != 0;
@@ -249,14 +271,29 @@ void CoreChecker::Settle(Unsettled& access)
         held_.Excuse(bytes, range.bytes);
     }
     if (range.start.space == Space::GM) {
+        FollowScalarInGm(touch, use, path);
         if (hasTwin_ && touch.Writes()) {
             Digest(range, touch.site, HashOf(range, context.memory));
         }
     } else if (followsData_ && touch.Writes()) {
         BufferAt(context.memory, range.start).shadow.MarkWritten(range);
     } else if (followsData_) {
-        Flow(block_, context, touch.call, touch.site, unwritten_).ScalarRead(range);
+        Flow(block_, context, touch.call, touch.site, unwritten_, gmFlow).ScalarRead(range);
     }
+}
+
+void CoreChecker::FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path)
+{
+    Touch run{{}, touch.tick, touch.site, touch.call, core_, Pipe::S, touch.effect};
+    touch.range.ForEachRun([&](uint64_t begin) {
+        run.range = units::Range::Of({Space::GM, begin}, touch.range.bytes);
+        gmFlow.FollowScalar(run, use == ScalarUse::Reference, path);
+        if (path == ScalarPath::Cached) {
+            cachedLines.Access(run, order.ClockOf(Pipe::S));
+        } else if (path != ScalarPath::Dump) {
+            cachedLines.Pass(run.range, run.Writes(), {run.call, run.site}, Pipe::S, run.tick);
+        }
+    });
 }
 
 void CoreChecker::SettleAll()

@@ -7,12 +7,15 @@
 #include <fractile/runtime/core.hpp>
 
 #include "device/check/block.hpp"
+#include "device/check/cache/cached_lines.hpp"
 #include "device/check/function_checker.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/check/race/cleared_bytes.hpp"
 #include "device/check/race/held_references.hpp"
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
+#include "device/check/unwritten/gm_flow.hpp"
+#include "device/check/unwritten/repeated_sums.hpp"
 #include "device/memory/global_memory.hpp"
 #include "device/report/spelling.hpp"
 #include "device/units/execute.hpp"
@@ -53,6 +56,7 @@ public:
                 bit = NextBit(bit);
                 return true;
             });
+        FollowSums(issued, data, description);
         bool makesTaints = false;
         if constexpr (std::same_as<Data, isa::Mmad>) {
             makesTaints = data.m % kFractalLines != 0 || data.sparse;
@@ -73,6 +77,12 @@ public:
             }
         }
     }
+
+    // In the order of issue, since scalar code goes on while a copy queues.
+    void IssuesCopy(Party by, Pipe pipe, const units::Footprint& footprint);
+
+    // The line of the data cache that holds `address`, or with 0 every line.
+    void FlushDataCache(uint64_t address);
 
     // Whether no instruction has touched these bytes of this core's buffer.
     bool IsUntouched(const units::Range& range, const memory::AddressMap& addresses)
@@ -110,7 +120,10 @@ public:
     Order order;
     Pairing pairing;
     CounterDepth counterDepth;
-    bool rewrites = false; // while set, a store counts as a Rewrite
+    GmFlow gmFlow;
+    CachedLines cachedLines;
+    ScalarPath scalarPath = ScalarPath::Cached; // of the scalar accesses from now on
+    bool rewrites = false;                      // while set, a store counts as a Rewrite
 
 private:
     struct Unsettled {
@@ -118,6 +131,7 @@ private:
         ScalarUse use;
         units::Context context;
         std::string before; // the bytes of a reference
+        ScalarPath path;
     };
 
     struct GmHistory {
@@ -143,6 +157,16 @@ private:
             }
         }
         return Effect::Write;
+    }
+
+    template <class Data>
+    [[gnu::always_inline]] void FollowSums(const units::Issued& issued, const Data& data, const auto& footprint)
+    {
+        if constexpr (std::same_as<Data, isa::Mmad>) {
+            repeatedSums_.Renew((footprint.end() - 1)->range);
+        } else if constexpr (std::same_as<Data, isa::Fixpipe>) {
+            repeatedSums_.CopyOut(issued, data, footprint.begin()->range, order.ClockOf(issued.pipe).local, drafts_);
+        }
     }
 
     // Each access has a bit, and the last bit stands for all the rest.
@@ -176,6 +200,7 @@ private:
     void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
     GmHistory& HistoryOf(uint64_t address);
     void Settle(Unsettled& access);
+    void FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path);
     void SettleAll();
 
     uint32_t core_;
@@ -192,6 +217,7 @@ private:
     report::Drafts unwritten_;
     RaceReports gmRaces_;
     ClearedBytes cleared_;
+    RepeatedSums repeatedSums_;
     std::map<uint64_t, GmHistory> gm_;
     std::deque<Unsettled> unsettled_;
     HeldReferences held_; // not empty only while `unsettled_` is not

@@ -1,6 +1,9 @@
 library_sources += files(
   'block.cpp',
   'bounds.cpp',
+  'cache/cached_line.cpp',
+  'cache/cached_lines.cpp',
+  'cache/other_cores.cpp',
   'clock.cpp',
   'core_checker.cpp',
   'function_checker.cpp',
@@ -15,7 +18,9 @@ library_sources += files(
   'rules/pairing.cpp',
   'unwritten/cube_flow.cpp',
   'unwritten/flow.cpp',
+  'unwritten/gm_flow.cpp',
   'unwritten/marks.cpp',
+  'unwritten/repeated_sums.cpp',
   'unwritten/shadow.cpp',
   'unwritten/vector_flow.cpp',
 )

@@ -73,7 +73,10 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
             checker_->SettleScalarAccesses();
         }
         pipes_.Finish();
-        WarnOfLoopsLeftOn();
+        if (checker_ && !kernel.traits.flushesDataCache && !IsAbandoned()) {
+            checker_->cachedLines.ReportUnflushed();
+        }
+        WarnOfModesLeftOn();
         launch_.leftModes.End(index_, *this);
     } catch (const Stopped&) {
         Abandon();
@@ -92,16 +95,24 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     return exception;
 }
 
-void Core::WarnOfLoopsLeftOn()
+void Core::WarnOfModesLeftOn()
 {
-    for (size_t way = 0; way < std::size(copyLoops); ++way) {
-        if ((copyLoops[way].inner.count != 1 || copyLoops[way].outer.count != 1) && copyLoopSites[way] != nullptr &&
-            !IsAbandoned()) {
-            drafts_.Add({Severity::Warning, FindingKind::Parameter, copyLoopSites[way],
-                         "this loop mode is still on at exit, where it repeats the copies of the next kernel; call "
-                         "ResetLoopModePara, or in the C API set both loop sizes to 1"});
+    const auto warnIf = [&](bool isOn, const report::Site* site, const char* text) {
+        if (isOn && site != nullptr && !IsAbandoned()) {
+            drafts_.Add({Severity::Warning, FindingKind::Parameter, site, text});
         }
+    };
+    for (size_t way = 0; way < std::size(copyLoops); ++way) {
+        warnIf(copyLoops[way].inner.count != 1 || copyLoops[way].outer.count != 1, copyLoopSites[way],
+               "this loop mode is still on at exit, where it repeats the copies of the next kernel; call "
+               "ResetLoopModePara, or in the C API set both loop sizes to 1");
     }
+    warnIf(modes.atomic != isa::Atomic::None, atomicSite,
+           "this atomic mode is still on at exit, so it applies to every later store to GM, the next kernel's too; "
+           "after the last store that needs it call DisableDmaAtomic, or in the C API asc_set_atomic_none");
+    warnIf(vector.counterMode && kind == CoreKind::Vector, counterModeSite,
+           "this counter mode is still on at exit, so every later vector call takes its mask for a count, the next "
+           "kernel's too; after the last call that needs it call SetMaskNorm, or in the C API asc_set_mask_norm");
 }
 
 void Core::Report(Severity severity, FindingKind findingKind, report::Message message)

@@ -64,6 +64,7 @@ public:
     void StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value);
     uint64_t UpdateAtomically(const char* call, uint64_t address, size_t bytes,
                               const std::function<void(void*)>& update);
+    void* AccessBy(check::ScalarPath path, const char* call, uint64_t address, size_t bytes, ScalarUse use);
     void FlushDataCache(uint64_t address);
     void LandScalarStores(const char* call);
 
@@ -97,6 +98,8 @@ public:
 
     std::map<std::pair<const volatile void*, bool>, StrayView> strayViews; // by start, and whether it is empty
     const report::Site* copyLoopSites[3] = {};                             // where each of copyLoops was set
+    const report::Site* atomicSite = nullptr;                              // where these modes were last turned on
+    const report::Site* counterModeSite = nullptr;
     Mailroom& mailroom;
     ServiceState service;
     Settings settings;
@@ -140,7 +143,7 @@ private:
         }
     }
     void StopPolling();
-    void WarnOfLoopsLeftOn();
+    void WarnOfModesLeftOn();
 
     Launch& launch_;
     LiveLaunches& live_;

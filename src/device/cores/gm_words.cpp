@@ -23,6 +23,36 @@ uint64_t WordAt(const void* place, size_t bytes)
 
 void* InHost(uint64_t address) { return PointerTo({Space::GM, address}); }
 
+// While it lives, the checker takes scalar accesses to go this way.
+class OnPath {
+public:
+    OnPath(check::CoreChecker* checker, check::ScalarPath path) : checker_(checker) { Take(path); }
+    OnPath(const OnPath&) = delete;
+    OnPath& operator=(const OnPath&) = delete;
+    ~OnPath() { Take(check::ScalarPath::Cached); }
+
+private:
+    void Take(check::ScalarPath path)
+    {
+        if (checker_ != nullptr) {
+            checker_->scalarPath = path;
+        }
+    }
+
+    check::CoreChecker* checker_;
+};
+
+// Whether the update stores the same whatever the word held.
+bool IsExchange(const std::function<void(void*)>& update, size_t bytes)
+{
+    uint64_t results[] = {0, 0x3F8000003F800000, 0xBF800000BF800000, UINT64_MAX}; // of both signs, in every type
+    for (uint64_t& word : results) {
+        update(&word);
+        word = WordAt(&word, bytes);
+    }
+    return std::ranges::count(results, results[0]) == std::ssize(results);
+}
+
 // Whether `clock` knows that a core went on past a store, but not that the store has arrived.
 bool MayOvertake(const check::Clock& clock, const Signal& store)
 {
@@ -77,7 +107,13 @@ bool DataCache::Misses(uint64_t address)
 // These two hold the mutex of the words.
 void Core::Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store)
 {
-    launch_.words.published[address] = {bytes, store, pipes_.Publish({call, dataCache_.lastSite, Pipe::S, {}})};
+    Signal signal = pipes_.Publish({call, dataCache_.lastSite, Pipe::S, {}});
+    GmWords::Word& word = launch_.words.published[address];
+    if (word.firstTick == 0 && checker_) {
+        word.firstCore = index_;
+        word.firstTick = checker_->gmFlow.FirstStoreTo(address);
+    }
+    word = {bytes, store, std::move(signal), false, word.firstCore, word.firstTick};
 }
 
 void Core::Observe(const char* call, uint64_t address, size_t bytes)
@@ -85,6 +121,11 @@ void Core::Observe(const char* call, uint64_t address, size_t bytes)
     launch_.words.polls.insert(dataCache_.lastSite);
     launch_.words.ForEachIn(address, bytes, [&](uint64_t start, GmWords::Word& word) {
         const Signal& signal = word.signal;
+        // On another run this poll comes first, and finds the word unwritten.
+        if (checker_ && word.firstCore != index_ && checker_->scalarPath != check::ScalarPath::Exchange &&
+            word.firstTick > check::KnownTick(checker_->order.ClockOf(Pipe::S).remote, word.firstCore, Pipe::S)) {
+            checker_->gmFlow.ReportScalarRead(call, dataCache_.lastSite, units::Range::Of({Space::GM, start}, bytes));
+        }
         const std::pair source(signal.core, signal.event);
         const auto [last, isFirst] = dataCache_.observed.try_emplace(start, source);
         if (signal.core == index_ || (!isFirst && std::exchange(last->second, source) == source)) {
@@ -126,7 +167,11 @@ void* Core::ThroughDataCache(const char* call, uint64_t address, size_t bytes, S
 {
     DataCache& cache = dataCache_;
     if (use != ScalarUse::Write && cache.Misses(address)) {
+        const check::RemoteTicks known = checker_ ? checker_->order.ClockOf(Pipe::S).remote : nullptr;
         cache.lastRead = ReadWord(call, address, bytes);
+        if (checker_) {
+            checker_->cachedLines.Learn(address, known, checker_->order.ClockOf(Pipe::S).remote);
+        }
         if (use == ScalarUse::Read) {
             return &cache.lastRead;
         }
@@ -154,6 +199,9 @@ void Core::FlushDataCache(uint64_t address)
     }
     if (!FollowsSignals()) {
         return;
+    }
+    if (checker_) {
+        checker_->FlushDataCache(address);
     }
     const uint64_t line = address / DataCache::kLineBytes;
     if (address == 0) {
@@ -183,15 +231,22 @@ void Core::FlushDataCache(uint64_t address)
     }
 }
 
+void* Core::AccessBy(check::ScalarPath path, const char* call, uint64_t address, size_t bytes, ScalarUse use)
+{
+    const OnPath onPath(checker_.get(), path);
+    return Access(call, {Space::GM, address}, bytes, use, false);
+}
+
 uint64_t Core::LoadUncached(const char* call, uint64_t address, size_t bytes)
 {
-    const bool isAllowed = Access(call, {Space::GM, address}, bytes, ScalarUse::Read, false) == InHost(address);
+    const bool isAllowed =
+        AccessBy(check::ScalarPath::PastCache, call, address, bytes, ScalarUse::Read) == InHost(address);
     return isAllowed ? ReadWord(call, address, bytes) : 0;
 }
 
 void Core::StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value)
 {
-    void* place = Access(call, {Space::GM, address}, bytes, ScalarUse::Write, false);
+    void* place = AccessBy(check::ScalarPath::PastCache, call, address, bytes, ScalarUse::Write);
     const std::lock_guard lock(launch_.words.mutex);
     std::memcpy(place, &value, bytes);
     if (place == InHost(address) && FollowsSignals()) {
@@ -206,6 +261,8 @@ uint64_t Core::UpdateAtomically(const char* call, uint64_t address, size_t bytes
     if (!HasWorkspace(call, units::Range::Of({Space::GM, address}, bytes), static_cast<uint32_t>(bytes), false)) {
         return 0;
     }
+    const OnPath onPath(checker_.get(),
+                        IsExchange(update, bytes) ? check::ScalarPath::Exchange : check::ScalarPath::Atomic);
     void* place = Access(call, {Space::GM, address}, bytes, ScalarUse::Read, false);
     const std::lock_guard lock(launch_.words.mutex);
     const uint64_t old = WordAt(place, bytes);
@@ -235,6 +292,9 @@ bool Core::HasWorkspace(const char* call, const units::Range& range, uint32_t al
 {
     if (IsAbandoned() || !bounds_.Allows(call, Site(), {range, units::Use::Write, "operand in GM", alignment})) {
         return false;
+    }
+    if (startsAsZeros && checker_) {
+        launch_.NeedsWritten(range, {call, Site()});
     }
     return !startsAsZeros || launch_.WasZero(addresses_.At(range.start), range.bytes) ||
            Reject("{}: the workspace in GM must start as zeros, and does not; clear it with aclrtMemset", call);

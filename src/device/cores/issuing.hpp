@@ -60,6 +60,11 @@ template <class Data>
         pipes_.Accept({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
                       [&] { return site; });
     }
+    if constexpr (requires { data.dst.space; }) {
+        if (checker_ && admission == Admission::Whole && (pipe == Pipe::MTE2 || data.dst.space == Space::GM)) {
+            checker_->IssuesCopy({call, site}, pipe, description);
+        }
+    }
     if constexpr (kIsBurst) {
         if (!isSure && admission == Admission::Whole && data.src.space == Space::GM) {
             MarkPaddingOfAllocation(call, site, data);

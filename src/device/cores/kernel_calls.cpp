@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <fractile/ops/indices.hpp>
+#include <fractile/ops/modes.hpp>
 
 #include "device/cores/issuing.hpp"
 #include "device/units/vector/shapes/elementwise.hpp"
@@ -37,6 +38,20 @@ void detail::LeaveToOtherCore(const char* call, CoreKind kind)
     if (Core& core = Core::Current(); core.Grid().PerBlock(kind) == 0) {
         core.RequireCoreOf(kind, call);
     }
+}
+
+void detail::TurnAtomicModeOn(isa::Atomic atomic)
+{
+    Core& core = Core::Current();
+    core.Choose(LastingMode::Atomic).atomic = atomic;
+    core.atomicSite = core.Site();
+}
+
+void detail::TurnCounterModeOn()
+{
+    Core& core = Core::Current();
+    core.vector.counterMode = true;
+    core.counterModeSite = core.Site();
 }
 
 device::Settings& device::CurrentSettings() { return Core::Current().settings; }

@@ -5,6 +5,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/check/cache/other_cores.hpp"
 #include "device/cores/core.hpp"
 #include "device/cores/float_mode.hpp"
 #include "device/report/publish.hpp"
@@ -17,6 +18,10 @@ Launch::Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Option
       scheduler(grid, options.threads, [this](uint32_t core) { RunCore(core); }), crossCore(grid),
       leftModes(grid, card), recording(StartRecording(grid, options)), kernel_(kernel), card_(card)
 {
+    // A zero that is stored unseen would look like an unwritten byte.
+    if (!options.check || options.timingOnly || !kernel.traits.showsStores) {
+        card.unwritten.ForgetAll();
+    }
 }
 
 Launch::Result Launch::Run()
@@ -70,7 +75,14 @@ void Launch::PublishFindings()
             all.Add(findings.unwritten);
         }
     }
+    const bool racedInGm = gmRaces.HasRaceBetweenCores();
     gmRaces.MoveTo(all);
+    if (!racedInGm && !coresRaced_) {
+        ReportUnwrittenGm(all);
+    }
+    if (!racedInGm && grid.Cores() > 1) {
+        check::FindCacheHazards(std::move(cachedLines_), gmUse_, grid, all);
+    }
     if (options.check && completed_) {
         crossCore.ReportOverflows(all);
         check::ReportMarks(gmUse_, all);
@@ -78,7 +90,32 @@ void Launch::PublishFindings()
     if (completed_) {
         leftModes.Finish(all);
     }
+    // What a faulty launch has left unwritten is no second mistake.
+    if (!completed_ || std::ranges::count(all.All(), Severity::Error, &report::Draft::severity) != 0) {
+        card_.unwritten.ForgetAll();
+    }
     report::Publish(all, /*wasCutShort=*/!completed_);
+}
+
+void Launch::ReportUnwrittenGm(report::Drafts& all)
+{
+    for (const auto& [core, findings] : findings_) {
+        all.Add(findings.unwrittenGm);
+    }
+    for (const auto& [need, call] : neededBytes_) {
+        if (const auto& [address, bytes, site] = need; check::IsNeverWritten(address, bytes)) {
+            all.Add({Severity::Error, FindingKind::Uninitialised, site,
+                     report::Say("{}: the workspace in GM must start as zeros, and nothing has written it; a device "
+                                 "does not clear new memory, so call aclrtMemset first",
+                                 call)});
+        }
+    }
+}
+
+void Launch::NeedsWritten(const units::Range& range, check::Party by)
+{
+    const std::lock_guard lock(mutex_);
+    neededBytes_.try_emplace({range.start.offset, range.bytes, by.site}, by.call);
 }
 
 BlockMemory& Launch::MemoryOfBlock(uint32_t block)
@@ -147,6 +184,10 @@ void Launch::Collect(uint32_t index, Core& core)
 {
     if (check::CoreChecker* checker = core.Checker()) {
         checker->Finish(gmUse_);
+        checker->cachedLines.Finish(cachedLines_);
+        if (!checker->gmFlow.drafts.All().empty()) {
+            findings_[index].unwrittenGm = std::move(checker->gmFlow.drafts);
+        }
         if (!checker->UnwrittenDrafts().All().empty()) {
             findings_[index].unwritten = std::move(checker->UnwrittenDrafts());
         }

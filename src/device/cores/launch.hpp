@@ -10,6 +10,7 @@
 #include <fractile/runtime/options.hpp>
 
 #include "device/check/block.hpp"
+#include "device/check/cache/cached_line.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/cores/gm_words.hpp"
 #include "device/cores/left_modes.hpp"
@@ -58,6 +59,9 @@ public:
     // Whether these bytes of GM were all zero when the first core asked. Others ask after it has begun to store there.
     bool WasZero(const uint8_t* bytes, uint64_t count);
 
+    // The library's own signals need these bytes cleared. It is an error if nothing has written them by the end.
+    void NeedsWritten(const units::Range& range, check::Party by);
+
     LiveLaunches& live;
     const Options options;
     const units::Grid grid;
@@ -72,6 +76,7 @@ private:
         report::Drafts ofBlock;
         report::Drafts ofCore;
         report::Drafts unwritten;
+        report::Drafts unwrittenGm;
     };
 
     uint32_t RunningCores() override { return scheduler.Running(); }
@@ -81,6 +86,7 @@ private:
     void Collect(uint32_t index, Core& core);
     BlockMemory& MemoryOfBlock(uint32_t block);
     void Collect(uint32_t block, BlockMemory& memory);
+    void ReportUnwrittenGm(report::Drafts& all);
     void PublishFindings();
 
     const detail::StagedKernel& kernel_;
@@ -94,6 +100,8 @@ private:
     uint64_t lateArrayBytes_ = 0;
     std::map<uint32_t, Findings> findings_; // by core; those of a block stand with its first core
     check::GmUse gmUse_;
+    std::vector<check::CachedLine> cachedLines_;
+    std::map<std::tuple<uint64_t, uint64_t, const report::Site*>, const char*> neededBytes_; // the call of each range
     bool coresRaced_ = false;
     std::exception_ptr exception_;
     bool completed_ = true;

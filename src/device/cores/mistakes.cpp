@@ -15,6 +15,17 @@ namespace {
 
 report::Message RuleSuffix(const char* rule) { return rule == nullptr ? "" : report::Say(" (rule {})", rule); }
 
+void ReportInMode(Severity severity, report::Message message, const report::Site* turnedOn)
+{
+    if (device::Core& core = device::Core::Current(); !core.IsAbandoned()) {
+        report::Draft draft{severity, FindingKind::Parameter, core.Site(), std::move(message)};
+        if (turnedOn != nullptr) {
+            draft.notes.push_back({turnedOn, "the mode was turned on here"});
+        }
+        core.Drafts().Add(std::move(draft));
+    }
+}
+
 } // namespace
 
 void detail::OnRefusal(const char* text)
@@ -41,6 +52,16 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     } else {
         report::PublishFromHost(severity, kind, std::move(message));
     }
+}
+
+void ReportInAtomicMode(Severity severity, report::Message message)
+{
+    ReportInMode(severity, std::move(message), device::Core::Current().atomicSite);
+}
+
+void ReportInCounterMode(Severity severity, report::Message message)
+{
+    ReportInMode(severity, std::move(message), device::Core::Current().counterModeSite);
 }
 
 void detail::WarnOfNoMutexes(const char* call)
@@ -111,7 +132,7 @@ WrongBytes Misplaced(const isa::Burst& meant, const isa::Burst& made)
 void MarkWrong(WrongBytes wrong, report::Message why, const report::Site* site)
 {
     device::Core& core = device::Core::Current();
-    const check::Cause cause{site != nullptr ? site : core.Site(), std::move(why), wrong.rightAtStripStep};
+    const check::Cause cause{site != nullptr ? site : core.Site(), std::move(why), wrong.rightAtStripStep, wrong.kind};
     core.Mark(wrong.pipe, {std::make_shared<check::Cause>(cause), std::move(wrong.ranges), wrong.dropped});
 }
 

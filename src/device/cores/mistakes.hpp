@@ -31,6 +31,10 @@ void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const 
     Report(Severity::Warning, kind, Say(form, arguments...));
 }
 
+// A `parameter` finding about a call that a mode has reached, with a note where that was turned on.
+void ReportInAtomicMode(Severity severity, report::Message message);
+void ReportInCounterMode(Severity severity, report::Message message);
+
 // As the other forms of Issue do.
 void Issue(const char* call, const units::AnyShape& instruction);
 
@@ -39,6 +43,7 @@ struct WrongBytes {
     std::vector<units::Range> ranges = {};
     int64_t rightAtStripStep = 0;             // see check::Cause
     std::optional<isa::Address> dropped = {}; // see check::Mark
+    FindingKind kind = FindingKind::Parameter;
 };
 
 // All that an instruction writes, or would write if it were issued.

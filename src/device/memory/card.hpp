@@ -6,6 +6,7 @@
 
 #include "device/memory/core_memory.hpp"
 #include "device/memory/global_memory.hpp"
+#include "device/memory/unwritten_bytes.hpp"
 
 namespace fractile::memory {
 
@@ -37,6 +38,7 @@ public:
     const int32_t number;
     std::array<CoreMemory::Pool, 3> pools;           // by Purpose
     std::array<std::array<CoreModes, 128>, 2> modes; // by CoreKind and core
+    UnwrittenTable unwritten;
 
 private:
     static inline thread_local Card* current = nullptr;

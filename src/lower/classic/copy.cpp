@@ -27,6 +27,18 @@ EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
     }
 }
 
+// A store of another type than the mode's is more likely reached by a mode that was left on. Bytes may stand for any.
+void WarnOfOtherAtomicType(const char* call, const View& dst)
+{
+    const isa::Modes& modes = CurrentCore().modes;
+    if (modes.atomic != isa::Atomic::None && dst.Where() == Space::GM && dst.type != modes.atomicType && dst.bits > 8) {
+        ReportInAtomicMode(Severity::Warning,
+                           Say("{} stores {} while an atomic mode for {} is on; call DisableDmaAtomic before it, or "
+                               "set the mode for its type",
+                               call, NameOf(dst.type), NameOf(modes.atomicType)));
+    }
+}
+
 // Whether this core makes the copy, with a finding if no core could.
 bool HasPath(const char* call, const View& dst, const View& src)
 {
@@ -35,6 +47,7 @@ bool HasPath(const char* call, const View& dst, const View& src)
     if (known && !IsServedCopy(dst.Where(), src.Where()) && !Performs(call, IssuerOf(dst.Where(), src.Where()))) {
         return false;
     }
+    WarnOfOtherAtomicType(call, dst);
     return IsOperand(call, "src", src, {Space::GM, Space::UB, Space::L1}) &&
            IsOperand(call, "dst", dst, DestinationsOf(src.Where(), dst.position)) && CanHoldScales(call, "dst", dst);
 }
@@ -273,6 +286,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
                               !InRange(call, inwards ? "dstStride" : "srcStride", ubGap, 0, UINT32_MAX)))) {
         return;
     }
+    WarnOfOtherAtomicType(call, dst);
     const CoreState& core = CurrentCore();
     const auto size = static_cast<uint8_t>(dst.BytesOf(1));
     const bool hasPads = blocks.pad.leftPadding != 0 || blocks.pad.rightPadding != 0;

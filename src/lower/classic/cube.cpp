@@ -169,9 +169,16 @@ bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
 void Multiply(const char* call, Factors factors, const View& dst, const View& left, const View& right, const View* bias,
               const AscendC::MmadParams& params)
 {
-    if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 || params.k == 0 ||
-        !IsOperand(call, "dst", dst, {Space::L0C}) || !IsOperand(call, "fm", left, {Space::L0A}) ||
-        !IsOperand(call, "filter", right, {Space::L0B}) ||
+    if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 ||
+        !IsOperand(call, "dst", dst, {Space::L0C})) {
+        return;
+    }
+    if (params.k == 0) {
+        ops::IssueMmad(
+            call, {.c = dst.address, .a = {}, .b = {}, .m = params.m, .n = params.n, .start = StartOf(bias, params)});
+        return;
+    }
+    if (!IsOperand(call, "fm", left, {Space::L0A}) || !IsOperand(call, "filter", right, {Space::L0B}) ||
         (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C}))) {
         return;
     }

@@ -30,8 +30,18 @@ void AwaitState(const char* call, const void* place, CubeMsgState state)
     }
 }
 
-void Announce(const char* call, void* place, CubeGroupMsgHead head)
+// The vendor's library takes a message out of the data cache whenever it changes hands.
+void Flush(const void* place, uint32_t bytes)
 {
+    check::CoreChecker* checker = device::Core::Current().Checker();
+    for (uint64_t done = 0; checker != nullptr && done < bytes; done += check::kCachedLineBytes) {
+        checker->FlushDataCache(reinterpret_cast<uintptr_t>(place) + done);
+    }
+}
+
+void Announce(const char* call, void* place, uint32_t bytes, CubeGroupMsgHead head)
+{
+    Flush(place, bytes);
     Issue(call, isa::Barrier{Pipe::S, true});
     LandScalarStores(call);
     StoreWord(call, place, &head, sizeof head);
@@ -132,7 +142,7 @@ uint16_t MessageQueues::Post(const char* call, void* place, CubeMsgState state, 
     if (state == CubeMsgState::FREE) {
         Reject("{}: head.msgState is FREE, so no cube core would take the message; make it VALID", call);
     }
-    Announce(call, place, head);
+    Announce(call, place, messageBytes_, head);
     return static_cast<uint16_t>(index / columns_ * columns_);
 }
 
@@ -171,7 +181,7 @@ void* MessageQueues::Receive()
                        static_cast<int>(state));
             }
             working_ &= state == CubeMsgState::FAKE ? working_ : ~queue;
-            Announce(call, place, {CubeMsgState::FREE, 0});
+            Announce(call, place, messageBytes_, {CubeMsgState::FREE, 0});
         }
     }
     return nullptr;
@@ -188,7 +198,7 @@ uint16_t MessageQueues::Release(void* place, const CubeMsgState* awaited) const
                                Reject("{}: waitState cannot be FREE or QUIT; give VALID or FAKE", call))) {
         AwaitState(call, place, *awaited);
     }
-    Announce(call, place, {CubeMsgState::FREE, 0});
+    Announce(call, place, messageBytes_, {CubeMsgState::FREE, 0});
     return static_cast<uint16_t>(index / columns_ * columns_);
 }
 

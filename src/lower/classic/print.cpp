@@ -101,8 +101,10 @@ const uint8_t* BytesToDump(const View& tensor, uint64_t bytes)
     const Space space = tensor.Where();
     void* place = PointerTo(tensor.address);
     if (space == Space::GM) {
-        return ScalarAccess("DumpTensor", space, place, bytes, ScalarUse::Read) == place ? static_cast<uint8_t*>(place)
-                                                                                         : nullptr;
+        return device::Core::Current().AccessBy(check::ScalarPath::Dump, "DumpTensor", tensor.address.offset, bytes,
+                                                ScalarUse::Read) == place
+                   ? static_cast<uint8_t*>(place)
+                   : nullptr;
     }
     const uint32_t size = CurrentArchitecture().BytesOf(space);
     if (tensor.address.offset + bytes > size) {

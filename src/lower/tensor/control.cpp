@@ -61,6 +61,12 @@ void SetControl(const char* call, uint64_t value, uint64_t written)
         return;
     }
 
+    if (type != 0 && core.modes.atomic == isa::Atomic::None) {
+        TurnAtomicModeOn(static_cast<isa::Atomic>(operation + 1));
+    }
+    if (isSet(kCounterModeBit) && !core.vector.counterMode) {
+        TurnCounterModeOn();
+    }
     isa::Modes& modes = (written & kAtomicTypeBits) != 0 ? core.Choose(LastingMode::Atomic) : core.modes;
     modes.atomic = type == 0 ? isa::Atomic::None : static_cast<isa::Atomic>(operation + 1);
     modes.atomicType = type == 0 ? modes.atomicType : kAtomicTypes[type - 1];

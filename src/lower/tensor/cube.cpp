@@ -143,6 +143,20 @@ void IssueWithParameters(const char* call, const isa::Fixpipe& copy, const isa::
     }
 }
 
+// With k = 0 the instruction is not carried out, so C keeps what it held.
+void MarkUnclearedSums(const char* call, isa::Mmad mmad)
+{
+    if (mmad.k != 0 || mmad.m == 0 || mmad.n == 0 || mmad.start == isa::Mmad::Start::Accumulate) {
+        return;
+    }
+    mmad.k = 1;
+    WrongBytes sums = WrittenBy(mmad);
+    sums.kind = FindingKind::Uninitialised;
+    MarkWrong(std::move(sums), Say("{}: k is 0, so it does nothing, and L0C keeps the sums from before; skip the copy "
+                                   "out, and store zeros or the bias in its place",
+                                   call));
+}
+
 } // namespace
 
 bool IssueMmad(const char* call, const isa::Mmad& mmad)
@@ -153,6 +167,7 @@ bool IssueMmad(const char* call, const isa::Mmad& mmad)
                         (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit));
     if (issues) {
         Issue(call, mmad);
+        MarkUnclearedSums(call, mmad);
     }
     return issues;
 }

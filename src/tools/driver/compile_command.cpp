@@ -122,6 +122,8 @@ void CommandLine::AddFlag(const Words& flag)
         AddFlag({"-include", "fractile/runtime/binary.hpp"});
         AddFlag({"-shared"});
         AddFlag({"-Wl,--no-undefined,-Bsymbolic-functions"});
+    } else if (flag.front() == "--cce-no-dcache-flush") {
+        AddFlag({"-DFRACTILE_NO_DCACHE_FLUSH"});
     } else if (name == "--enable-simt") {
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {

@@ -202,17 +202,19 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
                     taint = Read(address, sizeof(uint64_t));
                 }
                 const Cause* cause = block_.origins.CauseOf(taint);
-                if (cause != nullptr ? cause->rightAtStripStep != 0 && cause->rightAtStripStep == copy.srcStripStep
-                                     : row >= rows || first + column >= columns) {
+                const Cause* readOfGm = block_.origins.ReadOfGm(taint);
+                if (cause != readOfGm ? cause->rightAtStripStep != 0 && cause->rightAtStripStep == copy.srcStripStep
+                                      : row >= rows || first + column >= columns) {
                     continue;
                 }
-                if (taint != kWritten && copy.dst.space == Space::GM) {
+                const uint64_t target = copy.dst.offset + OffsetInDestination(copy, row, first + column);
+                if (taint != kWritten && copy.dst.space != Space::GM) {
+                    ShadowAt(copy.dst).Set(target, BitsOf(copy.dstType) / 8, taint);
+                } else if (readOfGm != nullptr) {
+                    gm_.Carry(target, BitsOf(copy.dstType) / 8, *readOfGm, call_, site_);
+                } else if (taint != kWritten) {
                     Report(address, taint, "stores to GM");
                     return;
-                }
-                if (taint != kWritten) {
-                    ShadowAt(copy.dst).Set(copy.dst.offset + OffsetInDestination(copy, row, first + column),
-                                           BitsOf(copy.dstType) / 8, taint);
                 }
             }
         }

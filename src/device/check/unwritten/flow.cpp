@@ -1,6 +1,9 @@
 // Unwritten bytes in moves, and the `uninitialised` finding.
 #include "device/check/unwritten/flow.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <fractile/numeric/integer.hpp>
@@ -25,6 +28,8 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
     for (const units::Access& access : footprint) {
         if (access.use != units::Use::Write && IsOnChip(access)) {
             tainted = ShadowAt(access.range.start).Inspect(access.range) || tainted;
+        } else if (access.use == units::Use::Read) {
+            tainted = gm_.Inspect(access.range) || tainted;
         }
     }
     if (tainted) {
@@ -35,6 +40,7 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
                 }
             },
             instruction);
+        gm_.Commit();
     } else {
         MarkDestinationsWritten(footprint);
     }
@@ -58,7 +64,10 @@ template <class Move>
 void Flow::PassOn(Move move, const units::Footprint& footprint)
 {
     if (move.dst.space == Space::GM) {
-        if (const units::Range& stored = footprint.begin()->range; !WarnOfLoneValue(stored)) {
+        const units::Range& stored = footprint.begin()->range;
+        if constexpr (std::same_as<Move, isa::Burst>) {
+            StoreToGm(move, stored);
+        } else {
             ReportFirstTaint(stored, "stores to GM");
         }
         return;
@@ -71,16 +80,48 @@ void Flow::PassOn(Move move, const units::Footprint& footprint)
     memory::AddressMap taints;
     for (const units::Access& access : footprint) {
         const isa::Address& start = access.range.start;
+        if (!IsOnChip(access)) {
+            taints.Place(Space::GM, gm_.TaintsOf(access.range, call_, site_, block_.origins));
+            continue;
+        }
         Shadow& shadow = ShadowAt(start);
         shadow.Open(access.range);
         taints.bases[static_cast<size_t>(start.space)][start.vectorCore] = shadow.Taints();
     }
     units::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
     for (const units::Access& access : footprint) {
+        if (!IsOnChip(access)) {
+            continue;
+        }
         Shadow& shadow = ShadowAt(access.range.start);
         shadow.Close(access.range);
-        if (access.use == units::Use::Write) {
+        if (access.use == units::Use::Write && move.src.space != Space::GM) {
             shadow.Label(access.range, OwnTaint(move.src.space));
+        }
+    }
+}
+
+void Flow::StoreToGm(const isa::Burst& burst, const units::Range& source)
+{
+    if (WarnOfLoneValue(source)) {
+        return;
+    }
+    Shadow& shadow = ShadowAt(source.start);
+    shadow.Reveal(source);
+    bool reported = false;
+    for (int64_t batch = 0; batch < static_cast<int64_t>(burst.batches.count); ++batch) {
+        for (int64_t line = 0; line < static_cast<int64_t>(burst.lines.count); ++line) {
+            const isa::Address from = burst.src + (batch * burst.batches.srcStep + line * burst.lines.srcStep);
+            const isa::Address to = burst.dst + (batch * burst.batches.dstStep + line * burst.lines.dstStep);
+            const Taint* first = shadow.Taints() + from.offset;
+            for (const Taint *run = first, *end = nullptr; run != first + burst.bytes; run = end) {
+                end = std::find_if(run, first + burst.bytes, [&](Taint taint) { return taint != *run; });
+                if (const Cause* read = block_.origins.ReadOfGm(*run)) {
+                    gm_.Carry(to.offset + (run - first), end - run, *read, call_, site_);
+                } else if (*run != kWritten && !std::exchange(reported, true)) {
+                    Report(from + (run - first), Read(from + (run - first), 1), "stores to GM");
+                }
+            }
         }
     }
 }
@@ -161,7 +202,7 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
                                             NameOf(address.space), address.offset);
         report::Draft draft{Severity::Error, cause->kind, cause->site, cause->message, cause->notes};
         draft.notes.push_back({site_, use});
-        drafts_.Add(std::move(draft));
+        (cause->isUnwrittenGm ? gm_.drafts : drafts_).Add(std::move(draft));
         return;
     }
     const Origin* origin = block_.origins.Find(taint);

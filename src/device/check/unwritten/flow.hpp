@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/check/block.hpp"
+#include "device/check/unwritten/gm_flow.hpp"
 #include "device/units/execute.hpp"
 #include "device/units/issued.hpp"
 
@@ -11,8 +12,8 @@ namespace fractile::check {
 class Flow {
 public:
     Flow(Block& block, const units::Context& context, const char* call, const report::Site* site,
-         report::Drafts& drafts)
-        : block_(block), context_(context), call_(call), site_(site), drafts_(drafts)
+         report::Drafts& drafts, GmFlow& gm)
+        : block_(block), context_(context), call_(call), site_(site), drafts_(drafts), gm_(gm)
     {
     }
 
@@ -44,6 +45,7 @@ private:
     // The taint that these bytes pass on: a never-written one takes this instruction's id.
     Taint Read(const isa::Address& address, uint64_t bytes);
     Taint OwnTaint(Space space) { return block_.origins.TaintFor({site_, call_, space}); }
+    void StoreToGm(const isa::Burst& burst, const units::Range& source);
     bool WarnOfLoneValue(const units::Range& range);
     void ReportFirstTaint(const units::Range& range, const char* result);
     void Report(const isa::Address& address, Taint taint, const char* result);
@@ -53,6 +55,7 @@ private:
     const char* call_;
     const report::Site* site_;
     report::Drafts& drafts_;
+    GmFlow& gm_;
 };
 
 } // namespace fractile::check

@@ -16,6 +16,7 @@ struct Cause {
     int64_t rightAtStripStep = 0; // the bytes are sums, and right for a copy out of L0C whose strips lie this far apart
     FindingKind kind = FindingKind::Parameter;
     std::vector<report::DraftNote> notes = {};
+    bool isUnwrittenGm = false; // that the call read. It may go back to GM, where it is followed further
 };
 
 struct Mark {

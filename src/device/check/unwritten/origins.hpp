@@ -71,6 +71,13 @@ public:
         return std::ranges::any_of(origins_, [](const Origin& origin) { return origin.cause != nullptr; });
     }
 
+    // Null unless the bytes come from unwritten GM.
+    const Cause* ReadOfGm(Taint taint) const
+    {
+        const Cause* cause = CauseOf(taint);
+        return cause != nullptr && cause->isUnwrittenGm ? cause : nullptr;
+    }
+
     // Null unless the taint is a mark.
     const Cause* CauseOf(Taint taint) const
     {

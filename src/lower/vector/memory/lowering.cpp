@@ -20,9 +20,11 @@ void SetLeadingLanes(isa::VectorState& state, uint64_t lanes)
 std::optional<isa::VectorLanes> InCounterMode(const char* call, const isa::VectorState& state, uint32_t width)
 {
     if (state.mask[0] > INT32_MAX) {
-        Reject("{}: the core is in counter mode, but its mask, {:#x}, is no count; call {}(), or give the count to {}",
-               call, state.mask[0], Spelt(call, "SetMaskNorm", "asc_set_mask_norm"),
-               Spelt(call, "SetVectorMask<T, MaskMode::COUNTER>", "asc_set_vector_mask"));
+        ReportInCounterMode(
+            Severity::Error,
+            Say("{}: the core is in counter mode, but its mask, {:#x}, is no count; call {}(), or give the count to {}",
+                call, state.mask[0], Spelt(call, "SetMaskNorm", "asc_set_mask_norm"),
+                Spelt(call, "SetVectorMask<T, MaskMode::COUNTER>", "asc_set_vector_mask")));
         return std::nullopt;
     }
     return isa::VectorLanes::Counted(state.mask[0], width);
@@ -67,10 +69,11 @@ std::optional<isa::VectorLanes> LanesOfRepeats(const char* call, const Extent& e
     if (state.counterMode) {
         const std::optional<isa::VectorLanes> lanes = InCounterMode(call, state, width);
         if (lanes && extent.setsMask && extent.count > std::max<int64_t>(lanes->Repeats(), 1)) {
-            Warn(FindingKind::Parameter,
-                 "{}: the core is in counter mode, so the mask is a total of {} elements and repeatTime, {}, is "
-                 "ignored; call SetMaskNorm() first",
-                 call, lanes->count, extent.count);
+            ReportInCounterMode(
+                Severity::Warning,
+                Say("{}: the core is in counter mode, so the mask is a total of {} elements and repeatTime, {}, is "
+                    "ignored; call SetMaskNorm() first",
+                    call, lanes->count, extent.count));
         }
         return lanes;
     }
