@@ -63,6 +63,16 @@ TEST_CASE("cores that store into one line lose writes")
     });
 }
 
+TEST_CASE("cores that share a line only for values of their own draw a warning")
+{
+    const auto kernel = [](const Words& words, bool mended) {
+        const Words own = words[GetBlockIdx() * (mended ? 16 : 1)];
+        own.SetValue(0, 1);
+        own.GetValue(0);
+    };
+    RequireUnlessMended(kLost, 3, kernel, Severity::Warning);
+}
+
 TEST_CASE("cores may take turns with a line if each flushes it")
 {
     RequireUnlessMended(kLost, 3, [](const Words& words, bool mended) {

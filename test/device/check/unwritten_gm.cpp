@@ -1,4 +1,6 @@
 // New GM is arbitrary on a device. Its bytes are followed through the chip, and reported where something uses them.
+#include <fractile/runtime/cpu_debug.hpp>
+
 #include "support/classic.hpp"
 
 namespace fractile::test {

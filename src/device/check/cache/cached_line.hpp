@@ -45,7 +45,11 @@ struct CachedLine {
     RemoteTicks knownAtFetch;
     Tick flushTick = UINT64_MAX; // if the kernel ends first
     LineMask dirty = 0;
+    bool isReadBack = false; // since the last store
     std::vector<Use> uses = {};
+
+    // Whether the core seems to keep these values for itself, and has them whatever becomes of the line in GM.
+    bool IsScratch() const { return isReadBack && flushTick == UINT64_MAX; }
 };
 
 // The three ways to go wrong. `where` tells the core of each party, and is empty if they are on one.

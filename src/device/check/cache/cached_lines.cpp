@@ -40,6 +40,7 @@ void CachedLines::Access(const Touch& touch, const Clock& clock)
         }
         held.outdated &= ~bytes;
         CachedLine& line = held.line;
+        line.isReadBack = false;
         const LineMask fresh = bytes & ~line.dirty;
         if (fresh == 0) {
             continue;
@@ -63,6 +64,7 @@ void CachedLines::Read(Held& held, LineMask bytes, const Touch& touch, const Rem
         drafts_.Add(CacheHazard{CacheHazard::Kind::StaleRead, line, reader, held.writer}.Describe(
             held.isSure ? Severity::Error : Severity::Warning));
     }
+    line.isReadBack = line.isReadBack || (bytes & line.dirty) != 0;
     bytes &= ~line.dirty;
     if (known == line.knownAtFetch || bytes == 0) {
         return;

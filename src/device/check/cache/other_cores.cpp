@@ -12,6 +12,8 @@ namespace {
 
 using Stays = std::span<const CachedLine>;
 
+std::pair<uint64_t, uint32_t> PlaceOf(const CachedLine& line) { return {line.address, line.core}; }
+
 class Hazards {
 public:
     explicit Hazards(const units::Grid& grid) : grid_(grid) {}
@@ -19,6 +21,7 @@ public:
     // `stays` are those of the touch's allocation.
     void Compare(const Touch& touch, Stays stays, uint64_t allocationStart)
     {
+        stays_ = stays;
         origin_ = allocationStart;
         touch.range.ForEachRun([&](uint64_t begin) {
             const uint64_t end = begin + touch.range.bytes;
@@ -49,7 +52,7 @@ public:
         for (const Found* found : all) {
             drafts.Add(CacheHazard{found->kind, *found->line, found->cached, found->other, Where(found->line->core),
                                    Where(found->otherCore)}
-                           .Describe(Severity::Error));
+                           .Describe(found->severity));
         }
     }
 
@@ -57,6 +60,7 @@ private:
     struct Found {
         std::tuple<uint32_t, Tick, uint64_t, uint32_t, Tick> rank; // by which the same is shown for all thread counts
         CacheHazard::Kind kind;
+        Severity severity;
         const CachedLine* line;
         Party cached;
         Party other;
@@ -66,6 +70,12 @@ private:
     std::string Where(uint32_t core) const
     {
         return fmt::format(" on {} core {}", NameOf(grid_.KindOf(core)), grid_.NumberOf(core));
+    }
+
+    bool IsScratchOf(uint32_t core, uint64_t address) const
+    {
+        const auto stay = std::ranges::lower_bound(stays_, std::pair(address, core), {}, PlaceOf);
+        return stay != stays_.end() && PlaceOf(*stay) == std::pair(address, core) && stay->IsScratch();
     }
 
     // The stays are of one line in one core. Those that ended before the touch, or began after it, are not disturbed.
@@ -88,7 +98,9 @@ private:
                     return Add(touch.Writes() ? CacheHazard::Kind::LostWrite : CacheHazard::Kind::UnseenStore, *line,
                                use, touch);
                 } else if (touch.Writes() && touch.effect != Effect::Rewrite && (bytes & ~line->dirty) != 0) {
-                    return Add(CacheHazard::Kind::LostWrite, *line, use, touch);
+                    const bool mayBeHarmless = line->IsScratch() && IsScratchOf(touch.core, line->address);
+                    return Add(CacheHazard::Kind::LostWrite, *line, use, touch,
+                               mayBeHarmless && touch.pipe == Pipe::S ? Severity::Warning : Severity::Error);
                 }
             }
             // A read knows of no store after a flush that it does not know of.
@@ -98,23 +110,26 @@ private:
         }
     }
 
-    void Add(CacheHazard::Kind kind, const CachedLine& line, const CachedLine::Use& use, const Touch& touch)
+    void Add(CacheHazard::Kind kind, const CachedLine& line, const CachedLine::Use& use, const Touch& touch,
+             Severity severity = Severity::Error)
     {
         const Found found{{line.core, use.tick, line.address - origin_, touch.core, touch.tick},
                           kind,
+                          severity,
                           &line,
                           use.by,
                           {touch.call, touch.site},
                           touch.core};
-        Found& kept = found_.try_emplace({kind, use.by.site, touch.site}, found).first->second;
+        Found& kept = found_.try_emplace({kind, severity, use.by.site, touch.site}, found).first->second;
         if (found.rank < kept.rank) {
             kept = found;
         }
     }
 
     const units::Grid& grid_;
+    Stays stays_;
     uint64_t origin_ = 0;
-    std::map<std::tuple<CacheHazard::Kind, const report::Site*, const report::Site*>, Found> found_;
+    std::map<std::tuple<CacheHazard::Kind, Severity, const report::Site*, const report::Site*>, Found> found_;
 };
 
 } // namespace
@@ -124,7 +139,7 @@ void FindCacheHazards(std::vector<CachedLine> lines, const GmUse& use, const uni
     if (lines.empty()) {
         return;
     }
-    std::ranges::stable_sort(lines, {}, [](const CachedLine& line) { return std::pair(line.address, line.core); });
+    std::ranges::stable_sort(lines, {}, PlaceOf);
     Hazards hazards(grid);
     for (const auto& [start, used] : use) {
         const uint64_t end = start + memory::AllocationNear(start).value_or(memory::Allocation{}).bytes;
