@@ -120,9 +120,11 @@ bool UnwrittenBytes::Find(uint64_t begin, uint64_t end, std::vector<UnwrittenRun
 }
 
 void UnwrittenTable::Track(uint64_t start)
-{
+try {
     const std::lock_guard lock(mutex_);
     entries_[start] = {false, nullptr};
+} catch (const std::bad_alloc&) {
+    Forget(start);
 }
 
 void UnwrittenTable::Forget(uint64_t start)
@@ -147,7 +149,7 @@ void UnwrittenTable::MarkWritten(uint64_t start)
 }
 
 std::shared_ptr<UnwrittenBytes> UnwrittenTable::BytesOf(uint64_t start, uint64_t bytes)
-{
+try {
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(start);
     if (found == entries_.end()) {
@@ -158,6 +160,9 @@ std::shared_ptr<UnwrittenBytes> UnwrittenTable::BytesOf(uint64_t start, uint64_t
         entry.bytes = std::make_shared<UnwrittenBytes>(start, bytes, entry.startsWritten);
     }
     return entry.bytes;
+} catch (const std::bad_alloc&) {
+    Forget(start);
+    return nullptr;
 }
 
 } // namespace fractile::memory

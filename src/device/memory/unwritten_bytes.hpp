@@ -67,7 +67,7 @@ private:
     std::map<uint64_t, UnwrittenRun> derived_;       // by their begin. They count only where the bytes are unwritten
 };
 
-// The allocations of one card in which every store is seen. All others count as written.
+// The allocations of one card in which every store is seen, as far as this machine has room. Others count as written.
 class UnwrittenTable {
 public:
     // A new allocation. It takes no bits until it is used.
