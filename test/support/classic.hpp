@@ -18,7 +18,8 @@ using Body = std::function<void()>;
 inline constexpr uint32_t kBothArchitectures[] = {2201, 3510};
 
 // The classic calls take their architecture from the core, so one translation unit can test both.
-inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, int64_t blocks = 1)
+inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, int64_t blocks = 1,
+                     detail::KernelTraits traits = {})
 {
     detail::StageErased({kind, architecture, new Body(body),
                          [](const void* staged) {
@@ -26,7 +27,7 @@ inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, i
                              CurrentCore().modes = {}; // not left to the next test
                              CurrentCore().vector.counterMode = false;
                          },
-                         [](void* staged) { delete static_cast<Body*>(staged); }});
+                         [](void* staged) { delete static_cast<Body*>(staged); }, traits});
     return SubmitAndWait(blocks);
 }
 

@@ -221,7 +221,7 @@ public:
     FRACTILE_KEEP_CALL_SITE void DestroyWithoutPipeAll();
     FRACTILE_KEEP_CALL_SITE void Init();
 
-    // The lowest id that is not reserved. Queues have flags of their own, so it is never one of theirs.
+    // The lowest id that is not reserved, and that no queue holds just now.
     FRACTILE_KEEP_CALL_SITE TEventID FetchEventID(HardEvent event);
 
     template <HardEvent event>

@@ -91,7 +91,7 @@ template <class Body>
 inline const bool kIsNoted = NoteKernelFor(kTarget.version);
 
 // What a __global__ function does when it is called.
-template <class Body>
+template <class Body, bool kAutoSync = FRACTILE_AUTO_SYNC != 0>
 void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body)
 {
     static_cast<void>(&kIsNoted<Body>);
@@ -101,6 +101,7 @@ void StageKernel(uint32_t architecture, const char* name, const volatile KernelR
     }
     KernelTraits traits;
     traits.showsStores = true;
+    traits.hasAutoSync = kAutoSync;
 #ifdef FRACTILE_NO_DCACHE_FLUSH
     traits.flushesDataCache = false;
 #endif

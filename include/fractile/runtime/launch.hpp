@@ -6,6 +6,11 @@
 
 #include <fractile/arch/target.hpp>
 
+// 0 if the kernels of this translation unit are meant for --cce-auto-sync=off.
+#ifndef FRACTILE_AUTO_SYNC
+#define FRACTILE_AUTO_SYNC 1
+#endif
+
 namespace fractile {
 
 // The cores of one block. The Mix kinds may use cross-core flags.
@@ -39,6 +44,7 @@ namespace detail {
 struct KernelTraits {
     bool showsStores = false;     // those through raw pointers too, so that unwritten GM can be told from stored zeros
     bool flushesDataCache = true; // when it ends
+    bool hasAutoSync = true;      // the barriers and flags that the vendor's compiler adds
 };
 
 struct StagedKernel {
@@ -86,17 +92,19 @@ void Submit(const LaunchConfig& config);
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
 // Keeps `body` for the next Submit. Each core will run a copy of its own.
-template <class Body>
+template <class Body, bool kAutoSync = FRACTILE_AUTO_SYNC != 0>
 void Stage(KernelKind kind, Body body)
 {
-    detail::StageOn(kTarget.version, kind, static_cast<Body&&>(body));
+    detail::KernelTraits traits;
+    traits.hasAutoSync = kAutoSync;
+    detail::StageOn(kTarget.version, kind, static_cast<Body&&>(body), traits);
 }
 
 // kernel<<<config>>>(...) for plain C++: Launch(KernelKind::Cube, 4, [=] { ... }).
-template <class Body>
+template <class Body, bool kAutoSync = FRACTILE_AUTO_SYNC != 0>
 void Launch(KernelKind kind, const LaunchConfig& config, Body body)
 {
-    Stage(kind, static_cast<Body&&>(body));
+    Stage<Body, kAutoSync>(kind, static_cast<Body&&>(body));
     Submit(config);
 }
 

@@ -41,6 +41,16 @@ function(ascendc_compile_definitions target)
   target_compile_definitions(${target} ${ARGN})
 endfunction()
 
+# Likewise for options. SHELL: keeps CMake from dropping the second of two -mllvm.
+function(ascendc_compile_options target)
+  set(scope PRIVATE)
+  if(ARGV1 MATCHES "^(PRIVATE|PUBLIC|INTERFACE)$")
+    list(POP_FRONT ARGN scope)
+  endif()
+  list(JOIN ARGN " " options)
+  target_compile_options(${target} ${scope} "$<$<COMPILE_LANGUAGE:ASC>:SHELL:${options}>")
+endfunction()
+
 # CMake applies CMAKE_<LANG>_STANDARD and _ARCHITECTURES to its own languages only. A project may set them anywhere,
 # so they are read last.
 function(_fractile_apply_asc_settings folder)

@@ -15,9 +15,6 @@ namespace {
 // before the next instruction.
 constexpr size_t kMostUnsettled = 256;
 
-// Ranges that V has written. Older ones have long left its pipeline.
-constexpr size_t kMostVectorResults = 64;
-
 // Bytes of a result that every block may store whole. Hashing larger ones would slow all kernels.
 constexpr uint64_t kLargestSharedResult = 64 * 1024;
 
@@ -42,11 +39,11 @@ uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 } // namespace
 
 CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
-    : order(core), pairing(drafts), cachedLines(drafts), core_(core), block_(block),
+    : order(core), pairing(drafts), fillStaging(drafts), cachedLines(drafts), core_(core), block_(block),
       sharesBlock_(grid.CoresPerBlock() > 1),
       hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2),
       hasPeers_(grid.KindOf(core) == CoreKind::Vector && grid.blocks > 1), followsData_(followsData),
-      needsVectorBarriers_(!grid.architecture.Has(Quirk::VectorRegisters)), drafts_(drafts), gmRaces_(grid)
+      vectorCalls_(grid.architecture, core), drafts_(drafts), gmRaces_(grid)
 {
 }
 
@@ -82,29 +79,6 @@ void CoreChecker::Record(Touch& touch, const memory::AddressMap& addresses)
         RecordInGm(touch);
     } else {
         BufferAt(addresses, touch.range.start).history.Add(touch, order, block_.races);
-    }
-}
-
-void CoreChecker::CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint)
-{
-    const Tick complete = order.ClockOf(Pipe::V).local[IndexOf(Pipe::V)];
-    std::erase_if(vectorResults_, [&](const Touch& result) { return result.tick <= complete; });
-    for (const units::Access& access : footprint) {
-        Touch touch{access.range, issued.tick, issued.site, issued.call, core_, Pipe::V};
-        const auto result = std::ranges::find_if(vectorResults_, [&](const Touch& written) {
-            return access.use != units::Use::Write && written.tick != issued.tick &&
-                   units::Overlap(written.range, access.range);
-        });
-        if (result != vectorResults_.end()) {
-            block_.races.Add(Hazard::VectorResult, *result, touch);
-        }
-        if (access.use != units::Use::Read) {
-            touch.effect = Effect::Write;
-            vectorResults_.push_back(touch);
-        }
-    }
-    if (vectorResults_.size() > kMostVectorResults) {
-        vectorResults_.erase(vectorResults_.begin(), vectorResults_.end() - kMostVectorResults);
     }
 }
 

@@ -11,13 +11,14 @@
 #include "device/check/function_checker.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/check/race/cleared_bytes.hpp"
+#include "device/check/race/fill_staging.hpp"
 #include "device/check/race/held_references.hpp"
+#include "device/check/race/vector_calls.hpp"
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
 #include "device/check/unwritten/gm_flow.hpp"
 #include "device/check/unwritten/repeated_sums.hpp"
 #include "device/memory/global_memory.hpp"
-#include "device/report/spelling.hpp"
 #include "device/units/execute.hpp"
 
 namespace fractile::check {
@@ -36,8 +37,11 @@ public:
         const Effect kStore = StoreOf(data, description, context.memory);
         const Accessor who{core_, issued.pipe};
 
-        if (needsVectorBarriers_ && issued.pipe == Pipe::V && report::IsOfCApi(issued.call)) [[unlikely]] {
-            CheckVectorBarriers(issued, units::WholeFootprint(description));
+        if (vectorCalls_.Concern(issued, order)) [[unlikely]] {
+            vectorCalls_.Add(issued, ShapeOf(data), units::WholeFootprint(description), order, block_.races);
+        }
+        if (fillStaging.IsInUse()) [[unlikely]] {
+            fillStaging.Compare(issued, units::WholeFootprint(description), DuplicatesZero(data), order);
         }
 
         // Most accesses repeat an earlier one of their call, on bytes that are written already.
@@ -119,6 +123,7 @@ public:
 
     Order order;
     Pairing pairing;
+    FillStaging fillStaging;
     CounterDepth counterDepth;
     GmFlow gmFlow;
     CachedLines cachedLines;
@@ -169,6 +174,9 @@ private:
         }
     }
 
+    static const units::AnyShape* ShapeOf(const units::AnyShape& shape) { return &shape; }
+    static const units::AnyShape* ShapeOf(const auto& /*other*/) { return nullptr; }
+
     // Each access has a bit, and the last bit stands for all the rest.
     static constexpr uint32_t NextBit(uint32_t bit) { return bit * 2 | (bit & 1U << 31); }
 
@@ -194,7 +202,6 @@ private:
     void Record(Touch& touch, const memory::AddressMap& addresses);
     GmHistory& RecordInGm(Touch& touch);
     bool NeedsDigest(const GmHistory& gm) const;
-    void CheckVectorBarriers(const units::Issued& issued, const units::Footprint& footprint);
     void CheckProductBarrier(const units::Issued& issued, const isa::Mmad& mmad, const units::Footprint& footprint);
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
@@ -210,8 +217,7 @@ private:
     bool hasTwin_;
     bool hasPeers_; // it is a vector core, and there are other blocks
     bool followsData_;
-    bool needsVectorBarriers_;          // which the vendor's compiler inserts only between calls on tensors
-    std::vector<Touch> vectorResults_;  // the latest of the C API, since V's last barrier
+    VectorCalls vectorCalls_;
     std::optional<Touch> smallProduct_; // the C of the last Mmad, if the next must not read it without a barrier
     report::Drafts& drafts_;
     report::Drafts unwritten_;

@@ -90,6 +90,9 @@ public:
     std::vector<Tick> CutsOf(Pipe pipe, Tick newest) const;
     const std::vector<Tick>& ExportedTicksOf(Pipe pipe) const { return pipes_[IndexOf(pipe)].exported; }
 
+    // False on a vector core whose kernel lacks the barriers and flags that the vendor's compiler would add.
+    bool hasAutoSync = true;
+
     // Lists the clocks that have been released, and may yet be acquired.
     std::function<std::vector<const Clock*>()> clocksInFlight;
 

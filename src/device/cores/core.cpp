@@ -11,6 +11,7 @@
 #include <fractile/ops/indices.hpp>
 
 #include "device/cores/vector_function.hpp"
+#include "device/pipes/deadlock.hpp"
 
 namespace fractile::device {
 namespace {
@@ -65,6 +66,10 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
     detail::currentCore = this;
     block_idx = block;
     block_num = blockCount;
+    hasAutoSync_ = kernel.traits.hasAutoSync;
+    if (checker_ && kind == CoreKind::Vector) { // the compiler adds nothing on a cube core in any case
+        checker_->order.hasAutoSync = hasAutoSync_;
+    }
     std::exception_ptr exception;
     try {
         kernel.runCopy(kernel.body);
@@ -178,7 +183,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         return addresses_.At(address); // as through a raw pointer: the access is the V pipe's, and not scalar code's
     }
     const bool isCached = compilerSynchronised && space == Space::GM && bytes <= sizeof(uint64_t);
-    compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector;
+    compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector && hasAutoSync_;
     if (compilerSynchronised) {
         pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
     }
@@ -217,9 +222,10 @@ void Core::CountRepeatedRead(const char* call)
     const uint64_t turn = std::min(repeatedReads_, kLongestTurn);
     nextYield_ = repeatedReads_ + turn;
     if (launch_.scheduler.Yield(index_, turn) > kFruitlessReads) {
+        const std::string returned = DescribeReturned(launch_.crossCore, launch_.grid);
         Stop(FindingKind::Deadlock,
-             report::Say("{} on {} core {} polls a value for ever: no core is left that could change it", call,
-                         NameOf(kind), launch_.grid.NumberOf(index_)));
+             report::Say("{} on {} core {} polls a value for ever: no core is left that could change it{}", call,
+                         NameOf(kind), launch_.grid.NumberOf(index_), returned.empty() ? returned : "; " + returned));
     }
 }
 

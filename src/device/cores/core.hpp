@@ -11,6 +11,7 @@
 #include "device/cores/launch.hpp"
 #include "device/cores/mistakes.hpp"
 #include "device/cores/poll_watch.hpp"
+#include "device/cores/queue_ids.hpp"
 #include "device/cores/settings.hpp"
 #include "device/pipes/pipes.hpp"
 #include "device/units/overlap.hpp"
@@ -48,6 +49,14 @@ public:
     void Issue(const char* call, const isa::SyncAll& barrier);
     template <class Data>
     bool RunIfPlain(const Data& data);
+
+    // Before a fill of GM whose value, of which `pattern` is eight bytes, passes through `staging` on a device.
+    void StageFill(const char* call, const units::Range& staging, uint64_t pattern);
+
+    // As a queue sets `flag`. The kernel has `reserved` some ids of its pipes.
+    void TakeIdForQueue(const char* call, const isa::Flag& flag, uint8_t reserved, bool isFreed);
+
+    bool HasAutoSync() const { return hasAutoSync_; }
 
     // These are defined in function_calls.cpp.
     registers::Turn BeginFunction(const char* call, registers::Needs needs, const void* frame);
@@ -103,6 +112,7 @@ public:
     Mailroom& mailroom;
     ServiceState service;
     Settings settings;
+    QueueIds queueIds;
     OnChipArrays arrays;
 
 private:
@@ -128,6 +138,8 @@ private:
     bool IsNeedlessClearing(const char* call, const isa::Fill& fill);
     void DependOn(LastingMode mode, const char* call);
     void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
+    [[gnu::cold]] void ReportIdOfQueue(const char* call, isa::Flag flag);
+    void CheckMutexOfQueue(const char* call, uint8_t id);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     bool Reaches(Space space) const;
     bool FollowsSignals() const { return (checker_ || launch_.recording) && !IsAbandoned(); }
@@ -148,6 +160,7 @@ private:
     Launch& launch_;
     LiveLaunches& live_;
     bool profilesSites_;
+    bool hasAutoSync_ = true;
     uint32_t index_;
     memory::AddressMap addresses_;
     const void* outermostFrame_ = nullptr;

@@ -56,6 +56,20 @@ bool Core::IsNeedlessClearing(const char* call, const isa::Fill& fill)
     return needless;
 }
 
+void Core::StageFill(const char* call, const units::Range& staging, uint64_t pattern)
+{
+    if (!checker_ || IsAbandoned() || kind != CoreKind::Vector || staging.bytes == 0) {
+        return;
+    }
+    const check::Order& order = checker_->order;
+    const check::Touch copy{staging, order.ScalarTick(), Site(), call, index_, Pipe::MTE3};
+    const std::optional<check::Touch> earlier = checker_->fillStaging.Add(copy, pattern, pipe != nullptr);
+    if (earlier && earlier->tick > order.ClockOf(Pipe::S).local[check::IndexOf(Pipe::MTE3)]) {
+        pipes_.CheckWhenReached(Pipe::V,
+                                [=, this] { checker_->fillStaging.RequireEnded(*earlier, copy, checker_->order); });
+    }
+}
+
 void Core::DependOn(LastingMode mode, const char* call)
 {
     if (ModeUse& use = launch_.leftModes.UseOf(index_, mode); use.call == nullptr) {

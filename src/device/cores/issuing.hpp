@@ -127,6 +127,9 @@ template <std::derived_from<isa::Flag> Flag>
 [[gnu::always_inline]] inline void Core::Issue(const char* call, const Flag& flag)
 {
     live_.HaltIfAsked();
+    if (std::same_as<Flag, isa::SetFlag> && queueIds.Holds(flag)) [[unlikely]] {
+        ReportIdOfQueue(call, flag);
+    }
     if (!pipes_.PassAtOnce(
             flag, [this]() __attribute__((always_inline)) { return CallSite(); })) {
         IssueFlag(call, flag);
@@ -146,6 +149,9 @@ template <std::derived_from<isa::Mutex> Mutex>
         kLocks ? checker_->pairing.Lock(mutex, site) : checker_->pairing.Unlock(mutex, site);
     }
     if constexpr (kLocks) {
+        if (mustPair && mutex.id < queueIds.buffers) [[unlikely]] {
+            CheckMutexOfQueue(call, mutex.id);
+        }
         // A lock of an id that another pipe still holds waits for the work issued on that pipe so far.
         if (const std::optional<Pipe> holder = pipes_.HolderOf(mutex.id); holder && *holder != mutex.pipe) {
             IssueOn(*holder, call, isa::Unlock{{*holder, mutex.id}}, site);

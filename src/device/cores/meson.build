@@ -8,6 +8,7 @@ library_sources += files(
   'left_modes.cpp',
   'live_launches.cpp',
   'mistakes.cpp',
+  'queue_ids.cpp',
   'service.cpp',
   'vector_function.cpp',
 )

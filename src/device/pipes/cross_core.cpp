@@ -25,6 +25,11 @@ uint32_t CrossCore::CounterOf(const isa::CrossCoreFlag& flag)
     return flag.mode < kPairMode ? flag.id % kIds : flag.mode * kIds + flag.id;
 }
 
+std::optional<uint32_t> CrossCore::IdOf(uint32_t counter)
+{
+    return counter < kAllVectorCoresMode * kIds ? std::optional(counter % (kPairMode * kIds)) : std::nullopt;
+}
+
 report::Draft CrossCore::OverflowAt(const report::Site* set)
 {
     return {Severity::Error, FindingKind::Flag, set,
@@ -53,7 +58,7 @@ void CrossCore::CheckAgainstSyncAll(uint32_t core, uint32_t counter, const std::
     }
     const std::lock_guard lock(mutex_);
     const auto barrier = lastSyncAll_.find(core);
-    if (barrier == lastSyncAll_.end() || std::ranges::any_of(sets, [&](const Signal& set) {
+    if (barrier == lastSyncAll_.end() || std::ranges::all_of(sets, [&](const Signal& set) {
             return set.Follows(core, Pipe::S, barrier->second.event + 1);
         })) {
         return;
@@ -193,6 +198,57 @@ CrossCore::Arrival CrossCore::Take(uint32_t core, const isa::CrossCoreFlag& flag
     Arrival arrival = std::move(counter.front());
     counter.pop_front();
     return arrival;
+}
+
+void CrossCore::NoteReturned(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    hasReturned_.resize(std::max<size_t>(hasReturned_.size(), size_t{core} + 1));
+    hasReturned_[core] = true;
+}
+
+std::vector<uint32_t> CrossCore::Returned()
+{
+    const std::lock_guard lock(mutex_);
+    std::vector<uint32_t> cores;
+    for (uint32_t core = 0; core < hasReturned_.size(); ++core) {
+        if (hasReturned_[core]) {
+            cores.push_back(core);
+        }
+    }
+    return cores;
+}
+
+std::vector<CrossCore::Unclaimed> CrossCore::UnclaimedNear(uint32_t core)
+{
+    const std::lock_guard lock(mutex_);
+    std::vector<Unclaimed> found;
+    for (const auto& [key, bySender] : early_) {
+        if (bySender.empty()) {
+            continue;
+        }
+        const auto& [mode, firstSender, counter] = key;
+        const Meeting meeting = MeetingOf(firstSender, {Pipe::S, mode, static_cast<uint16_t>(counter % kIds)});
+        if (std::ranges::count(meeting.receivers, core) != 0) {
+            found.push_back({core, counter, {}, meeting.senders, bySender.begin()->second.front().site});
+            for (const auto& [sender, sets] : bySender) {
+                found.back().senders.push_back(sender);
+            }
+        }
+    }
+    for (const auto& [key, arrivals] : counters_) {
+        const auto& [receiver, counter] = key;
+        const bool isNear = receiver == core || (grid_.BlockOf(receiver) == grid_.BlockOf(core) &&
+                                                 receiver < hasReturned_.size() && hasReturned_[receiver]);
+        if (isNear && !arrivals.empty()) {
+            const std::vector<Signal>& sets = *arrivals.front();
+            found.push_back({receiver, counter, {}, sets.size(), sets.front().site});
+            for (const Signal& set : sets) {
+                found.back().senders.push_back(set.core);
+            }
+        }
+    }
+    return found;
 }
 
 } // namespace fractile::device

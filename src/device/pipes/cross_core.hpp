@@ -28,6 +28,15 @@ public:
     // The sets that together raised a counter by one.
     using Arrival = std::shared_ptr<const std::vector<Signal>>;
 
+    // Sets that no wait has taken. With fewer than the needed senders they have not yet raised the counter.
+    struct Unclaimed {
+        uint32_t receiver;
+        uint32_t counter;
+        std::vector<uint32_t> senders;
+        size_t neededSenders;
+        const report::Site* site;
+    };
+
     explicit CrossCore(const units::Grid& grid) : grid_(grid) {}
 
     // Why this core may not use this flag; empty if it may.
@@ -43,6 +52,7 @@ public:
     std::optional<uint16_t> WorkspaceIdOf(uint64_t address, uint64_t index);
 
     static uint32_t CounterOf(const isa::CrossCoreFlag& flag);
+    static std::optional<uint32_t> IdOf(uint32_t counter); // empty for those of the library
     static report::Draft OverflowAt(const report::Site* set);
 
     // When the launch has ended. A counter may stay above 0, but not above what it can hold.
@@ -50,6 +60,12 @@ public:
 
     // On a device SyncAll takes whatever its ids have counted. `core` has not yet waited for these `sets`.
     void CheckAgainstSyncAll(uint32_t core, uint32_t counter, const std::vector<Signal>& sets, report::Drafts& drafts);
+
+    // For a deadlock: the cores whose kernel has ended with all its work done, and the sets that lie at `core` or at
+    // such a core of its block.
+    void NoteReturned(uint32_t core);
+    std::vector<uint32_t> Returned();
+    std::vector<Unclaimed> UnclaimedNear(uint32_t core);
 
 private:
     // A counter goes up on every receiver once each of the senders has set the flag.
@@ -76,6 +92,7 @@ private:
     std::map<uint32_t, Signal> lastSyncAll_;                                // by core
     std::map<std::pair<uint64_t, uint64_t>, uint16_t> workspaceIds_;
     std::map<uint16_t, WorkspaceSignal> workspaceSignals_;
+    std::vector<bool> hasReturned_; // by core, as far as any has
 };
 
 } // namespace fractile::device

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "device/pipes/deadlock.hpp"
 #include "device/units/overlap.hpp"
 
 namespace fractile::device {
@@ -44,7 +45,7 @@ void Pipes::StallUntil(Condition&& condition, const report::DraftNote* why)
 {
     for (Advance(); !condition(); Advance()) {
         if (!AwaitsOtherCores() || !shared_.scheduler.Block(core_)) {
-            report::Draft deadlock = DescribeDeadlock(queues_, synchroniser_.UnitFlagStates(), shared_.grid, core_);
+            report::Draft deadlock = DescribeDeadlock(queues_, synchroniser_, shared_, core_);
             if (why != nullptr) {
                 deadlock.notes.push_back(*why);
             }
@@ -120,6 +121,9 @@ void Pipes::Advance()
                 for (const check::Mark& mark : queue.entries.front().marks) {
                     checker_->Marks(mark, context_.memory);
                 }
+                for (const std::function<void()>& check : queue.entries.front().checks) {
+                    check();
+                }
                 queue.ofKernel -= units::IsOfLibrary(queue.entries.front().instruction) ? 0 : 1;
             }
         }
@@ -136,6 +140,15 @@ void Pipes::IssueMark(Pipe pipe, check::Mark mark)
         entries.back().marks.push_back(std::move(mark));
     } else {
         checker_->Marks(mark, context_.memory);
+    }
+}
+
+void Pipes::CheckWhenReached(Pipe pipe, std::function<void()> check)
+{
+    if (std::list<Queued>& entries = QueueOf(pipe).entries; !entries.empty()) {
+        entries.back().checks.push_back(std::move(check));
+    } else {
+        check();
     }
 }
 

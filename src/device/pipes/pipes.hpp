@@ -80,6 +80,13 @@ public:
     }
 
     std::optional<Pipe> HolderOf(uint8_t mutex) { return synchroniser_.HolderOf(mutex); }
+    const Synchroniser::FlagState* KnownStateOf(const isa::Flag& flag) const
+    {
+        return synchroniser_.KnownStateOf(flag);
+    }
+
+    // Makes the check when `pipe` has done all that was issued to it so far.
+    void CheckWhenReached(Pipe pipe, std::function<void()> check);
 
     // The mark is made when `pipe` has done all that was issued to it so far.
     void IssueMark(Pipe pipe, check::Mark mark);

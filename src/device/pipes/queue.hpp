@@ -15,8 +15,9 @@ struct Queued {
     units::Instruction instruction;
     Synchroniser::Claim claim;
     bool executes;
-    std::vector<check::Mark> marks = {}; // to be made when it has run
-    FunctionBody function = {};          // of a FunctionCall
+    std::vector<check::Mark> marks = {};            // to be made when it has run
+    FunctionBody function = {};                     // of a FunctionCall
+    std::vector<std::function<void()>> checks = {}; // to be made when it has run
 };
 
 struct PipeQueue {
@@ -34,9 +35,5 @@ struct PipeQueue {
 };
 
 using PipeQueues = std::array<PipeQueue, kPipeCount>;
-
-// The finding for a core whose queues can never advance.
-report::Draft DescribeDeadlock(const PipeQueues& queues, const UnitFlags& unitFlags, const units::Grid& grid,
-                               uint32_t core);
 
 } // namespace fractile::device

@@ -17,8 +17,17 @@ Synchroniser::Synchroniser(const SharedByCores& shared, uint32_t core, check::Co
 Synchroniser::FlagState& Synchroniser::FindState(isa::Flag flag)
 {
     FlagState& state = flags_.try_emplace(std::bit_cast<uint32_t>(flag), FlagState{flag, false, {core_}}).first->second;
-    recentFlags_[SlotOf(flag)] = &state;
+    hasKernelFlags_ = hasKernelFlags_ || !flag.ofLibrary;
+    if (!check::IsBarrier(flag)) { // which the short path does not know
+        recentFlags_[SlotOf(flag)] = &state;
+    }
     return state;
+}
+
+const Synchroniser::FlagState* Synchroniser::LookUp(isa::Flag flag) const
+{
+    const auto found = flags_.find(std::bit_cast<uint32_t>(flag));
+    return found != flags_.end() ? &found->second : nullptr;
 }
 
 Synchroniser::MutexState& Synchroniser::AddMutex(uint8_t id)
@@ -156,6 +165,7 @@ std::vector<const check::Clock*> Synchroniser::ClocksInFlight() const
 
 void Synchroniser::Finish()
 {
+    shared_.crossCore.NoteReturned(core_);
     if (checker_ == nullptr) {
         return;
     }

@@ -53,7 +53,7 @@ public:
             FlagState& state = StateOf(instruction);
             if (checker_ != nullptr) {
                 if constexpr (std::same_as<Instruction, isa::SetFlag>) {
-                    checker_->pairing.Set(instruction, state.balance, issued.site);
+                    checker_->pairing.IssueSet(instruction, state.balance, issued);
                 } else {
                     --state.balance.sets;
                 }
@@ -69,8 +69,14 @@ public:
         }
     }
 
-    bool Pass(const units::Issued& issued, const isa::SetFlag& /*flag*/, FlagState* state)
+    bool Pass(const units::Issued& issued, const isa::SetFlag& flag, FlagState* state)
     {
+        if (checker_ != nullptr) {
+            checker_->pairing.RunSet(flag, state->balance, issued, state->isRaised, checker_->order);
+            if (check::IsBarrier(flag)) {
+                checker_->order.Barrier(flag.from);
+            }
+        }
         Release(issued, std::exchange(state->isRaised, true) ? state->later.emplace_back() : state->first);
         return true;
     }
@@ -80,6 +86,7 @@ public:
             return false;
         }
         Acquire(issued, state->first);
+        state->balance.lastWait = issued.tick;
         state->isRaised = !state->later.empty();
         if (state->isRaised) {
             state->first = state->later.front();
@@ -121,6 +128,10 @@ public:
     // The pipe whose Lock was issued last, unless an Unlock has been since.
     std::optional<Pipe> HolderOf(uint8_t mutex) { return MutexOf(mutex).holder; }
 
+    // Null if the kernel has never used this flag of its own.
+    const FlagState* KnownStateOf(const isa::Flag& flag) const { return hasKernelFlags_ ? LookUp(flag) : nullptr; }
+
+    const std::map<uint32_t, FlagState>& FlagStates() const { return flags_; }
     const UnitFlags& UnitFlagStates() const { return unitFlags_; }
 
     // When the core has ended: reports what is still set, locked or full.
@@ -165,6 +176,7 @@ private:
         return state != nullptr ? *state : FindState(flag);
     }
     FlagState& FindState(isa::Flag flag);
+    const FlagState* LookUp(isa::Flag flag) const;
     MutexState& MutexOf(uint8_t id) { return mutexes_[id] ? *mutexes_[id] : AddMutex(id); }
     [[gnu::noinline]] MutexState& AddMutex(uint8_t id);
     PerPipe TakeTurn(const isa::Lock& lock);
@@ -177,6 +189,7 @@ private:
     check::CoreChecker* checker_;
     report::Drafts& drafts_;
     std::map<uint32_t, FlagState> flags_; // each made at its first use
+    bool hasKernelFlags_ = false;
     std::array<FlagState*, 512> recentFlags_ = {};
     std::array<std::unique_ptr<MutexState>, 256> mutexes_;
     UnitFlags unitFlags_;

@@ -1,7 +1,7 @@
 // Turns return addresses into the user's files and lines.
 #include <backtrace.h>
-#include <dlfcn.h>
 #include <gnu/libc-version.h>
+#include <link.h>
 
 #include <algorithm>
 #include <map>
@@ -14,10 +14,25 @@
 namespace fractile::report {
 namespace {
 
+// Names the loaded object that holds the address, or is null. dladdr would search all its symbols too.
 const void* ObjectOf(uintptr_t address)
 {
-    Dl_info info = {};
-    return dladdr(reinterpret_cast<void*>(address), &info) != 0 ? info.dli_fbase : nullptr;
+    struct Search {
+        uintptr_t address;
+        const void* found;
+    } search{address, nullptr};
+    const auto look = [](dl_phdr_info* object, size_t /*size*/, void* data) {
+        auto& [wanted, found] = *static_cast<Search*>(data);
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+            if (segment.p_type == PT_LOAD && wanted - object->dlpi_addr - segment.p_vaddr < segment.p_memsz) {
+                found = object->dlpi_phdr;
+                return 1;
+            }
+        }
+        return 0;
+    };
+    dl_iterate_phdr(look, &search);
+    return search.found;
 }
 
 bool IsLibraryHeader(std::string_view file)

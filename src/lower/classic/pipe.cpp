@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <optional>
 #include <span>
 
@@ -181,6 +180,7 @@ void TPipe::TakeMemoryBack()
         }
     }
     bufferCount_ = poolBufferCount_ = 0;
+    device::Core::Current().queueIds = {};
     generation_ = NewGeneration();
     std::fill_n(CurrentCore().handedOut, kSpaceCount, 0);
 }
@@ -240,7 +240,7 @@ TEventID TPipe::FetchEventID(HardEvent event)
     if (!InRange("FetchEventID", "the event", static_cast<int64_t>(index), 0, std::size(reservedIds_) - 1)) {
         return 0;
     }
-    const int id = std::countr_one(InCharge().reservedIds_[index]);
+    const int id = device::Core::Current().queueIds.Fetch(kHardEvents[index], InCharge().reservedIds_[index]);
     if (id == isa::kFlagIds) {
         Report(Severity::Error, FindingKind::Flag,
                Say("TPipe: all {} ids of {}_{} are reserved; give one back with ReleaseEventID", id,

@@ -5,9 +5,24 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/cores/core.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace AscendC {
+namespace {
+
+// By source and destination.
+constexpr auto kEventsOfPipes = [] {
+    std::array<std::array<HardEvent, fractile::kPipeCount>, fractile::kPipeCount> events = {};
+    for (size_t from = 0; from < events.size(); ++from) {
+        for (size_t to = 0; to < events.size(); ++to) {
+            events[from][to] = fractile::detail::EventBetween(static_cast<pipe_t>(from), static_cast<pipe_t>(to));
+        }
+    }
+    return events;
+}();
+
+} // namespace
 
 void TPipe::Buffer::Signal(const char* call, uint8_t id, fractile::Pipe from, fractile::Pipe to)
 {
@@ -15,6 +30,11 @@ void TPipe::Buffer::Signal(const char* call, uint8_t id, fractile::Pipe from, fr
     if (from != to) {
         flag = {from, to, id, true};
         flagIsSet = true;
+        fractile::device::Core& core = fractile::device::Core::Current();
+        const HardEvent event = kEventsOfPipes[static_cast<size_t>(from)][static_cast<size_t>(to)];
+        core.TakeIdForQueue(call, flag,
+                            event < HardEvent::MAX ? core.pipe->reservedIds_[static_cast<size_t>(event)] : 0,
+                            state == State::Free);
         fractile::Issue(call, fractile::isa::SetFlag{flag});
     }
 }
@@ -23,6 +43,7 @@ void TPipe::Buffer::Await(const char* call)
 {
     if (flagIsSet) {
         flagIsSet = false;
+        fractile::device::Core::Current().queueIds.Release(flag);
         fractile::Issue(call, fractile::isa::WaitFlag{flag});
     }
 }
@@ -78,6 +99,7 @@ void Queue::Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
     generation_ = pipe.generation_;
     first_ = static_cast<uint8_t>(first);
     count_ = static_cast<uint8_t>(count);
+    device::Core::Current().queueIds.buffers += route_.producer != route_.consumer ? count_ : 0;
     for (int64_t index = 0; index < count; ++index) {
         auto& buffer = pipe.buffers_[first + index];
         buffer.state = AscendC::TPipe::Buffer::State::Free;

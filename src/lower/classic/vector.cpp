@@ -1,9 +1,28 @@
 // Lowers the fills of GM.
 #include <fractile/classic/vector.hpp>
 
+#include <fractile/classic/pipe.hpp>
+#include <fractile/numeric/integer.hpp>
+
+#include "device/cores/core.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
+namespace {
+
+// A device passes the value through what the TPipe has left of UB.
+void StageValueOf(const char* call, const isa::Fill& fill)
+{
+    uint64_t pattern = fill.value & isa::VectorLanes::LowBits(fill.elementBytes * 8U);
+    for (uint32_t bits = fill.elementBytes * 8U; bits < 64; bits *= 2) {
+        pattern |= pattern << bits;
+    }
+    const View rest = RestOf(AscendC::TPosition::VECCALC);
+    const uint64_t bytes = std::min<uint64_t>(RoundUp(fill.bytes, kLineBytes), rest.size);
+    device::Core::Current().StageFill(call, units::Range::Of(rest.address, bytes), pattern);
+}
+
+} // namespace
 
 void FillElements(const char* call, const View& dst, uint64_t value, int64_t count)
 {
@@ -21,10 +40,12 @@ void FillElements(const char* call, const View& dst, uint64_t value, int64_t cou
         }
         value = (value & 0xF) * 0x11;
     }
-    Issue(call, isa::Fill{.dst = dst.address,
-                          .bytes = dst.BytesOf(count),
-                          .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)),
-                          .value = value});
+    const isa::Fill fill{.dst = dst.address,
+                         .bytes = dst.BytesOf(count),
+                         .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)),
+                         .value = value};
+    StageValueOf(call, fill);
+    Issue(call, fill);
 }
 
 } // namespace fractile::classic

@@ -5,6 +5,7 @@
 #include "device/report/output_file.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/driver/build.hpp"
+#include "tools/driver/compiler.hpp"
 #include "tools/driver/installation.hpp"
 
 namespace fractile::cli {
@@ -137,6 +138,12 @@ void AddRun(CLI::App& root, const Words& passedOn)
     command.add_flag("--gdb", options->startsGdb, "Build for a debugger, and start gdb with Fractile's printers");
     AddOption(command, "--arch", "N", "The architecture (default: 3510)",
               [&](const std::string& text) { request.architecture = driver::ParseArchitecture("--arch", text); });
+    AddOption(command, "--cce-auto-sync", "on|off",
+              "With off, kernels must have the barriers and flags that the vendor's compiler would add (default: on)",
+              [&](const std::string& text) { request.flags.push_back(driver::AutoSyncMacro(text)); })
+        ->expected(0, 1)
+        ->default_str("on")
+        ->take_last();
     AddPath(command, "--exe-dir", "DIR", options->exeFolder, "Put the program in this folder, and run it from there");
     addSwitch("--no-check", "FRACTILE_CHECK", "0", "Skip the checks for races and unwritten data");
     AddOption(command, "--threads", "N", "The most cores that run at once", [&](const std::string& text) {

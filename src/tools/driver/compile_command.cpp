@@ -38,10 +38,21 @@ bool HasNoEffect(const Words& flag)
 {
     const std::string name = flag.front().substr(0, flag.front().find('='));
     return (name == "-mllvm" && flag.back().starts_with("-cce-")) ||
-           IsOneOf(flag.front(), {"--cce-auto-sync=off", "--cce-auto-sync=false"}) ||
            IsOneOf(name, {"-Xhost-start", "-Xhost-end", "-Xaicore-start", "-Xaicore-end", "--cce-simd-vf-fusion",
                           "--cce-enable-print", "--cce-enable-sanitizer", "--sanitizer", "--cce-res-usage",
-                          "--cce-mask-opt", "--cce-ignore-always-inline", "--cce-disable-kernel-global-attr-check"});
+                          "--cce-auto-sync-log", "--cce-mask-opt", "--cce-ignore-always-inline",
+                          "--cce-disable-kernel-global-attr-check"});
+}
+
+// What --cce-auto-sync is set to, if this is that option. It may have one dash, also after -mllvm.
+std::optional<std::string> AutoSyncIn(const Words& flag)
+{
+    const std::string& word = flag.front() == "-mllvm" ? flag.back() : flag.front();
+    const size_t equals = word.find('=');
+    if (!IsOneOf(word.substr(0, equals), {"--cce-auto-sync", "-cce-auto-sync"})) {
+        return std::nullopt;
+    }
+    return equals == word.npos ? "on" : word.substr(equals + 1);
 }
 
 Words ExpandResponseFiles(const Words& arguments)
@@ -80,6 +91,7 @@ struct CommandLine {
     bool inputsAreSources = false; // after -x c++
     bool mustBePortable = false;
     bool compilerMayYield = false;
+    std::string autoSyncMacro; // the last such option counts
     std::string output;
     std::string compiler = Variable("CXX");
     uint32_t architecture = kDefaultArchitecture;
@@ -97,6 +109,9 @@ CommandLine::CommandLine(const Words& words)
             AddFlag({word.substr(0, 2), word.substr(2)});
         } else if (word.size() > 3 && word.starts_with("-MF")) {
             AddFlag({"-MF", word.substr(3)});
+        } else if (word == "--cce-auto-sync" && at + 1 < words.size() &&
+                   IsOneOf(words[at + 1], {"on", "off", "true", "false"})) {
+            AddFlag({word + "=" + words[++at]});
         } else if (!TakesNextWord(word)) {
             AddFlag({word});
         } else if (++at < words.size()) {
@@ -104,6 +119,9 @@ CommandLine::CommandLine(const Words& words)
         } else {
             throw std::invalid_argument(word + " needs a value");
         }
+    }
+    if (!autoSyncMacro.empty()) {
+        preprocess.push_back(autoSyncMacro);
     }
 }
 
@@ -128,11 +146,10 @@ void CommandLine::AddFlag(const Words& flag)
         throw std::invalid_argument(fmt::format("{}: {}", name, kNoSimt));
     } else if (name == "-x" && value == "aicpu") {
         throw std::invalid_argument(fmt::format("-x aicpu: {}", kNoAiCpu));
+    } else if (const std::optional<std::string> setting = AutoSyncIn(flag)) {
+        autoSyncMacro = AutoSyncMacro(*setting);
     } else if (HasNoEffect(flag)) {
         return;
-    } else if (name.starts_with("--cce-auto-sync")) {
-        throw std::invalid_argument(name + ": Fractile inserts no flags; leave the option out, and add those that "
-                                           "the race findings ask for");
     } else if (name == "-dc" || name == "--shared") { // the vendor's spellings
         AddFlag({name == "-dc" ? "-c" : "-shared"});
     } else if (name == "-x") {

@@ -2,6 +2,7 @@
 #include "tools/driver/compiler.hpp"
 
 #include <algorithm>
+#include <strings.h>
 #include <unistd.h>
 
 #include <fmt/format.h>
@@ -36,6 +37,20 @@ uint32_t ParseArchitecture(const std::string& option, const std::string& text)
     }
     throw std::invalid_argument(
         fmt::format("{} got '{}'; it takes N or dav-N, where N is one of {}", option, text, fmt::join(known, ", ")));
+}
+
+std::string AutoSyncMacro(const std::string& value)
+{
+    const auto isOneOf = [&](const Words& spellings) {
+        return std::ranges::any_of(
+            spellings, [&](const std::string& word) { return strcasecmp(word.c_str(), value.c_str()) == 0; });
+    };
+    const bool isOn = isOneOf({"on", "true", "1"});
+    if (!isOn && !isOneOf({"off", "false", "0"})) {
+        throw std::invalid_argument(
+            fmt::format("--cce-auto-sync got '{}'; it takes on, true or 1, and off, false or 0", value));
+    }
+    return isOn ? "-DFRACTILE_AUTO_SYNC=1" : "-DFRACTILE_AUTO_SYNC=0";
 }
 
 // The vendor's header names come before the user's folders, which may include the vendor's toolkit. The prefix's own

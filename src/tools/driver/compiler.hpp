@@ -17,6 +17,9 @@ public:
 // The version that `3510` or `dav-3510` names. Throws, naming `option`, unless the table has it.
 uint32_t ParseArchitecture(const std::string& option, const std::string& text);
 
+// The -D option that a value of --cce-auto-sync stands for. Throws unless it says on or off.
+std::string AutoSyncMacro(const std::string& value);
+
 // What a source is read with. `flags` follow our own, and so override them.
 Words WithPrelude(uint32_t architecture, const Words& flags);
 

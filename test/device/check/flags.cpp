@@ -16,7 +16,7 @@ bool OnlyWarns(const Outcome& outcome)
 
 } // namespace
 
-TEST_CASE("a double set is judged in program order")
+TEST_CASE("a set is a second one unless the wait is issued before it")
 {
     CHECK(OnCube([] {
               SetFlag<HardEvent::M_FIX>(1);
@@ -31,6 +31,44 @@ TEST_CASE("a double set is judged in program order")
               }
               SetFlag<HardEvent::MTE2_FIX>(6);
           }).text == "");
+}
+
+TEST_CASE("a set that cannot run until after the wait is no second one")
+{
+    enum class Hold { UntilAfterTheWait, UntilBeforeTheWait, ByAnotherPipe };
+    const auto run = [](Hold hold) {
+        return Run(KernelKind::Cube, 1, [=] {
+            SetFlag<HardEvent::M_FIX>(1);
+            hold == Hold::ByAnotherPipe ? WaitFlag<HardEvent::MTE1_M>(0) : WaitFlag<HardEvent::FIX_M>(0);
+            SetFlag<HardEvent::M_FIX>(1);
+            if (hold == Hold::UntilBeforeTheWait) {
+                SetFlag<HardEvent::FIX_M>(0);
+            }
+            WaitFlag<HardEvent::M_FIX>(1);
+            if (hold != Hold::UntilBeforeTheWait) {
+                hold == Hold::ByAnotherPipe ? SetFlag<HardEvent::MTE1_M>(0) : SetFlag<HardEvent::FIX_M>(0);
+            }
+            WaitFlag<HardEvent::M_FIX>(1);
+        });
+    };
+    CHECK(run(Hold::UntilAfterTheWait).text == "");
+    CHECK(run(Hold::UntilBeforeTheWait).Has(FindingKind::Flag, "already set"));
+    CHECK(run(Hold::ByAnotherPipe).Has(FindingKind::Flag, "already set")); // though here it runs after the wait
+
+    // The order may lead through another core.
+    RunClean(KernelKind::MixOneVector, 1, [] {
+        if (CurrentCore().kind == CoreKind::Vector) {
+            CrossCoreWaitFlag<2, PIPE_MTE3>(0);
+            CrossCoreSetFlag<2, PIPE_MTE3>(1);
+            return;
+        }
+        SetFlag<HardEvent::M_FIX>(1);
+        CrossCoreWaitFlag<2, PIPE_M>(1);
+        SetFlag<HardEvent::M_FIX>(1);
+        WaitFlag<HardEvent::M_FIX>(1);
+        CrossCoreSetFlag<2, PIPE_FIX>(0);
+        WaitFlag<HardEvent::M_FIX>(1);
+    });
 }
 
 TEST_CASE("an id out of range is named")
@@ -130,6 +168,22 @@ TEST_CASE("a cross-core flag must not be pending during a SyncAll that counts on
         CHECK(run(id, true, true).Has(FindingKind::Flag, "counts on ids 11 to 14") == shared);
         CHECK(run(id, false, false).Has(FindingKind::Flag, "counts on ids 11 to 14") == shared);
     }
+}
+
+TEST_CASE("nor may half of such a flag")
+{
+    CHECK(Run(KernelKind::MixTwoVectors, 1, [] {
+              const bool isVector = CurrentCore().kind == CoreKind::Vector;
+              if (isVector && CurrentCore().subBlock == 0) {
+                  CrossCoreSetFlag<2, PIPE_MTE3>(12);
+              }
+              SyncAll<false>();
+              if (isVector && CurrentCore().subBlock == 1) {
+                  CrossCoreSetFlag<2, PIPE_MTE3>(12);
+              } else if (!isVector) {
+                  CrossCoreWaitFlag(12);
+              }
+          }).Has(FindingKind::Flag, "counts on ids 11 to 14"));
 }
 
 TEST_CASE("the modes within a block need both kinds of core")

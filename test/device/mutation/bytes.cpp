@@ -143,6 +143,13 @@ public:
         Lanes(vector.dst, vector.lanes, true);
     }
 
+    void operator()(const VectorCall& call) const
+    {
+        ForEachElement(call, [&](uint64_t offset, uint64_t count, bool writes) {
+            visit_({Space::UB, offset}, count, writes);
+        });
+    }
+
     void operator()(const VectorTouch& touch) const
     {
         touch.range.ForEachRun([&](uint64_t offset) { visit_({Space::UB, offset}, touch.range.bytes, touch.writes); });
@@ -244,6 +251,9 @@ std::optional<Pipe> PipeOf(const Step& step, CoreKind core)
                 return by(Unit{Pipe::M, CoreKind::Cube});
             },
             [&](const isa::Vector&) {
+                return by(Unit{Pipe::V, CoreKind::Vector});
+            },
+            [&](const VectorCall&) {
                 return by(Unit{Pipe::V, CoreKind::Vector});
             },
             [&](const VectorTouch&) {

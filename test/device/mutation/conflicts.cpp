@@ -44,7 +44,7 @@ private:
         Effect effect;
     };
 
-    void FindRivals(const Use& use, std::set<uint32_t>& rivals) const
+    void FindRivals(const Use& use, std::set<uint32_t>& rivals)
     {
         for (uint32_t past = use.before; past != 0; past = uses_[past].before) {
             const Use& other = uses_[past];
@@ -52,6 +52,9 @@ private:
                 other.effect == use.effect && (!use.effect.first || use.effect.second != isa::Atomic::None);
             if (other.step != use.step && !commutes) {
                 rivals.insert(other.step);
+                if (!use.effect.first) {
+                    conflicts_.sources[use.step].insert(other.step);
+                }
             }
         }
     }
@@ -103,6 +106,7 @@ Conflicts FindConflicts(Program& program)
             }
             step.number = conflicts.rivals.size();
             conflicts.rivals.emplace_back();
+            conflicts.sources.emplace_back();
             conflicts.l0cBlocks.push_back(UnitFlagOf(step.action) != nullptr ? L0cBlocksOf(step.action)
                                                                              : std::set<uint64_t>{});
             if (PipeOf(step, grid.KindOf(step.core))) {

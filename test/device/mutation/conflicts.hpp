@@ -8,8 +8,9 @@
 namespace fractile::mutation {
 
 struct Conflicts {
-    // Both by Step::number.
+    // All by Step::number.
     std::vector<std::vector<uint32_t>> rivals; // the lower numbers that touch a byte of this step, one of them writing
+    std::vector<std::set<uint32_t>> sources;   // those of them that write a byte which this step reads
     std::vector<std::set<uint64_t>> l0cBlocks; // the 512-byte blocks whose unit flags concern this step
 };
 

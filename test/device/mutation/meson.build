@@ -1,5 +1,6 @@
 mutation_exe = executable('test-mutation',
   'bytes.cpp', 'conflicts.cpp', 'mutants.cpp', 'mutation_test.cpp', 'oracle.cpp', 'program.cpp', 'random_program.cpp',
+  'vector_call.cpp',
   dependencies: [test_dep, json_dep],
   override_options: ['optimization=1'],
   build_by_default: false)

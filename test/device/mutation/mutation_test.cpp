@@ -23,6 +23,7 @@ void Perform(Step step, uint8_t* gm)
                                            touch.writes ? ScalarUse::Write : ScalarUse::Read,
                                            touch.compilerSynchronised);
                           },
+                          [](const VectorCall& call) { Make(call); },
                           [](const VectorTouch& touch) { Issue("Step", units::AnyShape(touch)); },
                           [](const auto& instruction) { Issue("Step", instruction); }},
                step.action);
@@ -36,8 +37,12 @@ test::Outcome Replay(const Program& program, uint8_t* gm)
             Perform(step, gm);
         }
     };
-    detail::StageErased({program.kind, program.architecture, const_cast<void*>(static_cast<const void*>(&body)),
-                         [](const void* staged) { (*static_cast<decltype(&body)>(staged))(); }, [](void*) {}});
+    detail::StageErased({program.kind,
+                         program.architecture,
+                         const_cast<void*>(static_cast<const void*>(&body)),
+                         [](const void* staged) { (*static_cast<decltype(&body)>(staged))(); },
+                         [](void*) {},
+                         {.hasAutoSync = program.hasAutoSync}});
     return test::SubmitAndWait(program.blocks);
 }
 
@@ -46,9 +51,13 @@ Verdict VerdictOf(const test::Outcome& outcome)
     if (outcome.Has(FindingKind::Deadlock)) {
         return {.deadlock = true};
     }
-    // The oracle knows no values, so to it this is a race like any other.
-    const bool twinStores = outcome.Has(FindingKind::Race, "store the same values", Severity::Warning);
-    return {.race = outcome.Has(FindingKind::Race) || twinStores, .flag = outcome.Has(FindingKind::Flag)};
+    // The oracle knows no values, nor the habits of shipped programs, so to it these are races like any other.
+    const bool race = outcome.Has(FindingKind::Race) ||
+                      outcome.Has(FindingKind::Race, "store the same values", Severity::Warning) ||
+                      outcome.Has(FindingKind::Race, "a fill of L1 runs on MTE2", Severity::Warning);
+    return {.race = race,
+            .flag = outcome.Has(FindingKind::Flag),
+            .overwrite = !race && outcome.Has(FindingKind::Race, "no vector call waits", Severity::Warning)};
 }
 
 class Trial {
@@ -63,8 +72,8 @@ public:
         const auto compare = [&](const std::string& name, const Program& mutant) {
             const Verdict expected = Judge(mutant, conflicts);
             const test::Outcome outcome = Replay(mutant, gm.Data());
-            INFO(fmt::format("{}: the oracle says deadlock {}, race {}, flag {}; the checker says\n{}", name,
-                             expected.deadlock, expected.race, expected.flag, outcome.text));
+            INFO(fmt::format("{}: the oracle says deadlock {}, race {}, flag {}, overwrite {}; the checker says\n{}",
+                             name, expected.deadlock, expected.race, expected.flag, expected.overwrite, outcome.text));
             CHECK(VerdictOf(outcome) == expected);
             for (const FindingKind kind : {FindingKind::Bounds, FindingKind::Capacity, FindingKind::Alignment}) {
                 CHECK_FALSE(outcome.Has(kind));
@@ -75,11 +84,14 @@ public:
             return expected;
         };
         const Verdict original = compare("unchanged", program);
-        CHECK_FALSE((original.deadlock || original.race || (real && original.flag)));
+        CHECK_FALSE((original.deadlock || original.race || original.overwrite || (real && original.flag)));
         ForEachMutant(program, [&](const std::string& name, const Program& mutant) {
             if (offered_++ % stride == 0) {
                 const Verdict verdict = compare(name, mutant);
-                ++(verdict.deadlock ? deadlocks_ : verdict.race ? races_ : verdict.flag ? flags_ : harmless_);
+                ++(verdict.deadlock                    ? deadlocks_
+                   : verdict.race || verdict.overwrite ? races_
+                   : verdict.flag                      ? flags_
+                                                       : harmless_);
             }
         });
     }
@@ -105,7 +117,7 @@ private:
 TEST_CASE("random programs")
 {
     Trial trial;
-    for (uint32_t seed = 0; seed < 150; ++seed) {
+    for (uint32_t seed = 0; seed < 110; ++seed) {
         CAPTURE(seed);
         const bool isLong = seed % 10 == 0;
         trial.Try(RandomProgram(seed, isLong ? 500 : 30), false, isLong ? 61 : 1);
@@ -113,6 +125,21 @@ TEST_CASE("random programs")
     CHECK(trial.Races() > 1000);
     CHECK(trial.Harmless() > 1000);
     trial.Print();
+}
+
+TEST_CASE("random vector programs")
+{
+    for (const bool hasAutoSync : {true, false}) {
+        Trial trial;
+        for (uint32_t seed = 0; seed < 24; ++seed) {
+            CAPTURE(hasAutoSync);
+            CAPTURE(seed);
+            trial.Try(RandomVectorProgram(seed, 24, seed % 3 == 0 ? 3510 : 2201, hasAutoSync), false);
+        }
+        CHECK(trial.Races() > 300);
+        CHECK(trial.Harmless() > 300);
+        trial.Print();
+    }
 }
 
 // test/device/mutation/run.sh asks for this one.

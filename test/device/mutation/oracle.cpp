@@ -1,4 +1,5 @@
 // Each step is a node, after the last one of its pipe and of scalar code. The rules of synchronisation are edges.
+// Without automatic synchronisation, a step of S or V on a vector core also has a later node at which it has ended.
 #include "device/mutation/oracle.hpp"
 
 #include <algorithm>
@@ -22,6 +23,7 @@ struct Channel {
     std::map<uint32_t, Nodes> sets; // by sender
     size_t senders = 1;
     Nodes waits;
+    std::vector<size_t> earlySets; // of a flag: those issued before the wait for the set before them
 
     size_t Arrivals() const
     {
@@ -47,7 +49,8 @@ struct UnitFlagSide {
 class Oracle {
 public:
     Oracle(const Program& program, const Conflicts& conflicts)
-        : grid_(program.Grid()), conflicts_(conflicts), touchers_(conflicts.rivals.size())
+        : grid_(program.Grid()), conflicts_(conflicts), touchers_(conflicts.rivals.size()),
+          hasAutoSync_(program.hasAutoSync)
     {
         for (const std::vector<Step>& steps : program.cores) {
             AddCore(steps);
@@ -65,7 +68,11 @@ public:
         const bool overflows = std::ranges::any_of(counters_, [&](const auto& named) {
             return std::get<Counters>(named.first) != kService && Overflows(named.second);
         });
-        return {.race = HasRace(), .flag = misusesFlag_ || overflows};
+        const bool setsTwice = std::ranges::any_of(
+            waitsAndNextSets_, [&](const auto& pair) { return !graph_.Precedes(pair.first, pair.second); });
+        Verdict verdict{.flag = misusesFlag_ || setsTwice || overflows};
+        FindRaces(verdict);
+        return verdict;
     }
 
 private:
@@ -73,11 +80,13 @@ private:
         Node node = 0;
         uint32_t core = 0;
         Pipe pipe = Pipe::S;
+        std::optional<Node> end = {}; // if the next step of its pipe need not wait for it
     };
 
     void AddCore(const std::vector<Step>& steps)
     {
         last_.fill(graph_.Add());
+        lastEnd_ = last_;
         for (const Step& step : steps) {
             if (const std::optional<Pipe> pipe = PipeOf(step, grid_.KindOf(step.core))) {
                 core_ = step.core;
@@ -100,6 +109,24 @@ private:
         return node;
     }
 
+    bool EndsLate(Pipe pipe) const
+    {
+        return !hasAutoSync_ && grid_.KindOf(core_) == CoreKind::Vector &&
+               (pipe == Pipe::S || (pipe == Pipe::V && grid_.architecture.version == 2201));
+    }
+
+    // Where all that `pipe` has been given so far has ended. Its next step does not come after that.
+    Node EndOf(Pipe pipe)
+    {
+        if (!EndsLate(pipe)) {
+            return LastOn(pipe);
+        }
+        const Node end = graph_.Add();
+        graph_.Connect(LastOn(pipe), end);
+        graph_.Connect(std::exchange(lastEnd_[static_cast<size_t>(pipe)], end), end);
+        return end;
+    }
+
     Node Issue(Pipe pipe)
     {
         if (pipe != Pipe::S) {
@@ -114,7 +141,11 @@ private:
         touchers_[step.number] = {node, core_, pipe};
         graph_.Watch(node);
         const auto* scalar = std::get_if<ScalarTouch>(&step.action);
-        if (scalar != nullptr && scalar->compilerSynchronised && grid_.KindOf(core_) == CoreKind::Vector) {
+        if (EndsLate(pipe) && (scalar == nullptr || (scalar->writes && scalar->address.space == Space::UB))) {
+            graph_.Watch(touchers_[step.number].end.emplace(EndOf(pipe)));
+        }
+        if (scalar != nullptr && scalar->compilerSynchronised && hasAutoSync_ &&
+            grid_.KindOf(core_) == CoreKind::Vector) {
             for (const uint32_t number : conflicts_.rivals[step.number]) {
                 const Toucher& rival = touchers_[number];
                 if (rival.core == core_ && HasPipe(CoreKind::Vector, rival.pipe)) {
@@ -141,11 +172,13 @@ private:
 
     Channel& ChannelOf(const isa::Flag& flag) { return flags_[{flag.ofLibrary, flag.from, flag.to, flag.id}]; }
 
-    void Add(const isa::SetFlag& flag, Node node)
+    void Add(const isa::SetFlag& flag, Node /*node*/)
     {
         Channel& channel = ChannelOf(flag);
-        misusesFlag_ = misusesFlag_ || (!flag.ofLibrary && channel.Arrivals() > channel.waits.size());
-        channel.sets[core_].push_back(node);
+        if (!flag.ofLibrary && channel.Arrivals() > channel.waits.size()) {
+            channel.earlySets.push_back(channel.Arrivals());
+        }
+        channel.sets[core_].push_back(EndOf(flag.from));
     }
 
     void Add(const isa::WaitFlag& flag, Node node) { ChannelOf(flag).waits.push_back(node); }
@@ -156,18 +189,20 @@ private:
         const bool relocks = std::erase(mutex.holders, lock.pipe) != 0;
         misusesFlag_ = misusesFlag_ || (relocks && lock.id < isa::kFirstLibraryMutex);
         for (const Pipe holder : mutex.holders) {
-            mutex.unlocks[holder] = LastOn(holder);
+            mutex.unlocks[holder] = EndOf(holder);
         }
         for (const auto& [pipe, unlock] : mutex.unlocks) {
-            graph_.Connect(unlock, node);
+            if (pipe != lock.pipe) {
+                graph_.Connect(unlock, node);
+            }
         }
         mutex.holders.push_back(lock.pipe);
     }
 
-    void Add(const isa::Unlock& unlock, Node node)
+    void Add(const isa::Unlock& unlock, Node /*node*/)
     {
         MutexState& mutex = mutexes_[unlock.id];
-        mutex.unlocks[unlock.pipe] = node;
+        mutex.unlocks[unlock.pipe] = EndOf(unlock.pipe);
         if (mutex.holders.empty()) {
             misusesFlag_ = misusesFlag_ || unlock.id < isa::kFirstLibraryMutex;
         } else if (std::erase(mutex.holders, unlock.pipe) == 0) {
@@ -180,6 +215,11 @@ private:
         for (const Node last : last_) {
             if (barrier.allPipes && last != node) {
                 graph_.Connect(last, node);
+            }
+        }
+        for (const Pipe pipe : {Pipe::S, Pipe::V}) {
+            if (EndsLate(pipe) && (barrier.allPipes || barrier.pipe == pipe)) {
+                graph_.Connect(lastEnd_[static_cast<size_t>(pipe)], node);
             }
         }
     }
@@ -200,8 +240,9 @@ private:
         }
     }
 
-    void Add(const isa::CrossCoreSet& flag, Node node)
+    void Add(const isa::CrossCoreSet& flag, Node /*issued*/)
     {
+        const Node node = EndOf(flag.pipe);
         const CoreKind kind = grid_.KindOf(core_);
         const auto alike = [&](uint32_t core) { return grid_.KindOf(core) == kind; };
         const auto near = [&](uint32_t core) { return grid_.BlockOf(core) == grid_.BlockOf(core_); };
@@ -272,6 +313,12 @@ private:
         for (const auto& [key, flag] : std::exchange(flags_, {})) {
             Connect(flag);
             misusesFlag_ = misusesFlag_ || (!std::get<bool>(key) && flag.Arrivals() > flag.waits.size());
+            for (const size_t n : flag.earlySets) {
+                if (n <= flag.waits.size()) {
+                    graph_.Watch(flag.waits[n - 1]);
+                    waitsAndNextSets_.emplace_back(flag.waits[n - 1], flag.sets.begin()->second[n]);
+                }
+            }
         }
         for (const auto& [id, mutex] : std::exchange(mutexes_, {})) {
             misusesFlag_ = misusesFlag_ || (id < isa::kFirstLibraryMutex && !mutex.holders.empty());
@@ -298,17 +345,30 @@ private:
         return false;
     }
 
-    bool HasRace() const
+    bool ComesBefore(const Toucher& first, const Toucher& second) const
+    {
+        const bool mustEnd = first.end && first.core == second.core && second.pipe != Pipe::S;
+        return graph_.Precedes(mustEnd ? *first.end : first.node, second.node);
+    }
+
+    void FindRaces(Verdict& verdict) const
     {
         for (size_t number = 0; number < touchers_.size(); ++number) {
-            const Node node = touchers_[number].node;
+            const Toucher& later = touchers_[number];
             for (const uint32_t rival : conflicts_.rivals[number]) {
-                if (!graph_.Precedes(touchers_[rival].node, node) && !graph_.Precedes(node, touchers_[rival].node)) {
-                    return true;
+                const Toucher& earlier = touchers_[rival];
+                if (ComesBefore(earlier, later) || ComesBefore(later, earlier)) {
+                    continue;
                 }
+                if (earlier.core != later.core || earlier.pipe != later.pipe ||
+                    conflicts_.sources[number].contains(rival)) {
+                    verdict.race = true;
+                    verdict.overwrite = false;
+                    return;
+                }
+                verdict.overwrite = true;
             }
         }
-        return false;
     }
 
     const units::Grid grid_;
@@ -316,12 +376,15 @@ private:
     Graph graph_;
     std::vector<Toucher> touchers_;
     std::map<std::tuple<uint32_t, Counters, uint32_t>, Channel> counters_; // by receiver and id
+    std::vector<std::pair<Node, Node>> waitsAndNextSets_;
+    bool hasAutoSync_;
     bool starves_ = false;
     bool misusesFlag_ = false;
 
     // Of the core that is being added.
     uint32_t core_ = 0;
     std::array<Node, kPipeCount> last_ = {};
+    std::array<Node, kPipeCount> lastEnd_ = {};
     std::map<std::tuple<bool, Pipe, Pipe, uint8_t>, Channel> flags_;
     std::map<uint8_t, MutexState> mutexes_;
     std::map<uint64_t, std::pair<UnitFlagSide, UnitFlagSide>> unitFlags_; // the Mmads and the copies of each block

@@ -8,6 +8,7 @@
 
 #include <fractile/runtime/issue.hpp>
 
+#include "device/mutation/vector_call.hpp"
 #include "device/units/grid.hpp"
 #include "device/units/vector/shapes/shape.hpp"
 
@@ -36,9 +37,10 @@ struct VectorTouch {
 };
 
 // Those that touch bytes come first.
-using Action = std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad,
-                            isa::Fixpipe, isa::Vector, VectorTouch, ScalarTouch, isa::SetFlag, isa::WaitFlag, isa::Lock,
-                            isa::Unlock, isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
+using Action =
+    std::variant<isa::Burst, isa::Widen, isa::NdToNz, isa::Load2D, isa::Img2Col, isa::Fill, isa::Mmad, isa::Fixpipe,
+                 isa::Vector, VectorCall, VectorTouch, ScalarTouch, isa::SetFlag, isa::WaitFlag, isa::Lock, isa::Unlock,
+                 isa::Barrier, isa::CrossCoreSet, isa::CrossCoreWait, isa::SyncAll>;
 
 struct Step {
     Action action;
@@ -57,6 +59,7 @@ struct Program {
     uint64_t gmBytes = 0; // GM addresses count from 0
     std::vector<std::string> lines = {};
     std::vector<std::vector<Step>> cores = {};
+    bool hasAutoSync = true; // as all recorded programs have
 
     units::Grid Grid() const { return {kind, blocks, ArchitectureOf(architecture)}; }
 };
@@ -66,6 +69,7 @@ struct Verdict {
     bool deadlock = false;
     bool race = false;
     bool flag = false;
+    bool overwrite = false; // with no race: one vector call overwrites the bytes of another, which is a warning
 
     bool operator==(const Verdict&) const = default;
 };

@@ -31,7 +31,10 @@ private:
 // Draws instructions. GM is a matrix that is mostly touched in tiles, so that the checker's logs merge ranges.
 class Instructions {
 public:
-    Instructions(Dice& dice, const units::Grid& grid) : dice_(dice), grid_(grid) {}
+    Instructions(Dice& dice, const units::Grid& grid, bool makesCalls)
+        : dice_(dice), grid_(grid), makesCalls_(makesCalls)
+    {
+    }
 
     void AddTo(std::vector<Step>& steps)
     {
@@ -120,13 +123,48 @@ private:
                                       Lanes::Masked(0xF00F0000A5A5C380, 0, 2, 64)})};
     }
 
+    VectorCall Call()
+    {
+        using Name = VectorCall::Name;
+        using Form = VectorCall::Form;
+        VectorCall call = {};
+        call.name = static_cast<Name>(dice_.Below(static_cast<int>(Name::Brcb) + 1));
+        call.form = call.name == Name::SumOfRepeats ? dice_.OneOf({Form::Leading, Form::Bits})
+                    : call.name == Name::Brcb
+                        ? Form::Leading
+                        : dice_.OneOf({Form::Count, Form::Leading, Form::Bits, Form::Bits, Form::Counter});
+        call.ofHalves = call.name != Name::CastToFloat && call.name != Name::CastToHalf && dice_.Below(2) == 0;
+        const uint32_t width = call.ofHalves ? 128 : 64;
+        call.repeats = call.form == Form::Counter ? 1 : 1 + dice_.Below(3);
+        call.mask[0] = 1 + dice_.Below(call.form == Form::Leading ? width : 2 * width);
+        if (call.form == Form::Bits) {
+            // Some of these share blocks, and no lane.
+            const auto bits = [&] {
+                return dice_.OneOf<uint64_t>(
+                    {0x5555555555555555, 0xAAAAAAAAAAAAAAAA, 0x00FF00FF00FF00FF, 0xF00F0000A5A5C380, 2});
+            };
+            call.mask[0] = bits();
+            call.mask[1] = call.ofHalves ? bits() : 0;
+        }
+        for (VectorCall::Operand* operand : {&call.dst, &call.a, &call.b}) {
+            *operand = {static_cast<uint32_t>(In(Space::UB, dice_.OneOf({32, 256})).offset),
+                        dice_.OneOf({operand == &call.dst ? 1 : 0, 1, 1, 2, 3}),
+                        dice_.OneOf({operand == &call.dst ? 8 : 0, 1, 4, 8, 8, 17})};
+        }
+        return call;
+    }
+
     Action ForVector()
     {
+        if (makesCalls_ && dice_.Below(2) == 0) {
+            return Call();
+        }
         switch (dice_.Below(6)) {
         case 0: return Move(In(Space::UB, 32), InGm());
         case 1: return Move(InGm(), In(Space::UB, 32));
         case 2: return Move(grid_.cubesPerBlock != 0 ? In(Space::L1, 32) : InGm(), In(Space::UB, 32));
-        case 3: return Elementwise();
+        case 3:
+            return makesCalls_ ? Action(ScalarTouch{In(Space::UB, 4), 4, dice_.Below(2) == 0, true}) : Elementwise();
         default:
             return ScalarTouch{dice_.OneOf({InGm(), In(Space::UB, 32)}), 4, dice_.Below(2) == 0, dice_.Below(2) == 0};
         }
@@ -134,6 +172,7 @@ private:
 
     Dice& dice_;
     const units::Grid& grid_;
+    bool makesCalls_;
     uint64_t firstRow_ = 0;
 };
 
@@ -184,6 +223,20 @@ private:
         const uint32_t way = dice_.Below(10);
         if (way == 0) {
             Append({isa::Barrier{Pipe::S, true}, core});
+        } else if (from == to && way < 8) {
+            Append({isa::Barrier{from}, core});
+        } else if (from == to) {
+            OrderPipes(core, from, Pipe::MTE3);
+            OrderPipes(core, Pipe::MTE3, to);
+        } else if (way == 9 && from != Pipe::S) {
+            // The second set is issued early, and held back until the first has been waited for.
+            const isa::Flag flag{from, to, id};
+            const isa::Flag back{to, from, id};
+            for (const Action& action :
+                 std::initializer_list<Action>{isa::SetFlag{flag}, isa::WaitFlag{back}, isa::SetFlag{flag},
+                                               isa::WaitFlag{flag}, isa::SetFlag{back}, isa::WaitFlag{flag}}) {
+                Append({action, core});
+            }
         } else if (way < 4) {
             for (const Pipe pipe : {from, to}) {
                 Append({isa::Lock{{pipe, id}}, core});
@@ -227,21 +280,15 @@ bool UsesUnitFlag(Step step)
     return UnitFlagOf(step.action) != nullptr && *UnitFlagOf(step.action) != isa::UnitFlag::Off;
 }
 
-} // namespace
-
-Program RandomProgram(uint32_t seed, uint32_t instructions)
+Program Filled(Program program, Dice& dice, uint32_t instructions, bool makesCalls)
 {
-    Dice dice(seed);
-    Program program{
-        dice.OneOf({KernelKind::Cube, KernelKind::Vector, KernelKind::MixOneVector, KernelKind::MixTwoVectors}),
-        1 + dice.Below(2)};
     program.gmBytes = program.blocks * 2 * kGmRows * kGmPitch;
     const units::Grid grid = program.Grid();
 
     // All instructions in one list, in the order in which they are meant to take effect.
     Program intended = program;
     std::vector<Step>& steps = intended.cores.emplace_back();
-    for (Instructions source(dice, grid); steps.size() < instructions;) {
+    for (Instructions source(dice, grid, makesCalls); steps.size() < instructions;) {
         source.AddTo(steps);
     }
     const Conflicts conflicts = FindConflicts(intended);
@@ -256,7 +303,9 @@ Program RandomProgram(uint32_t seed, uint32_t instructions)
         for (const uint32_t number : conflicts.rivals[step.number]) {
             const std::pair lanes(laneOf(steps[number]), laneOf(step));
             const bool byUnitFlag = lanes.first.core == step.core && UsesUnitFlag(step) && UsesUnitFlag(steps[number]);
-            if (lanes.first != lanes.second && !byUnitFlag && orderedBelow[lanes] <= number) {
+            const bool needsBarrier =
+                !program.hasAutoSync && program.architecture == 2201 && lanes.first.pipe == Pipe::V;
+            if ((lanes.first != lanes.second || needsBarrier) && !byUnitFlag && orderedBelow[lanes] <= number) {
                 orderer.Order(lanes.first, lanes.second);
                 orderedBelow[lanes] = step.number;
             }
@@ -264,6 +313,24 @@ Program RandomProgram(uint32_t seed, uint32_t instructions)
         orderer.Append(step);
     }
     return program;
+}
+
+} // namespace
+
+Program RandomProgram(uint32_t seed, uint32_t instructions)
+{
+    Dice dice(seed);
+    const Program empty{
+        dice.OneOf({KernelKind::Cube, KernelKind::Vector, KernelKind::MixOneVector, KernelKind::MixTwoVectors}),
+        1 + dice.Below(2)};
+    return Filled(empty, dice, instructions, false);
+}
+
+Program RandomVectorProgram(uint32_t seed, uint32_t instructions, uint32_t architecture, bool hasAutoSync)
+{
+    Dice dice(seed);
+    return Filled({.kind = KernelKind::Vector, .architecture = architecture, .hasAutoSync = hasAutoSync}, dice,
+                  instructions, true);
 }
 
 } // namespace fractile::mutation

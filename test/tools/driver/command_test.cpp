@@ -193,7 +193,21 @@ TEST_CASE_FIXTURE(Workspace, "the toolkit's options and libraries are taken, unl
     Output({"c++", "k.asc", "-mllvm", "-cce-aicore-stack-size=0x8000", "-Xhost-start", "-DSTATUS=7", "-Xhost-end",
             "--cce-enable-print", "--cce-auto-sync=off", "-lruntime", "-l", "c_sec", "-o", "k"});
     CHECK(Execute({"./k"}).status == 7);
-    ExpectRefusal({"c++", "-c", "k.asc", "--cce-auto-sync"}, "inserts no flags");
+}
+
+TEST_CASE_FIXTURE(Workspace, "automatic synchronisation is turned on and off in each spelling, and the last one counts")
+{
+    Write("k.asc", "int setting = FRACTILE_AUTO_SYNC;\n");
+    const auto gives = [&](const char* value, const Words& options) {
+        Words words = {"c++", "-E", "k.asc"};
+        Append(words, options);
+        return Output(words).find(std::string("setting = ") + value) != std::string::npos;
+    };
+    CHECK(gives("0", {"--cce-auto-sync", "--cce-auto-sync=False", "--cce-auto-sync-log=sync.txt"}));
+    CHECK(gives("0", {"-mllvm", "-cce-auto-sync=0"}));
+    CHECK(gives("1", {"--cce-auto-sync", "off", "--cce-auto-sync"}));
+    ExpectRefusal({"c++", "-c", "k.asc", "--cce-auto-sync=never"}, "it takes on, true or 1");
+    ExpectRefusal({"run", "k.asc", "--cce-auto-sync=never"}, "it takes on, true or 1");
 }
 
 TEST_CASE_FIXTURE(Workspace,

@@ -118,7 +118,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 FRACTILE_PEAK(ReduceMax, Max)
 FRACTILE_PEAK(ReduceMin, Min)
 
-// These wait for V. The second name of each pair is the older one.
+// These wait for V, unless automatic synchronisation is off. The second name of each pair is the older one.
 #define FRACTILE_GETTERS(SumName, PeakName)                                                                            \
     template <class T>                                                                                                 \
     T SumName()                                                                                                        \

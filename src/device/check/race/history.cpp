@@ -55,7 +55,8 @@ Settles Judge(const Log& log, const Touch& entry, const Touch& touch, const Orde
     }
     if (const Tick issued = clock.local[IndexOf(Pipe::S)];
         sameCore && log.who.pipe == Pipe::S && entry.tick <= issued) {
-        reports.Add(Hazard::ScalarStore, entry, touch);
+        const bool isDemanded = !order.hasAutoSync && touch.range.start.space == Space::UB;
+        reports.Add(isDemanded ? Hazard::StoreWithoutAutoSync : Hazard::ScalarStore, entry, touch);
         return log.Newest() <= issued ? Settles::Log : Settles::Entry;
     }
     // The manual has a fill of L1 on MTE2, but working kernels wait for it as if it ran on MTE1.

@@ -2,6 +2,7 @@
 #include "device/check/race/race_reports.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,12 @@ bool HasEvent(Pipe from, Pipe to)
 {
     return std::ranges::any_of(kHardEvents,
                                [&](const isa::Flag& event) { return event.from == from && event.to == to; });
+}
+
+bool IsError(Hazard hazard)
+{
+    return hazard == Hazard::Unordered || hazard == Hazard::StoreWithoutAutoSync ||
+           hazard == Hazard::ResultWithoutAutoSync;
 }
 
 // Within a core the order of issue says which access was meant to come first. Between cores, guess that it is the
@@ -115,11 +122,17 @@ std::string RaceReports::Remedy(const Race& race) const
     }
     if (!oneCore) {
         if (oneBlock) {
+            // S cannot signal, but any pipe starts after the scalar code that issues to it.
+            const auto sender = [&](const Touch& touch) {
+                return NameOf(touch.pipe != Pipe::S                        ? touch.pipe
+                              : grid_.KindOf(touch.core) == CoreKind::Cube ? Pipe::FIX
+                                                                           : Pipe::MTE3);
+            };
             return fmt::format(
-                "put {2} on PIPE_{0} and {3} on PIPE_{1} between them, or, if this access is meant to come first, the "
-                "same from PIPE_{1} to PIPE_{0}",
+                "put {2} on PIPE_{4} and {3} on PIPE_{1} between them, or, if this access is meant to come first, the "
+                "same from PIPE_{5} to PIPE_{0}",
                 from, to, inC ? "asc_sync_block_arrive (among vector cores, _subblock_arrive)" : "CrossCoreSetFlag",
-                inC ? "its _wait" : "CrossCoreWaitFlag");
+                inC ? "its _wait" : "CrossCoreWaitFlag", sender(race.earlier), sender(race.later));
         }
         return fmt::format("give each block its own bytes, {}or order the blocks with {} in a __mix__ kernel",
                            race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "",
@@ -137,6 +150,9 @@ std::string RaceReports::Remedy(const Race& race) const
     }
     if (HasEvent(race.earlier.pipe, race.later.pipe)) {
         return fmt::format("put SetFlag and WaitFlag<HardEvent::{}_{}> between them", from, to);
+    }
+    if (!grid_.architecture.Has(Quirk::Mutexes)) {
+        return fmt::format("put PipeBarrier<PIPE_ALL> between them, since no flag leads from {} to {}", from, to);
     }
     return fmt::format(
         "put Mutex::Unlock<PIPE_{}> and Mutex::Lock<PIPE_{}> of one id, or PipeBarrier<PIPE_ALL>, between them", from,
@@ -161,9 +177,15 @@ report::Draft RaceReports::Describe(const Race& race) const
     case Hazard::FillAsOnMte1: aside = "; a fill of L1 runs on MTE2, so a barrier on MTE1 need not wait for it"; break;
     case Hazard::SameValues: aside = "; both vector cores store the same values there"; break;
     case Hazard::AcrossCacheRefresh: aside = "; only the time that NdDmaDci takes keeps them apart"; break;
+    case Hazard::StoreWithoutAutoSync: aside = "; with --cce-auto-sync=off nothing waits for a scalar store"; break;
+    case Hazard::ResultWithoutAutoSync:
+    case Hazard::VectorOverwrite: aside = "; with --cce-auto-sync=off no vector call waits for another"; break;
+    case Hazard::ResultAtRoutine:
+        aside = "; --cce-auto-sync is off, and a high-level call need not begin or end with a barrier";
+        break;
     }
     const std::string where = earlier.core == later.core ? "" : ", " + place(later) + ",";
-    return {race.hazard == Hazard::Unordered ? Severity::Error : Severity::Warning,
+    return {IsError(race.hazard) ? Severity::Error : Severity::Warning,
             FindingKind::Race,
             later.site,
             report::Say("{}{} {} {} while {} may still be {} them{}", later.call, where, VerbOf(later.effect),
@@ -174,8 +196,26 @@ report::Draft RaceReports::Describe(const Race& race) const
             race.count};
 }
 
+// A refill that does not wait for the buffer's reader does not wait for the fill before that either. The flag from the
+// reader mends both, and a barrier between the fills would mend the lesser one alone.
+void RaceReports::DropConsequences()
+{
+    const auto callOf = [](const Race& race) { return std::pair(race.later.site, race.later.range.start.space); };
+    std::set<std::pair<const report::Site*, Space>> tooEarly;
+    for (const Race& race : races_) {
+        if (IsError(race.hazard) && race.earlier.core == race.later.core) {
+            tooEarly.insert(callOf(race));
+        }
+    }
+    std::erase_if(races_, [&](const Race& race) {
+        return (race.hazard == Hazard::OverlappingCopies || race.hazard == Hazard::VectorOverwrite) &&
+               tooEarly.contains(callOf(race));
+    });
+}
+
 void RaceReports::MoveTo(report::Drafts& drafts)
 {
+    DropConsequences();
     std::ranges::stable_sort(races_, {}, [](const Race& race) {
         return std::tuple(race.later.core, race.later.tick, race.earlier.core, race.earlier.tick);
     });

@@ -18,6 +18,12 @@ enum class Hazard : uint8_t {
     FillAsOnMte1,       // of L1, then a load, with a barrier on MTE1 in place of a flag from MTE2
     SameValues,         // two vector cores store them
     AcrossCacheRefresh, // V writes before NdDmaDci, and the other follows a fetch after it
+
+    // With automatic synchronisation off
+    StoreWithoutAutoSync,  // a ScalarStore to UB
+    ResultWithoutAutoSync, // a VectorResult of any call
+    ResultAtRoutine,       // the same into or out of a high-level call, which may begin or end with a barrier
+    VectorOverwrite,       // of what an earlier vector call reads or writes, with no barrier on V
 };
 
 // "reads" or "writes".
@@ -52,6 +58,7 @@ private:
         uint64_t count = 0;
     };
 
+    void DropConsequences();
     bool StoresSameValues(const Race& race) const;
     report::Draft Describe(const Race& race) const;
     std::string Remedy(const Race& race) const;

@@ -12,9 +12,6 @@
 namespace fractile::check {
 namespace {
 
-// V_V is a barrier, for which a set alone is enough.
-bool MustPair(const isa::Flag& flag) { return !flag.ofLibrary && !(flag.from == Pipe::V && flag.to == Pipe::V); }
-
 constexpr bool kSet = true;
 constexpr bool kWait = false;
 constexpr bool kLock = true;
@@ -33,17 +30,14 @@ std::string Pairing::CallOf(bool locks, const isa::Mutex& mutex) const
                      : fmt::format("Mutex::{}<PIPE_{}>({})", locks ? "Lock" : "Unlock", NameOf(mutex.pipe), mutex.id);
 }
 
-void Pairing::ReportSecondSet(isa::Flag flag, const Balance& balance, const report::Site* site)
+void Pairing::ReportSecondSet(isa::Flag flag, const report::Site* before, const report::Site* site)
 {
-    if (!MustPair(flag)) {
-        return;
-    }
     drafts_.Add({Severity::Error,
                  FindingKind::Flag,
                  site,
                  report::Say("{} sets a flag that is already set; put {} between the two, or use another id",
                              CallOf(kSet, flag), CallOf(kWait, flag)),
-                 {{balance.lastSet, "set here before"}}});
+                 {{before, "set here before"}}});
 }
 
 void Pairing::Lock(const isa::Mutex& mutex, const report::Site* site)

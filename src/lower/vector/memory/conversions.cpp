@@ -123,6 +123,7 @@ void SetScaleTable(const char* call, const View& table, const float* scales, con
     for (int32_t index = 0; index < kScalesInTable; ++index) {
         words[index] = ScaleWordOf(call, scales[index], offsets[index], areSigned[index]).value_or(0);
     }
+    OrderStepsWithoutAutoSync(call, Pipe::S);
     std::memcpy(ScalarAccess(call, Space::UB, PointerTo(table.address), sizeof words, ScalarUse::Write, true), words,
                 sizeof words);
     OrderWithScalarCode(call, Pipe::S, Pipe::V);

@@ -154,6 +154,13 @@ void UseReservedUb(const char* call)
     }
 }
 
+void OrderStepsWithoutAutoSync(const char* call, Pipe pipe)
+{
+    if (!device::Core::Current().HasAutoSync()) {
+        pipe == Pipe::V ? Issue(call, isa::Barrier{Pipe::V}) : AwaitVectorUnit(call);
+    }
+}
+
 void OrderWithScalarCode(const char* call, Pipe from, Pipe to)
 {
     constexpr uint8_t kUnusedByQueues = 255;

@@ -68,6 +68,10 @@ void OrderWithScalarCode(const char* call, Pipe from, Pipe to);
 // For a call that reads a result from a register.
 inline void AwaitVectorUnit(const char* call) { OrderWithScalarCode(call, Pipe::V, Pipe::S); }
 
+// For a call of several steps, which the vendor's library orders itself where its compiler does not: what comes next
+// on `pipe`, which is V or S, waits for V.
+void OrderStepsWithoutAutoSync(const char* call, Pipe pipe);
+
 template <units::Shape Shape>
 void IssueShape(const char* call, const Shape& shape)
 {

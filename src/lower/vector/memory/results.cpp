@@ -49,10 +49,13 @@ uint64_t across_lanes::ReadResult(const char* call, Kind kind, Ordering ordering
     } else if ((kind == Kind::Sum || kind == Kind::Peak) && type != DataType::Other && type != result.type) {
         Reject("{} reads a {}, but the last {} was of {}", call, NameOf(type), result.writer, NameOf(result.type));
     } else {
-        if (ordering == Ordering::ByKernel && !IsAwaited(result)) {
+        // The call that counts what it keeps waits for that itself.
+        const bool needsFlag =
+            ordering == Ordering::ByKernel || (!device::Core::Current().HasAutoSync() && kind != Kind::Kept);
+        if (needsFlag && !IsAwaited(result)) {
             Report(Severity::Error, FindingKind::Race,
-                   Say("{} reads a result that {} may not have left yet; between them, make PIPE_S wait for PIPE_V",
-                       call, result.writer));
+                   Say("{} reads a result that {} may not have left yet; between them, make PIPE_S wait for PIPE_V{}",
+                       call, result.writer, Spelt(call, " with SetFlag and WaitFlag<HardEvent::V_S>", "")));
         }
         AwaitVectorUnit(call);
         if (result.isDoubtful) {

@@ -73,6 +73,7 @@ void across_lanes::SortAllRecords(const char* call, const View& dst, const View&
     const int64_t records = repeats * kRecordsInRepeat;
     bool areInScratch = false;
     for (int64_t run = kRecordsInRepeat; run < records || areInScratch; run *= isa::kMergedLists) {
+        OrderStepsWithoutAutoSync(call, Pipe::V);
         MergeRuns(call, areInScratch ? dst : scratch, areInScratch ? scratch : dst, run, records);
         areInScratch = !areInScratch;
     }
@@ -97,6 +98,7 @@ void across_lanes::PartRecords(const char* call, const View& scores, const View&
         return;
     }
     Compact(call, scores, records, {nullptr, records.bits == 16 ? kFirstOfFour : kEven, false, 0, repeats});
+    OrderStepsWithoutAutoSync(call, Pipe::V);
     Compact(call, indices, records.As<uint32_t>(), {nullptr, kOdd, false, 0, repeats});
 }
 

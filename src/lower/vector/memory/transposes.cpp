@@ -159,6 +159,7 @@ void across_lanes::TransposeListedBlocks(const char* call, const View& dst, cons
     if (!Performs(call, CoreKind::Vector) || !IsAlignedBase(call, "dst", dst) || !IsAlignedBase(call, "src", src)) {
         return;
     }
+    OrderStepsWithoutAutoSync(call, Pipe::S);
     const auto read = [call](const View& list) {
         ListedOffsets integers = {};
         std::memcpy(integers.data(),

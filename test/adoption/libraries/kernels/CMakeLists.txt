@@ -4,3 +4,5 @@ set(CMAKE_ASC_STANDARD 20)
 
 add_library(older SHARED describe.asc)
 ascendc_compile_definitions(older PRIVATE -DDESCRIBE=DescribeOlder)
+ascendc_compile_options(older PRIVATE -mllvm -cce-aicore-stack-size=0x8000 -mllvm -cce-aicore-record-overflow=false
+  --cce-auto-sync=off)
