@@ -91,7 +91,7 @@ void Launch::PublishFindings()
         leftModes.Finish(all);
     }
     // What a faulty launch has left unwritten is no second mistake.
-    if (!completed_ || std::ranges::count(all.All(), Severity::Error, &report::Draft::severity) != 0) {
+    if (!completed_ || all.HasErrors()) {
         card_.unwritten.ForgetAll();
     }
     report::Publish(all, /*wasCutShort=*/!completed_);

@@ -54,6 +54,8 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     }
 }
 
+bool HasErred() { return device::Core::Current().Drafts().HasErrors(); }
+
 void ReportInAtomicMode(Severity severity, report::Message message)
 {
     ReportInMode(severity, std::move(message), device::Core::Current().atomicSite);

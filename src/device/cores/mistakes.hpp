@@ -31,6 +31,9 @@ void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const 
     Report(Severity::Warning, kind, Say(form, arguments...));
 }
 
+// Whether this core has reported an error so far.
+bool HasErred();
+
 // A `parameter` finding about a call that a mode has reached, with a note where that was turned on.
 void ReportInAtomicMode(Severity severity, report::Message message);
 void ReportInCounterMode(Severity severity, report::Message message);

@@ -1,6 +1,8 @@
 // Merges repeats of a mistake.
 #include "device/report/drafts.hpp"
 
+#include <algorithm>
+
 namespace fractile::report {
 
 void Drafts::Add(Draft draft)
@@ -20,5 +22,7 @@ void Drafts::Add(const Drafts& others)
         Add(draft);
     }
 }
+
+bool Drafts::HasErrors() const { return std::ranges::count(drafts_, Severity::Error, &Draft::severity) != 0; }
 
 } // namespace fractile::report

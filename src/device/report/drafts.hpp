@@ -30,6 +30,7 @@ class Drafts {
 public:
     void Add(Draft draft);
     void Add(const Drafts& others);
+    bool HasErrors() const;
     const std::vector<Draft>& All() const { return drafts_; }
 
 private:

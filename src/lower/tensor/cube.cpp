@@ -149,6 +149,9 @@ void MarkUnclearedSums(const char* call, isa::Mmad mmad)
     if (mmad.k != 0 || mmad.m == 0 || mmad.n == 0 || mmad.start == isa::Mmad::Start::Accumulate) {
         return;
     }
+    if (HasErred()) {
+        return; // a k that was refused arrives as 0
+    }
     mmad.k = 1;
     WrongBytes sums = WrittenBy(mmad);
     sums.kind = FindingKind::Uninitialised;

@@ -145,6 +145,9 @@ void AddRun(CLI::App& root, const Words& passedOn)
         ->default_str("on")
         ->take_last();
     AddPath(command, "--exe-dir", "DIR", options->exeFolder, "Put the program in this folder, and run it from there");
+    command.add_flag_callback(
+        "--cce-no-dcache-flush", [&] { request.flags.emplace_back("-DFRACTILE_NO_DCACHE_FLUSH"); },
+        "Kernels drop their data cache when they end, and must flush their scalar stores themselves");
     addSwitch("--no-check", "FRACTILE_CHECK", "0", "Skip the checks for races and unwritten data");
     AddOption(command, "--threads", "N", "The most cores that run at once", [&](const std::string& text) {
         variables["FRACTILE_THREADS"] = std::to_string(IntegerFrom("--threads", text, 1, kMostThreads));

@@ -1,4 +1,6 @@
 // Modes that a kernel leaves on reach the next block on the same core.
+#include <algorithm>
+
 #include <fractile/runtime/device.hpp>
 
 #include "support/instructions.hpp"
@@ -11,7 +13,8 @@ namespace {
 
 void Nothing() {}
 
-// The findings of a kernel that calls `start` and then stores a product of floats, after a kernel that calls `earlier`.
+// The first error of a kernel that calls `start` and then stores a product of floats, after a kernel that calls
+// `earlier`.
 std::string After(void (*earlier)(), void (*start)(), int64_t blocks = 1, void (*end)() = Nothing)
 {
     Device device(kDefaultArchitecture);
@@ -36,7 +39,9 @@ std::string After(void (*earlier)(), void (*start)(), int64_t blocks = 1, void (
             end();
         });
     });
-    return device.Findings().empty() ? "" : ToText(device.Findings().front());
+    const std::vector<Finding> findings = device.Findings();
+    const auto error = std::ranges::find(findings, Severity::Error, &Finding::severity);
+    return error == findings.end() ? "" : ToText(*error);
 }
 
 } // namespace

@@ -1,4 +1,6 @@
 // Pipes really wait: for flags, mutexes, unit flags and other cores. A wait that nothing can end is a finding.
+#include <fractile/classic/scalar_memory.hpp>
+
 #include "support/instructions.hpp"
 
 using namespace AscendC;
@@ -126,7 +128,7 @@ TEST_CASE("all cores of a launch can be live together")
         const Gm<int32_t> sums(2 * blocks);
         RunClean(KernelKind::MixTwoVectors, blocks, [&] {
             if (CurrentCore().kind == CoreKind::Cube) {
-                Element(InGm(&values[GetBlockIdx()])) = static_cast<int32_t>(GetBlockIdx()) + 1;
+                WriteGmByPassDCache(&values[GetBlockIdx()], static_cast<int32_t>(GetBlockIdx()) + 1);
                 CrossCoreSetFlag<2, PIPE_FIX>(5);
                 return;
             }
@@ -136,7 +138,7 @@ TEST_CASE("all cores of a launch can be live together")
             for (int block = 0; block < blocks; ++block) {
                 sum += Element(InGm(&values[block]));
             }
-            Element(InGm(&sums[GetBlockIdx()])) = sum;
+            WriteGmByPassDCache(&sums[GetBlockIdx()], sum);
         });
         CHECK(sums.Values() == std::vector<int32_t>(2 * blocks, blocks * (blocks + 1) / 2));
     }

@@ -116,9 +116,12 @@ TEST_CASE("An extent of 0 does nothing, and does not clear C")
 {
     Memories memories;
     memories[Space::L0C] = Noise(4096, 1);
-    for (const MmadParams& params : {MmadParams(0, 16, 16, 3, true), {16, 0, 16, 0, true}, {16, 16, 0, 0, true}}) {
+    for (const MmadParams& params : {MmadParams(0, 16, 16, 3, true), {16, 0, 16, 0, true}, {16, 16, 0, 0, false}}) {
         ExpectChange(memories, memories, Multiplying(params));
     }
+    Memories after = memories;
+    CHECK(RunOn(after, Multiplying({16, 16, 0, 0, true})).Has(FindingKind::Uninitialised, "k is 0"));
+    CHECK(after[Space::L0C] == memories[Space::L0C]);
 }
 
 TEST_CASE("HF32 keeps 10 bits of each input's mantissa")

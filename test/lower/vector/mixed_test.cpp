@@ -23,6 +23,7 @@ void CheckHandOver(void (*signal)(), void (*wait)(), bool (*hears)(int64_t core)
             const auto body = [&] {
                 const auto board = Bound<int32_t>(posts);
                 board.SetValue(16 * Self(), Self() + 1);
+                DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(board);
                 if (waits) {
                     signal();
                     wait();
@@ -82,9 +83,11 @@ TEST_CASE("mode 4 pairs a vector core's id i with the cube core's i + 16 s")
             // The second vector core's answer is passed on to the first.
             CrossCoreWaitFlag<4>(16 + 3);
             board.SetValue(16, board.GetValue(0) + 1);
+            DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(board);
             CrossCoreSetFlag<4, PIPE_S>(5);
         } else if (Role() == 2) {
             board.SetValue(0, 40);
+            DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(board);
             CrossCoreSetFlag<4, PIPE_S>(3);
         } else {
             CrossCoreWaitFlag<4>(5);
