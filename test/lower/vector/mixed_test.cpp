@@ -23,8 +23,8 @@ void CheckHandOver(void (*signal)(), void (*wait)(), bool (*hears)(int64_t core)
             const auto body = [&] {
                 const auto board = Bound<int32_t>(posts);
                 board.SetValue(16 * Self(), Self() + 1);
-                DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(board);
                 if (waits) {
+                    DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(board);
                     signal();
                     wait();
                 }
