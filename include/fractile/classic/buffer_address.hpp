@@ -36,6 +36,7 @@ struct TBuffAddr {
     uint8_t vectorCore = 0;
     bool oddNibble = false; // 4-bit elements start in the high half of the first byte
     bool oddLength = false; // and there is an odd number of them
+    uint32_t owner = 0;     // see isa::Address
 };
 
 } // namespace AscendC
@@ -50,13 +51,14 @@ inline AscendC::TBuffAddr PlaceOf(const View& view)
             static_cast<uint8_t>(view.position),
             view.address.vectorCore,
             view.oddNibble,
-            view.size * view.bits % 8 != 0};
+            view.size * view.bits % 8 != 0,
+            view.address.owner};
 }
 
 inline View ViewOfPlace(const AscendC::TBuffAddr& place, uint32_t bits, DataType type)
 {
     const uint8_t position = place.logicPos < kPositions.kLast ? place.logicPos : kPositions.kLast;
-    return {{kPositions.spaces[position], place.bufferAddr, place.vectorCore},
+    return {{kPositions.spaces[position], place.bufferAddr, place.vectorCore, place.owner},
             (place.dataLen * 8 - (place.oddLength && place.dataLen != 0 ? 4 : 0)) / bits,
             bits,
             type,

@@ -217,6 +217,7 @@ public:
     {
         if (pool->Untyped().Holds("InitBufHandle", position, address, bytes)) {
             memory_ = fractile::classic::BytesAt(position, address, bytes);
+            memory_.address.owner = fractile::classic::OwnerOfStated(memory_.address, bytes);
         }
     }
 

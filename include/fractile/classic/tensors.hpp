@@ -87,6 +87,7 @@ public:
     {
         address_.bufferAddr = byteAddress;
         address_.oddNibble = false;
+        address_.owner = 0;
         SetSize(elements);
     }
 
@@ -134,6 +135,9 @@ private:
     {
         address_.dataLen = (bits + 7) / 8;
         address_.oddLength = bits % 8 != 0;
+        if (bits != 0) {
+            address_.owner = fractile::classic::OwnerOfStated(Untyped().address, address_.dataLen);
+        }
     }
 
     const ShapeInfo* shape_ = nullptr;
@@ -147,7 +151,7 @@ public:
     GlobalTensor() = default;
     explicit GlobalTensor(const fractile::classic::View& view, const ShapeInfo* shape = nullptr)
         : address_(reinterpret_cast<PrimType*>(view.address.offset)), bufferSize_(view.As<PrimType>().size),
-          shape_(shape), isSet_(view.position != TPosition::MAX), oddNibble_(view.oddNibble)
+          shape_(shape), isSet_(view.position != TPosition::MAX), oddNibble_(view.oddNibble), owner_(view.address.owner)
     {
     }
 
@@ -157,6 +161,11 @@ public:
         bufferSize_ = elements;
         isSet_ = true;
         oddNibble_ = false;
+        owner_ = 0;
+        if (elements != 0) {
+            const fractile::classic::View whole = Untyped();
+            owner_ = fractile::classic::OwnerOfStated(whole.address, whole.BytesOf(elements));
+        }
     }
 
     GlobalTensor operator[](uint64_t offset) const { return GlobalTensor(From(offset), shape_); }
@@ -189,6 +198,7 @@ public:
         // What operator[] makes of a tensor without memory is no real address either.
         view.position = isSet_ || address > fractile::detail::kLargestOffset ? TPosition::GM : TPosition::MAX;
         view.oddNibble = oddNibble_;
+        view.address.owner = owner_;
         return view;
     }
 
@@ -201,6 +211,7 @@ private:
     const ShapeInfo* shape_ = nullptr;
     bool isSet_ = false;
     bool oddNibble_ = false;
+    uint32_t owner_ = 0;
 };
 
 } // namespace AscendC

@@ -18,7 +18,7 @@ inline constexpr uint8_t kNoBuffer = 0xFF;
 
 struct View {
     isa::Address address = {};
-    uint64_t size = 0; // in elements; it may overstate the memory, so only accesses are checked
+    uint64_t size = 0; // in elements; it may overstate the buffer, so only accesses are checked
     uint32_t bits = 0; // of one element
     DataType type = DataType::Other;
     AscendC::TPosition position = AscendC::TPosition::MAX; // MAX until the tensor is given memory
@@ -62,6 +62,10 @@ constexpr View ElementsAt(AscendC::TPosition position, uint64_t offset, uint64_t
 {
     return {{SpaceOf(position), offset}, size, kElementBits<Element>, kDataTypeOf<Element>, position};
 }
+
+// The owner of a tensor that the kernel says has `bytes` from `start` on. One that lies in a buffer stays that
+// buffer's.
+FRACTILE_KEEP_CALL_SITE uint32_t OwnerOfStated(const isa::Address& start, uint64_t bytes);
 
 // Where scalar code may touch the first element of `view`.
 FRACTILE_KEEP_CALL_SITE void* TouchElement(const char* call, const View& view, ScalarUse use);

@@ -65,6 +65,7 @@ struct VectorOperand {
     DataType type = DataType::Float;
     uint8_t bits = 32;               // of a lane; 1 for the results of comparisons
     uint8_t blockBytes = kLineBytes; // that hold lanes; CastDequant fills half of each block
+    uint32_t owner = 0;              // see Address
 
     // Consecutive elements, for repeats of `width` lanes.
     static constexpr VectorOperand Dense(uint64_t offset, DataType type, uint32_t width = 0)
@@ -75,10 +76,10 @@ struct VectorOperand {
     // The same start, with the steps of consecutive elements.
     constexpr VectorOperand Consecutive(uint32_t width) const
     {
-        return {offset, kLineBytes, width * bits / 8, type, bits};
+        return {offset, kLineBytes, width * bits / 8, type, bits, kLineBytes, owner};
     }
 
-    constexpr Address Start() const { return {Space::UB, offset}; }
+    constexpr Address Start() const { return {Space::UB, offset, 0, owner}; }
     constexpr uint64_t BytesOf(uint64_t lanes) const { return (lanes * bits + 7) / 8; }
     constexpr uint32_t LanesInBlock() const { return blockBytes * 8U / bits; }
 

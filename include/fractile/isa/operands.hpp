@@ -17,8 +17,9 @@ struct Address {
     Space space = Space::GM;
     uint64_t offset = 0;    // from the start of the buffer; for GM, the host address
     uint8_t vectorCore = 0; // whose UB a cube core means
+    uint32_t owner = 0;     // the checker's name for the buffer of its tensor; 0 for a plain pointer
 
-    constexpr Address operator+(int64_t bytes) const { return {space, offset + bytes, vectorCore}; }
+    constexpr Address operator+(int64_t bytes) const { return {space, offset + bytes, vectorCore, owner}; }
 };
 
 // One loop of an instruction. Steps run from start to start, and may be negative.

@@ -27,8 +27,10 @@ struct Operand {
     Axis rows = {};
     Axis columns = {};
     Axis channels = {};
+    bool isOfKernel = true; // otherwise a library has described a part of a classic tensor,
+    uint32_t owner = 0;     // which has this owner
 
-    isa::Address Start() const { return AddressOf(space, data); }
+    isa::Address Start() const { return {space, AddressOf(space, data).offset, 0, owner}; }
     constexpr int64_t BytesOf(int64_t elements) const { return elements * elementBits / 8; }
 };
 

@@ -15,7 +15,9 @@ enum class FindingKind : uint8_t {
     Deadlock,
     Flag,
     Unfinished,
-    Assertion
+    Assertion,
+    Extent,
+    Lifetime
 };
 enum class Severity : uint8_t { Warning, Error };
 

@@ -39,11 +39,11 @@ uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 } // namespace
 
 CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
-    : order(core), pairing(drafts), fillStaging(drafts), cachedLines(drafts), core_(core), block_(block),
+    : order(core), pairing(drafts), fillStaging(drafts), extents(core % grid.CoresPerBlock(), drafts), cachedLines(drafts), core_(core), block_(block),
       sharesBlock_(grid.CoresPerBlock() > 1),
       hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2),
       hasPeers_(grid.KindOf(core) == CoreKind::Vector && grid.blocks > 1), followsData_(followsData),
-      vectorCalls_(grid.architecture, core), drafts_(drafts), gmRaces_(grid)
+      vectorCalls_(grid.architecture, core), drafts_(drafts), overruns_(extents, drafts), gmRaces_(grid)
 {
 }
 
@@ -191,8 +191,10 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
         if (range.start.space != Space::GM) {
             Shadow& shadow = BufferAt(addresses, range.start).shadow;
             const Taint taint = block_.origins.TaintFor(mark.cause);
-            forEachRunBefore(memory::CoreMemory::BytesOf(range.start.space),
-                             [&](uint64_t start, uint64_t bytes) { shadow.Set(start, bytes, taint); });
+            forEachRunBefore(memory::CoreMemory::BytesOf(range.start.space), [&](uint64_t start, uint64_t bytes) {
+                mark.cause->severity == Severity::Error ? shadow.Set(start, bytes, taint)
+                                                        : shadow.SetWhereWritten(start, bytes, taint);
+            });
         } else if (GmHistory& gm = HistoryOf(range.start.offset);
                    gm.allocation.Holds(range.start.offset, 1) && gm.allocation.bytes > 1 && !gm.allocation.freed) {
             const bool known =
@@ -240,6 +242,8 @@ void CoreChecker::Settle(Unsettled& access)
     const uint8_t* bytes = context.memory.At(range.start);
     const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), bytes, range.bytes) != 0;
     touch.effect = changed || use == ScalarUse::Write ? Effect::Write : Effect::Read;
+    const units::Access element{range, touch.Writes() ? units::Use::Write : units::Use::Read, "element"};
+    const bool trespasses = !extents.Hold(element) && BeginScalarTrespass(touch, element, context.memory);
     Record(touch, context.memory);
     if (touch.Writes()) {
         held_.Excuse(bytes, range.bytes);
@@ -253,6 +257,9 @@ void CoreChecker::Settle(Unsettled& access)
         BufferAt(context.memory, range.start).shadow.MarkWritten(range);
     } else if (followsData_) {
         Flow(block_, context, touch.call, touch.site, unwritten_, gmFlow).ScalarRead(range);
+    }
+    if (trespasses) {
+        EndTrespasses(kScalarTrespass, {}, context.memory);
     }
 }
 

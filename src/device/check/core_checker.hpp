@@ -8,6 +8,7 @@
 
 #include "device/check/block.hpp"
 #include "device/check/cache/cached_lines.hpp"
+#include "device/check/extents/overruns.hpp"
 #include "device/check/function_checker.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/check/race/cleared_bytes.hpp"
@@ -43,6 +44,8 @@ public:
         if (fillStaging.IsInUse()) [[unlikely]] {
             fillStaging.Compare(issued, units::WholeFootprint(description), DuplicatesZero(data), order);
         }
+
+        const bool trespasses = !trespasses_.empty() && BeginTrespasses(issued.tick, context.memory);
 
         // Most accesses repeat an earlier one of their call, on bytes that are written already.
         uint32_t others = 0;
@@ -80,6 +83,9 @@ public:
                 Follow(issued, data, footprint, context);
             }
         }
+        if (trespasses) [[unlikely]] {
+            EndTrespasses(issued.tick, units::WholeFootprint(description), context.memory);
+        }
     }
 
     // In the order of issue, since scalar code goes on while a copy queues.
@@ -87,6 +93,10 @@ public:
 
     // The line of the data cache that holds `address`, or with 0 every line.
     void FlushDataCache(uint64_t address);
+
+    // Before the instruction of that tick runs, for an access that may leave its buffer. Returns the marks that
+    // are due after it.
+    std::vector<Mark> Judge(const Overrun& overrun);
 
     // Whether no instruction has touched these bytes of this core's buffer.
     bool IsUntouched(const units::Range& range, const memory::AddressMap& addresses)
@@ -100,7 +110,11 @@ public:
     FunctionChecker::Surroundings SurroundingsOfFunctions(const memory::AddressMap& addresses)
     {
         const std::unique_lock lock = LockBlock();
-        return {block_, BufferAt(addresses, {Space::UB, 0}), order, drafts_, core_, sharesBlock_, followsData_};
+        return {block_,       BufferAt(addresses, {Space::UB, 0}),
+                order,        drafts_,
+                core_,        sharesBlock_,
+                followsData_, extents,
+                overruns_,    addresses};
     }
 
     // `context.memory` must outlive the core.
@@ -125,6 +139,7 @@ public:
     Pairing pairing;
     FillStaging fillStaging;
     CounterDepth counterDepth;
+    Extents extents;
     GmFlow gmFlow;
     CachedLines cachedLines;
     ScalarPath scalarPath = ScalarPath::Cached; // of the scalar accesses from now on
@@ -177,6 +192,8 @@ private:
     static const units::AnyShape* ShapeOf(const units::AnyShape& shape) { return &shape; }
     static const units::AnyShape* ShapeOf(const auto& /*other*/) { return nullptr; }
 
+    static constexpr Tick kScalarTrespass = 0; // no instruction has this tick
+
     // Each access has a bit, and the last bit stands for all the rest.
     static constexpr uint32_t NextBit(uint32_t bit) { return bit * 2 | (bit & 1U << 31); }
 
@@ -206,6 +223,11 @@ private:
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
     GmHistory& HistoryOf(uint64_t address);
+    // These three, and Judge, are defined in extents/watch.cpp.
+    bool BeginTrespasses(Tick tick, const memory::AddressMap& addresses);
+    void EndTrespasses(Tick tick, const units::Footprint& footprint, const memory::AddressMap& addresses);
+    bool BeginScalarTrespass(const Touch& touch, const units::Access& element, const memory::AddressMap& addresses);
+
     void Settle(Unsettled& access);
     void FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path);
     void SettleAll();
@@ -221,6 +243,8 @@ private:
     std::optional<Touch> smallProduct_; // the C of the last Mmad, if the next must not read it without a barrier
     report::Drafts& drafts_;
     report::Drafts unwritten_;
+    OverrunJudge overruns_;
+    std::map<Tick, Trespasses> trespasses_; // of instructions that have yet to run
     RaceReports gmRaces_;
     ClearedBytes cleared_;
     RepeatedSums repeatedSums_;

@@ -57,7 +57,9 @@ FunctionChecker::Trail& FunctionChecker::FindAndExtend(const Mover& mover, Effec
     } else {
         Log(trail);
     }
-    return trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced};
+    trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced};
+    FindBuffer(trail);
+    return trail;
 }
 
 ScatteredBytes& FunctionChecker::ScatteredBy(const Trail& line)

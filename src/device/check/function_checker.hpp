@@ -9,6 +9,7 @@
 #include <fractile/isa/registers.hpp>
 
 #include "device/check/block.hpp"
+#include "device/check/extents/overruns.hpp"
 #include "device/check/race/scattered_bytes.hpp"
 #include "device/check/race/unfenced_stores.hpp"
 #include "device/units/issued.hpp"
@@ -25,6 +26,9 @@ public:
         uint32_t core;
         bool sharesBlock;
         bool followsData;
+        const Extents& extents;
+        OverrunJudge& overruns;
+        const memory::AddressMap& addresses;
     };
 
     explicit FunctionChecker(const Surroundings& surroundings);
@@ -36,9 +40,11 @@ public:
     // A load that `mayRunPast` the end of its row takes no mask.
     [[gnu::always_inline]] bool Load(const Mover& load, uint32_t offset, uint32_t bytes, bool mayRunPast, Taint* taints)
     {
-        Extend(load, Effect::Read, offset, bytes).lastLoad = mayRunPast ? bytes : 0;
-        const bool isTainted =
-            !around_.ub.shadow.IsSurelyWritten(offset, bytes) && ReadTaints(load, offset, bytes, taints);
+        Trail& trail = Extend(load, Effect::Read, offset, bytes);
+        trail.lastLoad = mayRunPast ? bytes : 0;
+        const bool isTainted = offset + bytes > trail.limit ? ReadPast(load, trail, offset, bytes, taints)
+                                                            : !around_.ub.shadow.IsSurelyWritten(offset, bytes) &&
+                                                                  ReadTaints(load, offset, bytes, taints);
         if (unfenced_.MayOvertake(offset, offset + bytes)) [[unlikely]] {
             return TaintEarlyBytes(load, offset, bytes, isTainted, taints);
         }
@@ -55,7 +61,9 @@ public:
         unfenced_.Store(
             store, offset, offset + bytes, trail.unfenced,
             [&](const Mover& earlier, uint32_t begin, uint32_t end) { ReportEarlyStore(store, earlier, begin, end); });
-        if (taints != nullptr || !around_.ub.shadow.IsSurelyWritten(offset, bytes)) {
+        if (offset + bytes > trail.limit) [[unlikely]] {
+            WritePast(trail, offset, bytes, taints);
+        } else if (taints != nullptr || !around_.ub.shadow.IsSurelyWritten(offset, bytes)) {
             WriteTaints(offset, bytes, taints);
         }
     }
@@ -82,6 +90,8 @@ private:
         uint32_t end = 0;
         uint32_t lastLoad = 0; // the length of the load that ends it, if that may have run past its row
         size_t unfenced = 0;
+        uint32_t owner = 0;          // of the buffer in which it began,
+        uint32_t limit = UINT32_MAX; // which ends here
     };
     struct Sprinkling {
         Trail line;
@@ -110,6 +120,12 @@ private:
     void Log(const Trail& trail);
     bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
+    // These four are defined in extents/watch.cpp.
+    void FindBuffer(Trail& trail) const;
+    Trespasses JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes);
+    bool ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints);
+    void WritePast(const Trail& trail, uint32_t offset, uint32_t bytes, const Taint* taints);
+
     bool TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
     Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
     void ReportReversedFence(const Mover& load, const Mover& store);

@@ -82,6 +82,9 @@ Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
             checker_->cachedLines.ReportUnflushed();
         }
         WarnOfModesLeftOn();
+        if (checker_ && !IsAbandoned()) {
+            checker_->extents.WarnOfHeldBuffers();
+        }
         launch_.leftModes.End(index_, *this);
     } catch (const Stopped&) {
         Abandon();
@@ -264,6 +267,7 @@ void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, con
     } else {
         arrays.ends[index] = std::max(arrays.ends[index], static_cast<uint32_t>(offset + bytes));
     }
+    AddExtent({check::Extent::Kind::Array, space, offset, offset + bytes, name});
     return buffers[index] + offset;
 }
 

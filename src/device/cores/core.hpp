@@ -68,6 +68,9 @@ public:
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
+    // The owner for the tensors of a buffer; 0 with checks off.
+    uint32_t AddExtent(check::Extent extent);
+
     // These are defined in gm_words.cpp. A word has at most 8 bytes.
     uint64_t LoadUncached(const char* call, uint64_t address, size_t bytes);
     void StoreUncached(const char* call, uint64_t address, size_t bytes, uint64_t value);
@@ -128,6 +131,9 @@ private:
     Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
                       bool mayReadPadding = false);
     void MarkPaddingOfAllocation(const char* call, const report::Site* site, const isa::Burst& fetch);
+    void JudgeOverruns(const char* call, const report::Site* site, const units::Instruction& instruction,
+                       const units::Footprint& footprint);
+    void MarkOverruns(Pipe pipe);
     template <class Flag>
     void IssueFlag(const char* call, const Flag& flag);
     template <class Data>
@@ -169,6 +175,7 @@ private:
     std::unique_ptr<check::CoreChecker> checker_;
     Pipes pipes_;
     std::shared_ptr<VectorFunction> functions_; // made at its first use
+    std::vector<check::Mark> overrunMarks_;     // of the instruction that is being issued
     PollWatch pollWatch_;
     DataCache dataCache_;
     uint64_t repeatedReads_ = 0;

@@ -1,6 +1,8 @@
 // The rarer parts of issuing an instruction.
 #include "device/cores/issuing.hpp"
 
+#include "device/check/extents/landing.hpp"
+
 namespace fractile::device {
 
 Core::Admission Core::Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
@@ -24,18 +26,7 @@ void Core::MarkPaddingOfAllocation(const char* call, const report::Site* site, c
     if (!allocation) {
         return;
     }
-    const uint64_t end = allocation->start + allocation->bytes;
-    std::vector<units::Range> ranges;
-    for (int64_t batch = 0; batch < static_cast<int64_t>(fetch.batches.count); ++batch) {
-        for (int64_t line = 0; line < static_cast<int64_t>(fetch.lines.count); ++line) {
-            const uint64_t from = fetch.src.offset + batch * fetch.batches.srcStep + line * fetch.lines.srcStep;
-            if (const uint64_t inside = end - std::min(from, end); inside < fetch.bytes) {
-                const int64_t to = batch * fetch.batches.dstStep + line * fetch.lines.dstStep + fetch.padding.left;
-                ranges.push_back(
-                    units::Range::Of(fetch.dst + (to + static_cast<int64_t>(inside)), fetch.bytes - inside));
-            }
-        }
-    }
+    std::vector<units::Range> ranges = check::LandingOf(fetch, allocation->start + allocation->bytes);
     const check::Cause cause{
         .site = site, .message = check::WhyOutside(call, source, allocation), .kind = FindingKind::Bounds};
     Mark(units::ExecutorOf(fetch).pipe, {std::make_shared<check::Cause>(cause), std::move(ranges)});

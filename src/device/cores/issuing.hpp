@@ -56,6 +56,10 @@ template <class Data>
     const bool isSure = bounds_.SurelyAllows(description);
     const Admission admission =
         isSure ? Admission::Whole : Examine(call, site, units::WholeFootprint(description), kIsBurst);
+    const bool overruns = checker_ && admission == Admission::Whole && !checker_->extents.Hold(description);
+    if (overruns) [[unlikely]] {
+        JudgeOverruns(call, site, data, units::WholeFootprint(description));
+    }
     if (admission != Admission::None) {
         pipes_.Accept({call, site, pipe, modes}, data, &description, admission == Admission::Whole,
                       [&] { return site; });
@@ -64,6 +68,9 @@ template <class Data>
         if (checker_ && admission == Admission::Whole && (pipe == Pipe::MTE2 || data.dst.space == Space::GM)) {
             checker_->IssuesCopy({call, site}, pipe, description);
         }
+    }
+    if (overruns) [[unlikely]] {
+        MarkOverruns(pipe);
     }
     if constexpr (kIsBurst) {
         if (!isSure && admission == Admission::Whole && data.src.space == Space::GM) {

@@ -1,5 +1,6 @@
 library_sources += files(
   'core.cpp',
+  'core_extents.cpp',
   'function_calls.cpp',
   'gm_words.cpp',
   'issuing.cpp',

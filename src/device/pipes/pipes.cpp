@@ -101,6 +101,11 @@ void Pipes::RunByData(const units::Issued& issued, const units::AnyShape& shape,
         return;
     }
     if (checker_ != nullptr) {
+        footprint.GiveOwners(known, shape.owners.reached, shape.owners.reached);
+        for (const units::Access& access : std::span(footprint.begin() + known, footprint.end())) {
+            checker_->Judge(
+                {.call = issued.call, .site = issued.site, .access = access, .tick = issued.tick, .isLate = true});
+        }
         checker_->Runs(issued, shape, footprint, context_);
     }
     shape.Execute(context_);

@@ -18,6 +18,8 @@ std::span<const report::KindFacts> report::AllKinds()
         {"flag", "A flag, mutex or unit flag is misused"},
         {"unfinished", "The program crashed or was interrupted", true},
         {"assertion", "A kernel calls Trap, or fails an assertion", true},
+        {"extent", "An access past the buffer, array, slice or stated length of its tensor"},
+        {"lifetime", "A tensor is used after FreeTensor, or is never freed"},
     };
     return kKinds;
 }

@@ -79,6 +79,17 @@ public:
         }
     }
 
+    // For the accesses from number `first` on that have no owner.
+    void GiveOwners(size_t first, uint32_t ofWritten, uint32_t ofRead)
+    {
+        Access* accesses = size_ <= kInPlace ? storage_.accesses : spilled_.data();
+        for (size_t index = first; index < size_; ++index) {
+            if (uint32_t& owner = accesses[index].range.start.owner; owner == 0) {
+                owner = accesses[index].use == Use::Read ? ofRead : ofWritten;
+            }
+        }
+    }
+
     const Access* begin() const { return size_ <= kInPlace ? storage_.accesses : spilled_.data(); }
     const Access* end() const { return begin() + size_; }
     bool IsEmpty() const { return size_ == 0; }

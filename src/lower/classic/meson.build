@@ -1,4 +1,5 @@
 library_sources += files(
+  'buffer_owners.cpp',
   'copy.cpp',
   'copy_shapes.cpp',
   'cube.cpp',

@@ -98,7 +98,12 @@ void* TouchElement(const char* call, const View& view, ScalarUse use)
         static thread_local std::vector<std::max_align_t> nowhere(4096 / sizeof(std::max_align_t));
         return nowhere.data();
     }
-    return ScalarAccess(call, view.Where(), PointerTo(view.address), view.BytesOf(1), use, true);
+    if (!InKernel()) {
+        return ScalarAccess(call, view.Where(), PointerTo(view.address), view.BytesOf(1), use, true);
+    }
+    isa::Address address = AddressOf(view.Where(), PointerTo(view.address));
+    address.owner = view.address.owner;
+    return device::Core::Current().Access(call, address, view.BytesOf(1), use, true);
 }
 
 } // namespace fractile::classic

@@ -10,6 +10,7 @@
 #include <fractile/ops/modes.hpp>
 
 #include "device/cores/core.hpp"
+#include "lower/classic/buffer_owners.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
@@ -107,6 +108,7 @@ uint32_t Bump(uint32_t& next, Space space, TPosition position, uint64_t bytes)
     uint32_t& allocated = device::Core::Current().arrays.allocated[static_cast<size_t>(space)];
     allocated = std::max(allocated, next);
     AvoidsArrays(call, space, offset, bytes);
+    NoteAllocatorTensor(space, offset, bytes);
     if (offset + bytes > CurrentArchitecture().BytesOf(space) && ActsAs(OwnerOf(space))) {
         Warn(FindingKind::Capacity, "{}: {} needs {} bytes, has {}", call, NameOf(position), offset + bytes,
              CurrentArchitecture().BytesOf(space));
@@ -179,6 +181,7 @@ void TPipe::TakeMemoryBack()
             buffer = {};
         }
     }
+    NoteMemoryTakenBack();
     bufferCount_ = poolBufferCount_ = 0;
     device::Core::Current().queueIds = {};
     generation_ = NewGeneration();
@@ -228,8 +231,7 @@ bool TPipe::Provide(View& buffer, TPosition position, int64_t bytes)
     const auto offset = HandOut(InCharge().bufferCount_, position, 1, bytes);
     RequireFirstPipe(this);
     if (offset) {
-        buffer = BytesAt(position, *offset, bytes);
-        buffer.buffer = static_cast<uint8_t>(InCharge().bufferCount_ - 1);
+        buffer = NewPlainBuffer(position, *offset, bytes, static_cast<uint8_t>(InCharge().bufferCount_ - 1));
     }
     return offset.has_value();
 }

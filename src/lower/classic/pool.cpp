@@ -7,6 +7,7 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "device/cores/core.hpp"
+#include "lower/classic/buffer_owners.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
@@ -114,8 +115,7 @@ bool Pool::Provide(View& buffer, AscendC::TPosition position, int64_t bytes)
     const bool provided =
         InRange(call, "len", bytes, 0, UINT32_MAX) && HandOut(call, position, 1, RoundUp(bytes, kLineBytes));
     if (provided) {
-        buffer = BytesAt(position, offset, next - offset);
-        buffer.buffer = static_cast<uint8_t>(first_ + used - 1);
+        buffer = NewPlainBuffer(position, offset, next - offset, static_cast<uint8_t>(first_ + used - 1));
     }
     return provided;
 }

@@ -6,6 +6,7 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "device/cores/core.hpp"
+#include "lower/classic/buffer_owners.hpp"
 #include "lower/classic/operands.hpp"
 
 namespace AscendC {
@@ -88,6 +89,7 @@ View Queue::ViewOf(uint8_t buffer) const
     const auto& place = CurrentCore().pipe->buffers_[buffer];
     View view = BytesAt(route_.position, place.offset, place.bytes);
     view.buffer = buffer;
+    view.address.owner = OwnerOfQueueBuffer(buffer);
     return view;
 }
 
@@ -106,6 +108,7 @@ void Queue::Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
         buffer.position = route_.position;
         buffer.offset = static_cast<uint32_t>(offset + index * bytes);
         buffer.bytes = static_cast<uint32_t>(bytes);
+        NoteQueueBuffer(route_.position, buffer.offset, buffer.bytes, static_cast<uint8_t>(first + index));
     }
 }
 
@@ -169,6 +172,7 @@ void Queue::Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool
                          : Fits(call, route_.position, offset, bytes))) {
         pipe->buffers_[first_ + index].offset = static_cast<uint32_t>(offset);
         pipe->buffers_[first_ + index].bytes = static_cast<uint32_t>(bytes);
+        NoteQueueBuffer(route_.position, offset, bytes, static_cast<uint8_t>(first_ + index));
     }
 }
 
@@ -193,6 +197,7 @@ View Queue::Allocate()
         if (auto& buffer = pipe->buffers_[id]; buffer.state == State::Free) {
             buffer.state = State::Held;
             buffer.Await("AllocTensor");
+            NoteTaken(route_.position, id);
             if (pipe->MayRunOutOfFlags() && route_.producer != route_.consumer) {
                 CheckTensorsHeld(*pipe);
             }
@@ -304,6 +309,7 @@ void Queue::Free(const View& tensor)
         return;
     }
     buffer.state = State::Free;
+    NoteFreed(tensor.buffer);
     buffer.Signal("FreeTensor", tensor.buffer, route_.consumer, route_.producer);
     if (pipe->MayRunOutOfFlags() && !ChipHas(Quirk::Mutexes)) {
         CheckFlagsHeld(*pipe);

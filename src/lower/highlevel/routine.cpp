@@ -67,7 +67,8 @@ Walk Routine::Touch(const char* name, Use use, const View& tensor, uint32_t bits
     Walk walk{extents, place.strides.empty() ? routines::DenseStrides(extents) : place.strides, place.first};
     if (Fits(extents) && routines::CountOf(extents) != 0) {
         isSound_ = classic::IsAlignedBase(call_, name, tensor) && isSound_;
-        for (const units::Range& range : routines::RangesOf(tensor.address.offset, walk, bits)) {
+        for (units::Range& range : routines::RangesOf(tensor.address.offset, walk, bits)) {
+            range.start.owner = tensor.address.owner;
             program_->accesses.push_back({range, use, name});
         }
     }

@@ -7,6 +7,7 @@
 
 #include <fractile/matmul/modules.hpp>
 
+#include "device/check/extents/extents.hpp"
 #include "device/cores/service.hpp"
 
 namespace fractile {
@@ -59,6 +60,7 @@ struct MatmulRequest {
     bool lendsL1 = false; // see device::AwaitReadsOfL1
     uint32_t handedOutL1 = 0;
     std::shared_ptr<const MatmulScheduler> schedulerSettings = {};
+    std::vector<check::Extent> extents = {}; // of its tensors
 
     bool Reads(Space space) const
     {

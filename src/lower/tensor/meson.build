@@ -8,6 +8,7 @@ library_sources += files(
   'mmad.cpp',
   'relayout.cpp',
   'runs.cpp',
+  'slices.cpp',
   'transfers.cpp',
   'ub_copies.cpp',
   'narrow_rows.cpp',

@@ -157,6 +157,7 @@ void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Op
 {
     if (MayStart(call, dst, src)) {
         Lower(call, transfer, dst, src);
+        CheckSlices(call, transfer, dst, src);
         CheckViews(call, dst, src);
     }
 }
@@ -167,6 +168,7 @@ void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, cons
     if (MayStart(call, dst, src) && InRange(call, "the row of the origin", row, 0, UINT16_MAX) &&
         InRange(call, "the column of the origin", column, 0, UINT16_MAX)) {
         Lower(call, transfer, dst, StartingAt(src, row, column));
+        CheckSlices(call, transfer, dst, StartingAt(src, row, column));
         CheckOrigin(call, dst, src, row, column);
         CheckViews(call, dst, src);
     }

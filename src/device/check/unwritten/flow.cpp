@@ -198,9 +198,10 @@ void Flow::ReportFirstTaint(const units::Range& range, const char* result)
 void Flow::Report(const isa::Address& address, Taint taint, const char* result)
 {
     if (const Cause* cause = block_.origins.CauseOf(taint)) {
-        const std::string use = fmt::format("{} {} a value that is wrong because of that, at {} byte {}", call_, result,
+        const std::string use = fmt::format("{} {} a value that {} that, at {} byte {}", call_, result,
+                                            cause->severity == Severity::Error ? "is wrong because of" : "depends on",
                                             NameOf(address.space), address.offset);
-        report::Draft draft{Severity::Error, cause->kind, cause->site, cause->message, cause->notes};
+        report::Draft draft{cause->severity, cause->kind, cause->site, cause->message, cause->notes};
         draft.notes.push_back({site_, use});
         (cause->isUnwrittenGm ? gm_.drafts : drafts_).Add(std::move(draft));
         return;

@@ -62,12 +62,11 @@ void GmMarks::Report(uint64_t allocationStart, report::Drafts& drafts) const
     for (const auto& [address, run] : runs_) {
         if (BytesAt(address, run.bytes.size()) == run.bytes) {
             const uint64_t first = address - allocationStart;
-            drafts.Add({Severity::Error,
-                        FindingKind::Parameter,
-                        run.cause->site,
-                        run.cause->message,
-                        {{run.cause->site, fmt::format("GM bytes {}..{} are still wrong when the launch ends", first,
-                                                       first + run.bytes.size() - 1)}}});
+            const Cause& cause = *run.cause;
+            report::Draft draft{cause.severity, cause.kind, cause.site, cause.message, cause.notes};
+            draft.notes.push_back({cause.site, fmt::format("GM bytes {}..{} are still wrong when the launch ends",
+                                                           first, first + run.bytes.size() - 1)});
+            drafts.Add(std::move(draft));
         }
     }
 }

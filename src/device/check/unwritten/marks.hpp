@@ -17,6 +17,8 @@ struct Cause {
     FindingKind kind = FindingKind::Parameter;
     std::vector<report::DraftNote> notes = {};
     bool isUnwrittenGm = false; // that the call read. It may go back to GM, where it is followed further
+    Severity severity = Severity::Error;
+    uint32_t spiller = 0; // the tensor that has written these bytes past its buffer, and for which they are right
 };
 
 struct Mark {

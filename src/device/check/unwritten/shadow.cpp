@@ -276,6 +276,12 @@ void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
     });
 }
 
+void Shadow::SetWhereWritten(uint64_t offset, uint64_t bytes, Taint taint)
+{
+    Open(units::Range::Of({Space::GM, offset}, bytes));
+    std::replace(taints_ + offset, taints_ + offset + bytes, kWritten, taint);
+}
+
 void Shadow::Label(const units::Range& range, Taint reader)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {

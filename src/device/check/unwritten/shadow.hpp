@@ -58,6 +58,7 @@ public:
     // The first taint that is not kWritten, or kWritten. The bytes must have been inspected.
     Taint TaintOf(uint64_t offset, uint64_t bytes) const;
     void Set(uint64_t offset, uint64_t bytes, Taint taint);
+    void SetWhereWritten(uint64_t offset, uint64_t bytes, Taint taint);
 
     // Gives the never-written bytes of an inspected or opened range the id of their first reader.
     void Label(const units::Range& range, Taint reader);

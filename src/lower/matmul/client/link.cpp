@@ -4,6 +4,7 @@
 
 #include <fractile/classic/workspace.hpp>
 
+#include "device/cores/core.hpp"
 #include "device/memory/global_memory.hpp"
 #include "lower/matmul/client/state.hpp"
 #include "lower/matmul/server/server.hpp"
@@ -28,6 +29,19 @@ void TakeBuffers(MatmulState& state, bool synchronous)
     CurrentCore().matmul = &state;
     state.needsEnd = synchronous && state.declared.config.enableEnd && !state.declared.config.isCO1Shared;
     state.waitedLast = synchronous;
+}
+
+void LendExtents(MatmulRequest& request)
+{
+    if (const check::CoreChecker* checker = device::Core::Current().Checker()) {
+        const MatmulContext& context = request.context;
+        for (const BoundTensor& input : context.inputs) {
+            checker->extents.Lend(input.address, request.extents);
+        }
+        for (const isa::Address& tensor : {context.bias.address, context.quant.address, request.output.address}) {
+            checker->extents.Lend(tensor, request.extents);
+        }
+    }
 }
 
 // The call returns only when the server has had all that it wants of UB.
@@ -61,6 +75,7 @@ bool MatmulState::Submit(MatmulRequest request, const char* wait)
         return session->Run(request);
     }
     request.object = object;
+    LendExtents(request);
     request.lendsL1 = !synchronous && request.Reads(Space::L1);
     request.handedOutL1 = CurrentCore().handedOut[static_cast<size_t>(Space::L1)];
     if (modules.copyScheduler != nullptr) {

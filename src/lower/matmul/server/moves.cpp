@@ -20,7 +20,9 @@ Operand MatrixAt(isa::Address address, DataType type, Pattern pattern, Axis rows
             .pattern = pattern,
             .elementBits = BitsOf(type),
             .rows = rows,
-            .columns = columns};
+            .columns = columns,
+            .isOfKernel = false,
+            .owner = address.owner};
 }
 
 Operand RowAt(isa::Address address, DataType type, int64_t elements)

@@ -5,6 +5,7 @@
 #include <deque>
 #include <utility>
 
+#include "device/cores/core.hpp"
 #include "lower/classic/served_copy.hpp"
 #include "lower/matmul/server/session.hpp"
 
@@ -125,6 +126,9 @@ private:
         const MatmulRequest& request = *client.Pending();
         MatmulSession& session = client.sessions[request.object];
         device::ServeAt(client.request.site);
+        if (check::CoreChecker* checker = device::Core::Current().Checker()) {
+            checker->extents.Borrow(request.extents);
+        }
         if (MatmulSession* earlier = std::exchange(active_, &session); earlier != nullptr && earlier != active_) {
             earlier->Pipeline().StepAside();
         }

@@ -21,6 +21,7 @@ namespace fractile::classic {
     const View* typed = a.tensor != nullptr ? a.tensor : b.tensor;
     vector.a = vector.b = typed != nullptr ? UnstridedOperand(*typed) : vector.dst;
     vector.b.offset = b.tensor != nullptr ? b.tensor->address.offset : 0;
+    vector.b.owner = b.tensor != nullptr ? b.tensor->address.owner : 0;
     vector.scalar = a.scalar | b.scalar;
     if (vector.choices.scalar != vector::Scalar::None) {
         vector.scalarIsInUb = (vector.WalksA() ? b : a).tensor != nullptr;

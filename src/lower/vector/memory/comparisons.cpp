@@ -76,6 +76,7 @@ void CompareLanes(const Operation& operation, const View* dst, Source a, Source 
         return;
     }
     vector.dst = units::BitsAt(dst != nullptr ? dst->address.offset : 0, WidthFor(vector.a.bits));
+    vector.dst.owner = dst != nullptr ? dst->address.owner : 0;
     if (dst == nullptr) {
         Extent once = extent;
         once.count = 1;
@@ -113,6 +114,7 @@ void SelectLanes(const Operation& operation, const View& dst, const View* bits, 
         return;
     }
     units::Selection selection{vector, units::BitsAt(bits != nullptr ? bits->address.offset : 0, vector.lanes.width)};
+    selection.bits.owner = bits != nullptr ? bits->address.owner : 0;
     if (mode == SELMODE::VSEL_CMPMASK_SPR) {
         selection.bits.repeatStep = 0;
     } else {

@@ -61,6 +61,7 @@ void AddAndScale(const char* call, isa::Vector& vector)
     {
         isa::VectorOperand second = UnstridedOperand(a);
         second.offset = b != nullptr ? b->address.offset : 0;
+        second.owner = b != nullptr ? b->address.owner : 0;
         operation.choices.scalar = b != nullptr ? vector::Scalar::None : vector::Scalar::Second;
         return isa::Vector{operation.op,
                            operation.choices,

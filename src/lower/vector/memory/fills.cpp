@@ -16,7 +16,8 @@ void across_lanes::BroadcastToBlocks(const char* call, const View& dst, const Vi
     const auto target =
         OperandOf(call, "dst", dst, dstStrides, {"dstBlkStride", "dstRepStride", UINT16_MAX, UINT16_MAX});
     if (target && IsInUb(call, "src", src) && IsCount(call, "repeatTime", repeats, isa::kMostRepeats)) {
-        IssueShape(call, units::Moving{units::BlockFill{*target, src.address.offset, static_cast<uint64_t>(repeats)}});
+        IssueShape(call, units::Moving{units::BlockFill{*target, src.address.offset, static_cast<uint64_t>(repeats)}},
+                   {dst.address.owner, src.address.owner});
     }
 }
 

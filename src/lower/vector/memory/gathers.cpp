@@ -54,13 +54,14 @@ bool IssueCompaction(const char* call, const View& dst, const View& src, const S
         !IsCount(call, "repeatTimes", sieve.repeats, UINT16_MAX)) {
         return false;
     }
-    IssueShape(call, units::Compaction{dst.address.offset, *source,
-                                       sieve.isCounted ? static_cast<uint64_t>(sieve.count) : WidthFor(src.bits),
-                                       static_cast<uint64_t>(sieve.repeats),
-                                       isFixed ? kPatterns[sieve.pattern - 1] : uint8_t{0},
-                                       isFixed ? 0 : sieve.bits->address.offset,
-                                       static_cast<uint32_t>(sieve.bitsRepeatStride * kLineBytes),
-                                       Claim(call, isa::ResultRegister::Kind::Kept, src.type)});
+    IssueShape(call,
+               units::Compaction{
+                   dst.address.offset, *source,
+                   sieve.isCounted ? static_cast<uint64_t>(sieve.count) : WidthFor(src.bits),
+                   static_cast<uint64_t>(sieve.repeats), isFixed ? kPatterns[sieve.pattern - 1] : uint8_t{0},
+                   isFixed ? 0 : sieve.bits->address.offset, static_cast<uint32_t>(sieve.bitsRepeatStride * kLineBytes),
+                   Claim(call, isa::ResultRegister::Kind::Kept, src.type)},
+               {.reached = dst.address.owner});
     if (isFixed && CurrentArchitecture().Has(Quirk::VectorRegisters)) {
         UseReservedUb(call);
     }
@@ -77,7 +78,7 @@ void across_lanes::GatherElements(const char* call, const View& dst, const View&
     }
     const auto target = OperandOf(call, "dst", dst, {1, dstRepeatStride}, {"", "dstRepStride", 1, UINT16_MAX});
     if (const auto places = target ? OffsetsOfElements(call, "src", src, offsets, base, extent) : std::nullopt) {
-        IssueShape(call, units::Gathering{*target, *places});
+        IssueShape(call, units::Gathering{*target, *places}, {0, offsets.address.owner, src.address.owner});
     }
 }
 
@@ -89,7 +90,7 @@ void across_lanes::ScatterElements(const char* call, const View& dst, const View
     }
     const auto source = OperandOf(call, "src", src, {1, srcRepeatStride}, {"", "srcRepStride"});
     if (const auto places = source ? OffsetsOfElements(call, "dst", dst, offsets, base, extent) : std::nullopt) {
-        IssueShape(call, units::Scattering{*source, *places});
+        IssueShape(call, units::Scattering{*source, *places}, {0, offsets.address.owner, dst.address.owner});
     }
 }
 
@@ -105,7 +106,8 @@ void across_lanes::GatherBlocks(const char* call, const View& dst, const View& s
     if (target && IsAlignedBase(call, "src", src) && IsInUb(call, "offset", offsets) &&
         IsCount(call, "repeatTime", repeats, isa::kMostRepeats)) {
         const auto blocks = isa::VectorLanes::Leading(isa::kRepeatBlocks, repeats, isa::kRepeatBlocks);
-        IssueShape(call, units::Gathering{*target, {offsets.address.offset, src.address.offset, blocks, kLineBytes}});
+        IssueShape(call, units::Gathering{*target, {offsets.address.offset, src.address.offset, blocks, kLineBytes}},
+                   {dst.address.owner, offsets.address.owner, src.address.owner});
     }
 }
 

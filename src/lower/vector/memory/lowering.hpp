@@ -52,7 +52,10 @@ inline bool TakeStrides(const char* call, isa::VectorOperand& operand, Strides s
 
 constexpr isa::VectorOperand UnstridedOperand(const View& tensor)
 {
-    return {.offset = tensor.address.offset, .type = tensor.type, .bits = static_cast<uint8_t>(tensor.bits)};
+    return {.offset = tensor.address.offset,
+            .type = tensor.type,
+            .bits = static_cast<uint8_t>(tensor.bits),
+            .owner = tensor.address.owner};
 }
 
 // Empty after a finding.
@@ -73,9 +76,11 @@ inline void AwaitVectorUnit(const char* call) { OrderWithScalarCode(call, Pipe::
 void OrderStepsWithoutAutoSync(const char* call, Pipe pipe);
 
 template <units::Shape Shape>
-void IssueShape(const char* call, const Shape& shape)
+void IssueShape(const char* call, const Shape& shape, units::Owners owners = {})
 {
-    Issue(call, units::AnyShape(shape));
+    units::AnyShape instruction(shape);
+    instruction.owners = owners;
+    Issue(call, instruction);
     if constexpr (requires { shape.Objection(call); }) {
         if (auto objection = shape.Objection(call)) {
             Report(Severity::Error, FindingKind::Parameter, std::move(*objection));

@@ -84,10 +84,12 @@ void across_lanes::ReduceGroups(const char* call, GroupFold what, const View& ds
     }
     const bool findsPeaks = what.fold != isa::Fold::Sum && what.group == isa::Group::Repeat;
     const bool onRegisters = CurrentArchitecture().Has(Quirk::VectorRegisters);
-    IssueShape(call, units::GroupReduction{what.fold, what.group, findsPeaks ? what.outcome : isa::Outcome::Value,
-                                           onRegisters, *source, *lanes, dst.address.offset,
-                                           static_cast<uint32_t>(dstRepeatStride),
-                                           findsPeaks ? ClaimPeak(call, *source, *lanes) : nullptr});
+    IssueShape(call,
+               units::GroupReduction{what.fold, what.group, findsPeaks ? what.outcome : isa::Outcome::Value,
+                                     onRegisters, *source, *lanes, dst.address.offset,
+                                     static_cast<uint32_t>(dstRepeatStride),
+                                     findsPeaks ? ClaimPeak(call, *source, *lanes) : nullptr},
+               {dst.address.owner, src.address.owner});
     if (onRegisters) {
         UseReservedUb(call);
     }
@@ -116,7 +118,7 @@ void across_lanes::ReduceAll(const char* call, isa::Fold fold, bool withIndex, c
     reduction.result = !sums ? ClaimPeak(call, *source, *lanes)
                              : Claim(call, isa::ResultRegister::Kind::Sum, src.type,
                                      extent.form == Extent::Form::Count ? nullptr : "had a mask, and not a count");
-    IssueShape(call, reduction);
+    IssueShape(call, reduction, {dst.address.owner, src.address.owner});
     if (!usesScratch) {
         return;
     }

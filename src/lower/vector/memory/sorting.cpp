@@ -33,8 +33,10 @@ bool IssueSorting(const char* call, const View& dst, const View& scores, const V
         !IsCount(call, Spelt(call, "repeatTime", "repeat"), repeats, isa::kMostRepeats)) {
         return false;
     }
-    IssueShape(call, units::Sorting{dst.address.offset, scores.address.offset, indices.address.offset,
-                                    static_cast<uint64_t>(repeats), scores.type});
+    IssueShape(call,
+               units::Sorting{dst.address.offset, scores.address.offset, indices.address.offset,
+                              static_cast<uint64_t>(repeats), scores.type},
+               {dst.address.owner});
     return true;
 }
 
@@ -133,7 +135,7 @@ void across_lanes::MergeRecords(const char* call, const View& dst, const SortedL
                                                                "had if_exhausted_suspension = false")
                               : isEmpty                ? "had only empty lists"
                                                        : nullptr);
-        IssueShape(call, merging);
+        IssueShape(call, merging, {dst.address.owner, 0, dst.address.owner});
     }
 }
 

@@ -45,6 +45,13 @@ concept Shape = std::is_trivially_copyable_v<Type> &&
 template <class Type>
 concept AlwaysSpreading = Type::kAlwaysSpreads;
 
+// For the accesses of a shape that keeps bare offsets, the owners of their tensors. See isa::Address.
+struct Owners {
+    uint32_t written = 0;
+    uint32_t read = 0;
+    uint32_t reached = 0; // by the addresses that depend on data
+};
+
 // An instruction of any shape, as the pipes and the checker hold it.
 class AnyShape {
 public:
@@ -73,6 +80,8 @@ public:
     {
         return functions_ == &kFunctionsOf<Type> ? &Fields<Type>(fields_) : nullptr;
     }
+
+    Owners owners;
 
 private:
     struct Functions {
@@ -124,6 +133,9 @@ inline Footprint FootprintOf(const AnyShape& shape)
 {
     Footprint footprint;
     shape.Describe(footprint);
+    if ((shape.owners.written | shape.owners.read) != 0) {
+        footprint.GiveOwners(0, shape.owners.written, shape.owners.read);
+    }
     return footprint;
 }
 

@@ -48,7 +48,7 @@ public:
 private:
     void Add(uint64_t start, uint64_t bytes, Loop inner, Loop outer) const
     {
-        footprint.Add(name, use, Range::Of({Space::UB, start}, bytes, {inner, outer}),
+        footprint.Add(name, use, Range::Of({Space::UB, start, 0, operand.owner}, bytes, {inner, outer}),
                       start == operand.offset ? alignment : 1);
     }
 };
