@@ -18,9 +18,12 @@ constexpr Value FieldOf(uint64_t word)
     return static_cast<Value>(static_cast<Wide>(word << (64 - first - bits)) >> (64 - bits));
 }
 
+template <class Value>
+using Argument = std::conditional_t<std::is_same_v<Value, bool>, bool, int64_t>;
+
 // A value that the field cannot hold is a finding.
 template <int first, int bits, class Value>
-void SetField(const char* call, uint64_t& word, Value value)
+void SetField(const char* call, uint64_t& word, int64_t value)
 {
     constexpr int64_t values = int64_t{1} << bits;
     constexpr int64_t least = std::is_signed_v<Value> ? -values / 2 : 0;
@@ -33,7 +36,10 @@ void SetField(const char* call, uint64_t& word, Value value)
 } // namespace fractile::classic
 
 #define FRACTILE_BIT_FIELD(Name, Value, word, first, bits)                                                             \
-    void Set##Name(Value value) { fractile::classic::SetField<first, bits>("Set" #Name, word, value); }                \
+    void Set##Name(fractile::classic::Argument<Value> value)                                                           \
+    {                                                                                                                  \
+        fractile::classic::SetField<first, bits, Value>("Set" #Name, word, value);                                     \
+    }                                                                                                                  \
     Value Get##Name() const { return fractile::classic::FieldOf<Value, first, bits>(word); }
 
 #define FRACTILE_BIT_WORD(number)                                                                                      \
@@ -175,7 +181,7 @@ public:
     void SetPadList(const uint8_t* pads)
     {
         const uint32_t all = pads[0] | pads[1] << 8 | pads[2] << 16 | uint32_t{pads[3]} << 24;
-        fractile::classic::SetField<32, 32>("SetPadList", config0_, all);
+        fractile::classic::SetField<32, 32, uint32_t>("SetPadList", config0_, all);
     }
 
 private:

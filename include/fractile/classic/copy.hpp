@@ -17,6 +17,7 @@ struct PaddedBlocks {
     int64_t dstGap;
     bool compact;
     AscendC::DataCopyPadParams pad;
+    bool hasShortFields = false; // it comes from DataCopyParams
 };
 
 FRACTILE_KEEP_CALL_SITE void CopyElements(const View& dst, const View& src, uint32_t count);
@@ -32,8 +33,8 @@ FRACTILE_VECTOR_WORK void CopyPaddedToNz(const View& dst, const View& src, const
 template <class Params>
 constexpr AscendC::Dn2NzParams InWidestTypes(const Params& params)
 {
-    return {params.ndNum,     params.nValue,        params.dValue,       params.srcNdMatrixStride,
-            params.srcDValue, params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride};
+    return AscendC::Dn2NzParams(params.ndNum, params.nValue, params.dValue, params.srcNdMatrixStride, params.srcDValue,
+                                params.dstNzC0Stride, params.dstNzNStride, params.dstNzMatrixStride);
 }
 
 template <class Dst, class Src>
@@ -111,7 +112,7 @@ void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& s
 {
     fractile::classic::CopyPadded(
         dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, pad});
+        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, pad, true});
 }
 
 template <class Element, PaddingMode mode = PaddingMode::Normal>
@@ -119,7 +120,7 @@ void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& s
 {
     fractile::classic::CopyPadded(
         dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, {}});
+        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, {}, true});
 }
 
 // What DataCopyPad pads with when `isPad` is false.
@@ -218,7 +219,10 @@ template <class Element>
 void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params,
                  const Nd2NzParams& toNz)
 {
-    DataCopyPad(dst, src, {params.blockCount, params.blockLen, params.srcGap, params.dstGap, 0}, toNz);
+    fractile::classic::CopyPaddedToNz(
+        dst.Untyped(), src.Untyped(),
+        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, false, {}, true},
+        fractile::classic::InWidestTypes(toNz));
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE

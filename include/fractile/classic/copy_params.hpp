@@ -5,13 +5,14 @@
 #include <type_traits>
 
 #include <fractile/arch/target.hpp>
+#include <fractile/isa/fields.hpp>
 
 enum class pad_t : uint8_t { PAD_NONE };
 
 namespace fractile::classic {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-// Later architectures widened some fields. Kernels initialise them in braces, so the types must be exact.
+// Later architectures widened some fields. Kernels initialise them in braces, so none may be narrower.
 template <class Narrow, class Wide>
 using Widened = std::conditional_t<kTarget.l0aFormat == LeftFormat::NZ, Wide, Narrow>;
 
@@ -23,20 +24,21 @@ namespace AscendC {
 // Lengths and gaps count 32 bytes, except into the bias table and the fixpipe buffer.
 struct DataCopyParams {
     constexpr DataCopyParams() : DataCopyParams(1, 0, 0, 0) {}
-    constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t srcGapIn, uint16_t dstGapIn)
+    constexpr DataCopyParams(fractile::Field16 count, fractile::Field16 length, fractile::Field16 srcGapIn,
+                             fractile::Field16 dstGapIn)
         : blockCount(count), blockLen(length), srcGap(srcGapIn), dstGap(dstGapIn)
     {
     }
 
-    uint16_t blockCount;
-    uint16_t blockLen;
+    fractile::Field16 blockCount;
+    fractile::Field16 blockLen;
     union {
-        uint16_t srcGap;
-        uint16_t srcStride;
+        fractile::Field16 srcGap;
+        fractile::Field16 srcStride;
     };
     union {
-        uint16_t dstGap;
-        uint16_t dstStride;
+        fractile::Field16 dstGap;
+        fractile::Field16 dstStride;
     };
 };
 
@@ -71,20 +73,21 @@ struct DataCopyEnhancedParams {
 
 struct Dn2NzParams {
     constexpr Dn2NzParams() = default;
-    constexpr Dn2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t srcMatrixStride,
-                          uint64_t srcPitch, uint16_t c0Stride, uint16_t nStride, uint32_t dstMatrixStride)
+    constexpr Dn2NzParams(fractile::Field16 matrices, fractile::Field16 rows, uint32_t columns,
+                          uint64_t srcMatrixStride, uint64_t srcPitch, fractile::Field16 c0Stride,
+                          fractile::Field16 nStride, uint32_t dstMatrixStride)
         : dnNum(matrices), nValue(rows), dValue(columns), srcDnMatrixStride(srcMatrixStride), srcDValue(srcPitch),
           dstNzC0Stride(c0Stride), dstNzNStride(nStride), dstNzMatrixStride(dstMatrixStride)
     {
     }
 
-    uint16_t dnNum = 0;
-    uint16_t nValue = 0;
+    fractile::Field16 dnNum = 0;
+    fractile::Field16 nValue = 0;
     uint32_t dValue = 0;
     uint64_t srcDnMatrixStride = 0;
     uint64_t srcDValue = 0;
-    uint16_t dstNzC0Stride = 0;
-    uint16_t dstNzNStride = 0;
+    fractile::Field16 dstNzC0Stride = 0;
+    fractile::Field16 dstNzNStride = 0;
     uint32_t dstNzMatrixStride = 0;
 };
 
@@ -94,14 +97,14 @@ enum class PaddingMode : uint8_t { Normal, Compact };
 template <class Element>
 struct DataCopyPadExtParams {
     constexpr DataCopyPadExtParams() : isPad(false), leftPadding(0), rightPadding(0), paddingValue() {}
-    constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, Element value)
+    constexpr DataCopyPadExtParams(bool pad, fractile::Field8 left, fractile::Field8 right, Element value)
         : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value)
     {
     }
 
     bool isPad;
-    uint8_t leftPadding;
-    uint8_t rightPadding;
+    fractile::Field8 leftPadding;
+    fractile::Field8 rightPadding;
     Element paddingValue;
 };
 
@@ -114,38 +117,41 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 
 // The two strides with NZ in their names count 32 bytes, and the rest elements.
 struct Nd2NzParams {
-    using Count = fractile::classic::Widened<uint16_t, uint32_t>;
-    using Pitch = fractile::classic::Widened<uint16_t, uint64_t>;
+    using Count = fractile::classic::Widened<fractile::Field16, uint32_t>;
+    using Pitch = fractile::classic::Widened<fractile::Field16, uint64_t>;
 
     constexpr Nd2NzParams() = default;
-    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, Count columns, Pitch srcMatrixStride, Pitch srcPitch,
-                          uint16_t c0Stride, uint16_t nStride, Count dstMatrixStride)
-        : ndNum(matrices), nValue(rows), dValue(columns), srcNdMatrixStride(srcMatrixStride), srcDValue(srcPitch),
-          dstNzC0Stride(c0Stride), dstNzNStride(nStride), dstNzMatrixStride(dstMatrixStride)
+    constexpr Nd2NzParams(fractile::Field16 matrices, fractile::Field16 rows, int64_t columns, Pitch srcMatrixStride,
+                          Pitch srcPitch, fractile::Field16 c0Stride, fractile::Field16 nStride,
+                          int64_t dstMatrixStride)
+        : ndNum(matrices), nValue(rows), dValue(static_cast<Count>(columns)), srcNdMatrixStride(srcMatrixStride),
+          srcDValue(srcPitch), dstNzC0Stride(c0Stride), dstNzNStride(nStride),
+          dstNzMatrixStride(static_cast<Count>(dstMatrixStride))
     {
     }
 
-    uint16_t ndNum = 0;
-    uint16_t nValue = 0;
+    fractile::Field16 ndNum = 0;
+    fractile::Field16 nValue = 0;
     Count dValue = 0;
     Pitch srcNdMatrixStride = 0;
     Pitch srcDValue = 0;
-    uint16_t dstNzC0Stride = 0;
-    uint16_t dstNzNStride = 0;
+    fractile::Field16 dstNzC0Stride = 0;
+    fractile::Field16 dstNzNStride = 0;
     Count dstNzMatrixStride = 0;
 };
 
 // `blockLen` counts bytes. The strides are gaps: bytes in GM, and 32 bytes in UB.
 struct DataCopyExtParams {
-    using Gap = fractile::classic::Widened<uint32_t, int64_t>;
+    using Gap = int64_t; // 2201 has 32 bits and no sign
 
     constexpr DataCopyExtParams() = default;
-    constexpr DataCopyExtParams(uint16_t count, uint32_t length, Gap srcGap, Gap dstGap, uint32_t reserved)
-        : blockCount(count), blockLen(length), srcStride(srcGap), dstStride(dstGap), rsv(reserved)
+    constexpr DataCopyExtParams(fractile::Field16 count, int64_t length, Gap srcGap, Gap dstGap, uint32_t reserved)
+        : blockCount(count), blockLen(static_cast<uint32_t>(length)), srcStride(srcGap), dstStride(dstGap),
+          rsv(reserved)
     {
     }
 
-    uint16_t blockCount = 1;
+    fractile::Field16 blockCount = 1;
     uint32_t blockLen = 0;
     Gap srcStride = 0;
     Gap dstStride = 0;

@@ -5,6 +5,7 @@
 
 #include <fractile/classic/copy.hpp>
 #include <fractile/classic/nd_copy.hpp>
+#include <fractile/isa/fields.hpp>
 
 namespace AscendC {
 
@@ -29,20 +30,21 @@ struct SliceInfo {
 // Strips are 16 elements wide. `srcNdMatrixStride` counts 256 elements, `srcNStride` 16, and the rest elements.
 struct Nz2NdParamsFull {
     constexpr Nz2NdParamsFull() = default;
-    constexpr Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
-                              uint16_t srcStripStride, uint16_t dstPitch, uint16_t dstMatrixStride)
+    constexpr Nz2NdParamsFull(fractile::Field16 matrices, fractile::Field16 rows, fractile::Field16 columns,
+                              fractile::Field16 srcMatrixStride, fractile::Field16 srcStripStride,
+                              fractile::Field16 dstPitch, fractile::Field16 dstMatrixStride)
         : ndNum(matrices), nValue(rows), dValue(columns), srcNdMatrixStride(srcMatrixStride),
           srcNStride(srcStripStride), dstDStride(dstPitch), dstNdMatrixStride(dstMatrixStride)
     {
     }
 
-    uint16_t ndNum = 1;
-    uint16_t nValue = 0;
-    uint16_t dValue = 0;
-    uint16_t srcNdMatrixStride = 1;
-    uint16_t srcNStride = 0;
-    uint16_t dstDStride = 0;
-    uint16_t dstNdMatrixStride = 1;
+    fractile::Field16 ndNum = 1;
+    fractile::Field16 nValue = 0;
+    fractile::Field16 dValue = 0;
+    fractile::Field16 srcNdMatrixStride = 1;
+    fractile::Field16 srcNStride = 0;
+    fractile::Field16 dstDStride = 0;
+    fractile::Field16 dstNdMatrixStride = 1;
 };
 
 // A pad that is set here holds for every dimension.
@@ -63,7 +65,7 @@ struct MultiCopyLoopInfo {
     uint64_t loopSrcStride[dimensions] = {};
     uint32_t loopDstStride[dimensions] = {};
     uint32_t loopSize[dimensions] = {};
-    uint8_t loopLpSize[dimensions] = {};
+    fractile::Field8 loopLpSize[dimensions] = {};
     uint8_t loopRpSize[dimensions] = {};
 };
 

@@ -122,9 +122,13 @@ void SetFixPipeConfig(const LocalTensor<Element>& /*slopes*/, const LocalTensor<
 
 // These two serve DataCopy out of L0C. `srcStride` counts 16 lines on 2201, and lines on 3510.
 inline void SetFixpipePreQuantFlag(uint64_t scalar) { fractile::CurrentCore().quantScalar = scalar; }
-inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcStride, uint32_t dstStride)
+inline void SetFixpipeNz2ndFlag(fractile::Field16 matrices, fractile::Field16 srcStride, uint32_t dstStride)
 {
-    fractile::CurrentCore().ndMatrices = {matrices, dstStride, srcStride};
+    const char* call = "SetFixpipeNz2ndFlag";
+    if (fractile::InRange(call, "ndNum", matrices, 0, UINT16_MAX) &&
+        (matrices <= 1 || fractile::InRange(call, "srcNdStride", srcStride, 0, UINT16_MAX))) {
+        fractile::CurrentCore().ndMatrices = {static_cast<uint64_t>(matrices), dstStride, srcStride};
+    }
 }
 
 inline namespace FRACTILE_ARCH_NAMESPACE {

@@ -5,27 +5,28 @@
 #include <type_traits>
 
 #include <fractile/arch/quant_mode.hpp>
+#include <fractile/isa/fields.hpp>
 
 namespace AscendC {
 
 // Not Te::MmadParams, whose cmatrixInitVal starts as false.
 struct MmadParams {
     constexpr MmadParams() = default;
-    constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t flag, bool fromBiasTable,
-                         bool fromZero)
+    constexpr MmadParams(fractile::Field16 rows, fractile::Field16 columns, fractile::Field16 depth, uint8_t flag,
+                         bool fromBiasTable, bool fromZero)
         : m(rows), n(columns), k(depth), unitFlag(flag), cmatrixSource(fromBiasTable), cmatrixInitVal(fromZero)
     {
     }
-    constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulate, int32_t offset, bool sparse,
-                         bool winogradA, bool winogradB)
+    constexpr MmadParams(fractile::Field16 rows, fractile::Field16 columns, fractile::Field16 depth, bool accumulate,
+                         int32_t offset, bool sparse, bool winogradA, bool winogradB)
         : m(rows), n(columns), k(depth), isBias(accumulate), fmOffset(offset), enSsparse(sparse),
           enWinogradA(winogradA), enWinogradB(winogradB)
     {
     }
 
-    uint16_t m = 0;
-    uint16_t n = 0;
-    uint16_t k = 0;
+    fractile::Field16 m = 0;
+    fractile::Field16 n = 0;
+    fractile::Field16 k = 0;
     bool isBias = false;  // overrides cmatrixInitVal
     int32_t fmOffset = 0; // this and the next three are for older chips, and have no effect
     bool enSsparse = false;
@@ -58,28 +59,30 @@ inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
 // counts elements, but 32 bytes into NZ.
 struct FixpipeParamsV220 {
     constexpr FixpipeParamsV220() = default;
-    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn, bool relu)
-        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn), reluEn(relu)
+    constexpr FixpipeParamsV220(fractile::Field16 n, fractile::Field16 m, fractile::Field16 srcStrideIn,
+                                int64_t dstStrideIn, bool relu)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(static_cast<uint32_t>(dstStrideIn)), reluEn(relu)
     {
     }
-    constexpr FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn, bool relu,
-                                QuantMode_t mode, uint64_t scalar, uint16_t matrices, uint16_t srcMatrixStride,
-                                uint16_t dstMatrixStride, uint8_t flag, bool channelSplit = false)
-        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn), quantPre(mode), deqScalar(scalar),
-          ndNum(matrices), srcNdStride(srcMatrixStride), dstNdStride(dstMatrixStride), reluEn(relu), unitFlag(flag),
-          isChannelSplit(channelSplit)
+    constexpr FixpipeParamsV220(fractile::Field16 n, fractile::Field16 m, fractile::Field16 srcStrideIn,
+                                int64_t dstStrideIn, bool relu, QuantMode_t mode, uint64_t scalar,
+                                fractile::Field16 matrices, fractile::Field16 srcMatrixStride,
+                                fractile::Field16 dstMatrixStride, uint8_t flag, bool channelSplit = false)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(static_cast<uint32_t>(dstStrideIn)), quantPre(mode),
+          deqScalar(scalar), ndNum(matrices), srcNdStride(srcMatrixStride), dstNdStride(dstMatrixStride), reluEn(relu),
+          unitFlag(flag), isChannelSplit(channelSplit)
     {
     }
 
-    uint16_t nSize = 0;
-    uint16_t mSize = 0;
-    uint16_t srcStride = 0;
+    fractile::Field16 nSize = 0;
+    fractile::Field16 mSize = 0;
+    fractile::Field16 srcStride = 0;
     uint32_t dstStride = 0;
     QuantMode_t quantPre = NoQuant;
     uint64_t deqScalar = 0;
-    uint16_t ndNum = 1;
-    uint16_t srcNdStride = 0;
-    uint16_t dstNdStride = 0;
+    fractile::Field16 ndNum = 1;
+    fractile::Field16 srcNdStride = 0;
+    fractile::Field16 dstNdStride = 0;
     bool reluEn = false;
     uint8_t unitFlag = 0;
     bool isChannelSplit = false;
@@ -90,18 +93,19 @@ using FixpipeParamsM310 = FixpipeParamsV220;
 // The strides are those of FixpipeParamsV220. What this lacks of it comes from the core's registers.
 struct DataCopyCO12DstParams {
     constexpr DataCopyCO12DstParams() = default;
-    constexpr DataCopyCO12DstParams(uint16_t n, uint16_t m, uint32_t dstStrideIn, uint16_t srcStrideIn,
-                                    QuantMode_t mode, uint8_t relu, bool split, bool toNd)
-        : nSize(n), mSize(m), dstStride(dstStrideIn), srcStride(srcStrideIn), quantPre(mode), reluPre(relu),
-          channelSplit(split), nz2ndEn(toNd)
+    constexpr DataCopyCO12DstParams(fractile::Field16 n, fractile::Field16 m, int64_t dstStrideIn,
+                                    fractile::Field16 srcStrideIn, QuantMode_t mode, uint8_t relu, bool split,
+                                    bool toNd)
+        : nSize(n), mSize(m), dstStride(static_cast<uint32_t>(dstStrideIn)), srcStride(srcStrideIn), quantPre(mode),
+          reluPre(relu), channelSplit(split), nz2ndEn(toNd)
     {
     }
 
     uint8_t sid = 0;
-    uint16_t nSize = 0;
-    uint16_t mSize = 0;
+    fractile::Field16 nSize = 0;
+    fractile::Field16 mSize = 0;
     uint32_t dstStride = 0;
-    uint16_t srcStride = 0;
+    fractile::Field16 srcStride = 0;
     uint8_t unitFlag = 0;
     uint8_t clipReluPre = 0;
     uint8_t eltWiseOp = 0;
@@ -114,28 +118,29 @@ struct DataCopyCO12DstParams {
 // Source strides count lines, and destination strides elements.
 struct Nz2NdParams {
     constexpr Nz2NdParams() = default;
-    constexpr Nz2NdParams(uint16_t matrices, uint16_t srcMatrixStride, uint32_t dstMatrixStride)
+    constexpr Nz2NdParams(fractile::Field16 matrices, fractile::Field16 srcMatrixStride, uint32_t dstMatrixStride)
         : ndNum(matrices), srcNdStride(srcMatrixStride), dstNdStride(dstMatrixStride)
     {
     }
 
-    uint16_t ndNum = 1;
-    uint16_t srcNdStride = 0;
+    fractile::Field16 ndNum = 1;
+    fractile::Field16 srcNdStride = 0;
     uint32_t dstNdStride = 0;
 };
 
 struct Nz2DnParams {
     constexpr Nz2DnParams() = default;
-    constexpr Nz2DnParams(uint16_t matrices, uint16_t srcMatrixStride, uint32_t dstMatrixStride, uint16_t rowStride)
+    constexpr Nz2DnParams(fractile::Field16 matrices, fractile::Field16 srcMatrixStride, uint32_t dstMatrixStride,
+                          fractile::Field16 rowStride)
         : dnNum(matrices), srcNzMatrixStride(srcMatrixStride), dstDnMatrixStride(dstMatrixStride),
           srcNzC0Stride(rowStride)
     {
     }
 
-    uint16_t dnNum = 1;
-    uint16_t srcNzMatrixStride = 0;
+    fractile::Field16 dnNum = 1;
+    fractile::Field16 srcNzMatrixStride = 0;
     uint32_t dstDnMatrixStride = 0;
-    uint16_t srcNzC0Stride = 0;
+    fractile::Field16 srcNzC0Stride = 0;
 };
 
 template <CO2Layout format>
@@ -147,8 +152,9 @@ struct TransformParams {
 template <CO2Layout format = CO2Layout::ROW_MAJOR>
 struct FixpipeParamsArch3510 {
     constexpr FixpipeParamsArch3510() = default;
-    constexpr FixpipeParamsArch3510(uint16_t n, uint16_t m, uint16_t srcStrideIn, uint32_t dstStrideIn)
-        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(dstStrideIn)
+    constexpr FixpipeParamsArch3510(fractile::Field16 n, fractile::Field16 m, fractile::Field16 srcStrideIn,
+                                    int64_t dstStrideIn)
+        : nSize(n), mSize(m), srcStride(srcStrideIn), dstStride(static_cast<uint32_t>(dstStrideIn))
     {
     }
 
@@ -156,9 +162,9 @@ struct FixpipeParamsArch3510 {
     ClipReluMode preClipReluMode = ClipReluMode::NOCLIP_RELU;
     uint64_t reluScalar = 0;
     uint64_t vectorRelu = 0;
-    uint16_t nSize = 0;
-    uint16_t mSize = 0;
-    uint16_t srcStride = 0;
+    fractile::Field16 nSize = 0;
+    fractile::Field16 mSize = 0;
+    fractile::Field16 srcStride = 0;
     uint32_t dstStride = 0; // elements, in every format
     QuantMode_t quantPre = NoQuant;
     uint64_t deqScalar = 0;

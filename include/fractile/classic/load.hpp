@@ -25,7 +25,7 @@ FRACTILE_CUBE_WORK void LoadScaledMatrix(const View& dst, const View& src, const
 FRACTILE_CUBE_WORK void LoadSquares(const char* call, const View& dst, const View& src,
                                     const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
 FRACTILE_CUBE_WORK void LoadSparse(const char* call, const View& dst, const View& src, const View& indices,
-                                   uint16_t first, uint8_t count);
+                                   Field16 first, Field8 count);
 FRACTILE_CUBE_WORK void FillBlocks(const View& dst, const Constant& params);
 
 template <uint32_t version, class Dst, class Src>

@@ -17,7 +17,7 @@ using Window = AscendC::LoadData3DParamsV2<uint32_t>;
 // Where a load on 3510 finds the stride between the strips that it stores.
 enum class StripStride : uint8_t { OfWindow, OfRegisterIfSet, OfRegister };
 
-FRACTILE_KEEP_CALL_SITE void SetImage(const char* call, uint16_t height, uint16_t width, const uint8_t* pads,
+FRACTILE_KEEP_CALL_SITE void SetImage(const char* call, Field16 height, Field16 width, const uint8_t* pads,
                                       AscendC::FmatrixMode side);
 FRACTILE_KEEP_CALL_SITE void SetImageBoundary(const char* call, int64_t bytes);
 FRACTILE_KEEP_CALL_SITE void SetWindowRepeats(const char* call, const AscendC::LoadDataRepeatParam& repeats,
@@ -95,12 +95,12 @@ void LoadData(const LocalTensor<Element>& /*dst*/, const LocalTensor<Element>& /
 }
 
 // `padList` is left, right, top, bottom. A load reads the right image if its fMatrixCtrl is true.
-inline void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t* padList, const FmatrixMode& mode)
+inline void SetFmatrix(fractile::Field16 l1H, fractile::Field16 l1W, const uint8_t* padList, const FmatrixMode& mode)
 {
     fractile::classic::SetImage("SetFmatrix", l1H, l1W, padList, mode);
 }
 
-inline void Load3DSetFMatrixCal(uint16_t l1H, uint16_t l1W, const uint8_t* padList)
+inline void Load3DSetFMatrixCal(fractile::Field16 l1H, fractile::Field16 l1W, const uint8_t* padList)
 {
     fractile::classic::SetImage("Load3DSetFMatrixCal", l1H, l1W, padList, FmatrixMode::FMATRIX_LEFT);
 }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include <fractile/isa/fields.hpp>
+
 namespace AscendC {
 
 inline constexpr int32_t PAD_SIZE = 4; // entries of a padList
@@ -20,10 +22,12 @@ inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG = {true, tru
 template <class Element>
 struct LoadData3DParamsV2 {
     constexpr LoadData3DParamsV2() = default;
-    constexpr LoadData3DParamsV2(const uint8_t* pads, uint16_t height, uint16_t width, uint16_t channels, uint16_t k,
-                                 uint16_t m, uint16_t kStart, uint16_t mStart, uint8_t strideX, uint8_t strideY,
-                                 uint8_t filterX, uint8_t filterY, uint8_t dilationX, uint8_t dilationY, bool transpose,
-                                 bool smallK, Element pad, bool wideFilter = false, bool tallFilter = false,
+    constexpr LoadData3DParamsV2(const uint8_t* pads, fractile::Field16 height, fractile::Field16 width,
+                                 fractile::Field16 channels, fractile::Field16 k, fractile::Field16 m,
+                                 fractile::Field16 kStart, fractile::Field16 mStart, fractile::Field8 strideX,
+                                 fractile::Field8 strideY, fractile::Field8 filterX, fractile::Field8 filterY,
+                                 fractile::Field8 dilationX, fractile::Field8 dilationY, bool transpose, bool smallK,
+                                 Element pad, bool wideFilter = false, bool tallFilter = false,
                                  bool rightMatrix = false)
         : padList{pads[0], pads[1], pads[2], pads[3]}, l1H(height), l1W(width), channelSize(channels), kExtension(k),
           mExtension(m), kStartPt(kStart), mStartPt(mStart), strideW(strideX), strideH(strideY), filterW(filterX),
@@ -33,19 +37,19 @@ struct LoadData3DParamsV2 {
     }
 
     uint8_t padList[PAD_SIZE] = {};
-    uint16_t l1H = 0;
-    uint16_t l1W = 0;
-    uint16_t channelSize = 0;
-    uint16_t kExtension = 0;
-    uint16_t mExtension = 0;
-    uint16_t kStartPt = 0;
-    uint16_t mStartPt = 0;
-    uint8_t strideW = 1;
-    uint8_t strideH = 1;
-    uint8_t filterW = 1;
-    uint8_t filterH = 1;
-    uint8_t dilationFilterW = 1;
-    uint8_t dilationFilterH = 1;
+    fractile::Field16 l1H = 0;
+    fractile::Field16 l1W = 0;
+    fractile::Field16 channelSize = 0;
+    fractile::Field16 kExtension = 0;
+    fractile::Field16 mExtension = 0;
+    fractile::Field16 kStartPt = 0;
+    fractile::Field16 mStartPt = 0;
+    fractile::Field8 strideW = 1;
+    fractile::Field8 strideH = 1;
+    fractile::Field8 filterW = 1;
+    fractile::Field8 filterH = 1;
+    fractile::Field8 dilationFilterW = 1;
+    fractile::Field8 dilationFilterH = 1;
     bool enTranspose = false;
     bool enSmallK = false;
     Element padValue = {};
@@ -57,14 +61,14 @@ struct LoadData3DParamsV2 {
 // The image and the pad value are those last set on this core.
 struct LoadData3DParamsV2Pro {
     constexpr LoadData3DParamsV2Pro() = default;
-    constexpr LoadData3DParamsV2Pro(uint16_t channels, bool transpose, bool smallK, bool wideFilter, bool tallFilter,
-                                    bool rightMatrix, uint64_t extents, uint64_t filter)
+    constexpr LoadData3DParamsV2Pro(fractile::Field16 channels, bool transpose, bool smallK, bool wideFilter,
+                                    bool tallFilter, bool rightMatrix, uint64_t extents, uint64_t filter)
         : channelSize(channels), enTranspose(transpose), enSmallK(smallK), filterSizeW(wideFilter),
           filterSizeH(tallFilter), fMatrixCtrl(rightMatrix), extConfig(extents), filterConfig(filter)
     {
     }
 
-    uint16_t channelSize = 0;
+    fractile::Field16 channelSize = 0;
     bool enTranspose = false;
     bool enSmallK = false;
     bool filterSizeW = false;
@@ -78,29 +82,31 @@ struct LoadData3DParamsV2Pro {
 // `dstStride` counts fractals from one strip to the next, on 3510 alone.
 struct LoadDataRepeatParam {
     constexpr LoadDataRepeatParam() = default;
-    constexpr LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t mode, uint16_t dstStrideIn = 0)
+    constexpr LoadDataRepeatParam(fractile::Field16 stride, fractile::Field8 repeats, uint8_t mode,
+                                  fractile::Field16 dstStrideIn = 0)
         : repeatStride(stride), repeatTime(repeats), repeatMode(mode), dstStride(dstStrideIn)
     {
     }
 
-    uint16_t repeatStride = 0;
-    uint8_t repeatTime = 1;
+    fractile::Field16 repeatStride = 0;
+    fractile::Field8 repeatTime = 1;
     uint8_t repeatMode = 0;
     uint8_t reserved = 0;
-    uint16_t dstStride = 0;
+    fractile::Field16 dstStride = 0;
 };
 
 struct LoadDataRepeatParamWithStride {
     constexpr LoadDataRepeatParamWithStride() = default;
-    constexpr LoadDataRepeatParamWithStride(uint16_t stride, uint8_t repeats, uint8_t mode, uint16_t dstStrideIn)
+    constexpr LoadDataRepeatParamWithStride(fractile::Field16 stride, fractile::Field8 repeats, uint8_t mode,
+                                            fractile::Field16 dstStrideIn)
         : repeatStride(stride), repeatTime(repeats), repeatMode(mode), dstStride(dstStrideIn)
     {
     }
 
-    uint16_t repeatStride = 0;
-    uint8_t repeatTime = 1;
+    fractile::Field16 repeatStride = 0;
+    fractile::Field8 repeatTime = 1;
     uint8_t repeatMode = 0;
-    uint16_t dstStride = 0;
+    fractile::Field16 dstStride = 0;
 };
 
 template <class Element>

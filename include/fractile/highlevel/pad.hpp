@@ -4,27 +4,29 @@
 #include <fractile/highlevel/listed_types.hpp>
 #include <fractile/highlevel/pad_tiling.hpp>
 #include <fractile/highlevel/scratch.hpp>
+#include <fractile/isa/fields.hpp>
 
 namespace AscendC {
 
 // The pads count columns.
 struct PadParams {
     constexpr PadParams() = default;
-    constexpr PadParams(uint16_t left, uint16_t right, int32_t value) : leftPad(left), rightPad(right), padValue(value)
+    constexpr PadParams(fractile::Field16 left, fractile::Field16 right, int32_t value)
+        : leftPad(left), rightPad(right), padValue(value)
     {
     }
 
-    uint16_t leftPad = 0;
-    uint16_t rightPad = 0;
+    fractile::Field16 leftPad = 0;
+    fractile::Field16 rightPad = 0;
     int32_t padValue = 0;
 };
 
 struct UnPadParams {
     constexpr UnPadParams() = default;
-    constexpr UnPadParams(uint16_t left, uint16_t right) : leftPad(left), rightPad(right) {}
+    constexpr UnPadParams(fractile::Field16 left, fractile::Field16 right) : leftPad(left), rightPad(right) {}
 
-    uint16_t leftPad = 0; // it has no effect
-    uint16_t rightPad = 0;
+    fractile::Field16 leftPad = 0; // it has no effect
+    fractile::Field16 rightPad = 0;
 };
 
 } // namespace AscendC

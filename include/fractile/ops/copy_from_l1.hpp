@@ -1,6 +1,7 @@
 // Loads from L1 to the buffers of the cube unit: operands, their scales, the bias and the quantisation parameters.
 #pragma once
 
+#include <fractile/isa/fields.hpp>
 #include <fractile/ops/copy_traits.hpp>
 #include <fractile/ops/routing.hpp>
 #include <fractile/ops/vector.hpp>
@@ -11,8 +12,8 @@ namespace AscendC::Te {
 // C0).
 template <class T>
 struct Img2ColParams {
-    uint16_t mExtension = 0;
-    uint16_t kExtension = 0;
+    fractile::Field16 mExtension = 0;
+    fractile::Field16 kExtension = 0;
     uint8_t padList[4] = {}; // left, right, top, bottom
     uint8_t strideW = 1;
     uint8_t strideH = 1;
@@ -74,13 +75,20 @@ FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& 
         return;
     }
     const uint8_t* pads = params.padList;
-    const uint32_t filterH = params.filterH + (params.filterSizeH ? 256U : 0U);
-    const uint32_t filterW = params.filterW + (params.filterSizeW ? 256U : 0U);
+    const auto field = [](const char* name, int64_t value, int64_t most) {
+        return InRange("Copy", name, value, 0, most) ? static_cast<uint32_t>(value) : 0;
+    };
+    const uint32_t filterH =
+        field("filterH", params.filterH, params.filterSizeH ? 511 : UINT8_MAX) | (params.filterSizeH ? 256U : 0U);
+    const uint32_t filterW =
+        field("filterW", params.filterW, params.filterSizeW ? 511 : UINT8_MAX) | (params.filterSizeW ? 256U : 0U);
     IssuePatches("Copy", fractile::OperandOf(dst), fractile::OperandOf(src),
-                 {{0, filterH, params.strideH, params.dilationFilterH, pads[2], pads[3]},
-                  {0, filterW, params.strideW, params.dilationFilterW, pads[0], pads[1]},
-                  params.mExtension,
-                  params.kExtension,
+                 {{0, filterH, static_cast<uint32_t>(params.strideH), static_cast<uint32_t>(params.dilationFilterH),
+                   pads[2], pads[3]},
+                  {0, filterW, static_cast<uint32_t>(params.strideW), static_cast<uint32_t>(params.dilationFilterW),
+                   pads[0], pads[1]},
+                  field("mExtension", params.mExtension, UINT16_MAX),
+                  field("kExtension", params.kExtension, UINT16_MAX),
                   params.transpose,
                   params.fMatrixCtrl,
                   kDataTypeOf<T>,

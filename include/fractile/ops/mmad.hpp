@@ -51,8 +51,14 @@ void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::M
     if constexpr (fault != MmadFault::None) {
         Diagnose<fault, C, A, B, Bias>();
     } else {
-        isa::Mmad mmad = {detail::StartOf(c), detail::StartOf(a), detail::StartOf(b), call.a.type,
-                          call.b.type,        params.m,           params.n,           params.k};
+        isa::Mmad mmad = {detail::StartOf(c),
+                          detail::StartOf(a),
+                          detail::StartOf(b),
+                          call.a.type,
+                          call.b.type,
+                          static_cast<uint32_t>(params.m),
+                          static_cast<uint32_t>(params.n),
+                          static_cast<uint32_t>(params.k)};
         // Where the hardware cannot be told to leave a single row as it is, this stands for a product of 16 rows.
         mmad.left = ops::LeftFormatFor(params.m == 1 && trait.disableGemv ? kFractalLines : params.m, false);
         mmad.scaled = call.mx;

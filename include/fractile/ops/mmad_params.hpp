@@ -1,19 +1,20 @@
 // What configures a Tensor API Mmad: a trait at compile time, and parameters at run time.
 #pragma once
 
+#include <fractile/isa/fields.hpp>
 #include <fractile/ops/cube.hpp>
 #include <fractile/runtime/report.hpp>
 
 namespace fractile::detail {
 
 // An extent that the 16-bit field cannot hold is reported here, where its value is still known.
-constexpr uint16_t MmadExtent(const char* field, int64_t value)
+constexpr Field16 MmadExtent(const char* field, int64_t value)
 {
     if (value < 0 || value > UINT16_MAX) {
         ReportRange("MmadParams", field, value, 0, isa::kLargestCount, nullptr);
         return 0;
     }
-    return static_cast<uint16_t>(value);
+    return static_cast<Field16>(value);
 }
 
 } // namespace fractile::detail
@@ -51,9 +52,9 @@ struct MmadParams {
     {
     }
 
-    uint16_t m = 0;
-    uint16_t n = 0;
-    uint16_t k = 0;
+    fractile::Field16 m = 0;
+    fractile::Field16 n = 0;
+    fractile::Field16 k = 0;
     uint8_t unitFlag = 0;
     bool cmatrixInitVal = false;
 };

@@ -102,6 +102,28 @@ bool AreUbBlocks(const char* call, const char* countName, int64_t count, const c
            InRange(call, bytesName, bytes, 0, isa::kLongestGmLine) && count != 0 && bytes != 0;
 }
 
+// Where `blocks` come from DataCopyParams, or on a chip whose gaps have 32 bits.
+bool FieldsFit(const char* call, const PaddedBlocks& blocks)
+{
+    if (!blocks.hasShortFields && ChipHas(Quirk::LoopedCopies)) {
+        return true;
+    }
+    const int bits = blocks.hasShortFields ? 16 : 32;
+    return FitsBits(call, "blockLen", blocks.bytes, bits) &&
+           StepFits(call, "srcStride", blocks.srcGap, blocks.count, bits) &&
+           StepFits(call, "dstStride", blocks.dstGap, blocks.count, bits);
+}
+
+// The older chip has 16 bits for every field of Nd2NzParams.
+bool FieldsFit(const char* call, const AscendC::Dn2NzParams& params)
+{
+    return ChipHas(Quirk::LoadsColumnMajor) ||
+           (FitsBits(call, "dValue", static_cast<int32_t>(params.dValue)) &&
+            StepFits(call, "srcDValue", static_cast<int64_t>(params.srcDValue), params.nValue) &&
+            StepFits(call, "srcNdMatrixStride", static_cast<int64_t>(params.srcDnMatrixStride), params.dnNum) &&
+            StepFits(call, "dstNzMatrixStride", static_cast<int32_t>(params.dstNzMatrixStride), params.dnNum));
+}
+
 void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor,
                bool smallC0 = false)
 {
@@ -109,7 +131,7 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
         !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
         !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
         !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
-        params.dValue == 0) {
+        params.dValue == 0 || !FieldsFit(call, params)) {
         return;
     }
     // A stride that nothing steps by may be anything, and kernels pass 0 there.
@@ -138,17 +160,17 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
     WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, mostStride);
     WarnPast(call, "dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0,
              dst.Where() == Space::UB ? UINT16_MAX : isa::kMostNzLines);
-    const isa::NdToNz copy{
-        .dst = dst.address,
-        .src = src.address,
-        .elementBytes = static_cast<uint32_t>(size),
-        .rows = params.nValue,
-        .columns = params.dValue,
-        .columnMajor = columnMajor,
-        .srcPitch = hasLines ? srcPitch * size : 0,
-        .dstStripStep = params.dstNzC0Stride * kLineBytes,
-        .dstRowStep = params.dstNzNStride * kLineBytes,
-        .matrices = {params.dnNum, params.dstNzMatrixStride * size, hasMatrices ? srcMatrixStride * size : 0}};
+    const isa::NdToNz copy{.dst = dst.address,
+                           .src = src.address,
+                           .elementBytes = static_cast<uint32_t>(size),
+                           .rows = static_cast<uint64_t>(params.nValue),
+                           .columns = params.dValue,
+                           .columnMajor = columnMajor,
+                           .srcPitch = hasLines ? srcPitch * size : 0,
+                           .dstStripStep = static_cast<uint16_t>(params.dstNzC0Stride) * kLineBytes,
+                           .dstRowStep = static_cast<uint16_t>(params.dstNzNStride) * kLineBytes,
+                           .matrices = {static_cast<uint64_t>(params.dnNum), params.dstNzMatrixStride * size,
+                                        hasMatrices ? srcMatrixStride * size : 0}};
     if (isNarrow) {
         ops::IssueNarrowRows(call, copy);
     } else {
@@ -200,7 +222,7 @@ void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams&
 {
     const char* call = "DataCopy";
     if (!HasPath(call, dst, src) || !HasTypes(dst, src) ||
-        !InRange(call, "blockCount", params.blockCount, 0, isa::kLargestCount)) {
+        !InRange(call, "blockCount", params.blockCount, 0, isa::kLargestCount) || !BlocksFit(call, params)) {
         return;
     }
     const int64_t unit = CopyUnitOf(dst.Where());
@@ -211,7 +233,8 @@ void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams&
         return;
     }
     IssueBlocks(dst, src, srcBytes,
-                {params.blockCount, dstBytes + params.dstGap * unit, srcBytes + params.srcGap * kLineBytes});
+                {static_cast<uint64_t>(params.blockCount), dstBytes + params.dstGap * unit,
+                 srcBytes + params.srcGap * int64_t{kLineBytes}});
 }
 
 void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParams& params,
@@ -239,8 +262,8 @@ void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks
     const auto gmPitch = static_cast<int64_t>(params.nValue > 1 ? params.srcDValue : 0);
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::L1}) ||
         !IsOperand(call, "src", src, {Space::UB}) || !InRange(call, "ndNum", params.dnNum, 1, 1) ||
-        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !HasPadsFor(call, size, blocks) ||
-        !InRange(call, "srcStride", blocks.srcGap, 0, UINT16_MAX) ||
+        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !FieldsFit(call, blocks) ||
+        !HasPadsFor(call, size, blocks) || !InRange(call, "srcStride", blocks.srcGap, 0, UINT16_MAX) ||
         !InRange(call, "dstStride", blocks.dstGap, 0, UINT32_MAX) ||
         !InRange(call, "srcDValue", gmPitch, 0, UINT16_MAX)) {
         return;
@@ -278,7 +301,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     if (!Performs(call, toL1 ? CoreKind::Cube : CoreKind::Vector) ||
         !(toL1 || IsOperand(call, "dst", dst, {Space::GM, Space::UB})) ||
         !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
-        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) ||
+        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !FieldsFit(call, blocks) ||
         !HasPadsFor(call, static_cast<int64_t>(dst.BytesOf(1)), blocks) ||
         !(!blocks.compact || ChipHas(Quirk::LoopedCopies) ||
           Reject("{}: PaddingMode::Compact exists on 3510 only; copy the blocks as one, or pad each", call)) ||

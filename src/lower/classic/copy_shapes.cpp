@@ -139,7 +139,9 @@ bool HasDimensions(const char* call, const NdCopy& copy)
     for (const Dimension& dimension : copy.dimensions) {
         if (!InRange(call, "a loopSize", static_cast<int64_t>(dimension.size), 1, kWidestField) ||
             !InRange(call, "a loopSrcStride", static_cast<int64_t>(dimension.srcStride), 0, kWidestGmStride) ||
-            !InRange(call, "a loopDstStride", static_cast<int64_t>(dimension.dstStride), 0, kWidestField)) {
+            !InRange(call, "a loopDstStride", static_cast<int64_t>(dimension.dstStride), 0, kWidestField) ||
+            !FitsBits(call, "a loopLpSize", static_cast<int32_t>(dimension.leftPad), 8) ||
+            !FitsBits(call, "a loopRpSize", static_cast<int32_t>(dimension.rightPad), 8)) {
             return false;
         }
         elements = std::min(elements * PaddedSizeOf(dimension), most + 1);
@@ -251,15 +253,17 @@ void CopyToNd(const View& dst, const View& src, const AscendC::Nz2NdParamsFull& 
         !InRange(call, "srcNStride", params.srcNStride, 0, 4096) ||
         (params.nValue > 1 && !InRange(call, "dstDStride", params.dstDStride, 1, UINT16_MAX)) ||
         (params.ndNum > 1 && !InRange(call, "srcNdMatrixStride", params.srcNdMatrixStride, 1, 512)) ||
+        !StepFits(call, "dstNdMatrixStride", params.dstNdMatrixStride, params.ndNum) ||
         !StartsAtLine(call, "source", src.address)) {
         return;
     }
     const auto size = static_cast<int64_t>(dst.BytesOf(1));
     const int64_t line = kStrip * size;
     IssueNest(call, isa::Burst{dst.address, src.address, static_cast<uint64_t>(line)},
-              {{params.nValue, params.dstDStride * size, line},
+              {{static_cast<uint64_t>(params.nValue), params.dstDStride * size, line},
                {static_cast<uint64_t>(params.dValue / kStrip), line, params.srcNStride * line},
-               {params.ndNum, params.dstNdMatrixStride * size, params.srcNdMatrixStride * kStrip * line}});
+               {static_cast<uint64_t>(params.ndNum), params.dstNdMatrixStride * size,
+                params.srcNdMatrixStride * kStrip * line}});
 }
 
 void CopyDimensions(const char* call, const isa::Address& dst, const isa::Address& src, const NdCopy& copy)

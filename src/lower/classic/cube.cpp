@@ -108,34 +108,37 @@ void IssueCopyOut(const char* call, const View& dst, const View& src, const View
     if (fields.mSize == 0 || fields.nSize == 0 || matrices.dnNum == 0 || !IsOperand(call, "src", src, {Space::L0C}) ||
         !IsOperand(call, "dst", dst, destinations) ||
         (quant != nullptr && !IsOperand(call, "the quant tensor", *quant, {Space::L1})) ||
-        !InRange(call, "nSize", fields.nSize, 0, isa::kLargestCount) ||
+        !InRange(call, "nSize", fields.nSize, 0, isa::kLargestCount) || !FitsBits(call, "mSize", fields.mSize) ||
+        !FitsBits(call, "the count of matrices", matrices.dnNum) ||
+        !StepFits(call, "srcStride", fields.srcStride, DivideUp(fields.nSize, kFractalLines)) ||
+        !StepFits(call, "the source's stride between matrices", matrices.srcNzMatrixStride, matrices.dnNum) ||
         !InRange(call, "dualDstCtl", fields.dualDstCtl, 0, 2) ||
         !InRange(call, "srcNzC0Stride", matrices.srcNzC0Stride, 1, UINT16_MAX) || !HasPlainRelu(request)) {
         return;
     }
     const auto elementBytes = static_cast<int64_t>(dst.BytesOf(1));
     using Format = isa::Fixpipe::Format;
-    isa::Fixpipe copy{
-        .dst = dst.address,
-        .src = src.address,
-        .dstType = dst.type,
-        .srcType = src.type,
-        .m = fields.mSize,
-        .n = fields.nSize,
-        .srcStripStep = fields.srcStride * kSumLineBytes,
-        .srcRowStep = matrices.srcNzC0Stride * kSumLineBytes,
-        .format = layout == CO2Layout::NZ          ? Format::NZ
-                  : layout == CO2Layout::ROW_MAJOR ? Format::ND
-                                                   : Format::DN,
-        .dstPitch = fields.dstStride * (layout == CO2Layout::NZ ? nzPitchUnit : elementBytes),
-        .channelSplit = fields.isChannelSplit && !IgnoresFormat(dst),
-        .mode = fields.quantPre,
-        .scalar = fields.deqScalar,
-        .parameters = {Space::FixBuffer, CurrentCore().quantParameters},
-        .relu = fields.reluEn || fields.preReluMode == AscendC::ReluMode::NORMAL_RELU,
-        .split = static_cast<isa::Fixpipe::Split>(fields.dualDstCtl),
-        .batches = {matrices.dnNum, matrices.dstDnMatrixStride * elementBytes, matrices.srcNzMatrixStride * matrixUnit},
-        .unitFlag = static_cast<isa::UnitFlag>(fields.unitFlag)};
+    isa::Fixpipe copy{.dst = dst.address,
+                      .src = src.address,
+                      .dstType = dst.type,
+                      .srcType = src.type,
+                      .m = static_cast<uint32_t>(fields.mSize),
+                      .n = static_cast<uint32_t>(fields.nSize),
+                      .srcStripStep = static_cast<uint16_t>(fields.srcStride) * kSumLineBytes,
+                      .srcRowStep = matrices.srcNzC0Stride * kSumLineBytes,
+                      .format = layout == CO2Layout::NZ          ? Format::NZ
+                                : layout == CO2Layout::ROW_MAJOR ? Format::ND
+                                                                 : Format::DN,
+                      .dstPitch = fields.dstStride * (layout == CO2Layout::NZ ? nzPitchUnit : elementBytes),
+                      .channelSplit = fields.isChannelSplit && !IgnoresFormat(dst),
+                      .mode = fields.quantPre,
+                      .scalar = fields.deqScalar,
+                      .parameters = {Space::FixBuffer, CurrentCore().quantParameters},
+                      .relu = fields.reluEn || fields.preReluMode == AscendC::ReluMode::NORMAL_RELU,
+                      .split = static_cast<isa::Fixpipe::Split>(fields.dualDstCtl),
+                      .batches = {static_cast<uint64_t>(matrices.dnNum), matrices.dstDnMatrixStride * elementBytes,
+                                  matrices.srcNzMatrixStride * matrixUnit},
+                      .unitFlag = static_cast<isa::UnitFlag>(fields.unitFlag)};
     copy.dst.vectorCore = dst.Where() == Space::UB && fields.subBlockId ? 1 : 0;
     if (HasModeFor(call, "quantPre", copy) && SuitsDestination(call, copy, splitsAnywhere)) {
         ops::IssueFixpipe(call, copy, {quant != nullptr ? quant->address : copy.parameters});
@@ -188,9 +191,9 @@ void Multiply(const char* call, Factors factors, const View& dst, const View& le
                    .b = right.address,
                    .aType = left.type,
                    .bType = right.type,
-                   .m = params.m,
-                   .n = params.n,
-                   .k = params.k,
+                   .m = static_cast<uint32_t>(params.m),
+                   .n = static_cast<uint32_t>(params.n),
+                   .k = static_cast<uint32_t>(params.k),
                    .left = sparse ? isa::Mmad::Left::ZZ : ops::LeftFormatFor(params.m, params.disableGemv),
                    .start = StartOf(bias, params),
                    .bias = bias != nullptr ? bias->address : isa::Address{Space::Bias, 0},
@@ -239,10 +242,11 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     if (IgnoresFormat(dst)) {
         copy.config.format = CO2Layout::NZ;
     } else if (config.format == CO2Layout::ROW_MAJOR) {
-        copy.matrices = {params.ndNum, params.srcNdStride, params.dstNdStride, 1};
+        copy.matrices = {params.ndNum, params.srcNdStride, static_cast<uint32_t>(params.dstNdStride), 1};
     }
     const int64_t lines = LinesOfMatrixStride();
     if (Performs("Fixpipe", CoreKind::Cube) &&
+        StepFits("Fixpipe", "dstNdStride", params.dstNdStride, copy.matrices.dnNum) &&
         (copy.matrices.dnNum <= 1 || lines == 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
         IssueCopyOut("Fixpipe", DestinationOf(dst, copy.config), src, quant, copy, kLineBytes, lines * kSumLineBytes);
     }

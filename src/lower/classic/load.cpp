@@ -48,6 +48,16 @@ bool HasSquares(const char* call, const View& tensor)
            Reject("{}: {} cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
 }
 
+// For the parameters of the loads that repeat one fractal or one square.
+template <class Params>
+bool RunFits(const char* call, const Params& params)
+{
+    return params.repeatTimes == 0 ||
+           (FitsBits(call, "repeatTimes", params.repeatTimes, 8) && FitsBits(call, "startIndex", params.startIndex) &&
+            StepFits(call, "srcStride", params.srcStride, params.repeatTimes) &&
+            StepFits(call, "dstGap", params.dstGap, params.repeatTimes));
+}
+
 // What an instruction's field of 15 bits can hold.
 struct Field {
     const char* name;
@@ -73,7 +83,8 @@ void LoadFractals(const char* call, const View& dst, const View& src, const Asce
 {
     if (!IsLoad2D(call, dst, src, params.ifTranspose) ||
         !InRange(call, dst.Where() == Space::L1 ? "addrMode" : "addrMode, except from GM to L1,", params.addrMode, 0,
-                 dst.Where() == Space::L1 ? 1 : 0)) {
+                 dst.Where() == Space::L1 ? 1 : 0) ||
+        !RunFits(call, params)) {
         return;
     }
     if (params.ifTranspose && dst.bits != 16) {
@@ -99,7 +110,8 @@ void LoadFractals(const char* call, const View& dst, const View& src, const Asce
 void LoadMatrix(const char* call, const View& dst, const View& src, const AscendC::LoadData2DParamsV2& params)
 {
     if (!IsLoad2D(call, dst, src, params.ifTranspose) || !InRange(call, "mStep", params.mStep, 0, UINT8_MAX) ||
-        !InRange(call, "kStep", params.kStep, 0, UINT8_MAX)) {
+        !InRange(call, "kStep", params.kStep, 0, UINT8_MAX) ||
+        !StepFits(call, "dstStride", params.dstStride, params.ifTranspose ? params.mStep : params.kStep)) {
         return;
     }
     if (params.ifTranspose &&
@@ -128,11 +140,19 @@ void LoadMatrix(const char* call, const View& dst, const View& src, const Ascend
 void LoadScales(const char* call, const isa::Address& dst, const isa::Address& src,
                 const AscendC::LoadData2DMxParams& window)
 {
+    if (window.xStep == 0 || window.yStep == 0 || !FitsBits(call, "xStartPosition", window.xStartPosition) ||
+        !FitsBits(call, "yStartPosition", window.yStartPosition) || !FitsBits(call, "xStep", window.xStep, 8) ||
+        !FitsBits(call, "yStep", window.yStep, 8) ||
+        !StepFits(call, "the srcStride of the scales", window.srcStride, window.xStartPosition + window.xStep) ||
+        !StepFits(call, "the dstStride of the scales", window.dstStride, window.xStep)) {
+        return;
+    }
     const int64_t first = int64_t{window.xStartPosition} * window.srcStride + window.yStartPosition;
     Issue(call, isa::Burst{dst,
                            src + first * kLineBytes,
-                           uint64_t{window.yStep} * kLineBytes,
-                           {window.xStep, window.dstStride * kLineBytes, window.srcStride * kLineBytes}});
+                           static_cast<uint64_t>(window.yStep) * kLineBytes,
+                           {static_cast<uint64_t>(window.xStep), window.dstStride * kLineBytes,
+                            window.srcStride * kLineBytes}});
 }
 
 void LoadScaledMatrix(const View& dst, const View& src, const View& scales, const AscendC::LoadData2DParamsV2& params,
@@ -150,7 +170,9 @@ void LoadSquares(const char* call, const View& dst, const View& src, const Ascen
 {
     if (!IsLoadFromL1(call, dst, src,
                       !ChipHas(Quirk::TransposesIntoL0A) || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
-        !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1)) {
+        !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1) || !RunFits(call, params) ||
+        (dst.bits != 16 && params.repeatTimes != 0 &&
+         !(FitsBits(call, "dstFracGap", params.dstFracGap) && FitsBits(call, "srcFracGap", params.srcFracGap)))) {
         return;
     }
     if (!countsSquares && dst.bits == 32) {
@@ -170,16 +192,16 @@ void LoadSquares(const char* call, const View& dst, const View& src, const Ascen
     load.bySquares = true;
     load.dstSteps = {dstStep, dstStep};
     load.srcSteps = {srcStep, srcStep};
-    load.repeats = {params.repeatTimes, (1 + params.dstGap) * kFractal,
+    load.repeats = {static_cast<uint64_t>(params.repeatTimes), (1 + params.dstGap) * kFractal,
                     params.srcStride * unit * (params.addrMode == 0 ? kFractal : -kFractal)};
     Issue(call, load);
 }
 
-void LoadSparse(const char* call, const View& dst, const View& src, const View& indices, uint16_t first, uint8_t count)
+void LoadSparse(const char* call, const View& dst, const View& src, const View& indices, Field16 first, Field8 count)
 {
     constexpr int64_t kIndexBytes = kFractal / isa::kWeightsPerIndexByte;
-    if (count != 0 && IsLoadFromL1(call, dst, src, {Space::L0B}) &&
-        IsOperand(call, Spelt(call, "idx", "index"), indices, {Space::L1})) {
+    if (count != 0 && IsLoadFromL1(call, dst, src, {Space::L0B}) && FitsBits(call, "repeatTimes", count, 8) &&
+        FitsBits(call, "startIndex", first) && IsOperand(call, Spelt(call, "idx", "index"), indices, {Space::L1})) {
         LoadFractals(call, dst, src, {first, count, 1, 0, 0, false, 0});
         Issue(call, isa::Burst{isa::IndicesOf(dst.address), indices.address + first * kIndexBytes,
                                static_cast<uint64_t>(count * kIndexBytes)});
@@ -202,7 +224,7 @@ void FillBlocks(const View& dst, const Constant& params)
         IssueFill("Fill",
                   {.dst = dst.address, .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)), .value = params.initValue},
                   dst.Where() == Space::L1 ? kLineBytes : kFractal, {"repeatTimes", params.repeatTimes},
-                  {"blockNum", params.blockNum}, {"dstGap", params.dstGap});
+                  {"blockNum", params.blockNum}, {"dstGap", params.repeatTimes > 1 ? params.dstGap : 0});
     }
 }
 

@@ -17,6 +17,13 @@ bool IsBound(const char* call, const char* name, const View& tensor)
            Reject("{}: {} has no memory; give it some with SetGlobalBuffer, a queue, a TBuf or an address", call, name);
 }
 
+bool RejectWrapped(const char* call, const char* field, int64_t value, int bits)
+{
+    const int64_t most = (int64_t{1} << bits) - 1;
+    return Reject("{}: {} is {}; it must be in 0..{}, since its field has {} bits, and a device would take {}", call,
+                  field, value, most, bits, value & most);
+}
+
 bool CanHoldScales(const char* call, const char* name, const View& tensor)
 {
     const bool isAligned = tensor.Where() != Space::FixBuffer || tensor.address.offset % 128 == 0;

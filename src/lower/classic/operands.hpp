@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/arch/table.hpp>
+#include <fractile/classic/copy_params.hpp>
 #include <fractile/classic/view.hpp>
 #include <fractile/runtime/report.hpp>
 
@@ -34,6 +35,26 @@ bool IsBound(const char* call, const char* name, const View& tensor);
         RejectOperand(call, name, tensor, spaces);
     }
     return fits;
+}
+
+// For a Field8 or a Field16: a finding, and false, if a device would wrap the value.
+[[gnu::cold]] bool RejectWrapped(const char* call, const char* field, int64_t value, int bits);
+inline bool FitsBits(const char* call, const char* field, int64_t value, int bits = 16)
+{
+    return static_cast<uint64_t>(value) >> bits == 0 || RejectWrapped(call, field, value, bits);
+}
+
+// A stride that nothing steps by may be anything.
+inline bool StepFits(const char* call, const char* field, int64_t value, int64_t count, int bits = 16)
+{
+    return count <= 1 || FitsBits(call, field, value, bits);
+}
+
+inline bool BlocksFit(const char* call, const AscendC::DataCopyParams& blocks)
+{
+    return blocks.blockCount == 0 || blocks.blockLen == 0 ||
+           (FitsBits(call, "blockLen", blocks.blockLen) && StepFits(call, "srcGap", blocks.srcGap, blocks.blockCount) &&
+            StepFits(call, "dstGap", blocks.dstGap, blocks.blockCount));
 }
 
 // The register that points into the fixpipe buffer counts 128 bytes. A tensor elsewhere passes.

@@ -18,11 +18,13 @@ void SpillBlocks(Spill way, const View& spm, const View& ub, const AscendC::Data
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "the tensor", ub, {Space::UB}) ||
         !(spm.position == AscendC::TPosition::GM || Reject("{}: there is no SPM buffer; call InitSpmBuffer", call)) ||
         !InRange(call, "the offset", offset, 0, INT32_MAX) ||
-        !InRange(call, "blockCount", blocks.blockCount, 0, isa::kLargestCount) || blocks.blockCount == 0) {
+        !InRange(call, "blockCount", blocks.blockCount, 0, isa::kLargestCount) || blocks.blockCount == 0 ||
+        !BlocksFit(call, blocks)) {
         return;
     }
     const int64_t bytes = blocks.blockLen * kLineBytes;
-    const isa::Repeat lines{blocks.blockCount, bytes + blocks.dstGap * kLineBytes, bytes + blocks.srcGap * kLineBytes};
+    const isa::Repeat lines{static_cast<uint64_t>(blocks.blockCount), bytes + blocks.dstGap * kLineBytes,
+                            bytes + blocks.srcGap * kLineBytes};
     const int64_t end = offset + (blocks.blockCount - 1) * (way == Spill::Out ? lines.dstStep : lines.srcStep) + bytes;
     if (end > static_cast<int64_t>(spm.size)) {
         Report(Severity::Error, FindingKind::Capacity,

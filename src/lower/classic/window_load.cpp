@@ -18,21 +18,33 @@ constexpr AscendC::IsResetLoad3dConfig kKeepsRegisters = {false, false};
 
 isa::Img2Col PatchesOf(const View& dst, const View& src, const Window& params, const device::Image& image)
 {
-    const auto filter = [](uint32_t size, bool large) { return size + (large ? 256 : 0); };
+    const auto filter = [](uint32_t size, bool large) { return size | (large ? 256 : 0); };
+    const auto field = [](uint32_t value) { return value; };
     return {.dst = dst.address,
             .src = src.address,
             .elementBits = dst.bits,
-            .height = {image.height, filter(params.filterH, params.filterSizeH), params.strideH, params.dilationFilterH,
-                       image.top, image.bottom},
-            .width = {image.width, filter(params.filterW, params.filterSizeW), params.strideW, params.dilationFilterW,
-                      image.left, image.right},
-            .channels = params.channelSize,
-            .mStart = params.mStartPt,
-            .kStart = params.kStartPt,
-            .m = params.mExtension,
-            .k = params.kExtension,
+            .height = {image.height, filter(params.filterH, params.filterSizeH), field(params.strideH),
+                       field(params.dilationFilterH), image.top, image.bottom},
+            .width = {image.width, filter(params.filterW, params.filterSizeW), field(params.strideW),
+                      field(params.dilationFilterW), image.left, image.right},
+            .channels = field(params.channelSize),
+            .mStart = field(params.mStartPt),
+            .kStart = field(params.kStartPt),
+            .m = field(params.mExtension),
+            .k = field(params.kExtension),
             .transpose = params.enTranspose || dst.Where() == Space::L0B,
             .padValue = CurrentCore().convolutionPadValue};
+}
+
+bool WindowFits(const char* call, const Window& params)
+{
+    return FitsBits(call, "channelSize", params.channelSize) && FitsBits(call, "mExtension", params.mExtension) &&
+           FitsBits(call, "kExtension", params.kExtension) && FitsBits(call, "mStartPt", params.mStartPt) &&
+           FitsBits(call, "kStartPt", params.kStartPt) && FitsBits(call, "strideW", params.strideW, 8) &&
+           FitsBits(call, "strideH", params.strideH, 8) &&
+           // A filter of 256 or more keeps its ninth bit in a flag of its own.
+           FitsBits(call, "filterW", params.filterW, params.filterSizeW ? 9 : 8) &&
+           FitsBits(call, "filterH", params.filterH, params.filterSizeH ? 9 : 8);
 }
 
 bool IsEmpty(const isa::Img2Col& load)
@@ -119,10 +131,12 @@ void IssueRepeats(const char* call, isa::Img2Col load, bool enTranspose, std::op
 
 } // namespace
 
-void SetImage(const char* call, uint16_t height, uint16_t width, const uint8_t* pads, AscendC::FmatrixMode side)
+void SetImage(const char* call, Field16 height, Field16 width, const uint8_t* pads, AscendC::FmatrixMode side)
 {
-    if (const auto index = static_cast<int>(side); InRange(call, "fmatrixMode", index, 0, 1)) {
-        device::CurrentSettings().images[index] = {height, width, pads[0], pads[1], pads[2], pads[3]};
+    if (const auto index = static_cast<int>(side);
+        InRange(call, "fmatrixMode", index, 0, 1) && FitsBits(call, "l1H", height) && FitsBits(call, "l1W", width)) {
+        device::CurrentSettings().images[index] = {
+            static_cast<uint16_t>(height), static_cast<uint16_t>(width), pads[0], pads[1], pads[2], pads[3]};
     }
 }
 
@@ -142,17 +156,21 @@ void SetWindowRepeats(const char* call, const AscendC::LoadDataRepeatParam& repe
     if (hasStride && !ChipHas(Quirk::LoadsMatrices)) {
         Reject("{}: only 3510 has dstStride; on {} call SetLoadDataRepeat without it", call,
                CurrentArchitecture().version);
-    } else if (InRange(call, "repeatMode", repeats.repeatMode, 0, 1)) {
-        device::CurrentSettings().windowRepeats = {repeats.repeatTime, repeats.repeatMode == 1, repeats.repeatStride,
-                                                   hasStride ? std::optional(repeats.dstStride) : std::nullopt,
-                                                   !withStride};
+    } else if (InRange(call, "repeatMode", repeats.repeatMode, 0, 1) &&
+               FitsBits(call, "repeatTime", repeats.repeatTime, 8) &&
+               StepFits(call, "repeatStride", repeats.repeatStride, repeats.repeatTime) &&
+               FitsBits(call, "dstStride", repeats.dstStride)) {
+        device::CurrentSettings().windowRepeats = {
+            static_cast<uint8_t>(repeats.repeatTime), repeats.repeatMode == 1,
+            static_cast<uint16_t>(repeats.repeatStride),
+            hasStride ? std::optional<uint16_t>(repeats.dstStride) : std::nullopt, !withStride};
     }
 }
 
 void LoadWindow(const char* call, const View& dst, const View& src, const Window& params,
                 const AscendC::IsResetLoad3dConfig& config, StripStride stride)
 {
-    if (!IsLoadFromL1(call, dst, src)) {
+    if (!IsLoadFromL1(call, dst, src) || !WindowFits(call, params)) {
         return;
     }
     if (config.isSetFMatrix) {

@@ -261,7 +261,8 @@ TEST_CASE("a register call is held to the buffer in which its line began")
         Reg::RegTensor<float> values;
         for (uint32_t done = 0, left = count; done < count; done += kCount) {
             Reg::LoadAlign(values, from + done);
-            Reg::StoreAlign(to + done, values, Reg::UpdateMask<float>(left));
+            Reg::MaskReg mask = Reg::UpdateMask<float>(left);
+            Reg::StoreAlign(to + done, values, mask);
         }
     };
     const auto run = [&](const LocalTensor<float>& to, const LocalTensor<float>& from, uint32_t count) {

@@ -6,4 +6,4 @@ unit_tests += {'check': {
   'dependencies': json_dep,
   'suite': 'threads',
 }}
-unit_tests += {'extents': {'sources': files('extents.cpp')}}
+unit_tests += {'extents': {'sources': files('extents.cpp', 'wrapped_fields.cpp')}}

@@ -43,7 +43,8 @@ void PadRows(const View& dst, const View& src, const AscendC::PadParams& params,
     const int64_t width = tiling.srcWidth;
     const int64_t padded = PaddedToBlocks(width, dst.bits);
     const int64_t columns = padded == width ? tiling.srcOriWidth : width;
-    if ((padded == width && !CanPadInPlace(params, tiling)) ||
+    if ((padded == width && !CanPadInPlace(params, tiling)) || !classic::FitsBits("Pad", "leftPad", params.leftPad) ||
+        !classic::FitsBits("Pad", "rightPad", params.rightPad) ||
         !InRange("Pad", "leftPad + rightPad", params.leftPad + params.rightPad, 0, padded - columns) ||
         !IsMultiple("Pad", "the source's size in bytes", routines::CountOf({rows, width, src.bits / 8}), kLineBytes)) {
         return;

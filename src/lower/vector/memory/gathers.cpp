@@ -90,7 +90,7 @@ void across_lanes::ScatterElements(const char* call, const View& dst, const View
     }
     const auto source = OperandOf(call, "src", src, {1, srcRepeatStride}, {"", "srcRepStride"});
     if (const auto places = source ? OffsetsOfElements(call, "dst", dst, offsets, base, extent) : std::nullopt) {
-        IssueShape(call, units::Scattering{*source, *places}, {0, offsets.address.owner, dst.address.owner});
+        IssueShape(call, units::Scattering{*source, *places}, {.reached = dst.address.owner});
     }
 }
 
