@@ -66,7 +66,7 @@ struct MultiCopyLoopInfo {
     uint32_t loopDstStride[dimensions] = {};
     uint32_t loopSize[dimensions] = {};
     fractile::Field8 loopLpSize[dimensions] = {};
-    uint8_t loopRpSize[dimensions] = {};
+    fractile::Field8 loopRpSize[dimensions] = {};
 };
 
 template <class Element, uint8_t dimensions>

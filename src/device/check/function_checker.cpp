@@ -57,7 +57,7 @@ FunctionChecker::Trail& FunctionChecker::FindAndExtend(const Mover& mover, Effec
     } else {
         Log(trail);
     }
-    trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced};
+    trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced, mover.name};
     FindBuffer(trail);
     return trail;
 }

@@ -90,6 +90,7 @@ private:
         uint32_t end = 0;
         uint32_t lastLoad = 0; // the length of the load that ends it, if that may have run past its row
         size_t unfenced = 0;
+        const void* name = nullptr;  // of the register
         uint32_t owner = 0;          // of the buffer in which it began,
         uint32_t limit = UINT32_MAX; // which ends here
     };
@@ -121,7 +122,7 @@ private:
     bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
     // These four are defined in extents/watch.cpp.
-    void FindBuffer(Trail& trail) const;
+    void FindBuffer(Trail& trail);
     Trespasses JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes);
     bool ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints);
     void WritePast(const Trail& trail, uint32_t offset, uint32_t bytes, const Taint* taints);
@@ -140,6 +141,7 @@ private:
     std::vector<Sprinkling> sprinklings_; // their memory serves later functions
     size_t openSprinklings_ = 0;
     UnfencedStores unfenced_;
+    std::map<std::pair<const report::Site*, const report::Site*>, bool> areOneLine_;
 };
 
 } // namespace fractile::check

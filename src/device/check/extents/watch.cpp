@@ -1,7 +1,21 @@
 // How a core's checker and its vector functions carry an overrun from its issue to its run.
+#include <algorithm>
+#include <utility>
+
 #include "device/check/core_checker.hpp"
 
 namespace fractile::check {
+namespace {
+
+bool AreOneLine(const report::Site* first, const report::Site* second)
+{
+    const std::vector<SourceLine> lines = report::SourceLinesOf(first);
+    return !lines.empty() && std::ranges::equal(lines, report::SourceLinesOf(second), [](const auto& a, const auto& b) {
+        return a.line == b.line && a.file == b.file;
+    });
+}
+
+} // namespace
 
 std::vector<Mark> CoreChecker::Judge(const Overrun& overrun)
 {
@@ -44,8 +58,21 @@ void CoreChecker::EndTrespasses(Tick tick, const units::Footprint& footprint, co
     trespasses_.extract(tick).mapped().End(block_, addresses, footprint);
 }
 
-void FunctionChecker::FindBuffer(Trail& trail) const
+void FunctionChecker::FindBuffer(Trail& trail)
 {
+    // One line has several sites where its loop is unrolled, or its last turn has a mask.
+    for (const Trail* earlier : open_) {
+        if (earlier->end == trail.begin && earlier->end >= earlier->limit && earlier->name == trail.name &&
+            earlier->effect == trail.effect) {
+            const auto [known, isNew] = areOneLine_.try_emplace({earlier->site, trail.site});
+            known->second = isNew ? AreOneLine(earlier->site, trail.site) : known->second;
+            if (known->second) {
+                trail.owner = earlier->owner;
+                trail.limit = earlier->limit;
+                return;
+            }
+        }
+    }
     const Extent* buffer = around_.extents.At({Space::UB, trail.begin}, tick_);
     trail.owner = buffer != nullptr ? buffer->owner : 0;
     trail.limit = buffer != nullptr ? buffer->end : UINT32_MAX;
