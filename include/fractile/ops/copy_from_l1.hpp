@@ -5,6 +5,7 @@
 #include <fractile/ops/copy_traits.hpp>
 #include <fractile/ops/routing.hpp>
 #include <fractile/ops/vector.hpp>
+#include <fractile/runtime/report.hpp>
 
 namespace AscendC::Te {
 

@@ -71,7 +71,7 @@ void CheckLoad(const char* call, const Operand& dst, const Operand& src)
                                                loop(dst.batches.count, dst.batches)}));
         }
     }
-    if (device::Core& core = device::Core::Current(); !beyond.empty() && core.Checker() != nullptr) {
+    if (device::Core& core = device::Core::Current(); !beyond.empty()) {
         const check::Cause cause{.site = core.Site(),
                                  .message = Say("{} loads the {} x {} elements of dst, but src has {} x {}, so it "
                                                 "reads past src in L1; slice dst to match",
@@ -85,11 +85,17 @@ void CheckLoad(const char* call, const Operand& dst, const Operand& src)
 
 } // namespace
 
-void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
+uint64_t IssuedSoFar()
+{
+    const check::CoreChecker* checker = device::Core::Current().Checker();
+    return checker != nullptr ? checker->order.ScalarTick() - 1 : 0;
+}
+
+void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore)
 {
     const bool isEven = dst.rows.Extent() == src.rows.Extent() && dst.columns.Extent() == src.columns.Extent() &&
                         dst.batches.count == src.batches.count;
-    if (isEven || !dst.isOfKernel || IsEmpty(dst) || IsEmpty(src)) {
+    if (isEven || !dst.isOfKernel || IsEmpty(dst) || IsEmpty(src) || IssuedSoFar() == issuedBefore) {
         return;
     }
     switch (transfer) {

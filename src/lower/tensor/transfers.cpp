@@ -156,8 +156,9 @@ report::Message ExplainJoinedBatches(const char* call, const Operand& dst, const
 void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
 {
     if (MayStart(call, dst, src)) {
+        const uint64_t issued = IssuedSoFar();
         Lower(call, transfer, dst, src);
-        CheckSlices(call, transfer, dst, src);
+        CheckSlices(call, transfer, dst, src, issued);
         CheckViews(call, dst, src);
     }
 }
@@ -167,8 +168,10 @@ void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, cons
 {
     if (MayStart(call, dst, src) && InRange(call, "the row of the origin", row, 0, UINT16_MAX) &&
         InRange(call, "the column of the origin", column, 0, UINT16_MAX)) {
-        Lower(call, transfer, dst, StartingAt(src, row, column));
-        CheckSlices(call, transfer, dst, StartingAt(src, row, column));
+        const uint64_t issued = IssuedSoFar();
+        const Operand rest = StartingAt(src, row, column);
+        Lower(call, transfer, dst, rest);
+        CheckSlices(call, transfer, dst, rest, issued);
         CheckOrigin(call, dst, src, row, column);
         CheckViews(call, dst, src);
     }

@@ -31,8 +31,12 @@ report::Message WrongC0(const char* call, const char* name, const Operand& tenso
 // After a copy. On a device it would read or write beside the tensor of a stray view.
 void CheckViews(const char* call, const Operand& dst, const Operand& src);
 
-// After a copy. One of its tensors gives the amount, and the other may be smaller.
-void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src);
+// After a copy. One of its tensors gives the amount, and the other may be smaller. `issuedBefore` tells
+// whether the copy was refused.
+void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore);
+
+// How many instructions the checker has seen; 0 with checks off.
+uint64_t IssuedSoFar();
 
 // On the chip, lines of `bytes` that are not one run must each start a block of 32 bytes. They lie `along` a mode.
 [[gnu::cold]] bool RejectPitch(const char* call, Side side, Mode along, int64_t bytes, int64_t pitch);

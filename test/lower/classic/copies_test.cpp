@@ -22,7 +22,7 @@ DataCopyParams SomeBlocks(Dice& dice) { return DataCopyParams(dice(0, 4), 2 * di
 
 Bytes Blocks(Bytes dst, const Bytes& src, const DataCopyParams& params, size_t unit = 32)
 {
-    for (size_t block = 0; block < params.blockCount; ++block) {
+    for (int64_t block = 0; block < params.blockCount; ++block) {
         Move(dst, block * (params.blockLen + params.dstGap) * unit, src,
              block * (params.blockLen * unit + size_t{32} * params.srcGap), params.blockLen * unit);
     }

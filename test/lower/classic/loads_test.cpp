@@ -45,7 +45,7 @@ TEST_CASE("the 2D load moves and transposes single fractals")
         RunCleanOn(architecture, kCube, [&] {
             Load load(dice, dst, 16);
             LoadData(At<half>(dst), At<half>(A1), params);
-            for (size_t r = 0; r < params.repeatTimes; ++r) {
+            for (int r = 0; r < params.repeatTimes; ++r) {
                 for (size_t i = 0; i < 256; ++i) {
                     const size_t from = params.ifTranspose ? i % 16 * 16 + i / 16 : i;
                     load.Expect(r * (1 + params.dstGap) * 256 + i,

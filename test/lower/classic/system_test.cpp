@@ -121,7 +121,11 @@ TEST_CASE("pools lie side by side, inside one another, or over one another")
         Backwards own;
         TQue<TPosition::VECIN, 1> queue, placed;
         TBuf<> buffer;
-        const auto next = [](auto& from) { return from.template AllocTensor<uint8_t>().GetPhyAddr(); };
+        const auto next = [](auto& from) {
+            const auto tensor = from.template AllocTensor<uint8_t>();
+            from.FreeTensor(tensor);
+            return tensor.GetPhyAddr();
+        };
         pipe.InitBuffer(buffer, 64);
         pipe.InitBufPool(first, 1000);
         pipe.InitBufPool(twin, 512, first);

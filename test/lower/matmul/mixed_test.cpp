@@ -348,4 +348,27 @@ TEST_CASE("IterateBatch and the rounds of IterateNBatch share one bias if the co
     }
 }
 
+TEST_CASE("the cube core holds a product to the extents of the vector core's tensors")
+{
+    const Problem<> problem(32, 32, 32);
+    const auto run = [&](uint32_t tileBytes, uint64_t elementsOfB) {
+        using Object = MatmulClient<Halves, Halves, InUb, Floats>;
+        return RunServed<Object>(KernelKind::MixOneVector, problem, [&](Object& object) {
+            AscendC::LocalMemAllocator<> allocator;
+            const auto tile = allocator.Alloc<float>(tileBytes / sizeof(float));
+            const auto next = allocator.Alloc<float>(64);
+            GlobalTensor<half> b;
+            b.SetGlobalBuffer(problem.b.Tensor().GetPhyAddr(), elementsOfB);
+            AscendC::Duplicate(next, 1.0F, 64);
+            object.SetTensorB(b);
+            object.IterateAll(tile);
+            AscendC::DataCopy(problem.c.Tensor(), tile, 64);
+            AscendC::DataCopy(problem.c.Tensor(64), next, 64);
+        });
+    };
+    CHECK(run(4096, 1024).text == "");
+    CHECK(run(2048, 1024).Has(FindingKind::Extent, "and into the LocalTensor at bytes 2048..2303"));
+    CHECK(run(4096, 512).Has(FindingKind::Extent, "past its GlobalTensor at bytes 0..1023", Severity::Warning));
+}
+
 } // namespace fractile::test
