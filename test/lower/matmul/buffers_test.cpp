@@ -75,6 +75,7 @@ TEST_CASE("a C in L1 is the A of the next product")
         from.SetTensorB(second.b.Tensor());
         from.IterateAll(second.c.Tensor());
         from.End();
+        l1.FreeTensor(middle);
     });
     CheckEqual(second.c.Now(), Product(first.Expected(), second.b.host));
 }

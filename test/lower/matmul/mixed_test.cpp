@@ -206,6 +206,7 @@ TEST_CASE("scales may be in UB, whose rows are padded, or in L1")
         object.SetTensorScaleA(Ub().ReinterpretCast<fp8_e8m0_t>());
         object.SetTensorScaleB(inL1.ReinterpretCast<fp8_e8m0_t>());
         object.IterateAll(problem.c.Tensor());
+        l1.FreeTensor(inL1);
     });
     const Matrix a =
         Generate(40, 128, [&](int64_t i, int64_t p) { return problem.a.host(i, p) * std::exp2(ofA(i, p / 32)); });
