@@ -177,8 +177,12 @@ void Multiply(const char* call, Factors factors, const View& dst, const View& le
         return;
     }
     if (params.k == 0) {
-        ops::IssueMmad(
-            call, {.c = dst.address, .a = {}, .b = {}, .m = params.m, .n = params.n, .start = StartOf(bias, params)});
+        ops::IssueMmad(call, {.c = dst.address,
+                              .a = {},
+                              .b = {},
+                              .m = static_cast<uint32_t>(params.m),
+                              .n = static_cast<uint32_t>(params.n),
+                              .start = StartOf(bias, params)});
         return;
     }
     if (!IsOperand(call, "fm", left, {Space::L0A}) || !IsOperand(call, "filter", right, {Space::L0B}) ||

@@ -218,7 +218,7 @@ uint64_t Patch(const Load& load, const Params& p, size_t channels, size_t m, siz
     const size_t tap = k % (taps * load.C0()) / width;
     const size_t y = m / OutputWidth(p) * p.strideH + tap / p.filterW * p.dilationFilterH - p.padList[2];
     const size_t x = m % OutputWidth(p) * p.strideW + tap % p.filterW * p.dilationFilterW - p.padList[0];
-    if (y >= p.l1H || x >= p.l1W) {
+    if (y >= static_cast<size_t>(p.l1H) || x >= static_cast<size_t>(p.l1W)) {
         return detail::ScalarBits(p.padValue);
     }
     return load.Source(group * p.l1H * p.l1W * load.C0() + (y * p.l1W + x) * width + k % (taps * load.C0()) % width);
