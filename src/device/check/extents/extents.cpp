@@ -121,7 +121,7 @@ void Extents::Free(uint8_t number, const report::Site* site)
 void Extents::WarnIfHeld(Extent& buffer)
 {
     if (std::exchange(buffer.isHeld, false) && buffer.takenAt != nullptr) {
-        drafts_.Add({Severity::Warning, FindingKind::Lifetime, buffer.takenAt,
+        leaks_.Add({Severity::Warning, FindingKind::Lifetime, buffer.takenAt,
                      report::Say("AllocTensor takes a buffer of a {} queue that is never freed; call FreeTensor after "
                                  "its last use, or keep it in a TBuf",
                                  buffer.name)});
@@ -132,6 +132,10 @@ void Extents::WarnOfHeldBuffers()
 {
     for (Extent& extent : table_) {
         WarnIfHeld(extent);
+    }
+    // A call that is refused often leaves a tensor held, and one mistake should be one finding.
+    if (std::ranges::none_of(drafts_.All(), [](const report::Draft& draft) { return draft.severity == Severity::Error; })) {
+        drafts_.Add(leaks_);
     }
 }
 

@@ -85,6 +85,8 @@ public:
 
     // Tensors that outlive their TPipe's buffers are plain addresses from then on: libraries rely on that.
     void EndBuffersOfPipe();
+
+    // When the core has ended.
     void WarnOfHeldBuffers();
 
     // Null if the extent is forgotten. It may have been freed since, and then has another `owner`.
@@ -121,6 +123,7 @@ private:
 
     uint32_t core_;
     report::Drafts& drafts_;
+    report::Drafts leaks_;
     std::vector<Extent> table_; // slot 0 stays empty
     std::vector<Extent> borrowed_;
     std::array<std::vector<uint16_t>, kSpaceCount> laidOut_;
