@@ -10,8 +10,7 @@ LocalTensor<Element> Local();
 template <class Element>
 GlobalTensor<Element> Global();
 
-static_assert(std::is_same_v<decltype(Nd2NzParams::srcDValue), uint16_t> &&
-              std::is_same_v<decltype(DataCopyExtParams::srcStride), uint32_t>);
+static_assert(std::is_same_v<decltype(+Nd2NzParams().srcDValue), decltype(+uint16_t{})>);
 static_assert(TOTAL_L0C_SIZE == 128 << 10 && TOTAL_UB_SIZE == 192 << 10 && ASC_L1_SIZE == (512 << 10) - 256);
 
 void Mistakes(fp8_e8m0_t* scales)

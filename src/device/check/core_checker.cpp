@@ -39,8 +39,8 @@ uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
 } // namespace
 
 CoreChecker::CoreChecker(const units::Grid& grid, uint32_t core, Block& block, bool followsData, report::Drafts& drafts)
-    : order(core), pairing(drafts), fillStaging(drafts), extents(core % grid.CoresPerBlock(), drafts), cachedLines(drafts), core_(core), block_(block),
-      sharesBlock_(grid.CoresPerBlock() > 1),
+    : order(core), pairing(drafts), fillStaging(drafts), extents(core % grid.CoresPerBlock(), drafts),
+      cachedLines(drafts), core_(core), block_(block), sharesBlock_(grid.CoresPerBlock() > 1),
       hasTwin_(grid.KindOf(core) == CoreKind::Vector && grid.vectorsPerBlock == 2),
       hasPeers_(grid.KindOf(core) == CoreKind::Vector && grid.blocks > 1), followsData_(followsData),
       vectorCalls_(grid.architecture, core), drafts_(drafts), overruns_(extents, drafts), gmRaces_(grid)

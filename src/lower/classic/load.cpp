@@ -224,7 +224,7 @@ void FillBlocks(const View& dst, const Constant& params)
         IssueFill("Fill",
                   {.dst = dst.address, .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)), .value = params.initValue},
                   dst.Where() == Space::L1 ? kLineBytes : kFractal, {"repeatTimes", params.repeatTimes},
-                  {"blockNum", params.blockNum}, {"dstGap", params.repeatTimes > 1 ? params.dstGap : 0});
+                  {"blockNum", params.blockNum}, {"dstGap", params.dstGap});
     }
 }
 

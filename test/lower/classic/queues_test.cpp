@@ -60,6 +60,15 @@ TEST_CASE("a GlobalTensor reads and writes GM on either core, and only accesses 
     }
 }
 
+// Where the queue's next buffer lies.
+template <class Queue>
+uint64_t NextOf(Queue& queue)
+{
+    const auto tensor = queue.template AllocTensor<uint8_t>();
+    queue.FreeTensor(tensor);
+    return tensor.GetPhyAddr();
+}
+
 TEST_CASE("a TPipe hands out each memory upwards in units of 32 bytes, and a queue rotates")
 {
     RunCleanOn(3510, kCube, [] {
@@ -80,14 +89,14 @@ TEST_CASE("a TPipe hands out each memory upwards in units of 32 bytes, and a que
             first.FreeTensor(tensor);
         }
         first.FreeAllEvent();
-        CHECK(second.AllocTensor<half>().GetPhyAddr() == 192);
+        CHECK(NextOf(second) == 192);
         CHECK(plain.Get<float>().GetSize() == 256);
         CHECK(plain.Get<float>(8).GetSize() == 8);
         CHECK(plain.GetWithOffset<half>(16, 512).GetPhyAddr() == 512);
 
         pipe.Reset();
         pipe.InitBuffer(second, 1, 64);
-        CHECK(second.AllocTensor<half>().GetPhyAddr() == 0);
+        CHECK(NextOf(second) == 0);
     });
 }
 
@@ -104,6 +113,8 @@ TEST_CASE("a queue is first in, first out")
         CHECK(queue.GetTensorCountInQue() == 2);
         CHECK(queue.DeQue<float>().GetPhyAddr() == 32);
         CHECK(queue.DeQue<float>().GetPhyAddr() == 0);
+        queue.FreeTensor(first);
+        queue.FreeTensor(second);
     });
 }
 
@@ -209,9 +220,9 @@ TEST_CASE("the vector cores' TSCM buffers lie side by side in L1, unless the mas
             pipe.InitBuffer(apart, 2, 64);
             pipe.InitBuffer(same, 1, 32);
             pipe.InitBuffer(last, 1, 32);
-            offsets[GetSubBlockIdx()] = apart.AllocTensor<uint8_t>().GetPhyAddr();
-            offsets[2 + GetSubBlockIdx()] = same.AllocTensor<uint8_t>().GetPhyAddr();
-            offsets[4 + GetSubBlockIdx()] = last.AllocTensor<uint8_t>().GetPhyAddr();
+            offsets[GetSubBlockIdx()] = NextOf(apart);
+            offsets[2 + GetSubBlockIdx()] = NextOf(same);
+            offsets[4 + GetSubBlockIdx()] = NextOf(last);
         }
     });
     CHECK(offsets == std::vector<uint64_t>{0, 128, 256, 256, 288, 320});
@@ -305,8 +316,11 @@ TEST_CASE("a shape stays with its tensor, and a tag with its buffer")
             tensor.SetUserTag(tag);
             queue.EnQue(tensor);
         }
-        CHECK(queue.DeQue<half>().GetUserTag() == 10);
-        CHECK(queue.DeQue<half>().GetUserTag() == 11);
+        for (const int tag : {10, 11}) {
+            const auto tensor = queue.DeQue<half>();
+            CHECK(tensor.GetUserTag() == tag);
+            queue.FreeTensor(tensor);
+        }
         CHECK(spare.Get<half>().GetUserTag() == 5);
 
         const uint32_t extents[] = {3, 16, 7};

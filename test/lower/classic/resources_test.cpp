@@ -37,6 +37,8 @@ TEST_CASE("a queue of depth 0 waits for the tensor that it is given, in any orde
         queue.DeQue(first);
         Sub(At<int32_t>(VECCALC, 64), first, second, 8);
         CHECK(Contents<int32_t>(Space::UB, 1, 64)[0] == in[0] - in[8]);
+        queue.FreeTensor(first);
+        queue.FreeTensor(second);
     });
     RequireRefusal(2201, kVector, "call EnQue with this tensor first", [] {
         TPipe pipe;
@@ -64,7 +66,7 @@ TEST_CASE("the queues of one position share eight flags")
             }
         };
     };
-    RunCleanOn(2201, kVector, use(8, false, false));
+    RequireFinding(2201, kVector, FindingKind::Lifetime, "never freed", use(8, false, false), Severity::Warning);
     RequireFinding(2201, kVector, FindingKind::Flag, "hold 9 tensors, but one position allows 8", use(9, false, false));
     RunCleanOn(2201, kVector, use(8, true, false));
     RequireFinding(2201, kVector, FindingKind::Flag, "call FreeAllEvent", use(9, true, false), Severity::Warning);

@@ -122,9 +122,9 @@ void Extents::WarnIfHeld(Extent& buffer)
 {
     if (std::exchange(buffer.isHeld, false) && buffer.takenAt != nullptr) {
         leaks_.Add({Severity::Warning, FindingKind::Lifetime, buffer.takenAt,
-                     report::Say("AllocTensor takes a buffer of a {} queue that is never freed; call FreeTensor after "
-                                 "its last use, or keep it in a TBuf",
-                                 buffer.name)});
+                    report::Say("AllocTensor takes a buffer of a {} queue that is never freed; call FreeTensor after "
+                                "its last use, or keep it in a TBuf",
+                                buffer.name)});
     }
 }
 
@@ -134,7 +134,8 @@ void Extents::WarnOfHeldBuffers()
         WarnIfHeld(extent);
     }
     // A call that is refused often leaves a tensor held, and one mistake should be one finding.
-    if (std::ranges::none_of(drafts_.All(), [](const report::Draft& draft) { return draft.severity == Severity::Error; })) {
+    if (std::ranges::none_of(drafts_.All(),
+                             [](const report::Draft& draft) { return draft.severity == Severity::Error; })) {
         drafts_.Add(leaks_);
     }
 }
