@@ -3,7 +3,7 @@
 
 #include <fractile/runtime/core.hpp>
 
-#include "device/cores/mistakes.hpp"
+#include "device/cores/core.hpp"
 #include "device/mutation/mutants.hpp"
 #include "device/mutation/oracle.hpp"
 #include "device/mutation/random_program.hpp"
@@ -32,7 +32,8 @@ void Perform(Step step, uint8_t* gm)
 test::Outcome Replay(const Program& program, uint8_t* gm)
 {
     const auto body = [&] {
-        const CoreState& core = CurrentCore();
+        device::Core& core = device::Core::Current();
+        core.Checker()->scalarPath = check::ScalarPath::PastCache; // the oracle judges order, and knows no cache
         for (const Step& step : program.cores[program.Grid().CoreOf(core.block, core.kind, core.subBlock)]) {
             Perform(step, gm);
         }
