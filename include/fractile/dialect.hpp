@@ -18,6 +18,7 @@
 #include <fractile/numeric.hpp>
 #include <fractile/runtime/built_ins.hpp>
 #include <fractile/runtime/dialect_support.hpp>
+#include <fractile/runtime/raw_access.hpp>
 #include <fractile/runtime/vector_function.hpp>
 
 static_assert(fractile::kDefaultArchitecture == 3510, "the default of __NPU_ARCH__ must follow the table");
@@ -49,7 +50,7 @@ using float32_t = float;
 #define __cube__ FRACTILE_FOR_REWRITER(__cube__)
 #define __vector__ FRACTILE_FOR_REWRITER(__vector__)
 #define __mix__(...) FRACTILE_FOR_REWRITER(__mix__(__VA_ARGS__))
-#define __schedmode__(...)
+#define __schedmode__(...) FRACTILE_FOR_REWRITER(__schedmode__(__VA_ARGS__))
 #define KERNEL_TASK_TYPE_DEFAULT(type) FRACTILE_FOR_REWRITER(KERNEL_TASK_TYPE_DEFAULT(type))
 
 // The rewriter makes the body of a __simd_vf__ function one instruction. In plain C++ it is asc_vf_call that does.

@@ -42,6 +42,9 @@ aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
     }
     if (owner == Owner::Device) {
         call.host.order.Allocate();
+        if (call.host.options.check && ScopedHost() == nullptr && HasKernels()) {
+            call.host.gate.Add(*pointer, bytes);
+        }
         call.host.cards[context->card].allocatedBytes += bytes;
         if (!hostStoresDirectly) {
             call.host.cards[context->card].unwritten.Track(reinterpret_cast<uint64_t>(*pointer));
@@ -70,6 +73,7 @@ aclError Free(const char* name, void* pointer, Owner owner, bool waits)
     host.order.Free(name, allocation->start, drafts);
     report::Publish(drafts);
     host.cards[allocation->card].unwritten.Forget(allocation->start);
+    host.gate.Remove(pointer);
     host.gm.Free(pointer, owner);
     host.cards[allocation->card].allocatedBytes -= owner == Owner::Device ? allocation->bytes : 0;
     return call.Waited(waited);
@@ -159,6 +163,7 @@ aclError aclrtFreeHostWithDevSync(void* pointer)
 
 void* AscendC::GmAlloc(size_t bytes)
 {
+    CurrentHost().gate.LeaveOpen(); // a CPU debug program uses GM as its own
     void* pointer = nullptr;
     Allocate("GmAlloc", &pointer, bytes, Owner::Device, nullptr, true);
     return pointer;

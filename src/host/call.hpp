@@ -11,7 +11,7 @@ namespace fractile::host {
 aclError Remember(aclError error, const std::string& why);
 
 // Runs the kernel that this thread staged last. Success means that it started.
-aclError RunStaged(const char* name, const LaunchConfig& config);
+aclError RunStaged(const char* name, const LaunchConfig& config, bool inBatchMode = false);
 
 class Call {
 public:
@@ -68,6 +68,7 @@ public:
 
     const char* const name;
     Host& host = CurrentHost();
+    const GmGate::Pass pass{host.gate};
     std::unique_lock<std::mutex> lock{host.mutex};
     aclError error = ACL_SUCCESS;
 

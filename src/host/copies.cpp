@@ -98,7 +98,8 @@ aclError Copy(Transfer& copy, const Rows& dst, const Rows& src, aclrtMemcpyKind 
     copy.Submit(!isStaged && (to->kind == Pageable || from->kind == Pageable));
 
     if (copy.stream != nullptr && copy.host.options.check && !isStaged) {
-        const PinnedCopies::Work work = {copy.name, copy.site, copy.stream->Number(), copy.stream->submitted};
+        const PinnedCopies::Work work = {copy.name, copy.site, copy.stream->Number(), copy.stream->submitted,
+                                         (to->kind == Pinned ? to : from)->allocation};
         if (to->kind == Pinned) {
             copy.host.pinnedCopies.AddDownload(work, dst, src);
             return ACL_SUCCESS;

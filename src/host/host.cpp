@@ -81,6 +81,7 @@ void detail::Host::Await(const check::StreamClock& clock)
 {
     order.Await(StreamOrder::kHost, clock);
     pinnedCopies.Settle(clock);
+    meetings.Settle(clock);
     for (const auto& [number, count] : clock) {
         host::Stream* stream = streams.Find(reinterpret_cast<void*>(number));
         if (stream == nullptr) {

@@ -17,6 +17,8 @@
 #include "device/memory/card.hpp"
 #include "device/report/publish.hpp"
 #include "host/binaries.hpp"
+#include "host/gm_gate.hpp"
+#include "host/meetings.hpp"
 #include "host/pinned_copies.hpp"
 
 namespace fractile::host {
@@ -117,6 +119,9 @@ Host& ProgramHost();
 // That of this thread's Device; or the one that all the program's kernels are for; or else the default.
 const Architecture& CurrentChip();
 
+// Whether the program has a __global__ kernel, and so is written for a card.
+bool HasKernels();
+
 // "architecture 3002; kernels run on ...", or empty if they run on this one.
 std::string ObjectionToArchitecture(uint32_t version);
 
@@ -132,6 +137,7 @@ struct fractile::detail::Host {
     const uint32_t architecture; // 0 if each launch brings its own
     report::Log& log;
     memory::GlobalMemory gm;
+    host::GmGate gate;
     device::LiveLaunches launches;
     device::Profiles profiles;
     bool badEnvironment = false; // then nothing is launched
@@ -174,4 +180,5 @@ struct fractile::detail::Host {
     std::map<uintptr_t, uint64_t> registeredBytes; // of the program's own memory that it has pinned, by their start
     check::StreamOrder order;
     host::PinnedCopies pinnedCopies;
+    host::Meetings meetings;
 };

@@ -56,7 +56,7 @@ public:
             const detail::Chevrons launch(config_.blocks);
             entry.call(entry.kernel, arguments);
         }
-        error = RunStaged(name, config_);
+        error = RunStaged(name, config_, inBatchMode_);
         lock.lock();
         if (Stream* found = host.streams.Find(stream)) {
             found->argumentMemory.insert(found->argumentMemory.end(), memory_.begin(), memory_.end());
@@ -93,6 +93,8 @@ private:
         for (const auto& [id, value] : attributes) {
             if (id == ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE) {
                 config_.ub = value.dynUBufSize;
+            } else if (id == ACL_RT_LAUNCH_KERNEL_ATTR_SCHEM_MODE) {
+                inBatchMode_ = value.schemMode == 1;
             } else if (id == ACL_RT_LAUNCH_KERNEL_ATTR_BLOCKDIM_OFFSET && value.blockDimOffset != 0) {
                 Refuse("got a blockDimOffset of {}; only Atlas inference chips take one", value.blockDimOffset);
             }
@@ -100,6 +102,7 @@ private:
     }
 
     LaunchConfig config_;
+    bool inBatchMode_ = false;
     Stream* stream_;
     std::vector<void*> memory_;
 };

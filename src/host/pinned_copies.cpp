@@ -4,6 +4,8 @@
 #include <cstring>
 #include <string_view>
 
+#include <fractile/numeric/integer.hpp>
+
 #include "device/report/publish.hpp"
 
 namespace fractile::host {
@@ -11,6 +13,9 @@ namespace {
 
 // A card's queue is finite too, so older copies have ended.
 constexpr size_t kMostUnsettled = 256;
+
+// Each costs two system calls, so only the first copies of a program are watched.
+constexpr size_t kMostWatches = 4096;
 
 size_t DigestOf(const Rows& rows)
 {
@@ -31,6 +36,12 @@ size_t Rows::Span() const
                                                                                                           : span;
 }
 
+bool Rows::Holds(uintptr_t address) const
+{
+    const uintptr_t offset = address - Address();
+    return offset < Span() && (height == 1 || offset % pitch < width);
+}
+
 void CopyRows(const Rows& dst, const Rows& src)
 {
     for (size_t row = 0; row < dst.height; ++row) {
@@ -47,8 +58,53 @@ void PinnedCopies::AddDownload(const Work& work, const Rows& pinned, const Rows&
 
 void PinnedCopies::AddUpload(const Work& work, const Rows& pinned) { Add({work, pinned, {}, DigestOf(pinned)}); }
 
+// A system call fails on a closed page, and must not do so on bytes that the program may use. So a page that also holds
+// other data stays open, unless the whole allocation is so small that such a call is unlikely.
+void PinnedCopies::Watch(Copy& copy)
+{
+    const Rows& pinned = copy.pinned;
+    const std::optional<memory::Allocation>& allocation = copy.work.allocation;
+    const uint64_t page = PageWatch::PageBytes();
+    const bool ownsPages = allocation && allocation->start % page == 0;
+    const bool isSmall = ownsPages && allocation->bytes <= page;
+    uintptr_t begin = pinned.Address();
+    uintptr_t end = begin + pinned.Span();
+    if (!isSmall) {
+        begin = RoundUp(begin, page);
+        end = ownsPages && end == allocation->start + allocation->bytes ? end : end - end % page;
+    }
+    const bool hasGaps = pinned.Span() != pinned.width * pinned.height;
+    if (begin >= end || (hasGaps && !isSmall) || ++watches_ > kMostWatches || !PageWatch::IsPossible()) {
+        return;
+    }
+    if (copy.download.empty()) {
+        copy.changedAt = std::make_shared<const report::Site*>();
+        copy.watch = std::make_unique<PageWatch>(
+            begin, end - begin, PageWatch::Forbids::Writes,
+            [pinned, changedAt = copy.changedAt](uintptr_t address, const report::Site* site) {
+                *changedAt = pinned.Holds(address) ? site : nullptr;
+            });
+        return;
+    }
+    copy.watch = std::make_unique<PageWatch>(
+        begin, end - begin, PageWatch::Forbids::All,
+        [pinned, work = copy.work](uintptr_t address, const report::Site* site) {
+            if (pinned.Holds(address)) {
+                report::Drafts drafts;
+                drafts.Add({Severity::Error,
+                            FindingKind::Race,
+                            site,
+                            report::Say("the host uses pinned memory while {} may still be writing it", work.call),
+                            {{work.site, "the copy is only queued here"},
+                             {site, "call aclrtSynchronizeStream, or wait for an event, first"}}});
+                report::Publish(drafts);
+            }
+        });
+}
+
 void PinnedCopies::Add(Copy copy)
 {
+    Watch(copy);
     copies_.push_back(std::move(copy));
     if (copies_.size() > kMostUnsettled) {
         Settle(copies_.front());
@@ -56,17 +112,23 @@ void PinnedCopies::Add(Copy copy)
     }
 }
 
-void PinnedCopies::Settle(const Copy& copy)
+void PinnedCopies::Settle(Copy& copy)
 {
+    copy.watch.reset();
     const Rows& pinned = copy.pinned;
     if (!copy.download.empty()) {
         CopyRows(pinned, {copy.download.data(), pinned.width, pinned.height, pinned.width});
     } else if (DigestOf(pinned) != copy.digest) {
+        std::vector<report::DraftNote> notes;
+        if (copy.changedAt && *copy.changedAt != nullptr) {
+            notes.push_back({*copy.changedAt, "the host first stores to it here"});
+        }
         report::Drafts drafts;
         drafts.Add({Severity::Error, FindingKind::Race, copy.work.site,
                     report::Say("the host changes pinned memory while {} may still be reading it; wait for the stream "
                                 "first, or use another buffer",
-                                copy.work.call)});
+                                copy.work.call),
+                    notes});
         report::Publish(drafts);
     }
 }
@@ -74,7 +136,7 @@ void PinnedCopies::Settle(const Copy& copy)
 template <class Condition>
 void PinnedCopies::SettleIf(Condition&& holds)
 {
-    std::erase_if(copies_, [&](const Copy& copy) { return holds(copy) && (Settle(copy), true); });
+    std::erase_if(copies_, [&](Copy& copy) { return holds(copy) && (Settle(copy), true); });
 }
 
 void PinnedCopies::Settle(const check::StreamClock& awaited)

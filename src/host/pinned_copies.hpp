@@ -1,11 +1,14 @@
-// An asynchronous copy may use pinned host memory until the host has waited for it. No check sees what the host does
-// with its own memory, so each copy is carried out as late as a card might.
+// An asynchronous copy may use pinned host memory until the host has waited for it. Meanwhile its pages are watched
+// where that is possible, and in any case each copy is carried out as late as a card might.
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "device/check/race/between_streams.hpp"
+#include "device/memory/global_memory.hpp"
+#include "host/page_watch.hpp"
 
 namespace fractile::host {
 
@@ -16,6 +19,7 @@ struct Rows {
     }
 
     uintptr_t Address() const { return reinterpret_cast<uintptr_t>(start); }
+    bool Holds(uintptr_t address) const;
 
     // From the first byte to past the last; SIZE_MAX if that overflows.
     size_t Span() const;
@@ -34,7 +38,8 @@ public:
         const char* call;
         const report::Site* site;
         uint64_t stream;
-        uint64_t place; // among that stream's work
+        uint64_t place;                               // among that stream's work
+        std::optional<memory::Allocation> allocation; // of the pinned memory, unless the program has pinned its own
     };
 
     // The bytes reach `pinned` only when the copy is settled, so a host that reads too early sees the old ones.
@@ -55,15 +60,19 @@ private:
         Rows pinned;
         std::vector<uint8_t> download; // empty for an upload
         size_t digest = 0;             // of an upload
+        std::shared_ptr<const report::Site*> changedAt = {};
+        std::unique_ptr<PageWatch> watch = {};
     };
 
     void Add(Copy copy);
-    static void Settle(const Copy& copy);
+    void Watch(Copy& copy);
+    static void Settle(Copy& copy);
 
     template <class Condition>
     void SettleIf(Condition&& holds);
 
     std::deque<Copy> copies_;
+    size_t watches_ = 0;
 };
 
 } // namespace fractile::host

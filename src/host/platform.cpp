@@ -101,6 +101,8 @@ bool fractile::detail::NoteKernelFor(uint32_t architecture)
     return true;
 }
 
+bool fractile::host::HasKernels() { return platform_ascendc::kernelsArchitecture != 0; }
+
 const fractile::Architecture& fractile::host::CurrentChip()
 {
     const uint32_t version =

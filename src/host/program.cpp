@@ -45,6 +45,8 @@ struct Ending {
     std::mutex filesMutex;
 } ending;
 
+thread_local void* returnFromSignal = nullptr;
+
 bool IsFault(int signal) { return std::ranges::count(kFaults, signal) != 0; }
 
 void Complain(const std::exception& error) { report::Print(fmt::format("fractile: error: {}\n", error.what())); }
@@ -134,8 +136,27 @@ bool Claim(int cause, bool staysHere)
     }
 }
 
-void OnSignal(int signal)
+// The stack of a thread that is in OnSignal, from the instruction that faulted.
+[[gnu::noinline]] const report::Site* SiteOfFault()
 {
+    decltype(ending.frames) frames = {};
+    const std::span taken(frames.data(), backtrace(frames.data(), frames.size()));
+    if (const auto last = std::ranges::find(taken, returnFromSignal); last < taken.end() - 1) {
+        last[1] = static_cast<char*>(last[1]) + 1; // it is no return address
+    }
+    return report::SiteOf(taken);
+}
+
+void OnSignal(int signal, siginfo_t* details, void* /*context*/)
+{
+    if (signal == SIGSEGV && details->si_code == SEGV_ACCERR) {
+        const int error = errno;
+        returnFromSignal = __builtin_return_address(0);
+        if (PageWatch::Explains(reinterpret_cast<uintptr_t>(details->si_addr), SiteOfFault)) {
+            errno = error;
+            return;
+        }
+    }
     if (getpid() != ending.process || ending.cause == kExit) {
         return DieOf(signal);
     }
@@ -206,6 +227,7 @@ void PrepareThread()
 void WatchForSignals()
 {
     ending.process = getpid();
+    PageWatch::RelyOn(OnSignal);
     sem_init(&ending.asked, 0, 0);
     sem_init(&ending.done, 0, 0);
     backtrace(ending.frames.data(), 1); // its first call loads a library
@@ -220,8 +242,8 @@ void WatchForSignals()
         for (const int signal : signals) {
             struct sigaction action = {};
             if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
-                action.sa_handler = OnSignal;
-                action.sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART;
+                action.sa_sigaction = OnSignal;
+                action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
                 sigaction(signal, &action, nullptr);
             }
         }

@@ -79,7 +79,7 @@ void detail::StageErased(const StagedKernel& kernel)
     staged = Staged{kernel, {kernel.body, kernel.destroy}};
 }
 
-aclError host::RunStaged(const char* name, const LaunchConfig& config)
+aclError host::RunStaged(const char* name, const LaunchConfig& config, bool inBatchMode)
 {
     const std::optional<Staged> taken = std::exchange(staged, std::nullopt);
     Call call(name, Severity::Error);
@@ -114,6 +114,11 @@ aclError host::RunStaged(const char* name, const LaunchConfig& config)
     call.lock.lock();
     if (stream = host.streams.Find(handle); stream != nullptr) {
         host.AddWork(card, stream, result.gmUse);
+        if (result.meeting.call != nullptr && taken->kernel.traits.takesAnyFreeCores && !inBatchMode) {
+            const units::Grid grid(taken->kernel.kind, static_cast<uint32_t>(config.blocks),
+                                   ArchitectureOf(taken->kernel.architecture));
+            host.meetings.Add(card, stream->Number(), host.order.ClockOf(stream->Number()), grid, result.meeting);
+        }
         stream->modelledSeconds += modelledSeconds;
         if (!result.completed) {
             stream->error = ACL_ERROR_RT_AICORE_EXCEPTION;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/c_api/vector_walk.hpp>
+#include <fractile/ops/modes.hpp>
 #include <fractile/ops/vector.hpp>
 #include <fractile/vector/memory/untyped.hpp>
 

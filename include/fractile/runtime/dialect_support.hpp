@@ -92,7 +92,8 @@ inline const bool kIsNoted = NoteKernelFor(kTarget.version);
 
 // What a __global__ function does when it is called.
 template <class Body, bool kAutoSync = FRACTILE_AUTO_SYNC != 0>
-void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body)
+void StageKernel(uint32_t architecture, const char* name, const volatile KernelRecord& record, const Body& body,
+                 bool showsStores, bool inBatchMode)
 {
     static_cast<void>(&kIsNoted<Body>);
     if (openLaunches == 0) {
@@ -100,7 +101,8 @@ void StageKernel(uint32_t architecture, const char* name, const volatile KernelR
         return;
     }
     KernelTraits traits;
-    traits.showsStores = true;
+    traits.showsStores = showsStores;
+    traits.takesAnyFreeCores = !inBatchMode;
     traits.hasAutoSync = kAutoSync;
 #ifdef FRACTILE_NO_DCACHE_FLUSH
     traits.flushesDataCache = false;

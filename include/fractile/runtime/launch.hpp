@@ -45,6 +45,7 @@ struct KernelTraits {
     bool showsStores = false;     // those through raw pointers too, so that unwritten GM can be told from stored zeros
     bool flushesDataCache = true; // when it ends
     bool hasAutoSync = true;      // the barriers and flags that the vendor's compiler adds
+    bool takesAnyFreeCores = false; // it is known not to be in batch mode
 };
 
 struct StagedKernel {

@@ -82,7 +82,11 @@ bool Bounds::AllowsInGm(const char* call, const report::Site* site, const units:
     if (mayReadPadding && access.use == units::Use::Read && LeavesForPadding(range)) {
         return true;
     }
-    drafts_.Add({Severity::Error, FindingKind::Bounds, site, WhyOutside(call, access, near)});
+    std::vector<report::DraftNote> notes;
+    if (!near || near->owner == memory::Owner::Host) {
+        notes.push_back({report::SiteOfLaunch(), "the kernel is launched here"});
+    }
+    drafts_.Add({Severity::Error, FindingKind::Bounds, site, WhyOutside(call, access, near), std::move(notes)});
     return false;
 }
 

@@ -207,8 +207,14 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
 }
 
 void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
-                               bool compilerSynchronised, const units::Context& context)
+                               bool compilerSynchronised, const units::Context& context, uint64_t valueBytes)
 {
+    if (!walks.IsEmpty()) {
+        SettleWalks();
+    }
+    if (!scalarContext_) {
+        scalarContext_.emplace(context);
+    }
     if (unsettled_.size() == kMostUnsettled) {
         const std::unique_lock lock = LockBlock();
         Unsettled& oldest = unsettled_.front();
@@ -222,7 +228,8 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
                      use,
                      context,
                      {},
-                     scalarPath};
+                     scalarPath,
+                     valueBytes};
     const bool needsStoredValue = use == ScalarUse::Write && hasTwin_ && range.start.space == Space::GM;
     if (use != ScalarUse::Reference && !needsStoredValue && unsettled_.empty()) {
         const std::unique_lock lock = LockBlock();
@@ -237,7 +244,7 @@ void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const
 
 void CoreChecker::Settle(Unsettled& access)
 {
-    auto& [touch, use, context, before, path] = access;
+    auto& [touch, use, context, before, path, valueBytes] = access;
     const units::Range& range = touch.range;
     const uint8_t* bytes = context.memory.At(range.start);
     const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), bytes, range.bytes) != 0;
@@ -249,26 +256,29 @@ void CoreChecker::Settle(Unsettled& access)
         held_.Excuse(bytes, range.bytes);
     }
     if (range.start.space == Space::GM) {
-        FollowScalarInGm(touch, use, path);
+        FollowScalarInGm(touch, use, path, valueBytes);
         if (hasTwin_ && touch.Writes()) {
             Digest(range, touch.site, HashOf(range, context.memory));
         }
     } else if (followsData_ && touch.Writes()) {
         BufferAt(context.memory, range.start).shadow.MarkWritten(range);
     } else if (followsData_) {
-        Flow(block_, context, touch.call, touch.site, unwritten_, gmFlow).ScalarRead(range);
+        // A struct may be copied with its padding.
+        const bool isStruct = touch.call == kRawCall && range.bytes > sizeof(uint64_t);
+        Flow(block_, context, touch.call, touch.site, unwritten_, gmFlow)
+            .ScalarRead(isStruct ? units::Range::Of(range.start, 1) : range);
     }
     if (trespasses) {
         EndTrespasses(kScalarTrespass, {}, context.memory);
     }
 }
 
-void CoreChecker::FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path)
+void CoreChecker::FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path, uint64_t valueBytes)
 {
     Touch run{{}, touch.tick, touch.site, touch.call, core_, Pipe::S, touch.effect};
     touch.range.ForEachRun([&](uint64_t begin) {
         run.range = units::Range::Of({Space::GM, begin}, touch.range.bytes);
-        gmFlow.FollowScalar(run, use == ScalarUse::Reference, path);
+        gmFlow.FollowScalar(run, use == ScalarUse::Reference, path, valueBytes);
         if (path == ScalarPath::Cached) {
             cachedLines.Access(run, order.ClockOf(Pipe::S));
         } else if (path != ScalarPath::Dump) {
@@ -277,8 +287,19 @@ void CoreChecker::FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath
     });
 }
 
+void CoreChecker::SettleWalks()
+{
+    const ScalarPath path = std::exchange(scalarPath, ScalarPath::Cached);
+    walks.Take([&](const ScalarWalks::Walk& walk) {
+        ScalarAccess(kRawCall, walk.site, walk.Pending(), walk.writes ? ScalarUse::Write : ScalarUse::Read, false,
+                     *scalarContext_, walk.bytes);
+    });
+    scalarPath = path;
+}
+
 void CoreChecker::SettleAll()
 {
+    SettleWalks();
     const std::unique_lock lock = LockBlock();
     for (; !unsettled_.empty(); unsettled_.pop_front()) {
         Settle(unsettled_.front());

@@ -14,6 +14,7 @@
 #include "device/check/race/cleared_bytes.hpp"
 #include "device/check/race/fill_staging.hpp"
 #include "device/check/race/held_references.hpp"
+#include "device/check/race/scalar_walks.hpp"
 #include "device/check/race/vector_calls.hpp"
 #include "device/check/rules/counter_depth.hpp"
 #include "device/check/rules/pairing.hpp"
@@ -119,16 +120,18 @@ public:
 
     // `context.memory` must outlive the core.
     void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
-                      bool compilerSynchronised, const units::Context& context);
+                      bool compilerSynchronised, const units::Context& context, uint64_t valueBytes = sizeof(uint64_t));
 
     // Decides whether each reference handed out so far was read or written. Due before anything else changes memory.
-    bool IsSettled() const { return unsettled_.empty(); }
+    bool IsSettled() const { return unsettled_.empty() && walks.IsEmpty(); }
     void SettleScalarAccesses()
     {
-        if (!unsettled_.empty()) {
+        if (!IsSettled()) {
             SettleAll();
         }
     }
+
+    void SettleWalks();
 
     // Reports this core's own races in GM, and hands over what it did there.
     void Finish(GmUse& use);
@@ -140,6 +143,7 @@ public:
     FillStaging fillStaging;
     CounterDepth counterDepth;
     Extents extents;
+    ScalarWalks walks;
     GmFlow gmFlow;
     CachedLines cachedLines;
     ScalarPath scalarPath = ScalarPath::Cached; // of the scalar accesses from now on
@@ -152,6 +156,7 @@ private:
         units::Context context;
         std::string before; // the bytes of a reference
         ScalarPath path;
+        uint64_t valueBytes; // of each value in the range
     };
 
     struct GmHistory {
@@ -229,7 +234,7 @@ private:
     bool BeginScalarTrespass(const Touch& touch, const units::Access& element, const memory::AddressMap& addresses);
 
     void Settle(Unsettled& access);
-    void FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path);
+    void FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath path, uint64_t valueBytes);
     void SettleAll();
 
     uint32_t core_;
@@ -249,6 +254,7 @@ private:
     ClearedBytes cleared_;
     RepeatedSums repeatedSums_;
     std::map<uint64_t, GmHistory> gm_;
+    std::optional<units::Context> scalarContext_; // for walks
     std::deque<Unsettled> unsettled_;
     HeldReferences held_; // not empty only while `unsettled_` is not
 };

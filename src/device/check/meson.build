@@ -19,6 +19,7 @@ library_sources += files(
   'race/history.cpp',
   'race/log.cpp',
   'race/race_reports.cpp',
+  'race/scalar_walks.cpp',
   'race/touch_index.cpp',
   'race/unfenced_stores.cpp',
   'race/vector_calls.cpp',

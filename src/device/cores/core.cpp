@@ -156,7 +156,7 @@ bool Core::Reaches(Space space) const
 }
 
 void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use,
-                   bool compilerSynchronised)
+                   bool compilerSynchronised, bool isRaw)
 {
     const units::Range range = units::Range::Of(address, bytes);
     const report::Site* site = dataCache_.lastSite = Site();
@@ -183,34 +183,44 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         return scratch_.back().data();
     }
     if (pipes_.IsInFunction()) {
-        return addresses_.At(address); // as through a raw pointer: the access is the V pipe's, and not scalar code's
+        return addresses_.At(address); // the access is the V pipe's, and not scalar code's
     }
-    const bool isCached = compilerSynchronised && space == Space::GM && bytes <= sizeof(uint64_t);
+    const bool isCached = (compilerSynchronised || isRaw) && space == Space::GM && bytes <= sizeof(uint64_t);
     compilerSynchronised = compilerSynchronised && kind == CoreKind::Vector && hasAutoSync_;
     if (compilerSynchronised) {
         pipes_.AwaitAccessesTo(range, use != ScalarUse::Read);
     }
     void* pointer = addresses_.At(address);
-    if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
-        CountRepeatedRead(call);
-    } else {
-        EndPolling();
-        // A loop may poll more values than the watch holds, so other cores get a turn now and then in any case.
-        if (++scalarAccesses_ % kLongestTurn == 0) {
-            pipes_.Advance();
-            launch_.scheduler.Yield(index_, 0);
-            launch_.scheduler.StopPolling(index_);
-        }
-        // How often a poll is repeated depends on the host's threads, and an estimate must not.
-        if (launch_.recording) {
-            launch_.recording->AddScalarAccess(index_);
-        }
+    // How often a poll is repeated depends on the host's threads, and an estimate must not. Nor may it count raw
+    // accesses, many of which the vendor's compiler keeps in registers.
+    if (!WatchForPolling(call, pointer, bytes, use) && launch_.recording && !isRaw) {
+        launch_.recording->AddScalarAccess(index_);
+    }
+    if (isRaw && space == Space::Mailbox) {
+        return pointer; // it has no cache, so cores may poll it
     }
     if (checker_ && !IsAbandoned()) {
         checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
                                {addresses_, *architecture, modes, launch_.options.instructionSet});
     }
     return isCached && FollowsSignals() ? ThroughDataCache(call, address.offset, bytes, use) : pointer;
+}
+
+// True if the access repeats a read.
+bool Core::WatchForPolling(const char* call, const void* pointer, size_t bytes, ScalarUse use)
+{
+    if (use != ScalarUse::Write && pollWatch_.IsRepeat(pointer, bytes)) {
+        CountRepeatedRead(call);
+        return true;
+    }
+    EndPolling();
+    // A loop may poll more values than the watch holds, so other cores get a turn now and then in any case.
+    if (++scalarAccesses_ % kLongestTurn == 0) {
+        pipes_.Advance();
+        launch_.scheduler.Yield(index_, 0);
+        launch_.scheduler.StopPolling(index_);
+    }
+    return false;
 }
 
 void Core::CountRepeatedRead(const char* call)

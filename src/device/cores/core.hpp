@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <fractile/runtime/core.hpp>
+#include <fractile/runtime/raw_access.hpp>
 #include <fractile/runtime/vector_function.hpp>
 
 #include "device/check/bounds.hpp"
@@ -12,6 +13,7 @@
 #include "device/cores/mistakes.hpp"
 #include "device/cores/poll_watch.hpp"
 #include "device/cores/queue_ids.hpp"
+#include "device/cores/raw_pointers.hpp"
 #include "device/cores/settings.hpp"
 #include "device/pipes/pipes.hpp"
 #include "device/units/overlap.hpp"
@@ -65,11 +67,15 @@ public:
     void AwaitFunctions(const char* call);
     VectorFunction& Functions();
 
-    void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised);
+    void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised,
+                 bool isRaw = false);
     void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
     // The owner for the tensors of a buffer; 0 with checks off.
     uint32_t AddExtent(check::Extent extent);
+
+    // This is defined in raw_pointers.cpp.
+    void* FollowRaw(uint64_t base, uint64_t element, size_t bytes, detail::RawUse use, int hint);
 
     // These are defined in gm_words.cpp. A word has at most 8 bytes.
     uint64_t LoadUncached(const char* call, uint64_t address, size_t bytes);
@@ -153,6 +159,10 @@ private:
     uint64_t ReadWord(const char* call, uint64_t address, size_t bytes);
     void Observe(const char* call, uint64_t address, size_t bytes);
     void Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store);
+    std::optional<isa::Address> Locate(uint64_t base, uint64_t element, int hint);
+    void* AccessRaw(const isa::Address& address, size_t bytes, ScalarUse use);
+    void* WalkRaw(uint64_t allocation, uint64_t address, size_t bytes, ScalarUse use);
+    bool WatchForPolling(const char* call, const void* pointer, size_t bytes, ScalarUse use);
     void CountRepeatedRead(const char* call);
     void EndPolling()
     {
@@ -177,6 +187,7 @@ private:
     std::shared_ptr<VectorFunction> functions_; // made at its first use
     std::vector<check::Mark> overrunMarks_;     // of the instruction that is being issued
     PollWatch pollWatch_;
+    RawPointers raw_;
     DataCache dataCache_;
     uint64_t repeatedReads_ = 0;
     uint64_t scalarAccesses_ = 0;

@@ -191,7 +191,7 @@ void* Core::ThroughDataCache(const char* call, uint64_t address, size_t bytes, S
 void Core::FlushDataCache(uint64_t address)
 {
     DataCache& cache = dataCache_;
-    // A loop that polls through a raw pointer is seen only here.
+    // In plain C++ a loop that polls through a raw pointer is seen only here.
     if (++cache.flushes % kFlushesPerTurn == 0 && repeatedReads_ == 0) {
         pipes_.Advance();
         Cores().Yield(index_, 0);

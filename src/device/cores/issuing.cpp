@@ -93,6 +93,9 @@ bool Core::MayUse(const char* call, const isa::CrossCoreFlag& flag)
     if (!objection.empty()) {
         Report(Severity::Error, FindingKind::Flag, report::Say("{} {}", call, objection));
     }
+    if (flag.mode == 0 || flag.mode == isa::kWorkspaceMode) {
+        launch_.NoteMeeting({call, Site(), index_});
+    }
     return objection.empty();
 }
 
@@ -108,6 +111,7 @@ void Core::Issue(const char* call, const isa::SyncAll& barrier)
                "SyncAll<false> waits for ever for cube cores, and this kernel has none; call SyncAll<true>");
     }
     const uint8_t mode = barrier.vectorCoresOnly ? CrossCore::kAllVectorCoresMode : CrossCore::kAllCoresMode;
+    launch_.NoteMeeting({call, Site(), index_});
     if (barrier.signals == Pipe::S) {
         Issue(call, isa::Barrier{Pipe::S, true});
     }

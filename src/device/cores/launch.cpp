@@ -37,7 +37,7 @@ Launch::Result Launch::Run()
     if (exception_) {
         std::rethrow_exception(exception_);
     }
-    return {completed_, std::move(gmUse_)};
+    return {completed_, std::move(gmUse_), meeting_};
 }
 
 void Launch::Salvage()
@@ -203,6 +203,14 @@ void Launch::Collect(uint32_t block, BlockMemory& memory)
     if (checks && !checks->races.IsEmpty()) {
         coresRaced_ = coresRaced_ || checks->races.HasRaceBetweenCores();
         checks->races.MoveTo(findings_[block * grid.CoresPerBlock()].ofBlock);
+    }
+}
+
+void Launch::NoteMeeting(const Meeting& meeting)
+{
+    if (options.check && grid.blocks > 1) {
+        const std::lock_guard lock(mutex_);
+        meeting_ = meeting_.call == nullptr || meeting.core < meeting_.core ? meeting : meeting_;
     }
 }
 

@@ -15,6 +15,7 @@
 #include "device/cores/gm_words.hpp"
 #include "device/cores/left_modes.hpp"
 #include "device/cores/live_launches.hpp"
+#include "device/cores/meeting.hpp"
 #include "device/cores/profiling.hpp"
 #include "device/cores/service.hpp"
 #include "device/memory/card.hpp"
@@ -40,6 +41,7 @@ public:
     struct Result {
         bool completed = false; // no core was stuck or stopped
         check::GmUse gmUse;     // empty with checks off
+        Meeting meeting = {};   // likewise
     };
 
     Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions, memory::Card& card,
@@ -61,6 +63,9 @@ public:
 
     // The library's own signals need these bytes cleared. It is an error if nothing has written them by the end.
     void NeedsWritten(const units::Range& range, check::Party by);
+
+    // Keeps the first of the lowest core.
+    void NoteMeeting(const Meeting& meeting);
 
     LiveLaunches& live;
     const Options options;
@@ -102,6 +107,7 @@ private:
     check::GmUse gmUse_;
     std::vector<check::CachedLine> cachedLines_;
     std::map<std::tuple<uint64_t, uint64_t, const report::Site*>, const char*> neededBytes_; // the call of each range
+    Meeting meeting_;
     bool coresRaced_ = false;
     std::exception_ptr exception_;
     bool completed_ = true;

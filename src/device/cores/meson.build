@@ -10,6 +10,7 @@ library_sources += files(
   'live_launches.cpp',
   'mistakes.cpp',
   'queue_ids.cpp',
+  'raw_pointers.cpp',
   'service.cpp',
   'vector_function.cpp',
 )

@@ -74,6 +74,12 @@ const char* WaitFor(const Site* site)
     return AllWaits().names[site];
 }
 
+const Site* SiteOfLaunch()
+{
+    static const Site* const kSite = new Site;
+    return kSite;
+}
+
 const Site* UnwindSite()
 {
     std::array<void*, kDeepestChain> frames;

@@ -63,6 +63,9 @@ const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outerm
 // For host code, which need not keep frame pointers.
 const Site* UnwindSite();
 
+// Stands for the host code that publishes a finding, and so for the launch. It is unwound only then.
+const Site* SiteOfLaunch();
+
 // From what `backtrace` gave.
 const Site* SiteOf(std::span<void* const> frames);
 

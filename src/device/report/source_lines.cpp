@@ -56,6 +56,8 @@ void IgnoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
 std::vector<SourceLine> SourceLinesOf(const Site* site)
 {
+    site = site == SiteOfLaunch() ? UnwindSite() : site;
+
     // A state knows only the objects that were loaded when it was made, and kernels may be loaded at any time.
     static auto& states = *new std::map<const void*, backtrace_state*>;
     static std::mutex mutex;

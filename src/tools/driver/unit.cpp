@@ -42,7 +42,42 @@ public:
     {
     }
 
+    // The rewriter knows no types, so the announcing of raw accesses may trip over an unusual form. That must not cost
+    // the user the program, and the messages for a wrong one should speak of its own text.
     Rewritten Run()
+    {
+        const std::string earlier = messages;
+        try {
+            return Translate();
+        } catch (const Refused&) {
+            if (!hasAnnounced_) {
+                throw;
+            }
+        }
+        const size_t error = std::min(messages.find("error: ", earlier.size()), messages.size());
+        const size_t line = messages.rfind('\n', error) + 1;
+        const std::string why = messages.substr(line, messages.find(": ", line) - line);
+        messages = earlier;
+        announcesAccesses_ = false;
+        Rewritten unit = Translate();
+        messages += fmt::format("{}: note: accesses through raw pointers are not checked in '{}', since this "
+                                "expression does not compile with their checks; split it into simpler ones\n",
+                                why, request_.source);
+        return unit;
+    }
+
+    std::string messages;
+
+private:
+    Rewritten Rewrite(std::string_view text, RewriteOptions options)
+    {
+        options.announcesAccesses = announcesAccesses_;
+        Rewritten unit = driver::Rewrite(text, options);
+        hasAnnounced_ = hasAnnounced_ || unit.announcesAccesses;
+        return unit;
+    }
+
+    Rewritten Translate()
     {
         if (request_.product == Product::Dependencies) {
             const std::string rule = Preprocess(CoreKind::Cube);
@@ -80,9 +115,6 @@ public:
         return cube.kernels.onCube ? Produce({cube, vector}) : Produce({vector});
     }
 
-    std::string messages;
-
-private:
     std::string Accept(Outcome outcome)
     {
         messages += messages.ends_with(outcome.errors) ? "" : outcome.errors;
@@ -217,6 +249,8 @@ private:
     Compiler& compiler_;
     UnitRequest request_;
     PortabilityCheck* check_;
+    bool announcesAccesses_ = request_.product != Product::Syntax;
+    bool hasAnnounced_ = false;
 };
 
 bool IsRefused(Attempt& attempt)

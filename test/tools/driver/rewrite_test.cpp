@@ -151,6 +151,32 @@ TEST_CASE("a __ubuf__ pointer is made real just where it is followed")
     }
 }
 
+TEST_CASE("device code announces its raw accesses, with what each does")
+{
+    // The first letters of the uses, in the order in which the wrapped expressions start; B is for one that may bind.
+    const auto uses = [](const std::string& body, const std::string& marker = "__aicore__") {
+        const std::string text =
+            RewriteText("struct S { int n, a[2], bits : 3; int f(); }; int Value(int v) { return v; }"
+                        "void Set(int& v) { v = 1; } template <class T> " +
+                        marker + " void f(__gm__ int* p, __gm__ S* s, T t, int n) {" + body + ";}");
+        const Tokens tokens(text);
+        std::string letters;
+        for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+            if (tokens[index] == "RawUse") {
+                letters += tokens[index + 2] == "Reference" ? 'B' : tokens[index + 2].text.front();
+            }
+        }
+        return letters;
+    };
+    CHECK(uses("p[0] = *p + n * p[1]; (*p)++; p[n] >>= 1; p[1] *= 2; --*p; *p++ = 0") == "WRRUUUUW");
+    CHECK(uses("s->n = s[1].n + (*s).n; n = s->a[1]; t[0] = *t") == "WRRRBWR");
+    CHECK(uses("int& r = p[0]; Set(p[1]); Value(p[2]); n = static_cast<int>(p[3]); while (*p) {}") == "BBRRR");
+    CHECK(uses("int a[2], *b[2], (*c)[2], *d, **e; a[0] = sizeof(p[0]) + sizeof(T[2]); using U = T[2]").empty());
+    CHECK(uses("d = &p[1]; d = (int*)&s->n; s->f(); s->bits = 1; [&](int* q[2]) -> int { return n * n; }").empty());
+    CHECK(uses("p[0] = t[0]", "__host_aicore__") == "W");
+    CHECK(uses("p[0] = t[0]", "").empty());
+}
+
 TEST_CASE("MakeMemPtr gains the location of every on-chip qualifier")
 {
     CHECK(Locations("void f(__ubuf__ T* a, __cbuf__ T* b, __ca__ T* c, __cb__ T* d, __cc__ T* e, __biasbuf__ T* g,"

@@ -108,7 +108,13 @@ void GmFlow::CheckAtomic(const Touch& touch)
     }
 }
 
-void GmFlow::FollowScalar(const Touch& touch, bool mayStore, ScalarPath path)
+bool GmFlow::MayBeUnwritten(uint64_t begin, uint64_t end)
+{
+    memory::UnwrittenBytes* bytes = TrackedAt(begin).bytes.get();
+    return bytes != nullptr && bytes->MayExist() && !bytes->AreWritten(begin, end);
+}
+
+void GmFlow::FollowScalar(const Touch& touch, bool mayStore, ScalarPath path, uint64_t valueBytes)
 {
     const uint64_t begin = touch.range.start.offset;
     const uint64_t end = begin + touch.range.bytes;
@@ -124,18 +130,18 @@ void GmFlow::FollowScalar(const Touch& touch, bool mayStore, ScalarPath path)
         bytes->MarkWritten(begin, end);
         firstStores_[firstStoreCount_++ % firstStores_.size()] = {begin, touch.tick};
     } else {
-        CheckScalarRead(touch);
+        CheckScalarRead(touch, valueBytes);
     }
 }
 
 // A struct is read with its padding, so among written bytes only a whole word of unwritten ones counts.
-void GmFlow::CheckScalarRead(const Touch& touch)
+void GmFlow::CheckScalarRead(const Touch& touch, uint64_t valueBytes)
 {
     if (!Inspect(touch.range)) {
         return;
     }
     const auto run = std::ranges::find_if(runs_, [&](const memory::UnwrittenRun& found) {
-        return found.end - found.begin >= std::min<uint64_t>(touch.range.bytes, sizeof(uint64_t));
+        return found.end - found.begin >= std::min(touch.range.bytes, valueBytes);
     });
     if (run == runs_.end()) {
         return;

@@ -20,7 +20,9 @@ public:
     bool Follow(const Touch& touch);
 
     // Of one run of bytes. With `mayStore` it is a reference, through which a stored 0 would look like a read.
-    void FollowScalar(const Touch& touch, bool mayStore, ScalarPath path);
+    void FollowScalar(const Touch& touch, bool mayStore, ScalarPath path, uint64_t valueBytes);
+
+    bool MayBeUnwritten(uint64_t begin, uint64_t end);
 
     // The tick of a recent scalar store that found this address unwritten, or 0.
     Tick FirstStoreTo(uint64_t address) const
@@ -57,7 +59,7 @@ private:
 
     const Tracked& TrackedAt(uint64_t address);
     void CheckAtomic(const Touch& touch);
-    void CheckScalarRead(const Touch& touch);
+    void CheckScalarRead(const Touch& touch, uint64_t valueBytes);
 
     std::map<uint64_t, Tracked> allocations_; // by their end
     std::vector<memory::UnwrittenRun> runs_;  // that Inspect has found

@@ -144,6 +144,13 @@ const AddressSpaces::Entity* AddressSpaces::LookupMember(std::string_view classN
     return agreed;
 }
 
+bool AddressSpaces::MayBePointer(TokenIndex name)
+{
+    const Entity* entity = Lookup(name);
+    return entity != nullptr && !entity->isType &&
+           (entity->declarator.dimensions == 0 || entity->kind == ScopeKind::Parentheses);
+}
+
 SpaceType AddressSpaces::OfSpecifiers(const Specifiers& specifiers)
 {
     SpaceType type = {.className = tokens_[specifiers.type].text};

@@ -31,6 +31,9 @@ public:
     // A type as a cast writes it. Empty if the range is something else.
     std::optional<SpaceType> OfTypeName(TokenRange range);
 
+    // Whether a name is known as a variable, and is no array.
+    bool MayBePointer(TokenIndex name);
+
 private:
     struct Entity {
         Specifiers specifiers;

@@ -13,12 +13,13 @@ namespace {
 struct Kind {
     std::string expression = "::fractile::KernelKind::MixTwoVectors";
     KernelsOfUnit use = {true, true, true};
+    std::string schedulingMode = "0";
 };
 
 class KernelRewriter {
 public:
-    KernelRewriter(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind)
-        : editor_(editor), tokens_(tokens), onlyKind_(onlyKind)
+    KernelRewriter(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind, bool announcesAccesses)
+        : editor_(editor), tokens_(tokens), onlyKind_(onlyKind), announcesAccesses_(announcesAccesses)
     {
     }
 
@@ -113,7 +114,11 @@ private:
         const bool isDefinition = tokens_[open] == "{" && tokens_[open].partner != kNoToken;
         const auto declared = declared_.find(name);
         Kind kind = declared == declared_.end() ? Kind{} : declared->second;
-        ReadMarkers(kind, {declaration.specifiers.range.begin, open});
+        const TokenRange head = {declaration.specifiers.range.begin, open};
+        const TokenIndex mode = tokens_.Find(head, {"__schedmode__"});
+        const std::string schedulingMode = mode != open ? Spelling(tokens_.Inside(mode + 1)) : kind.schedulingMode;
+        ReadMarkers(kind, head);
+        kind.schedulingMode = schedulingMode;
         if (!isDefinition) {
             declared_[name] = kind;
             return;
@@ -151,8 +156,10 @@ private:
             fmt::format("}} }}; using FractileBody = decltype(fractileBody); "
                         "[[gnu::used]] static volatile ::fractile::detail::KernelRecord {0} = "
                         "{{{1}, {2}, sizeof(FractileBody), ::fractile::detail::RunCopy<FractileBody>}}; "
-                        "{4}::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody);",
-                        kRecordName, kind.expression, kind.use.someAreUnmarked, name, inLibrary));
+                        "{4}::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody, "
+                        "{5}, ({6}) == 1);",
+                        kRecordName, kind.expression, kind.use.someAreUnmarked, name, inLibrary, announcesAccesses_,
+                        schedulingMode));
         use_.onCube |= kind.use.onCube;
         use_.onVector |= kind.use.onVector;
         use_.allAreMarkedMixed &= kind.use.onCube && kind.use.onVector && !kind.use.someAreUnmarked;
@@ -175,6 +182,7 @@ private:
     Editor& editor_;
     const Tokens& tokens_;
     std::optional<CoreKind> onlyKind_;
+    bool announcesAccesses_;
     std::map<std::string, Kind> declared_;
     TokenRange body_;
     KernelsOfUnit use_;
@@ -182,9 +190,10 @@ private:
 
 } // namespace
 
-KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind)
+KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind,
+                             bool announcesAccesses)
 {
-    return KernelRewriter(editor, tokens, onlyKind).Run();
+    return KernelRewriter(editor, tokens, onlyKind, announcesAccesses).Run();
 }
 
 } // namespace fractile::driver

@@ -26,11 +26,13 @@ void RewriteSpaceOverloads(Editor& editor, const Tokens& tokens);
 // The body of a __simd_vf__ function, or of a __VEC_SCOPE__ block, becomes one instruction.
 void RewriteVectorFunctions(Editor& editor, const Tokens& tokens);
 
-// Where scalar code follows a __ubuf__ pointer, one that is only an offset becomes real.
-void RewriteDereferences(Editor& editor, const Tokens& tokens);
+// Where scalar code follows a __ubuf__ pointer, one that is only an offset becomes real. Device code also announces
+// its raw accesses to the checker, if asked to; the result is whether it has any.
+bool RewriteDereferences(Editor& editor, const Tokens& tokens, bool announcesAccesses);
 
 // A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
-KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind);
+KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind,
+                             bool announcesAccesses);
 
 // A kernel that is cast to void*, and each one of a binary, is noted for launches by handle.
 void RewriteKernelSymbols(Editor& editor, const Tokens& tokens);

@@ -59,7 +59,7 @@ void EraseMarkers(Editor& editor, const Tokens& tokens)
             editor.Replace(index, tokens.Has(head, {"inline", "__inline__"}) ? "" : "inline");
         } else if (token.text.starts_with("__") && RoleOf(token.text) == WordRole::Marker) {
             editor.Erase(index);
-        } else if (token == "__mix__") {
+        } else if (token.IsOneOf({"__mix__", "__schedmode__"})) {
             editor.Erase({index, tokens[index + 1] == "(" ? tokens.After(index + 1) : index + 1});
         }
     }
@@ -167,10 +167,11 @@ Rewritten Rewrite(std::string_view preprocessed, const RewriteOptions& options)
     RewriteOverloads(editor, tokens);
     RewriteSpaceOverloads(editor, tokens);
     RewriteVectorFunctions(editor, tokens);
-    RewriteDereferences(editor, tokens);
+    result.announcesAccesses = RewriteDereferences(editor, tokens, options.announcesAccesses);
     EraseMarkers(editor, tokens);
     EraseUnrollPragmas(editor, tokens);
-    result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt);
+    result.kernels = RewriteKernels(editor, tokens, isForOneKind ? std::optional(options.kind) : std::nullopt,
+                                    options.announcesAccesses);
     RewriteKernelSymbols(editor, tokens);
     RewriteLaunches(editor, tokens);
     result.hasMain = RewriteMain(editor, tokens, options.keepsMain);

@@ -21,6 +21,7 @@ struct RewriteOptions {
     bool macrosChooseCode = false; // the preprocessor gives the other kind of core another text
     bool asksAtRunTime = false;    // for the kind of core, wherever a variable may stand
     bool keepsMain = true;         // otherwise main only serves to instantiate kernels
+    bool announcesAccesses = true; // through raw pointers
 };
 
 struct KernelsOfUnit {
@@ -44,6 +45,7 @@ struct Rewritten {
     KernelsOfUnit kernels;
     KindUse kindUse = KindUse::None;
     bool hasMain = false;
+    bool announcesAccesses = false;
     bool specialisesInClass = false; // which g++ refuses
 };
 

@@ -62,11 +62,6 @@ TokenIndex ParsePointers(const Tokens& tokens, TokenIndex at, Declarator& declar
     }
 }
 
-bool IsControlHead(const Tokens& tokens, TokenIndex parenthesis)
-{
-    return tokens[parenthesis - 1].IsOneOf({"for", "if", "while", "switch", "constexpr"});
-}
-
 Declaration ParseAlias(const Tokens& tokens, TokenIndex name)
 {
     Declaration alias = {ParseSpecifiers(tokens, name + 2), {}, true};
@@ -77,6 +72,11 @@ Declaration ParseAlias(const Tokens& tokens, TokenIndex name)
 }
 
 } // namespace
+
+bool IsControlHead(const Tokens& tokens, TokenIndex parenthesis)
+{
+    return tokens[parenthesis - 1].IsOneOf({"for", "if", "while", "switch", "constexpr"});
+}
 
 TokenIndex StatementStart(const Tokens& tokens, TokenIndex index)
 {

@@ -12,6 +12,9 @@ namespace fractile::driver {
 TokenIndex StatementStart(const Tokens& tokens, TokenIndex index);
 TokenIndex StatementEnd(const Tokens& tokens, TokenIndex index);
 
+// Whether a parenthesis is that of an `if`, a loop or a `switch`.
+bool IsControlHead(const Tokens& tokens, TokenIndex parenthesis);
+
 enum class ScopeKind : uint8_t { Namespace, Class, Block, Parentheses };
 
 // What a bracket opens; kNoToken stands for the whole unit.

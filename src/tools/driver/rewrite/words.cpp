@@ -35,7 +35,7 @@ std::unordered_map<std::string_view, WordRole> Keywords()
                            "__simd_vf__", "__kfc_workspace__", "__forceinline__"});
     add(WordRole::Type,
         {"auto", "void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"});
-    add(WordRole::Attribute, {"alignas", "__attribute__", "__mix__"});
+    add(WordRole::Attribute, {"alignas", "__attribute__", "__mix__", "__schedmode__"});
     add(WordRole::Other, {"return",   "co_return", "throw",     "if",       "else",   "for",       "while",   "do",
                           "switch",   "case",      "default",   "goto",     "new",    "delete",    "sizeof",  "using",
                           "template", "operator",  "namespace", "decltype", "public", "protected", "private", "catch"});

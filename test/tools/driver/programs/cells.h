@@ -8,17 +8,21 @@
 constexpr int kCubeCell = 0;
 constexpr int kVectorCell = 8;
 
+// Each lies in a line of the data cache of its own.
+constexpr int64_t Cell(int64_t index) { return 16 * index; }
+
 __aicore__ inline void Mark(__gm__ int* cells, int amount)
 {
     if ASCEND_IS_AIC {
-        cells[kCubeCell + AscendC::GetBlockIdx()] += amount;
+        cells[Cell(kCubeCell + AscendC::GetBlockIdx())] += amount;
     }
     if constexpr (g_coreType == AscendC::AIV) {
-        cells[kVectorCell + AscendC::GetBlockIdx()] += amount;
+        cells[Cell(kVectorCell + AscendC::GetBlockIdx())] += amount;
     }
 }
 
 constexpr int kCells = 16;
+constexpr size_t kCellsBytes = sizeof(int) * Cell(kCells);
 inline int* cells = nullptr;
 inline int failures = 0;
 
@@ -34,20 +38,22 @@ inline void ExpectCells(std::vector<int> cubes, std::vector<int> vectors, int li
 {
     cubes.resize(kVectorCell);
     vectors.resize(kCells - kVectorCell);
-    std::vector<int> seen(kCells);
+    std::vector<int> seen(Cell(kCells));
     aclrtSynchronizeStream(nullptr);
-    aclrtMemcpy(seen.data(), sizeof(int) * kCells, cells, sizeof(int) * kCells, ACL_MEMCPY_DEVICE_TO_HOST);
-    aclrtMemset(cells, sizeof(int) * kCells, 0, sizeof(int) * kCells);
+    aclrtMemcpy(seen.data(), kCellsBytes, cells, kCellsBytes, ACL_MEMCPY_DEVICE_TO_HOST);
+    aclrtMemset(cells, kCellsBytes, 0, kCellsBytes);
     cubes.insert(cubes.end(), vectors.begin(), vectors.end());
-    Expect(seen == cubes, line);
+    for (int index = 0; index < kCells; ++index) {
+        Expect(seen[Cell(index)] == cubes[index], line);
+    }
 }
 
 inline void StartCells()
 {
     aclInit(nullptr);
     aclrtSetDevice(0);
-    aclrtMalloc(reinterpret_cast<void**>(&cells), sizeof(int) * kCells, ACL_MEM_MALLOC_HUGE_FIRST);
-    aclrtMemset(cells, sizeof(int) * kCells, 0, sizeof(int) * kCells);
+    aclrtMalloc(reinterpret_cast<void**>(&cells), kCellsBytes, ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtMemset(cells, kCellsBytes, 0, kCellsBytes);
 }
 
 inline int EndCells()
