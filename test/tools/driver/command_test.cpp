@@ -198,9 +198,9 @@ TEST_CASE_FIXTURE(Workspace, "the toolkit's options and libraries are taken, unl
 TEST_CASE_FIXTURE(Workspace, "automatic synchronisation is turned on and off in each spelling, and the last one counts")
 {
     Write("k.asc", "int setting = FRACTILE_AUTO_SYNC;\n");
-    const auto gives = [&](const char* value, const Words& options) {
-        Words words = {"c++", "-E", "k.asc"};
-        Append(words, options);
+    const auto gives = [&](const char* value, const driver::Words& options) {
+        driver::Words words = {"c++", "-E", "k.asc"};
+        driver::Append(words, options);
         return Output(words).find(std::string("setting = ") + value) != std::string::npos;
     };
     CHECK(gives("0", {"--cce-auto-sync", "--cce-auto-sync=False", "--cce-auto-sync-log=sync.txt"}));
