@@ -332,8 +332,13 @@ TEST_CASE("a copy that overwrites itself is an error, whatever becomes of its by
     const auto refused = [](KernelKind kind, const char* part, const Body& copy) {
         RequireRefusal(3510, kind, part, copy);
     };
-    refused(kCube, "its own destination in L1", [] { Copy(kFetch, In<L1, NZ>(0, 16, 32), In<GM, NZ>(0, 64, 32)); });
-    refused(kCube, "its own destination in L1", [] { Copy(kFetch, In<L1, NZ>(0, 16, 32), In<GM, ND>(0, 17, 32)); });
+    for (const Body& copy : {Body([] { Copy(kFetch, In<L1, NZ>(0, 16, 32), In<GM, NZ>(0, 64, 32)); }),
+                             Body([] { Copy(kFetch, In<L1, NZ>(0, 16, 32), In<GM, ND>(0, 17, 32)); })}) {
+        const Outcome outcome = RunOn(3510, kCube, copy);
+        CHECK(outcome.findings.size() == 2);
+        CHECK(outcome.Has(FindingKind::Parameter, "its own destination in L1"));
+        CHECK(outcome.Has(FindingKind::Extent, "writes past dst in L1", Severity::Warning));
+    }
     const auto gm = Bound<half>(Memory());
     const auto l1 = At<half>(TPosition::A1);
     refused(kCube, "its own destination in L1", [&] { AscendC::DataCopy(l1, gm, {2, 16, 32, 512, 32, 32, 1, 128}); });

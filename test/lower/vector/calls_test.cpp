@@ -159,6 +159,10 @@ TEST_CASE("Fill and InitOutput fill GM from a vector core, and no vector call ac
         const Gm<int32_t> memory(std::vector<int32_t>(7, 1));
         RunCleanInMix(3510, core, [&] {
             Fill(Bound<int32_t>(memory)[1], 3, 5);
+            if (core == CoreKind::Vector) {
+                SetFlag<HardEvent::MTE3_V>(0);
+                WaitFlag<HardEvent::MTE3_V>(0);
+            }
             InitOutput<int32_t>(Bound<int32_t>(memory)[4], 2, 0);
             if (core == CoreKind::Cube) {
                 Exp(LocalTensor<float>(), LocalTensor<float>(), 8);
