@@ -1,6 +1,7 @@
 // New GM is arbitrary on a device. Its bytes are followed through the chip, and reported where something uses them.
 #include <fractile/runtime/cpu_debug.hpp>
 
+#include "device/check/race/scalar_walks.hpp"
 #include "support/classic.hpp"
 
 namespace fractile::test {
@@ -158,6 +159,32 @@ TEST_CASE("a scalar read of unwritten GM is an error, directly or through UB")
             CHECK_MESSAGE((index == 2 ? outcome.text.empty() : outcome.Has(kUnwritten, "aclrtMemset")), outcome.text);
         }
     }
+}
+
+TEST_CASE("a raw read past what the host has copied is a warning, and an error if it has copied nothing")
+{
+    for (const size_t cleared : {0, 3}) {
+        const Gm<float> tiling(8);
+        if (cleared != 0) {
+            Clear(tiling, cleared);
+        }
+        const Outcome outcome = RunSeen(kVectorKernel, [&] {
+            ScalarAccess(check::kRawCall, Space::GM, tiling.Data() + 3, sizeof(float), ScalarUse::Read, false);
+        });
+        CHECK_MESSAGE(outcome.Has(kUnwritten, "aclrtMemset", cleared == 0 ? Severity::Error : Severity::Warning),
+                      outcome.text);
+    }
+}
+
+TEST_CASE("a fill of new GM with zeros on a cube core is one warning, also if sums are added to it")
+{
+    const Gm<float> total(8);
+    const Outcome outcome = RunSeen(KernelKind::Cube, [&] {
+        Fill(Bound<float>(total), 8, 0.0F);
+        AtomicAdd(total.Data(), 1.0F);
+    });
+    CHECK_MESSAGE(outcome.findings.size() == 1, outcome.text);
+    CHECK(outcome.Has(FindingKind::Parameter, "no vector core", Severity::Warning));
 }
 
 TEST_CASE("an atomic store onto unwritten GM is the same error for every thread count")

@@ -21,7 +21,9 @@ bool Extents::IsInOneBuffer(const units::Range& range) const
 
 uint16_t& Extents::RecentSlotFor(const Extent& extent)
 {
-    return recent_[(extent.start * 31 + extent.end) * report::kSiteHashFactor >> 58];
+    // The operands of a product often lie at the same offsets of their memories.
+    const uint64_t key = (extent.start * 31 + extent.end) * kSpaceCount + static_cast<uint64_t>(extent.space);
+    return recent_[key * report::kSiteHashFactor >> 58];
 }
 
 std::optional<uint32_t> Extents::Recognise(const Extent& extent)

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "device/check/race/scalar_walks.hpp"
 #include "device/memory/card.hpp"
 #include "device/report/spelling.hpp"
 
@@ -157,9 +158,12 @@ void GmFlow::CheckScalarRead(const Touch& touch, uint64_t valueBytes)
 void GmFlow::ReportScalarRead(const char* call, const report::Site* site, const units::Range& range)
 {
     if (reportedReads_.insert(site).second) {
-        drafts.Add({SeverityOfRead(range), FindingKind::Uninitialised, site,
+        // Kernels fetch their tiling word by word, also the last fields, which the host may have left out.
+        const Tracked& allocation = TrackedAt(range.start.offset);
+        const bool mayBeUnused = std::string_view(call) == kRawCall && !IsNeverWritten(allocation.start, 1);
+        drafts.Add({mayBeUnused ? Severity::Warning : SeverityOfRead(range), FindingKind::Uninitialised, site,
                     report::Say("{} reads a value of a {}-byte allocation in GM before anything has written it; {}",
-                                call, TrackedAt(range.start.offset).size, kClearItFirst)});
+                                call, allocation.size, kClearItFirst)});
     }
 }
 
