@@ -1,4 +1,6 @@
 // `extent` and `lifetime`: each faulty kernel beside its corrected twin, and the habits of right kernels.
+#include <algorithm>
+
 #include <fractile/c_api.hpp>
 #include <tensor_api/tensor.h>
 
@@ -37,6 +39,7 @@ void RequireTwins(const Verdict& verdict, const std::function<void(bool)>& body)
         CHECK(faulty.Has(verdict.kind, verdict.part, verdict.severity));
         for (const fractile::Finding& finding : faulty.findings) {
             CHECK((finding.kind == verdict.kind && finding.severity <= verdict.severity));
+            CHECK(std::ranges::count(faulty.findings, finding.text, &fractile::Finding::text) == 1);
         }
         CHECK(RunOn(chip, verdict.core, [&] { body(false); }).text == "");
     }
