@@ -125,6 +125,10 @@ TEST_CASE_FIXTURE(CachedProgram, "concurrent runs all succeed, even when the cac
     for (size_t run = 0; run < runs.size(); ++run) {
         CHECK(runs[run].get() == 10 + run % 2);
     }
+    // A run whose rival took the entry first has used its own scratch folder, which goes once it is old.
+    for (const fs::path& folder : Entries(fs::file_type::directory)) {
+        fs::last_write_time(folder, fs::file_time_type::clock::now() - std::chrono::hours(48));
+    }
     CHECK(Run("VALUE2=5") == 15);
     CHECK(Entries(fs::file_type::directory).size() == 1);
 }
