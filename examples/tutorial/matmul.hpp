@@ -26,7 +26,7 @@ __aicore__ inline auto Fractals(int64_t byteOffset, int64_t rows, int64_t column
 // [/matrices]
 
 // [hand-over]
-// What the second pipe of `Event` is given after this waits for what the first was given before.
+// `Event` names two pipes, as MTE2_MTE1 does. Later work on the second waits for all earlier work on the first.
 template <AscendC::HardEvent Event>
 __aicore__ inline void HandOver(int32_t id = 0)
 {
