@@ -164,6 +164,22 @@ std::vector<Sum> Product(const std::vector<Left>& a, const std::vector<Right>& b
     return c;
 }
 
+// The softmax of each row, by a plain loop.
+inline std::vector<double> PlainSoftmax(std::vector<double> matrix, size_t columns)
+{
+    for (size_t start = 0; start < matrix.size(); start += columns) {
+        double sum = 0;
+        for (size_t i = start; i < start + columns; ++i) {
+            matrix[i] = std::exp(matrix[i]);
+            sum += matrix[i];
+        }
+        for (size_t i = start; i < start + columns; ++i) {
+            matrix[i] /= sum;
+        }
+    }
+    return matrix;
+}
+
 // Whether every element is within `tolerance` of the expected one. Prints the first that is not.
 template <class Actual, class Expected>
 bool Matches(const std::vector<Actual>& actual, const std::vector<Expected>& expected, double tolerance = 0)

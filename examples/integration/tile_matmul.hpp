@@ -1,22 +1,17 @@
 // C = A x B for row-major matrices that fit on the chip whole. It names every location, so it is also plain C++.
 #pragma once
 
-#include "kernel_basic_intf.h"
 #include "tensor_api/tensor.h"
 
-constexpr int kLargestSide = 128;
+#include "../order.hpp"
 
-template <AscendC::HardEvent Event>
-__aicore__ inline void Order()
-{
-    AscendC::SetFlag<Event>(0);
-    AscendC::WaitFlag<Event>(0);
-}
+constexpr int kLargestSide = 128;
 
 __aicore__ inline void TileMatmul(__gm__ float* c, __gm__ half* a, __gm__ half* b, uint16_t m, uint16_t n, uint16_t k)
 {
     using namespace AscendC::Te;
     using AscendC::HardEvent;
+    using example::Order;
     constexpr uint32_t kTileBytes = kLargestSide * kLargestSide * sizeof(half);
 
     auto gmA = MakeTensor(MakeMemPtr<Location::GM>(a), MakeFrameLayout<NDExtLayoutPtn>(m, k));

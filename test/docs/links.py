@@ -45,7 +45,7 @@ def dead_ends(file: Path, text: str, pattern: re.Pattern[str], folder: Path) -> 
 def main() -> None:
     manual = sorted(ROOT.glob("docs/**/*.md"))
     faults = []
-    for page in [*sorted(ROOT.glob("*.md")), *manual]:
+    for page in [*sorted(ROOT.glob("*.md")), ROOT / "examples/README.md", *manual]:
         faults += list(dead_ends(page, prose_of(page), LINK, page.parent))
     sources = [file for folder in SOURCE_FOLDERS for file in sorted((ROOT / folder).rglob("*"))
                if file.is_file() and file.suffix != ".pyc"]
