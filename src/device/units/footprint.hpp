@@ -10,59 +10,9 @@
 #include <fractile/isa/moves.hpp>
 #include <fractile/isa/vector.hpp>
 
+#include "device/units/range.hpp"
+
 namespace fractile::units {
-
-struct Loop {
-    uint64_t count = 1;
-    int64_t step = 0;
-
-    bool operator==(const Loop&) const = default;
-};
-
-constexpr bool IsEmptyRange(uint64_t bytes, const std::array<Loop, 3>& loops)
-{
-    return bytes == 0 || loops[0].count == 0 || loops[1].count == 0 || loops[2].count == 0;
-}
-
-// Runs of `bytes`, repeated by up to three loops. Steps are positive and ascending, runs that touch are merged, and
-// unused loops come last with a count of 1.
-struct Range {
-    isa::Address start;
-    uint64_t bytes = 0;
-    std::array<Loop, 3> loops = {};
-    uint64_t span = 0; // from the first byte to past the last; UINT64_MAX if that overflows
-
-    static Range Of(const isa::Address& start, uint64_t bytes) { return {start, bytes, {}, bytes}; }
-    static Range Of(const isa::Address& start, uint64_t bytes, const std::array<Loop, 3>& loops)
-    {
-        if (loops[0].count == 1 && loops[1].count == 1 && loops[2].count == 1) {
-            return Of(start, bytes);
-        }
-        Range range;
-        range.Assign(start, bytes, loops);
-        return range;
-    }
-
-    // The same in place: to copy a range just after its fields were stored stalls the processor. The arguments may be
-    // this range's own.
-    void Assign(const isa::Address& first, uint64_t runBytes, const std::array<Loop, 3>& repeats);
-
-    uint64_t TotalBytes() const { return bytes * loops[0].count * loops[1].count * loops[2].count; }
-
-    // Calls visit(offset) for the start of each run.
-    template <class Visit>
-    void ForEachRun(Visit&& visit) const
-    {
-        for (uint64_t outer = 0; outer < loops[2].count; ++outer) {
-            for (uint64_t middle = 0; middle < loops[1].count; ++middle) {
-                const uint64_t first = start.offset + outer * loops[2].step + middle * loops[1].step;
-                for (uint64_t inner = 0; inner < loops[0].count; ++inner) {
-                    visit(first + inner * loops[0].step);
-                }
-            }
-        }
-    }
-};
 
 enum class Use : uint8_t { Read, Write, Update };
 
@@ -73,6 +23,7 @@ struct Access {
     uint32_t alignment = 1;   // of the operand's start
 };
 
+// What an operand must start at, by Space, unless its instruction says otherwise.
 inline constexpr uint32_t kAlignments[kSpaceCount] = {1, 32, 32, 512, 512, 64, 64, 64, 32, 32, 1, 128};
 
 constexpr uint32_t AlignmentOf(Space space) { return kAlignments[static_cast<size_t>(space)]; }
@@ -103,7 +54,7 @@ public:
         }
     }
 
-    // For the accesses from number `first` on that have no owner.
+    // Sets isa::Address::owner in the accesses from number `first` on that have none.
     void GiveOwners(size_t first, uint32_t ofWritten, uint32_t ofRead)
     {
         Access* accesses = size_ <= kInPlace ? storage_.accesses : spilled_.data();
@@ -171,8 +122,8 @@ template <class Holds>
     return true;
 }
 
-// An instruction is described once, and bounds, races and costs all read that. A plain vector instruction is as good as
-// its footprint and far smaller, so it is its own description. The others reach a core as shapes.
+// What bounds, races and costs read of an instruction: its footprint. A plain vector instruction stands for its own,
+// since AllAccesses can derive that faster than it can be stored. Any other vector instruction arrives as an AnyShape.
 template <class Data>
 Footprint DescriptionOf(const Data& data)
 {

@@ -7,6 +7,8 @@ library_sources += files(
   'cube/footprints.cpp',
   'cube/mmad/product.cpp',
   'cube/mmad/reference.cpp',
+  'cube/mmad/sparse.cpp',
+  'footprint.cpp',
   'lookahead.cpp',
   'move/bursts.cpp',
   'move/footprints.cpp',
@@ -22,6 +24,7 @@ library_sources += files(
   'vector/arrange/fills.cpp',
   'vector/arrange/gathers.cpp',
   'vector/arrange/offsets.cpp',
+  'vector/arrange/overlap_rules.cpp',
   'vector/arrange/plain_kernels.cpp',
   'vector/arrange/reductions.cpp',
   'vector/arrange/sorting.cpp',
@@ -41,7 +44,6 @@ library_sources += files(
   'vector/shapes/lane_taints.cpp',
   'vector/shapes/selection.cpp',
   'vector/shapes/walk.cpp',
-  'cube/mmad/sparse.cpp',
 )
 
 # Highway includes each of these once more for every instruction set.

@@ -1,7 +1,7 @@
 // Brings strided ranges into one form.
-#include <utility>
+#include "device/units/range.hpp"
 
-#include "device/units/footprint.hpp"
+#include <utility>
 
 namespace fractile::units {
 
@@ -12,7 +12,7 @@ void Range::Assign(const isa::Address& first, uint64_t runBytes, const std::arra
     uint64_t total = runBytes;
     bool overflows = false;
 
-    // All stays in registers. A loop that repeats nothing gets a step of 0.
+    // Three named loops stay in registers, where an array would not. A loop that repeats nothing gets a step of 0.
     const auto forwards = [&](const Loop& loop) -> Loop {
         if (isEmpty || loop.count == 1 || loop.step == 0) {
             return {};
@@ -67,15 +67,6 @@ void Range::Assign(const isa::Address& first, uint64_t runBytes, const std::arra
     append(inner.count, inner.step);
     append(middle.count, middle.step);
     append(outer.count, outer.step);
-}
-
-Access* Footprint::Spill()
-{
-    if (spilled_.empty()) {
-        spilled_.reserve(size_t{4} * kInPlace);
-        spilled_.assign(storage_.accesses, storage_.accesses + kInPlace);
-    }
-    return &spilled_.emplace_back();
 }
 
 } // namespace fractile::units

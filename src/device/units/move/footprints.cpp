@@ -8,9 +8,6 @@
 namespace fractile::units {
 namespace {
 
-Loop DstLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
-Loop SrcLoop(const isa::Repeat& repeat) { return {repeat.count, repeat.srcStep}; }
-
 // One side of a move.
 struct Side {
     const isa::Address& start;

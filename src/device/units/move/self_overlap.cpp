@@ -35,7 +35,8 @@ namespace {
            starts.end();
 }
 
-// Mostly each loop steps over all that those before it reach, with the first two in either order.
+// The short path: runs cannot meet if each loop steps over all that the inner ones reach. The first two may be in
+// either order.
 [[gnu::always_inline]] inline bool RunsOverlap(uint64_t bytes, const std::array<Loop, 3>& loops)
 {
     const auto areNested = [&](const Loop& inner, const Loop& middle) {
@@ -49,8 +50,6 @@ namespace {
     };
     return !areNested(loops[0], loops[1]) && !areNested(loops[1], loops[0]) && UnorderedRunsOverlap(bytes, loops);
 }
-
-Loop Stores(const isa::Repeat& repeat) { return {repeat.count, repeat.dstStep}; }
 
 bool StepsAlike(const isa::Repeat& repeat) { return repeat.count == 1 || repeat.dstStep == repeat.srcStep; }
 
@@ -69,14 +68,15 @@ SelfOverlap SelfOverlapOf(const isa::Burst& copy)
             return SelfOverlap::Source;
         }
     }
-    return !keepsDistance && RunsOverlap(stored, {Stores(copy.lines), Stores(copy.batches)}) ? SelfOverlap::Destination
-                                                                                             : SelfOverlap::None;
+    return !keepsDistance && RunsOverlap(stored, {DstLoop(copy.lines), DstLoop(copy.batches)})
+               ? SelfOverlap::Destination
+               : SelfOverlap::None;
 }
 
 SelfOverlap SelfOverlapOf(const isa::NdToNz& copy)
 {
     const Loop strips{DivideUp(copy.columns * copy.elementBytes, kLineBytes), copy.dstStripStep};
-    return RunsOverlap(kLineBytes, {Loop{copy.rows, copy.dstRowStep}, strips, Stores(copy.matrices)})
+    return RunsOverlap(kLineBytes, {Loop{copy.rows, copy.dstRowStep}, strips, DstLoop(copy.matrices)})
                ? SelfOverlap::Destination
                : SelfOverlap::None;
 }
@@ -86,7 +86,7 @@ SelfOverlap SelfOverlapOf(const isa::Load2D& load)
 {
     const Loop rows{load.rows, load.dstSteps.row};
     return !load.transpose &&
-                   RunsOverlap(kFractalBytes, {rows, {load.columns, load.dstSteps.column}, Stores(load.repeats)})
+                   RunsOverlap(kFractalBytes, {rows, {load.columns, load.dstSteps.column}, DstLoop(load.repeats)})
                ? SelfOverlap::Destination
                : SelfOverlap::None;
 }

@@ -2,18 +2,13 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "device/report/message.hpp"
 #include "device/units/vector/arrange/kernels.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 #include "device/units/vector/shapes/shape.hpp"
 #include "device/units/vector/shapes/walk.hpp"
 
 namespace fractile::units {
-
-// What a call breaks of its rules on overlap, if anything.
-using Complaint = std::optional<report::Message>;
 
 // What used scratch space holds. It is large in every type, so that it shows with checks off too.
 inline constexpr uint8_t kSpoiltByte = 0x6B;
@@ -78,29 +73,6 @@ private:
     uint64_t bytes_ = 0;
     Loop runs_ = {0, 0};
 };
-
-// For a call that allows no overlap of what it writes with what it reads.
-Complaint SharedBytesIn(const char* call, const Footprint& footprint);
-
-// Finds whether a repeat reads what an earlier one has written.
-class RepeatOrder {
-public:
-    // Of the whole instruction. Unless it MayBeBroken, nothing more need be asked.
-    explicit RepeatOrder(const Footprint& whole);
-    bool MayBeBroken() const { return !written_.empty(); }
-
-    // For each repeat in turn.
-    Complaint Next(const char* call, const Footprint& repeat);
-
-private:
-    uint64_t start_ = 0;
-    uint64_t repeat_ = 0;
-    std::vector<uint8_t> written_; // a flag for each byte from start_ on
-};
-
-// The same for one destination and one source with as many repeats, of any widths.
-Complaint LaterRepeatSpoilt(const char* call, const isa::VectorOperand& dst, const isa::VectorLanes& dstLanes,
-                            const char* name, const isa::VectorOperand& src, const isa::VectorLanes& srcLanes);
 
 // What the vendor's library leaves in the scratch tensor of a call: nothing that a kernel may use.
 struct UsedScratch {

@@ -43,7 +43,7 @@ uint64_t Compaction::CountKept(const Context& context) const
 }
 
 // It works in place as long as the destination cannot overtake what is read.
-Complaint Compaction::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+MaybeError Compaction::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
     const Range dst = InUb(dstOffset, src.BytesOf(CountKept(context)));
     const uint64_t repeatSpan = DivideUp(src.BytesOf(elements), kLineBytes) * src.blockStep;

@@ -16,7 +16,7 @@ struct Compaction {
     isa::ResultRegister* kept;
 
     void Describe(Footprint& footprint) const;
-    Complaint DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;

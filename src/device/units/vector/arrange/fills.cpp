@@ -35,15 +35,13 @@ void BlockFill::Describe(Footprint& footprint) const
                   {Loop{isa::kRepeatBlocks, dst.blockStep}, Loop{repeats, dst.repeatStep}});
 }
 
-Complaint BlockFill::Objection(const char* call) const
+MaybeError BlockFill::Objection(const char* call) const
 {
     const uint64_t dstEnd = dst.offset + (repeats - 1) * dst.repeatStep + uint64_t{isa::kRepeatBlocks} * dst.blockStep;
     if (dstEnd <= srcOffset || srcOffset + dst.BytesOf(repeats * isa::kRepeatBlocks) <= dst.offset) {
         return {};
     }
-    Footprint footprint;
-    Describe(footprint);
-    return SharedBytesIn(call, footprint);
+    return AnyOverlapErrorOf(call, *this);
 }
 
 void BlockFill::Move(const Context& context, uint8_t* ub) const

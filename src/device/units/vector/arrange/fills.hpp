@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/units/vector/arrange/common.hpp"
+#include "device/units/vector/arrange/overlap_rules.hpp"
 
 namespace fractile::units {
 
@@ -12,7 +13,7 @@ struct BlockFill {
     uint64_t repeats;
 
     void Describe(Footprint& footprint) const;
-    Complaint Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };

@@ -22,11 +22,11 @@ void Fetch(const Context& context, uint8_t* packed, const uint8_t* ub, const Off
 }
 
 // Adds what the offsets point at, and judges it against the accesses of the other use that are known already.
-Complaint DescribeApart(const char* call, const Context& context, const Offsets& offsets, Footprint& footprint,
-                        const char* name, Use use)
+MaybeError DescribeApart(const char* call, const Context& context, const Offsets& offsets, Footprint& footprint,
+                         const char* name, Use use)
 {
     Footprint apart;
-    Complaint complaint = Places(context, offsets).Describe(call, apart, name, use);
+    MaybeError error = Places(context, offsets).Describe(call, apart, name, use);
     const auto known = footprint.end() - footprint.begin();
     for (const Access& access : apart) {
         footprint.Add(access.operand, access.use, access.range, access.alignment);
@@ -36,7 +36,7 @@ Complaint DescribeApart(const char* call, const Context& context, const Offsets&
             apart.Add(access->operand, access->use, access->range);
         }
     }
-    return complaint ? complaint : SharedBytesIn(call, apart);
+    return error ? error : AnyOverlapError(call, apart);
 }
 
 } // namespace
@@ -55,12 +55,12 @@ void Gathering::Describe(Footprint& footprint) const
     AddLanes(footprint, "destination", Use::Write, dst, DstLanes());
 }
 
-Complaint Gathering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+MaybeError Gathering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
     return DescribeApart(call, context, offsets, footprint, "source plus an offset", Use::Read);
 }
 
-Complaint Gathering::Objection(const char* call) const
+MaybeError Gathering::Objection(const char* call) const
 {
     return LaterRepeatSpoilt(call, dst, DstLanes(), "offsets", offsets.Operand(), offsets.lanes);
 }
@@ -102,7 +102,7 @@ void Scattering::Describe(Footprint& footprint) const
     AddLanes(footprint, "source", Use::Read, src, offsets.lanes);
 }
 
-Complaint Scattering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+MaybeError Scattering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
     return DescribeApart(call, context, offsets, footprint, "destination plus an offset", Use::Write);
 }
@@ -167,7 +167,7 @@ void WeightedGathering::Describe(Footprint& footprint) const
     AddLanes(footprint, "destination", Use::Write, dst, lanes);
 }
 
-Complaint WeightedGathering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+MaybeError WeightedGathering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
     return Places(context, offsets).Describe(call, footprint, "source plus an offset", Use::Read);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/units/vector/arrange/offsets.hpp"
+#include "device/units/vector/arrange/overlap_rules.hpp"
 
 namespace fractile::units {
 
@@ -24,8 +25,8 @@ struct Gathering {
     Offsets offsets;
 
     void Describe(Footprint& footprint) const;
-    Complaint DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    Complaint Objection(const char* call) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
@@ -42,7 +43,7 @@ struct Scattering {
     Offsets offsets;
 
     void Describe(Footprint& footprint) const;
-    Complaint DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
@@ -58,7 +59,7 @@ struct WeightedGathering {
     bool weightForEachBlock; // and not for each term
 
     void Describe(Footprint& footprint) const;
-    Complaint DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;

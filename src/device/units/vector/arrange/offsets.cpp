@@ -26,7 +26,7 @@ Places::Places(const Context& context, const Offsets& offsets)
     areInUb_ = offsets.base <= UbBytesOf(context) && offsets.base + survey_.most + offsets.bytes <= UbBytesOf(context);
 }
 
-Complaint Places::Describe(const char* call, Footprint& footprint, const char* name, Use use)
+MaybeError Places::Describe(const char* call, Footprint& footprint, const char* name, Use use)
 {
     const uint64_t base = offsets_.base;
     const uint32_t bytes = offsets_.bytes;

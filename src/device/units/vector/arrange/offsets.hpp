@@ -32,7 +32,7 @@ public:
     bool AreInUb() const { return areInUb_; }
 
     // Exactly the bytes that they point at, if those are aligned and in UB; otherwise ranges that draw the finding.
-    Complaint Describe(const char* call, Footprint& footprint, const char* name, Use use);
+    MaybeError Describe(const char* call, Footprint& footprint, const char* name, Use use);
 
 private:
     void DescribeEach(Footprint& footprint, const char* name, Use use);

@@ -159,7 +159,7 @@ void GroupReduction::Describe(Footprint& footprint) const
              std::min<uint32_t>(dst.BytesOf(dstLanes.width), kLineBytes));
 }
 
-Complaint GroupReduction::Objection(const char* call) const
+MaybeError GroupReduction::Objection(const char* call) const
 {
     return LaterRepeatSpoilt(call, Dst(), DstLanes(), "source", src, lanes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/units/vector/arrange/common.hpp"
+#include "device/units/vector/arrange/overlap_rules.hpp"
 
 namespace fractile::units {
 
@@ -18,7 +19,7 @@ struct GroupReduction {
     isa::ResultRegister* peak = nullptr; // receives the peak of all repeats
 
     void Describe(Footprint& footprint) const;
-    Complaint Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;

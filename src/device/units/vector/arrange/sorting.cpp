@@ -41,13 +41,12 @@ void Sorting::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, InUb(dstOffset, Lanes().count * kRecordBytes));
 }
 
-Complaint Sorting::Objection(const char* call) const
+MaybeError Sorting::Objection(const char* call) const
 {
     const isa::VectorOperand dst = Dense(dstOffset, DataType::UInt64);
-    Complaint complaint = LaterRepeatSpoilt(call, dst, Lanes(), "scores", Dense(scoresOffset, type), Lanes());
-    return complaint
-               ? complaint
-               : LaterRepeatSpoilt(call, dst, Lanes(), "indices", Dense(indicesOffset, DataType::UInt32), Lanes());
+    MaybeError error = LaterRepeatSpoilt(call, dst, Lanes(), "scores", Dense(scoresOffset, type), Lanes());
+    return error ? error
+                 : LaterRepeatSpoilt(call, dst, Lanes(), "indices", Dense(indicesOffset, DataType::UInt32), Lanes());
 }
 
 // `ub` is UB or its taints. The two bytes after a half become 0.
@@ -143,14 +142,14 @@ void Merging::Describe(Footprint& footprint) const
     }
 }
 
-Complaint Merging::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+MaybeError Merging::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
     if (stopsWhenOneEnds) {
         uint64_t records = 0;
         Merge(context, 0, [&](uint64_t /*number*/, uint64_t /*offset*/) { ++records; });
         footprint.Add("destination", Use::Write, InUb(dstOffset, records * kRecordBytes));
     }
-    return SharedBytesIn(call, footprint);
+    return AnyOverlapError(call, footprint);
 }
 
 // From the first choice that looks at a doubtful score on, any record may stand in any place.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/units/vector/arrange/common.hpp"
+#include "device/units/vector/arrange/overlap_rules.hpp"
 
 namespace fractile::units {
 
@@ -14,7 +15,7 @@ struct Sorting {
     DataType type; // of a score
 
     void Describe(Footprint& footprint) const;
-    Complaint Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
@@ -38,7 +39,7 @@ struct Merging {
     isa::ResultRegister* taken;
 
     void Describe(Footprint& footprint) const;
-    Complaint DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
     void Spread(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;

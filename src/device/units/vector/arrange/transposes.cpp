@@ -13,14 +13,6 @@ namespace {
 
 constexpr uint32_t kHalfBlock = kLineBytes / 2;
 
-template <class Shape>
-Complaint AnySharedBytes(const char* call, const Shape& shape)
-{
-    Footprint footprint;
-    shape.Describe(footprint);
-    return SharedBytesIn(call, footprint);
-}
-
 uint64_t CyclesToTranspose(const Architecture& architecture, uint64_t bytes)
 {
     return DivideUp(bytes, isa::kRepeatBytes) *
@@ -42,7 +34,7 @@ void BlockTransposition::Describe(Footprint& footprint, uint64_t first, uint64_t
     add("destination", Use::Write, dst, dstHalf, dstStep);
 }
 
-Complaint BlockTransposition::Objection(const char* call) const
+MaybeError BlockTransposition::Objection(const char* call) const
 {
     Footprint whole;
     Describe(whole);
@@ -60,8 +52,8 @@ Complaint BlockTransposition::Objection(const char* call) const
         }
         Footprint one;
         Describe(one, repeat, 1);
-        if (Complaint complaint = order.Next(call, one)) {
-            return complaint;
+        if (MaybeError error = order.Next(call, one)) {
+            return error;
         }
     }
     return {};
@@ -108,7 +100,7 @@ void MatrixTransposition::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, InUb(dstOffset, Bytes()));
 }
 
-Complaint MatrixTransposition::Objection(const char* call) const { return AnySharedBytes(call, *this); }
+MaybeError MatrixTransposition::Objection(const char* call) const { return AnyOverlapErrorOf(call, *this); }
 
 // A tile at an edge reads its last row again, and stores only what belongs to the matrix.
 void MatrixTransposition::Move(const Context& context, uint8_t* ub) const
@@ -160,7 +152,7 @@ void Interleaving::Describe(Footprint& footprint) const
     }
 }
 
-Complaint Interleaving::Objection(const char* call) const
+MaybeError Interleaving::Objection(const char* call) const
 {
     const uint64_t bytes = pieces * HalfPieceBytes();
     const Range first = InUb(parts ? evenOffset : pieceOffsets[0], bytes);
@@ -169,7 +161,7 @@ Complaint Interleaving::Objection(const char* call) const
         return report::Say("{}: dst0 (from UB byte {}) overlaps dst1 (from byte {}); each needs {} bytes of its own",
                            call, first.start.offset, second.start.offset, bytes);
     }
-    return AnySharedBytes(call, *this);
+    return AnyOverlapErrorOf(call, *this);
 }
 
 void Interleaving::Move(const Context& context, uint8_t* ub) const

@@ -249,7 +249,7 @@ void Program::Execute(const units::Context& context) const
     }
     uint8_t* ub = units::UbOf(context);
     for (const units::Range& range : spoilt) {
-        range.ForEachRun([&](uint64_t start) { std::memset(ub + start, units::kSpoiltByte, range.bytes); });
+        range.FillIn(ub, units::kSpoiltByte);
     }
     for (const Store& store : stores) {
         CopyAlong(ub + store.offset, store.walk, evaluation.ResultOf(store.source), Walk::Dense(store.walk.extents),

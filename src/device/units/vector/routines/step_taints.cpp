@@ -30,7 +30,7 @@ bool ReadsTaints(const Program& program, const Taint* ub)
 void Overwrite(Taint* ub, const std::vector<units::Range>& ranges, Taint taint)
 {
     for (const units::Range& range : ranges) {
-        range.ForEachRun([&](uint64_t start) { std::memset(ub + start, taint, range.bytes); });
+        range.FillIn(ub, taint);
     }
 }
 

@@ -18,10 +18,7 @@ struct Comparison {
     isa::Vector vector; // its dst is BitsAt, and its lanes fill whole repeats if they are contiguous
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const
-    {
-        return ObjectToSources(call, vector, vector.dst);
-    }
+    MaybeError Objection(const char* call) const { return OverlapErrorOfSources(call, vector, vector.dst); }
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;

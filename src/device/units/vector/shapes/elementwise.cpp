@@ -183,8 +183,7 @@ void DescribeSources(Footprint& footprint, const isa::Vector& vector)
     }
 }
 
-std::optional<report::Message> ObjectToSources(const char* call, const isa::Vector& vector,
-                                               const isa::VectorOperand& dst)
+MaybeError OverlapErrorOfSources(const char* call, const isa::Vector& vector, const isa::VectorOperand& dst)
 {
     for (const isa::VectorOperand* source : {&vector.a, &vector.b}) {
         if (!(source == &vector.a ? vector.WalksA() : vector.WalksB())) {
@@ -214,7 +213,7 @@ void Elementwise::Describe(Footprint& footprint) const
     AddLanes(footprint, "destination", ReadsDst(vector.Shape()) ? Use::Update : Use::Write, vector.dst, vector.lanes);
 }
 
-std::optional<report::Message> Elementwise::Objection(const char* call) const
+MaybeError Elementwise::Objection(const char* call) const
 {
     const isa::VectorOperand& dst = vector.dst;
     if (!vector.lanes.IsContiguous() && dst.blockStep == 0 && vector.lanes.LeadingOf(0) > dst.LanesInBlock()) {
@@ -234,7 +233,7 @@ std::optional<report::Message> Elementwise::Objection(const char* call) const
             return report::Say("{}: dst overlaps src, which from half to float it must not; keep them apart", call);
         }
     }
-    return ObjectToSources(call, vector, dst);
+    return OverlapErrorOfSources(call, vector, dst);
 }
 
 void Elementwise::Spread(const Context& context, Taints& taints) const

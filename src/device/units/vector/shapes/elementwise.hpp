@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstring>
-#include <optional>
 
-#include "device/report/message.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 #include "device/units/vector/shapes/shape.hpp"
 #include "device/units/vector/shapes/walk.hpp"
@@ -15,7 +13,7 @@ struct Elementwise {
     isa::Vector vector;
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const;
     void Execute(const Context& context) const;
@@ -29,8 +27,7 @@ uint64_t CyclesOf(const isa::Vector& vector, const Architecture& architecture);
 void DescribeSources(Footprint& footprint, const isa::Vector& vector);
 
 // The general rule, for `dst` against each source. It is vector.dst, or another with the same lanes.
-std::optional<report::Message> ObjectToSources(const char* call, const isa::Vector& vector,
-                                               const isa::VectorOperand& dst);
+MaybeError OverlapErrorOfSources(const char* call, const isa::Vector& vector, const isa::VectorOperand& dst);
 
 // The manual forbids it, but an example of the vendor's does it: over two repeats the vector unit has read all of the
 // source before its first result lands.

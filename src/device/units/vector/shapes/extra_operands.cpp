@@ -14,14 +14,14 @@ void WideProduct::Describe(Footprint& footprint) const
     AddLanes(footprint, "second destination", Use::Write, high, vector.lanes);
 }
 
-std::optional<report::Message> WideProduct::Objection(const char* call) const
+MaybeError WideProduct::Objection(const char* call) const
 {
     if (Covers(vector.dst, vector.lanes, Range::Of(high.Start(), high.BytesOf(vector.lanes.count)))) {
         return report::Say("{}: dst0 (from UB byte {}) overlaps dst1 (from byte {}); keep them apart", call,
                            vector.dst.offset, high.offset);
     }
-    const std::optional<report::Message> ofLow = ObjectToSources(call, vector, vector.dst);
-    return ofLow ? ofLow : ObjectToSources(call, vector, high);
+    const MaybeError ofLow = OverlapErrorOfSources(call, vector, vector.dst);
+    return ofLow ? ofLow : OverlapErrorOfSources(call, vector, high);
 }
 
 void WideProduct::Spread(const Context& context, Taints& taints) const

@@ -11,7 +11,7 @@ struct WideProduct {
     isa::VectorOperand high;
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
@@ -25,7 +25,7 @@ struct ScaledBytes {
     bool wordsAreInUb;
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const { return Elementwise{vector}.Objection(call); }
+    MaybeError Objection(const char* call) const { return Elementwise{vector}.Objection(call); }
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;

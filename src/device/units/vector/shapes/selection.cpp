@@ -45,7 +45,7 @@ void DescribeBits(Footprint& footprint, const Selection& selection)
     AddLanes(footprint, "selMask", Use::Read, selection.bits, selection.vector.lanes);
 }
 
-std::optional<report::Message> ObjectToBits(const char* call, const Selection& selection)
+MaybeError OverlapErrorOfBits(const char* call, const Selection& selection)
 {
     const LaneOverlap overlap = OverlapOf(selection.vector.dst, selection.bits, selection.vector.lanes);
     if (overlap == LaneOverlap::Harmless) {
@@ -81,9 +81,9 @@ void Selection::Describe(Footprint& footprint) const
     Elementwise{vector}.Describe(footprint);
 }
 
-std::optional<report::Message> Selection::Objection(const char* call) const
+MaybeError Selection::Objection(const char* call) const
 {
-    const std::optional<report::Message> toBits = ObjectToBits(call, *this);
+    const MaybeError toBits = OverlapErrorOfBits(call, *this);
     return toBits ? toBits : Elementwise{vector}.Objection(call);
 }
 
@@ -99,18 +99,17 @@ void SelectionByRegister::Describe(Footprint& footprint) const
     holds == Holds::Scalar ? selection.Describe(footprint) : Elementwise{selection.vector}.Describe(footprint);
 }
 
-std::optional<report::Message> SelectionByRegister::DescribeReach(const char* call, const Context& /*context*/,
-                                                                  Footprint& footprint) const
+MaybeError SelectionByRegister::DescribeReach(const char* call, const Context& /*context*/, Footprint& footprint) const
 {
     if (holds != Holds::AddressOfBits) {
         return std::nullopt;
     }
     const Selection completed = Completed(*this);
     DescribeBits(footprint, completed);
-    return ObjectToBits(call, completed);
+    return OverlapErrorOfBits(call, completed);
 }
 
-std::optional<report::Message> SelectionByRegister::Objection(const char* call) const
+MaybeError SelectionByRegister::Objection(const char* call) const
 {
     return holds == Holds::Scalar ? selection.Objection(call) : Elementwise{selection.vector}.Objection(call);
 }

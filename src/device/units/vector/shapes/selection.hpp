@@ -10,7 +10,7 @@ struct Selection {
     isa::VectorOperand bits; // with a repeat step of 0, every repeat takes the same
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
@@ -27,8 +27,8 @@ struct SelectionByRegister {
     Holds holds;
 
     void Describe(Footprint& footprint) const;
-    std::optional<report::Message> DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    std::optional<report::Message> Objection(const char* call) const;
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
+    MaybeError Objection(const char* call) const;
     void Spread(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return selection.Cycles(architecture); }
     void Execute(const Context& context) const;

@@ -18,11 +18,14 @@ namespace fractile::units {
 
 inline constexpr size_t kMostShapeBytes = 224;
 
+// The text of an error, or nothing if the call is right.
+using MaybeError = std::optional<report::Message>;
+
 // A shape may also have:
 //
-//   std::optional<report::Message> Objection(const char* call) const
+//   MaybeError Objection(const char* call) const
 //       Its rule on overlapping operands. What it returns is an error, and the instruction runs all the same.
-//   std::optional<report::Message> DescribeReach(const char* call, const Context&, Footprint&) const
+//   MaybeError DescribeReach(const char* call, const Context&, Footprint&) const
 //       Adds the accesses that depend on data. It is called as the instruction runs, and may read what Describe named.
 //       What it returns is an error too. If an access is out of bounds, the instruction is skipped.
 //   static constexpr bool kAlwaysSpreads = true
@@ -65,7 +68,7 @@ public:
 
     void Describe(Footprint& footprint) const { functions_->describe(fields_, footprint); }
     bool ReachDependsOnData() const { return functions_->describeReach != nullptr; }
-    std::optional<report::Message> DescribeReach(const char* call, const Context& context, Footprint& footprint) const
+    MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const
     {
         return functions_->describeReach(fields_, call, context, footprint);
     }
@@ -86,7 +89,7 @@ public:
 private:
     struct Functions {
         void (*describe)(const void*, Footprint&);
-        std::optional<report::Message> (*describeReach)(const void*, const char*, const Context&, Footprint&);
+        MaybeError (*describeReach)(const void*, const char*, const Context&, Footprint&);
         void (*spread)(const void*, const Context&, Taints&);
         void (*execute)(const void*, const Context&);
         uint64_t (*cycles)(const void*, const Architecture&);
