@@ -13,6 +13,13 @@ inline constexpr int64_t kLargestCount = 4095;     // of lines, matrices or colu
 inline constexpr int64_t kLongestGmLine = 2097151; // between GM and UB
 inline constexpr int64_t kMostNzLines = 16384;     // in a strip that ND becomes, and from one strip or row to the next
 
+// For elements of 1, 2, 4 or 8 bytes, where only their bits matter.
+constexpr DataType UnsignedOf(uint32_t bytes)
+{
+    constexpr DataType kByHalfBytes[] = {DataType::UInt8, DataType::UInt16, DataType::UInt32, {}, DataType::UInt64};
+    return kByHalfBytes[bytes / 2];
+}
+
 // Which accesses to GM take no room in L2. Only the timing model looks at it.
 enum class L2Bypass : uint8_t { None, Loads, Stores, Both };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <fractile/arch/table.hpp>
+#include <fractile/isa/operands.hpp>
 #include <fractile/isa/registers.hpp>
 #include <fractile/vector/table/rows.hpp>
 
@@ -47,12 +48,6 @@ struct RegisterOperation {
 
 // The bits of a mask word that select lanes which are `pitch` bytes apart.
 constexpr uint64_t FirstBytesOf(uint32_t pitch) { return UINT64_MAX / ((uint64_t{1} << pitch) - 1); }
-
-constexpr DataType UnsignedOf(uint32_t bytes)
-{
-    constexpr DataType kByHalfBytes[] = {DataType::UInt8, DataType::UInt16, DataType::UInt32, {}, DataType::UInt64};
-    return kByHalfBytes[bytes / 2];
-}
 
 constexpr RegisterOperation OperationOn(const Architecture& architecture, vector::Op op, RegisterType dst,
                                         RegisterType src, int place = 0, bool merges = false,

@@ -49,13 +49,4 @@ inline constexpr std::array<float, 256> kValuesOf = [] {
     return values;
 }();
 
-// What the core's control bits ask of a conversion to `type`. A float never saturates.
-constexpr Saturation SaturationFor(DataType type, bool saturate, const isa::Modes& modes)
-{
-    if (!saturate || type == DataType::Float) {
-        return Saturation::Off;
-    }
-    return modes.keepFp8NaN ? Saturation::OnKeepingFp8NaN : Saturation::On;
-}
-
 } // namespace fractile::units

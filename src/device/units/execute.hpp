@@ -18,6 +18,8 @@ struct Context {
     InstructionSet instructionSet;
 };
 
+inline uint8_t* UbOf(const Context& context) { return context.memory.At({Space::UB, 0}); }
+
 void Execute(const Context& context, const isa::Burst& burst);
 void Execute(const Context& context, const isa::Widen& widen);
 void Execute(const Context& context, const isa::NdToNz& copy);

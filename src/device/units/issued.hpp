@@ -62,19 +62,21 @@ struct Executor {
     CoreKind core;
 };
 
-constexpr Executor ExecutorOfMove(Space dst, Space src)
+constexpr Pipe PipeOfMove(Space dst, Space src)
 {
     if (src == Space::GM) {
-        return {Pipe::MTE2, dst == Space::UB ? CoreKind::Vector : CoreKind::Cube};
+        return Pipe::MTE2;
     }
     if (src == Space::UB) {
-        return {dst == Space::UB ? Pipe::V : Pipe::MTE3, CoreKind::Vector};
+        return dst == Space::UB ? Pipe::V : Pipe::MTE3;
     }
     if (src == Space::L0C || dst == Space::FixBuffer) {
-        return {Pipe::FIX, CoreKind::Cube};
+        return Pipe::FIX;
     }
-    return {dst == Space::GM ? Pipe::MTE3 : Pipe::MTE1, CoreKind::Cube};
+    return dst == Space::GM ? Pipe::MTE3 : Pipe::MTE1;
 }
+
+constexpr Executor ExecutorOfMove(Space dst, Space src) { return {PipeOfMove(dst, src), IssuerOf(dst, src)}; }
 
 template <DataInstruction Data>
 constexpr Executor ExecutorOf(const Data& data)

@@ -2,13 +2,11 @@
 #include <fractile/arch/table.hpp>
 #include <fractile/numeric/integer.hpp>
 
+#include "device/units/cube/mmad/product.hpp"
 #include "device/units/footprint.hpp"
 
 namespace fractile::units {
 namespace {
-
-constexpr uint64_t kAccumulatorBytes = 4;
-constexpr uint64_t kScaleGroup = 32;
 
 uint64_t LeftBytes(const isa::Mmad& mmad)
 {
@@ -19,7 +17,7 @@ uint64_t LeftBytes(const isa::Mmad& mmad)
 void AddDestination(Footprint& footprint, const isa::Fixpipe& copy)
 {
     const uint64_t elementBytes = BitsOf(copy.dstType) / 8;
-    const Loop batches{copy.batches.count, copy.batches.dstStep};
+    const Loop batches = DstLoop(copy.batches);
     if (copy.format != isa::Fixpipe::Format::NZ) {
         const bool rowMajor = copy.format == isa::Fixpipe::Format::ND;
         footprint.Add("destination", Use::Write, copy.dst, (rowMajor ? copy.n : copy.m) * elementBytes,
@@ -55,13 +53,13 @@ Footprint FootprintOf(const isa::Mmad& mmad)
                       1);
     }
     if (mmad.scaled) {
-        const uint64_t groups = RoundUp(DivideUp(mmad.k, kScaleGroup), 2);
+        const uint64_t groups = RoundUp(DivideUp(mmad.k, mmad::kScaleGroup), 2U);
         footprint.Add("scales of A", Use::Read, Range::Of(mmad.ScalesOfA(), rows * groups), 1);
         footprint.Add("scales of B", Use::Read, Range::Of(mmad.ScalesOfB(), columns * groups), 1);
     }
-    const uint64_t resultBytes = rows * columns * kAccumulatorBytes;
+    const uint64_t resultBytes = rows * columns * mmad::kCellBytes;
     if (mmad.start == isa::Mmad::Start::BiasRow) {
-        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, columns * kAccumulatorBytes));
+        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, columns * mmad::kCellBytes));
     } else if (mmad.start == isa::Mmad::Start::Matrix) {
         footprint.Add("bias", Use::Read, Range::Of(mmad.bias, resultBytes));
     }
@@ -79,11 +77,11 @@ Footprint FootprintOf(const isa::Fixpipe& fixpipe)
     const uint64_t strips = fixpipe.n / kFractalLines;
     const Loop rows{fixpipe.split == isa::Fixpipe::Split::Rows ? RoundUp(fixpipe.m, 2U) : fixpipe.m,
                     fixpipe.srcRowStep};
-    const Loop batches{fixpipe.batches.count, fixpipe.batches.srcStep};
-    footprint.Add("source", Use::Read, fixpipe.src, kFractalLines * kAccumulatorBytes,
+    const Loop batches = SrcLoop(fixpipe.batches);
+    footprint.Add("source", Use::Read, fixpipe.src, mmad::kStripRowBytes,
                   {rows, Loop{strips, fixpipe.srcStripStep}, batches});
     footprint.Add("source", Use::Read, fixpipe.src + static_cast<int64_t>(strips * fixpipe.srcStripStep),
-                  fixpipe.n % kFractalLines * kAccumulatorBytes, {rows, batches});
+                  fixpipe.n % kFractalLines * mmad::kCellBytes, {rows, batches});
     if (ArchitectureOf(kDefaultArchitecture).quantModes.vector.Has(fixpipe.mode)) {
         footprint.Add("quant parameters", Use::Read, Range::Of(fixpipe.parameters, fixpipe.n * sizeof(uint64_t)),
                       sizeof(uint64_t));

@@ -9,6 +9,8 @@
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/integer.hpp>
 
+#include "device/units/elements.hpp"
+
 namespace fractile::units::mmad {
 namespace {
 
@@ -50,10 +52,7 @@ double ValueOf(const Product& product, const Factor& factor, size_t row, uint32_
 {
     const uint32_t bits = BitsOf(factor.type);
     const uint32_t perLine = kLineBytes * 8 / bits;
-    const uint32_t firstBit = p % perLine * bits;
-    uint32_t code = 0;
-    std::memcpy(&code, factor.Line(row, p / perLine) + firstBit / 8, (bits + 7) / 8);
-    float value = Decode(factor.type, bits == 4 ? code >> firstBit % 8 & 0xF : code);
+    float value = Decode(factor.type, ReadElement(factor.Line(row, p / perLine), p % perLine, bits));
     if (product.hf32MantissaBits != 0) {
         value = RoundToHf32(value, product.hf32MantissaBits, product.hf32Rounding);
     }

@@ -13,12 +13,6 @@ namespace {
 
 using isa::VectorLanes;
 
-std::array<uint64_t, 2> ChosenLanes(const VectorLanes& lanes, uint32_t leading)
-{
-    return {VectorLanes::LowBits(leading) & ~lanes.holes[0],
-            VectorLanes::LowBits(leading > 64 ? leading - 64 : 0) & ~lanes.holes[1]};
-}
-
 // `count` must divide 64, and `first` be a multiple of it.
 bool HasAnyLane(const std::array<uint64_t, 2>& chosen, uint32_t first, uint32_t count)
 {
@@ -81,8 +75,7 @@ Peak PeakOf(const Context& context, const Reduction& reduction, const uint8_t* o
 {
     Peak peak{ReduceToOne(context, reduction, ofRepeats, lanes.Repeats()), 0, 0};
     const auto find = [&]<class Bits>(Bits wanted) {
-        for (Bits next = 0; std::memcpy(&next, ofRepeats + peak.repeat * sizeof next, sizeof next),
-                  next != wanted && peak.repeat + 1 < lanes.Repeats();) {
+        while (ReadElement(ofRepeats, peak.repeat, 8 * sizeof(Bits)) != wanted && peak.repeat + 1 < lanes.Repeats()) {
             ++peak.repeat;
         }
     };
@@ -101,10 +94,9 @@ template <class Visit>
 void ForEachGroupTaint(const Context& context, const Taints& taints, isa::Group group, const isa::VectorOperand& src,
                        const VectorLanes& lanes, Visit&& visit)
 {
-    const DataType bare = src.bits == 16 ? DataType::UInt16 : src.bits == 32 ? DataType::UInt32 : DataType::UInt64;
-    const Reduction greatest{isa::Fold::Max, bare, group};
-    const uint64_t groups = lanes.Repeats() * greatest.ResultsInRow();
     const uint32_t bytes = src.bits / 8;
+    const Reduction greatest{isa::Fold::Max, isa::UnsignedOf(bytes), group};
+    const uint64_t groups = lanes.Repeats() * greatest.ResultsInRow();
     Staging found(groups * bytes);
     ReduceRepeats(context, greatest, found.Bytes(), nullptr, taints.ub, src, lanes);
     for (uint64_t index = 0; index < groups; ++index) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include <fractile/isa/lanes.hpp>
 #include <fractile/numeric/codec.hpp>
 #include <fractile/numeric/integer.hpp>
 
@@ -14,7 +15,7 @@
 namespace fractile::units {
 namespace {
 
-constexpr size_t kRowBytes = 8 * size_t{kLineBytes};
+constexpr size_t kRowBytes = isa::kRepeatBytes;
 constexpr size_t kRowsAtOnce = 8;
 
 // What a lane that takes no part counts as.
@@ -85,7 +86,7 @@ void FindIndices(InstructionSet set, const Reduction& reduction, uint32_t* indic
                  const Rows& src)
 {
     const uint32_t bits = BitsOf(reduction.type);
-    const DataType bareBits = bits == 16 ? DataType::UInt16 : bits == 32 ? DataType::UInt32 : DataType::UInt64;
+    const DataType bareBits = isa::UnsignedOf(bits / 8);
     const lanes::Loop compareBits = lanes::Find(set, vector::Op::Compare, bareBits, bareBits);
     for (uint64_t row = 0; row < src.count; ++row) {
         alignas(64) uint8_t values[kRowBytes];

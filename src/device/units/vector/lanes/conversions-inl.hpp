@@ -8,6 +8,7 @@
 
 #include <fractile/vector/table/casts.hpp>
 
+#include "device/units/quant_parameter.hpp"
 #include "device/units/vector/lanes/loops-inl.hpp"
 #include "device/units/vector/lanes/rounding-inl.hpp"
 
@@ -266,8 +267,6 @@ struct Dequantise : Function {
             });
     }
 
-    // A word has a scale with 10 bits of mantissa, a signed offset in bits 37 to 45, and in bit 46 whether the result
-    // has a sign.
     static void ToBytes(void* dst, const void* a, const void* b, void* extra, size_t count, Mode mode)
     {
         constexpr size_t kWords = 16;
@@ -275,10 +274,10 @@ struct Dequantise : Function {
         double offsets[kWords];
         double least[kWords];
         for (size_t i = 0; i < kWords; ++i) {
-            const uint64_t word = WordAt(extra, i);
-            scales[i] = BitCast<float>(static_cast<uint32_t>(word & 0xFFFFE000));
-            offsets[i] = static_cast<double>(static_cast<int64_t>(word << 18) >> 55);
-            least[i] = (word >> 46 & 1) != 0 ? -128 : 0;
+            const units::QuantParameter parameter{WordAt(extra, i)};
+            scales[i] = parameter.Scale();
+            offsets[i] = parameter.Offset();
+            least[i] = parameter.Least();
         }
         Convert<DataType::Int8, DataType::Int16, kWords>(
             &ToBytes, {dst, a, b, extra, count, mode}, [&](uint8_t* to, const uint8_t* from) FRACTILE_INLINE_LAMBDA {

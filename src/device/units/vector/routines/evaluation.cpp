@@ -5,8 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include <fractile/numeric/codec.hpp>
-
+#include "device/units/elements.hpp"
 #include "device/units/vector/arrange/common.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 
@@ -47,10 +46,8 @@ private:
 };
 
 // Unsigned, and in the order of the values. -0 equals +0, and a NaN lies beyond the infinity of its sign.
-uint64_t OrderKeyOf(const uint8_t* element, const Step& source)
+uint64_t OrderKeyOf(uint64_t bits, const Step& source)
 {
-    uint64_t bits = 0;
-    std::memcpy(&bits, element, source.bits / 8);
     const uint64_t sign = uint64_t{1} << (source.bits - 1);
     if (IsInteger(source.type)) {
         return IsSignedInteger(source.type) ? bits ^ sign : bits;
@@ -64,7 +61,7 @@ void OrderRows(const Step& step, const Step& source, const uint8_t* elements, ui
     std::vector<std::pair<uint64_t, uint32_t>> keyed(length);
     for (int64_t first = 0; first < step.count; first += length) {
         for (uint32_t index = 0; index < length; ++index) {
-            const uint64_t key = OrderKeyOf(elements + (first + index) * source.bits / 8, source);
+            const uint64_t key = OrderKeyOf(units::ReadElement(elements, first + index, source.bits), source);
             keyed[index] = {step.scalar != 0 ? ~key : key, index};
         }
         std::ranges::sort(keyed);
@@ -79,9 +76,8 @@ void OrderRows(const Step& step, const Step& source, const uint8_t* elements, ui
 int64_t TakenElement(const Step& step, const uint8_t* indices, int64_t element)
 {
     const int64_t length = step.walk.extents[1];
-    uint32_t index = 0;
-    std::memcpy(&index, indices + element * sizeof index, sizeof index);
-    return element / (step.count / step.walk.extents[0]) * length + std::min<int64_t>(index, length - 1);
+    const auto index = static_cast<int64_t>(units::ReadElement(indices, element, 32));
+    return element / (step.count / step.walk.extents[0]) * length + std::min(index, length - 1);
 }
 
 Evaluation::Evaluation(const Program& program, const units::Context& context)

@@ -7,11 +7,9 @@
 namespace fractile::routines {
 namespace {
 
+using units::GreatestTaintOf;
 using units::Taint;
 using ElementTaints = std::vector<Taint>;
-
-// Either may be kept where two taints meet, and 0 is none.
-Taint WorstOf(const Taint* first, int64_t count) { return *std::max_element(first, first + count); }
 
 bool ReadsTaints(const Program& program, const Taint* ub)
 {
@@ -51,7 +49,7 @@ private:
     Taint Loaded(const Step& step, int64_t element) const
     {
         const Taint* first = taints_.ub + step.scalar + element * step.bits / 8;
-        const Taint taint = WorstOf(first, DivideUp(step.bits, 8U));
+        const Taint taint = GreatestTaintOf(first, DivideUp(step.bits, 8U));
         return step.bits == 1 && (taints_.BitsOf(taint) >> element % 8 & 1) == 0 ? 0 : taint;
     }
 
@@ -78,7 +76,7 @@ private:
         switch (step.action) {
         case Action::Reinterpret: {
             const uint32_t sourceBits = program_.steps[step.sources[0]].bits;
-            return WorstOf(&a[element * step.bits / sourceBits], DivideUp(step.bits, sourceBits));
+            return GreatestTaintOf(&a[element * step.bits / sourceBits], DivideUp(step.bits, sourceBits));
         }
         case Action::Fold: {
             const int64_t first = element / extents[2] * extents[1] * extents[2] + element % extents[2];
@@ -87,7 +85,8 @@ private:
             return worst;
         }
         case Action::Scan: return std::max<Taint>(a[element], element < extents[1] ? 0 : result[element - extents[1]]);
-        case Action::Order: return element % extents[1] == 0 ? WorstOf(&a[element], extents[1]) : result[element - 1];
+        case Action::Order:
+            return element % extents[1] == 0 ? GreatestTaintOf(&a[element], extents[1]) : result[element - 1];
         case Action::Take:
             return std::max(Of(step.sources[1])[element],
                             a[TakenElement(step, values_.ResultOf(step.sources[1]), element)]);

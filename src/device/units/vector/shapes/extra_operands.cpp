@@ -1,8 +1,6 @@
 // Mull and CastDequant.
 #include "device/units/vector/shapes/extra_operands.hpp"
 
-#include <algorithm>
-
 #include "device/units/vector/shapes/lane_overlap.hpp"
 #include "device/units/vector/shapes/lane_taints.hpp"
 
@@ -47,13 +45,9 @@ void ScaledBytes::Describe(Footprint& footprint) const
 
 void ScaledBytes::Spread(const Context& context, Taints& taints) const
 {
-    const Taint* table = taints.ub + (wordsAreInUb ? vector.scalar : 0);
-    const LaneTaints rule{.dstBits = vector.dst.bits,
-                          .srcBits = vector.a.bits,
-                          .walksA = true,
-                          .walksB = false,
-                          .ofScalar =
-                              wordsAreInUb ? *std::max_element(table, table + kWords * sizeof(uint64_t)) : Taint{0}};
+    const Taint ofTable = wordsAreInUb ? GreatestTaintOf(taints.ub + vector.scalar, kWords * sizeof(uint64_t)) : 0;
+    const LaneTaints rule{
+        .dstBits = vector.dst.bits, .srcBits = vector.a.bits, .walksA = true, .walksB = false, .ofScalar = ofTable};
     ForEachRepeat(
         taints.ub, context, vector, 0,
         [&](Taint* dst, const Taint* a, const Taint* b, uint64_t count, uint64_t) { rule.Pass(dst, a, b, count); });

@@ -134,8 +134,7 @@ Taint TaintOfScalar(const Taints& taints, const isa::Vector& vector)
     if (!vector.scalarIsInUb) {
         return 0;
     }
-    const Taint* first = taints.ub + vector.ScalarOperand().offset;
-    return *std::max_element(first, first + vector.a.BytesOf(1));
+    return GreatestTaintOf(taints.ub + vector.ScalarOperand().offset, vector.a.BytesOf(1));
 }
 
 } // namespace fractile::units

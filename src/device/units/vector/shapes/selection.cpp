@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "device/units/elements.hpp"
 #include "device/units/vector/shapes/lane_overlap.hpp"
 
 namespace fractile::units {
@@ -54,12 +55,7 @@ MaybeError OverlapErrorOfBits(const char* call, const Selection& selection)
     return DescribeOverlap(call, "selMask", overlap, selection.vector.dst, selection.bits);
 }
 
-uint64_t LowWordOf(const uint8_t* bytes)
-{
-    uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
-}
+uint64_t LowWordOf(const uint8_t* bytes) { return ReadElement(bytes, 0, 64); }
 
 // With what the register says filled in.
 Selection Completed(const SelectionByRegister& shape)

@@ -144,6 +144,4 @@ inline Footprint FootprintOf(const AnyShape& shape)
 
 inline void Execute(const Context& context, const AnyShape& shape) { shape.Execute(context); }
 
-inline uint8_t* UbOf(const Context& context) { return context.memory.At({Space::UB, 0}); }
-
 } // namespace fractile::units

@@ -47,7 +47,7 @@ public:
         }
         uint64_t held = vector.scalar;
         void* scalar = &held;
-        uint8_t* ub = context.memory.At({Space::UB, 0});
+        uint8_t* ub = UbOf(context);
         uint8_t* dst = ub + vector.dst.offset;
         known.loop(dst, vector.WalksA() ? ub + vector.a.offset : scalar,
                    vector.choices.scalar != vector::Scalar::Second ? ub + vector.b.offset : scalar,

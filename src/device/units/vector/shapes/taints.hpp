@@ -1,6 +1,7 @@
 // What a shape sees of the checker, to pass on which bytes are unwritten or marked as wrong.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace fractile::units {
@@ -8,6 +9,9 @@ namespace fractile::units {
 // One for each byte of UB. It is 0 where the kernel has put a sound value; otherwise it names the cause, and is only
 // ever copied. Where two meet, either may be kept.
 using Taint = uint8_t;
+
+// Of one or more taints: 0 only if all of them are.
+inline Taint GreatestTaintOf(const Taint* first, uint64_t count) { return *std::max_element(first, first + count); }
 
 class Taints {
 public:

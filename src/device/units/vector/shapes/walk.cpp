@@ -96,8 +96,7 @@ BlockPatterns PatternsOf(const isa::VectorOperand& operand, const isa::VectorLan
         }
         return patterns;
     }
-    const uint64_t active[] = {~lanes.holes[0] & LowBits(leading),
-                               ~lanes.holes[1] & LowBits(leading - std::min(leading, 64U))};
+    const std::array<uint64_t, 2> active = ChosenLanes(lanes, leading);
     const uint32_t inBlock = operand.LanesInBlock();
     const uint32_t together = std::min(inBlock, 64U);
     uint64_t seen = 0;

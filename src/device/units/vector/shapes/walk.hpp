@@ -8,6 +8,13 @@
 
 namespace fractile::units {
 
+// A bit for each of the first `leading` lanes of a repeat that takes part.
+constexpr std::array<uint64_t, 2> ChosenLanes(const isa::VectorLanes& lanes, uint32_t leading)
+{
+    return {isa::VectorLanes::LowBits(leading) & ~lanes.holes[0],
+            isa::VectorLanes::LowBits(leading > 64 ? leading - 64 : 0) & ~lanes.holes[1]};
+}
+
 // Exactly the bytes that hold a lane which takes part. Unless told otherwise, the operand must start at a block.
 void AddLanes(Footprint& footprint, const char* name, Use use, const isa::VectorOperand& operand,
               const isa::VectorLanes& lanes, uint32_t alignment = 0);
