@@ -10,7 +10,7 @@ enum class Fold : uint8_t { Sum, Max, Min };
 // The lanes that give one result: two neighbours, a 32-byte block, or a whole repeat.
 enum class Group : uint8_t { Pair, Block, Repeat };
 
-// What a maximum or a minimum by Repeat stores. An index is as wide as the value beside it, and has 32 bits alone.
+// What a maximum or a minimum by Repeat stores. An index beside a value is as wide as that; alone it has 32 bits.
 enum class Outcome : uint8_t { ValueThenIndex, IndexThenValue, Value, Index };
 
 // Sorting works on records: a score in the low bytes, and a 32-bit index in the high four.
@@ -40,13 +40,13 @@ struct ResultRegister {
     // Set as it runs.
     uint64_t bits = 0;
     bool isDoubtful = false;    // it comes from unwritten or wrong bytes
-    bool comesDoubtful = false; // so will the next value
+    bool nextIsTainted = false; // set before an instruction runs, for the value that it will leave
 
     constexpr void Receive(uint64_t value)
     {
         bits = value;
-        isDoubtful = comesDoubtful;
-        comesDoubtful = false;
+        isDoubtful = nextIsTainted;
+        nextIsTainted = false;
     }
 };
 

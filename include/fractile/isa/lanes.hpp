@@ -65,7 +65,7 @@ struct VectorOperand {
     DataType type = DataType::Float;
     uint8_t bits = 32;               // of a lane; 1 for the results of comparisons
     uint8_t blockBytes = kLineBytes; // that hold lanes; CastDequant fills half of each block
-    uint32_t owner = 0;              // see Address
+    uint32_t owner = 0;              // as in Address
 
     // Consecutive elements, for repeats of `width` lanes.
     static constexpr VectorOperand Dense(uint64_t offset, DataType type, uint32_t width = 0)

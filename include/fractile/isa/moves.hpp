@@ -79,8 +79,7 @@ struct Load2D {
     FractalSteps srcSteps = {};
     bool transpose = false;
     Repeat repeats = {};
-    bool bySquares =
-        false; // the separate instruction that transposes one square at each repeat; only its speed differs
+    bool bySquares = false; // LoadDataWithTranspose, which differs only in speed
 
     constexpr uint32_t ElementsPerLine() const { return kLineBytes * 8 / elementBits; }
     constexpr uint32_t DstRows() const { return transpose ? columns * ElementsPerLine() / kFractalLines : rows; }

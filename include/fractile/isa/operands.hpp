@@ -55,7 +55,8 @@ struct Modes {
     bool castsChoose = false;   // control bit 60 clear: each Cast says whether it saturates, and arithmetic does not
 };
 
-// The full bit of each 512 bytes of L0C: both sides wait for it, and HandOver then flips it.
+// Each 512 bytes of L0C have a bit that says "full". With the flag on, an Mmad waits until it is clear and a copy out
+// until it is set. HandOver then flips it, and Keep does not.
 enum class UnitFlag : uint8_t { Off = 0, Keep = 2, HandOver = 3 };
 
 } // namespace fractile::isa

@@ -49,6 +49,7 @@ struct RegisterOperation {
 // The bits of a mask word that select lanes which are `pitch` bytes apart.
 constexpr uint64_t FirstBytesOf(uint32_t pitch) { return UINT64_MAX / ((uint64_t{1} << pitch) - 1); }
 
+// `place` says which of the narrower operand's lanes take part, as a RegLayout does, or is kPacked.
 constexpr RegisterOperation OperationOn(const Architecture& architecture, vector::Op op, RegisterType dst,
                                         RegisterType src, int place = 0, bool merges = false,
                                         vector::Choices choices = {})
@@ -61,12 +62,12 @@ constexpr RegisterOperation OperationOn(const Architecture& architecture, vector
                                    0,  0,           merges,      0};
 
     const bool narrows = operation.dst.Capacity() > operation.src.Capacity();
-    Spacing& roomy = narrows ? operation.dst : operation.src;
+    Spacing& narrower = narrows ? operation.dst : operation.src;
     operation.lanes = static_cast<uint16_t>((narrows ? operation.src : operation.dst).Capacity());
     operation.elements = static_cast<uint16_t>(operation.lanes * together);
-    if (place != kPacked && roomy.Capacity() != operation.lanes) {
-        roomy.spread = static_cast<uint8_t>(roomy.Capacity() / operation.lanes);
-        roomy.place = static_cast<uint8_t>(place);
+    if (place != kPacked && narrower.Capacity() != operation.lanes) {
+        narrower.spread = static_cast<uint8_t>(narrower.Capacity() / operation.lanes);
+        narrower.place = static_cast<uint8_t>(place);
     }
 
     const vector::Shape shape = vector::RowOf(op).shape;

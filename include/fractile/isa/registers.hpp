@@ -15,7 +15,7 @@ struct Register {
     Register() : name(this) {}
 
     alignas(16) uint8_t bytes[kRegisterBytes];
-    const void* name; // the same in copies, which a compiler keeps in one register
+    const void* name; // its identity. A copy keeps it, as the card's compiler would use one register for both
     Content content = Content::NeverWritten;
     uint8_t taints[kRegisterBytes]; // the checker's, one for each byte. They mean something only if `content` is Mixed
 };

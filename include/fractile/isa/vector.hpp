@@ -19,6 +19,8 @@ struct Vector {
     uint64_t scalar = 0; // the bits of one element; from int32_t to half, those of the scale
 
     constexpr vector::Shape Shape() const { return vector::RowOf(op).shape; }
+
+    // Whether the source is an array in UB, and not a scalar or absent.
     constexpr bool WalksA() const { return choices.scalar != vector::Scalar::First; }
     constexpr bool WalksB() const { return choices.scalar != vector::Scalar::Second && HasTwoSources(Shape()); }
     constexpr const VectorOperand& ScalarOperand() const { return WalksA() ? b : a; }

@@ -31,7 +31,7 @@ struct Grid {
     // With one kind of core there are no messages, and the few calls that use the scratch mark it.
     uint32_t UsableUb() const { return CoresPerBlock() > 1 ? UnreservedUb() : architecture.usableUbKiB * 1024; }
 
-    // Further blocks run in later rounds.
+    // How many blocks the chip can hold. Further blocks run in later rounds.
     uint32_t BlocksAtOnce() const { return architecture.cubeCores * (cubesPerBlock == 0 ? 2 : 1); }
 
     uint32_t BlockOf(uint32_t core) const { return core / CoresPerBlock(); }

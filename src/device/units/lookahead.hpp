@@ -10,8 +10,8 @@
 
 namespace fractile::units {
 
-// Into the second cache, since rows that lie whole pages apart would all meet in a few sets of the first. Returns the
-// count of cache lines.
+// Into the second-level cache, since rows that lie whole pages apart would all meet in a few sets of the first. Returns
+// the count of cache lines.
 inline int64_t Prefetch(uintptr_t start, int64_t bytes)
 {
     int64_t count = 0;
@@ -62,7 +62,7 @@ private:
     uint32_t expectedCalls_ = 1;
     uint32_t wanted_ = 0; // by the fetches since the last call
     int64_t pace_ = 0;    // for each call
-    int64_t credit_ = 0;
+    int64_t credit_ = 0;  // cache lines that may be asked for now; negative after a run that was longer
 };
 
 } // namespace fractile::units

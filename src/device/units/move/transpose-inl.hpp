@@ -1,14 +1,14 @@
-// The transpose under every move that turns a matrix: 16 bytes from each of C0 lines become whole 32-byte lines.
-#if defined(FRACTILE_EXEC_TRANSPOSE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRACTILE_EXEC_TRANSPOSE_INL
-#undef FRACTILE_EXEC_TRANSPOSE_INL
+// The step of every move that transposes a matrix: 16 bytes from each of C0 lines become whole 32-byte lines.
+#if defined(FRACTILE_UNITS_TRANSPOSE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRACTILE_UNITS_TRANSPOSE_INL
+#undef FRACTILE_UNITS_TRANSPOSE_INL
 #else
-#define FRACTILE_EXEC_TRANSPOSE_INL
+#define FRACTILE_UNITS_TRANSPOSE_INL
 #endif
 
 #include <type_traits>
 
-#include "device/units/simd/lanes-inl.hpp"
+#include "device/units/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace fractile::units::HWY_NAMESPACE {
@@ -145,7 +145,7 @@ HWY_INLINE void WithBits(uint32_t bits, const Body& body)
     }
 }
 
-// Turns the first `bytes`, rounded up to whole blocks, of C0 rows into lines.
+// Transposes the first `bytes`, rounded up to whole blocks, of C0 rows into lines.
 inline HWY_NOINLINE void TransposeRows(uint8_t* dst, int64_t lineStep, const uint8_t* src, int64_t rowStep,
                                        int64_t bytes, uint32_t bits)
 {

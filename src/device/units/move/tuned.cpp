@@ -270,14 +270,14 @@ void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
     }
     constexpr int64_t kMostLines = 2 * kLineBytes;
     alignas(kCacheLineBytes) uint8_t square[kMostLines * kLineBytes];
-    alignas(kCacheLineBytes) uint8_t turned[kMostLines * kLineBytes];
+    alignas(kCacheLineBytes) uint8_t transposed[kMostLines * kLineBytes];
     const int64_t lines = RoundUp(load.k, kFractalLines);
     for (int64_t row = 0; row < load.m; row += c0, dst += steps.column) {
         for (int64_t column = 0; column < lines; column += c0) {
             patches.Gather(square, kFractalBytes, row, c0, column);
-            TransposeRows(turned, kLineBytes, square, kLineBytes, kLineBytes, load.elementBits);
+            TransposeRows(transposed, kLineBytes, square, kLineBytes, kLineBytes, load.elementBits);
             for (int64_t line = column; line < std::min(lines, column + c0); ++line) {
-                CopyLine(dst + LineOffset(line, steps.row), turned + (line - column) * kLineBytes);
+                CopyLine(dst + LineOffset(line, steps.row), transposed + (line - column) * kLineBytes);
             }
         }
     }

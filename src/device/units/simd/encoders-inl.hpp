@@ -1,9 +1,9 @@
 // numeric/codec.hpp's Encode on whole vectors. Each encoder stores two vectors of floats as kBytes bytes a lane.
-#if defined(FRACTILE_EXEC_ENCODERS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRACTILE_EXEC_ENCODERS_INL
-#undef FRACTILE_EXEC_ENCODERS_INL
+#if defined(FRACTILE_UNITS_ENCODERS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRACTILE_UNITS_ENCODERS_INL
+#undef FRACTILE_UNITS_ENCODERS_INL
 #else
-#define FRACTILE_EXEC_ENCODERS_INL
+#define FRACTILE_UNITS_ENCODERS_INL
 #endif
 
 #include <limits>
@@ -11,7 +11,7 @@
 #include <fractile/numeric/codec.hpp>
 
 #include "device/units/simd/hifloat8-inl.hpp"
-#include "device/units/simd/lanes-inl.hpp"
+#include "device/units/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace fractile::units::HWY_NAMESPACE {

@@ -1,17 +1,17 @@
 // hifloat8::Encode on two vectors of floats. It works on their high halves, in 16-bit lanes: the sign, the exponent
 // field and 7 bits of mantissa.
-#if defined(FRACTILE_EXEC_HIFLOAT8_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRACTILE_EXEC_HIFLOAT8_INL
-#undef FRACTILE_EXEC_HIFLOAT8_INL
+#if defined(FRACTILE_UNITS_HIFLOAT8_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRACTILE_UNITS_HIFLOAT8_INL
+#undef FRACTILE_UNITS_HIFLOAT8_INL
 #else
-#define FRACTILE_EXEC_HIFLOAT8_INL
+#define FRACTILE_UNITS_HIFLOAT8_INL
 #endif
 
 #include <array>
 
 #include <fractile/numeric/codec.hpp>
 
-#include "device/units/simd/lanes-inl.hpp"
+#include "device/units/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace fractile::units::HWY_NAMESPACE {

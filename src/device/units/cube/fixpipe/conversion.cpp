@@ -52,8 +52,9 @@ void Unpack(Columns& columns, const uint64_t* parameters, int64_t count)
 
 enum class Source : uint8_t { Unscaled, Float, Integer };
 
-// `at` is the offset of the vector's first column in each field of `columns`.
-template <Source kSource, bool kConditioned>
+// A vector of sums times their scales. kShiftOrRelu compiles those two steps in. `at` is the offset of the vector's
+// first column in each field of `columns`.
+template <Source kSource, bool kShiftOrRelu>
 HWY_INLINE Floats Product(const uint8_t* src, const Quantisation& how, const Columns& columns, int64_t at)
 {
     Floats value = Get<float>(src);
@@ -61,7 +62,7 @@ HWY_INLINE Floats Product(const uint8_t* src, const Quantisation& how, const Col
         how.integerSource ? hn::RebindMask(Tag<float>(), As<int32_t>(value) < Splat(0)) : value < Splat(0.0F);
     if constexpr (kSource == Source::Integer) {
         auto integer = As<int32_t>(value);
-        if (kConditioned && how.mayShift) {
+        if (kShiftOrRelu && how.mayShift) {
             constexpr int32_t kLimit = QuantParameter::kShiftedLimit;
             const auto shift = Get<int32_t>(columns.shift + at);
             integer = hn::IfThenElse(shift == Splat(0), integer,
@@ -72,7 +73,7 @@ HWY_INLINE Floats Product(const uint8_t* src, const Quantisation& how, const Col
     if constexpr (kSource != Source::Unscaled) {
         value = value * Get<float>(columns.scale + at);
     }
-    return kConditioned && how.relu ? hn::IfThenZeroElse(negative, value) : value;
+    return kShiftOrRelu && how.relu ? hn::IfThenZeroElse(negative, value) : value;
 }
 
 struct OwnBits {
@@ -92,7 +93,7 @@ struct ToByte {
 };
 
 // The arguments are taken by value, so that no store can be thought to change them.
-template <Source kSource, bool kConditioned, class Encoder>
+template <Source kSource, bool kShiftOrRelu, class Encoder>
 HWY_NOINLINE void ConvertRows(const Tile tile, const Quantisation how, const Columns& columns, const Encoder encode)
 {
     constexpr int64_t kRowsAhead = 4;
@@ -109,8 +110,8 @@ HWY_NOINLINE void ConvertRows(const Tile tile, const Quantisation how, const Col
             for (int64_t lane = 0; lane < kStrip; lane += 2 * kLanesOf<float>) {
                 const uint8_t* pair = src + lane * kSourceBytes;
                 const int64_t at = (tile.firstColumn + column + lane) * kSourceBytes;
-                const Floats first = Product<kSource, kConditioned>(pair, how, columns, at);
-                const Floats second = Product<kSource, kConditioned>(pair + toSecond, how, columns, at + kVectorBytes);
+                const Floats first = Product<kSource, kShiftOrRelu>(pair, how, columns, at);
+                const Floats second = Product<kSource, kShiftOrRelu>(pair + toSecond, how, columns, at + kVectorBytes);
                 uint8_t* place = dst + (column + lane) * Encoder::kBytes;
                 if constexpr (std::is_same_v<Encoder, ToByte>) {
                     PutCodes<uint8_t>(place, ToByte::Codes(first, columns, at),

@@ -29,7 +29,7 @@ constexpr int64_t kStagedCells = 4096; // few enough to stay in the first-level 
 class CopyOut {
 public:
     CopyOut(const Context& context, const isa::Fixpipe& copy)
-        : context_(context), copy_(copy), how_(context, copy), size_(BitsOf(copy.dstType) / 8)
+        : context_(context), copy_(copy), how_(context, copy), resultBytes_(BitsOf(copy.dstType) / 8)
     {
     }
 
@@ -37,16 +37,16 @@ public:
     {
         const bool direct = !IsAtomic(context_, copy_.dst) && copy_.format != Format::DN && !copy_.channelSplit;
         const int64_t strip = copy_.format == Format::NZ ? std::max<int64_t>(copy_.StripWidth(), kStrip) : kStrip;
-        for (panel_ = 0; panel_ < copy_.n; panel_ += kPanel) {
-            const int64_t columns = std::min(kPanel, copy_.n - panel_);
+        for (panelStart_ = 0; panelStart_ < copy_.n; panelStart_ += kPanel) {
+            const int64_t columns = std::min(kPanel, copy_.n - panelStart_);
             const int64_t whole = columns / kStrip * kStrip;
             const int64_t width = copy_.format == Format::ND ? whole : strip;
             if (how_.scaled) {
                 UnpackParameters(columns);
             }
             for (int64_t column = 0; column < whole; column += width) {
-                const int64_t some = std::min(width, whole - column);
-                direct ? StoreDirectly(column, some) : StoreStaged(column, some);
+                const int64_t count = std::min(width, whole - column);
+                direct ? StoreDirectly(column, count) : StoreStaged(column, count);
             }
             if (whole != columns) {
                 StoreStaged(whole, columns - whole);
@@ -62,7 +62,7 @@ private:
         uint64_t parameters[kPanel];
         const int64_t given = how_.perColumn ? count : 0;
         if (how_.perColumn) {
-            std::memcpy(parameters, context_.memory.At(copy_.parameters + panel_ * sizeof(uint64_t)),
+            std::memcpy(parameters, context_.memory.At(copy_.parameters + panelStart_ * sizeof(uint64_t)),
                         count * sizeof(uint64_t));
         }
         std::fill(parameters + given, parameters + RoundUp(count, kStrip), copy_.scalar);
@@ -71,28 +71,29 @@ private:
 
     Tile TileAt(uint8_t* dst, int64_t dstRowStep, int64_t row, int64_t rows, int64_t column, int64_t columns) const
     {
-        const isa::Address src = copy_.src + ((panel_ + column) / kStrip * copy_.srcStripStep + row * copy_.srcRowStep);
+        const isa::Address src =
+            copy_.src + ((panelStart_ + column) / kStrip * copy_.srcStripStep + row * copy_.srcRowStep);
         return {dst, dstRowStep, context_.memory.At(src), copy_.srcRowStep, copy_.srcStripStep, rows, column, columns};
     }
 
     int64_t RowStep(int64_t column) const
     {
-        return copy_.format == Format::ND ? copy_.dstPitch : NzRowBytes(copy_, panel_ + column);
+        return copy_.format == Format::ND ? copy_.dstPitch : NzRowBytes(copy_, panelStart_ + column);
     }
 
     void StoreDirectly(int64_t column, int64_t columns) const
     {
-        uint8_t* dst = context_.memory.At(PlaceOf(copy_, 0, panel_ + column));
+        uint8_t* dst = context_.memory.At(PlaceOf(copy_, 0, panelStart_ + column));
         Convert(TileAt(dst, RowStep(column), 0, copy_.m, column, columns));
     }
 
-    // Converts into a row-major buffer, whose contents can then be trimmed, turned, split or added.
+    // Converts into a row-major buffer, whose contents can then be trimmed, transposed, split or added.
     void StoreStaged(int64_t column, int64_t columns) const
     {
         alignas(kCacheLineBytes) uint8_t results[kStagedCells * kSourceBytes];
         alignas(kCacheLineBytes) uint8_t spare[kStagedCells * kSourceBytes];
         const int64_t padded = RoundUp(columns, kStrip);
-        const int64_t pitch = padded * size_;
+        const int64_t pitch = padded * resultBytes_;
         const int64_t mostRows = kStagedCells / padded;
         for (int64_t row = 0; row < copy_.m; row += mostRows) {
             const uint64_t rows = std::min(mostRows, copy_.m - row);
@@ -106,18 +107,19 @@ private:
             Convert(tile);
 
             if (copy_.format == Format::DN) {
-                const int64_t turnedPitch = mostRows * size_;
-                for (uint64_t offset = 0; offset < rows * size_; offset += kLineBytes) {
-                    TransposeRows(spare + offset, turnedPitch, results + offset * kStrip, pitch, pitch, size_ * 8);
+                const int64_t transposedPitch = mostRows * resultBytes_;
+                for (uint64_t offset = 0; offset < rows * resultBytes_; offset += kLineBytes) {
+                    TransposeRows(spare + offset, transposedPitch, results + offset * kStrip, pitch, pitch,
+                                  resultBytes_ * 8);
                 }
-                StoreLines(context_, PlaceOf(copy_, row, panel_ + column), spare, rows * size_,
-                           {static_cast<uint64_t>(columns), copy_.dstPitch, turnedPitch});
+                StoreLines(context_, PlaceOf(copy_, row, panelStart_ + column), spare, rows * resultBytes_,
+                           {static_cast<uint64_t>(columns), copy_.dstPitch, transposedPitch});
                 continue;
             }
             const int64_t width = copy_.format == Format::NZ ? copy_.StripWidth() : columns;
             for (int64_t part = 0; part < columns; part += width) {
-                StoreLines(context_, PlaceOf(copy_, row, panel_ + column + part), results + part * size_,
-                           std::min(width, columns - part) * size_, {rows, RowStep(column), pitch});
+                StoreLines(context_, PlaceOf(copy_, row, panelStart_ + column + part), results + part * resultBytes_,
+                           std::min(width, columns - part) * resultBytes_, {rows, RowStep(column), pitch});
             }
         }
     }
@@ -127,8 +129,8 @@ private:
     const Context& context_;
     const isa::Fixpipe& copy_;
     Quantisation how_;
-    int64_t size_;      // of a result, in bytes
-    int64_t panel_ = 0; // its first column
+    int64_t resultBytes_;
+    int64_t panelStart_ = 0; // the first column of the current panel
     Columns columns_;
 };
 

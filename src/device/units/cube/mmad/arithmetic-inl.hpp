@@ -10,7 +10,8 @@ namespace fractile::units::mmad::HWY_NAMESPACE {
 //   kElements  elements of k in a word
 //   kStep      words of k that one call of Add takes from each side
 //   kRows      rows of the tallest tile: with one strip on AVX2 and NEON, it fills the registers
-//   Watch      what Fold gathers of each result, for IsAlarming to tell whether they need a second look
+//   Probe      what JoinProbes gathers from each result, so that one call of NeedsRepair can tell for many results
+//              whether a float is inf or NaN, or an integer may have wrapped
 
 struct FloatArithmetic {
     using Word = float;
@@ -35,9 +36,9 @@ struct FloatArithmetic {
 #endif
     }
 
-    static HWY_INLINE Vector Watch(Vector result) { return result; }
-    static HWY_INLINE Vector Fold(Vector watched, Vector more) { return watched + more; }
-    static HWY_INLINE bool IsAlarming(Vector watched) { return !hn::AllTrue(Tag(), hn::IsFinite(watched)); }
+    static HWY_INLINE Vector Probe(Vector result) { return result; }
+    static HWY_INLINE Vector JoinProbes(Vector probes, Vector more) { return probes + more; }
+    static HWY_INLINE bool NeedsRepair(Vector probes) { return !hn::AllTrue(Tag(), hn::IsFinite(probes)); }
 };
 
 // `Dot` makes two fused multiply-adds, of the upper halves first, but takes subnormal numbers for zero.
@@ -56,9 +57,9 @@ struct IntegerArithmetic {
     using Vector = hn::Vec<Tag>;
 
     // One Mmad adds less than 2^26, so a result within 2^30 of zero has not wrapped.
-    static HWY_INLINE Vector Watch(Vector result) { return result + hn::Set(Tag(), 1 << 30); }
-    static HWY_INLINE Vector Fold(Vector watched, Vector more) { return watched | more; }
-    static HWY_INLINE bool IsAlarming(Vector watched) { return !hn::AllFalse(Tag(), watched < hn::Zero(Tag())); }
+    static HWY_INLINE Vector Probe(Vector result) { return result + hn::Set(Tag(), 1 << 30); }
+    static HWY_INLINE Vector JoinProbes(Vector probes, Vector more) { return probes | more; }
+    static HWY_INLINE bool NeedsRepair(Vector probes) { return !hn::AllFalse(Tag(), probes < hn::Zero(Tag())); }
 
     // `result` is the wrapped sum of `addend` and something.
     static HWY_INLINE Vector Saturated(Vector result, Vector addend)

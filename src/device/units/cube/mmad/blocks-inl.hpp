@@ -40,7 +40,7 @@ class Blocks {
 public:
     using Word = typename Arithmetic::Word;
 
-    // Returns whether any result is alarming.
+    // Returns whether the results need repair; see Arithmetic::NeedsRepair.
     static bool Multiply(const Product& product, const Packers<Word>& pack)
     {
         Scratch<Word>& scratch = Scratch<Word>::OfThisThread();
@@ -50,7 +50,7 @@ public:
         const size_t blockWords = width * kBlockWords <= kPanelWords ? kBlockWords : kBlockWords / 2;
         const size_t allWords = RoundUp(DivideUp(product.depth, kElements), Arithmetic::kStep);
 
-        bool alarming = false;
+        bool needsRepair = false;
         for (size_t top = 0; top < product.rows; top += kBlockRows) {
             const Range rows = {top, std::min(kBlockRows, product.rows - top)};
             for (size_t word = 0; word < allWords; word += blockWords) {
@@ -70,11 +70,11 @@ public:
                                                scratch.columnCorrection,
                                                words.count,
                                                &lookahead};
-                    alarming |= RunTiles(panel, rows.count, across.count / kFractalLines);
+                    needsRepair |= RunTiles(panel, rows.count, across.count / kFractalLines);
                 }
             }
         }
-        return alarming;
+        return needsRepair;
     }
 
 private:
@@ -122,11 +122,11 @@ private:
     {
         static constexpr auto kKernels = Kernels(std::make_index_sequence<kRows * kWidestPanel>());
         static constexpr auto kMainKernels = MainKernels(std::make_index_sequence<kStrips>());
-        bool alarming = false;
+        bool needsRepair = false;
         size_t row = 0;
         const auto run = [&](size_t height, size_t count) {
             if (height != 0 && count != 0) {
-                alarming |= kKernels[(height - 1) * kWidestPanel + strips - 1](panel, row, count);
+                needsRepair |= kKernels[(height - 1) * kWidestPanel + strips - 1](panel, row, count);
                 row += height * count;
             }
         };
@@ -135,13 +135,13 @@ private:
         const size_t tall = rows / kRows - shortTail;
         const size_t tiles = MainRowsFor(strips) == kRows ? tall : tall / 2;
         if (tiles != 0 && strips <= kStrips && panel.words % kLineWords == 0) {
-            alarming = kMainKernels[strips - 1](panel, 0, tiles);
+            needsRepair = kMainKernels[strips - 1](panel, 0, tiles);
             row = tiles * MainRowsFor(strips);
         }
         run(kRows, tall - row / kRows);
         run(shortTail ? (rows - row) / 2 : 0, 1);
         run(rows - row, 1);
-        return alarming;
+        return needsRepair;
     }
 
     // The integer kernels take whole lines, so for them A's padding must become zero.

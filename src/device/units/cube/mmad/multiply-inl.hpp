@@ -151,7 +151,7 @@ void MultiplyIntegers(const Product& product)
                                                   ofBytes ? kPackers<Runs<FromInt8>> : kPackers<Runs<FromInt4>>);
 }
 
-// Multiplies with tiles of kStrips strips. Each dot is what its arithmetic needs, or void.
+// Multiplies with tiles of kStrips strips. ByteDot and PairDot are instructions of dots-inl.hpp, or void to do without.
 template <size_t kStrips, class ByteDot, class PairDot>
 void Multiply(const Product& product)
 {

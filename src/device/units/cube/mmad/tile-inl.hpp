@@ -29,21 +29,21 @@ class Tile {
 public:
     using Word = typename Arithmetic::Word;
 
-    // Works down a panel. Returns whether any result is alarming.
+    // Works down a panel. Returns whether the results need repair.
     static HWY_NOINLINE bool Run(const Panel<Word>& panel, size_t firstRow, size_t tiles)
     {
         // Copies that no store to C can change.
         const Strips<uint8_t> c = {panel.c.data, kStripRowBytes, panel.c.stripStep};
         const Strips<const uint8_t> start = {panel.start.data, panel.start.rowStep, panel.start.stripStep};
-        Vector watched = hn::Zero(Tag());
+        Vector probes = hn::Zero(Tag());
         for (size_t row = firstRow; row < firstRow + tiles * kRows; row += kRows) {
             panel.lookahead->Advance();
             Vector sums[kRows][kVectors];
             Begin(sums, start.From(row, 0), panel, row);
             Accumulate(sums, {panel.left.data + row * kLineBytes, panel.left.lineStep}, panel.right, panel.words);
-            watched = End(sums, c.From(row, 0), watched);
+            probes = End(sums, c.From(row, 0), probes);
         }
-        return Arithmetic::IsAlarming(watched);
+        return Arithmetic::NeedsRepair(probes);
     }
 
 private:
@@ -115,11 +115,11 @@ private:
         }
     }
 
-    static HWY_INLINE Vector End(Vector (&sums)[kRows][kVectors], Strips<uint8_t> c, Vector watched)
+    static HWY_INLINE Vector End(Vector (&sums)[kRows][kVectors], Strips<uint8_t> c, Vector probes)
     {
 #pragma GCC unroll 16
         for (size_t i = 0; i < kRows; ++i) {
-            Vector ofRow = watched;
+            Vector ofRow = probes;
 #pragma GCC unroll 16
             for (size_t v = 0; v < kVectors; ++v) {
 #if HWY_ARCH_X86
@@ -127,12 +127,12 @@ private:
                 asm("" : "+v"(sums[i][v].raw));
 #endif
                 hn::StoreU(sums[i][v], Tag(), reinterpret_cast<Word*>(c.At(i, v * kLanes)));
-                const Vector seen = Arithmetic::Watch(sums[i][v]);
-                ofRow = v == 0 ? seen : Arithmetic::Fold(ofRow, seen);
+                const Vector seen = Arithmetic::Probe(sums[i][v]);
+                ofRow = v == 0 ? seen : Arithmetic::JoinProbes(ofRow, seen);
             }
-            watched = Arithmetic::Fold(watched, ofRow);
+            probes = Arithmetic::JoinProbes(probes, ofRow);
         }
-        return watched;
+        return probes;
     }
 };
 

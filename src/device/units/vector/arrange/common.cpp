@@ -16,9 +16,9 @@ Taint FirstTaintOf(const Taint* taints, uint64_t bytes)
 void WriteLanes(uint8_t* ub, const isa::VectorOperand& operand, const isa::VectorLanes& lanes, const uint8_t* packed)
 {
     const uint64_t repeatBytes = operand.BytesOf(lanes.width);
-    const bool joinsUp =
+    const bool hasNoGaps =
         lanes.count <= lanes.leading || (lanes.leading == lanes.width && operand.repeatStep == repeatBytes);
-    if (operand.IsPacked() && !lanes.HasHoles() && joinsUp) {
+    if (operand.IsPacked() && !lanes.HasHoles() && hasNoGaps) {
         std::memcpy(ub + operand.offset, packed, operand.BytesOf(lanes.count));
         return;
     }

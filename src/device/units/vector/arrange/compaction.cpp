@@ -50,15 +50,15 @@ MaybeError Compaction::DescribeReach(const char* call, const Context& context, F
     const bool trailsSource =
         dstOffset <= src.offset && src.blockStep != 0 && (repeats == 1 || src.repeatStep >= repeatSpan);
     const bool isOneStep = repeats == 1 && src.BytesOf(elements) <= isa::kRepeatBytes;
-    Footprint endangered;
+    Footprint readLater;
     for (const Access& access : footprint) {
         const bool isPattern = pattern == 0 && &access == footprint.end() - 1;
         if (!isOneStep && (isPattern || !trailsSource)) {
-            endangered.Add(access.operand, access.use, access.range);
+            readLater.Add(access.operand, access.use, access.range);
         }
     }
     footprint.Add("destination", Use::Write, dst);
-    for (const Access& access : endangered) {
+    for (const Access& access : readLater) {
         if (dst.bytes != 0 && dst.bytes <= UbBytesOf(context) && Overlap(dst, access.range)) {
             return report::Say("{}: its destination (UB bytes {}..{}) overwrites its {} before all of that is read; "
                                "start it where a source with no overlapping repeats starts, or put it elsewhere",
@@ -97,7 +97,7 @@ uint64_t Compaction::Move(const Context& context, uint8_t* ub) const
     return most;
 }
 
-// One doubtful bit shifts all that follows it, and changes the count.
+// One tainted bit shifts all that follows it, and changes the count.
 void Compaction::Spread(const Context& context, Taints& taints) const
 {
     Taint ofPattern = 0;
@@ -113,7 +113,7 @@ void Compaction::Spread(const Context& context, Taints& taints) const
     if (ofPattern != 0 && count != 0) {
         std::memset(taints.ub + dstOffset, taints.InBits(ofPattern, 0xFF), src.BytesOf(count));
     }
-    kept->comesDoubtful = ofPattern != 0;
+    kept->nextIsTainted = ofPattern != 0;
 }
 
 void Compaction::Execute(const Context& context) const { kept->Receive(Move(context, UbOf(context))); }

@@ -48,9 +48,9 @@ void BlockFill::Move(const Context& context, uint8_t* ub) const
 {
     const uint64_t together = dst.repeatStep == isa::kRepeatBlocks * dst.blockStep ? repeats : 1;
     for (uint64_t repeat = 0; repeat < repeats; repeat += together) {
-        KernelsOf(context).spread(ub + dst.offset + repeat * dst.repeatStep, dst.blockStep,
-                                  ub + srcOffset + dst.BytesOf(repeat * isa::kRepeatBlocks),
-                                  together * isa::kRepeatBlocks, dst.bits / 8);
+        KernelsOf(context).broadcast(ub + dst.offset + repeat * dst.repeatStep, dst.blockStep,
+                                     ub + srcOffset + dst.BytesOf(repeat * isa::kRepeatBlocks),
+                                     together * isa::kRepeatBlocks, dst.bits / 8);
     }
 }
 

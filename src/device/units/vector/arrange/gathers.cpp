@@ -1,4 +1,4 @@
-// Gather, Gatherb, Scatter and BilinearInterpolation. Each judges its own copy of the offsets before it follows one.
+// Gather, Gatherb, Scatter and BilinearInterpolation. Each checks its own copy of the offsets before it follows one.
 #include "device/units/vector/arrange/gathers.hpp"
 
 #include <algorithm>
@@ -21,22 +21,23 @@ void Fetch(const Context& context, uint8_t* packed, const uint8_t* ub, const Off
     }
 }
 
-// Adds what the offsets point at, and judges it against the accesses of the other use that are known already.
-MaybeError DescribeApart(const char* call, const Context& context, const Offsets& offsets, Footprint& footprint,
-                         const char* name, Use use)
+// Adds the bytes that the offsets point at. If they are read they must not meet what `footprint` writes, and the
+// other way round.
+MaybeError DescribeTargets(const char* call, const Context& context, const Offsets& offsets, Footprint& footprint,
+                           const char* name, Use use)
 {
-    Footprint apart;
-    MaybeError error = Places(context, offsets).Describe(call, apart, name, use);
+    Footprint mustBeApart;
+    MaybeError error = Places(context, offsets).Describe(call, mustBeApart, name, use);
     const auto known = footprint.end() - footprint.begin();
-    for (const Access& access : apart) {
+    for (const Access& access : mustBeApart) {
         footprint.Add(access.operand, access.use, access.range, access.alignment);
     }
     for (const Access* access = footprint.begin(); access != footprint.begin() + known; ++access) {
         if (access->use != use) {
-            apart.Add(access->operand, access->use, access->range);
+            mustBeApart.Add(access->operand, access->use, access->range);
         }
     }
-    return error ? error : AnyOverlapError(call, apart);
+    return error ? error : AnyOverlapError(call, mustBeApart);
 }
 
 } // namespace
@@ -57,7 +58,7 @@ void Gathering::Describe(Footprint& footprint) const
 
 MaybeError Gathering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
-    return DescribeApart(call, context, offsets, footprint, "source plus an offset", Use::Read);
+    return DescribeTargets(call, context, offsets, footprint, "source plus an offset", Use::Read);
 }
 
 MaybeError Gathering::Objection(const char* call) const
@@ -104,7 +105,7 @@ void Scattering::Describe(Footprint& footprint) const
 
 MaybeError Scattering::DescribeReach(const char* call, const Context& context, Footprint& footprint) const
 {
-    return DescribeApart(call, context, offsets, footprint, "destination plus an offset", Use::Write);
+    return DescribeTargets(call, context, offsets, footprint, "destination plus an offset", Use::Write);
 }
 
 void Scattering::Spread(const Context& context, Taints& taints) const

@@ -68,7 +68,7 @@ struct ArrayKernels {
     uint64_t (*compact)(uint8_t* dst, const uint8_t* src, const uint8_t* bits, uint64_t count, uint32_t bytes);
 
     // Fills block i of `dst`, `step` bytes after the one before, with element i of `src`.
-    void (*spread)(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes);
+    void (*broadcast)(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes);
 
     // dst[i] = the element that starts offsets[i] bytes after `src`. It may read 3 bytes past an element.
     void (*gather)(uint8_t* dst, const uint8_t* src, const uint32_t* offsets, uint64_t count, uint32_t bytes);

@@ -35,12 +35,12 @@ MaybeError Places::Describe(const char* call, Footprint& footprint, const char* 
         return {};
     }
     if ((base | survey_.bits) % bytes == 0) {
-        DescribeEach(footprint, name, use);
+        DescribeRuns(footprint, name, use);
     } else {
         const uint32_t* end = All() + offsets_.lanes.count;
-        const uint32_t* astray =
+        const uint32_t* misaligned =
             std::find_if(All(), end, [&](uint32_t offset) { return (base + offset) % bytes != 0; });
-        footprint.Add(name, use, InUb(base + (astray != end ? *astray : survey_.least), bytes), bytes);
+        footprint.Add(name, use, InUb(base + (misaligned != end ? *misaligned : survey_.least), bytes), bytes);
         footprint.Add(name, use, InUb(base + survey_.least, survey_.most - survey_.least + bytes), 1);
     }
     if (survey_.most <= offsets_.most) {
@@ -51,7 +51,7 @@ MaybeError Places::Describe(const char* call, Footprint& footprint, const char* 
                        call, survey_.most, bytes * 8, offsets_.most);
 }
 
-void Places::DescribeEach(Footprint& footprint, const char* name, Use use)
+void Places::DescribeRuns(Footprint& footprint, const char* name, Use use)
 {
     const uint64_t bytes = offsets_.bytes;
     const int shift = std::countr_zero(bytes);

@@ -22,8 +22,8 @@ struct Offsets {
     }
 };
 
-// A copy of the offsets as they are now, which nothing can change once it has been judged. A lane that takes no part
-// has the offset of one that does.
+// A copy of the offsets as they are now, which nothing can change after its bounds are checked. A lane that takes no
+// part has the offset of one that does.
 class Places {
 public:
     Places(const Context& context, const Offsets& offsets);
@@ -35,7 +35,7 @@ public:
     MaybeError Describe(const char* call, Footprint& footprint, const char* name, Use use);
 
 private:
-    void DescribeEach(Footprint& footprint, const char* name, Use use);
+    void DescribeRuns(Footprint& footprint, const char* name, Use use);
 
     const Offsets& offsets_;
     Staging copy_;

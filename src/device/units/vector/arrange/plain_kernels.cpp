@@ -34,7 +34,7 @@ uint64_t CompactPlainly(uint8_t* dst, const uint8_t* src, const uint8_t* bits, u
     return kept;
 }
 
-void SpreadPlainly(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes)
+void BroadcastPlainly(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes)
 {
     for (; count != 0; --count, dst += step, src += bytes) {
         for (uint32_t at = 0; at < kLineBytes; at += bytes) {
@@ -94,8 +94,8 @@ void RankPlainly(int32_t* places, const int32_t* keys)
 const ArrayKernels& PlainArrayKernels()
 {
     static constexpr ArrayKernels kernels = {
-        InterleavePlainly, DeinterleavePlainly, CompactPlainly,       SpreadPlainly, GatherPlainly,
-        SurveyPlainly,     TransposePlainly,    TransposeRowsPlainly, RankPlainly,   nullptr};
+        InterleavePlainly, DeinterleavePlainly, CompactPlainly,       BroadcastPlainly, GatherPlainly,
+        SurveyPlainly,     TransposePlainly,    TransposeRowsPlainly, RankPlainly,      nullptr};
     return kernels;
 }
 

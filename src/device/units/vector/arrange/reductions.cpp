@@ -165,7 +165,7 @@ void GroupReduction::Spread(const Context& context, Taints& taints) const
     ForEachGroupTaint(context, taints, group, src, lanes, [&](uint64_t index, Taint taint) {
         std::memset(results.Bytes() + index * bytes, taint, bytes);
         if (peak != nullptr && taint != 0) {
-            peak->comesDoubtful = true;
+            peak->nextIsTainted = true;
         }
     });
     WriteLanes(taints.ub, dst, dstLanes, results.Bytes());
@@ -219,7 +219,7 @@ void WholeReduction::Spread(const Context& context, Taints& taints) const
                       [&](uint64_t /*index*/, Taint taint) { any = any != 0 ? any : taint; });
     std::memset(taints.ub + dstOffset, any, DstBytes());
     if (result != nullptr) {
-        result->comesDoubtful = any != 0;
+        result->nextIsTainted = any != 0;
     }
 }
 

@@ -71,7 +71,7 @@ void Sorting::Move(const Context& context, uint8_t* ub, uint64_t repeat) const
     std::memcpy(ub + dstOffset + first * kRecordBytes, records, sizeof records);
 }
 
-// A doubtful score may stand anywhere among its 32, and so may move each of the others.
+// A tainted score may stand anywhere among its 32, and so may move each of the others.
 void Sorting::Spread(const Context& context, Taints& taints) const
 {
     const isa::VectorOperand scores = Dense(scoresOffset, type);
@@ -152,15 +152,15 @@ MaybeError Merging::DescribeReach(const char* call, const Context& context, Foot
     return AnyOverlapError(call, footprint);
 }
 
-// From the first choice that looks at a doubtful score on, any record may stand in any place.
+// From the first choice that looks at a tainted score on, any record may stand in any place.
 void Merging::Spread(const Context& context, Taints& taints) const
 {
     const uint32_t scoreBytes = BitsOf(type) / 8;
     for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
         const uint64_t skipped = repeat * RepeatBytes();
-        Taint doubt = 0;
+        Taint ofScores = 0;
         const auto lookAt = [&](uint64_t offset) {
-            doubt = doubt != 0 ? doubt : FirstTaintOf(taints.ub + offset, scoreBytes);
+            ofScores = ofScores != 0 ? ofScores : FirstTaintOf(taints.ub + offset, scoreBytes);
         };
         std::array<uint64_t, isa::kMergedLists> ends = {};
         for (size_t list = 0; list < isa::kMergedLists; ++list) {
@@ -172,20 +172,20 @@ void Merging::Spread(const Context& context, Taints& taints) const
         Merge(context, repeat, [&](uint64_t number, uint64_t offset) {
             const uint64_t place = dstOffset + skipped + number * kRecordBytes;
             if (place + kRecordBytes <= UbBytesOf(context)) {
-                doubt != 0 ? std::memset(taints.ub + place, doubt, kRecordBytes)
-                           : std::memmove(taints.ub + place, taints.ub + offset, kRecordBytes);
+                ofScores != 0 ? std::memset(taints.ub + place, ofScores, kRecordBytes)
+                              : std::memmove(taints.ub + place, taints.ub + offset, kRecordBytes);
             }
             if (std::ranges::find(ends, offset + kRecordBytes) == ends.end()) {
                 lookAt(offset + kRecordBytes);
             }
         });
         if (taken != nullptr) {
-            taken->comesDoubtful = doubt != 0;
+            taken->nextIsTainted = ofScores != 0;
         }
     }
 }
 
-// The destination may overlap a list, which is an error, and so come to more records than were judged.
+// The destination may overlap a list, which is an error, and so come to more records than the bounds check saw.
 void Merging::Execute(const Context& context) const
 {
     uint8_t* ub = UbOf(context);

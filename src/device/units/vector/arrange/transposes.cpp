@@ -65,7 +65,7 @@ void BlockTransposition::Move(const Context& context, uint8_t* ub) const
     const size_t rowsAtOnce = kLineBytes / elementBytes;
     const size_t columnsAtOnce = kHalfBlock / elementBytes;
     const size_t blocksInColumn = elementBytes == 4 ? 2 : 1;
-    alignas(64) uint8_t turned[isa::kTransposedBlocks][kLineBytes];
+    alignas(64) uint8_t transposed[isa::kTransposedBlocks][kLineBytes];
     const uint8_t* rows[kLineBytes];
     uint8_t* columns[kHalfBlock];
     for (uint64_t repeat = 0; repeat < repeats; ++repeat) {
@@ -76,15 +76,15 @@ void BlockTransposition::Move(const Context& context, uint8_t* ub) const
                     rows[row] = ub + src[(firstRow + row) % src.size()] + srcHalf + repeat * srcStep + at;
                 }
                 for (size_t column = 0; column < columnsAtOnce; ++column) {
-                    columns[column] = turned[(at / elementBytes + column) * blocksInColumn + firstRow / rowsAtOnce];
+                    columns[column] = transposed[(at / elementBytes + column) * blocksInColumn + firstRow / rowsAtOnce];
                 }
                 transpose(columns, rows, elementBytes);
             }
         }
         for (size_t block = 0; block < dst.size(); ++block) {
             uint8_t* place = ub + dst[block] + dstHalf + repeat * dstStep;
-            elementBytes == 1 ? std::memcpy(place, turned[block], kHalfBlock)
-                              : std::memcpy(place, turned[block], kLineBytes);
+            elementBytes == 1 ? std::memcpy(place, transposed[block], kHalfBlock)
+                              : std::memcpy(place, transposed[block], kLineBytes);
         }
     }
 }
@@ -143,11 +143,11 @@ uint64_t MatrixTransposition::Cycles(const Architecture& architecture) const
 void Interleaving::Describe(Footprint& footprint) const
 {
     for (uint32_t piece = 0; piece < pieces; ++piece) {
-        footprint.Add(parts ? "source" : "destination", parts ? Use::Read : Use::Write,
+        footprint.Add(deinterleaves ? "source" : "destination", deinterleaves ? Use::Read : Use::Write,
                       InUb(pieceOffsets[piece], 2 * HalfPieceBytes()));
     }
     for (const uint64_t offset : {evenOffset, oddOffset}) {
-        footprint.Add(parts ? "destination" : "source", parts ? Use::Write : Use::Read,
+        footprint.Add(deinterleaves ? "destination" : "source", deinterleaves ? Use::Write : Use::Read,
                       InUb(offset, pieces * HalfPieceBytes()));
     }
 }
@@ -155,8 +155,8 @@ void Interleaving::Describe(Footprint& footprint) const
 MaybeError Interleaving::Objection(const char* call) const
 {
     const uint64_t bytes = pieces * HalfPieceBytes();
-    const Range first = InUb(parts ? evenOffset : pieceOffsets[0], bytes);
-    const Range second = InUb(parts ? oddOffset : pieceOffsets[1], bytes);
+    const Range first = InUb(deinterleaves ? evenOffset : pieceOffsets[0], bytes);
+    const Range second = InUb(deinterleaves ? oddOffset : pieceOffsets[1], bytes);
     if (SpansOverlap(first, second)) {
         return report::Say("{}: dst0 (from UB byte {}) overlaps dst1 (from byte {}); each needs {} bytes of its own",
                            call, first.start.offset, second.start.offset, bytes);
@@ -170,15 +170,16 @@ void Interleaving::Move(const Context& context, uint8_t* ub) const
         uint8_t* even = ub + evenOffset + piece * HalfPieceBytes();
         uint8_t* odd = ub + oddOffset + piece * HalfPieceBytes();
         uint8_t* both = ub + pieceOffsets[piece];
-        parts ? KernelsOf(context).deinterleave(even, odd, both, pairsInPiece, BitsOf(type) / 8)
-              : KernelsOf(context).interleave(both, even, odd, pairsInPiece, BitsOf(type) / 8);
+        deinterleaves ? KernelsOf(context).deinterleave(even, odd, both, pairsInPiece, BitsOf(type) / 8)
+                      : KernelsOf(context).interleave(both, even, odd, pairsInPiece, BitsOf(type) / 8);
     }
 }
 
 uint64_t Interleaving::Cycles(const Architecture& architecture) const
 {
     return DivideUp(pieces * HalfPieceBytes(), isa::kRepeatBytes) *
-           vector::CyclesOf(parts ? vector::Op::DeInterleave : vector::Op::Interleave, architecture, type, type);
+           vector::CyclesOf(deinterleaves ? vector::Op::DeInterleave : vector::Op::Interleave, architecture, type,
+                            type);
 }
 
 } // namespace fractile::units

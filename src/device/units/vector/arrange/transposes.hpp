@@ -50,7 +50,7 @@ private:
 
 // Between one array whose elements alternate, and its even and odd elements. The alternating one may be in two pieces.
 struct Interleaving {
-    bool parts; // the alternating array is the source
+    bool deinterleaves; // the alternating array is the source
     DataType type;
     uint32_t pieces;
     std::array<uint64_t, 2> pieceOffsets;

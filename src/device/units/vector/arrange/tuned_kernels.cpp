@@ -108,7 +108,7 @@ uint64_t Compact(uint8_t* dst, const uint8_t* src, const uint8_t* bits, uint64_t
            PlainArrayKernels().compact(dst + kept * bytes, src + whole * bytes, bits + whole / 8, count - whole, bytes);
 }
 
-void Spread(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes)
+void Broadcast(uint8_t* dst, int64_t step, const uint8_t* src, uint64_t count, uint32_t bytes)
 {
     WithElement(bytes, [=]<class Element>(Element element) HWY_ATTR {
         uint8_t* block = dst;
@@ -290,8 +290,8 @@ void ReduceFloats(isa::Fold fold, isa::Group group, uint8_t* dst, const Rows& sr
 
 const ArrayKernels& TunedArrayKernels()
 {
-    static constexpr ArrayKernels kernels = {Interleave, Deinterleave, Compact,       Spread, Gather,
-                                             Survey,     Transpose,    TransposeRows, Rank,   ReduceFloats};
+    static constexpr ArrayKernels kernels = {Interleave, Deinterleave, Compact,       Broadcast, Gather,
+                                             Survey,     Transpose,    TransposeRows, Rank,      ReduceFloats};
     return kernels;
 }
 

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace fractile::lanes::HWY_NAMESPACE {
 
-struct Between {
+struct StageResults {
     uint8_t bytes[kChunk * sizeof(uint64_t)];
 };
 
@@ -38,11 +38,11 @@ struct ThenCast : InStages<ThenCast<First, kRounding>> {
     template <DataType kDst, DataType kSrc>
     static void Chunk(void* dst, const void* a, const void* b, void* extra, size_t count, Mode mode)
     {
-        Between between;
+        StageResults results;
         mode.clampsIntegers = true;
         mode.rounding = kRounding;
-        Map<First, kSrc, kSrc>(&between, a, b, extra, count, mode);
-        Cast::Run<kDst, kSrc>(dst, &between, b, extra, count, WithoutScalar(mode));
+        Map<First, kSrc, kSrc>(&results, a, b, extra, count, mode);
+        Cast::Run<kDst, kSrc>(dst, &results, b, extra, count, WithoutScalar(mode));
     }
 };
 using MulsCast = ThenCast<Mul, Rounding::NearestAway>;
@@ -51,7 +51,7 @@ struct AddDeqRelu : InStages<AddDeqRelu> {
     template <DataType kDst, DataType kSrc>
     static void Chunk(void* dst, const void* a, const void* b, void* extra, size_t count, Mode mode)
     {
-        Between sums;
+        StageResults sums;
         Map<Add, kSrc, kSrc>(&sums, a, b, extra, count, mode);
         Dequantise::ToHalf(dst, &sums, b, extra, count, WithoutScalar(mode));
         Map<Relu, kDst, kDst>(dst, dst, b, extra, count, WithoutScalar(mode));
@@ -73,7 +73,7 @@ struct MultiplyThen : Function {
     template <DataType kType>
     static void Chunk(void* dst, const void* a, const void* b, void* old, size_t count, Mode mode)
     {
-        Between products;
+        StageResults products;
         const bool addsScalar = kScalesDst && mode.scalar == vector::Scalar::Second;
         Map<Mul, kType, kType>(&products, a, kScalesDst ? old : b, nullptr, count,
                                addsScalar ? WithoutScalar(mode) : mode);

@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace fractile::lanes::HWY_NAMESPACE {
 
-// In these a 4-bit element takes a byte, which for int4b_t is an int8_t.
+// In the loops below a 4-bit element takes a byte, which for int4b_t is an int8_t.
 constexpr uint8_t UnpackedBits(DataType type) { return HWY_MAX(BitsOf(type), 8); }
 constexpr DataType Unpacked(DataType type) { return type == DataType::Int4 ? DataType::Int8 : type; }
 
@@ -72,7 +72,7 @@ HWY_INLINE bool TryToStoreBytes(uint8_t* dst, const Several<4>& values)
 }
 #endif
 
-// Rounds to nearest even and clamps, if all numbers are small, as nearly all are. A sum with kCarrier converts those.
+// Rounds to nearest even and clamps, if all numbers are small, as nearly all are. A sum with kRounder converts those.
 template <DataType kDst, class Real, size_t kCount>
 HWY_INLINE bool TryToStoreIntegers(uint8_t* dst, const Several<kCount, Real>& values)
 {
@@ -83,11 +83,11 @@ HWY_INLINE bool TryToStoreIntegers(uint8_t* dst, const Several<kCount, Real>& va
         return TryToStoreBytes<Element>(dst, values);
     }
 #endif
-    if (HWY_UNLIKELY(!AllBelow(kCarrier<Real> / 4, values))) {
+    if (HWY_UNLIKELY(!AllBelow(kRounder<Real> / 4, values))) {
         return false;
     }
     Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-        const auto lanes = As<Lane>(values[i] + Splat(kCarrier<Real>)) - As<Lane>(Splat(kCarrier<Real>));
+        const auto lanes = As<Lane>(values[i] + Splat(kRounder<Real>)) - As<Lane>(Splat(kRounder<Real>));
         uint8_t* to = dst + i * kLanes<Lane> * sizeof(Element);
         if constexpr (sizeof(Element) == sizeof(Lane)) {
             Put(to, lanes);

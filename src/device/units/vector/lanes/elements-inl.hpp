@@ -16,7 +16,7 @@
 #include <fractile/numeric/codec.hpp>
 
 #include "device/units/elements.hpp"
-#include "device/units/simd/lanes-inl.hpp"
+#include "device/units/simd/vectors-inl.hpp"
 #if FRACTILE_SIMD_TARGET
 #include "device/units/simd/encoders-inl.hpp"
 #endif
@@ -59,9 +59,9 @@ HWY_INLINE void Each(const Step& step)
     (std::make_index_sequence<kCount>());
 }
 
-// A sum of this and a small number is rounded to a whole number, and has that in its low bits.
+// 1.5 * 2^23 for float. Adding it to a small number rounds that to a whole number, and leaves it in the low bits.
 template <class Real>
-inline constexpr Real kCarrier = Real{1.5} / std::numeric_limits<Real>::epsilon();
+inline constexpr Real kRounder = Real{1.5} / std::numeric_limits<Real>::epsilon();
 
 // Whether no lane is NaN, or as large as `limit` in magnitude.
 template <class Real, size_t kCount>
@@ -259,8 +259,8 @@ HWY_INLINE Doubles LoadDoubles(const uint8_t* src)
     if constexpr (kType == DataType::Double || kType == DataType::Float) {
         return LoadWidened<double, std::conditional_t<kType == DataType::Float, float, double>>(src);
     } else {
-        const Doubles carrier = Splat(kCarrier<double>);
-        return As<double>(LoadWidened<int64_t, IntegerType<kType>>(src) + As<int64_t>(carrier)) - carrier;
+        const Doubles rounder = Splat(kRounder<double>);
+        return As<double>(LoadWidened<int64_t, IntegerType<kType>>(src) + As<int64_t>(rounder)) - rounder;
     }
 }
 
@@ -268,7 +268,7 @@ HWY_INLINE Doubles LoadDoubles(const uint8_t* src)
 template <class Element>
 HWY_INLINE void StoreWhole(uint8_t* dst, Doubles value)
 {
-    StoreNarrowed<Element>(dst, As<uint64_t>(value + Splat(kCarrier<double>)));
+    StoreNarrowed<Element>(dst, As<uint64_t>(value + Splat(kRounder<double>)));
 }
 
 // A bit for each lane, from the low end.

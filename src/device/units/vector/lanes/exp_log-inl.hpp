@@ -23,19 +23,19 @@ HWY_INLINE void Polynomial(Several<kCount>& sum, const Several<kCount>& x, float
     (Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { sum[i] = Fused(sum[i], x[i], Splat(lower)); }), ...);
 }
 
-// e^x = 2^n power, where n is in the low bits of a sum with kCarrier.
+// e^x = 2^n power, where n is in the low bits of a sum with kRounder.
 template <size_t kCount>
 struct SplitExponentials {
-    Several<kCount> carriedN;
+    Several<kCount> shiftedN;
     Several<kCount> power;
 
     HWY_INLINE explicit SplitExponentials(const Several<kCount>& x)
     {
-        const Floats carrier = Splat(kCarrier<float>);
+        const Floats rounder = Splat(kRounder<float>);
         Several<kCount> r;
-        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { carriedN[i] = Fused(x[i], Splat(1.44269504F), carrier); });
+        Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA { shiftedN[i] = Fused(x[i], Splat(1.44269504F), rounder); });
         Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
-            const Floats n = carriedN[i] - carrier;
+            const Floats n = shiftedN[i] - rounder;
             r[i] = Fused(n, Splat(-kLn2Low), Fused(n, Splat(-kLn2High), x[i]));
         });
         Polynomial(power, r, 1.9875691500e-4F, 1.3981999507e-3F, 8.3334519073e-3F, 4.1665795894e-2F, 1.6666665459e-1F,
@@ -52,7 +52,7 @@ HWY_INLINE void ExponentiateModerate(Several<kCount>& x)
     const SplitExponentials split(x);
     Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
         x[i] =
-            As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.carriedN[i])));
+            As<float>(As<int32_t>(split.power[i]) + hn::ShiftLeft<kFloatMantissaBits>(As<int32_t>(split.shiftedN[i])));
     });
 }
 
@@ -68,7 +68,7 @@ HWY_INLINE void Exponentiate(Several<kCount>& x)
     const SplitExponentials split(bounded);
     Each<kCount>([&](size_t i) FRACTILE_INLINE_LAMBDA {
         const auto fields =
-            As<int32_t>(split.carriedN[i]) - As<int32_t>(Splat(kCarrier<float>)) + Splat(2 * kFloatBias);
+            As<int32_t>(split.shiftedN[i]) - As<int32_t>(Splat(kRounder<float>)) + Splat(2 * kFloatBias);
         const auto first = hn::ShiftRight<1>(fields);
         const Floats result = split.power[i] * As<float>(hn::ShiftLeft<kFloatMantissaBits>(first)) *
                               As<float>(hn::ShiftLeft<kFloatMantissaBits>(fields - first));

@@ -11,7 +11,7 @@
 
 namespace fractile::lanes {
 
-// A call's choices, joined with the core's control register and the chip's habits. It travels in one register.
+// A call's choices, joined with the core's control register and the chip's quirks. It fits in one host register.
 struct Mode {
     vector::Scalar scalar = vector::Scalar::None;
     Rounding rounding = Rounding::NearestEven;

@@ -70,7 +70,7 @@ HWY_INLINE void ForSteps([[maybe_unused]] Loop self, const Call& call, const Ste
     }
 }
 
-// What a lane function is unless it says otherwise. Beside these it has either
+// The base of every lane function, with its defaults. Beside these a lane function has either
 //   Of(a), Of(a, b) or Of(a, b, old dst) on vectors, with a leading Type<dst> if it needs the element type; or
 //   Run<dst, src>, which is a whole Loop.
 struct Function {
@@ -78,7 +78,7 @@ struct Function {
     static constexpr bool kClamps = false;         // it obeys Mode::clampsIntegers, for elements of at most 32 bits
     static constexpr bool kFlushesSources = false; // it obeys Mode::flushesSubnormals
     static constexpr bool kFlushesResult = false;
-    static constexpr bool kOnDoubles = false; // so are integers of at most 32 bits given to it
+    static constexpr bool kOnDoubles = false; // integers of at most 32 bits are given to it as doubles
     static constexpr bool kOnWords = false;   // narrower integers are widened to 32 bits for it
 };
 

@@ -57,7 +57,7 @@ void ForEachRunOfBits(const uint64_t* words, uint32_t begin, uint32_t end, Visit
     }
 }
 
-// In a word of a mask register, the bit of each lane's first byte.
+// In a word of a mask register, the bit of each lane's first byte: isa::FirstBytesOf without its division.
 constexpr uint64_t LaneBits(uint32_t laneBytes)
 {
     return laneBytes == 1   ? UINT64_MAX

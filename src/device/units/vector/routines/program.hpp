@@ -39,8 +39,9 @@ struct Step {
     vector::Choices choices = {};
     uint64_t scalar = 0;
     Walk walk = {};
-    const char* argument =
-        nullptr; // the name of the caller's scalar that a Constant holds, if it is not the formula's own
+
+    // For a Constant that is a scalar of the caller's, the name of that argument.
+    const char* argument = nullptr;
 
     uint64_t Bytes() const { return DivideUp(static_cast<uint64_t>(count) * bits, 8U); }
 };

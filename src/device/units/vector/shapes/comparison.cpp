@@ -45,15 +45,15 @@ RepeatBits TaintsOfRepeat(Taints& taints, const isa::Vector& vector, uint64_t re
     for (uint32_t byte = 0; byte * 8 < leading; ++byte) {
         uint64_t eight = 0;
         std::memcpy(&eight, &ofLanes[size_t{byte} * 8], sizeof eight);
-        uint8_t doubtful = 0;
+        uint8_t tainted = 0;
         Taint cause = 0;
         for (uint32_t bit = 1; eight != 0; eight >>= 8, bit *= 2) {
             if (static_cast<Taint>(eight) != 0) {
-                doubtful |= bit;
+                tainted |= bit;
                 cause = static_cast<Taint>(eight);
             }
         }
-        ofBytes[byte] = doubtful == 0 ? 0 : taints.InBits(cause, doubtful & LanesOfByte(vector.lanes, leading, byte));
+        ofBytes[byte] = tainted == 0 ? 0 : taints.InBits(cause, tainted & LanesOfByte(vector.lanes, leading, byte));
     }
     return ofBytes;
 }

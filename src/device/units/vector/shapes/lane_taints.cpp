@@ -29,7 +29,7 @@ TaintVector LoadTaints(const Taint* taints)
 }
 
 // Of one block each.
-bool AreBothSound(const Taint* a, const Taint* b)
+bool AreBothUntainted(const Taint* a, const Taint* b)
 {
     const auto words = reinterpret_cast<TaintWords<uint64_t>::Type>(
         LoadTaints(a) | LoadTaints(a + sizeof(TaintVector)) | LoadTaints(b) | LoadTaints(b + sizeof(TaintVector)));
@@ -56,8 +56,8 @@ void JoinLanes(Taint* dst, const Taint* a, const Taint* b, Taint least, uint64_t
     };
     uint64_t at = 0;
     while (at + sizeof(TaintVector) <= bytes) {
-        // Most blocks of a padded row are sound.
-        if (least == 0 && at + kLineBytes <= bytes && AreBothSound(a + at, b + at)) {
+        // Most blocks of a padded row are untainted.
+        if (least == 0 && at + kLineBytes <= bytes && AreBothUntainted(a + at, b + at)) {
             std::memset(dst + at, 0, kLineBytes);
             at += kLineBytes;
             continue;

@@ -20,8 +20,8 @@ void SelectBy(const Context& context, const Selection& selection, const uint8_t*
                   });
 }
 
-void SpreadSelected(const Context& context, Taints& taints, const Selection& selection, const uint8_t* bits,
-                    const Taint* ofBits, uint64_t ofScalar)
+void PassSelectedTaints(const Context& context, Taints& taints, const Selection& selection, const uint8_t* bits,
+                        const Taint* ofBits, uint64_t ofScalar)
 {
     const isa::Vector& vector = selection.vector;
     const LaneLoop loop(context, vector, vector.dst.type);
@@ -31,10 +31,10 @@ void SpreadSelected(const Context& context, Taints& taints, const Selection& sel
         loop(dst, a, b, bits + first, count);
         for (uint64_t lane = 0; lane < count; lane += 8) {
             const Taint taint = ofBits[first + lane / 8];
-            uint32_t doubtful = taint == 0 ? 0 : taints.BitsOf(taint) & isa::VectorLanes::LowBits(count - lane);
-            const Taint whole = doubtful == 0 ? 0 : taints.InBits(taint, 0xFF);
-            for (; doubtful != 0; doubtful &= doubtful - 1) {
-                std::memset(dst + (lane + std::countr_zero(doubtful)) * laneBytes, whole, laneBytes);
+            uint32_t tainted = taint == 0 ? 0 : taints.BitsOf(taint) & isa::VectorLanes::LowBits(count - lane);
+            const Taint whole = tainted == 0 ? 0 : taints.InBits(taint, 0xFF);
+            for (; tainted != 0; tainted &= tainted - 1) {
+                std::memset(dst + (lane + std::countr_zero(tainted)) * laneBytes, whole, laneBytes);
             }
         }
     };
@@ -57,8 +57,8 @@ MaybeError OverlapErrorOfBits(const char* call, const Selection& selection)
 
 uint64_t LowWordOf(const uint8_t* bytes) { return ReadElement(bytes, 0, 64); }
 
-// With what the register says filled in.
-Selection Completed(const SelectionByRegister& shape)
+// The selection with its scalar, or the address of its bits, taken from the compare register.
+Selection WithRegisterOperand(const SelectionByRegister& shape)
 {
     Selection selection = shape.selection;
     if (shape.holds == SelectionByRegister::Holds::Scalar) {
@@ -85,7 +85,7 @@ MaybeError Selection::Objection(const char* call) const
 
 void Selection::Spread(const Context& context, Taints& taints) const
 {
-    SpreadSelected(context, taints, *this, UbOf(context) + bits.offset, taints.ub + bits.offset, 0);
+    PassSelectedTaints(context, taints, *this, UbOf(context) + bits.offset, taints.ub + bits.offset, 0);
 }
 
 void Selection::Execute(const Context& context) const { SelectBy(context, *this, UbOf(context) + bits.offset); }
@@ -100,9 +100,9 @@ MaybeError SelectionByRegister::DescribeReach(const char* call, const Context& /
     if (holds != Holds::AddressOfBits) {
         return std::nullopt;
     }
-    const Selection completed = Completed(*this);
-    DescribeBits(footprint, completed);
-    return OverlapErrorOfBits(call, completed);
+    const Selection selected = WithRegisterOperand(*this);
+    DescribeBits(footprint, selected);
+    return OverlapErrorOfBits(call, selected);
 }
 
 MaybeError SelectionByRegister::Objection(const char* call) const
@@ -113,17 +113,17 @@ MaybeError SelectionByRegister::Objection(const char* call) const
 void SelectionByRegister::Spread(const Context& context, Taints& taints) const
 {
     if (holds == Holds::Bits) {
-        SpreadSelected(context, taints, selection, held->bits, held->taints, 0);
+        PassSelectedTaints(context, taints, selection, held->bits, held->taints, 0);
         return;
     }
-    const uint64_t offset = Completed(*this).bits.offset;
-    SpreadSelected(context, taints, selection, UbOf(context) + offset, taints.ub + offset,
-                   holds == Holds::Scalar ? LowWordOf(held->taints) : 0);
+    const uint64_t offset = WithRegisterOperand(*this).bits.offset;
+    PassSelectedTaints(context, taints, selection, UbOf(context) + offset, taints.ub + offset,
+                       holds == Holds::Scalar ? LowWordOf(held->taints) : 0);
 }
 
 void SelectionByRegister::Execute(const Context& context) const
 {
-    holds == Holds::Bits ? SelectBy(context, selection, held->bits) : Completed(*this).Execute(context);
+    holds == Holds::Bits ? SelectBy(context, selection, held->bits) : WithRegisterOperand(*this).Execute(context);
 }
 
 } // namespace fractile::units

@@ -1,5 +1,5 @@
 // A shape is one way in which the vector unit goes through UB: a plain struct that holds an instruction's operands, and
-// says once which bytes it touches, how it passes doubt on, what it costs and what it does.
+// says once which bytes it touches, how it passes taints on, what it costs and what it does.
 #pragma once
 
 #include <concepts>
@@ -48,7 +48,7 @@ concept Shape = std::is_trivially_copyable_v<Type> &&
 template <class Type>
 concept AlwaysSpreading = Type::kAlwaysSpreads;
 
-// For the accesses of a shape that keeps bare offsets, the owners of their tensors. See isa::Address.
+// A shape that keeps only offsets has lost the isa::Address::owner of its tensors. These stand in for them.
 struct Owners {
     uint32_t written = 0;
     uint32_t read = 0;

@@ -22,7 +22,7 @@ public:
         DataType src;
     };
 
-    // The bytes of its Key. Made in memory, they would be read back as a word before they had landed.
+    // A Key as one word. It is put together by shifts, since a load of a word that was just stored byte by byte stalls.
     [[gnu::always_inline]] static uint64_t KeyOf(const isa::Vector& vector)
     {
         const auto at = [](auto field, size_t offset) { return static_cast<uint64_t>(field) << 8 * offset; };

@@ -6,7 +6,7 @@
 
 namespace fractile::units {
 
-// One for each byte of UB. It is 0 where the kernel has put a sound value; otherwise it names the cause, and is only
+// One for each byte of UB. It is 0 where the kernel has put a valid value; otherwise it names the cause, and is only
 // ever copied. Where two meet, either may be kept.
 using Taint = uint8_t;
 
@@ -25,7 +25,8 @@ public:
     // For bytes that the instruction writes with no defined value.
     virtual Taint Unspecified() = 0;
 
-    // A byte of comparison results may be doubtful in some bits alone.
+    // A byte of comparison results may be tainted in only some bits. InBits gives the taint of the same cause for
+    // those bits, and BitsOf tells which they are.
     virtual Taint InBits(Taint taint, uint8_t bits) = 0;
     virtual uint8_t BitsOf(Taint taint) const = 0;
 

@@ -1,11 +1,11 @@
 // Vectors of at most 32 bytes, one line of a fractal, loaded from and stored to bytes of any alignment. AVX-512 thus
 // runs the very code that AVX2 does. A file whose loops suit any width defines FRACTILE_WIDE_VECTORS, and gets up
 // to 64.
-#if defined(FRACTILE_EXEC_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRACTILE_EXEC_LANES_INL
-#undef FRACTILE_EXEC_LANES_INL
+#if defined(FRACTILE_UNITS_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRACTILE_UNITS_VECTORS_INL
+#undef FRACTILE_UNITS_VECTORS_INL
 #else
-#define FRACTILE_EXEC_LANES_INL
+#define FRACTILE_UNITS_VECTORS_INL
 #endif
 
 #include <cstdint>
