@@ -1,4 +1,4 @@
-// The architecture table's columns for the timing model, which alone includes them. See docs/reference/timing.md.
+// The rates and latencies of each architecture, for the timing model. See docs/reference/timing.md.
 //
 // Sources, in the vendor's asc-devkit unless another is named:
 //   [cube]     the manual's appendix on the theoretical performance of cube instructions

@@ -1,4 +1,4 @@
-// Builds the tree of calls from the sites of a launch, and climbs out of its helpers.
+// Builds the tree of calls from the sites of a launch, and finds in each chain the first line outside the helpers.
 #include "device/timing/charged_lines.hpp"
 
 #include <map>

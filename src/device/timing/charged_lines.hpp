@@ -1,4 +1,4 @@
-// The line of the user's kernel that answers for each instruction.
+// The line of the user's kernel to which a profile charges each instruction.
 #pragma once
 
 #include <unordered_map>

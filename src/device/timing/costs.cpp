@@ -28,15 +28,15 @@ uint64_t MmadCycles(const isa::Mmad& mmad, const isa::Modes& modes, const Publis
 
 uint32_t FixpipeRate(const isa::Fixpipe& copy, const PublishedSpeeds& speeds)
 {
-    const bool gathers = copy.format == isa::Fixpipe::Format::DN && copy.srcRowStep > isa::Fixpipe{}.srcRowStep;
-    return speeds.portRate * (copy.split == isa::Fixpipe::Split::None ? 1 : 2) / (BitsOf(copy.dstType) <= 8 ? 2 : 1) /
-           (gathers ? 4 : 1);
+    const uint32_t ports = copy.split == isa::Fixpipe::Split::None ? 1 : 2;
+    const bool makesBytes = BitsOf(copy.dstType) <= 8;
+    const bool gathersRows = copy.format == isa::Fixpipe::Format::DN && copy.srcRowStep > isa::Fixpipe{}.srcRowStep;
+    return speeds.portRate * ports / (makesBytes ? 2 : 1) / (gathersRows ? 4 : 1);
 }
 
 // A fractal takes longer if its positions are apart in the image, or lie in several of its rows.
 uint32_t PatchRate(const isa::Img2Col& load, uint32_t plainRate)
 {
-    constexpr int64_t kFractalBytes = int64_t{kFractalLines} * kLineBytes;
     const int64_t stride = load.width.stride;
     const int64_t rows =
         std::min(DivideUp(int64_t{kFractalLines}, std::max<int64_t>(load.width.Outputs(), 1)), load.height.Outputs());
@@ -101,13 +101,16 @@ std::array<const isa::VectorOperand*, 3> SourcesOf(const isa::Vector& vector)
 double MeanConflictsOnUb(const isa::Vector& vector, const BankRules& banks)
 {
     const uint32_t steps = vector.dst.repeatStep | vector.a.repeatStep | vector.b.repeatStep;
-    const auto round = static_cast<uint32_t>(banks.Groups() * kLineBytes);
-    const uint64_t period = std::min<uint64_t>(round >> std::countr_zero(steps | round), vector.lanes.Repeats());
+    const auto bytesOfAllGroups = static_cast<uint32_t>(banks.Groups() * kLineBytes);
+    const uint64_t period =
+        std::min<uint64_t>(bytesOfAllGroups >> std::countr_zero(steps | bytesOfAllGroups), vector.lanes.Repeats());
     int64_t conflicts = 0;
     for (uint64_t repeat = 1; repeat <= period; ++repeat) {
         BlockList read;
         for (const isa::VectorOperand* source : SourcesOf(vector)) {
-            source != nullptr ? AddBlocks(read, *source, vector.lanes, repeat) : void();
+            if (source != nullptr) {
+                AddBlocks(read, *source, vector.lanes, repeat);
+            }
         }
         BlockList written;
         AddBlocks(written, vector.dst, vector.lanes, repeat - 1);
@@ -125,18 +128,18 @@ OnChipCost CostThroughRegisters(const isa::Vector& vector, double cycles, const 
         AddBlocks(blocks, operand, vector.lanes, 0);
         return blocks;
     };
-    double plain = 1;
+    double withoutConflicts = 1;
     auto inUb = static_cast<double>(banks.CyclesToWrite(blocksOf(vector.dst)));
     for (const isa::VectorOperand* source : SourcesOf(vector)) {
         if (source != nullptr && !(source == &vector.b && vector.WalksA() && vector.a.offset == vector.b.offset)) {
-            plain += UbCyclesOfLoad(1);
+            withoutConflicts += UbCyclesOfLoad(1);
             inUb += UbCyclesOfLoad(banks.CyclesToRead(blocksOf(*source)));
         }
     }
     const double arithmetic =
         IsLongDivision(vector.op, vector.a.type) ? speeds.published.longDivisionCycles[1] / 2.0 : cycles / 2;
     const double total = std::max(arithmetic, inUb);
-    return {total, total - std::max(arithmetic, plain), arithmetic};
+    return {total, total - std::max(arithmetic, withoutConflicts), arithmetic};
 }
 
 bool FoldsRepeats(const units::AnyShape& shape)
@@ -208,8 +211,7 @@ GmTraffic TrafficOf(const units::Range& range, const PublishedSpeeds& speeds)
         requests += lines;
         splitRows += lines > 1 && (offset & (speeds.gmRowAlignment - 1)) != 0 ? 1 : 0;
     }
-    const uint64_t allRows = rows.count * range.loops[1].count * range.loops[2].count;
-    return {range, requests * allRows / sampled, splitRows * allRows / sampled};
+    return {range, requests * range.RunCount() / sampled, splitRows * range.RunCount() / sampled};
 }
 
 } // namespace fractile::timing

@@ -14,7 +14,7 @@ OnChipCost CostOnChip(const units::Issued& issued, const units::Instruction& ins
 // The time that the product's own multiply-adds would take on a cube that never idles.
 double CyclesAtPeak(const isa::Mmad& mmad, const isa::Modes& modes, const PublishedSpeeds& speeds);
 
-// The vendor's library does it in software.
+// The vendor's library divides 64-bit integers in software.
 inline bool IsLongDivision(vector::Op op, DataType type)
 {
     return op == vector::Op::Div && (type == DataType::Int64 || type == DataType::UInt64);

@@ -8,10 +8,11 @@
 namespace fractile::timing {
 namespace {
 
-CoreTimes TimesOf(CoreKind kind, const units::Grid& grid, const Schedule& schedule)
+CoreTimes TimesOf(CoreKind kind, const Recording& recording, const Schedule& schedule)
 {
-    const double clock = SpeedsOf(grid.architecture).published.cyclesPerMicrosecond;
-    CoreTimes times{.cores = CoresAtOnce(grid, kind)};
+    const units::Grid& grid = recording.grid;
+    const double clock = recording.speeds->published.cyclesPerMicrosecond;
+    CoreTimes times{.cores = grid.CoresInUse(kind)};
     for (uint32_t core = 0; core < grid.Cores(); ++core) {
         if (grid.KindOf(core) != kind) {
             continue;
@@ -37,7 +38,7 @@ double MicrosecondsInL2(const Traffic& traffic, const PublishedSpeeds& speeds)
 Estimate Summarise(const Recording& recording, const Schedule& schedule)
 {
     const Architecture& chip = recording.grid.architecture;
-    const PublishedSpeeds& speeds = SpeedsOf(chip).published;
+    const PublishedSpeeds& speeds = recording.speeds->published;
     double cubeCycles = 0;
     double vectorCycles = 0;
     for (uint32_t core = 0; core < recording.cores.size(); ++core) {
@@ -47,8 +48,8 @@ Estimate Summarise(const Recording& recording, const Schedule& schedule)
     const double time = schedule.microseconds;
     return {.microseconds = time,
             .startMicroseconds = StartCycles(recording.grid, *recording.speeds) / speeds.cyclesPerMicrosecond,
-            .cube = TimesOf(CoreKind::Cube, recording.grid, schedule),
-            .vector = TimesOf(CoreKind::Vector, recording.grid, schedule),
+            .cube = TimesOf(CoreKind::Cube, recording, schedule),
+            .vector = TimesOf(CoreKind::Vector, recording, schedule),
             .shareOfCubePeak = cubeCycles / (time * speeds.cyclesPerMicrosecond * chip.cubeCores),
             .shareOfVectorPeak = vectorCycles / (time * speeds.cyclesPerMicrosecond * chip.cubeCores * 2),
             .shareOfL2Bandwidth = MicrosecondsInL2(schedule.traffic, speeds) / time,

@@ -15,8 +15,9 @@ namespace fractile::timing {
 
 enum RegisterUnit : uint8_t { kArithmetic, kSlowArithmetic, kLoads, kStores, kUbPorts, kRegisterUnits };
 
+// One register instruction.
 struct RegisterStep {
-    std::array<double, kRegisterUnits> cycles = {};
+    std::array<double, kRegisterUnits> cycles = {}; // for which it occupies each unit
     double latency = 0;
     double sourcesReadyAt = 0;
     uint32_t signature = 0; // equal in each round of a loop
@@ -60,28 +61,28 @@ public:
 
     RegisterStep& Start(uint32_t kind, double cycles)
     {
-        Settle();
+        ScheduleStep();
         step_ = {.latency = speeds.fitted.registerLatency + cycles - 1, .signature = kind + 1};
         return step_;
     }
 
     void Read(const void* name)
     {
-        const int32_t number = Mention(name);
+        const int32_t number = NumberOf(name);
         step_.sourcesReadyAt = std::max(step_.sourcesReadyAt, registers_[number].readyAt);
     }
 
-    void Write(const void* name) { step_.destinations[step_.destinations[0] < 0 ? 0 : 1] = Mention(name); }
+    void Write(const void* name) { step_.destinations[step_.destinations[0] < 0 ? 0 : 1] = NumberOf(name); }
 
     void Barrier()
     {
-        Settle();
+        ScheduleStep();
         issuedAt_ = retiredAt_ += speeds.fitted.fence;
     }
 
     void Finish(uint32_t event)
     {
-        Settle();
+        ScheduleStep();
         cost.cycles = std::exchange(retiredAt_, 0);
         recording_.SetFunctionCost(core_, event, std::exchange(cost, {}));
         issuedAt_ = 0;
@@ -101,7 +102,8 @@ private:
         double readyAt;
     };
 
-    int32_t Mention(const void* name)
+    // Numbers the register, and mixes that into the step's signature.
+    int32_t NumberOf(const void* name)
     {
         const auto found = std::ranges::find(registers_, name, &KnownRegister::name);
         const auto number = static_cast<int32_t>(found - registers_.begin());
@@ -112,24 +114,25 @@ private:
         return number;
     }
 
-    // Registers are renamed, so only a source makes an instruction wait. It leaves the window in order.
-    void Settle()
+    // Times the instruction that was started last, now that its operands are known. The hardware renames registers,
+    // so only a source makes it wait. Instructions leave the window in order.
+    void ScheduleStep()
     {
         if (step_.signature == 0) {
             return;
         }
-        double& leftItsPlaceAt = retirements_[place_];
+        double& placeFreeAt = retirements_[place_];
         place_ = place_ + 1 == retirements_.size() ? 0 : place_ + 1;
         issuedAt_ += 1.0 / speeds.published.registerIssueWidth;
         issuedAt_ += loops_.EndsSecondRound(step_.signature) ? speeds.fitted.loop : 0;
-        issuedAt_ = std::max(issuedAt_, leftItsPlaceAt);
+        issuedAt_ = std::max(issuedAt_, placeFreeAt);
         const double readyAt = std::max(issuedAt_, step_.sourcesReadyAt) + step_.latency;
         retiredAt_ = std::max(retiredAt_, readyAt);
         for (size_t unit = 0; unit < kRegisterUnits; ++unit) {
             freeAt_[unit] = std::max(freeAt_[unit], issuedAt_) + step_.cycles[unit];
             retiredAt_ = std::max(retiredAt_, freeAt_[unit]);
         }
-        leftItsPlaceAt = retiredAt_;
+        placeFreeAt = retiredAt_;
         for (const int32_t number : step_.destinations) {
             if (number >= 0) {
                 registers_[number].readyAt = readyAt;
@@ -181,22 +184,26 @@ void FunctionTimer::AddMaskComputation(uint32_t cycles, Pairing pairing)
 
 void FunctionTimer::AddLoad(const void* dst, uint32_t cycles, Pairing pairing, int64_t stride)
 {
-    const int64_t turns = stride == 1 ? 1 : state_->banks.CyclesToRead(BlocksOfRepeat(0, stride));
+    const int64_t turns = stride == 1 ? 1 : state_->banks.CyclesToRead(BlocksOfRegister(stride));
     RegisterStep& step = state_->Start(kLoads, cycles);
     step.cycles[kLoads] = pairing == Pairing::Dual ? cycles / 2.0 : cycles;
     step.cycles[kUbPorts] = UbCyclesOfLoad(turns);
     state_->cost.conflicts += UbCyclesOfLoad(turns) - UbCyclesOfLoad(1);
-    dst != nullptr ? state_->Write(dst) : void();
+    if (dst != nullptr) {
+        state_->Write(dst);
+    }
 }
 
 void FunctionTimer::AddStore(const void* src, uint32_t cycles, int64_t stride)
 {
-    const int64_t turns = stride == 1 ? 1 : state_->banks.CyclesToWrite(BlocksOfRepeat(0, stride));
+    const int64_t turns = stride == 1 ? 1 : state_->banks.CyclesToWrite(BlocksOfRegister(stride));
     RegisterStep& step = state_->Start(kStores, cycles);
     step.cycles[kStores] = cycles;
     step.cycles[kUbPorts] = static_cast<double>(turns);
     state_->cost.conflicts += static_cast<double>(turns - 1);
-    src != nullptr ? state_->Read(src) : void();
+    if (src != nullptr) {
+        state_->Read(src);
+    }
 }
 
 void FunctionTimer::AddSource(const void* source) { state_->Read(source); }

@@ -14,7 +14,8 @@ class Recording;
 // Whether two such instructions can run side by side.
 enum class Pairing : uint8_t { Single, Dual };
 
-// Registers are known by their names; null stands for none. Without a recording, each call is one test.
+// A register is identified by its isa::Register::name; null stands for none. Without a recording, each call costs
+// only one branch.
 class FunctionTimer {
 public:
     FunctionTimer(Recording* recording, uint32_t core);

@@ -25,7 +25,7 @@ public:
     // When the sectors that Admit last brought in arrive.
     void SetArrival(double time) { fills_.back().readyAt = time; }
 
-    // Tiles come and go whole, so one whose two ends and middle row are there is taken to be there.
+    // Tiles come and go whole, so only the two ends and the middle row are looked up. Sets `readyAt` if all are there.
     bool Holds(const units::Range& range, double& readyAt);
 
 private:

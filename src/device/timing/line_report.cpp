@@ -45,7 +45,7 @@ void AddCharges(Charges& charges, const Recording& recording, const Schedule& sc
 {
     const CoreRecording& recorded = recording.cores[core];
     const CoreKind kind = recording.grid.KindOf(core);
-    const double scale = 1 / (recording.speeds->published.cyclesPerMicrosecond * CoresAtOnce(recording.grid, kind));
+    const double scale = 1 / (recording.speeds->published.cyclesPerMicrosecond * recording.grid.CoresInUse(kind));
     std::array<double, kPipeCount> freeAt;
     freeAt.fill(schedule.cores[core].life.start);
     for (uint32_t index = 0; index < recorded.events.size(); ++index) {

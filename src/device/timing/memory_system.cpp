@@ -11,10 +11,7 @@ namespace {
 constexpr double kCyclesOfRecentLoad = 2000;
 
 // Each core can load and store at once.
-double PortsOf(const units::Grid& grid)
-{
-    return 2.0 * std::min(grid.blocks, grid.BlocksAtOnce()) * grid.CoresPerBlock();
-}
+double PortsOf(const units::Grid& grid) { return 2.0 * grid.BlocksInFirstRound() * grid.CoresPerBlock(); }
 
 bool Bypasses(const GmTraffic& transfer, bool stores)
 {
@@ -51,7 +48,7 @@ MemorySystem::MemorySystem(const Recording& recording, const Speeds& speeds)
 {
 }
 
-L2Cache::Lookup MemorySystem::Look(const GmTraffic& transfer, bool stores, bool bypasses)
+L2Cache::Lookup MemorySystem::LookUp(const GmTraffic& transfer, bool stores, bool bypasses)
 {
     if (!bypasses) {
         return cache_.Admit(transfer.range, stores);
@@ -66,8 +63,8 @@ L2Cache::Lookup MemorySystem::Look(const GmTraffic& transfer, bool stores, bool 
     return lookup;
 }
 
-// Requests for one line are served one at a time. The cores that run together are taken to meet wherever their
-// transfers of one number start in one line. Returns 0 if the turns cannot take longer than `enough`.
+// Requests for one line are served one at a time. Two cores that run together are taken to compete if the n-th
+// transfer of each starts in the same line. Returns 0 if the turns cannot take longer than `enough`.
 double MemorySystem::CyclesInTurn(uint32_t core, uint32_t index, bool fromGm, double enough) const
 {
     const FittedSpeeds& fitted = speeds_.fitted;
@@ -75,7 +72,7 @@ double MemorySystem::CyclesInTurn(uint32_t core, uint32_t index, bool fromGm, do
     const GmTraffic& transfer = recording_.cores[core].transfers[index];
     const double each = transfer.requests * (fromGm ? fitted.sameLineInGm : fitted.sameLine) *
                         (kind == CoreKind::Vector ? fitted.sameLineShare : 1);
-    if (each * CoresAtOnce(grid_, kind) <= enough) {
+    if (each * grid_.CoresInUse(kind) <= enough) {
         return 0;
     }
     const uint64_t withinLine = speeds_.published.l2LineBytes - 1;
@@ -96,43 +93,43 @@ MemorySystem::Served MemorySystem::Serve(uint32_t core, const Event& event, doub
     const PublishedSpeeds& published = speeds_.published;
     const FittedSpeeds& fitted = speeds_.fitted;
     const bool bypasses = Bypasses(transfer, stores);
-    const L2Cache::Lookup lookup = Look(transfer, stores, bypasses);
+    const L2Cache::Lookup lookup = LookUp(transfer, stores, bypasses);
     const double bytes = transfer.range.TotalBytes();
     const double fetched = stores ? 0 : lookup.newBytes;
-    const double missed = std::min(fetched / bytes, 1.0);
+    const double missedShare = std::min(fetched / bytes, 1.0);
     traffic_.l2Bytes += bytes;
     traffic_.storedBytes += stores ? bytes : 0;
     traffic_.gmBytes += fetched + lookup.writtenBack;
 
-    const double wasted = fitted.waste * transfer.splitRows * published.gmRowAlignment;
-    const double ofRows = fitted.row * transfer.Rows() + fitted.miss * missed * transfer.requests;
-    const double ofSplit = grid_.KindOf(core) != CoreKind::Cube ? 0 : stores ? fitted.splitStore : fitted.split;
-    const double ofSplits = wasted / published.portRate + ofSplit * transfer.splitRows;
-    const double onPort = bytes / published.portRate + ofRows + ofSplits;
-    const double ofGm = fetched + missed * wasted + fitted.writeBack * lookup.writtenBack;
+    const double wastedBytes = fitted.waste * transfer.splitRows * published.gmRowAlignment;
+    const double rowCycles = fitted.row * transfer.Rows() + fitted.miss * missedShare * transfer.requests;
+    const double perSplitRow = grid_.KindOf(core) != CoreKind::Cube ? 0 : stores ? fitted.splitStore : fitted.split;
+    const double splitCycles = wastedBytes / published.portRate + perSplitRow * transfer.splitRows;
+    const double portCycles = bytes / published.portRate + rowCycles + splitCycles;
+    const double gmBytes = fetched + missedShare * wastedBytes + fitted.writeBack * lookup.writtenBack;
 
     double latency = fitted.hitLatency + (grid_.KindOf(core) == CoreKind::Vector ? fitted.vectorLatency : 0);
-    if (ofGm != 0) {
+    if (gmBytes != 0) {
         const double load = gm_.LoadAt(start);
-        latency += missed * fitted.missLatency * (1 + fitted.crowding * std::min(load, 1.0));
-        gm_.load = load + ofGm / gm_.bytesPerCycle / kCyclesOfRecentLoad;
+        latency += missedShare * fitted.missLatency * (1 + fitted.crowding * std::min(load, 1.0));
+        gm_.load = load + gmBytes / gm_.bytesPerCycle / kCyclesOfRecentLoad;
         gm_.loadTakenAt = start;
     }
-    const double carried = std::max({start + std::max(onPort, fitted.transfer),
-                                     (stores ? l2Stores_ : l2Loads_).Carry(bytes + wasted, start),
-                                     l2_.Carry(bytes + wasted, start), gm_.Carry(ofGm, start)});
-    const double inTurn = CyclesInTurn(core, event.work, bypasses && ofGm != 0, carried - start);
-    Served served = {std::max(carried, start + inTurn), 0, {}};
+    const double carriedAt = std::max({start + std::max(portCycles, fitted.transfer),
+                                       (stores ? l2Stores_ : l2Loads_).Carry(bytes + wastedBytes, start),
+                                       l2_.Carry(bytes + wastedBytes, start), gm_.Carry(gmBytes, start)});
+    const double inTurn = CyclesInTurn(core, event.work, bypasses && gmBytes != 0, carriedAt - start);
+    Served served = {std::max(carriedAt, start + inTurn), 0, {}};
     served.end = std::max(served.freeAt + latency, lookup.readyAt);
     if (fetched != 0 && !bypasses) {
         cache_.SetArrival(served.end);
     }
 
     const auto loss = [&](Loss kind) -> double& { return served.losses[static_cast<size_t>(kind)]; };
-    loss(Loss::SmallTransfers) = std::max(fitted.transfer - onPort, 0.0);
-    loss(Loss::NarrowRows) = transfer.range.bytes < published.l2LineBytes && transfer.Rows() > 1 ? ofRows : 0;
-    loss(Loss::MisalignedRows) = ofSplits + missed * wasted / gm_.bytesPerCycle * gm_.ports / 2;
-    loss(Loss::SameLines) = served.freeAt - carried;
+    loss(Loss::SmallTransfers) = std::max(fitted.transfer - portCycles, 0.0);
+    loss(Loss::NarrowRows) = transfer.range.bytes < published.l2LineBytes && transfer.Rows() > 1 ? rowCycles : 0;
+    loss(Loss::MisalignedRows) = splitCycles + missedShare * wastedBytes / gm_.bytesPerCycle * gm_.ports / 2;
+    loss(Loss::SameLines) = served.freeAt - carriedAt;
     loss(Loss::WriteBacks) = bypasses ? 0 : fitted.writeBack * lookup.writtenBack / gm_.bytesPerCycle;
     loss(Loss::Refetches) = stores ? 0 : lookup.droppedBefore / gm_.bytesPerCycle;
     return served;

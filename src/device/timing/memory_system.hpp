@@ -26,7 +26,9 @@ public:
     const Traffic& TrafficSoFar() const { return traffic_; }
 
 private:
+    // A bandwidth that all cores share. Times are in cycles.
     struct Channel {
+        // Returns when the last of the bytes has passed.
         double Carry(double bytes, double start);
 
         // The share of the latest few microseconds for which it was busy.
@@ -39,7 +41,7 @@ private:
         double loadTakenAt = 0;
     };
 
-    L2Cache::Lookup Look(const GmTraffic& transfer, bool stores, bool bypasses);
+    L2Cache::Lookup LookUp(const GmTraffic& transfer, bool stores, bool bypasses);
     double CyclesInTurn(uint32_t core, uint32_t index, bool fromGm, double enough) const;
 
     const Recording& recording_;

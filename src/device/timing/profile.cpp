@@ -51,6 +51,7 @@ constexpr Column kVectorColumns[] = {
 
 std::string Percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
+// The sentence that names the bottleneck.
 std::string LimitOf(const Estimate& estimate)
 {
     const double running = std::max(estimate.cube.longest, estimate.vector.longest);
@@ -193,12 +194,12 @@ std::string BottleneckOf(const Estimate& estimate, const Architecture& chip)
 
 LaunchEstimate ProfileOf(uint64_t launch, const Recording& recording, const Schedule& schedule, bool withSource)
 {
-    constexpr double megabyte = 1e6;
+    constexpr double kMegabyte = 1e6;
     const Architecture& chip = recording.grid.architecture;
     const Estimate estimate = Summarise(recording, schedule);
     std::string text =
         fmt::format("fractile: launch {} on {}, as estimated by a model (not a measurement)\n", launch, chip.version);
-    text += fmt::format("{:<24}{:>12.3f}\n", "  Task Duration(us)", estimate.microseconds);
+    text += fmt::format("  {:<22}{:>12.3f}\n", "Task Duration(us)", estimate.microseconds);
     text += fmt::format("  {:<22}{:>12}\n", "Block Num", recording.grid.blocks);
     text += ColumnsText("aicore_time", estimate.cube, kCubeColumns);
     text += ColumnsText("aiv_time", estimate.vector, kVectorColumns);
@@ -209,14 +210,14 @@ LaunchEstimate ProfileOf(uint64_t launch, const Recording& recording, const Sche
         text += fmt::format("  Vector: {:.1f}% of the chip's peak\n", 100 * estimate.shareOfVectorPeak);
     }
     text += fmt::format("  Memory: {:.1f} MB through L2 ({} of its bandwidth), {:.1f} MB through GM ({})\n",
-                        estimate.traffic.l2Bytes / megabyte, Percent(estimate.shareOfL2Bandwidth),
-                        estimate.traffic.gmBytes / megabyte, Percent(estimate.shareOfGmBandwidth));
+                        estimate.traffic.l2Bytes / kMegabyte, Percent(estimate.shareOfL2Bandwidth),
+                        estimate.traffic.gmBytes / kMegabyte, Percent(estimate.shareOfGmBandwidth));
     const std::string bottleneck = BottleneckOf(estimate, chip);
     text += fmt::format("  Bottleneck: {}\n", bottleneck);
     text += PeakText(estimate);
     if (recording.HasOrigins()) {
         const ChargedLines lines(recording);
-        text += HintsText(schedule, estimate, lines, SpeedsOf(chip).published);
+        text += HintsText(schedule, estimate, lines, recording.speeds->published);
         text += LinesText(recording, schedule, lines, withSource);
     }
     LaunchEstimate profile = {schedule.microseconds, text, bottleneck};

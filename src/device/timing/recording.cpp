@@ -36,7 +36,7 @@ Event::Kind KindOfSync(const units::Instruction& instruction)
 Recording::Recording(const units::Grid& launchGrid, Detail detail, size_t mostEvents, const Speeds* ownSpeeds)
     : grid(launchGrid), cores(launchGrid.Cores()),
       speeds(ownSpeeds != nullptr ? ownSpeeds : &SpeedsOf(launchGrid.architecture)), detail_(detail),
-      mostOfCore_(mostEvents / launchGrid.blocks)
+      mostEventsOfCore_(mostEvents / launchGrid.blocks)
 {
 }
 
@@ -44,7 +44,7 @@ void Recording::Add(uint32_t core, const units::Issued& issued, const units::Ins
                     const units::Footprint* footprint)
 {
     CoreRecording& recorded = cores[core];
-    if (recorded.events.size() == mostOfCore_) {
+    if (recorded.events.size() == mostEventsOfCore_) {
         ++recorded.eventsLeftOut;
         recorded.scalarAccesses = 0;
         return;
@@ -76,7 +76,7 @@ void Recording::Add(uint32_t core, const units::Issued& issued, const units::Ins
 void Recording::AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uint32_t awaitedEvent)
 {
     CoreRecording& recorded = cores[core];
-    if (std::max(event, awaitedEvent) >= mostOfCore_) {
+    if (std::max(event, awaitedEvent) >= mostEventsOfCore_) {
         return;
     }
     const uint32_t next = std::exchange(recorded.events[event].firstWait, recorded.waits.size());
@@ -85,7 +85,7 @@ void Recording::AddWait(uint32_t core, uint32_t event, uint32_t awaitedCore, uin
 
 void Recording::SetFunctionCost(uint32_t core, uint32_t event, const OnChipCost& cost)
 {
-    if (event < mostOfCore_) {
+    if (event < mostEventsOfCore_) {
         SetCost(cores[core], event, cost);
     }
 }

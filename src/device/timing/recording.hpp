@@ -31,26 +31,24 @@ struct Event {
     bool MovesData() const { return kind >= Kind::OnChip; }
     bool IsTransfer() const { return kind >= Kind::Load; }
 
-    // In its pipe's queue. Our libraries take far more locks than the vendor's set flags, so theirs do not count.
-    bool TakesRoom() const { return !ofLibrary; }
+    // Whether it takes a place in its pipe's queue. Our TQue and Matmul take far more locks than the vendor's set
+    // flags, so those locks do not count.
+    bool TakesQueuePlace() const { return !ofLibrary; }
 };
 
 // One of the events that an event waited for.
 struct Wait {
     uint32_t core;
     uint32_t event;
-    uint32_t next;
+    uint32_t next; // of the same waiting event, or kNone
 };
 
 struct GmTraffic {
     units::Range range; // in GM
-    uint64_t requests;
-    uint64_t splitRows;
+    uint64_t requests;  // one for each line of L2 that a row touches
+    uint64_t splitRows; // that are misaligned and cross such a line
 
-    double Rows() const
-    {
-        return static_cast<double>(range.loops[0].count * range.loops[1].count * range.loops[2].count);
-    }
+    double Rows() const { return static_cast<double>(range.RunCount()); }
 };
 
 // In cycles.
@@ -60,6 +58,7 @@ struct OnChipCost {
     double atPeak = 0;    // of its own arithmetic, on a unit that never idles
 };
 
+// Where an event comes from. Only a profile or a trace needs it.
 struct Origin {
     const char* call;
     const report::Site* site;
@@ -112,7 +111,7 @@ public:
 
 private:
     Detail detail_;
-    size_t mostOfCore_;
+    size_t mostEventsOfCore_;
 };
 
 } // namespace fractile::timing

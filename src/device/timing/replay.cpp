@@ -16,14 +16,15 @@ namespace {
 constexpr size_t kLargestQueue = 64;
 constexpr size_t kScalar = static_cast<size_t>(Pipe::S);
 
+// Of one pipe. Times are in cycles.
 struct Queue {
     uint32_t head = kNone; // the first event that has not ended, which may not be issued yet
-    uint32_t issued = 0;
+    uint32_t issued = 0;   // of the events that take a place in it
     uint32_t ended = 0;
-    bool onAgenda = false;
-    double freeAt = 0; // for the next event
-    double doneAt = 0; // of all the work so far, with its latency
-    std::array<double, kLargestQueue> departures = {};
+    bool hasRequest = false;                           // its head is a transfer that waits to be granted
+    double freeAt = 0;                                 // for the next event
+    double doneAt = 0;                                 // of all the work so far, with its latency
+    std::array<double, kLargestQueue> departures = {}; // when the latest events left the queue, as a ring
 };
 
 struct Core {
@@ -36,32 +37,34 @@ struct Core {
     uint32_t issued = 0;
     uint32_t ended = 0;
     bool live = false;
-    bool overflows = false;
-    double clock = 0; // of the scalar unit
+    bool mayOverfillQueue = false; // by one event
+    double clock = 0;              // of the scalar unit
     std::array<Queue, kPipeCount> queues = {};
-    std::vector<Core*> listeners = {};
+    std::vector<Core*> waiters = {}; // other cores that wait for an event of this one
 };
 
-// The cores on which blocks run, one after another.
-struct Lane {
+// The cores of the chip that run one block at a time.
+struct CoreGroup {
     std::array<Core, 3> cores;
     uint32_t liveCores = 0;
     double freeAt = 0;
 };
 
-// A pipe that wants something shared; with the scalar pipe, a lane that is free for another block.
-struct Appointment {
+// What must be handed out in order of time: memory bandwidth to a pipe with a transfer, or, if `pipe` is kScalar, the
+// next block to a group that has become free.
+struct Request {
     double time;
     uint32_t order;
     uint32_t pipe;
     Core* core;
 
-    bool operator>(const Appointment& other) const
+    bool operator>(const Request& other) const
     {
         return std::tie(time, order, pipe) > std::tie(other.time, other.order, other.pipe);
     }
 };
 
+// When an event may run, given what it waits for.
 struct Window {
     double start;
     double earliestEnd;
@@ -71,8 +74,8 @@ class Simulation {
 public:
     Simulation(const Recording& recording, const Speeds& speeds)
         : recording_(recording), grid_(recording.grid), published_(speeds.published), fitted_(speeds.fitted),
-          start_(StartCycles(grid_, speeds)), memory_(recording, speeds),
-          lanes_(std::min(grid_.blocks, grid_.BlocksAtOnce())), coreOf_(grid_.Cores())
+          startCycles_(StartCycles(grid_, speeds)), memory_(recording, speeds), groups_(grid_.BlocksInFirstRound()),
+          coreOf_(grid_.Cores())
     {
         schedule_.cores.resize(grid_.Cores());
         for (uint32_t core = 0; core < grid_.Cores(); ++core) {
@@ -82,16 +85,16 @@ public:
 
     Schedule Run()
     {
-        for (uint32_t lane = 0; lane < lanes_.size(); ++lane) {
-            StartBlock(lane, 0, start_);
+        for (uint32_t group = 0; group < groups_.size(); ++group) {
+            StartBlock(group, 0, startCycles_);
         }
         do {
-            RunWhatCan();
-        } while (OverflowQueues());
+            RunUntilStuck();
+        } while (OverfillQueues());
 
         double end = 0;
-        for (const Lane& lane : lanes_) {
-            end = std::max(end, lane.freeAt);
+        for (const CoreGroup& group : groups_) {
+            end = std::max(end, group.freeAt);
         }
         schedule_.microseconds = end / published_.cyclesPerMicrosecond + published_.completionMicroseconds;
         double recordedTransfers = 0;
@@ -107,18 +110,18 @@ public:
     }
 
 private:
-    void StartBlock(uint32_t laneIndex, double time, double softwareStart)
+    void StartBlock(uint32_t groupIndex, double time, double softwareStart)
     {
-        Lane& lane = lanes_[laneIndex];
+        CoreGroup& group = groups_[groupIndex];
         const double start = time + published_.dispatchMicroseconds * published_.cyclesPerMicrosecond;
-        lane.liveCores = grid_.CoresPerBlock();
+        group.liveCores = grid_.CoresPerBlock();
         for (uint32_t member = 0; member < grid_.CoresPerBlock(); ++member) {
             const uint32_t index = nextBlock_ * grid_.CoresPerBlock() + member;
             const CoreRecording& recorded = recording_.cores[index];
             CoreSchedule& schedule = schedule_.cores[index];
-            schedule.lane = laneIndex;
+            schedule.group = groupIndex;
             schedule.life = {start, start};
-            Core& core = lane.cores[member];
+            Core& core = group.cores[member];
             core = {.index = index,
                     .events = recorded.events.data(),
                     .waits = recorded.waits.data(),
@@ -136,13 +139,13 @@ private:
         ++nextBlock_;
     }
 
-    void RunWhatCan()
+    void RunUntilStuck()
     {
-        while (!runnable_.empty() || !agenda_.empty()) {
+        while (!runnable_.empty() || !requests_.empty()) {
             if (runnable_.empty()) {
-                const Appointment next = agenda_.top();
-                agenda_.pop();
-                Keep(next);
+                const Request next = requests_.top();
+                requests_.pop();
+                Grant(next);
             } else {
                 Core* core = runnable_.back();
                 runnable_.pop_back();
@@ -151,40 +154,41 @@ private:
         }
     }
 
-    // The virtual device has deeper queues than a real one, so a kernel that ended there may be stuck here.
-    bool OverflowQueues()
+    // The virtual device has deeper queues than a real one, so a kernel that ended there may be stuck here. Each
+    // core may then issue one event past a full queue. Returns false if all cores have ended.
+    bool OverfillQueues()
     {
-        if (std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.liveCores == 0; })) {
+        if (std::ranges::all_of(groups_, [](const CoreGroup& group) { return group.liveCores == 0; })) {
             return false;
         }
-        if (std::exchange(stepsAtLastOverflow_, steps_) == steps_) {
+        if (std::exchange(stepsAtLastOverfill_, steps_) == steps_) {
             throw std::logic_error("the timing model cannot order the events of this launch");
         }
-        for (Lane& lane : lanes_) {
-            for (Core& core : lane.cores) {
-                core.overflows = true;
+        for (CoreGroup& group : groups_) {
+            for (Core& core : group.cores) {
+                core.mayOverfillQueue = true;
                 runnable_.push_back(&core);
             }
         }
         return true;
     }
 
-    void Keep(const Appointment& appointment)
+    void Grant(const Request& request)
     {
-        Core& core = *appointment.core;
-        if (appointment.pipe == kScalar) {
+        Core& core = *request.core;
+        if (request.pipe == kScalar) {
             if (nextBlock_ < grid_.blocks) {
-                StartBlock(core.schedule->lane, appointment.time, 0);
+                StartBlock(core.schedule->group, request.time, 0);
             }
             return;
         }
-        Queue& queue = core.queues[appointment.pipe];
+        Queue& queue = core.queues[request.pipe];
         const Event& event = core.events[queue.head];
-        Window window = {appointment.time, 0};
+        Window window = {request.time, 0};
         AwaitAll(core, event, window);
-        queue.onAgenda = false;
+        queue.hasRequest = false;
         Work(core, queue, event, window);
-        Notify(core);
+        WakeWaiters(core);
         Advance(core);
     }
 
@@ -199,12 +203,12 @@ private:
             while (core.issued < core.count && core.queues[kScalar].head >= core.issued && Issue(core)) {
             }
             for (Queue& queue : core.queues) {
-                while (queue.head < core.issued && !queue.onAgenda && Step(core, queue)) {
+                while (queue.head < core.issued && !queue.hasRequest && Step(core, queue)) {
                 }
             }
         }
         if (core.ended != endedBefore) {
-            Notify(core);
+            WakeWaiters(core);
         }
         if (core.ended == core.count) {
             Retire(core);
@@ -216,24 +220,25 @@ private:
     {
         const Event& event = core.events[core.issued];
         Queue& queue = core.queues[static_cast<size_t>(event.pipe)];
-        const bool full = event.TakesRoom() && queue.issued - queue.ended >= published_.queueDepth;
-        if (full && !std::exchange(core.overflows, false)) {
+        const bool full = event.TakesQueuePlace() && queue.issued - queue.ended >= published_.queueDepth;
+        if (full && !std::exchange(core.mayOverfillQueue, false)) {
             return false;
         }
         const double accessCycles = fitted_.access * event.scalarAccesses;
         const double cycles = fitted_.issue + accessCycles + (event.ofLibrary ? fitted_.library : 0);
-        Lose(core, core.issued, Loss::ScalarAccesses, event.ofLibrary ? 0 : accessCycles);
+        ChargeLoss(core, core.issued, Loss::ScalarAccesses, event.ofLibrary ? 0 : accessCycles);
         core.schedule->busy[kScalar] += cycles;
         core.clock += cycles;
-        if (event.TakesRoom() && !full && queue.issued >= published_.queueDepth) {
+        if (event.TakesQueuePlace() && !full && queue.issued >= published_.queueDepth) {
             core.clock = std::max(core.clock, queue.departures[(queue.issued - published_.queueDepth) % kLargestQueue]);
         }
         core.spans[core.issued++].start = core.clock;
-        queue.issued += event.TakesRoom() ? 1 : 0;
+        queue.issued += event.TakesQueuePlace() ? 1 : 0;
         ++steps_;
         return true;
     }
 
+    // Runs the head of a queue. False if that has to wait.
     bool Step(Core& core, Queue& queue)
     {
         const Event& event = core.events[queue.head];
@@ -243,8 +248,8 @@ private:
             return false;
         }
         if (event.IsTransfer()) {
-            queue.onAgenda = true;
-            agenda_.push({window.start, core.index, static_cast<uint32_t>(event.pipe), &core});
+            queue.hasRequest = true;
+            requests_.push({window.start, core.index, static_cast<uint32_t>(event.pipe), &core});
             return false;
         }
         if (event.MovesData()) {
@@ -278,7 +283,7 @@ private:
             const Span& awaited = own ? core.spans[wait.event] : schedule_.cores[wait.core].spans[wait.event];
             if (awaited.end < 0) {
                 if (!own && coreOf_[wait.core] != nullptr) {
-                    Listen(core, *coreOf_[wait.core]);
+                    AddWaiter(core, *coreOf_[wait.core]);
                 }
                 return false;
             }
@@ -293,14 +298,18 @@ private:
         return true;
     }
 
-    // Returns when the pipe is free again, and when the results are there.
-    Span Occupy(const Core& core, uint32_t index, double start)
+    struct Occupancy {
+        double freeAt; // the pipe can start its next event
+        double doneAt; // the results are there
+    };
+
+    Occupancy Occupy(const Core& core, uint32_t index, double start)
     {
         const Event& event = core.events[index];
         if (event.IsTransfer()) {
             const MemorySystem::Served served = memory_.Serve(core.index, event, start);
             for (size_t loss = 0; loss < kLossCount && recording_.HasOrigins(); ++loss) {
-                Lose(core, index, static_cast<Loss>(loss), served.losses[loss]);
+                ChargeLoss(core, index, static_cast<Loss>(loss), served.losses[loss]);
             }
             return {served.freeAt, served.end};
         }
@@ -309,8 +318,8 @@ private:
             return {freeAt, freeAt + fitted_.latency};
         }
         if (recording_.HasOrigins()) {
-            Lose(core, index, Loss::BankConflicts, recording_.cores[core.index].origins[index].conflictCycles);
-            Lose(core, index, Loss::ShortVectors, event.work < 2 * fitted_.vectorStart ? fitted_.vectorStart : 0);
+            ChargeLoss(core, index, Loss::BankConflicts, recording_.cores[core.index].origins[index].conflictCycles);
+            ChargeLoss(core, index, Loss::ShortVectors, event.work < 2 * fitted_.vectorStart ? fitted_.vectorStart : 0);
         }
         const double end = start + fitted_.vectorStart + event.work;
         return {end, end};
@@ -326,11 +335,11 @@ private:
         End(core, queue, {shownFrom, queue.doneAt}, window.start);
     }
 
-    void Lose(const Core& core, uint32_t event, Loss loss, double cycles)
+    void ChargeLoss(const Core& core, uint32_t event, Loss loss, double cycles)
     {
         if (cycles > 0 && recording_.HasOrigins()) {
             schedule_.losses[{loss, recording_.cores[core.index].origins[event].site}] +=
-                IsOfChip(loss) ? cycles : cycles / CoresAtOnce(grid_, grid_.KindOf(core.index));
+                IsOfChip(loss) ? cycles : cycles / grid_.CoresInUse(grid_.KindOf(core.index));
         }
     }
 
@@ -339,7 +348,7 @@ private:
         core.spans[queue.head] = span;
         const Event& event = core.events[queue.head];
         queue.head = event.nextOnPipe;
-        if (event.TakesRoom()) {
+        if (event.TakesQueuePlace()) {
             queue.departures[queue.ended++ % kLargestQueue] = departure;
         }
         ++core.ended;
@@ -355,17 +364,17 @@ private:
         return idleAt;
     }
 
-    static void Listen(Core& listener, Core& speaker)
+    static void AddWaiter(Core& waiter, Core& awaited)
     {
-        if (std::ranges::find(speaker.listeners, &listener) == speaker.listeners.end()) {
-            speaker.listeners.push_back(&listener);
+        if (std::ranges::find(awaited.waiters, &waiter) == awaited.waiters.end()) {
+            awaited.waiters.push_back(&waiter);
         }
     }
 
-    void Notify(Core& core)
+    void WakeWaiters(Core& core)
     {
-        runnable_.insert(runnable_.end(), core.listeners.begin(), core.listeners.end());
-        core.listeners.clear();
+        runnable_.insert(runnable_.end(), core.waiters.begin(), core.waiters.end());
+        core.waiters.clear();
     }
 
     // Events that were left out go at the pace of the later half of those recorded, which is past the start-up.
@@ -389,10 +398,10 @@ private:
         life.end = std::max({life.end, core.clock + lastAccesses, IdleAt(core)});
         Extrapolate(core);
         core.live = false;
-        Lane& lane = lanes_[core.schedule->lane];
-        lane.freeAt = std::max(lane.freeAt, life.end);
-        if (--lane.liveCores == 0) {
-            agenda_.push({lane.freeAt, core.index, kScalar, &core});
+        CoreGroup& group = groups_[core.schedule->group];
+        group.freeAt = std::max(group.freeAt, life.end);
+        if (--group.liveCores == 0) {
+            requests_.push({group.freeAt, core.index, kScalar, &core});
         }
     }
 
@@ -400,16 +409,16 @@ private:
     const units::Grid& grid_;
     const PublishedSpeeds published_;
     const FittedSpeeds fitted_;
-    const double start_;
+    const double startCycles_;
     MemorySystem memory_;
     Schedule schedule_;
-    std::vector<Lane> lanes_;
+    std::vector<CoreGroup> groups_;
     std::vector<Core*> coreOf_; // null until its block starts
     std::vector<Core*> runnable_;
-    std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
+    std::priority_queue<Request, std::vector<Request>, std::greater<>> requests_;
     uint32_t nextBlock_ = 0;
     uint64_t steps_ = 1;
-    uint64_t stepsAtLastOverflow_ = 0;
+    uint64_t stepsAtLastOverfill_ = 0;
 };
 
 static_assert(std::ranges::all_of(kSpeeds,
@@ -417,14 +426,9 @@ static_assert(std::ranges::all_of(kSpeeds,
 
 } // namespace
 
-uint32_t CoresAtOnce(const units::Grid& grid, CoreKind kind)
-{
-    return std::min(grid.blocks, grid.BlocksAtOnce()) * grid.PerBlock(kind);
-}
-
 double StartCycles(const units::Grid& grid, const Speeds& speeds)
 {
-    const double shareOfChip = static_cast<double>(std::min(grid.blocks, grid.BlocksAtOnce())) / grid.BlocksAtOnce();
+    const double shareOfChip = static_cast<double>(grid.BlocksInFirstRound()) / grid.BlocksAtOnce();
     const bool mixed = grid.cubesPerBlock != 0 && grid.vectorsPerBlock != 0;
     return speeds.fitted.start + shareOfChip * speeds.fitted.startOfChip + (mixed ? speeds.fitted.startOfMixed : 0);
 }

@@ -27,7 +27,7 @@ enum class Loss : uint8_t {
 };
 inline constexpr size_t kLossCount = 9;
 
-// These take GM's time from all the cores, and the others take that of one core.
+// Write-backs and refetches take GM's time, which all cores share. The other losses take that of one core.
 constexpr bool IsOfChip(Loss loss) { return loss >= Loss::WriteBacks; }
 
 // In cycles from the launch. An event that moves data works from start to end; any other one waits. The spans of a pipe
@@ -38,7 +38,7 @@ struct Span {
 };
 
 struct CoreSchedule {
-    uint32_t lane = 0; // which of the chip's groups of cores ran its block
+    uint32_t group = 0; // which of the chip's groups of cores ran its block
     Span life;
     std::array<double, kPipeCount> busy = {}; // cycles
     std::vector<Span> spans;                  // one for each event
@@ -50,9 +50,6 @@ struct Schedule {
     std::map<std::pair<Loss, const report::Site*>, double> losses; // cycles of the mean core; only with origins
     double microseconds = 0;                                       // from the launch to the report of its completion
 };
-
-// How many cores of a kind the launch keeps busy.
-uint32_t CoresAtOnce(const units::Grid& grid, CoreKind kind);
 
 // From the dispatch of the first blocks to their first instructions.
 double StartCycles(const units::Grid& grid, const Speeds& speeds);

@@ -10,11 +10,11 @@ constexpr size_t kNoSlice = SIZE_MAX;
 
 Track TrackOf(const units::Grid& grid, const Schedule& schedule, uint32_t core, const Event& event)
 {
-    const uint32_t lane = schedule.cores[core].lane;
+    const uint32_t group = schedule.cores[core].group;
     if (grid.KindOf(core) == CoreKind::Cube) {
-        return {CoreKind::Cube, lane, event.pipe};
+        return {CoreKind::Cube, group, event.pipe};
     }
-    return {CoreKind::Vector, lane * grid.vectorsPerBlock + grid.SubBlockOf(core), event.pipe};
+    return {CoreKind::Vector, group * grid.vectorsPerBlock + grid.SubBlockOf(core), event.pipe};
 }
 
 } // namespace
@@ -23,7 +23,7 @@ Track TrackOf(const units::Grid& grid, const Schedule& schedule, uint32_t core, 
 std::vector<size_t> Timeline::AddSlices(const Recording& recording, const Schedule& schedule, uint32_t core,
                                         double origin, const ChargedLines& charged)
 {
-    const double clock = SpeedsOf(recording.grid.architecture).published.cyclesPerMicrosecond;
+    const double clock = recording.speeds->published.cyclesPerMicrosecond;
     const CoreRecording& recorded = recording.cores[core];
     std::vector<size_t> sliceOf(recorded.events.size(), kNoSlice);
     std::array<size_t, kPipeCount> latest;

@@ -80,10 +80,11 @@ private:
     size_t size_ = 0;
 };
 
-inline BlockList BlocksOfRepeat(int64_t first, int64_t stride, uint32_t count = isa::kRepeatBlocks)
+// Those of a whole register, from block 0 on.
+inline BlockList BlocksOfRegister(int64_t stride)
 {
     BlockList blocks;
-    blocks.Add(first, stride, count);
+    blocks.Add(0, stride, isa::kRepeatBlocks);
     return blocks;
 }
 

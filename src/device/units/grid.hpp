@@ -1,6 +1,7 @@
 // The cores of a launch. They are numbered block by block, each block's cube core first.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <fractile/runtime/launch.hpp>
@@ -33,6 +34,10 @@ struct Grid {
 
     // How many blocks the chip can hold. Further blocks run in later rounds.
     uint32_t BlocksAtOnce() const { return architecture.cubeCores * (cubesPerBlock == 0 ? 2 : 1); }
+    uint32_t BlocksInFirstRound() const { return std::min(blocks, BlocksAtOnce()); }
+
+    // How many of the chip's cores of a kind the launch uses.
+    uint32_t CoresInUse(CoreKind core) const { return BlocksInFirstRound() * PerBlock(core); }
 
     uint32_t BlockOf(uint32_t core) const { return core / CoresPerBlock(); }
     CoreKind KindOf(uint32_t core) const
