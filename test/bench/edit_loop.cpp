@@ -54,8 +54,7 @@ const Benchmark kEditLoop("edit-loop", "a run after an edit, against a build tha
         };
         editAndRun("512");
         const std::vector<double> seconds = Race({[&] { editAndRun("512"); }, afresh}, 3);
-        Report(edit.label, seconds[0] / seconds[1], {},
-               fmt::format("{} against {}", Duration(seconds[0]), Duration(seconds[1])));
+        ReportTimeRatio(edit.label, seconds[0], seconds[1]);
     }
 });
 

@@ -21,6 +21,8 @@ inline constexpr Input kFp8 = {"fp8", DataType::Fp8E4M3};
 inline constexpr Input kMxFp8 = {"MXFP8", DataType::Fp8E4M3, true};
 inline constexpr Input kMxFp4 = {"MXFP4", DataType::Fp4E2M1, true};
 
+inline constexpr GemmShape kCube = {2048, 2048, 2048};
+
 struct KernelPlan {
     int64_t tileSide = 0; // of a cubic tile; 0 for the example's own tiles
     int64_t mostBlocks = 32;

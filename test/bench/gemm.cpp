@@ -8,7 +8,6 @@
 namespace fractile::bench {
 namespace {
 
-constexpr GemmShape kCube = {2048, 2048, 2048};
 constexpr int kRounds = 5;
 
 // The least ratio to the peer.
@@ -26,18 +25,13 @@ Task PeerOf(const Input& input, const GemmShape& shape)
     return input.type == DataType::Int8 ? OneDnnInt8Gemm(shape) : OpenBlasSgemm(shape);
 }
 
-void ReportRatio(const std::string& label, double ours, double peers, std::optional<Target> target = {})
-{
-    Report(label, peers / ours, target, fmt::format("{} against {}", Duration(ours), Duration(peers)));
-}
-
 void RaceWithChecksOnAndOff(const Goal& goal)
 {
     if (const Task peer = PeerOf(goal.input, kCube)) {
         const Task kernel = VerifiedKernel(goal.input, kCube);
         const std::vector<double> seconds = Race({peer, kernel, WithChecks(false, kernel)}, kRounds);
-        ReportRatio(fmt::format("{}, checks on", goal.input.name), seconds[1], seconds[0], AtLeast(goal.ratio));
-        ReportRatio(fmt::format("{}, checks off", goal.input.name), seconds[2], seconds[0], AtLeast(goal.ratio));
+        ReportSpeedRatio(fmt::format("{}, checks on", goal.input.name), seconds[1], seconds[0], AtLeast(goal.ratio));
+        ReportSpeedRatio(fmt::format("{}, checks off", goal.input.name), seconds[2], seconds[0], AtLeast(goal.ratio));
     }
 }
 
@@ -46,7 +40,7 @@ void RaceShape(const std::string& label, const Input& input, const GemmShape& sh
 {
     if (const Task peer = PeerOf(input, shape)) {
         const std::vector<double> seconds = Race({peer, VerifiedKernel(input, shape, plan)}, rounds);
-        ReportRatio(fmt::format("{}, {}", input.name, label), seconds[1], seconds[0], target);
+        ReportSpeedRatio(fmt::format("{}, {}", input.name, label), seconds[1], seconds[0], target);
     }
 }
 

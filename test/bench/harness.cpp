@@ -46,6 +46,8 @@ double SecondsOf(const Task& task, int repeats)
     return Now() - start;
 }
 
+std::string BothTimes(double ours, double theirs) { return Duration(ours) + " against " + Duration(theirs); }
+
 } // namespace
 
 Benchmark::Benchmark(const char* name, const char* heading, void (*run)(), std::optional<InstructionSet> instructionSet)
@@ -89,6 +91,16 @@ void Report(const std::string& label, double figure, std::optional<Target> targe
     std::fflush(stdout);
 }
 
+void ReportTimeRatio(const std::string& label, double ours, double theirs, std::optional<Target> target)
+{
+    Report(label, ours / theirs, target, BothTimes(ours, theirs));
+}
+
+void ReportSpeedRatio(const std::string& label, double ours, double theirs, std::optional<Target> target)
+{
+    Report(label, theirs / ours, target, BothTimes(ours, theirs));
+}
+
 void Verify(bool right, const std::string& what)
 {
     if (!right) {
@@ -100,6 +112,12 @@ void Verify(bool right, const std::string& what)
 std::string Duration(double seconds)
 {
     return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6) : fmt::format("{:.1f} ms", seconds * 1e3);
+}
+
+double CpuSecondsOf(const rusage& usage)
+{
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
 } // namespace fractile::bench

@@ -1,6 +1,8 @@
 // How a benchmark is declared, timed and reported. To add one, list its file in meson.build.
 #pragma once
 
+#include <sys/resource.h>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -36,10 +38,19 @@ constexpr Target AtMost(double bound) { return {false, bound}; }
 // Prints one line of the table. A missed target is marked, but only a wrong result fails the run.
 void Report(const std::string& label, double figure, std::optional<Target> target = {}, const std::string& detail = "");
 
+// Reports ours / theirs, with both times beside it.
+void ReportTimeRatio(const std::string& label, double ours, double theirs, std::optional<Target> target = {});
+
+// Reports theirs / ours, which is our speed as a share of theirs, with both times beside it.
+void ReportSpeedRatio(const std::string& label, double ours, double theirs, std::optional<Target> target = {});
+
 // Ends the run unless `right`.
 void Verify(bool right, const std::string& what);
 
 // Such as "12.3 ms".
 std::string Duration(double seconds);
+
+// In user and system mode together.
+double CpuSecondsOf(const rusage& usage);
 
 } // namespace fractile::bench

@@ -92,8 +92,7 @@ double CpuSecondsOfChildren()
 {
     rusage usage = {};
     getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    return CpuSecondsOf(usage);
 }
 
 double SecondsToCompile(const Library& library, const Workload& workload)
@@ -133,8 +132,7 @@ void Run()
             cuteSeconds += run == kOurRuns / 2 ? SecondsToCompile(cute, workload) : 0;
             ourSeconds += SecondsToCompile(ours, workload) / kOurRuns;
         }
-        Report(workload.label, ourSeconds / cuteSeconds, AtMost(0.15),
-               Duration(ourSeconds) + " against " + Duration(cuteSeconds));
+        ReportTimeRatio(workload.label, ourSeconds, cuteSeconds, AtMost(0.15));
     }
 }
 

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/format.h>
-
 #include <fractile/dialect.hpp>
 #include <fractile/tiling/host_planner.hpp>
 
@@ -63,11 +61,6 @@ private:
     example::Buffer<float> gmC_{kElements};
 };
 
-void ReportRatio(const std::string& label, double ours, double others, double most)
-{
-    Report(label, ours / others, AtMost(most), fmt::format("{} against {}", Duration(ours), Duration(others)));
-}
-
 const Benchmark kObject("matmul-object", "2048 cubed in half, checks on, Matmul's time / the example kernel's", [] {
     const Task kernel = VerifiedKernel(kHalf, {kSide, kSide, kSide});
     const Problem problem;
@@ -78,9 +71,9 @@ const Benchmark kObject("matmul-object", "2048 cubed in half, checks on, Matmul'
     const std::vector<double> seconds =
         Race({kernel, problem.Verified(CaseOf(CFG_MDL, 256, 256)), problem.Verified(CaseOf(CFG_NORM, 256, 256)),
               VerifiedKernel(kHalf, {kSide, kSide, kSide}, {128}), problem.Verified(cubic)});
-    ReportRatio("MDL, 256 x 256 x 64", seconds[1], seconds[0], 1.1);
-    ReportRatio("Norm, 256 x 256 x 64, with loads half as deep", seconds[2], seconds[0], 1.1);
-    ReportRatio("Norm, 128 x 128 x 128", seconds[4], seconds[3], 1.1);
+    ReportTimeRatio("MDL, 256 x 256 x 64", seconds[1], seconds[0], AtMost(1.1));
+    ReportTimeRatio("Norm, 256 x 256 x 64, with loads half as deep", seconds[2], seconds[0], AtMost(1.1));
+    ReportTimeRatio("Norm, 128 x 128 x 128", seconds[4], seconds[3], AtMost(1.1));
 });
 
 const Benchmark kTriangles("matmul-triangles", "one block of 2048 cubed in tiles of 128, time / the default's", [] {
@@ -89,8 +82,8 @@ const Benchmark kTriangles("matmul-triangles", "one block of 2048 cubed in tiles
     const auto task = [&](PolicyKind policy) { return problem.Verified(CaseOf(CFG_MDL, kSide, 128, policy)); };
     const std::vector<double> seconds =
         Race({task(PolicyKind::Default), task(PolicyKind::TrianUpper), task(PolicyKind::TrianLower)}, 5);
-    ReportRatio("upper triangle", seconds[1], seconds[0], 0.65);
-    ReportRatio("lower triangle", seconds[2], seconds[0], 0.65);
+    ReportTimeRatio("upper triangle", seconds[1], seconds[0], AtMost(0.65));
+    ReportTimeRatio("lower triangle", seconds[2], seconds[0], AtMost(0.65));
 });
 
 const Benchmark kPlan("matmul-plan", "the time of a plan / that of a 256-cubed sgemm", [] {
@@ -106,8 +99,8 @@ const Benchmark kPlan("matmul-plan", "the time of a plan / that of a 256-cubed s
     };
     if (const Task peer = OpenBlasSgemm({256, 256, 256})) {
         const std::vector<double> seconds = Race({peer, plan(kSide, 32, false), plan(1 << 20, 64, true)});
-        ReportRatio("2048 cubed on 32 cores", seconds[1], seconds[0], 1);
-        ReportRatio("2^20 cubed on 64 cores, K may be split", seconds[2], seconds[0], 1);
+        ReportTimeRatio("2048 cubed on 32 cores", seconds[1], seconds[0], AtMost(1));
+        ReportTimeRatio("2^20 cubed on 64 cores, K may be split", seconds[2], seconds[0], AtMost(1));
     }
 });
 

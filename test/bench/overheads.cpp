@@ -12,7 +12,6 @@
 namespace fractile::bench {
 namespace {
 
-constexpr GemmShape kCube = {2048, 2048, 2048};
 constexpr KernelPlan kSmallestTiles = {.tileSide = 16};
 constexpr double kMiB = 1 << 20;
 
@@ -40,15 +39,13 @@ double GrowthDuring(const Task& task)
 void ReportCheckerCost(const std::string& label, const Task& kernel, double most, int rounds)
 {
     const std::vector<double> seconds = Race({kernel, WithChecks(false, kernel)}, rounds);
-    Report(label, seconds[0] / seconds[1], AtMost(most),
-           fmt::format("{} against {}", Duration(seconds[0]), Duration(seconds[1])));
+    ReportTimeRatio(label, seconds[0], seconds[1], AtMost(most));
 }
 
 const Benchmark kLaunch("launch", "a launch of one 16 x 16 x 16 block, checks on", [] {
     if (const Task peer = OpenBlasSgemm({512, 512, 512})) {
         const std::vector<double> seconds = Race({VerifiedKernel(kHalf, {16, 16, 16}), peer});
-        Report("our time / that of sgemm at 512 cubed", seconds[0] / seconds[1], AtMost(0.01),
-               fmt::format("{} against {}", Duration(seconds[0]), Duration(seconds[1])));
+        ReportTimeRatio("our time / that of sgemm at 512 cubed", seconds[0], seconds[1], AtMost(0.01));
     }
 });
 

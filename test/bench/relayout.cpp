@@ -34,7 +34,7 @@ void Compare(const char* label, std::optional<Target> target)
         same = same && result[to(coord)] == source[from(coord)];
     }
     Verify(same, label);
-    Report(label, seconds[0] / seconds[1], target, Duration(seconds[1]) + " against " + Duration(seconds[0]));
+    ReportSpeedRatio(label, seconds[1], seconds[0], target);
 }
 
 void Run()

@@ -39,8 +39,7 @@ struct Cost {
         rusage usage = {};
         Verify(wait4(child, &status, 0, &usage) == child && WIFEXITED(status) && WEXITSTATUS(status) == expectedStatus,
                label);
-        seconds = std::min(seconds, static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                                        1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec));
+        seconds = std::min(seconds, CpuSecondsOf(usage));
         mebibytes = std::min(mebibytes, static_cast<double>(usage.ru_maxrss) / 1024);
     }
 };
@@ -53,8 +52,7 @@ void ReportGrowth(const std::string& label, const Task& usual, const Task& tenfo
         before.Measure(label, usual, expectedStatus);
         after.Measure(label, tenfold, expectedStatus);
     }
-    Report(label + ": time", after.seconds / before.seconds, AtMost(12),
-           fmt::format("{} against {}", Duration(after.seconds), Duration(before.seconds)));
+    ReportTimeRatio(label + ": time", after.seconds, before.seconds, AtMost(12));
     Report(label + ": memory", after.mebibytes / before.mebibytes, AtMost(12),
            fmt::format("{:.0f} MiB against {:.0f} MiB", after.mebibytes, before.mebibytes));
 }

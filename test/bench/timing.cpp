@@ -1,13 +1,9 @@
 // What an estimate costs: beside the real run, and for a whole search beside sgemm.
-#include <fmt/format.h>
-
 #include "bench/example_kernels.hpp"
 #include "tools/driver/process.hpp"
 
 namespace fractile::bench {
 namespace {
-
-constexpr GemmShape kCube = {2048, 2048, 2048};
 
 const Benchmark kTimingOnly("timing-only", "half at 2048 cubed on one thread, time as a share of the real run's", [] {
     const Task kernel = VerifiedKernel(kHalf, kCube);
@@ -20,8 +16,7 @@ const Benchmark kTimingOnly("timing-only", "half at 2048 cubed on one thread, ti
     Verify(std::freopen("/dev/null", "w", stderr) != nullptr, "silencing the estimates");
     const std::vector<double> seconds = Race({kernel, timingOnly, WithChecks(false, timingOnly)});
     const auto report = [&](const char* label, double ours) {
-        Report(label, ours / seconds[0], AtMost(1.0 / 20),
-               fmt::format("{} against {}", Duration(ours), Duration(seconds[0])));
+        ReportTimeRatio(label, ours, seconds[0], AtMost(1.0 / 20));
     };
     report("--timing-only", seconds[1]);
     report("--timing-only --no-check", seconds[2]);
@@ -35,8 +30,7 @@ const Benchmark kTune("tune", "the whole command on one thread, in sgemm calls a
     };
     if (const Task peer = OpenBlasSgemm(kCube)) {
         const std::vector<double> seconds = Race({peer, tune}, 3);
-        Report("kernel 00's 1701 operations", seconds[1] / seconds[0], AtMost(20),
-               fmt::format("{} against {}", Duration(seconds[1]), Duration(seconds[0])));
+        ReportTimeRatio("kernel 00's 1701 operations", seconds[1], seconds[0], AtMost(20));
     }
 });
 

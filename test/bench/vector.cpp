@@ -57,7 +57,7 @@ void Time(Op op, DataType dst, DataType src, std::optional<Target> target = {},
                             units::ReadElement(expected.data(), i, BitsOf(dst))),
                label);
     }
-    Report(label, seconds[0] / seconds[1], target, Duration(seconds[1]) + " against " + Duration(seconds[0]));
+    ReportSpeedRatio(label, seconds[1], seconds[0], target);
 }
 
 // Each repeat gives one result.
@@ -71,8 +71,7 @@ void TimeReduction(const char* name, isa::Fold fold, DataType type)
                       units::Rows::Dense(tensors->a, bytes / isa::kRepeatBytes));
     };
     const std::vector<double> seconds = Race({[&] { std::memcpy(tensors->dst, tensors->a, bytes); }, reduce});
-    Report(fmt::format("{}, {}", name, NameOf(type)), seconds[0] / seconds[1], {},
-           Duration(seconds[1]) + " against " + Duration(seconds[0]));
+    ReportSpeedRatio(fmt::format("{}, {}", name, NameOf(type)), seconds[1], seconds[0]);
 }
 
 const Benchmark kVector("vector", "vector operations on 8192 elements, memcpy time / our time", [] {
