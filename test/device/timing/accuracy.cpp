@@ -64,9 +64,8 @@ TEST_CASE("a published change that makes a clear difference is estimated to make
     int pairs = 0;
     std::string wrong;
     for (const PublishedRun& after : Runs()) {
-        const auto before =
-            std::ranges::find(Runs(), after.Text("before"), [](const auto& run) { return run.Text("id"); });
-        const double ratio = before != Runs().end() ? after.Number("time_us") / before->Number("time_us") : 1;
+        const PublishedRun* before = RunBefore(after, Runs());
+        const double ratio = before != nullptr ? after.Number("time_us") / before->Number("time_us") : 1;
         if (IsClearGap(ratio)) {
             ++pairs;
             wrong += (ratio - 1) * (Estimated(after) - Estimated(*before)) > 0 ? "" : after.Text("id") + " ";

@@ -223,9 +223,8 @@ void PrintPairs(std::span<const PublishedRun> runs, const std::map<std::string, 
 {
     std::map<bool, std::pair<int, int>> counts;
     for (const PublishedRun& after : runs) {
-        const auto before =
-            std::ranges::find(runs, after.Text("before"), [](const auto& run) { return run.Text("id"); });
-        if (before == runs.end()) {
+        const PublishedRun* before = RunBefore(after, runs);
+        if (before == nullptr) {
             continue;
         }
         const double published = after.Number("time_us") / before->Number("time_us");

@@ -125,6 +125,12 @@ std::vector<PublishedRun> PublishedRuns()
     return runs;
 }
 
+const PublishedRun* RunBefore(const PublishedRun& after, std::span<const PublishedRun> runs)
+{
+    const auto found = std::ranges::find(runs, after.Text("before"), [](const auto& run) { return run.Text("id"); });
+    return found != runs.end() ? &*found : nullptr;
+}
+
 double MedianOf(std::vector<double> values)
 {
     std::ranges::sort(values);

@@ -1,6 +1,7 @@
 // The times in test/data/device-timings.tsv and vector-timings.tsv, and for each a kernel that does what its row says.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ std::vector<PublishedRun> PublishedRuns();
 timing::Recording RecordPipeline(const PublishedRun& run, const timing::RecordingRequest& request);
 
 timing::Recording RecordVectorKernel(const PublishedRun& run, const timing::RecordingRequest& request);
+
+// The row that this one was published as a change of; null if there is none.
+const PublishedRun* RunBefore(const PublishedRun& after, std::span<const PublishedRun> runs);
 
 double MedianOf(std::vector<double> values);
 
