@@ -79,7 +79,7 @@ struct Load2D {
     FractalSteps srcSteps = {};
     bool transpose = false;
     Repeat repeats = {};
-    bool bySquares = false; // LoadDataWithTranspose, which differs only in speed
+    bool bySquares = false; // an instruction that takes one square at each repeat; only its speed differs
 
     constexpr uint32_t ElementsPerLine() const { return kLineBytes * 8 / elementBits; }
     constexpr uint32_t DstRows() const { return transpose ? columns * ElementsPerLine() / kFractalLines : rows; }
