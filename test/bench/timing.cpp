@@ -1,4 +1,6 @@
 // What an estimate costs: beside the real run, and for a whole search beside sgemm.
+#include <cstdio>
+
 #include "bench/example_kernels.hpp"
 #include "tools/driver/process.hpp"
 
