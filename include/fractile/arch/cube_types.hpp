@@ -22,6 +22,7 @@ constexpr DataType AccumulatorOf(DataType input)
     return input == DataType::Int8 || input == DataType::Int4 ? DataType::Int32 : DataType::Float;
 }
 
+// Whether a copy out of L0C takes no quantisation parameter, one for all columns, or one for each.
 enum class QuantKind : uint8_t { None, Scalar, Vector };
 
 struct Conversion {
@@ -32,7 +33,7 @@ struct Conversion {
     bool hybrid = false;
 };
 
-// Both kinds of byte stand here as Int8: a bit of the parameter chooses the range, and not the type.
+// Int8 also stands for UInt8, since bit 46 of the parameter chooses between the two ranges, whatever the type.
 inline constexpr Conversion kConversions[] = {
     {DataType::Int32, DataType::Int32, QuantKind::None, NoQuant},
     {DataType::Int32, DataType::Half, QuantKind::Scalar, DEQF16},
@@ -64,7 +65,7 @@ inline constexpr auto kNoSuchMode = static_cast<QuantMode_t>(UINT8_MAX);
 
 namespace detail {
 
-constexpr bool Connects(const Conversion& conversion, DataType src, DataType dst)
+constexpr bool IsBetween(const Conversion& conversion, DataType src, DataType dst)
 {
     return conversion.src == src && conversion.dst == (dst == DataType::UInt8 ? DataType::Int8 : dst);
 }
@@ -75,7 +76,7 @@ constexpr bool Connects(const Conversion& conversion, DataType src, DataType dst
 constexpr QuantMode_t QuantModeFor(DataType src, DataType dst, QuantKind quant, bool hybrid = false)
 {
     for (const Conversion& conversion : kConversions) {
-        if (detail::Connects(conversion, src, dst) && conversion.quant == quant && conversion.hybrid == hybrid) {
+        if (detail::IsBetween(conversion, src, dst) && conversion.quant == quant && conversion.hybrid == hybrid) {
             return conversion.mode;
         }
     }
@@ -84,9 +85,12 @@ constexpr QuantMode_t QuantModeFor(DataType src, DataType dst, QuantKind quant, 
 
 constexpr bool Converts(QuantMode_t mode, DataType src, DataType dst)
 {
-    return mode != kNoSuchMode && (QuantModeFor(src, dst, QuantKind::None) == mode ||
-                                   QuantModeFor(src, dst, QuantKind::Scalar, mode == QF322HIF8_PRE_HYBRID) == mode ||
-                                   QuantModeFor(src, dst, QuantKind::Vector, mode == VQF322HIF8_PRE_HYBRID) == mode);
+    for (const Conversion& conversion : kConversions) {
+        if (conversion.mode == mode && detail::IsBetween(conversion, src, dst)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 constexpr bool HasQuantMode(const Architecture& architecture, QuantMode_t mode)

@@ -4,10 +4,11 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <stdexcept>
 #include <type_traits>
 #include <vector>
+
+#include <fractile/numeric/float_format.hpp>
 
 namespace fractile {
 namespace detail {
@@ -27,10 +28,7 @@ template <class... Figures>
 // The scale by which the hardware multiplies.
 inline float QuantScaleOf(uint64_t parameter)
 {
-    const uint32_t bits = static_cast<uint32_t>(parameter) >> detail::kUnreadScaleBits << detail::kUnreadScaleBits;
-    float scale = 0;
-    std::memcpy(&scale, &bits, sizeof scale);
-    return scale;
+    return BitCast<float>(static_cast<uint32_t>(parameter) >> detail::kUnreadScaleBits << detail::kUnreadScaleBits);
 }
 
 // For a result of the type To: sum * scale + offset. The scale is rounded to the nearest that the hardware can read,
@@ -41,19 +39,20 @@ uint64_t PackQuant(float scale, int offset = 0)
     constexpr bool isSigned = std::is_same_v<To, int8_t>;
     constexpr bool isByte = isSigned || std::is_same_v<To, uint8_t>;
     constexpr int unread = detail::kUnreadScaleBits;
+    constexpr int offsetBit = 37;
+    constexpr int signedBit = 46;
     if (isByte ? offset < -256 || offset > 255 : offset != 0) {
         detail::RefuseToPack("PackQuant got the offset %d; it must be in -256..255 for int8_t and uint8_t, and "
                              "otherwise 0",
                              offset);
     }
-    uint32_t bits = 0;
-    std::memcpy(&bits, &scale, sizeof bits);
-    bits = (bits + (1U << (unread - 1)) - 1 + (bits >> unread & 1)) >> unread << unread;
+    // Ties go to even whatever the sign, so the sign bit can pass through as part of the magnitude.
+    const uint64_t bits = ShiftRounding(BitCast<uint32_t>(scale), unread, false, Rounding::NearestEven) << unread;
     const float kept = QuantScaleOf(bits);
     if (!std::isfinite(scale) || !std::isfinite(kept) || (scale != 0 && !std::isnormal(kept))) {
         detail::RefuseToPack("PackQuant got the scale %g; it must be 0, or round to a normal float", double{scale});
     }
-    return bits | (static_cast<uint64_t>(offset) & 0x1FF) << 37 | uint64_t{isSigned} << 46;
+    return bits | (static_cast<uint64_t>(offset) & 0x1FF) << offsetBit | uint64_t{isSigned} << signedBit;
 }
 
 // One for each column. With no offsets each is 0.

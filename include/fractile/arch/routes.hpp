@@ -5,7 +5,7 @@
 
 namespace fractile {
 
-// The types that exist only for the cube unit come and go with it.
+// A chip has the 4-bit types, fp8 and hifloat8_t only if its cube unit multiplies them.
 constexpr bool HasElementType(const Architecture& architecture, DataType type)
 {
     if (type == DataType::Fp8E8M0) {
@@ -16,7 +16,7 @@ constexpr bool HasElementType(const Architecture& architecture, DataType type)
     return !forCubeOnly || architecture.cube.types.Has(type) || architecture.cube.mxTypes.Has(type);
 }
 
-// For two buffers that some architecture links.
+// Whether this chip has a path that at least one architecture has. It says nothing of other pairs of buffers.
 constexpr bool HasPath(const Architecture& architecture, Space from, Space to)
 {
     if (to == Space::ScaleA || to == Space::ScaleB) {

@@ -48,6 +48,7 @@ struct BufferSizes {
     uint32_t l1, l0ab, l0c, ub, bias, fixBuffer, scale;
 };
 
+// The pattern of the left operand in L0A.
 enum class LeftFormat : uint8_t { Unknown, ZZ, NZ };
 
 struct CubeUnit {
@@ -61,8 +62,8 @@ struct CubeUnit {
     uint32_t fixBufferPoolKiB = 0; // a TPipe hands out this much, although scales fit only in the first part
 };
 
-// UB deals its blocks of 32 bytes round the groups of banks. In one cycle a bank serves one block, and a group takes
-// one write or `readsOfGroup` reads.
+// Consecutive blocks of 32 bytes in UB lie in consecutive groups of banks. In one cycle a bank serves one block, and a
+// group takes one write or `readsOfGroup` reads.
 struct UbBanks {
     uint32_t groups = 0;
     uint32_t banksInGroup = 0;
@@ -74,8 +75,8 @@ struct UbBanks {
 enum class Quirk : uint8_t {
     // The hardware
     ResultsInUb,           // one core has both units, and keeps bias and results in UB
-    SumsHalfInHalf,        // and not in float
-    SumsHalfInInt32,       // likewise
+    SumsHalfInHalf,        // products of half are summed in half, and not in float
+    SumsHalfInInt32,       // or in int32_t
     ShiftsIntegerSums,     // a quantisation parameter holds a shift
     WideTableUnits,        // copies into the bias table and the fixpipe buffer count in units twice as long
     WidensBFloat16Bias,    // on the way into the bias table
@@ -106,22 +107,22 @@ enum class Quirk : uint8_t {
     KeepsBufferEnds,        // 256 bytes of UB and of L1
     KeepsTenKiBOfUb,        // out of TOTAL_UB_SIZE
     IgnoresTransposedStart, // startIndex, in a transposed load to L0B
-    AlignsWindowStart,      // rule L23
-    ShortWindowStart,       // rule L24
+    AlignsWindowStart,      // a 3D load starts at a multiple of 16 rows (rule L23)
+    ShortWindowStart,       // a 3D load starts at row 32767 at most (rule L24)
     // The vendor's Tensor API
     TensorOperations, // it has Te::Copy and Te::Mmad, which elsewhere are ours
     // The vendor's Matmul object
-    SingleL0Buffers,
-    NoMdl,
-    WholeLinesOfC,
-    OuterProduct,
-    ChecksSharedL0, // isA2B2Shared, in a run-time tiling too
-    ScaledMatmul,
-    AvoidsL1BankConflicts,
-    MatmulRelu,
-    MatmulIntoCallersL0C, // C in CO1
-    MatmulSharesL0C,      // isCO1Shared
-    MatmulOnChip,         // operands pass between the cores without going through GM, which has rules of its own
+    SingleL0Buffers,       // L0A and L0B are never double-buffered
+    NoMdl,                 // it has no MDL template
+    WholeLinesOfC,         // a row of a row-major C is a multiple of 32 bytes
+    OuterProduct,          // ScheduleType::OUTER_PRODUCT
+    ChecksSharedL0,        // the limits of isA2B2Shared hold for a run-time tiling too
+    ScaledMatmul,          // it takes MX scales
+    AvoidsL1BankConflicts, // enableL1BankConflictOptimise
+    MatmulRelu,            // enableRelu
+    MatmulIntoCallersL0C,  // C in CO1
+    MatmulSharesL0C,       // isCO1Shared
+    MatmulOnChip,          // operands pass between the cores without going through GM, which has rules of its own
 };
 
 struct Architecture {
@@ -145,19 +146,11 @@ struct Architecture {
 
     constexpr uint32_t BytesOf(Space space) const
     {
-        // The size of the scalar mailbox is not published; 3 KiB is our choice.
-        const uint32_t sizes[kSpaceCount] = {0,
-                                             kib.ub,
-                                             kib.l1,
-                                             kib.l0ab,
-                                             kib.l0ab,
-                                             kib.l0c,
-                                             kib.bias,
-                                             kib.fixBuffer,
-                                             kib.scale,
-                                             kib.scale,
-                                             kib.scale != 0 ? 3U : 0U,
-                                             cube.multipliesSparse ? kib.l0ab / 4 : 0U};
+        const uint32_t mailbox = kib.scale != 0 ? 3 : 0; // its size is not published, so 3 KiB is our choice
+        const uint32_t sparseIndex = cube.multipliesSparse ? kib.l0ab / 4 : 0;
+        // In the order of Space. GM has no fixed size.
+        const uint32_t sizes[kSpaceCount] = {0,        kib.ub,        kib.l1,    kib.l0ab,  kib.l0ab, kib.l0c,
+                                             kib.bias, kib.fixBuffer, kib.scale, kib.scale, mailbox,  sparseIndex};
         return sizes[static_cast<size_t>(space)] * 1024;
     }
 };
@@ -176,22 +169,22 @@ inline constexpr QuantModes kModes3510 = {{DEQF16, QF322B8_PRE, REQ8, QS322BF16_
 
 inline constexpr CubeUnit kCube2201 = {
     {DataType::Int4, DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float},
-    {},
-    false,
-    false,
-    false,
-    false,
-    true,
-    7};
+    /*mxTypes=*/{},
+    /*gemvIsOptional=*/false,
+    /*storesColumnMajor=*/false,
+    /*storesToUb=*/false,
+    /*storesAnythingToL1=*/false,
+    /*multipliesSparse=*/true,
+    /*fixBufferPoolKiB=*/7};
 inline constexpr CubeUnit kCube3510 = {{DataType::Int8, DataType::Half, DataType::BFloat16, DataType::Float,
                                         DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::HiFloat8},
                                        {DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::Fp4E2M1, DataType::Fp4E1M2},
-                                       true,
-                                       true,
-                                       true,
-                                       true,
-                                       false,
-                                       16};
+                                       /*gemvIsOptional=*/true,
+                                       /*storesColumnMajor=*/true,
+                                       /*storesToUb=*/true,
+                                       /*storesAnythingToL1=*/true,
+                                       /*multipliesSparse=*/false,
+                                       /*fixBufferPoolKiB=*/16};
 
 inline constexpr UbBanks kBanks2201 = {16, 3, 65536, 1};
 inline constexpr UbBanks kBanks3510 = {8, 2, 256, 2};

@@ -27,13 +27,13 @@ constexpr float PowerOfTwo(int exponent)
     return BitCast<float>(field > 0 ? field << kFloatMantissaBits : 1 << (field + kFloatMantissaBits - 1));
 }
 
-// The codes are those of positive values.
+// `largest`, `overflow` and `nan` are bit patterns, with the sign clear.
 struct FloatFormat {
     int exponentBits;
     int mantissaBits;
     int bias;
     uint32_t largest;
-    uint32_t overflow; // inf; failing that NaN; failing that the largest value
+    uint32_t overflow; // what overflow gives: inf, or NaN if there is no inf, or else `largest`
     uint32_t nan;      // 0 if there is none
 
     constexpr int SignShift() const { return exponentBits + mantissaBits; }

@@ -13,7 +13,7 @@ inline constexpr uint32_t kLargest = 0x6E;
 inline constexpr uint32_t kInfinity = 0x6F;
 inline constexpr int kLeastExponent = -22;
 inline constexpr int kGreatestExponent = 15;
-inline constexpr int kHybridBits = 14;
+inline constexpr int kHybridBits = 14; // hybrid rounding takes so many low bits of the float as its threshold
 
 constexpr int MantissaBits(int exponent)
 {

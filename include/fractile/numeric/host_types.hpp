@@ -1,7 +1,7 @@
 // The toolkit's 16-bit floats for host code. They have the bits of half and bfloat16_t, but are types of their own.
 #pragma once
 
-// Programs lean on these, which the toolkit's headers happen to include.
+// The toolkit's headers happen to include these, and programs rely on that.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
