@@ -26,7 +26,8 @@ struct NC1HWC0LayoutPtn {};
 
 namespace fractile {
 
-// The patterns as values, for code that is not a template.
+// The patterns as values, for code that is not a template. Code compares them, so the order matters: those whose C0
+// follows the element type come first, up to ZZ, and the scales and the images last.
 // clang-format off
 enum class Pattern : uint8_t {
     NZ, ZN, ZZ, NN, ND, DN, NDExt, DNExt, ScaleAND, ScaleADN, ScaleBND, ScaleBDN, NCHW, NHWC, NC1HWC0, None
@@ -65,6 +66,7 @@ constexpr size_t DefaultC0(Pattern pattern)
     return pattern == Pattern::NN || IsScalePattern(pattern) ? Te::MX_SCALE_K0 : 1;
 }
 
+// Whether C0 must be 2. ScaleBDN has that default too, but its layout does not depend on C0.
 constexpr bool HoldsOnlyPairs(Pattern pattern)
 {
     return DefaultC0(pattern) == Te::MX_SCALE_K0 && pattern != Pattern::ScaleBDN;
@@ -86,8 +88,9 @@ constexpr auto PairsIn(Extent scales)
     return detail::AsCount(scales) / Std::_2{};
 }
 
+// The layout ((i, o), (j, p)): a fractal has i rows and j columns, and the matrix has o by p fractals.
 template <class Info, class I, class O, class J, class P, class SI, class SO, class SJ, class SP>
-constexpr auto TwoByTwo(I i, O o, J j, P p, SI strideI, SO strideO, SJ strideJ, SP strideP)
+constexpr auto FractalLayout(I i, O o, J j, P p, SI strideI, SO strideO, SJ strideJ, SP strideP)
 {
     using Std::tuple;
     return Te::Layout<tuple<tuple<I, O>, tuple<J, P>>, tuple<tuple<SI, SO>, tuple<SJ, SP>>, Info>(
@@ -104,32 +107,34 @@ constexpr auto MatrixFrame([[maybe_unused]] C0 c0, Rows rows, Columns columns)
     [[maybe_unused]] const auto fractal = _16{} * c0;
     if constexpr (Kind == Pattern::NZ) {
         const auto down = ceil_division(rowCount, _16{});
-        return TwoByTwo<Info>(_16{}, down, c0, ceil_division(columnCount, c0), c0, fractal, _1{},
-                              MultiplyCounts(down, fractal));
+        return FractalLayout<Info>(_16{}, down, c0, ceil_division(columnCount, c0), c0, fractal, _1{},
+                                   MultiplyCounts(down, fractal));
     } else if constexpr (Kind == Pattern::ZN) {
         const auto across = ceil_division(columnCount, _16{});
-        return TwoByTwo<Info>(c0, ceil_division(rowCount, c0), _16{}, across, _1{}, MultiplyCounts(across, fractal), c0,
-                              fractal);
+        return FractalLayout<Info>(c0, ceil_division(rowCount, c0), _16{}, across, _1{},
+                                   MultiplyCounts(across, fractal), c0, fractal);
     } else if constexpr (Kind == Pattern::ZZ) {
         const auto across = ceil_division(columnCount, c0);
-        return TwoByTwo<Info>(_16{}, ceil_division(rowCount, _16{}), c0, across, c0, MultiplyCounts(across, fractal),
-                              _1{}, fractal);
+        return FractalLayout<Info>(_16{}, ceil_division(rowCount, _16{}), c0, across, c0,
+                                   MultiplyCounts(across, fractal), _1{}, fractal);
     } else if constexpr (Kind == Pattern::NN) {
-        return TwoByTwo<Info>(_2{}, PairsIn(rows), _16{}, ceil_division(columnCount, _16{}), _1{}, _32{}, _2{},
-                              MultiplyCounts(_16{}, rowCount));
+        return FractalLayout<Info>(_2{}, PairsIn(rows), _16{}, ceil_division(columnCount, _16{}), _1{}, _32{}, _2{},
+                                   MultiplyCounts(_16{}, rowCount));
     } else if constexpr (Kind == Pattern::ND) {
         return LayoutOf<Info>(TupleOf(rows, columns), TupleOf(columns, _1{}));
     } else if constexpr (Kind == Pattern::DN) {
         return LayoutOf<Info>(TupleOf(rows, columns), TupleOf(_1{}, rows));
     } else if constexpr (Kind == Pattern::NDExt || Kind == Pattern::ScaleAND) {
-        return TwoByTwo<Info>(_1{}, rows, _1{}, columns, _0{}, columns, _0{}, _1{});
+        return FractalLayout<Info>(_1{}, rows, _1{}, columns, _0{}, columns, _0{}, _1{});
     } else if constexpr (Kind == Pattern::DNExt || Kind == Pattern::ScaleBDN) {
-        return TwoByTwo<Info>(_1{}, rows, _1{}, columns, _0{}, _1{}, _0{}, rows);
+        return FractalLayout<Info>(_1{}, rows, _1{}, columns, _0{}, _1{}, _0{}, rows);
     } else if constexpr (Kind == Pattern::ScaleADN) {
-        return TwoByTwo<Info>(_1{}, rows, _2{}, PairsIn(columns), _0{}, _2{}, _1{}, MultiplyCounts(_2{}, rowCount));
+        return FractalLayout<Info>(_1{}, rows, _2{}, PairsIn(columns), _0{}, _2{}, _1{},
+                                   MultiplyCounts(_2{}, rowCount));
     } else {
         static_assert(Kind == Pattern::ScaleBND);
-        return TwoByTwo<Info>(_2{}, PairsIn(rows), _1{}, columns, _1{}, MultiplyCounts(_2{}, columnCount), _0{}, _2{});
+        return FractalLayout<Info>(_2{}, PairsIn(rows), _1{}, columns, _1{}, MultiplyCounts(_2{}, columnCount), _0{},
+                                   _2{});
     }
 }
 
@@ -165,7 +170,7 @@ template <Pattern Kind, class Info, class C0, class Batches, class Rows, class C
 constexpr auto MatrixFrame(C0 c0, Batches batches, Rows rows, Columns columns)
 {
     const auto matrix = detail::MatrixFrame<Kind>(c0, rows, columns);
-    detail::AsCount(batches);
+    detail::AsCount(batches); // refuses a negative count
     return LayoutOf<Info>(TupleOf(batches, matrix.Shape()), TupleOf(matrix.Capacity(), matrix.Stride()));
 }
 
@@ -199,7 +204,7 @@ constexpr auto MakeFrameLayout(Extents... extents)
     } else if constexpr (fractile::IsImagePattern(kind)) {
         static_assert(count == (kind == Pattern::NC1HWC0 ? 5 : 4),
                       "MakeFrameLayout: NCHW and NHWC take four extents, and NC1HWC0 takes five");
-        (detail::AsCount(extents), ...);
+        (detail::AsCount(extents), ...); // refuses a negative extent
         const auto dense = Te::MakeLayout(detail::TupleOf(extents...));
         return detail::LayoutOf<Info>(dense.Shape(), dense.Stride());
     } else if constexpr (count != 2 && count != 3) {

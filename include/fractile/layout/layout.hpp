@@ -153,9 +153,9 @@ public:
     constexpr auto operator()(const CoordType& coord) const
     {
         namespace detail = fractile::detail;
-        if constexpr (detail::kHasDigits<CoordType, ShapeType, StrideType> &&
+        if constexpr (detail::kIndexesStaticLayout<CoordType, ShapeType, StrideType> &&
                       detail::kSameNesting<ShapeType, StrideType>) {
-            return detail::DigitsOf<ShapeType, StrideType>::OffsetOf(coord);
+            return detail::MergedLeavesOf<ShapeType, StrideType>::OffsetOf(coord);
         } else {
             return Te::Crd2Idx(coord, detail::storage::PartIn<0, ShapeType>(AsParts()),
                                detail::storage::PartIn<1, StrideType>(AsParts()));
@@ -195,7 +195,7 @@ constexpr auto ProductAt(std::index_sequence<Indices...>, [[maybe_unused]] const
 }
 
 template <size_t First, size_t... Offsets>
-constexpr std::index_sequence<First + Offsets...> CountingFrom(std::index_sequence<Offsets...>)
+constexpr std::index_sequence<First + Offsets...> ShiftedIndices(std::index_sequence<Offsets...>)
 {
     return {};
 }
@@ -204,7 +204,7 @@ template <size_t... Modes, class Flat>
 constexpr auto RowMajorStride(std::index_sequence<Modes...>, const Flat& shape)
 {
     return detail::TupleOf(detail::ProductAt(
-        detail::CountingFrom<Modes + 1>(std::make_index_sequence<sizeof...(Modes) - Modes - 1>{}), shape)...);
+        detail::ShiftedIndices<Modes + 1>(std::make_index_sequence<sizeof...(Modes) - Modes - 1>{}), shape)...);
 }
 
 // Compact in the order rows[0], columns[0], rows[1], columns[1], ...
@@ -230,10 +230,9 @@ template <class T>
 inline constexpr bool IsLayoutV = fractile::detail::LayoutParts<Std::remove_cvref_t<T>>::isLayout;
 
 template <class ShapeType, class StrideType,
-          Std::enable_if_t<
-              !(fractile::detail::kIsInteger<ShapeType> &&
-                fractile::detail::kIsInteger<StrideType>)&&!fractile::detail::kAnyIsDynamic<ShapeType, StrideType>,
-              int> = 0>
+          Std::enable_if_t<!fractile::detail::kAnyIsDynamic<ShapeType, StrideType> &&
+                               !(fractile::detail::kIsInteger<ShapeType> && fractile::detail::kIsInteger<StrideType>),
+                           int> = 0>
 constexpr auto MakeLayout(const ShapeType& shape, const StrideType& stride)
 {
     namespace detail = fractile::detail;

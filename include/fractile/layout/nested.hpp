@@ -114,7 +114,8 @@ FRACTILE_AICORE constexpr auto AsTuple(const T& entry)
 template <class T>
 inline constexpr bool kIsMark = std::is_same_v<const T, const decltype(Te::_)>;
 
-// Which leaves of a guide choose the entry that lies under them.
+// A guide is a tuple that is nested like another, or less deeply, so that each of its leaves stands over one entry of
+// the other. Pick says which of those entries to take: all, those under the mark `_`, or those under an integer.
 enum class Pick : uint8_t { All, Marked, Unmarked };
 
 template <Pick Which, class Guide>
@@ -125,7 +126,7 @@ inline constexpr size_t kPickCount<Which, Std::tuple<Guides...>> = (kPickCount<W
 template <class Coord>
 inline constexpr bool kHasMark = kPickCount<Pick::Marked, Coord> != 0;
 
-// The chosen entry with this number, counted from entry `First` of the guide.
+// The picked entry with this number, counted from entry `First` of the guide.
 template <Pick Which, class Guide, size_t Number, size_t First = 0, class T>
 FRACTILE_AICORE constexpr auto PickedEntry(const T& nested)
 {
@@ -147,7 +148,7 @@ FRACTILE_AICORE constexpr auto PickedEntries([[maybe_unused]] const T& nested, s
     return detail::TupleOf(detail::PickedEntry<Which, Guide, Numbers>(nested)...);
 }
 
-// A tuple of the chosen entries, in order.
+// A tuple of the picked entries, in order.
 template <Pick Which, class Guide, class T>
 FRACTILE_AICORE constexpr auto Picked(const T& nested)
 {

@@ -13,21 +13,22 @@ constexpr auto DivisionType()
     if constexpr (kIsStatic<Extent>) {
         return std::conditional_t<(Extent::value <= INT32_MAX || sizeof(Promoted) == 8), Promoted, int64_t>{};
     } else {
-        return std::conditional_t < std::is_signed_v<Promoted> && std::is_unsigned_v<decltype(+Extent{})>, int64_t,
-               decltype(Promoted{} / Extent{}) > {};
+        constexpr bool mixesSigns = std::is_signed_v<Promoted> && std::is_unsigned_v<decltype(+Extent{})>;
+        return std::conditional_t<mixesSigns, int64_t, decltype(Promoted{} / Extent{})>{};
     }
 }
 
 // ProductOf without its checks, which indexing cannot afford.
 template <size_t First = 0, class Shape>
-constexpr auto SpanOfEntry(const Shape& shape)
+constexpr auto UncheckedSize(const Shape& shape)
 {
     if constexpr (!kIsTuple<Shape>) {
         return shape;
     } else if constexpr (First + 1 == kRankOf<Shape>) {
-        return detail::MultiplyOffsets(Std::_1{}, detail::SpanOfEntry(At<First>(shape)));
+        return detail::MultiplyOffsets(Std::_1{}, detail::UncheckedSize(At<First>(shape)));
     } else {
-        return detail::MultiplyOffsets(detail::SpanOfEntry(At<First>(shape)), detail::SpanOfEntry<First + 1>(shape));
+        return detail::MultiplyOffsets(detail::UncheckedSize(At<First>(shape)),
+                                       detail::UncheckedSize<First + 1>(shape));
     }
 }
 
@@ -38,14 +39,16 @@ template <size_t Inner, class Outer, size_t Step, size_t Jump>
 inline constexpr bool kIsLinear<Std::tuple<Std::Int<Inner>, Outer>, Std::tuple<Std::Int<Step>, Std::Int<Jump>>> =
     !kIsTuple<Outer> && Jump == Inner * Step;
 
-// The leaves of a static layout, with neighbours merged. `Extent` and `Step` are those of the latest.
-template <class Extents, class Steps, size_t Extent, size_t Step, class ShapeLeft, class StrideLeft>
-struct Digits;
+// Flattens and coalesces a static layout, one leaf in each step of the recursion. `Extents` and `Steps` are the
+// finished leaves, `Extent` and `Step` the one that may still grow, and the two tuples what has not been read. `Merged`
+// is the end of the recursion, which has OffsetOf.
+template <class Extents, class Steps, size_t Extent, size_t Step, class RestOfShape, class RestOfStride>
+struct MergedLeaves;
 
 template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step>
-struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step, Std::tuple<>,
-              Std::tuple<>> {
-    using Merged = Digits;
+struct MergedLeaves<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step, Std::tuple<>,
+                    Std::tuple<>> {
+    using Merged = MergedLeaves;
 
     template <class Integer>
     static constexpr auto OffsetOf([[maybe_unused]] Integer coord)
@@ -67,32 +70,32 @@ struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Ex
 
 template <size_t... Extents, size_t... Steps, size_t Extent, size_t Step, size_t NextExtent, size_t NextStep,
           class... Shapes, class... Strides>
-struct Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step,
-              Std::tuple<Std::Int<NextExtent>, Shapes...>, Std::tuple<Std::Int<NextStep>, Strides...>> {
+struct MergedLeaves<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent, Step,
+                    Std::tuple<Std::Int<NextExtent>, Shapes...>, Std::tuple<Std::Int<NextStep>, Strides...>> {
     using Merged = typename std::conditional_t<
         Extent == 1 || NextStep == Extent * Step,
-        Digits<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent * NextExtent,
-               (Extent == 1 ? NextStep : Step), Std::tuple<Shapes...>, Std::tuple<Strides...>>,
-        Digits<std::index_sequence<Extents..., Extent>, std::index_sequence<Steps..., Step>, NextExtent, NextStep,
-               Std::tuple<Shapes...>, Std::tuple<Strides...>>>::Merged;
+        MergedLeaves<std::index_sequence<Extents...>, std::index_sequence<Steps...>, Extent * NextExtent,
+                     (Extent == 1 ? NextStep : Step), Std::tuple<Shapes...>, Std::tuple<Strides...>>,
+        MergedLeaves<std::index_sequence<Extents..., Extent>, std::index_sequence<Steps..., Step>, NextExtent, NextStep,
+                     Std::tuple<Shapes...>, Std::tuple<Strides...>>>::Merged;
 };
 
 template <class Extents, class Steps, size_t Extent, size_t Step, class... Inner, class... InnerStrides,
           class... Shapes, class... Strides>
-struct Digits<Extents, Steps, Extent, Step, Std::tuple<Std::tuple<Inner...>, Shapes...>,
-              Std::tuple<Std::tuple<InnerStrides...>, Strides...>> {
-    using Merged = typename Digits<Extents, Steps, Extent, Step, Std::tuple<Inner..., Shapes...>,
-                                   Std::tuple<InnerStrides..., Strides...>>::Merged;
+struct MergedLeaves<Extents, Steps, Extent, Step, Std::tuple<Std::tuple<Inner...>, Shapes...>,
+                    Std::tuple<Std::tuple<InnerStrides...>, Strides...>> {
+    using Merged = typename MergedLeaves<Extents, Steps, Extent, Step, Std::tuple<Inner..., Shapes...>,
+                                         Std::tuple<InnerStrides..., Strides...>>::Merged;
 };
 
-// A run-time index into a static layout needs no tuple's value, and takes one function where OffsetOf takes one for
-// each node. That halves the time to compile it.
+// A run-time index into a static layout goes through MergedLeaves. That is one function where the general OffsetOf
+// instantiates one for each node, and so takes half the time to compile.
 template <class Coord, class Shape, class Stride>
-inline constexpr bool kHasDigits =
+inline constexpr bool kIndexesStaticLayout =
     std::is_integral_v<Coord>&& kIsTuple<Shape>&& kIsAllStatic<Shape>&& kIsAllStatic<Stride>;
 
 template <class Shape, class Stride>
-using DigitsOf = typename Digits<std::index_sequence<>, std::index_sequence<>, 1, 0, Shape, Stride>::Merged;
+using MergedLeavesOf = typename MergedLeaves<std::index_sequence<>, std::index_sequence<>, 1, 0, Shape, Stride>::Merged;
 
 // The offset that entries `First` onwards contribute.
 template <size_t First = 0, class Coord, class Shape, class Stride>
@@ -100,8 +103,8 @@ constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape,
 {
     if constexpr (!kIsTuple<Shape>) {
         return detail::MultiplyOffsets(coord, stride);
-    } else if constexpr (First == 0 && kHasDigits<Coord, Shape, Stride>) {
-        return DigitsOf<Shape, Stride>::OffsetOf(coord);
+    } else if constexpr (First == 0 && kIndexesStaticLayout<Coord, Shape, Stride>) {
+        return MergedLeavesOf<Shape, Stride>::OffsetOf(coord);
     } else {
         const auto& extent = storage::At<First>(shape);
         const auto& step = storage::At<First>(stride);
@@ -114,7 +117,7 @@ constexpr auto OffsetOf(const Coord& coord, [[maybe_unused]] const Shape& shape,
         } else if constexpr (last || kIsLinear<Shape, Stride>) {
             return detail::OffsetOf(coord, extent, step);
         } else {
-            auto span = detail::SpanOfEntry(extent);
+            auto span = detail::UncheckedSize(extent);
             if constexpr (std::is_same_v<Coord, Std::_0> || std::is_same_v<decltype(span), Std::_1>) {
                 return detail::OffsetOf<First + 1>(coord, shape, stride);
             } else if constexpr (kIsStatic<Coord> && kIsStatic<decltype(span)>) {

@@ -1,5 +1,6 @@
-// What lets one header serve here and under the vendor's compiler. There it stands on the vendor's own types, whose
-// tuples have no constant values: static figures come from types. It has no lambda, since one needs a mark of its own.
+// Lets a header compile both here and for a card, where it uses the vendor's own types. Such a header marks each
+// function with FRACTILE_AICORE, and uses small structs for lambdas, which would need a mark of their own. It reads
+// static values from types, since the vendor's tuples cannot be constants.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-// The first is the include guard of the vendor's tensor_api/tensor.h.
+// INCLUDE_TENSOR_API_TENSOR_H is the include guard of the vendor's tensor_api/tensor.h.
 #if defined(INCLUDE_TENSOR_API_TENSOR_H) || (defined(__CCE__) && !defined(FRACTILE_REWRITING))
 #define FRACTILE_ON_CARD 1
 #define FRACTILE_AICORE __aicore__ inline

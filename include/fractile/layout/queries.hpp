@@ -26,7 +26,8 @@ template <class... Models, class... Actuals>
 inline constexpr bool
     kHasStaticEntries<Std::tuple<Models...>, Std::tuple<Actuals...>> = (kHasStaticEntries<Models, Actuals> && ...);
 
-// A copy leaves the last stride of ZN and ZZ free, but deduction does not. Only the first `Modes` modes are compared.
+// Whether the first `Modes` modes of `Matrix` have the static entries that MakeFrameLayout gives this pattern. A copy
+// accepts any last stride in ZN and ZZ, but the deduction of a pattern does not.
 template <Pattern Kind, class C0, class Matrix, bool FreeLastStride = false, size_t Modes = 2>
 constexpr bool FitsPattern()
 {
@@ -46,31 +47,33 @@ constexpr bool FitsPattern()
     }
 }
 
+// The C0 that a matrix would have in this pattern. NZ, ZN and ZZ show it as an inner extent.
+template <Pattern Kind, class Matrix>
+constexpr auto CandidateC0()
+{
+    if constexpr (Kind > Pattern::ZZ) {
+        return Std::Int<DefaultC0(Kind)>{};
+    } else {
+        using Inner = EntryType<EntryType<ShapeOf<Matrix>, Kind == Pattern::ZN ? 0 : 1>, 0>;
+        return std::conditional_t<(kIsStatic<Inner> && !std::is_same_v<Inner, Std::_0>), Inner, Std::_1>{};
+    }
+}
+
 template <class Matrix>
-constexpr auto FirstFit()
+constexpr auto FirstFittingPattern()
 {
     return TypeTag<NoPattern>{};
 }
 
 template <class Matrix, class Tag, class... Rest>
-constexpr auto FirstFit()
+constexpr auto FirstFittingPattern()
 {
     constexpr Pattern kind = kPatternOf<Tag>;
-    if constexpr (kind > Pattern::ZZ) {
-        using C0 = Std::Int<DefaultC0(kind)>;
-        if constexpr (FitsPattern<kind, C0, Matrix>()) {
-            return TypeTag<Std::tuple<Tag, Te::LayoutTrait<Std::ignore_t, C0>>>{};
-        } else {
-            return FirstFit<Matrix, Rest...>();
-        }
+    using C0 = decltype(CandidateC0<kind, Matrix>());
+    if constexpr (FitsPattern<kind, C0, Matrix>()) {
+        return TypeTag<Std::tuple<Tag, Te::LayoutTrait<Std::ignore_t, C0>>>{};
     } else {
-        using Inner = EntryType<EntryType<ShapeOf<Matrix>, kind == Pattern::ZN ? 0 : 1>, 0>;
-        using C0 = std::conditional_t<kIsStatic<Inner> && !std::is_same_v<Inner, Std::_0>, Inner, Std::_1>;
-        if constexpr (FitsPattern<kind, C0, Matrix>()) {
-            return TypeTag<Std::tuple<Tag, Te::LayoutTrait<Std::ignore_t, C0>>>{};
-        } else {
-            return FirstFit<Matrix, Rest...>();
-        }
+        return FirstFittingPattern<Matrix, Rest...>();
     }
 }
 
@@ -82,10 +85,10 @@ constexpr auto PatternAndTrait()
     if constexpr (kIsTuple<InfoOf<Layout>>) {
         return TypeTag<InfoOf<Layout>>{};
     } else if constexpr (kIsPair<ShapeOf<Matrix>>) {
-        return FirstFit<Matrix, Te::NDLayoutPtn, Te::DNLayoutPtn>();
+        return FirstFittingPattern<Matrix, Te::NDLayoutPtn, Te::DNLayoutPtn>();
     } else if constexpr (kIsTwoByTwo<ShapeOf<Matrix>>) {
-        return FirstFit<Matrix, Te::NDExtLayoutPtn, Te::DNExtLayoutPtn, Te::NNLayoutPtn, Te::NZLayoutPtn,
-                        Te::ZZLayoutPtn, Te::ZNLayoutPtn, Te::ScaleADNLayoutPtn, Te::ScaleBNDLayoutPtn>();
+        return FirstFittingPattern<Matrix, Te::NDExtLayoutPtn, Te::DNExtLayoutPtn, Te::NNLayoutPtn, Te::NZLayoutPtn,
+                                   Te::ZZLayoutPtn, Te::ZNLayoutPtn, Te::ScaleADNLayoutPtn, Te::ScaleBNDLayoutPtn>();
     } else {
         return TypeTag<NoPattern>{};
     }
@@ -217,7 +220,7 @@ struct GetNDimType {
                    Std::declval<fractile::detail::MatrixType<fractile::detail::LayoutTypeOf<TensorType>>>())))>;
 };
 
-// The totals include the padding of the last fractal. Of a batch they describe one matrix.
+// The totals include the padding of the last fractal.
 template <class ShapeType, class StrideType, class Info>
 constexpr uint32_t GetTotalRowShape(const Layout<ShapeType, StrideType, Info>& layout)
 {

@@ -62,8 +62,9 @@ using CallName = const char*;
     throw LayoutError(error);
 }
 
-// For a view that is not, on a device, the part of its tensor that was asked for. Schedulers make such views for idle
-// cores, so in a kernel it is a mistake only to use one. Elsewhere it is refused.
+// A stray view is one that, on a device, would not be the part of its tensor that was asked for, such as a slice from
+// past the end. Kernels make those for idle cores, so there only their use is a mistake. Host code is refused at once,
+// unless the view is `rightOnHost`.
 [[gnu::cold, gnu::noinline, gnu::format(printf, 4, 5)]] inline void
 ReportStrayView(const volatile void* start, bool isEmpty, bool rightOnHost, const char* format, ...)
 {

@@ -5,7 +5,8 @@
 
 namespace fractile::detail {
 
-// What working out a slice has found wrong with it.
+// What is wrong with a slice. It is noted while the shape is worked out, and reported once the start is known. A slice
+// that asks for no elements has no fault.
 struct SliceFault {
     enum Kind : uint8_t { None, PastEnd, OffsetWraps };
 
@@ -105,8 +106,8 @@ FRACTILE_AICORE constexpr auto SlicedMode(const Std::tuple<Inner, Outer>& shape,
         detail::ClampedExtent(detail::MultiplyCounts(inner, detail::At<1>(shape)), origin, wanted, fault));
     if constexpr (!std::is_same_v<Inner, Te::_1>) {
         const size_t width = detail::AsCount(inner);
-        const size_t inside = Std::divide(static_cast<size_t>(origin), width) * width;
-        const size_t skipped = static_cast<size_t>(origin) - inside;
+        const size_t fractalStart = Std::divide(static_cast<size_t>(origin), width) * width;
+        const size_t skipped = static_cast<size_t>(origin) - fractalStart;
         if (skipped != 0 && skipped + count > width && !detail::CarriesOn(width, stride) && fault.asksForElements) {
             Refuse("Slice takes %zu elements from %lld on, which starts inside a fractal and crosses its edge; the "
                    "origin must be a multiple of %zu",
@@ -124,6 +125,7 @@ FRACTILE_AICORE constexpr auto SlicedMatrix(const Shape& shape, const Stride& st
                            detail::SlicedMode(At<1>(shape), At<1>(stride), At<1>(origin), At<1>(wanted), fault));
 }
 
+// How the arguments of a slice are nested: like the shape, as (row, column), or as (batch, (row, column)).
 enum class SliceRule : uint8_t { None, ByLeaf, Matrix, Batch };
 
 template <class Shape, class Coord, class Wanted>

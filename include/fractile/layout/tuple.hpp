@@ -121,7 +121,7 @@ constexpr bool Accepts(const Std::tuple<Ts...>*)
     }
 }
 
-// A class, since g++ hashes each call in a condition alike, and would then search through all of them for each tuple.
+// The condition is a class and not a call. g++ gives all such calls one hash, so each new tuple would search them all.
 template <bool Assigns, class Tuple, class... Values>
 struct IfAccepts : std::enable_if<storage::Accepts<Assigns, Values...>(static_cast<const Tuple*>(nullptr)), int> {
 };
