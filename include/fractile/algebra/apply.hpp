@@ -9,13 +9,15 @@ class DynamicTiler;
 
 namespace fractile::algebra {
 
-// The algebra of DynamicLayout, and its operations on modes, which only the host has.
+// The algebra of DynamicLayout, and its operations on modes. Only host/dynamic_operations.hpp defines them, so they are
+// templates, which a card never instantiates.
 template <class... Operands>
 struct DynamicAlgebra;
 template <class... Operands>
-struct Dynamic;
+struct DynamicModes;
 
-// A composed layout holds a layout, and a tensor holds one of either kind. A specialisation has:
+// How an operation reaches the layout inside something else. A composed layout holds a plain layout, and a tensor holds
+// a plain or a composed one. A specialisation has:
 //   canRepeat                            whether a product of the layout still means something
 //   Inner(a)                             the layout that `a` holds
 //   With(a, layout)                      `a` with another layout in its place
@@ -44,7 +46,7 @@ using IfTensor = std::enable_if_t<Holder<T>::isTensor, int>;
 template <class T>
 using IfTupleOrLayout = std::enable_if_t<detail::kIsTuple<T> || kHasLayout<T>, int>;
 
-// The layout at the bottom of all that holds it.
+// The plain layout inside a tensor or a composed layout, or the layout itself.
 template <class A>
 FRACTILE_AICORE constexpr auto PlainLayoutOf(const A& a)
 {

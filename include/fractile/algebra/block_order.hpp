@@ -1,7 +1,7 @@
 // The orders in which to visit, or to number, the cells of a grid.
 #pragma once
 
-#include <fractile/layout/portable.hpp>
+#include <fractile/layout/counts.hpp>
 
 namespace fractile {
 
@@ -20,7 +20,15 @@ struct Block {
     int64_t column;
 };
 
-// For offset >= 1 and 0 <= index < rows * columns.
+FRACTILE_AICORE constexpr void RequireValidOrder(SwizzledOrder order)
+{
+    if (order.offset < 1 || (order.direction != 0 && order.direction != 1)) {
+        detail::Refuse("SwizzledOrder{%lld, %d}: the offset must be at least 1, and the direction 0 or 1",
+                       detail::Printable(order.offset), order.direction);
+    }
+}
+
+// For a valid order, and 0 <= index < rows * columns.
 FRACTILE_AICORE constexpr Block BlockAt(int64_t index, int64_t rows, int64_t columns, SwizzledOrder order)
 {
     const int64_t across = order.direction == 0 ? rows : columns;

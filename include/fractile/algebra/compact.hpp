@@ -6,7 +6,7 @@
 
 namespace fractile::algebra {
 
-struct SpreadRank {
+struct RankOfEachLeaf {
     template <class Rank, class Mode>
     FRACTILE_AICORE constexpr auto operator()(Rank rank, const Mode& mode) const
     {
@@ -20,19 +20,19 @@ FRACTILE_AICORE constexpr auto FallingRanks(std::index_sequence<Leaves...>)
     return detail::NestedLike<Shape>(Std::tuple<Std::Int<sizeof...(Leaves) - Leaves>...>());
 }
 
-// `shape` with the rank of each leaf in the place of its stride.
+// `shape` as a layout whose strides give each leaf's place in the order: the form in which the engine takes an order.
 template <class Shape, class Order>
-FRACTILE_AICORE constexpr auto Ranked(const Shape& shape, [[maybe_unused]] const Order& order)
+FRACTILE_AICORE constexpr auto WithRanksAsStrides(const Shape& shape, [[maybe_unused]] const Order& order)
 {
     if constexpr (std::is_same_v<Order, RowOrder>) {
         return detail::LayoutOf(shape, FallingRanks<Shape>(std::make_index_sequence<detail::kLeafCount<Shape>>{}));
     } else if constexpr (detail::kIsCoordOf<Order, Shape>) {
-        return detail::LayoutOf(shape, detail::MapLeaves(SpreadRank{}, order, shape));
+        return detail::LayoutOf(shape, detail::MapLeaves(RankOfEachLeaf{}, order, shape));
     } else {
         static_assert(std::is_same_v<Order, ColumnOrder>,
                       "MakeOrderedLayout, TileToShape: order must be fractile::ColumnOrder, fractile::RowOrder, or a "
                       "tuple with an integer for each mode of the shape");
-        return algebra::Ranked(shape, Te::_0{});
+        return algebra::WithRanksAsStrides(shape, Te::_0{});
     }
 }
 
@@ -49,7 +49,7 @@ template <class ShapeType, class Order = fractile::ColumnOrder, fractile::algebr
 FRACTILE_AICORE constexpr auto MakeOrderedLayout(const ShapeType& shape, const Order& order = {})
 {
     namespace algebra = fractile::algebra;
-    return algebra::Apply<algebra::LayoutOp::MakeOrderedLayout>(algebra::Ranked(shape, order));
+    return algebra::Apply<algebra::LayoutOp::MakeOrderedLayout>(algebra::WithRanksAsStrides(shape, order));
 }
 
 // A's shape, with no gaps and with strides in the order of A's. A stride of 0 stays 0.
@@ -66,7 +66,7 @@ FRACTILE_AICORE constexpr auto TileToShape(const Block& block, const ShapeType& 
 {
     namespace algebra = fractile::algebra;
     return algebra::Apply<algebra::LayoutOp::TileToShape>(
-        block, algebra::Ranked(Te::ProductEach(fractile::detail::AsTuple(shape)), order));
+        block, algebra::WithRanksAsStrides(Te::ProductEach(fractile::detail::AsTuple(shape)), order));
 }
 
 // The indices of a tile of as many as `count` elements that divides `shape` evenly: R increases, Size(R) divides
@@ -76,7 +76,7 @@ template <class ShapeType, class Count, fractile::algebra::IfShape<ShapeType> = 
 FRACTILE_AICORE constexpr auto DomainDistribute(const ShapeType& shape, const Count& count)
 {
     namespace algebra = fractile::algebra;
-    return algebra::Apply<algebra::LayoutOp::DomainDistribute>(algebra::Ranked(shape, _0{}), count);
+    return algebra::Apply<algebra::LayoutOp::DomainDistribute>(algebra::WithRanksAsStrides(shape, _0{}), count);
 }
 
 } // namespace AscendC::Te

@@ -30,13 +30,13 @@ struct StepAlong {
 
 // offset + layout(coord). Where the strides move coordinates, the offset is a tuple with an entry for each axis.
 template <class Offset, class Layout, class Coord, size_t... Axes>
-FRACTILE_AICORE constexpr auto Displaced(const Offset& offset, const Layout& layout, const Coord& coord,
-                                         std::index_sequence<Axes...> = {})
+FRACTILE_AICORE constexpr auto OffsetPlus(const Offset& offset, const Layout& layout, const Coord& coord,
+                                          std::index_sequence<Axes...> = {})
 {
     if constexpr (!detail::kIsTuple<Offset>) {
         return detail::AddOffsets(offset, layout(coord));
     } else if constexpr (sizeof...(Axes) == 0) {
-        return algebra::Displaced(offset, layout, coord, detail::IndicesOf<Offset>{});
+        return algebra::OffsetPlus(offset, layout, coord, detail::IndicesOf<Offset>{});
     } else {
         return detail::TupleOf(detail::AddOffsets(
             detail::At<Axes>(offset),
@@ -70,7 +70,7 @@ struct Holder<ComposedLayout<Outer, Offset, Plain>> {
     static FRACTILE_AICORE constexpr auto Moved(detail::CallName, const Whole& a, const Placer& placer,
                                                 const Coord& coord, const Part& part)
     {
-        return algebra::Composed(a.outer, algebra::Displaced(a.offset, placer, coord), part);
+        return algebra::Composed(a.outer, algebra::OffsetPlus(a.offset, placer, coord), part);
     }
 };
 
@@ -145,7 +145,7 @@ struct ComposedLayout {
         if constexpr ((detail::kHasMark<Entries> || ...)) {
             return Te::Slice(detail::CoordFrom(entries...), *this);
         } else {
-            return outer(algebra::Displaced(offset, inner, detail::CoordFrom(entries...)));
+            return outer(algebra::OffsetPlus(offset, inner, detail::CoordFrom(entries...)));
         }
     }
 

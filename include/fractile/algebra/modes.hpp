@@ -58,7 +58,7 @@ FRACTILE_AICORE constexpr auto Edited(const A& a, const Parts&... parts)
         static_assert(detail::kNever<A>, "Append, Prepend, Insert, Replace: a mode of a layout must be a layout");
         return a;
     } else if constexpr (!detail::kIsTuple<A> && detail::kAnyIsDynamic<A, Parts...>) {
-        return Dynamic<A>::Edited(How, Begin, End, a, parts...);
+        return DynamicModes<A>::Edited(How, Begin, End, a, parts...);
     } else if constexpr (begin > end || end > rank || (How != Edit::Splice && begin == end) ||
                          (How == Edit::Splice && end - begin == rank + sizeof...(Parts))) {
         static_assert(detail::kNever<A>, "Take, Group, Replace, Insert, Remove: " FRACTILE_RANGE_RULE);
@@ -81,7 +81,7 @@ FRACTILE_AICORE constexpr auto Extended(const A& a, [[maybe_unused]] const Mode&
     } else if constexpr (Holder<A>::holds) {
         return Holder<A>::With(a, algebra::Extended<Place, Rank>(Holder<A>::Inner(a), mode));
     } else if constexpr (detail::kAnyIsDynamic<A, Mode>) {
-        return Dynamic<A>::Extended(Place, Rank, a, mode);
+        return DynamicModes<A>::Extended(Place, Rank, a, mode);
     } else if constexpr (kModeCount<A> < Rank && (detail::kIsTuple<A> || kIsPlainLayout<Mode>)) {
         return algebra::Extended<Place, Rank>(algebra::Edited<Edit::Splice, Place, Place>(a, mode), mode);
     } else {
@@ -111,7 +111,7 @@ FRACTILE_AICORE constexpr auto PickedModes([[maybe_unused]] const Coord& coord, 
     if constexpr (Holder<A>::holds) {
         return Holder<A>::With(a, algebra::PickedModes<Which>(coord, Holder<A>::Inner(a)));
     } else if constexpr (detail::kAnyIsDynamic<A>) {
-        return Dynamic<A>::Picked(Which, coord, a);
+        return DynamicModes<A>::Picked(Which, coord, a);
     } else {
         return detail::PickedModes<Which>(coord, a);
     }

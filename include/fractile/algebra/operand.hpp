@@ -24,13 +24,14 @@ struct Along {
 
 inline constexpr Number kRunTime = -1;
 
+// The value of a static integer, or kRunTime.
 template <class Integer>
-struct Code {
+struct NumberOf {
     static constexpr Number value = kRunTime;
 };
 
 template <class T, T Value>
-struct Code<Std::integral_constant<T, Value>> {
+struct NumberOf<Std::integral_constant<T, Value>> {
     static constexpr bool fits = static_cast<uint64_t>(Value) <= INT64_MAX;
     static_assert(fits, "layout algebra: a static integer must be from 0 to 2^63 - 1");
     static constexpr Number value = fits ? static_cast<Number>(Value) : 1;
@@ -43,23 +44,24 @@ FRACTILE_AICORE constexpr void DescribeLeaf(Tree& tree, int& inputs, Number exte
     tree.AddLeaf(extent, stride, axis);
 }
 
-// In each of these, Describe numbers the inputs in the order in which Load stores them.
+// Mode and Operand have the same three members. `inputs` counts the run-time values. Describe adds the nodes to a tree
+// at compile time, and numbers those values as inputs of the tape. Load stores them at run time, in the same order.
 template <class Extent, class Step>
 struct Mode {
-    static constexpr int inputs = (Code<Extent>::value == kRunTime) + (Code<Step>::value == kRunTime);
+    static constexpr int inputs = (NumberOf<Extent>::value == kRunTime) + (NumberOf<Step>::value == kRunTime);
 
     static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
-        DescribeLeaf(tree, count, Code<Extent>::value, Code<Step>::value, 0);
+        DescribeLeaf(tree, count, NumberOf<Extent>::value, NumberOf<Step>::value, 0);
     }
 
     [[gnu::always_inline]] static FRACTILE_AICORE constexpr void
     Load([[maybe_unused]] Number*& next, [[maybe_unused]] Extent extent, [[maybe_unused]] Step step)
     {
-        if constexpr (Code<Extent>::value == kRunTime) {
+        if constexpr (NumberOf<Extent>::value == kRunTime) {
             *next++ = static_cast<Number>(extent);
         }
-        if constexpr (Code<Step>::value == kRunTime) {
+        if constexpr (NumberOf<Step>::value == kRunTime) {
             *next++ = static_cast<Number>(step);
         }
     }
@@ -69,7 +71,7 @@ template <class Extent, int Axis, class Step>
 struct Mode<Extent, Along<Axis, Step>> : Mode<Extent, Step> {
     static FRACTILE_AICORE constexpr void Describe(Tree& tree, int& count)
     {
-        DescribeLeaf(tree, count, Code<Extent>::value, Code<Step>::value, Axis);
+        DescribeLeaf(tree, count, NumberOf<Extent>::value, NumberOf<Step>::value, Axis);
     }
 
     [[gnu::always_inline]] static FRACTILE_AICORE constexpr void Load(Number*& next, Extent extent,

@@ -7,14 +7,23 @@
 
 namespace fractile::algebra {
 
-// Only the nesting of a profile counts.
-struct AsOne {
-    template <class Leaf>
-    FRACTILE_AICORE constexpr Te::_1 operator()(const Leaf&) const
+template <class Value>
+struct Always {
+    template <class... Anything>
+    FRACTILE_AICORE constexpr Value operator()(const Anything&...) const
     {
-        return {};
+        return value;
     }
+
+    Value value;
 };
+
+// Only the nesting of a profile counts, so its values must not become inputs of the tape.
+template <class Profile>
+FRACTILE_AICORE constexpr auto OnesLike(const Profile& profile)
+{
+    return detail::MapLeaves(Always<Te::_1>{}, profile);
+}
 
 template <LayoutOp Call, class Integer, class Shape, class Stride>
 FRACTILE_AICORE constexpr auto CoordinateFrom(Integer index, const Shape& shape, const Stride& stride)
@@ -60,7 +69,7 @@ template <class A, class Profile, fractile::algebra::IfLayout<A> = 0>
 FRACTILE_AICORE constexpr auto Coalesce(const A& a, const Profile& profile)
 {
     namespace algebra = fractile::algebra;
-    return algebra::Apply<algebra::LayoutOp::CoalesceModes>(a, fractile::detail::MapLeaves(algebra::AsOne{}, profile));
+    return algebra::Apply<algebra::LayoutOp::CoalesceModes>(a, algebra::OnesLike(profile));
 }
 
 // The same set of offsets as A, without its leaves of stride 0.
@@ -75,7 +84,7 @@ template <class A, class Profile, fractile::algebra::IfLayout<A> = 0>
 FRACTILE_AICORE constexpr auto Filter(const A& a, const Profile& profile)
 {
     namespace algebra = fractile::algebra;
-    return algebra::Apply<algebra::LayoutOp::FilterModes>(a, fractile::detail::MapLeaves(algebra::AsOne{}, profile));
+    return algebra::Apply<algebra::LayoutOp::FilterModes>(a, algebra::OnesLike(profile));
 }
 
 // The same set of offsets as A, and the same nesting: each leaf of stride 0 has the extent 1.

@@ -39,6 +39,7 @@ FRACTILE_AICORE constexpr Solution<Room> Solve(LayoutOp operation, Describe desc
     return outcome;
 }
 
+// One operation on two types, solved at compile time: the tree of its result, and the steps that are left for run time.
 template <LayoutOp Call, class A, class B>
 struct Plan {
     static constexpr int inputs = Operand<A>::inputs + Operand<B>::inputs;
@@ -69,6 +70,7 @@ struct Refusal;
 FRACTILE_ALGEBRA_CONDITIONS(FRACTILE_REFUSAL)
 #undef FRACTILE_REFUSAL
 
+// `values` has the result of each step of the tape.
 template <Number Source>
 [[gnu::always_inline]] FRACTILE_AICORE constexpr Number Fetch([[maybe_unused]] const Number* values)
 {
@@ -146,10 +148,10 @@ ExecuteFrom([[maybe_unused]] Number* values, [[maybe_unused]] Fault& fault, std:
 }
 
 template <Number Source>
-using Lift = std::conditional_t<IsKnown(Source), Std::Int<IsKnown(Source) ? Source : 0>, Number>;
+using TypeOfNumber = std::conditional_t<IsKnown(Source), Std::Int<IsKnown(Source) ? Source : 0>, Number>;
 
 template <Number Source>
-[[gnu::always_inline]] FRACTILE_AICORE constexpr Lift<Source> Lifted([[maybe_unused]] const Number* values)
+[[gnu::always_inline]] FRACTILE_AICORE constexpr TypeOfNumber<Source> TypedNumber([[maybe_unused]] const Number* values)
 {
     if constexpr (IsKnown(Source)) {
         return {};
@@ -158,17 +160,18 @@ template <Number Source>
     }
 }
 
+// ResultLeaf and ResultTuple mirror the tree of the result as types, and build its shape and stride from `values`.
 template <Number Extent, Number Step, int Axis>
 struct ResultLeaf {
-    using Shape = Lift<Extent>;
-    using Stride = std::conditional_t<Axis == 0, Lift<Step>, Along<Axis, Lift<Step>>>;
+    using Shape = TypeOfNumber<Extent>;
+    using Stride = std::conditional_t<Axis == 0, TypeOfNumber<Step>, Along<Axis, TypeOfNumber<Step>>>;
     [[gnu::always_inline]] static FRACTILE_AICORE constexpr Shape ShapeFrom(const Number* values)
     {
-        return Lifted<Extent>(values);
+        return TypedNumber<Extent>(values);
     }
     [[gnu::always_inline]] static FRACTILE_AICORE constexpr Stride StrideFrom(const Number* values)
     {
-        return Stride{Lifted<Step>(values)};
+        return Stride{TypedNumber<Step>(values)};
     }
 };
 
@@ -209,7 +212,7 @@ struct ResultNode<Plan, Index, std::integer_sequence<int, Modes...>> {
     using type = ResultTuple<typename ResultNode<Plan, ModeIndex(Plan::outcome.result, Index, Modes)>::type...>;
 };
 
-// The result always has a tuple for its shape. That of Idx2Crd holds the coordinate there.
+// The shape of the result is always a tuple. For Idx2Crd that shape is the coordinate.
 template <LayoutOp Call, class A, class B>
 FRACTILE_AICORE constexpr auto ApplyTyped([[maybe_unused]] const A& a, [[maybe_unused]] const B& b)
 {

@@ -23,7 +23,7 @@ FRACTILE_AICORE constexpr auto Get(const A& a)
     if constexpr (Holder::holds) {
         return Holder::With(a, Get<Path...>(Holder::Inner(a)));
     } else {
-        return fractile::algebra::Dynamic<A>::ModeAt(a, Path...);
+        return fractile::algebra::DynamicModes<A>::ModeAt(a, Path...);
     }
 }
 
@@ -41,9 +41,9 @@ FRACTILE_AICORE constexpr auto Select(const A& a)
     if constexpr (Holder::holds) {
         return Holder::With(a, Select<Modes...>(Holder::Inner(a)));
     } else if constexpr (sizeof...(Modes) <= 1) {
-        return fractile::algebra::Dynamic<A>::ModeAt(a, Modes...);
+        return fractile::algebra::DynamicModes<A>::ModeAt(a, Modes...);
     } else {
-        return fractile::algebra::Dynamic<A>::Concatenated(a.Mode(Modes)...);
+        return fractile::algebra::DynamicModes<A>::Concatenated(a.Mode(Modes)...);
     }
 }
 

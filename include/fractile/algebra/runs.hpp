@@ -14,10 +14,10 @@ FRACTILE_AICORE constexpr int Log2Of(size_t power)
     return bits;
 }
 
-// `run`, cut to what stays in order behind the start of a layout or a tensor.
+// How much of a run of offsets stays contiguous under the swizzle of `a`, which keeps only the low `Base` bits.
 template <int Bits, int Base, int Shift, class Offset, class Inner, class Count>
-FRACTILE_AICORE constexpr auto Unswizzled([[maybe_unused]] const SwizzledLayout<Bits, Base, Shift, Offset, Inner>& a,
-                                          Count run)
+FRACTILE_AICORE constexpr auto
+RunBeforeSwizzle([[maybe_unused]] const SwizzledLayout<Bits, Base, Shift, Offset, Inner>& a, Count run)
 {
     if constexpr (Bits == 0) {
         return run;
@@ -28,10 +28,10 @@ FRACTILE_AICORE constexpr auto Unswizzled([[maybe_unused]] const SwizzledLayout<
 }
 
 template <class A, class Count>
-FRACTILE_AICORE constexpr auto Unswizzled([[maybe_unused]] const A& a, Count run)
+FRACTILE_AICORE constexpr auto RunBeforeSwizzle([[maybe_unused]] const A& a, Count run)
 {
     if constexpr (Holder<A>::isTensor) {
-        return algebra::Unswizzled(a.Layout(), run);
+        return algebra::RunBeforeSwizzle(a.Layout(), run);
     } else {
         static_assert(kIsPlainLayout<A>, "MaxCommonLayout, MaxCommonVector: each layout must be plain or swizzled");
         return run;
@@ -108,7 +108,7 @@ FRACTILE_AICORE constexpr auto MaxCommonLayout(const A& a, const B& b)
 {
     namespace algebra = fractile::algebra;
     const auto common = Te::MaxCommonLayout(algebra::PlainLayoutOf(a), algebra::PlainLayoutOf(b));
-    return Te::Composition(common, algebra::Unswizzled(a, algebra::Unswizzled(b, common.Size())));
+    return Te::Composition(common, algebra::RunBeforeSwizzle(a, algebra::RunBeforeSwizzle(b, common.Size())));
 }
 
 // Size(MaxCommonLayout(A, B)): how many elements, from the first on, can move between A and B as one run.
@@ -117,7 +117,7 @@ FRACTILE_AICORE constexpr auto MaxCommonVector(const A& a, const B& b)
 {
     namespace algebra = fractile::algebra;
     const auto common = Te::MaxCommonLayout(algebra::PlainLayoutOf(a), algebra::PlainLayoutOf(b));
-    return algebra::Unswizzled(a, algebra::Unswizzled(b, common.Size()));
+    return algebra::RunBeforeSwizzle(a, algebra::RunBeforeSwizzle(b, common.Size()));
 }
 
 } // namespace AscendC::Te

@@ -59,7 +59,8 @@ namespace algebra {
 // A swizzle permutes each aligned block of this many offsets.
 FRACTILE_AICORE constexpr Number BlockOfSwizzle(int bits, int base, int shift)
 {
-    return Number{1} << (bits + base + (shift < 0 ? -shift : 0) < 62 ? bits + base + (shift < 0 ? -shift : 0) : 62);
+    const int width = bits + base + (shift < 0 ? -shift : 0);
+    return Number{1} << (width < 62 ? width : 62);
 }
 
 template <size_t Count>
@@ -68,8 +69,9 @@ struct LeafList {
     Number strides[Count];
 };
 
-// One more than the highest offset. That lies in the last block, so an odometer steps down from the top of the inner
-// layout, and only as far as that block goes.
+// One more than the highest swizzled offset, where `top` is the offset at which the inner layout starts. A swizzle
+// keeps each offset in its block, so this counts down from the inner layout's highest offset, and tries only those in
+// that offset's block.
 template <int Bits, int Base, int Shift, size_t Count>
 FRACTILE_AICORE constexpr size_t SwizzledCosize(const LeafList<Count>& leaves, Number top)
 {
@@ -127,7 +129,7 @@ FRACTILE_AICORE constexpr auto SwizzledCosize([[maybe_unused]] const Std::tuple<
 }
 
 // The first offset that the swizzle takes to `limit` or beyond, or `limit`.
-FRACTILE_AICORE constexpr size_t ClosedPrefix(size_t limit, int bits, int base, int shift)
+FRACTILE_AICORE constexpr size_t FirstSwizzledBeyond(size_t limit, int bits, int base, int shift)
 {
     size_t offset = limit - limit % BlockOfSwizzle(bits, base, shift);
     while (offset < limit && Swizzled(offset, bits, base, shift) < limit) {
@@ -170,7 +172,7 @@ FRACTILE_AICORE constexpr auto Cosize(const fractile::SwizzledLayout<Bits, Base,
     namespace algebra = fractile::algebra;
     if constexpr (fractile::detail::kAnyIsDynamic<Inner>) {
         return algebra::SwizzledCosize<Bits, Base, Shift>(
-            algebra::Dynamic<Inner>::template Leaves<algebra::LeafList<fractile::kMaxLayoutNodes>>(a.inner),
+            algebra::DynamicModes<Inner>::template Leaves<algebra::LeafList<fractile::kMaxLayoutNodes>>(a.inner),
             static_cast<algebra::Number>(a.offset));
     } else {
         using Leaves = std::make_index_sequence<fractile::detail::kLeafCount<fractile::detail::ShapeOf<Inner>>>;
@@ -199,10 +201,10 @@ FRACTILE_AICORE constexpr auto RightInverse(const fractile::SwizzledLayout<Bits,
     const auto inverse = Te::RightInverse(a.inner);
     auto size = inverse.Size();
     if constexpr (fractile::detail::kIsStatic<decltype(size)>) {
-        const Int<algebra::ClosedPrefix(decltype(size)::value, Bits, Base, Shift)> count;
+        const Int<algebra::FirstSwizzledBeyond(decltype(size)::value, Bits, Base, Shift)> count;
         return Te::Composition(inverse, Te::Composition(a.outer, fractile::detail::LayoutOf(count, _1{})));
     } else {
-        const size_t count = algebra::ClosedPrefix(size, Bits, Base, Shift);
+        const size_t count = algebra::FirstSwizzledBeyond(size, Bits, Base, Shift);
         return Te::Composition(inverse, Te::Composition(a.outer, fractile::detail::LayoutOf(count, _1{})));
     }
 }

@@ -19,17 +19,6 @@ FRACTILE_AICORE constexpr auto ModeSizesOf(std::index_sequence<Modes...>, const 
     return detail::TupleOf(detail::ProductOf(detail::At<Modes>(shape))...);
 }
 
-template <class Value>
-struct Always {
-    template <class... Anything>
-    FRACTILE_AICORE constexpr Value operator()(const Anything&...) const
-    {
-        return value;
-    }
-
-    Value value;
-};
-
 struct ScaleLeaf {
     template <class Leaf, class Mode>
     FRACTILE_AICORE constexpr auto operator()(Leaf leaf, const Mode& mode) const

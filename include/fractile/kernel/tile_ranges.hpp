@@ -82,10 +82,7 @@ FRACTILE_AICORE Block CellAt(int64_t index, int64_t down, int64_t /*across*/, Co
 
 FRACTILE_AICORE Block CellAt(int64_t index, int64_t down, int64_t across, SwizzledOrder order)
 {
-    if (order.offset < 1 || (order.direction != 0 && order.direction != 1)) {
-        Refuse("SwizzledOrder{%lld, %d}: the offset must be at least 1, and the direction 0 or 1", Figure{order.offset},
-               order.direction);
-    }
+    fractile::RequireValidOrder(order);
     return fractile::BlockAt(index, down, across, order);
 }
 

@@ -32,7 +32,8 @@ struct GridCell {
     int64_t offset;
 };
 
-// An odometer. A wheel works out its part of the cell only when it moves, which costs what nested loops would.
+// Counts through the cells like an odometer, with one wheel for each axis. A wheel updates its part of the cell only
+// when it moves, so a walk costs what nested loops would.
 template <size_t Rank, class Order>
 class GridWalk {
 public:
@@ -67,7 +68,7 @@ public:
     constexpr void SeekEnd(int64_t size)
     {
         Seek(size);
-        done_ = true; // as the optimiser cannot tell
+        done_ = true; // Seek has set it already, but the optimiser cannot tell
     }
 
     template <size_t Wheel = 0>
@@ -130,10 +131,7 @@ public:
     constexpr GridWalk(const Grid<2>& grid, SwizzledOrder order)
         : down_(grid.axes[0]), across_(grid.axes[1]), rows_(down_.Count()), columns_(across_.Count()), order_(order)
     {
-        if (order.offset < 1 || (order.direction != 0 && order.direction != 1)) {
-            Refuse("SwizzledOrder{%lld, %d}: the offset must be at least 1, and the direction 0 or 1",
-                   Printable(order.offset), order.direction);
-        }
+        RequireValidOrder(order);
     }
 
     constexpr GridCell<2> Cell() const

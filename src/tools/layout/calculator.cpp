@@ -53,13 +53,12 @@ Tree ReadCoordinate(const std::string& text, bool takesMarks = false)
 
 void RequireInside(const Node* coordinate, const Node* layout)
 {
-    algebra::Tape tape;
     if (coordinate->kind != Kind::Leaf) {
         algebra::RequireFit(coordinate, layout);
         for (int mode = 0; mode < RankOf(layout); ++mode) {
             RequireInside(ModeOf(coordinate, mode), ModeOf(layout, mode));
         }
-    } else if (coordinate->extent >= algebra::SizeOf(tape, layout)) {
+    } else if (coordinate->extent >= algebra::SizeOf(layout)) {
         detail::Refuse("the coordinate %s does not fit %s: it must be less than the size",
                        CoordinateText(coordinate).c_str(), algebra::ShortText(layout).Get());
     }
@@ -271,7 +270,7 @@ constexpr Entry kEntries[] = {
      [](const Operands& operands) { return TextOf(Te::IsCongruent(ReadA(operands), ReadB(operands))); }},
 };
 
-std::string Letters(std::string_view name)
+std::string NormalisedName(std::string_view name)
 {
     std::string letters;
     for (const unsigned char letter : name) {
@@ -284,7 +283,7 @@ std::string Letters(std::string_view name)
 
 } // namespace
 
-bool SameName(std::string_view a, std::string_view b) { return Letters(a) == Letters(b); }
+bool SameName(std::string_view a, std::string_view b) { return NormalisedName(a) == NormalisedName(b); }
 
 DynamicLayout ReadLayout(const std::string& role, const std::string& text)
 {

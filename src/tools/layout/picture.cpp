@@ -20,7 +20,7 @@ namespace Te = AscendC::Te;
 using algebra::Kind;
 using algebra::Node;
 
-// A cell's tile or fractal. Neighbours have different colours and, being like squares of a chessboard, parities.
+// Which tile or fractal a cell lies in. Neighbours differ in `colour`, and in `odd` as the squares of a chessboard do.
 struct Place {
     void AddAxis(int64_t position, int64_t count)
     {
@@ -35,8 +35,6 @@ struct Place {
     int colour = 0;
     bool odd = false;
 };
-
-int64_t SizeAt(const Node* node) { return DynamicLayout(algebra::TreeAt(node)).Size(); }
 
 // Which tile holds each index below `size`, by a tiler that is one layout.
 std::vector<int64_t> TileOfEachIndex(int64_t size, const Node* tiler)
@@ -61,11 +59,11 @@ void PlaceInTiles(std::vector<Place>& places, const Node* mode, const Node* tile
         const Node* part = algebra::FirstMode(mode);
         for (const Node* entry = tiler + 1; entry != Next(tiler); entry = Next(entry), part = Next(part)) {
             PlaceInTiles(places, part, entry, weight);
-            weight *= SizeAt(part);
+            weight *= SizeOf(part);
         }
         return;
     }
-    const std::vector<int64_t> tiles = TileOfEachIndex(SizeAt(mode), tiler);
+    const std::vector<int64_t> tiles = TileOfEachIndex(SizeOf(mode), tiler);
     const int64_t count = std::ranges::max(tiles) + 1;
     for (size_t index = 0; index < places.size(); ++index) {
         places[index].AddAxis(tiles[index / weight % tiles.size()], count);
@@ -78,8 +76,8 @@ algebra::Tree FractalOf(const Node* layout)
     algebra::Tree fractal{};
     const int tuple = fractal.Open(Kind::ByMode);
     for (const Node* mode = algebra::FirstMode(layout); mode != Next(layout); mode = Next(mode)) {
-        const int64_t inner = SizeAt(algebra::FirstMode(mode));
-        fractal.AddLeaf(inner > 1 ? inner : SizeAt(mode), 1);
+        const int64_t inner = SizeOf(algebra::FirstMode(mode));
+        fractal.AddLeaf(inner > 1 ? inner : SizeOf(mode), 1);
     }
     fractal.Close(tuple);
     return fractal;
@@ -111,7 +109,7 @@ std::vector<Place> PlacesAlong(int mode, const DynamicLayout& layout, const Node
     }
     int64_t weight = 1;
     for (int earlier = 0; earlier < mode; ++earlier) {
-        weight *= SizeAt(ModeOf(root, earlier));
+        weight *= SizeOf(ModeOf(root, earlier));
     }
     constexpr Node kElement = {Kind::Leaf, 0, 1, 1, 1};
     PlaceInTiles(places, ModeOf(root, mode), tiler != nullptr && mode < RankOf(tiler) ? ModeOf(tiler, mode) : &kElement,

@@ -108,12 +108,13 @@ private:
         result.Close(tuple);
     }
 
+    // A leaf of B splits into one part for each leaf of A that it steps through.
     FRACTILE_AICORE constexpr void ComposeLeaf(Tree& result, Number extent, Number stride)
     {
         Tree parts{};
         for (int i = 0; i < last_; ++i) {
             const Node& leaf = a_.nodes[i];
-            const Number taken = Take(i, extent, stride);
+            const Number taken = StepsInside(i, extent, stride);
             if (taken != 1) {
                 parts.AddLeaf(taken, tape_.Multiply(stride, leaf.stride), leaf.axis);
                 reach_[i] = tape_.Add(reach_[i], tape_.Multiply(tape_.Decrement(taken), stride));
@@ -129,7 +130,7 @@ private:
     }
 
     // How many of the steps of `extent:stride` stay inside leaf i of A.
-    FRACTILE_AICORE constexpr Number Take(int i, Number extent, Number stride)
+    FRACTILE_AICORE constexpr Number StepsInside(int i, Number extent, Number stride)
     {
         const Number room = a_.nodes[i].extent;
         const Number stepsOver = tape_.Divides(room, stride);
@@ -148,11 +149,12 @@ private:
     }
 
     Tape& tape_;
-    Tree a_;
+    Tree a_; // the coalesced leaves of A
     int last_ = 0;
-    bool unmerged_ = false;
-    Number endless_[kMaxLayoutNodes] = {};
-    Number reach_[kMaxLayoutNodes] = {};
+    bool unmerged_ = false; // two leaves are apart that run-time values might have merged, which a refusal mentions
+    Number endless_[kMaxLayoutNodes] =
+        {};                              // whether only extents of 1 follow this leaf, so that it is in effect the last
+    Number reach_[kMaxLayoutNodes] = {}; // the highest coordinate in this leaf that B's leaves reach together
 };
 
 FRACTILE_AICORE constexpr void Compose(Tree& result, Tape& tape, const Node* a, const Node* b)

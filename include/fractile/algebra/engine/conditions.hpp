@@ -41,6 +41,7 @@
 
 namespace fractile::algebra {
 
+// The predicates below test ranges of this list, so its order matters.
 enum class LayoutOp : uint8_t {
     Flatten,
     Coalesce,

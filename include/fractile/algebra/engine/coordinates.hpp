@@ -62,7 +62,7 @@ FRACTILE_AICORE constexpr void SplitOffset(Tree& result, Tape& tape, const Node*
         Number left = offset;
         for (int i = sorted.count - 1; i >= 0; --i) {
             const WeightedLeaf& leaf = sorted.leaves[i];
-            const Number inert = IsInert(tape, leaf);
+            const Number inert = AddsNoOffset(tape, leaf);
             const Number coordinate = tape.Select(inert, 0, tape.Divide(left, tape.NonZero(leaf.stride)));
             found = tape.And(found, tape.AtMost(coordinate, tape.Decrement(leaf.extent)));
             index = tape.Add(index, tape.Multiply(tape.Select(found, coordinate, 0), leaf.weight));

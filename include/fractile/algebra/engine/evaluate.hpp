@@ -80,9 +80,11 @@ FRACTILE_AICORE constexpr void Unzip(Tree& result, const Node* logical, const No
     result.Close(tuple);
 }
 
-// The first `whole` halves stay one mode each, and the others are spread: 2 is zipped, 1 tiled and 0 flat.
+// How many of the two halves of a divide or a product stay one mode each. The modes of the others are spread out.
+enum class Grouping : uint8_t { Flat = 0, Tiled = 1, Zipped = 2 };
+
 FRACTILE_AICORE constexpr void Regroup(Tree& result, Tape& tape, Combine combine, const Node* a, const Node* tiler,
-                                       int whole)
+                                       Grouping grouping)
 {
     Tree logical{};
     ApplyTiler(logical, tape, combine, a, tiler);
@@ -91,7 +93,7 @@ FRACTILE_AICORE constexpr void Regroup(Tree& result, Tape& tape, Combine combine
     for (int half = 0; half < 2 && !tape.Failed(); ++half) {
         Tree group{};
         Unzip(group, logical.Root(), tiler, half);
-        if (half < whole) {
+        if (half < static_cast<int>(grouping)) {
             result.AddCopy(group.Root());
         } else {
             result.AddModes(group.Root());
@@ -100,6 +102,7 @@ FRACTILE_AICORE constexpr void Regroup(Tree& result, Tape& tape, Combine combine
     result.Close(tuple);
 }
 
+// The layout with modes 1:0 added until it has this rank.
 FRACTILE_AICORE constexpr Tree Padded(Tape& tape, const Node* layout, int rank)
 {
     Tree padded{};
@@ -142,10 +145,11 @@ FRACTILE_AICORE constexpr void TileToShape(Tree& result, Tape& tape, const Node*
         count.extent = tape.DivideUp(count.extent, SizeOf(tape, ModeOf(block, mode)));
     }
     Tree grid{};
-    MakeCompact(grid, tape, counts.Root(), false);
-    InterleaveCopies(result, tape, block, grid.Root(), true);
+    MakeCompact(grid, tape, counts.Root(), /*keepsZeros=*/false);
+    InterleaveCopies(result, tape, block, grid.Root(), /*blockFirst=*/true);
 }
 
+// A negative number here is a run-time value, which the tape checks when it runs.
 FRACTILE_AICORE constexpr void RequireValid(Tape& tape, const Tree& operand)
 {
     RequireRoom(tape, operand);
@@ -160,7 +164,7 @@ FRACTILE_AICORE constexpr void RequireValid(Tape& tape, const Tree& operand)
     }
 }
 
-// So that evaluating the layout at any index in range cannot wrap.
+// The tape refuses a size or a cosize that overflows, so afterwards no index in range can wrap.
 FRACTILE_AICORE constexpr void RequireNoOverflow(Tape& tape, const Node* layout)
 {
     SizeOf(tape, layout);
@@ -178,15 +182,15 @@ FRACTILE_AICORE constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp opera
     case LayoutOp::Complement: return Complement(result, tape, a, b->extent);
     case LayoutOp::Composition: return ApplyTiler(result, tape, Compose, a, b);
     case LayoutOp::LogicalDivide: return ApplyTiler(result, tape, DivideMode, a, b);
-    case LayoutOp::ZippedDivide: return Regroup(result, tape, DivideMode, a, b, 2);
-    case LayoutOp::TiledDivide: return Regroup(result, tape, DivideMode, a, b, 1);
-    case LayoutOp::FlatDivide: return Regroup(result, tape, DivideMode, a, b, 0);
+    case LayoutOp::ZippedDivide: return Regroup(result, tape, DivideMode, a, b, Grouping::Zipped);
+    case LayoutOp::TiledDivide: return Regroup(result, tape, DivideMode, a, b, Grouping::Tiled);
+    case LayoutOp::FlatDivide: return Regroup(result, tape, DivideMode, a, b, Grouping::Flat);
     case LayoutOp::LogicalProduct: return ApplyTiler(result, tape, MultiplyMode, a, b);
-    case LayoutOp::ZippedProduct: return Regroup(result, tape, MultiplyMode, a, b, 2);
-    case LayoutOp::TiledProduct: return Regroup(result, tape, MultiplyMode, a, b, 1);
-    case LayoutOp::BlockedProduct: return InterleaveCopies(result, tape, a, b, true);
-    case LayoutOp::RakedProduct: return InterleaveCopies(result, tape, a, b, false);
-    case LayoutOp::FlatProduct: return Regroup(result, tape, MultiplyMode, a, b, 0);
+    case LayoutOp::ZippedProduct: return Regroup(result, tape, MultiplyMode, a, b, Grouping::Zipped);
+    case LayoutOp::TiledProduct: return Regroup(result, tape, MultiplyMode, a, b, Grouping::Tiled);
+    case LayoutOp::BlockedProduct: return InterleaveCopies(result, tape, a, b, /*blockFirst=*/true);
+    case LayoutOp::RakedProduct: return InterleaveCopies(result, tape, a, b, /*blockFirst=*/false);
+    case LayoutOp::FlatProduct: return Regroup(result, tape, MultiplyMode, a, b, Grouping::Flat);
     case LayoutOp::CoalesceModes: return ApplyTiler(result, tape, CoalesceMode, a, b);
     case LayoutOp::FilterModes: return ApplyTiler(result, tape, FilterMode, a, b);
     case LayoutOp::TileToShape: return TileToShape(result, tape, a, b);
@@ -196,8 +200,8 @@ FRACTILE_AICORE constexpr void Dispatch(Tree& result, Tape& tape, LayoutOp opera
     case LayoutOp::DomainDistribute: return Distribute(result, tape, a, b->extent);
     case LayoutOp::FilterZeros: return FilterZeros(result, tape, a);
     case LayoutOp::Nullspace: return Nullspace(result, tape, a);
-    case LayoutOp::MakeLayoutLike: return MakeCompact(result, tape, a, true);
-    case LayoutOp::MakeOrderedLayout: return MakeCompact(result, tape, a, false);
+    case LayoutOp::MakeLayoutLike: return MakeCompact(result, tape, a, /*keepsZeros=*/true);
+    case LayoutOp::MakeOrderedLayout: return MakeCompact(result, tape, a, /*keepsZeros=*/false);
     case LayoutOp::MaxAlignment: return result.AddLeaf(MaxAlignment(tape, a), 1);
     case LayoutOp::Idx2Crd: return SplitIndex(result, tape, a, b->stride);
     case LayoutOp::Offset2Crd: return SplitOffset(result, tape, a, b->stride);

@@ -110,8 +110,8 @@ struct SortedLeaves {
     int count;
 };
 
-// By stride, then extent, then position, without the leaves known to add nothing to an offset. An insertion sort
-// becomes a sorting network where it cannot compare.
+// By stride, then extent, then position, without the leaves known to add nothing to an offset. It is an insertion sort
+// whose swaps are Selects, so for run-time values it records a sorting network.
 FRACTILE_AICORE constexpr SortedLeaves SortedByStride(Tape& tape, const Node* layout)
 {
     SortedLeaves sorted{};
@@ -145,7 +145,7 @@ FRACTILE_AICORE constexpr SortedLeaves SortedByStride(Tape& tape, const Node* la
     return sorted;
 }
 
-FRACTILE_AICORE constexpr Number IsInert(Tape& tape, const WeightedLeaf& leaf)
+FRACTILE_AICORE constexpr Number AddsNoOffset(Tape& tape, const WeightedLeaf& leaf)
 {
     return tape.Or(tape.Equal(leaf.extent, 1), tape.Equal(leaf.stride, 0));
 }
@@ -153,7 +153,7 @@ FRACTILE_AICORE constexpr Number IsInert(Tape& tape, const WeightedLeaf& leaf)
 // How many times the span of the leaves before it fits in this leaf's stride. The span moves on past the leaf.
 FRACTILE_AICORE constexpr Number GapBefore(Tape& tape, const WeightedLeaf& leaf, Number& span)
 {
-    const Number inert = IsInert(tape, leaf);
+    const Number inert = AddsNoOffset(tape, leaf);
     tape.Require(tape.Or(inert, tape.Divides(span, leaf.stride)), Condition::Complement, leaf.stride, span);
     const Number gap = tape.Select(inert, 1, tape.Divide(leaf.stride, span));
     span = tape.Select(inert, span, tape.Multiply(leaf.extent, leaf.stride));
@@ -185,11 +185,12 @@ FRACTILE_AICORE constexpr void RightInverse(Tree& result, Tape& tape, const Node
         const Number extent = tape.Select(take, leaf.extent, 1);
         taken.AddLeaf(extent, leaf.weight);
         size = tape.Multiply(size, extent);
-        unbroken = tape.And(unbroken, tape.Or(take, IsInert(tape, leaf)));
+        unbroken = tape.And(unbroken, tape.Or(take, AddsNoOffset(tape, leaf)));
     }
     result.AddFlat(Coalesced(tape, taken));
 }
 
+// Refuses a tree whose nodes did not all fit.
 FRACTILE_AICORE constexpr void RequireRoom(Tape& tape, const Tree& tree)
 {
     tape.Require(tree.excess == 0, Condition::Nodes, tree.count + tree.excess, kMaxLayoutNodes);
@@ -213,8 +214,9 @@ FRACTILE_AICORE constexpr void RequireStride(Tape& tape, const Node& leaf)
     tape.Require(distinct, Condition::Injective, leaf.extent, leaf.stride);
 }
 
-// The digits of an offset are, in turn, a gap and a leaf. A gap leads to indices past the end of A. A leaf that does
-// not divide the distance to the next, like a padded row, is taken to reach that far.
+// Read in the order of A's strides, an offset is a mixed-radix number whose digits are in turn a gap and a leaf of A.
+// The digit of a gap leads to indices past the end of A. A leaf that does not divide the distance to the next, like a
+// padded row, is taken to reach that far.
 FRACTILE_AICORE constexpr void LeftInverse(Tree& result, Tape& tape, const Node* layout)
 {
     const Tree leaves = LeavesOf(layout);

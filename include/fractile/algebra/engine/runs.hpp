@@ -6,7 +6,7 @@
 namespace fractile::algebra {
 
 // How many offsets from 0 on the layout reaches without a gap.
-FRACTILE_AICORE constexpr Number RunOf(Tape& tape, const Node* layout)
+FRACTILE_AICORE constexpr Number ContiguousRunOf(Tape& tape, const Node* layout)
 {
     Tree inverse{};
     RightInverse(inverse, tape, layout);
@@ -47,7 +47,7 @@ FRACTILE_AICORE constexpr void Upcast(Tree& result, Tape& tape, const Node* layo
     }
     inside.Close(tuple);
     RequireRoom(tape, inside);
-    const Number run = RunOf(tape, inside.Root());
+    const Number run = ContiguousRunOf(tape, inside.Root());
     const Number fills = tape.And(tape.Equal(run, factor), tape.Equal(SizeOf(tape, inside.Root()), factor));
     tape.Require(fills, Condition::WideRun, run, factor);
 }
@@ -73,7 +73,7 @@ FRACTILE_AICORE constexpr void Downcast(Tree& result, Tape& tape, const Node* la
 
 FRACTILE_AICORE constexpr Number MaxAlignment(Tape& tape, const Node* layout)
 {
-    const Number run = RunOf(tape, layout);
+    const Number run = ContiguousRunOf(tape, layout);
     Number alignment = run;
     for (const Node* node = layout; node != Next(layout); ++node) {
         const Number leavesRun = tape.And(tape.AtMost(2, node->extent), tape.AtMost(run, node->stride));

@@ -1,4 +1,7 @@
-// The algebra's arithmetic. Known numbers fold at once; the rest is recorded, conditions included, to run later.
+// The algebra's arithmetic. Each operation is written once, against a Tape. A step on known numbers is computed at
+// once. A step on a run-time value is recorded, and its result is the negative number ~index, which names that step. So
+// algebra/plan.hpp can run an operation at compile time, and turn the recorded steps into straight-line code. That code
+// cannot branch, which is why the operations use Select, And and Or where one would expect an `if`.
 #pragma once
 
 #include <fractile/algebra/engine/conditions.hpp>
@@ -53,7 +56,7 @@ FRACTILE_AICORE constexpr Number GreatestCommonDivisor(Number a, Number b)
 // results are harmless but mean nothing.
 class Tape {
 public:
-    // Without room for steps, every number must be known.
+    // `steps` has room for kMaxSteps. It may be null if every number is known.
     FRACTILE_AICORE constexpr explicit Tape(Step* steps = nullptr) : steps_(steps) {}
 
     FRACTILE_AICORE constexpr int StepCount() const { return count_; }

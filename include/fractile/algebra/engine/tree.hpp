@@ -15,13 +15,14 @@ using Number = int64_t;
 
 FRACTILE_AICORE constexpr bool IsKnown(Number number) { return number >= 0; }
 
+// ByMode is a tuple of tilers, one for each leading mode of the layout that it is applied to.
 enum class Kind : uint8_t { Leaf, Tuple, ByMode };
 
 // Member initialisers here would make the compiler build every unused element of a Tree.
 struct Node {
     Kind kind;
-    uint8_t axis; // 0, or from 1 on the entry of a coordinate along which the stride moves
-    int span;     // this node and all below it
+    uint8_t axis; // 0 if the stride moves an offset; in an identity layout, k + 1 if it moves entry k of a coordinate
+    int span;     // the count of this node and all below it
     Number extent;
     Number stride;
 };

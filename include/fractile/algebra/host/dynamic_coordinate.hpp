@@ -1,10 +1,17 @@
 // Coordinates whose nesting is a run-time value: the offset that one has in a layout, and the modes that it marks.
 #pragma once
 
-#include <fractile/algebra/engine/tape.hpp>
+#include <fractile/algebra/engine/leaves.hpp>
 #include <fractile/algebra/host/print.hpp>
 
 namespace fractile::algebra {
+
+// For a mode of a DynamicLayout, whose size is known to fit.
+constexpr Number SizeOf(const Node* layout)
+{
+    Tape tape;
+    return SizeOf(tape, layout);
+}
 
 // The last leaf is not reduced, so an index past the end has an offset too.
 constexpr Number OffsetOf(Tape& tape, const Node* layout, Number index)

@@ -81,11 +81,7 @@ public:
 
     constexpr int Rank() const { return algebra::RankOf(tree_.Root()); }
 
-    constexpr int64_t Size() const
-    {
-        algebra::Tape tape;
-        return algebra::SizeOf(tape, tree_.Root());
-    }
+    constexpr int64_t Size() const { return algebra::SizeOf(tree_.Root()); }
 
     constexpr int64_t Cosize() const
     {

@@ -52,7 +52,7 @@ struct DynamicAlgebra {
 };
 
 template <class... Operands>
-struct Dynamic {
+struct DynamicModes {
     static constexpr DynamicLayout Edited(Edit how, size_t begin, size_t end, const DynamicLayout& a)
     {
         return EditedLayout(how, begin, end, a, nullptr);
@@ -121,7 +121,7 @@ template <class... Modes,
               fractile::detail::kAnyIsDynamic<Modes...> && (fractile::algebra::kIsPlainLayout<Modes> && ...), int> = 0>
 constexpr fractile::DynamicLayout MakeLayout(const Modes&... modes)
 {
-    return fractile::algebra::Dynamic<>::Concatenated(modes...);
+    return fractile::algebra::DynamicModes<>::Concatenated(modes...);
 }
 
 } // namespace AscendC::Te
