@@ -72,7 +72,7 @@ struct ReadCoord {
 };
 
 // A mode (inner, outer) is walked in whole fractals, to which Slice rounds up too.
-struct ModeHolding {
+struct ModeWithCount {
     template <class Mode>
     constexpr auto operator()(int64_t count, [[maybe_unused]] const Mode& mode) const
     {
@@ -92,14 +92,14 @@ struct ReadTile {
         auto coord = NestedLike<TileShape>(cell.coord);
         using Tile = decltype(tensor.Slice(coord, TileShape{}));
         typename Tile::layoutType layout(
-            detail::MapLeaves(ModeHolding{}, NestedLike<TileShape>(cell.extents), tensor.Shape()), tensor.Stride());
+            detail::MapLeaves(ModeWithCount{}, NestedLike<TileShape>(cell.extents), tensor.Shape()), tensor.Stride());
         return PlacedTile<Tile, decltype(coord)>{detail::ViewAt("Tiles", tensor.Engine(), cell.offset, layout), coord};
     }
 
     Tensor tensor;
 };
 
-// A composed layout has no pitch, and a logical shape ends before the fractals do.
+// For what ReadTile cannot do: a composed layout has no strides, and a sized tensor ends before its fractals do.
 template <class Tensor, class TileShape>
 struct ReadSlice {
     constexpr auto operator()(const GridCell<kLeafCount<TileShape>>& cell) const

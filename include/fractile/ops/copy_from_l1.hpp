@@ -76,20 +76,16 @@ FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& 
         return;
     }
     const uint8_t* pads = params.padList;
-    const auto field = [](const char* name, int64_t value, int64_t most) {
-        return InRange("Copy", name, value, 0, most) ? static_cast<uint32_t>(value) : 0;
+    const auto extent = [](const char* name, int64_t value) {
+        return InRange("Copy", name, value, 0, UINT16_MAX) ? static_cast<uint32_t>(value) : 0;
     };
-    const uint32_t filterH =
-        field("filterH", params.filterH, params.filterSizeH ? 511 : UINT8_MAX) | (params.filterSizeH ? 256U : 0U);
-    const uint32_t filterW =
-        field("filterW", params.filterW, params.filterSizeW ? 511 : UINT8_MAX) | (params.filterSizeW ? 256U : 0U);
+    const uint32_t filterH = params.filterH + (params.filterSizeH ? 256U : 0U);
+    const uint32_t filterW = params.filterW + (params.filterSizeW ? 256U : 0U);
     IssuePatches("Copy", fractile::OperandOf(dst), fractile::OperandOf(src),
-                 {{0, filterH, static_cast<uint32_t>(params.strideH), static_cast<uint32_t>(params.dilationFilterH),
-                   pads[2], pads[3]},
-                  {0, filterW, static_cast<uint32_t>(params.strideW), static_cast<uint32_t>(params.dilationFilterW),
-                   pads[0], pads[1]},
-                  field("mExtension", params.mExtension, UINT16_MAX),
-                  field("kExtension", params.kExtension, UINT16_MAX),
+                 {{0, filterH, params.strideH, params.dilationFilterH, pads[2], pads[3]},
+                  {0, filterW, params.strideW, params.dilationFilterW, pads[0], pads[1]},
+                  extent("mExtension", params.mExtension),
+                  extent("kExtension", params.kExtension),
                   params.transpose,
                   params.fMatrixCtrl,
                   kDataTypeOf<T>,

@@ -23,9 +23,9 @@ inline constexpr QuantKind kQuantKindOf = kIsTensor<Quant>                  ? Qu
                                           : std::is_same_v<Quant, uint64_t> ? QuantKind::Scalar
                                                                             : QuantKind::None;
 
-constexpr SplittingCopyOutTrait Completed(const SplittingCopyOutTrait& trait) { return trait; }
+constexpr SplittingCopyOutTrait AsSplitting(const SplittingCopyOutTrait& trait) { return trait; }
 
-constexpr SplittingCopyOutTrait Completed(const CopyOutTrait& trait)
+constexpr SplittingCopyOutTrait AsSplitting(const CopyOutTrait& trait)
 {
     return {trait.roundMode, trait.enableRelu, trait.enableChannelSplit, Te::DUAL_DST_DISABLE};
 }
@@ -58,20 +58,20 @@ struct CopyOutOperation {
         static_assert(!hasFields || complete, "Copy from L0C: the arguments must be dst, src and an optional quant; "
                                               "FixpipeParams may follow, unless with() has bound them");
         if constexpr (hasFields && complete) {
-            Sort<Trait, trait>(args...);
+            FillInDefaults<Trait, trait>(args...);
         }
     }
 
 private:
     template <class Trait, const Trait& trait, class Dst, class Src>
-    static void Sort(const Dst& dst, const Src& src, const Te::FixpipeParams& params = {})
+    static void FillInDefaults(const Dst& dst, const Src& src, const Te::FixpipeParams& params = {})
     {
         Lower<Trait, trait>(dst, src, NoQuantArgument{}, params);
     }
 
     template <class Trait, const Trait& trait, class Dst, class Src, class Quant,
               std::enable_if_t<!std::is_same_v<Quant, Te::FixpipeParams>, int> = 0>
-    static void Sort(const Dst& dst, const Src& src, const Quant& quant, const Te::FixpipeParams& params = {})
+    static void FillInDefaults(const Dst& dst, const Src& src, const Quant& quant, const Te::FixpipeParams& params = {})
     {
         constexpr bool isQuant = kQuantKindOf<Quant> != QuantKind::None;
         static_assert(isQuant, "Copy from L0C: quant must be exactly uint64_t, or a tensor of them in L1");
@@ -83,9 +83,13 @@ private:
     template <class Trait, const Trait& trait, class Dst, class Src, class Quant>
     static void Lower(const Dst& dst, const Src& src, const Quant& quant, const Te::FixpipeParams& params)
     {
-        constexpr CopyOutFacts call = {
-            route,           kFactsOf<Dst>,           kFactsOf<Src>, HasAccumulatorLayout<Src>(), kQuantKindOf<Quant>,
-            kFactsOf<Quant>, detail::Completed(trait)};
+        constexpr CopyOutFacts call = {route,
+                                       kFactsOf<Dst>,
+                                       kFactsOf<Src>,
+                                       HasAccumulatorLayout<Src>(),
+                                       kQuantKindOf<Quant>,
+                                       kFactsOf<Quant>,
+                                       detail::AsSplitting(trait)};
         constexpr CopyOutFault fault = FaultIn(ArchitectureOf(version), call);
         if constexpr (fault != CopyOutFault::None) {
             Diagnose<fault, Dst, Src, Quant>();

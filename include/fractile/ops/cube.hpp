@@ -17,14 +17,15 @@ inline isa::Mmad::Left LeftFormatFor(uint32_t m, bool disableGemv)
     return architecture.l0aFormat == LeftFormat::ZZ ? isa::Mmad::Left::ZZ : isa::Mmad::Left::NZ;
 }
 
-// The outer step, in bytes, with which a load last laid out the operand that starts here in L0A or L0B.
 inline constexpr int64_t kFractalsInL0 = sizeof CoreState::loadedSteps[0] / sizeof(int32_t);
+
+// The outer step, in bytes, with which a load last laid out the operand that starts here in L0A or L0B.
 inline int32_t& LoadedStepAt(const isa::Address& start)
 {
     return CurrentCore().loadedSteps[start.space == Space::L0B ? 1 : 0][start.offset / kFractalBytes % kFractalsInL0];
 }
 
-// Both give a `parameter` finding, and issue nothing, if a field is outside its limits.
+// This and IssueFixpipe give a `parameter` finding, and issue nothing, if a field is outside its limits.
 FRACTILE_KEEP_CALL_SITE bool IssueMmad(const char* call, const isa::Mmad& mmad);
 
 // The 64-bit parameters of a vector mode, one for each column.

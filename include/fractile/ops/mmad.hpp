@@ -16,7 +16,8 @@ struct MmadSteps {
     int64_t b;
 };
 
-// The hardware gets three addresses, and m, n and k. Sums that it does not take or put as the layouts say are marked.
+// The hardware gets only three addresses, m, n and k, and assumes dense operands. Where the layouts have other steps,
+// the sums that come out wrong are marked.
 FRACTILE_CUBE_WORK void MultiplyTensors(const isa::Mmad& mmad, const MmadSteps& steps);
 
 } // namespace fractile::ops
@@ -59,7 +60,7 @@ void LowerMmad(const C& c, const A& a, const B& b, const Bias& bias, const Te::M
                           static_cast<uint32_t>(params.m),
                           static_cast<uint32_t>(params.n),
                           static_cast<uint32_t>(params.k)};
-        // Where the hardware cannot be told to leave a single row as it is, this stands for a product of 16 rows.
+        // 2201 always reads an A of one row as a vector. So disableGemv asks for the format of an A of 16 rows.
         mmad.left = ops::LeftFormatFor(params.m == 1 && trait.disableGemv ? kFractalLines : params.m, false);
         mmad.scaled = call.mx;
         mmad.unitFlag = static_cast<isa::UnitFlag>(params.unitFlag);
@@ -93,19 +94,19 @@ struct MmadOperation {
         static_assert(!hasFields || complete, "Mmad: the call must be Mmad(atom.with(MmadParams), dst, fm, filter[, "
                                               "bias]) or atom.Call(dst, fm, filter[, bias], MmadParams)");
         if constexpr (hasFields && complete) {
-            Sort<trait>(args...);
+            FillInBias<trait>(args...);
         }
     }
 
 private:
     template <const MmadTrait& trait, class C, class A, class B, class Bias>
-    static void Sort(const C& c, const A& a, const B& b, const Bias& bias, const MmadParams& params)
+    static void FillInBias(const C& c, const A& a, const B& b, const Bias& bias, const MmadParams& params)
     {
         fractile::detail::LowerMmad<FRACTILE_TARGET_ARCH, trait>(c, a, b, bias, params);
     }
 
     template <const MmadTrait& trait, class C, class A, class B>
-    static void Sort(const C& c, const A& a, const B& b, const MmadParams& params)
+    static void FillInBias(const C& c, const A& a, const B& b, const MmadParams& params)
     {
         fractile::detail::LowerMmad<FRACTILE_TARGET_ARCH, trait>(c, a, b, fractile::detail::NoBias{}, params);
     }

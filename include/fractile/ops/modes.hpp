@@ -11,11 +11,11 @@
 
 namespace fractile::detail {
 
-// These keep their line, which a finding names if the mode is left on.
+// These note the user's line, which a finding names if the mode is left on.
 FRACTILE_KEEP_CALL_SITE void TurnAtomicModeOn(isa::Atomic atomic);
 FRACTILE_KEEP_CALL_SITE void TurnCounterModeOn();
 
-// The elements that the last GatherMask kept.
+// How many elements the last GatherMask kept.
 FRACTILE_KEEP_CALL_SITE uint64_t ReadKeptCount(const char* call);
 
 template <class Element>

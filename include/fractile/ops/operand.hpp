@@ -27,8 +27,8 @@ struct Operand {
     Axis rows = {};
     Axis columns = {};
     Axis channels = {};
-    bool isOfKernel = true; // otherwise a library has described a part of a classic tensor,
-    uint32_t owner = 0;     // which has this owner
+    bool isOfKernel = true; // false where Matmul describes a part of a classic tensor, whose shape the user never gave
+    uint32_t owner = 0;     // the number of that classic tensor's buffer, for the check of extents
     isa::L2Bypass bypass = isa::L2Bypass::None;
 
     isa::Address Start() const { return {space, AddressOf(space, data).offset, 0, bypass, owner}; }

@@ -12,6 +12,7 @@
 
 namespace fractile::ops {
 
+// The element types that a route accepts.
 enum class Elements : uint8_t {
     Standard,  // of 8, 16 or 32 bits, but no scales
     Packed,    // those, or of 4 bits
@@ -38,7 +39,7 @@ constexpr bool Carries(Elements elements, DataType dst, DataType src)
     }
 }
 
-struct Way {
+struct RouteEntry {
     Transfer transfer = Transfer::None;
     Elements elements = Elements::Any;
 };
@@ -47,11 +48,11 @@ template <Pattern From, Pattern To, Transfer transfer, Elements elements>
 struct Route {
     static constexpr Pattern from = From;
     static constexpr Pattern to = To;
-    static constexpr Way way = {transfer, elements};
+    static constexpr RouteEntry way = {transfer, elements};
 };
 
 template <Pattern From, Pattern To>
-struct Links {
+struct JoinsPatterns {
     template <class Candidate>
     constexpr boost::hana::bool_<Candidate::from == From && Candidate::to == To> operator()(Candidate /*route*/) const
     {
@@ -66,16 +67,16 @@ struct RoutingTable {
     static constexpr Space to = To;
 
     template <Pattern Src, Pattern Dst>
-    static constexpr Way Find()
+    static constexpr RouteEntry Find()
     {
         using Table = boost::hana::basic_tuple<Routes...>;
-        using Position = decltype(boost::hana::index_if(std::declval<Table>(), Links<Src, Dst>{}));
-        constexpr Way ways[] = {Routes::way..., Way{}};
+        using Position = decltype(boost::hana::index_if(std::declval<Table>(), JoinsPatterns<Src, Dst>{}));
+        constexpr RouteEntry ways[] = {Routes::way..., RouteEntry{}};
         return ways[Position{}.value_or(sizeof...(Routes))];
     }
 };
 
-// In the order in which they are looked for. A copy reports only its first.
+// A copy reports only the first that JudgeCopy finds.
 enum class Mistake : uint8_t {
     None,
     Arguments,
@@ -102,7 +103,7 @@ struct Verdict {
     Transfer transfer = Transfer::None;
 };
 
-// Only the architectures that run kernels are known well enough to refuse anything.
+// What a valid copy asks of a chip that lacks it. Only those that run kernels are known well enough to refuse anything.
 constexpr Mistake MistakeOn(const Architecture& target, const TensorFacts& dst, const TensorFacts& src)
 {
     if (!target.RunsKernels()) {
@@ -117,7 +118,8 @@ constexpr Mistake MistakeOn(const Architecture& target, const TensorFacts& dst, 
     return HasElementType(target, src.type) ? Mistake::None : Mistake::TypeOnTarget;
 }
 
-constexpr Mistake MistakeIn(Space from, Space to, const Way& way, const TensorFacts& dst, const TensorFacts& src)
+// What is wrong on every chip.
+constexpr Mistake MistakeIn(Space from, Space to, const RouteEntry& way, const TensorFacts& dst, const TensorFacts& src)
 {
     const bool batches = from != Space::UB && to != Space::UB && to != Space::FixBuffer;
     if (dst.space != to || src.space != from) {
@@ -157,14 +159,14 @@ constexpr Mistake ModeAtFault()
 }
 
 template <class Table, uint32_t Version, class Dst = void, class Src = void, class... Rest>
-constexpr Verdict Judge(bool takesRest)
+constexpr Verdict JudgeCopy(bool takesRest)
 {
     constexpr TensorFacts dst = kFactsOf<Dst>;
     constexpr TensorFacts src = kFactsOf<Src>;
     if constexpr (!dst.isTensor || !src.isTensor) {
         return {Mistake::Arguments};
     } else {
-        constexpr Way way = Table::template Find<src.pattern, dst.pattern>();
+        constexpr RouteEntry way = Table::template Find<src.pattern, dst.pattern>();
         constexpr Mistake mistake = MistakeIn(Table::from, Table::to, way, dst, src);
         if (sizeof...(Rest) != 0 && !takesRest) {
             return {Mistake::Arguments};
@@ -216,7 +218,7 @@ FRACTILE_KEEP_CALL_SITE void Move(Transfer transfer, const Dst& dst, const Src& 
 
 // The body of an operation's Copy(const Args&... args). `takesRest` says whether the arguments after `src` are valid.
 #define FRACTILE_ROUTE_COPY(op, takesRest, arguments, from, to, patterns, types)                                       \
-    constexpr auto verdict = ::fractile::ops::Judge<Routes, FRACTILE_TARGET_ARCH, Args...>(takesRest);                 \
+    constexpr auto verdict = ::fractile::ops::JudgeCopy<Routes, FRACTILE_TARGET_ARCH, Args...>(takesRest);             \
     FRACTILE_REJECT_COPY(Arguments, op, "after the atom must come " arguments);                                        \
     FRACTILE_REJECT_COPY(Path, op, "the path from " from " to " to " exists on 3510 only");                            \
     FRACTILE_REJECT_COPY(Destination, op, "dst, the first tensor, must be in Location::" to);                          \

@@ -33,7 +33,8 @@ struct Axes {
     }
 };
 
-// It refers to its tensor, and so lasts only for one call.
+// The elements of a tensor, with its type erased. It points to the tensor, and so must not outlive the call that made
+// it.
 struct Cells {
     Axes axes;
     DataType type = DataType::Other;
@@ -51,7 +52,7 @@ struct Cells {
         return static_cast<int64_t>(offset * bits + (oddNibble ? 4 : 0));
     }
 
-    // The first 64 of the element that starts there.
+    // The bits of the element that starts there, or its first 64.
     uint64_t BitsAt(int64_t firstBit) const
     {
         uint64_t code = 0;
@@ -73,7 +74,7 @@ struct CellText {
     char text[64];
 };
 
-// How floating-point numbers are written. It starts as a stream does.
+// How floating-point numbers are written. The defaults are those of a new stream.
 struct Notation {
     template <class Stream>
     static Notation Of(const Stream& stream)
@@ -133,8 +134,8 @@ void WriteKind(const Put& put, const Axes& axes, const char* element)
     put(element);
 }
 
-// Rows in brackets, in columns of one width, with textOf(index) in each cell. Of a matrix that is larger than one
-// fractal of halves, only the edges are written.
+// Rows in brackets, in columns of one width, with textOf(index) in each cell. Of more than kMostElements, only
+// the edges are written.
 template <class Put, class TextOf>
 class MatrixWriter {
 public:
@@ -146,7 +147,7 @@ public:
             put_("[]");
             return;
         }
-        WriteFrom(0, 0);
+        WriteFrom(0, 0); // writes nothing, and finds the widest cell
         isMeasured_ = true;
         WriteFrom(0, 0);
     }
@@ -156,13 +157,18 @@ private:
     static constexpr int64_t kEdge = 4;
     static constexpr int64_t kListLine = 16;
 
-    void Say(const char* text) const { isMeasured_ ? void(put_(text)) : void(); }
+    void Emit(const char* text) const
+    {
+        if (isMeasured_) {
+            put_(text);
+        }
+    }
 
     void Separate(size_t axis, bool wraps) const
     {
         const size_t breaks = axes_.count - 1 - axis + (wraps ? 1 : 0);
-        Say(breaks == 0 ? ", "
-                        : CellText::Of(breaks == 1 ? ",\n%*s" : ",\n\n%*s", static_cast<int>(axis + 1), "").text);
+        Emit(breaks == 0 ? ", "
+                         : CellText::Of(breaks == 1 ? ",\n%*s" : ",\n\n%*s", static_cast<int>(axis + 1), "").text);
     }
 
     // `outer` is the index among the axes before this one.
@@ -172,24 +178,24 @@ private:
             const CellText cell = textOf_(outer);
             const auto length = static_cast<int>(__builtin_strlen(cell.text));
             width_ = length > width_ ? length : width_;
-            Say(CellText::Of("%*s", width_, cell.text).text);
+            Emit(CellText::Of("%*s", width_, cell.text).text);
             return;
         }
         const int64_t extent = axes_.extents[axis];
         const bool skips = axes_.Size() > kMostElements && extent > 2 * kEdge;
-        Say("[");
+        Emit("[");
         for (int64_t at = 0; at < extent; ++at) {
             if (at != 0) {
                 Separate(axis, axes_.count == 1 && !skips && at % kListLine == 0);
             }
             if (skips && at == kEdge) {
-                Say("...");
+                Emit("...");
                 Separate(axis, false);
                 at = extent - kEdge;
             }
             WriteFrom(axis + 1, outer * extent + at);
         }
-        Say("]");
+        Emit("]");
     }
 
     const Put& put_;

@@ -15,15 +15,15 @@ void PrintCells(const Cells& cells, const Notation& notation, void* stream,
 bool SaveCells(const Cells& cells, const char* path);
 
 template <class TensorType, class = void>
-inline constexpr bool kHasLayout = false;
+inline constexpr bool kIsOfTensorApi = false;
 template <class TensorType>
-inline constexpr bool kHasLayout<TensorType, std::void_t<typename TensorType::layoutType>> = true;
+inline constexpr bool kIsOfTensorApi<TensorType, std::void_t<typename TensorType::layoutType>> = true;
 
-// Each API declares its own function, which its argument finds.
+// Each API declares its own function, which argument-dependent lookup finds. So this header needs neither API.
 template <class TensorType>
 Cells CellsOf(const TensorType& tensor)
 {
-    if constexpr (kHasLayout<TensorType>) {
+    if constexpr (kIsOfTensorApi<TensorType>) {
         return CellsOfLayout(tensor);
     } else {
         return CellsOfView(tensor.Untyped(), tensor.ShapeIfNoted());

@@ -13,7 +13,7 @@ FRACTILE_AICORE constexpr auto RequireStaticWorkers()
                   "LocalPartition: the layout of the workers must map them one-to-one onto [0, size)");
 }
 
-// A coordinate that names fewer modes than the grid has keeps the others, if the tiler leaves them alone too.
+// Appends the mark `_` for each mode of the grid that neither the coordinate nor the tiler names.
 template <class Grid, class Tiler, class Coord>
 FRACTILE_AICORE constexpr auto WithMarksFor(const Coord& coord)
 {
@@ -36,9 +36,11 @@ FRACTILE_AICORE constexpr auto MarksFor(const Tile&)
     }
 }
 
+// A tile of a sized tensor is sized too, if its place in the logical shape can be told.
 template <class Tensor, class Tile, class Tiler, class Coord>
-FRACTILE_AICORE constexpr auto SizedLike([[maybe_unused]] const Tensor& tensor, const Tile& tile,
-                                         [[maybe_unused]] const Tiler& tiler, [[maybe_unused]] const Coord& coord)
+FRACTILE_AICORE constexpr auto WithLogicalShapeOfTile([[maybe_unused]] const Tensor& tensor, const Tile& tile,
+                                                      [[maybe_unused]] const Tiler& tiler,
+                                                      [[maybe_unused]] const Coord& coord)
 {
     if constexpr (!kIsSized<Tensor> || !kHoldsIntegers<Tiler> || !kSameNesting<Coord, Tiler>) {
         return tile;
@@ -68,7 +70,7 @@ FRACTILE_AICORE constexpr auto CellOf(const Workers& workers, Integer worker)
     return cellOf(worker);
 }
 
-// What lies under one cell of a grid that is laid over the tensor again and again.
+// The grid is repeated over the whole tensor. This is the view of the elements under one of its cells.
 template <class Tensor, class Grid, class Cell>
 FRACTILE_AICORE constexpr auto ShareOf(const Tensor& tensor, const Grid& grid, const Cell& cell)
 {
@@ -94,7 +96,7 @@ FRACTILE_AICORE constexpr auto LocalTile(const TensorType& tensor, const Tiler& 
         return tensor;
     } else {
         auto plain = algebra::PlainLayoutOf(tensor);
-        auto covering = detail::Covering(tensor.Layout(), tiler);
+        auto covering = detail::TilerInWholeFractals(tensor.Layout(), tiler);
         const auto divided = Te::ZippedDivide(plain, covering);
         auto grid = detail::At<1>(divided.Shape());
         auto place = detail::WithMarksFor<decltype(grid), Tiler>(coord);
@@ -114,7 +116,7 @@ FRACTILE_AICORE constexpr auto LocalTile(const TensorType& tensor, const Tiler& 
             const auto tile =
                 algebra::Holder<TensorType>::Moved("LocalTile", tensor, divided, detail::TupleOf(_0{}, place),
                                                    detail::TileLayout(tensor.Layout(), covering, divided));
-            return detail::SizedLike(tensor, tile, tiler, coord);
+            return detail::WithLogicalShapeOfTile(tensor, tile, tiler, coord);
         }
     }
 }

@@ -74,7 +74,7 @@ FRACTILE_AICORE constexpr bool HasPattern()
     }
 }
 
-// A run-time extent that ends in the last fractal of its mode covers that mode, as it does in a Slice.
+// Rounds a run-time extent up to whole fractals if it ends in the last fractal of its mode, as a Slice would.
 struct RoundIfCovering {
     template <class Extent, class Mode>
     FRACTILE_AICORE constexpr auto operator()(Extent extent, [[maybe_unused]] const Mode& mode) const
@@ -91,7 +91,7 @@ struct RoundIfCovering {
 };
 
 template <class Layout, class Tiler>
-FRACTILE_AICORE constexpr auto Covering([[maybe_unused]] const Layout& layout, const Tiler& tiler)
+FRACTILE_AICORE constexpr auto TilerInWholeFractals([[maybe_unused]] const Layout& layout, const Tiler& tiler)
 {
     constexpr SliceRule rule = SliceRuleFor<algebra::ShapeTypeOf<Layout>, Tiler, Tiler>();
     if constexpr (HasPattern<Layout>() && (rule == SliceRule::Matrix || rule == SliceRule::Batch)) {

@@ -45,6 +45,7 @@ RelayoutAxes<sizeof...(Modes)> AxesOf(const Layout& layout, std::index_sequence<
     }
 }
 
+// Whether (batch, (rows, columns)) counts as three axes, as it must to match the layout on the other side.
 template <class Layout, class Other>
 inline constexpr bool kUnnestsBatch = kIsBatched<Layout> &&
                                       (Other::rank == 3 ||

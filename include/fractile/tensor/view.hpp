@@ -42,8 +42,8 @@ FRACTILE_AICORE constexpr TensorType<Engine, Layout> ViewAt([[maybe_unused]] Cal
     return TensorType<Engine, Layout>(engine + offset, layout);
 }
 
-// The view with the plain layout `part` that starts placer(coord) into a tensor. A composed layout takes that step
-// itself, since its function comes after it.
+// The view with the plain layout `part` that starts placer(coord) into a tensor. Under a composed layout the step goes
+// into the layout's offset and not into the pointer, since the layout's function must see it.
 template <class Engine, class Layout, class Placer, class Coord, class Part>
 FRACTILE_AICORE constexpr auto PartAt(CallName call, const Engine& engine, [[maybe_unused]] const Layout& layout,
                                       const Placer& placer, const Coord& coord, const Part& part)

@@ -6,15 +6,15 @@
 
 namespace fractile::detail {
 
-// The engine, and the pointer, of a tensor whose element at each coordinate is what its layout gives there.
+// The engine, and the pointer, of an identity tensor. It has no memory: an element is whatever the layout gives.
 template <class Value>
-struct Echo {
-    using iterator = Echo;
+struct CoordinateEngine {
+    using iterator = CoordinateEngine;
     using reference = Value;
     using elementType = Value;
     using valueType = Value;
 
-    FRACTILE_AICORE constexpr Echo Begin() const { return {}; }
+    FRACTILE_AICORE constexpr CoordinateEngine Begin() const { return {}; }
     FRACTILE_AICORE constexpr Value operator[](const Value& value) const { return value; }
 };
 
@@ -38,7 +38,8 @@ template <class ShapeType, std::enable_if_t<fractile::detail::kHoldsIntegers<Sha
 FRACTILE_AICORE constexpr auto MakeIdentityTensor(const ShapeType& shape)
 {
     auto layout = Te::MakeIdentityLayout(shape);
-    return fractile::detail::TensorType<fractile::detail::Echo<decltype(layout(0))>, decltype(layout)>({}, layout);
+    return fractile::detail::TensorType<fractile::detail::CoordinateEngine<decltype(layout(0))>, decltype(layout)>(
+        {}, layout);
 }
 
 // The view with the same shape and strides that starts at `coord`. Nothing is bounded.

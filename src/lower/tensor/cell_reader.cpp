@@ -18,7 +18,7 @@ CellReader::CellReader(const Cells& cells) : cells_(cells), start_(reinterpret_c
             host::Host& host = host::CurrentHost();
             pass_.emplace(host.gate);
             if (const auto allocation = host.gm.Near(start_)) {
-                LieIn(*allocation, host.cards[allocation->card]);
+                BoundBy(*allocation, host.cards[allocation->card]);
             }
         }
         return;
@@ -34,11 +34,11 @@ CellReader::CellReader(const Cells& cells) : cells_(cells), start_(reinterpret_c
     if (cells.space != Space::GM) {
         end_ = core.architecture->BytesOf(cells.space);
     } else if (const auto allocation = memory::AllocationNear(start_)) {
-        LieIn(*allocation, memory::Card::Current());
+        BoundBy(*allocation, memory::Card::Current());
     }
 }
 
-void CellReader::LieIn(const memory::Allocation& allocation, memory::Card& card)
+void CellReader::BoundBy(const memory::Allocation& allocation, memory::Card& card)
 {
     begin_ = allocation.start;
     end_ = allocation.freed ? begin_ : begin_ + allocation.bytes;

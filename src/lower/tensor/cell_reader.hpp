@@ -46,7 +46,7 @@ public:
     std::string Matrix(const detail::Notation& notation = {}) const;
 
 private:
-    void LieIn(const memory::Allocation& allocation, memory::Card& card);
+    void BoundBy(const memory::Allocation& allocation, memory::Card& card);
 
     Cells cells_;
     uint64_t start_; // the offset in a buffer, or else the address

@@ -54,7 +54,7 @@ void CheckAssumedBatches(const isa::Fixpipe& copy, const Operand& dst, const Ope
     if (const auto found = batches > 1
                                ? EitherOf(breakIn("dst", dst, copy.StripWidth()), breakIn("src", src, kFractalLines))
                                : std::nullopt) {
-        isa::Burst meant = Covering(dst, src.space);
+        isa::Burst meant = BurstOver(dst, src.space);
         meant.dst.vectorCore = copy.dst.vectorCore;
         meant.lines.srcStep = copy.srcStripStep;
         isa::Burst made = meant;
@@ -115,7 +115,7 @@ void CopyOut(isa::Fixpipe copy, const Operand& dst, const Operand& src, const Op
     if (joins) {
         CheckAssumedBatches(copy, dst, src);
     }
-    CheckViews(kCall, dst, src);
+    CheckStrayViews(kCall, dst, src);
 }
 
 } // namespace fractile::ops

@@ -21,13 +21,12 @@ int64_t ElementBytes(const isa::Fixpipe& copy) { return BitsOf(copy.dstType) / 8
 
 bool IsVectorMode(QuantMode_t mode) { return CurrentCore().architecture->quantModes.vector.Has(mode); }
 
-bool IsUnitFlag(const char* call, isa::UnitFlag flag)
+bool IsValidUnitFlag(const char* call, isa::UnitFlag flag)
 {
     if (flag == isa::UnitFlag::Off || flag == isa::UnitFlag::Keep || flag == isa::UnitFlag::HandOver) {
         return true;
     }
-    Reject("{}: unitFlag is {}; it must be 0, 2 or 3", call, static_cast<int>(flag));
-    return false;
+    return Reject("{}: unitFlag is {}; it must be 0, 2 or 3", call, static_cast<int>(flag));
 }
 
 bool FitsDestination(const char* call, const isa::Fixpipe& copy)
@@ -35,8 +34,7 @@ bool FitsDestination(const char* call, const isa::Fixpipe& copy)
     const int64_t nzUnit = std::min(copy.StripWidth(), kFractalLines);
     const bool flagged = copy.unitFlag != isa::UnitFlag::Off;
     if (copy.channelSplit && flagged) {
-        Reject("{}: unitFlag is {}; with channel split it must be 0", call, static_cast<int>(copy.unitFlag));
-        return false;
+        return Reject("{}: unitFlag is {}; with channel split it must be 0", call, static_cast<int>(copy.unitFlag));
     }
     if (flagged && copy.format == Format::DN && copy.srcRowStep != isa::Fixpipe().srcRowStep) {
         return Reject("{}: unitFlag is {}; with a stride other than 1 between the source's rows it must be 0", call,
@@ -49,6 +47,7 @@ bool FitsDestination(const char* call, const isa::Fixpipe& copy)
             IsMultiple(call, "N, the columns that two vector cores share,", copy.n, int64_t{2} * kFractalLines));
 }
 
+// Marks the bytes that two lines of the destination share, unless an atomic mode combines them.
 void CheckOverlap(const char* call, const isa::Fixpipe& whole)
 {
     const isa::Fixpipe copy = whole.split == Split::None ? whole : whole.Half(0);
@@ -114,6 +113,7 @@ void CheckAtomicType(const char* call, const isa::Fixpipe& copy)
     }
 }
 
+// The part of a copy that moves `count` columns from `first` on.
 isa::Fixpipe ColumnsOf(isa::Fixpipe copy, int64_t first, int64_t count)
 {
     copy.n = count;
@@ -166,7 +166,7 @@ bool IssueMmad(const char* call, const isa::Mmad& mmad)
 {
     const bool issues = Performs(call, CoreKind::Cube) && InRange(call, "m", mmad.m, 0, isa::kLargestCount) &&
                         InRange(call, "n", mmad.n, 0, isa::kLargestCount) &&
-                        InRange(call, "k", mmad.k, 0, isa::kLargestCount) && IsUnitFlag(call, mmad.unitFlag) &&
+                        InRange(call, "k", mmad.k, 0, isa::kLargestCount) && IsValidUnitFlag(call, mmad.unitFlag) &&
                         (!mmad.scaled || IsMultiple(call, "k of an MX product", mmad.k, kMxDepthUnit));
     if (issues) {
         Issue(call, mmad);
@@ -183,7 +183,8 @@ bool FitsFixpipe(const char* call, int64_t rows, int64_t columns)
 
 void IssueFixpipe(const char* call, const isa::Fixpipe& copy, const QuantRows& quant)
 {
-    if (!Performs(call, CoreKind::Cube) || !FitsFixpipe(call, copy.m, copy.n) || !IsUnitFlag(call, copy.unitFlag)) {
+    if (!Performs(call, CoreKind::Cube) || !FitsFixpipe(call, copy.m, copy.n) ||
+        !IsValidUnitFlag(call, copy.unitFlag)) {
         return;
     }
     if (copy.m == 0 || copy.n == 0 || copy.batches.count == 0 || !FitsDestination(call, copy)) {

@@ -22,13 +22,13 @@ void IssueConversion(const char* call, const isa::NdToNz& copy, const char* rows
     }
 }
 
-// Some conversions pass the stride through a 16-bit count of elements.
+// For DN to NZ and for scales, the vendor's library passes the stride through a 16-bit count of elements.
 bool HasShortStrips(const char* call, const Axis& strips)
 {
     return InRange(call, "the strip stride of dst, in elements,", strips.stride, 0, UINT16_MAX);
 }
 
-// One strip that is shorter than both values of C0 is read back as it was stored.
+// Marks the result if the C0 of dst's layout is not the device's. A matrix no deeper than either is right under both.
 void CheckC0(const char* call, const Operand& dst, int64_t c0, int64_t depth, const isa::NdToNz& copy)
 {
     if (c0 != C0Of(dst) && depth > std::min(c0, C0Of(dst))) {
@@ -56,7 +56,7 @@ void CheckImage(const char* call, const Operand& dst, const Operand& src, const 
                       extent.rows.count, extent.columns.count, Explain(*found)));
     }
     if (const int64_t images = std::min(dst.batches.count, src.batches.count); images > 1) {
-        isa::Burst others = Covering(dst, src.space);
+        isa::Burst others = BurstOver(dst, src.space);
         others.dst = others.dst + others.batches.dstStep;
         others.batches.count = images - 1;
         MarkWrong(WrittenBy(others), Say("{}: src holds {} images, but only the first moves; copy one at a time", call,

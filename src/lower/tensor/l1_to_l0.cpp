@@ -12,17 +12,17 @@ namespace {
 constexpr int64_t kFractal = kFractalBytes;
 constexpr int64_t kMostFractals = UINT8_MAX;
 
-// A is M x K, and B is K x N.
-struct Axes {
+// A is M x K, and B is K x N. The depth of either is K, and its width is M or N.
+struct WidthAndDepth {
     Axis width;
     Axis depth;
 };
 
 bool IsLeft(Space buffer) { return buffer == Space::L0A || buffer == Space::ScaleA; }
 
-Axes AxesOf(const Operand& tensor, Space buffer)
+WidthAndDepth WidthAndDepthOf(const Operand& tensor, Space buffer)
 {
-    return IsLeft(buffer) ? Axes{tensor.rows, tensor.columns} : Axes{tensor.columns, tensor.rows};
+    return IsLeft(buffer) ? WidthAndDepth{tensor.rows, tensor.columns} : WidthAndDepth{tensor.columns, tensor.rows};
 }
 
 bool Transposes(const Operand& dst, const Operand& src)
@@ -40,24 +40,23 @@ bool FitsFields(const char* call, int64_t widthFractals, const char* depthName, 
            InRange(call, "the strip stride of src, in fractals,", srcStride / unit, 0, INT16_MAX);
 }
 
-// `dstC0` and `srcC0` are those of the layouts.
+// Marks what a layout with the wrong C0, or a src with too few matrices, puts into dst.
 void CheckOperands(const char* call, const Operand& dst, const Operand& src, int64_t dstC0, int64_t srcC0)
 {
     if (dstC0 != C0Of(dst) || srcC0 != C0Of(src)) {
         // The first strip is where Mmad expects it, if it is loaded as it is stored.
-        const Axes to = AxesOf(dst, dst.space);
-        WrongBytes bytes = WrittenBy(Covering(dst, src.space));
+        const WidthAndDepth to = WidthAndDepthOf(dst, dst.space);
+        WrongBytes bytes = WrittenBy(BurstOver(dst, src.space));
         if (!Transposes(dst, src) && dst.type != DataType::Fp8E8M0 && dst.pattern != Pattern::ZZ && !dst.batched) {
-            const int64_t first = to.width.count * kFractal;
-            bytes = WrittenBy(isa::Burst{
-                dst.Start() + first, src.Start(),
-                static_cast<uint64_t>(
-                    std::max<int64_t>(dst.BytesOf(to.depth.count * to.depth.stride), to.depth.count * first) - first)});
+            const int64_t stripBytes = to.width.count * kFractal;
+            const int64_t end = std::max(dst.BytesOf(to.depth.count * to.depth.stride), to.depth.count * stripBytes);
+            bytes =
+                WrittenBy(isa::Burst{dst.Start() + stripBytes, src.Start(), static_cast<uint64_t>(end - stripBytes)});
         }
         MarkWrong(std::move(bytes),
                   dstC0 != C0Of(dst) ? WrongC0(call, "dst", dst, dstC0) : WrongC0(call, "src", src, srcC0));
     } else if (dst.batches.count > src.batches.count) {
-        isa::Burst wrong = Covering(dst, src.space);
+        isa::Burst wrong = BurstOver(dst, src.space);
         wrong.dst = wrong.dst + src.batches.count * wrong.batches.dstStep;
         wrong.batches.count -= src.batches.count;
         MarkWrong(WrittenBy(wrong),
@@ -66,9 +65,10 @@ void CheckOperands(const char* call, const Operand& dst, const Operand& src, int
     }
 }
 
+// Without a transpose the device takes a batch, other than of ZZ, for one matrix that is longer along K.
 void LoadAsStored(const char* call, isa::Load2D& load, const Operand& dst, const Operand& src)
 {
-    const Axes to = AxesOf(dst, dst.space);
+    const WidthAndDepth to = WidthAndDepthOf(dst, dst.space);
     const int64_t batches = dst.batches.count;
     const bool asOneMatrix = batches > 1 && dst.pattern != Pattern::ZZ;
     const int64_t strips = asOneMatrix ? batches * to.depth.count : to.depth.count;
@@ -82,22 +82,22 @@ void LoadAsStored(const char* call, isa::Load2D& load, const Operand& dst, const
     load.columns = static_cast<uint32_t>(strips);
     if (!asOneMatrix) {
         Issue(call, load);
-    } else {
-        const isa::Repeat apart = std::exchange(load.repeats, {});
-        Issue(call, load);
-        load.repeats = apart;
-        const isa::Burst meant{load.dst, load.src, uint64_t{load.rows} * kFractal,
-                               Repeated(to.depth.count, load.dstSteps.column, load.srcSteps.column), apart};
-        CheckJoinedBatches(call, dst, src, IsLeft(dst.space) ? &Operand::columns : &Operand::rows, meant,
-                           "without a transpose");
+        return;
     }
+    isa::Load2D joined = load;
+    joined.repeats = {};
+    Issue(call, joined);
+    const isa::Burst meant{load.dst, load.src, uint64_t{load.rows} * kFractal,
+                           Repeated(to.depth.count, load.dstSteps.column, load.srcSteps.column), load.repeats};
+    CheckJoinedBatches(call, dst, src, IsLeft(dst.space) ? &Operand::columns : &Operand::rows, meant,
+                       "without a transpose");
 }
 
 // Whole squares move, and the two formats pad different axes, so a transpose can run past either tensor.
 void LoadTransposed(const char* call, isa::Load2D& load, const Operand& dst, const Operand& src)
 {
-    const Axes to = AxesOf(dst, dst.space);
-    const Axes from = AxesOf(src, dst.space);
+    const WidthAndDepth to = WidthAndDepthOf(dst, dst.space);
+    const WidthAndDepth from = WidthAndDepthOf(src, dst.space);
     const int64_t c0 = load.ElementsPerLine();
     const int64_t side = std::max<int64_t>(c0, kFractalLines);
     const bool narrow = load.elementBits <= 8;
@@ -129,7 +129,7 @@ void LoadTransposed(const char* call, isa::Load2D& load, const Operand& dst, con
     }
 }
 
-bool IsWindow(const char* call, const isa::Img2Col& load, const PatchWindow& window)
+bool IsValidWindow(const char* call, const isa::Img2Col& load, const PatchWindow& window)
 {
     constexpr int64_t kLongestStride = 63;
     if (!InRange(call, "strideW", load.width.stride, 1, kLongestStride) ||
@@ -148,7 +148,7 @@ bool IsWindow(const char* call, const isa::Img2Col& load, const PatchWindow& win
 }
 
 // A load steps over whole fractals, or whole pairs of scales.
-int64_t Skipped(const Operand& src, const Axis& axis, int64_t origin)
+int64_t FractalsSkipped(const Operand& src, const Axis& axis, int64_t origin)
 {
     return src.type == DataType::Fp8E8M0 ? DivideUp(origin, axis.inner) : origin / axis.inner;
 }
@@ -157,8 +157,8 @@ int64_t Skipped(const Operand& src, const Axis& axis, int64_t origin)
 
 void L1ToL0(const char* call, const Operand& dst, const Operand& src)
 {
-    const Axes to = AxesOf(dst, dst.space);
-    const Axes from = AxesOf(src, dst.space);
+    const WidthAndDepth to = WidthAndDepthOf(dst, dst.space);
+    const WidthAndDepth from = WidthAndDepthOf(src, dst.space);
     const bool transposes = Transposes(dst, src);
     if (!InRange(call, "the batch count of dst", dst.batches.count, 0, UINT16_MAX)) {
         return;
@@ -191,8 +191,8 @@ void L1ToL0(const char* call, const Operand& dst, const Operand& src)
 // A fractal of scales has 32 bytes. The destination is dense, whatever its layout says.
 void L1ToScaleBuffer(const char* call, const Operand& dst, const Operand& src)
 {
-    const Axes to = AxesOf(dst, dst.space);
-    const Axes from = AxesOf(src, dst.space);
+    const WidthAndDepth to = WidthAndDepthOf(dst, dst.space);
+    const WidthAndDepth from = WidthAndDepthOf(src, dst.space);
     if (FitsFields(call, to.width.count, "the count of pairs along K", to.depth.count, from.width.stride, kLine)) {
         const int64_t bytes = to.depth.count * kLine;
         Issue(call,
@@ -205,7 +205,7 @@ void L1ToScaleBuffer(const char* call, const Operand& dst, const Operand& src)
 // The image is read as dense, and the result is stored as dense.
 void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const PatchWindow& window)
 {
-    const int64_t c0 = kLine * 8 / src.elementBits;
+    const int64_t c0 = C0Of(src);
     if (window.m == 0 || window.k == 0 || window.height.filter == 0 || window.width.filter == 0 ||
         !InRange(call, "H of src", src.rows.count, 1, INT16_MAX) ||
         !InRange(call, "W of src", src.columns.count, 1, INT16_MAX) ||
@@ -228,7 +228,7 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
     if (dst.pattern == Pattern::ZZ) {
         load.dstSteps = {DivideUp(window.transpose ? window.m : window.k, c0) * kFractal, kFractal};
     }
-    if (!IsWindow(call, load, window)) {
+    if (!IsValidWindow(call, load, window)) {
         return;
     }
     Issue(call, load);
@@ -251,8 +251,8 @@ void L1ToPatches(const char* call, const Operand& dst, const Operand& src, const
 
 Operand StartingAt(Operand src, int64_t row, int64_t column)
 {
-    const int64_t rows = Skipped(src, src.rows, row);
-    const int64_t columns = Skipped(src, src.columns, column);
+    const int64_t rows = FractalsSkipped(src, src.rows, row);
+    const int64_t columns = FractalsSkipped(src, src.columns, column);
     src.rows.count = std::max<int64_t>(src.rows.count - rows, 0);
     src.columns.count = std::max<int64_t>(src.columns.count - columns, 0);
     src.data = PointerTo(src.Start() + src.BytesOf(rows * src.rows.stride + columns * src.columns.stride));
@@ -262,12 +262,12 @@ Operand StartingAt(Operand src, int64_t row, int64_t column)
 void CheckOrigin(const char* call, const Operand& dst, const Operand& src, int64_t row, int64_t column)
 {
     const int64_t depth = dst.space == Space::L0A ? column : row;
-    isa::Burst loaded = Covering(dst, src.space);
+    isa::Burst loaded = BurstOver(dst, src.space);
     if (row % src.rows.inner != 0 || column % src.columns.inner != 0) {
         MarkWrong(WrittenBy(loaded),
                   Say("{}: the origin ({}, {}) is no multiple of ({}, {}), so the load starts at ({}, {})", call, row,
-                      column, src.rows.inner, src.columns.inner, Skipped(src, src.rows, row) * src.rows.inner,
-                      Skipped(src, src.columns, column) * src.columns.inner));
+                      column, src.rows.inner, src.columns.inner, FractalsSkipped(src, src.rows, row) * src.rows.inner,
+                      FractalsSkipped(src, src.columns, column) * src.columns.inner));
     } else if (depth != 0 && src.type != DataType::Fp8E8M0 && src.elementBits <= 8 && Transposes(dst, src)) {
         const auto missing =
             std::min<uint64_t>(loaded.lines.count, dst.pattern == Pattern::ZZ ? INT64_MAX : DivideUp(depth, C0Of(dst)));

@@ -56,7 +56,7 @@ void L1ToBiasTable(const char* call, const Operand& dst, const Operand& src)
         return BreakIn({name, &tensor}, Contiguous(src.columns.count), Along(tensor, &Operand::rows, src.rows.count));
     };
     if (const auto found = src.batched ? EitherOf(breakIn("dst", dst), breakIn("src", src)) : std::nullopt) {
-        MarkWrong(WrittenBy(Covering(dst, src.space)),
+        MarkWrong(WrittenBy(BurstOver(dst, src.space)),
                   Say("{}: each matrix of a batch moves as one run of {} consecutive elements, but {}; copy one matrix "
                       "at a time",
                       call, length, Explain(*found)));

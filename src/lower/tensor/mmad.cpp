@@ -1,4 +1,4 @@
-// Holds a Tensor API product to the layouts of its tensors, which the hardware does not see.
+// Issues a Tensor API product, and marks its sums if a tensor's layout has other steps than the hardware assumes.
 #include <fractile/ops/mmad.hpp>
 
 #include "lower/tensor/transfers.hpp"
@@ -8,7 +8,8 @@ namespace {
 
 constexpr int64_t kSumLineBytes = kFractalLines * sizeof(float);
 
-// A tensor may overstate what was loaded into it, so the load is believed before the layout.
+// A tensor may be larger than what was loaded into it. So the operand is in place if its layout or its last load says
+// so.
 bool LiesElsewhere(const isa::Address& start, int64_t stated, int64_t expected)
 {
     return stated != expected && LoadedStepAt(start) != expected;

@@ -84,7 +84,7 @@ public:
             return;
         }
         // A band of blocks follows the longer runs, which keeps to a few rows of the side that has no fractals.
-        const bool followsSrc = Turns(axes[0].Step(), axes[1].Step()) &&
+        const bool followsSrc = IsTransposition(axes[0].Step(), axes[1].Step()) &&
                                 axes[0].RunAt(0, INT64_MAX).count < axes[1].RunAt(0, INT64_MAX).count;
         const WalkedAxis& across = axes[followsSrc ? 1 : 0];
         const WalkedAxis& down = axes[followsSrc ? 0 : 1];
@@ -118,9 +118,9 @@ private:
         if (contiguous &&
             (bits_ > 4 || ((start.dst | start.src | rows.step.dst | rows.step.src | columns.count) & 1) == 0)) {
             CopyPieces(start, rows, BytesIn(columns.count), ahead);
-        } else if (Turns(columns.step, rows.step)) {
+        } else if (IsTransposition(columns.step, rows.step)) {
             Transpose(start, columns, rows, ahead);
-        } else if (Turns(rows.step, columns.step)) {
+        } else if (IsTransposition(rows.step, columns.step)) {
             Transpose(start, rows, columns, ahead);
         } else {
             CopyElements(start, rows, columns);
@@ -128,7 +128,7 @@ private:
     }
 
     // Whether neighbours in dst lie along one axis, and those in src along the other.
-    bool Turns(Offsets alongDst, Offsets alongSrc) const
+    bool IsTransposition(Offsets alongDst, Offsets alongSrc) const
     {
         return alongDst.dst == 1 && alongSrc.src == 1 && bits_ >= 8 && bits_ <= 32;
     }

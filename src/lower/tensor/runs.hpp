@@ -1,5 +1,6 @@
-// A copy instruction has few loops, so it walks several modes of a tensor as one run. That is right just where the
-// modes coalesce into one leaf; otherwise the second leaf is the mode that breaks the run.
+// A copy instruction has few loops, so it walks several modes of a tensor as one run. That is right only if each mode
+// carries on where those before it end, which is when they coalesce into one leaf. Otherwise a Break names the first
+// mode that does not.
 #pragma once
 
 #include <optional>
@@ -16,7 +17,7 @@ using Mode = Axis Operand::*;
 
 // A leaf of the algebra: `extent` steps along one mode, in elements.
 struct Walk {
-    static constexpr int axis = 0;
+    static constexpr int axis = 0; // for algebra::Absorb
 
     int64_t extent;
     int64_t stride;
@@ -52,7 +53,8 @@ struct SignedArithmetic {
     }
 };
 
-// Coalesces as far as the first leaf goes. The instruction steps as `run` does, even if that has a single step.
+// The first of the later walks that does not carry `run` on. Unlike Coalesce, this keeps the stride of a `run` of
+// extent 1, since the instruction steps by it all the same.
 template <class... Later>
 constexpr std::optional<Break> BreakIn(Side side, Walk run, const Walk& next, const Later&... later)
 {

@@ -1,5 +1,5 @@
-// A copy that runs past one of its tensors. Nothing on a device depends on the shape of that one, and the bytes beside
-// a slice may be meant for it, so these are warnings.
+// Finds a copy that runs past one of its tensors. These are only warnings: a device never reads that tensor's shape,
+// and the kernel may mean to reach the bytes beside a slice.
 #include <algorithm>
 
 #include "device/cores/core.hpp"
@@ -91,7 +91,7 @@ uint64_t IssuedSoFar()
     return checker != nullptr ? checker->order.ScalarTick() - 1 : 0;
 }
 
-void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore)
+void WarnIfOverrun(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore)
 {
     const bool isEven = dst.rows.Extent() == src.rows.Extent() && dst.columns.Extent() == src.columns.Extent() &&
                         dst.batches.count == src.batches.count;

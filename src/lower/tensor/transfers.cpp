@@ -5,18 +5,18 @@ namespace fractile::ops {
 namespace {
 
 // The ranges reach far past any buffer. They keep sizes in bytes from overflowing.
-bool IsSane(const char* call, const char* extentName, const char* strideName, const Operand& tensor)
+bool FitsSizeLimits(const char* call, const char* extentName, const char* strideName, const Operand& tensor)
 {
-    const auto isSane = [&](const Axis& axis) {
+    const auto fits = [&](const Axis& axis) {
         return InRange(call, extentName, axis.inner, 0, kFractalBytes) &&
                InRange(call, extentName, axis.count, 0, INT32_MAX) &&
                InRange(call, strideName, axis.stride, -kLongestPitch, kLongestPitch);
     };
-    return isSane(tensor.batches) && isSane(tensor.rows) && isSane(tensor.columns) && isSane(tensor.channels);
+    return fits(tensor.batches) && fits(tensor.rows) && fits(tensor.columns) && fits(tensor.channels);
 }
 
 // Nearly every tensor passes this quicker test.
-bool IsPlainlySane(const Operand& tensor)
+bool SurelyFitsSizeLimits(const Operand& tensor)
 {
     const auto bitsOf = [&](int64_t Axis::*number) -> uint64_t {
         return tensor.batches.*number | tensor.rows.*number | tensor.columns.*number | tensor.channels.*number;
@@ -28,8 +28,8 @@ bool IsPlainlySane(const Operand& tensor)
 bool MayStart(const char* call, const Operand& dst, const Operand& src)
 {
     return Performs(call, IssuerOf(dst.space, src.space)) &&
-           (IsPlainlySane(dst) || IsSane(call, "an extent of dst", "a stride of dst", dst)) &&
-           (IsPlainlySane(src) || IsSane(call, "an extent of src", "a stride of src", src));
+           (SurelyFitsSizeLimits(dst) || FitsSizeLimits(call, "an extent of dst", "a stride of dst", dst)) &&
+           (SurelyFitsSizeLimits(src) || FitsSizeLimits(call, "an extent of src", "a stride of src", src));
 }
 
 void Lower(const char* call, Transfer transfer, const Operand& dst, const Operand& src)
@@ -51,7 +51,7 @@ void Lower(const char* call, Transfer transfer, const Operand& dst, const Operan
     case Transfer::UbToUb: return UbToUb(call, dst, src);
     case Transfer::L1ToPatches:
         return MarkWrong(
-            WrittenBy(Covering(dst, src.space)),
+            WrittenBy(BurstOver(dst, src.space)),
             Say("{}: src is an image, but the atom has no window, so nothing moves; use .with(Img2ColParams)", call));
     case Transfer::None: return;
     }
@@ -75,7 +75,7 @@ void RequireWholeBytes(const char* call, const char* name, const Operand& matrix
     }
 }
 
-isa::Burst Covering(const Operand& dst, Space src)
+isa::Burst BurstOver(const Operand& dst, Space src)
 {
     isa::Burst burst{dst.Start(), {src}};
     if (IsImagePattern(dst.pattern)) {
@@ -100,7 +100,7 @@ report::Message WrongC0(const char* call, const char* name, const Operand& tenso
                call, name, c0, NameOf(tensor.type), C0Of(tensor));
 }
 
-void CheckViews(const char* call, const Operand& dst, const Operand& src)
+void CheckStrayViews(const char* call, const Operand& dst, const Operand& src)
 {
     const StrayView* from = FindStrayView(src.data, IsEmpty(src));
     const StrayView* to = FindStrayView(dst.data, IsEmpty(dst));
@@ -110,9 +110,9 @@ void CheckViews(const char* call, const Operand& dst, const Operand& src)
         Operand landing = src;
         landing.data = dst.data;
         landing.space = dst.space;
-        MarkWrong(WrittenBy(Covering(IsEmpty(dst) ? landing : dst, src.space)), to->why, to->site);
+        MarkWrong(WrittenBy(BurstOver(IsEmpty(dst) ? landing : dst, src.space)), to->why, to->site);
     } else if (from != nullptr) {
-        MarkWrong(WrittenBy(Covering(dst, src.space)), from->why, from->site);
+        MarkWrong(WrittenBy(BurstOver(dst, src.space)), from->why, from->site);
     }
 }
 
@@ -158,8 +158,8 @@ void IssueCopy(const char* call, Transfer transfer, const Operand& dst, const Op
     if (MayStart(call, dst, src)) {
         const uint64_t issued = IssuedSoFar();
         Lower(call, transfer, dst, src);
-        CheckSlices(call, transfer, dst, src, issued);
-        CheckViews(call, dst, src);
+        WarnIfOverrun(call, transfer, dst, src, issued);
+        CheckStrayViews(call, dst, src);
     }
 }
 
@@ -171,9 +171,9 @@ void IssueCopyFrom(const char* call, Transfer transfer, const Operand& dst, cons
         const uint64_t issued = IssuedSoFar();
         const Operand rest = StartingAt(src, row, column);
         Lower(call, transfer, dst, rest);
-        CheckSlices(call, transfer, dst, rest, issued);
+        WarnIfOverrun(call, transfer, dst, rest, issued);
         CheckOrigin(call, dst, src, row, column);
-        CheckViews(call, dst, src);
+        CheckStrayViews(call, dst, src);
     }
 }
 
@@ -181,7 +181,7 @@ void IssuePatches(const char* call, const Operand& dst, const Operand& src, cons
 {
     if (MayStart(call, dst, src)) {
         L1ToPatches(call, dst, src, window);
-        CheckViews(call, dst, src);
+        CheckStrayViews(call, dst, src);
     }
 }
 

@@ -1,4 +1,6 @@
 // The lowering of each Transfer, and what they share. Operands have no negative extent here.
+// A lowering often builds two bursts: `meant` is the copy that the layouts describe, and `made` the one that a device
+// makes. It issues the second, and marks the bytes where they differ, which become a finding if they reach a result.
 #pragma once
 
 #include <fractile/numeric/integer.hpp>
@@ -21,19 +23,19 @@ constexpr bool IsEmpty(const Operand& tensor)
 // A `parameter` error if halving a 4-bit line or pitch, as the device does, loses an element.
 void RequireWholeBytes(const char* call, const char* name, const Operand& matrix);
 
-// Where the layout of `dst` puts its elements, as a copy from `src` would reach them.
-isa::Burst Covering(const Operand& dst, Space src);
+// A burst that writes every element of `dst`, from which to take bytes to mark. `src` only decides its pipe.
+isa::Burst BurstOver(const Operand& dst, Space src);
 
-// The elements of one line of a fractal, whatever the layout says.
+// The C0 that the device uses for this element type, whatever the layout says.
 int64_t C0Of(const Operand& tensor);
 report::Message WrongC0(const char* call, const char* name, const Operand& tensor, int64_t c0);
 
-// After a copy. On a device it would read or write beside the tensor of a stray view.
-void CheckViews(const char* call, const Operand& dst, const Operand& src);
+// After a copy: reports or marks what it moved through a stray view (see layout/refusal.hpp).
+void CheckStrayViews(const char* call, const Operand& dst, const Operand& src);
 
-// After a copy. One of its tensors gives the amount, and the other may be smaller. `issuedBefore` tells
-// whether the copy was refused.
-void CheckSlices(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore);
+// After a copy: one of its tensors gives the amount, so it may have run past the other. If nothing has been issued
+// since IssuedSoFar() was `issuedBefore`, the copy was refused, and there is no warning.
+void WarnIfOverrun(const char* call, Transfer transfer, const Operand& dst, const Operand& src, uint64_t issuedBefore);
 
 // How many instructions the checker has seen; 0 with checks off.
 uint64_t IssuedSoFar();

@@ -41,7 +41,7 @@ int64_t StepFor(int64_t pitch, int64_t bytes)
     return pitch % kLine == 0 || pitch < bytes ? pitch : VendorsStep(pitch, bytes);
 }
 
-isa::Burst Stepping(isa::Burst burst, int64_t bytes, int64_t dstStep, int64_t srcStep)
+isa::Burst WithSteps(isa::Burst burst, int64_t bytes, int64_t dstStep, int64_t srcStep)
 {
     burst.bytes = bytes;
     burst.lines = {burst.lines.count, dstStep, srcStep};
@@ -79,7 +79,8 @@ void BetweenUbAndL1(const char* call, const Operand& dst, const Operand& src)
     const isa::Burst meant = LineByLine(dst, src);
     const auto bytes = static_cast<int64_t>(meant.bytes);
     const auto [count, dstPitch, srcPitch] = meant.lines;
-    const isa::Burst burst = Stepping(meant, RoundUp(bytes, kLine), StepFor(dstPitch, bytes), StepFor(srcPitch, bytes));
+    const isa::Burst burst =
+        WithSteps(meant, RoundUp(bytes, kLine), StepFor(dstPitch, bytes), StepFor(srcPitch, bytes));
     RequireWholeBytes(call, "src", src);
     if (count == 0 || bytes == 0 || !FitsOnChipBurst(call, dst, src, burst)) {
         return;
@@ -89,7 +90,7 @@ void BetweenUbAndL1(const char* call, const Operand& dst, const Operand& src)
     const int64_t srcStep = VendorsStep(srcPitch, bytes);
     if (count > 1 && (dstStep != dstPitch || srcStep != srcPitch)) {
         MarkWrong(
-            Misplaced(meant, Stepping(meant, bytes, dstStep, srcStep)),
+            Misplaced(meant, WithSteps(meant, bytes, dstStep, srcStep)),
             Say("{}: the lines of dst and src have {} bytes and are {} and {} apart, but the device steps by {} and "
                 "{}; make the length and both pitches multiples of 32 bytes",
                 call, bytes, dstPitch, srcPitch, dstStep, srcStep));
@@ -102,13 +103,13 @@ void UbToUb(const char* call, const Operand& dst, const Operand& src)
     const auto bytes = static_cast<int64_t>(meant.bytes);
     const auto [count, dstPitch, srcPitch] = meant.lines;
     const int64_t moved = bytes / kLine * kLine;
-    const isa::Burst burst = Stepping(meant, moved, dstPitch, srcPitch);
+    const isa::Burst burst = WithSteps(meant, moved, dstPitch, srcPitch);
     if (count == 0 || bytes == 0 || !FitsOnChipBurst(call, dst, src, burst)) {
         return;
     }
     Issue(call, burst);
     if (count > 1 || moved != bytes) {
-        MarkWrong(Misplaced(meant, Stepping(meant, moved, moved + dstPitch, moved + srcPitch)),
+        MarkWrong(Misplaced(meant, WithSteps(meant, moved, moved + dstPitch, moved + srcPitch)),
                   count > 1
                       ? Say("{}: src has {} lines, and within UB the vendor's library takes each pitch for a gap; copy "
                             "one line at a time",
