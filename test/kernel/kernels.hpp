@@ -136,11 +136,7 @@ void CheckHandOverToVectorCores(KernelKind kind)
                 }
             }
         });
-        std::vector<float> expected = p.Expected();
-        for (float& value : expected) {
-            value *= 2;
-        }
-        CHECK(p.c.Values() == expected);
+        CHECK(p.c.Values() == p.Expected(2));
     }
 }
 

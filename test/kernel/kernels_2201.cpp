@@ -35,11 +35,7 @@ TEST_CASE("Gemm and the operand patterns serve beside hand-written flags and add
         AscendC::WaitFlag<HardEvent::M_FIX>(0);
         Copy(p.C(), sum);
     });
-    std::vector<float> expected = p.Expected();
-    for (float& value : expected) {
-        value *= 2;
-    }
-    CHECK(p.c.Values() == expected);
+    CHECK(p.c.Values() == p.Expected(2));
 }
 
 } // namespace

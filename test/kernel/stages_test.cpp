@@ -36,6 +36,15 @@ TEST_CASE("steps and parts cover an axis once, in order")
     }
 }
 
+TEST_CASE("a tile may be as large as an int64_t can say")
+{
+    std::vector<int64_t> sizes;
+    for (const auto [rows, columns] : MyTiles(MakeShape(9, 4), MakeShape(INT64_MAX, 3), RowOrder{}, {0, 1})) {
+        sizes.insert(sizes.end(), {rows.size, columns.size});
+    }
+    CHECK(sizes == std::vector<int64_t>{9, 3, 9, 1});
+}
+
 template <class Order>
 void CheckGroupedCover(Order order)
 {

@@ -49,10 +49,10 @@ struct Problem : Sizes {
     auto B() const { return kernel::RowMajor(b.Data(), k, n); }
     auto C() const { return kernel::RowMajor(c.Data(), m, n); }
 
-    std::vector<Sum> Expected() const
+    std::vector<Sum> Expected(Sum factor = 1) const
     {
         return PlainProduct<Sum>(
-            *this, [&](int64_t i, int64_t p) { return a[i * k + p]; },
+            *this, [&](int64_t i, int64_t p) { return factor * static_cast<Sum>(a[i * k + p]); },
             [&](int64_t p, int64_t j) { return b[p * n + j]; });
     }
 

@@ -1,4 +1,4 @@
-// What the chip has to give, and the errors of a kernel that takes more or takes the same twice.
+// The bytes and the flag ids that a chip has, and the compile errors of rings that need more.
 #pragma once
 
 #include <fractile/kernel/link.hpp>
@@ -13,6 +13,7 @@ struct Placement {
     uint32_t id;
 };
 
+// The memory of tile `Which` of a slot.
 template <class LinkType, size_t Which>
 using MemoryAt = std::conditional_t<kIsAnyOf<typename LinkType::Memory, L0>, std::conditional_t<Which == 0, L0A, L0B>,
                                     typename LinkType::Memory>;

@@ -1,5 +1,5 @@
-// Two rings that are declared apart cannot see each other at compile time. On a CPU this finds those that overlap; on
-// a card it is nothing.
+// Two rings that are declared apart cannot see each other at compile time. So on a CPU each ring holds a Claim on its
+// bytes and flag ids while it lives, and one that overlaps another is refused. On a card a Claim does nothing.
 #pragma once
 
 #include <fractile/kernel/budget.hpp>
@@ -26,23 +26,23 @@ public:
     {
         using LinkType = typename Part::LinkType;
         // The pools of ids are numbered after the memories.
-        entry_ = Enter({{{SpaceOf<MemoryAt<LinkType, 0>>(), start.bytes[0], Part::kBytes[0]},
-                         {SpaceOf<MemoryAt<LinkType, 1>>(), start.bytes[1], Part::kBytes[1]},
-                         {kSpaceCount + LinkType::kPool, start.id, Part::kIds}}});
+        entry_ = AddEntry({{{SpaceOf<MemoryAt<LinkType, 0>>(), start.bytes[0], Part::kBytes[0]},
+                            {SpaceOf<MemoryAt<LinkType, 1>>(), start.bytes[1], Part::kBytes[1]},
+                            {kSpaceCount + LinkType::kPool, start.id, Part::kIds}}});
     }
     Claim(const Claim&) = delete;
     Claim& operator=(const Claim&) = delete;
     ~Claim() { entry_->isLive = false; }
 
 private:
-    struct Run {
+    struct Interval {
         uint64_t resource;
         uint64_t first;
         uint64_t count;
     };
 
     struct Entry {
-        Run runs[3];
+        Interval intervals[3];
         bool isLive = false;
     };
 
@@ -52,20 +52,20 @@ private:
         return static_cast<uint64_t>(kSpaceOf<Memory>);
     }
 
-    static void RequireApart(const Run& mine, const Run& other)
+    static void RequireApart(const Interval& mine, const Interval& other)
     {
         const uint64_t first = mine.first < other.first ? other.first : mine.first;
-        const auto end = static_cast<uint64_t>(Least(mine.first + mine.count, other.first + other.count));
+        const auto end = static_cast<uint64_t>(Smaller(mine.first + mine.count, other.first + other.count));
         if (first < end) {
             const bool bytes = mine.resource < kSpaceCount;
             Refuse("Stages: a live ring already owns %s %s %lld..%lld; declare both rings in one Plan",
                    bytes ? NameOf(static_cast<Space>(mine.resource)) : "this link's", bytes ? "bytes" : "ids",
-                   static_cast<Figure>(first), static_cast<Figure>(end - 1));
+                   Printable(first), Printable(end - 1));
         }
     }
 
-    // A core keeps its thread while it lives.
-    [[gnu::noinline]] static Entry* Enter(const Entry& wanted)
+    // A core stays on one thread until it ends, so a table for each thread is one for each core.
+    [[gnu::noinline]] static Entry* AddEntry(const Entry& wanted)
     {
         constexpr int kMostRings = 32;
         static thread_local Entry entries[kMostRings] = {};
@@ -76,8 +76,8 @@ private:
                 vacant = entry;
                 continue;
             }
-            for (const Run& mine : wanted.runs) {
-                for (const Run& other : entry->runs) {
+            for (const Interval& mine : wanted.intervals) {
+                for (const Interval& other : entry->intervals) {
                     if (mine.resource == other.resource) {
                         RequireApart(mine, other);
                     }

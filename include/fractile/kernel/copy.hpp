@@ -29,13 +29,13 @@ template <> struct Route<UB, UB>   { using Operation = Te::CopyUB2UB; };
 
 // The first half of the rows goes to one vector core, and the rest to the other.
 template <class Trait = Te::CopyL0C2UBTrait>
-struct Halves {
+struct SplitRowsHolder {
     using TraitType = Trait;
     static constexpr const TraitType value = {Te::RoundMode::DEFAULT, false, false, Te::DUAL_DST_SPLIT_M};
 };
 
 template <template <class> class Kind, class X>
-inline constexpr bool kIsA = std::is_base_of_v<Kind<PlainTensorOf<X>>, X>;
+inline constexpr bool kDerivesFrom = std::is_base_of_v<Kind<PlainTensorOf<X>>, X>;
 
 template <class X, class = void>
 inline constexpr bool kIsSlot = false;
@@ -56,8 +56,8 @@ FRACTILE_AICORE decltype(auto) Plain(const Argument& argument)
 FRACTILE_AICORE void RequireSameSize(Extents dst, Extents src)
 {
     if (dst.rows != src.rows || dst.columns != src.columns) {
-        Refuse("Copy: dst is %lld x %lld and src is %lld x %lld; cut both to one size", Figure{dst.rows},
-               Figure{dst.columns}, Figure{src.rows}, Figure{src.columns});
+        Refuse("Copy: dst is %lld x %lld and src is %lld x %lld; cut both to one size", Printable(dst.rows),
+               Printable(dst.columns), Printable(src.rows), Printable(src.columns));
     }
 }
 
@@ -78,7 +78,7 @@ FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
             detail::Refuse("Copy: src is a slot that its producer still holds; call src.Store(dst), or HandOver first");
         }
     }
-    if constexpr (detail::kIsA<Accumulator, Src>) {
+    if constexpr (detail::kDerivesFrom<Accumulator, Src>) {
         if (src.IsEmpty()) {
             detail::Refuse("Copy: src is an accumulator that no Gemm has started, as when K is 0; skip such a tile");
         }
@@ -87,11 +87,11 @@ FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
         static_assert(detail::kNever<Dst, Src>,
                       "Copy(dst, src): no copy joins these memories; GM leads to L1 and UB, L1 to L0A, L0B, BIAS and "
                       "UB, and L0C and UB to GM, L1 and UB");
-    } else if constexpr (detail::kIsA<SharedTile, Dst>) {
+    } else if constexpr (detail::kDerivesFrom<SharedTile, Dst>) {
         static_assert(detail::kIsAnyOf<Operation, Te::CopyL0C2UB> && detail::kIsAnyOf<Holder, void> &&
                           sizeof...(Quant) == 0,
                       "Copy: a slot of CubeToUb takes a plain copy from L0C, with no holder and no quant");
-        Te::Copy(Te::MakeCopy(Operation{}, detail::Halves<>{}), dst.Tensor(), src.Tensor());
+        Te::Copy(Te::MakeCopy(Operation{}, detail::SplitRowsHolder<>{}), dst.Tensor(), src.Tensor());
     } else if constexpr (detail::kIsAnyOf<Holder, void>) {
         Te::Copy(Te::MakeCopy(Operation{}), dst.Tensor(), src.Tensor(), detail::Plain(quant)...);
     } else {

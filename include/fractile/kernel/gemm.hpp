@@ -14,15 +14,16 @@ struct Factors {
 
 namespace detail {
 
-// An extent that two operands share. One that counts its padding gives way to one that knows its size.
+// An extent that two operands share. They must agree, except that a plain tensor of fractals, which counts its padding,
+// may be larger than an operand that knows its size.
 template <class First, class Second>
-FRACTILE_AICORE int64_t Agreed(CallName what, int64_t first, int64_t second)
+FRACTILE_AICORE int64_t CommonExtent(CallName what, int64_t first, int64_t second)
 {
     const bool padded = kKnowsItsSize<First> != kKnowsItsSize<Second> && (first < second) == kKnowsItsSize<First>;
     if (first != second && !padded) {
-        Refuse("%s are %lld and %lld; they must be equal", what, Figure{first}, Figure{second});
+        Refuse("%s are %lld and %lld; they must be equal", what, Printable(first), Printable(second));
     }
-    return Least(first, second);
+    return Smaller(first, second);
 }
 
 template <class A, class B>
@@ -56,7 +57,7 @@ FRACTILE_AICORE auto StepsOfK(const A& a, const B& b, int64_t depth)
     const auto left = kernel::AsMatrix(a);
     const auto right = kernel::AsMatrix(b);
     const int64_t k =
-        detail::Agreed<A, B>("StepsOfK: the columns of a and the rows of b", left.Columns(), right.Rows());
+        detail::CommonExtent<A, B>("StepsOfK: the columns of a and the rows of b", left.Columns(), right.Rows());
     return detail::DepthWalk<detail::PlainTensorOf<A>, detail::PlainTensorOf<B>>(left, right, Steps(k, depth));
 }
 
@@ -86,7 +87,7 @@ FRACTILE_AICORE void Multiply(const C& c, const Matrix<A>& a, const Matrix<B>& b
         return; // the hardware would not even clear C
     }
     bool starts = false;
-    if constexpr (kIsA<Accumulator, C>) {
+    if constexpr (kDerivesFrom<Accumulator, C>) {
         starts = c.Start();
     }
     // The vendor's manual: a product of fewer than 10 fractals may overtake the one whose sums it adds to.
@@ -123,13 +124,14 @@ FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, const Bias& bias, 
     const Extents sum = detail::ExtentsOf(c);
     const Extents left = detail::ExtentsOf(a);
     const Extents right = detail::ExtentsOf(b);
-    const int64_t m = Agreed<C, A>("Gemm: the rows of c and of a", sum.rows, left.rows);
-    const int64_t n = Agreed<C, B>("Gemm: the columns of c and of b", sum.columns, right.columns);
-    const int64_t k = Agreed<A, B>("Gemm: the columns of a and the rows of b", left.columns, right.rows);
+    const int64_t m = CommonExtent<C, A>("Gemm: the rows of c and of a", sum.rows, left.rows);
+    const int64_t n = CommonExtent<C, B>("Gemm: the columns of c and of b", sum.columns, right.columns);
+    const int64_t k = CommonExtent<A, B>("Gemm: the columns of a and the rows of b", left.columns, right.rows);
     if constexpr (!kIsAnyOf<Bias, NoBias>) {
-        static_assert(kIsA<Accumulator, C>, "Gemm: a bias is where an empty sum starts, so c must be an Accumulator: a "
-                                            "slot of L0C, or MakeAccumulator(tensor)");
-        Agreed<C, Bias>("Gemm: the columns of c and of the bias", sum.columns, detail::ExtentsOf(bias).columns);
+        static_assert(kDerivesFrom<Accumulator, C>,
+                      "Gemm: a bias is where an empty sum starts, so c must be an Accumulator: a slot of L0C, "
+                      "or MakeAccumulator(tensor)");
+        CommonExtent<C, Bias>("Gemm: the columns of c and of the bias", sum.columns, detail::ExtentsOf(bias).columns);
     }
     detail::Multiply<Holder>(c, Matrix<PlainTensorOf<A>>(a.Tensor(), m, k), Matrix<PlainTensorOf<B>>(b.Tensor(), k, n),
                              bias, rings...);

@@ -11,7 +11,8 @@ struct L0 {};
 
 namespace detail {
 
-// Both kinds of core have MTE2 and S. A link in GM always leads to the other kind.
+// Whether this end of a link is on the cube core. Both kinds of core have MTE2 and S, so for those the memory decides,
+// or in GM the `other` end, since a link in GM always joins the two kinds.
 template <class Memory>
 FRACTILE_AICORE constexpr bool IsOnCube(pipe_t pipe, pipe_t other)
 {
@@ -46,7 +47,8 @@ struct Link {
     static constexpr bool kCubeConsumes = detail::IsOnCube<Memory>(Consumer, Producer);
     static constexpr bool kCrossesCores = kCubeProduces != kCubeConsumes;
 
-    // Links with one pool draw on the same ids. A slot uses its id in both directions.
+    // Links between the same two pipes share their flag ids, and so do all links between cores. This number names that
+    // pool of ids. A slot uses its id in both directions.
     static constexpr uint32_t kPool = kCrossesCores         ? detail::kCrossCorePool
                                       : Producer < Consumer ? Producer * 256U + Consumer
                                                             : Consumer * 256U + Producer;
@@ -95,11 +97,11 @@ using LinkOf = typename UsualLink<Where>::type;
 
 // The flags of a ring. Each slot has one that says "full" and one that says "free", and all start out free.
 template <class LinkType, uint32_t Count>
-class Turns {
+class SlotFlags {
 public:
     static constexpr bool kCrossesCores = LinkType::kCrossesCores;
 
-    FRACTILE_AICORE explicit Turns(uint32_t firstId) : firstId_(firstId)
+    FRACTILE_AICORE explicit SlotFlags(uint32_t firstId) : firstId_(firstId)
     {
         if (RunsOnCube() == LinkType::kCubeConsumes) {
             for (uint32_t slot = 0; slot < Count; ++slot) {
@@ -108,11 +110,11 @@ public:
         }
     }
 
-    Turns(const Turns&) = delete;
-    Turns& operator=(const Turns&) = delete;
+    SlotFlags(const SlotFlags&) = delete;
+    SlotFlags& operator=(const SlotFlags&) = delete;
 
     // A flag that is left set would be found by the next kernel.
-    FRACTILE_AICORE ~Turns()
+    FRACTILE_AICORE ~SlotFlags()
     {
         if (RunsOnCube() == LinkType::kCubeProduces) {
             for (uint32_t slot = 0; slot < Count; ++slot) {

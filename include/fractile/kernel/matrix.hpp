@@ -11,10 +11,8 @@ template <class X>
 using PlainTensorOf = std::decay_t<decltype(std::declval<const X&>().Tensor())>;
 
 // A tensor of the Tensor API, or anything derived from one.
-template <class X, class = void>
-inline constexpr bool kIsTensor = false;
 template <class X>
-inline constexpr bool kIsTensor<X, decltype(void(sizeof(typename X::layoutType)))> = true;
+inline constexpr bool kIsTensor = algebra::Holder<X>::isTensor;
 
 template <class Pointer>
 struct PlaceOf;
@@ -41,7 +39,7 @@ struct Extents {
     int64_t columns;
 };
 
-// Of a shape, or of a matrix that lends its own.
+// Of a shape, or of the logical shape of a tensor.
 template <class Like>
 FRACTILE_AICORE Extents ExtentsOf(const Like& like)
 {
@@ -54,21 +52,21 @@ FRACTILE_AICORE Extents ExtentsOf(const Like& like)
 
 // What a subscript picks of an axis: a span, cut off at the end; one index; or everything, for `_`.
 template <class Subscript>
-FRACTILE_AICORE Span Picked(CallName axis, [[maybe_unused]] const Subscript& subscript, int64_t extent)
+FRACTILE_AICORE Span SpanOfSubscript(CallName axis, [[maybe_unused]] const Subscript& subscript, int64_t extent)
 {
     if constexpr (kIsAnyOf<const Subscript, decltype(_)>) {
         return {0, extent};
     } else if constexpr (kIsAnyOf<Subscript, Span>) {
         if (subscript.start < 0 || subscript.start > extent || subscript.size < 0) {
-            Refuse("a matrix of %lld %s is asked for %lld from %lld on; the span must start inside it", Figure{extent},
-                   axis, Figure{subscript.size}, Figure{subscript.start});
+            Refuse("a matrix of %lld %s is asked for %lld from %lld on; the span must start inside it",
+                   Printable(extent), axis, Printable(subscript.size), Printable(subscript.start));
         }
-        return {subscript.start, Least(subscript.size, extent - subscript.start)};
+        return {subscript.start, Smaller(subscript.size, extent - subscript.start)};
     } else {
         const auto index = static_cast<int64_t>(subscript);
         if (index < 0 || index >= extent) {
             Refuse("a matrix of %lld %s is asked for number %lld; the index must be less than that count",
-                   Figure{extent}, axis, Figure{index});
+                   Printable(extent), axis, Printable(index));
         }
         return {index, 1};
     }
@@ -91,7 +89,8 @@ public:
     template <class RowSubscript, class ColumnSubscript>
     FRACTILE_AICORE auto operator()(const RowSubscript& rows, const ColumnSubscript& columns) const
     {
-        return Cut(detail::Picked("rows", rows, Rows()), detail::Picked("columns", columns, Columns()));
+        return Cut(detail::SpanOfSubscript("rows", rows, Rows()),
+                   detail::SpanOfSubscript("columns", columns, Columns()));
     }
 
 private:
@@ -117,8 +116,8 @@ FRACTILE_AICORE auto InGm(T* start, int64_t rows, int64_t columns)
     using Element = std::remove_const_t<T>;
     using C0Source = std::conditional_t<detail::kIsFractal<Pattern>, Element, Te::_1>;
     if (rows < 0 || columns < 0) {
-        detail::Refuse("a matrix in GM got the size %lld x %lld; an extent must not be negative", detail::Figure{rows},
-                       detail::Figure{columns});
+        detail::Refuse("a matrix in GM got the size %lld x %lld; an extent must not be negative",
+                       detail::Printable(rows), detail::Printable(columns));
     }
     // With extents of size_t its slices have its own type, which spares the compiler a second one.
     auto tensor =

@@ -33,7 +33,7 @@ private:
 
 // auto [first, second] = Plan<Stages<...>, Stages<...>>();
 template <class... Parts>
-class Plan : public detail::RowOfParts<Parts...> {
+class Plan : public detail::PartList<Parts...> {
     using Budget = detail::Budget<Parts...>;
     using Order = std::index_sequence_for<Parts...>;
 
@@ -50,7 +50,7 @@ public:
 private:
     template <size_t... Indices>
     FRACTILE_AICORE Plan(std::index_sequence<Indices...> order, uint64_t workspace)
-        : detail::RowOfParts<Parts...>(0, StartOf<Indices, typename Parts::LinkType>(order, workspace)...)
+        : detail::PartList<Parts...>(0, StartOf<Indices, typename Parts::LinkType>(order, workspace)...)
     {
         Budget::Check();
     }

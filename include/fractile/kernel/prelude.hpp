@@ -1,4 +1,4 @@
-// What every header of the layer stands on. On a card the two quoted headers are the vendor's own.
+// What every header of the layer needs. On a card the two quoted headers are the vendor's own.
 #pragma once
 
 #include "kernel_basic_intf.h"
@@ -23,16 +23,19 @@ namespace detail {
 
 using fractile::detail::CallName;
 using fractile::detail::kNever;
+using fractile::detail::Printable;
 using fractile::detail::Refuse;
 
 template <class T, class... Candidates>
 inline constexpr bool kIsAnyOf = (std::is_same_v<T, Candidates> || ...);
 
-// For a number that Refuse prints.
-using Figure = long long;
+FRACTILE_AICORE constexpr int64_t Smaller(int64_t a, int64_t b) { return b < a ? b : a; }
 
-FRACTILE_AICORE constexpr int64_t Least(int64_t a, int64_t b) { return b < a ? b : a; }
-FRACTILE_AICORE constexpr int64_t CountOf(int64_t extent, int64_t step) { return (extent + step - 1) / step; }
+// DivideUp, which has no mark for a card. It cannot overflow, so a step may be INT64_MAX for "all".
+FRACTILE_AICORE constexpr int64_t StepCount(int64_t extent, int64_t step)
+{
+    return extent == 0 ? 0 : (extent - 1) / step + 1;
+}
 
 // What every range of the layer ends with: its iterator knows when it is done.
 struct End {};

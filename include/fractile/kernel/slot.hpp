@@ -29,12 +29,12 @@ FRACTILE_AICORE const Part& PartAt(const Numbered<Index, Part>& part)
 }
 
 template <class Indices, class... Parts>
-struct Row;
+struct NumberedParts;
 
 template <size_t... Indices, class... Parts>
-struct Row<std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>... {
+struct NumberedParts<std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>... {
     template <class... Arguments>
-    FRACTILE_AICORE explicit Row(int /*notACopy*/, Arguments&&... arguments)
+    FRACTILE_AICORE explicit NumberedParts(int /*notACopy*/, Arguments&&... arguments)
         : Numbered<Indices, Parts>(0, static_cast<Arguments&&>(arguments))...
     {
     }
@@ -54,7 +54,7 @@ struct Row<std::index_sequence<Indices...>, Parts...> : Numbered<Indices, Parts>
 
 // The parts side by side, for a structured binding.
 template <class... Parts>
-using RowOfParts = Row<std::index_sequence_for<Parts...>, Parts...>;
+using PartList = NumberedParts<std::index_sequence_for<Parts...>, Parts...>;
 
 template <size_t Index, class Whole>
 using PartType = std::remove_reference_t<decltype(std::declval<Whole&>().template get<Index>())>;
@@ -64,18 +64,18 @@ enum class Owner : uint8_t { Producer, Consumer, Nobody };
 } // namespace detail
 
 // A slot of one tile is that tile's matrix. A slot of several gives them to a structured binding.
-template <class Turns, class... Matrices>
-class [[nodiscard]] Slot : public detail::RowOfParts<Matrices...> {
-    using Tiles = detail::RowOfParts<Matrices...>;
+template <class SlotFlags, class... Matrices>
+class [[nodiscard]] Slot : public detail::PartList<Matrices...> {
+    using Tiles = detail::PartList<Matrices...>;
 
 public:
-    FRACTILE_AICORE Slot(Turns& turns, uint32_t index, detail::Owner owner, Matrices&&... matrices)
-        : Tiles(0, static_cast<Matrices&&>(matrices)...), turns_(turns), index_(index), owner_(owner)
+    FRACTILE_AICORE Slot(SlotFlags& flags, uint32_t index, detail::Owner owner, Matrices&&... matrices)
+        : Tiles(0, static_cast<Matrices&&>(matrices)...), flags_(flags), index_(index), owner_(owner)
     {
     }
 
     FRACTILE_AICORE Slot(Slot&& other) noexcept
-        : Tiles(static_cast<Tiles&&>(other)), turns_(other.turns_), index_(other.index_), owner_(other.owner_)
+        : Tiles(static_cast<Tiles&&>(other)), flags_(other.flags_), index_(other.index_), owner_(other.owner_)
     {
         other.owner_ = detail::Owner::Nobody;
     }
@@ -89,9 +89,9 @@ public:
     FRACTILE_AICORE void Release() const
     {
         if (owner_ == detail::Owner::Producer) {
-            turns_.Fill(index_);
+            flags_.Fill(index_);
         } else if (owner_ == detail::Owner::Consumer) {
-            turns_.Free(index_);
+            flags_.Free(index_);
         }
         owner_ = detail::Owner::Nobody;
     }
@@ -99,16 +99,17 @@ public:
     // The producer has finished, and the owner of this object goes on as the consumer.
     FRACTILE_AICORE void HandOver() const
     {
-        static_assert(!Turns::kCrossesCores, "Load, Store, HandOver: the two ends of this ring are on different cores; "
-                                             "call Produce or Fill on one, and Consume on the other");
+        static_assert(!SlotFlags::kCrossesCores,
+                      "Load, Store, HandOver: the two ends of this ring are on different cores; call Produce or Fill "
+                      "on one, and Consume on the other");
         if (!IsBeingProduced()) {
             detail::Refuse("Store, HandOver: the slot is not its producer's; one from Produce is handed over once");
         }
-        if (turns_.NextToConsume() != index_) {
+        if (flags_.NextToConsume() != index_) {
             detail::Refuse("Load, Store, HandOver: an earlier slot of the ring is still waiting; Consume it first");
         }
-        turns_.Fill(index_);
-        turns_.AwaitFull();
+        flags_.Fill(index_);
+        flags_.AwaitFull();
         owner_ = detail::Owner::Consumer;
     }
 
@@ -123,7 +124,7 @@ public:
     }
 
 private:
-    Turns& turns_;
+    SlotFlags& flags_;
     uint32_t index_;
     mutable detail::Owner owner_;
 };
@@ -131,12 +132,12 @@ private:
 } // namespace FRACTILE_ARCH_NAMESPACE
 } // namespace fractile::kernel
 
-template <class Turns, class... Matrices>
-struct std::tuple_size<fractile::kernel::Slot<Turns, Matrices...>> {
+template <class SlotFlags, class... Matrices>
+struct std::tuple_size<fractile::kernel::Slot<SlotFlags, Matrices...>> {
     static constexpr size_t value = sizeof...(Matrices);
 };
 
-template <size_t Index, class Turns, class... Matrices>
-struct std::tuple_element<Index, fractile::kernel::Slot<Turns, Matrices...>> {
-    using type = fractile::kernel::detail::PartType<Index, fractile::kernel::Slot<Turns, Matrices...>>;
+template <size_t Index, class SlotFlags, class... Matrices>
+struct std::tuple_element<Index, fractile::kernel::Slot<SlotFlags, Matrices...>> {
+    using type = fractile::kernel::detail::PartType<Index, fractile::kernel::Slot<SlotFlags, Matrices...>>;
 };

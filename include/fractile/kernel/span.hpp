@@ -19,18 +19,18 @@ namespace detail {
 FRACTILE_AICORE constexpr Span SpanOf(int64_t extent) { return {0, extent}; }
 FRACTILE_AICORE constexpr Span SpanOf(Span span) { return span; }
 
-// Run number `index`, if each has `step` elements. Past the end it is empty.
-FRACTILE_AICORE constexpr Span RunOf(Span whole, int64_t step, int64_t index)
+// Span number `index` of `whole`, if each has `step` elements. Past the end it is empty.
+FRACTILE_AICORE constexpr Span NthSpan(Span whole, int64_t step, int64_t index)
 {
-    const int64_t skipped = Least(index * step, whole.size);
-    return {whole.start + skipped, Least(step, whole.size - skipped)};
+    const int64_t skipped = Smaller(index * step, whole.size);
+    return {whole.start + skipped, Smaller(step, whole.size - skipped)};
 }
 
 FRACTILE_AICORE void RequireCut(CallName call, Span whole, int64_t step)
 {
     if (whole.size < 0 || step < 1) {
         Refuse("%s cuts an extent of %lld by %lld; the first must not be negative, and the second must be at least 1",
-               call, Figure{whole.size}, Figure{step});
+               call, Printable(whole.size), Printable(step));
     }
 }
 
@@ -48,7 +48,7 @@ public:
     FRACTILE_AICORE Steps begin() const { return *this; }
     FRACTILE_AICORE detail::End end() const { return {}; }
     FRACTILE_AICORE bool operator!=(detail::End /*end*/) const { return left_.size > 0; }
-    FRACTILE_AICORE Span operator*() const { return {left_.start, detail::Least(step_, left_.size)}; }
+    FRACTILE_AICORE Span operator*() const { return {left_.start, detail::Smaller(step_, left_.size)}; }
     FRACTILE_AICORE void operator++() { left_ = {left_.start + step_, left_.size - step_}; }
 
 private:
@@ -61,12 +61,12 @@ template <class Whole>
 FRACTILE_AICORE Span Part(Whole whole, int64_t parts, int64_t index, int64_t multiple = 1)
 {
     const Span span = detail::SpanOf(whole);
-    detail::RequireCut("Part", span, detail::Least(parts, multiple));
+    detail::RequireCut("Part", span, detail::Smaller(parts, multiple));
     if (index < 0 || index >= parts) {
-        detail::Refuse("Part got the index %lld of %lld parts; it must be from 0 to %lld", detail::Figure{index},
-                       detail::Figure{parts}, detail::Figure{parts - 1});
+        detail::Refuse("Part got the index %lld of %lld parts; it must be from 0 to %lld", detail::Printable(index),
+                       detail::Printable(parts), detail::Printable(parts - 1));
     }
-    return detail::RunOf(span, detail::CountOf(span.size, parts * multiple) * multiple, index);
+    return detail::NthSpan(span, detail::StepCount(span.size, parts * multiple) * multiple, index);
 }
 
 // The part that falls to this one of the block's vector cores. It is how the hardware halves a copy from L0C to UB.

@@ -18,8 +18,8 @@ FRACTILE_AICORE void RequireRoom(size_t tile, Extents size, Extents room)
         static_cast<uint64_t>(size.columns) > static_cast<uint64_t>(room.columns)) {
         Refuse("Stages: tile %d of the slot is given %lld x %lld, but its TileOf is %lld x %lld; cut the matrix with "
                "Steps or MyTiles",
-               static_cast<int>(tile), Figure{size.rows}, Figure{size.columns}, Figure{room.rows},
-               Figure{room.columns});
+               static_cast<int>(tile), Printable(size.rows), Printable(size.columns), Printable(room.rows),
+               Printable(room.columns));
     }
 }
 
@@ -28,26 +28,29 @@ class Ring;
 
 template <class Link, uint32_t Count, size_t... Indices, class... Tiles>
 class Ring<Link, Count, std::index_sequence<Indices...>, Tiles...> {
-    static constexpr bool kIsPair = kIsAnyOf<typename Link::Memory, L0>;
+    static constexpr bool kIsPair = kIsAnyOf<typename Link::Memory, L0>; // one tile in L0A, and one in L0B
+    // The UB of each vector core holds half of the rows.
     static constexpr bool kIsHalved = Link::kCrossesCores && kIsAnyOf<typename Link::Memory, UB>;
     static_assert(Count > 0, "Stages: a ring needs at least one slot");
     static_assert(!kIsPair || sizeof...(Tiles) == 2, "Stages: a slot of L0 has two tiles, one for L0A and one for L0B");
     static_assert(!kIsHalved || (Link::kCubeProduces && ((Tiles::kRows % 2 == 0) && ...)),
                   "Stages: a ring in UB between cores leads from the cube core, and its tiles have an even row count");
 
-    // Of the tiles with an index from First up to Last.
+    // In one slot, of the tiles with an index in [First, Last).
     template <size_t First, size_t Last>
     static constexpr uint64_t kBytesOf =
         ((Indices >= First && Indices < Last ? Frame<MemoryAt<Link, Indices>, Tiles>::kBytes : 0) + ... + 0) /
         (kIsHalved ? 2 : 1);
+    static constexpr size_t kTilesInFirstMemory = kIsPair ? 1 : sizeof...(Tiles);
+    static constexpr uint64_t kFirstSlotBytes = kBytesOf<0, kTilesInFirstMemory>;
+    static constexpr uint64_t kSecondSlotBytes = kBytesOf<kTilesInFirstMemory, sizeof...(Tiles)>;
 
 public:
     using LinkType = Link;
-    static constexpr uint64_t kBytes[2] = {Count * kBytesOf < 0, kIsPair ? 1 : sizeof...(Tiles) >,
-                                           Count* kBytesOf<1, kIsPair ? 2 : 0>};
+    static constexpr uint64_t kBytes[2] = {(Count * kFirstSlotBytes), (Count * kSecondSlotBytes)};
     static constexpr uint32_t kIds = Link::kProducer == Link::kConsumer ? 0 : Count;
 
-    FRACTILE_AICORE explicit Ring(const Placement& start) : claim_(this, start), turns_(start.id), start_(start)
+    FRACTILE_AICORE explicit Ring(const Placement& start) : claim_(this, start), flags_(start.id), start_(start)
     {
         (Frame<MemoryAt<Link, Indices>, Tiles>::Check(), ...);
     }
@@ -58,7 +61,7 @@ public:
     FRACTILE_AICORE auto Produce(const Sizes&... sizes)
     {
         const SlotSizes wanted = SizesFrom(sizes...);
-        const uint32_t slot = turns_.AwaitFree();
+        const uint32_t slot = flags_.AwaitFree();
         produced_[slot] = wanted;
         return SlotFor(slot, Owner::Producer, View<Indices, Tiles, true>(slot, wanted.ofTile[Indices])...);
     }
@@ -69,7 +72,7 @@ public:
     {
         static_assert(Link::kCrossesCores || sizeof...(Sizes) == 0,
                       "Consume: the ring knows the sizes that Produce was given on the same core; pass none");
-        const uint32_t slot = turns_.AwaitFull();
+        const uint32_t slot = flags_.AwaitFull();
         [[maybe_unused]] const SlotSizes known = Link::kCrossesCores ? SizesFrom(sizes...) : produced_[slot];
         return SlotFor(slot, Owner::Consumer, View<Indices, Tiles, false>(slot, known.ofTile[Indices])...);
     }
@@ -92,20 +95,20 @@ public:
     {
         if constexpr (TakesSources<Sources...>()) {
             const SlotSizes wanted = SizesFrom(sources...);
-            const uint32_t index = turns_.AwaitFree();
+            const uint32_t index = flags_.AwaitFree();
             auto slot = SlotFor(index, Owner::Producer,
                                 View<Indices, Tiles, true, PatternOf<Sources>>(index, wanted.ofTile[Indices])...);
             (kernel::Copy(slot.template get<Indices>(), sources), ...);
             slot.HandOver();
             return slot;
         } else {
-            return Produce();
+            return Produce(); // never runs, but keeps the failed static_assert the only error
         }
     }
 
 private:
     struct SlotSizes {
-        Extents ofTile[sizeof...(Tiles) + 1];
+        Extents ofTile[sizeof...(Tiles) + 1]; // one more, since a ring may have no tiles
     };
 
     template <class... Sources>
@@ -136,7 +139,7 @@ private:
     template <class... Matrices>
     FRACTILE_AICORE auto SlotFor(uint32_t slot, Owner owner, Matrices&&... matrices)
     {
-        return Slot<Turns<Link, Count>, Matrices...>(turns_, slot, owner, static_cast<Matrices&&>(matrices)...);
+        return Slot<SlotFlags<Link, Count>, Matrices...>(flags_, slot, owner, static_cast<Matrices&&>(matrices)...);
     }
 
     // At a link between cores, each vector core sees its own part of the rows.
@@ -168,7 +171,7 @@ private:
     }
 
     Claim claim_;
-    Turns<Link, Count> turns_;
+    SlotFlags<Link, Count> flags_;
     Placement start_;
     SlotSizes produced_[Count] = {};
 };

@@ -97,19 +97,19 @@ public:
     {
         if (worker.index < 0 || worker.index >= worker.count) {
             Refuse("a range of tiles got the worker %lld of %lld; the index must be less than the count",
-                   Figure{worker.index}, Figure{worker.count});
+                   Printable(worker.index), Printable(worker.count));
         }
     }
 
-    // The dealing goes on where the last problem left it.
+    // Starts on the next problem. Its first tile goes to the worker after the one that got the last tile before it.
     FRACTILE_AICORE void Enter(CallName call, TilePlace whole)
     {
         RequireCut(call, whole.rows, height_);
         RequireCut(call, whole.columns, width_);
         index_ -= down_ * across_;
         whole_ = whole;
-        down_ = CountOf(whole.rows.size, height_);
-        across_ = CountOf(whole.columns.size, width_);
+        down_ = StepCount(whole.rows.size, height_);
+        across_ = StepCount(whole.columns.size, width_);
     }
 
     FRACTILE_AICORE const TilePlace& Whole() const { return whole_; }
@@ -121,7 +121,7 @@ public:
     FRACTILE_AICORE TilePlace operator*() const
     {
         const Block cell = detail::CellAt(index_, down_, across_, order_);
-        return {RunOf(whole_.rows, height_, cell.row), RunOf(whole_.columns, width_, cell.column)};
+        return {NthSpan(whole_.rows, height_, cell.row), NthSpan(whole_.columns, width_, cell.column)};
     }
 
 private:
@@ -136,13 +136,13 @@ private:
 };
 
 template <class Whole>
-FRACTILE_AICORE Span NextOn(const Whole& shared, Span /*previous*/, int64_t /*group*/)
+FRACTILE_AICORE Span SpanOfGroup(const Whole& shared, Span /*previous*/, int64_t /*group*/)
 {
     return detail::SpanOf(shared);
 }
 
 template <class List, bool ListsEnds, bool IsStacked>
-FRACTILE_AICORE Span NextOn(const GroupAxis<List, ListsEnds, IsStacked>& axis, Span previous, int64_t group)
+FRACTILE_AICORE Span SpanOfGroup(const GroupAxis<List, ListsEnds, IsStacked>& axis, Span previous, int64_t group)
 {
     return axis.After(previous, group);
 }
@@ -153,7 +153,7 @@ public:
     FRACTILE_AICORE GroupWalk(int64_t groups, const Rows& rows, const Columns& columns, const TileWalk<Order>& tiles)
         : groups_(groups), rows_(rows), columns_(columns), tiles_(tiles)
     {
-        Settle();
+        SkipFinishedGroups();
     }
 
     FRACTILE_AICORE GroupWalk begin() const { return *this; }
@@ -162,7 +162,7 @@ public:
     FRACTILE_AICORE void operator++()
     {
         ++tiles_;
-        Settle();
+        SkipFinishedGroups();
     }
     FRACTILE_AICORE GroupedTilePlace operator*() const
     {
@@ -172,12 +172,12 @@ public:
 
 private:
     // Passes the groups in which this worker has nothing more.
-    FRACTILE_AICORE void Settle()
+    FRACTILE_AICORE void SkipFinishedGroups()
     {
         while (!(tiles_ != End{}) && group_ + 1 < groups_) {
             ++group_;
-            tiles_.Enter("MyGroupedTiles", {detail::NextOn(rows_, tiles_.Whole().rows, group_),
-                                            detail::NextOn(columns_, tiles_.Whole().columns, group_)});
+            tiles_.Enter("MyGroupedTiles", {detail::SpanOfGroup(rows_, tiles_.Whole().rows, group_),
+                                            detail::SpanOfGroup(columns_, tiles_.Whole().columns, group_)});
         }
     }
 
