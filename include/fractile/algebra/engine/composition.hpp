@@ -152,9 +152,11 @@ private:
     Tree a_; // the coalesced leaves of A
     int last_ = 0;
     bool unmerged_ = false; // two leaves are apart that run-time values might have merged, which a refusal mentions
-    Number endless_[kMaxLayoutNodes] =
-        {};                              // whether only extents of 1 follow this leaf, so that it is in effect the last
-    Number reach_[kMaxLayoutNodes] = {}; // the highest coordinate in this leaf that B's leaves reach together
+
+    // For each leaf of A: whether it is in effect the last, since only extents of 1 follow it; and the highest
+    // coordinate in it that B's leaves reach together.
+    Number endless_[kMaxLayoutNodes] = {};
+    Number reach_[kMaxLayoutNodes] = {};
 };
 
 FRACTILE_AICORE constexpr void Compose(Tree& result, Tape& tape, const Node* a, const Node* b)
