@@ -1,7 +1,7 @@
 // Broadcast: repeats a dense row-major tensor along the axes where its extent is 1.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/scratch.hpp>
 
 namespace AscendC {
@@ -29,11 +29,11 @@ struct BroadcastShapes {
     int64_t rank;
 };
 
-FRACTILE_VECTOR_WORK void BroadcastOneAxis(const classic::View& dst, const classic::View& src, BroadcastShapes shapes,
-                                           int32_t axis, Scratch scratch);
+FRACTILE_VECTOR_WORK void BroadcastOneAxis(const View& dst, const View& src, BroadcastShapes shapes, int32_t axis,
+                                           Scratch scratch);
 
 // Here the rank of `shapes` is the call's constRank.
-FRACTILE_VECTOR_WORK void BroadcastAllAxes(const classic::View& dst, const classic::View& src, BroadcastShapes shapes,
+FRACTILE_VECTOR_WORK void BroadcastAllAxes(const View& dst, const View& src, BroadcastShapes shapes,
                                            const AscendC::BroadcastTiling* tiling);
 
 FRACTILE_KEEP_CALL_SITE void PlanBroadcast(BroadcastShapes shapes, int32_t constRank, bool srcInnerPad,

@@ -1,7 +1,7 @@
 // The calls that filter a matrix by a mask: the Select with an element of the mask for each of its own, and DropOut.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/scratch.hpp>
 
 namespace AscendC {
@@ -29,18 +29,16 @@ struct MaskedChoice {
     bool isMaskReused;
 };
 
-FRACTILE_VECTOR_WORK void SelectByElements(const classic::View& dst, const classic::View& src,
-                                           const classic::View& mask, MaskedChoice choice,
+FRACTILE_VECTOR_WORK void SelectByElements(const View& dst, const View& src, const View& mask, MaskedChoice choice,
                                            const AscendC::SelectWithBytesMaskShapeInfo& info, Scratch scratch);
-FRACTILE_VECTOR_WORK void DropByMask(const classic::View& dst, const classic::View& src, const classic::View& mask,
-                                     float keepProb, uint32_t mode, const AscendC::DropOutShapeInfo& info,
-                                     Scratch scratch);
+FRACTILE_VECTOR_WORK void DropByMask(const View& dst, const View& src, const View& mask, float keepProb, uint32_t mode,
+                                     const AscendC::DropOutShapeInfo& info, Scratch scratch);
 
 template <class Element, class Mask>
 MaskedChoice MaskedChoiceOf(const AscendC::PrimT<Element>& scalar, bool isScalarFirst, bool isMaskReused)
 {
-    static_assert(kIsListed<Element, half, float> &&
-                      kIsListed<Mask, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t>,
+    static_assert(kIsHalfOrFloat<Element> &&
+                      kIsAmong<Mask, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t>,
                   "Select with a mask of bytes: the elements must be half or float, and those of the mask bool or "
                   "integers of 8 to 32 bits");
     return {fractile::detail::ScalarBits(scalar), isScalarFirst, isMaskReused};
@@ -84,8 +82,8 @@ void DropOut(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, con
              fractile::highlevel::Scratch sharedTmpBuffer, float keepProb, const DropOutShapeInfo& info)
 {
     namespace shaping = fractile::highlevel::shaping;
-    static_assert(shaping::kIsListed<T, half, float> ||
-                      (fractile::classic::kIsBuiltOnRegisters<T> && shaping::kIsListed<T, bfloat16_t>),
+    static_assert(fractile::highlevel::kIsHalfOrFloat<T> ||
+                      (fractile::classic::kIsBuiltOnRegisters<T> && fractile::highlevel::kIsAmong<T, bfloat16_t>),
                   "DropOut: the elements must be half or float, or on 3510 bfloat16_t");
     static_assert(dropOutMode <= 4, "DropOut: dropOutMode must be 0 to 4");
     shaping::DropByMask(dstLocal.Untyped(), srcLocal.Untyped(), maskLocal.Untyped(), keepProb, dropOutMode, info,

@@ -138,7 +138,7 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar,
           const LocalTensor<uint8_t>& sharedTmpBuffer, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    static_assert(maths::kIsAmong<T, float, PrimT<U>>, "Axpy: dst must hold float, or the type of src");
+    static_assert(fractile::highlevel::kIsAmong<T, float, PrimT<U>>, "Axpy: dst must hold float, or the type of src");
     maths::Evaluate(maths::InvocationOf<maths::Function::Axpy, U>(), dst.Untyped(), sharedTmpBuffer, count,
                     maths::InputOf<U>("src", src), maths::InputOf<U>("scalar", scalar), maths::InputOf<T>("dst", dst));
 }
@@ -157,7 +157,7 @@ template <class T, class U, class S, class V>
 void Where(const LocalTensor<T>& dst, const U& src0, const S& src1, const LocalTensor<V>& condition, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    static_assert(maths::kIsAmong<V, bool>,
+    static_assert(fractile::highlevel::kIsAmong<V, bool>,
                   "Where: condition must be a LocalTensor<bool>, with a byte for each element");
     maths::Evaluate(maths::InvocationOf<maths::Function::Where, T>(), dst.Untyped(), {}, count,
                     maths::InputOf<T>("src0", src0), maths::InputOf<T>("src1", src1),
@@ -169,7 +169,7 @@ void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalT
             const LocalTensor<uint8_t>& sharedTmpBuffer, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Newer, maths::Accepts::Reals, T>();
+    maths::RequireChipAndType<maths::Chips::Only3510, maths::Accepts::HalfOrFloat, T>();
     maths::EvaluateSinCos(dst0.Untyped(), dst1.Untyped(), src.Untyped(), sharedTmpBuffer, count);
 }
 
@@ -177,7 +177,7 @@ template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T>
 void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Newer, maths::Accepts::Reals, T>();
+    maths::RequireChipAndType<maths::Chips::Only3510, maths::Accepts::HalfOrFloat, T>();
     maths::EvaluateSinCos(dst0.Untyped(), dst1.Untyped(), src.Untyped(), {}, count);
 }
 

@@ -1,9 +1,10 @@
 // The norms: LayerNorm with its gradients and its parts, RmsNorm, BatchNorm, DeepNorm and GroupNorm.
 #pragma once
 
-#include <fractile/highlevel/network_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/normalization_tiling.hpp>
 #include <fractile/highlevel/reduce_pattern.hpp>
+#include <fractile/highlevel/scratch.hpp>
 
 namespace AscendC {
 

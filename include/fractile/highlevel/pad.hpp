@@ -1,7 +1,7 @@
 // Pad and UnPad: widen the rows of a matrix to whole blocks of 32 bytes, and narrow them again.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/pad_tiling.hpp>
 #include <fractile/highlevel/scratch.hpp>
 #include <fractile/isa/fields.hpp>
@@ -34,12 +34,12 @@ struct UnPadParams {
 namespace fractile::highlevel::shaping {
 
 template <class Element>
-inline constexpr bool kIsPaddable = kIsListed<Element, int16_t, uint16_t, half, int32_t, uint32_t, float>;
+inline constexpr bool kIsPaddable = kIsAmong<Element, int16_t, uint16_t, half, int32_t, uint32_t, float>;
 
-FRACTILE_VECTOR_WORK void PadRows(const classic::View& dst, const classic::View& src, const AscendC::PadParams& params,
+FRACTILE_VECTOR_WORK void PadRows(const View& dst, const View& src, const AscendC::PadParams& params,
                                   const AscendC::tiling::PadTiling& tiling, Scratch scratch);
-FRACTILE_VECTOR_WORK void UnPadRows(const classic::View& dst, const classic::View& src,
-                                    const AscendC::UnPadParams& params, const AscendC::tiling::UnPadTiling& tiling);
+FRACTILE_VECTOR_WORK void UnPadRows(const View& dst, const View& src, const AscendC::UnPadParams& params,
+                                    const AscendC::tiling::UnPadTiling& tiling);
 
 } // namespace fractile::highlevel::shaping
 

@@ -1,8 +1,9 @@
 // Quantising (x * scale + offset), dequantising (x * scale) and anti-quantising ((x + offset) * scale).
 #pragma once
 
-#include <fractile/highlevel/network_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/quantization_params.hpp>
+#include <fractile/highlevel/scratch.hpp>
 
 namespace fractile::highlevel::networks {
 

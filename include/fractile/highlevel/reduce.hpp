@@ -1,7 +1,7 @@
 // The high-level reductions: of each row of a matrix, or along the axis that a pattern names.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/scratch.hpp>
 
 namespace AscendC {
@@ -41,14 +41,13 @@ struct ReducedMatrix {
     bool isReused;
 };
 
-FRACTILE_VECTOR_WORK void SumEachRow(const classic::View& dst, const classic::View& src, AscendC::SumParams rows,
-                                     Scratch scratch);
-FRACTILE_VECTOR_WORK void AverageEachRow(const classic::View& dst, const classic::View& src, AscendC::SumParams rows,
-                                         DataType sums, Scratch scratch);
-FRACTILE_VECTOR_WORK void SumOfXors(const classic::View& dst, const classic::View& src0, const classic::View& src1,
-                                    uint32_t count, bool isReused, Scratch scratch);
-FRACTILE_VECTOR_WORK void ReduceMatrixAxis(const char* call, AxisReduction reduction, const classic::View& dst,
-                                           const classic::View& src, ReducedMatrix matrix, Scratch scratch);
+FRACTILE_VECTOR_WORK void SumEachRow(const View& dst, const View& src, AscendC::SumParams rows, Scratch scratch);
+FRACTILE_VECTOR_WORK void AverageEachRow(const View& dst, const View& src, AscendC::SumParams rows, DataType sums,
+                                         Scratch scratch);
+FRACTILE_VECTOR_WORK void SumOfXors(const View& dst, const View& src0, const View& src1, uint32_t count, bool isReused,
+                                    Scratch scratch);
+FRACTILE_VECTOR_WORK void ReduceMatrixAxis(const char* call, AxisReduction reduction, const View& dst, const View& src,
+                                           ReducedMatrix matrix, Scratch scratch);
 
 template <class Pattern>
 constexpr uint32_t ReducedAxisOf()
@@ -60,13 +59,13 @@ constexpr uint32_t ReducedAxisOf()
 }
 
 template <class Element>
-inline constexpr bool kSumsAlongAxis = kIsListed<Element, float> ||
-                                       (classic::kIsBuiltOnRegisters<Element> &&
-                                        kIsListed<Element, int32_t, uint32_t, int64_t, uint64_t>);
+inline constexpr bool kIsTypeOfAxisSum = kIsAmong<Element, float> ||
+                                         (classic::kIsBuiltOnRegisters<Element> &&
+                                          kIsAmong<Element, int32_t, uint32_t, int64_t, uint64_t>);
 
 template <class Element>
-inline constexpr bool kPeaksAlongAxis =
-    classic::kIsBuiltOnRegisters<Element> ? kIsOrdinaryNumber<Element> : kIsListed<Element, half, float>;
+inline constexpr bool kIsTypeOfAxisMaxOrMin =
+    classic::kIsBuiltOnRegisters<Element> ? kIsOrdinaryNumber<Element> : kIsHalfOrFloat<Element>;
 
 } // namespace fractile::highlevel::shaping
 
@@ -76,7 +75,7 @@ template <class T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBa
 void Sum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, fractile::highlevel::Scratch sharedTmpBuffer,
          const SumParams& sumParams)
 {
-    static_assert(fractile::highlevel::shaping::kIsListed<T, half, float>, "Sum: the elements must be half or float");
+    static_assert(fractile::highlevel::kIsHalfOrFloat<T>, "Sum: the elements must be half or float");
     fractile::highlevel::shaping::SumEachRow(dstTensor.Untyped(), srcTensor.Untyped(), sumParams, sharedTmpBuffer);
 }
 
@@ -91,7 +90,7 @@ void Mean(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
           fractile::highlevel::Scratch sharedTmpBuffer, const MeanParams& meanParams)
 {
     namespace shaping = fractile::highlevel::shaping;
-    static_assert(shaping::kIsListed<T, half, float> && shaping::kIsListed<accType, T, float>,
+    static_assert(fractile::highlevel::kIsHalfOrFloat<T> && fractile::highlevel::kIsAmong<accType, T, float>,
                   "Mean: the elements must be half or float, and accType their own type or float");
     shaping::AverageEachRow(dstTensor.Untyped(), srcTensor.Untyped(),
                             {meanParams.outter, meanParams.inner, meanParams.n}, fractile::kDataTypeOf<accType>,
@@ -109,7 +108,7 @@ template <class T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Tensor, const LocalTensor<T>& src1Tensor,
                   fractile::highlevel::Scratch sharedTmpBuffer, uint32_t calCount)
 {
-    static_assert(fractile::highlevel::shaping::kIsListed<T, int16_t>, "ReduceXorSum: the elements must be int16_t");
+    static_assert(fractile::highlevel::kIsAmong<T, int16_t>, "ReduceXorSum: the elements must be int16_t");
     fractile::highlevel::shaping::SumOfXors(dstTensor.Untyped(), src0Tensor.Untyped(), src1Tensor.Untyped(), calCount,
                                             isReuseSource, sharedTmpBuffer);
 }
@@ -127,7 +126,8 @@ void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Ten
                       fractile::highlevel::Scratch sharedTmpBuffer, const uint32_t* srcShape, bool srcInnerPad)        \
     {                                                                                                                  \
         namespace shaping = fractile::highlevel::shaping;                                                              \
-        static_assert(shaping::__VA_ARGS__, "Reduce" #Name " with a pattern: the elements must be " types);            \
+        static_assert(fractile::highlevel::__VA_ARGS__,                                                                \
+                      "Reduce" #Name " with a pattern: the elements must be " types);                                  \
         shaping::ReduceMatrixAxis(                                                                                     \
             "Reduce" #Name, shaping::AxisReduction::k##Name, dstTensor.Untyped(), srcTensor.Untyped(),                 \
             {srcShape, shaping::ReducedAxisOf<pattern>(), srcInnerPad, isReuseSource}, sharedTmpBuffer);               \
@@ -139,13 +139,13 @@ void ReduceXorSum(const LocalTensor<T>& dstTensor, const LocalTensor<T>& src0Ten
         AscendC::Reduce##Name<T, pattern, isReuseSource>(dstTensor, srcTensor, {}, srcShape, srcInnerPad);             \
     }
 
-FRACTILE_AXIS_REDUCTION(Sum, "float, or on 3510 integers of 32 or 64 bits", kSumsAlongAxis<T>)
-FRACTILE_AXIS_REDUCTION(Mean, "float", kIsListed<T, float>)
-FRACTILE_AXIS_REDUCTION(Prod, "float", kIsListed<T, float>)
-FRACTILE_AXIS_REDUCTION(Max, "half or float, or on 3510 bfloat16_t or integers", kPeaksAlongAxis<T>)
-FRACTILE_AXIS_REDUCTION(Min, "half or float, or on 3510 bfloat16_t or integers", kPeaksAlongAxis<T>)
-FRACTILE_AXIS_REDUCTION(Any, "uint8_t or float", kIsListed<T, uint8_t, float>)
-FRACTILE_AXIS_REDUCTION(All, "uint8_t or float", kIsListed<T, uint8_t, float>)
+FRACTILE_AXIS_REDUCTION(Sum, "float, or on 3510 integers of 32 or 64 bits", shaping::kIsTypeOfAxisSum<T>)
+FRACTILE_AXIS_REDUCTION(Mean, "float", kIsAmong<T, float>)
+FRACTILE_AXIS_REDUCTION(Prod, "float", kIsAmong<T, float>)
+FRACTILE_AXIS_REDUCTION(Max, "half or float, or on 3510 bfloat16_t or integers", shaping::kIsTypeOfAxisMaxOrMin<T>)
+FRACTILE_AXIS_REDUCTION(Min, "half or float, or on 3510 bfloat16_t or integers", shaping::kIsTypeOfAxisMaxOrMin<T>)
+FRACTILE_AXIS_REDUCTION(Any, "uint8_t or float", kIsAmong<T, uint8_t, float>)
+FRACTILE_AXIS_REDUCTION(All, "uint8_t or float", kIsAmong<T, uint8_t, float>)
 
 #undef FRACTILE_AXIS_REDUCTION
 

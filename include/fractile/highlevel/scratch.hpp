@@ -5,6 +5,8 @@
 
 namespace fractile::highlevel {
 
+using classic::View;
+
 struct Scratch {
     Scratch() = default;
     template <class Element>
@@ -12,7 +14,7 @@ struct Scratch {
     {
     }
 
-    classic::View tensor;
+    View tensor;
     bool isGiven = false;
 };
 

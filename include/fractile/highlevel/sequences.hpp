@@ -6,12 +6,11 @@
 namespace fractile::highlevel::maths {
 
 // `first` and `step` are the bits of an element.
-FRACTILE_VECTOR_WORK void WriteProgression(const char* call, const classic::View& dst, uint64_t first, uint64_t step,
+FRACTILE_VECTOR_WORK void WriteProgression(const char* call, const View& dst, uint64_t first, uint64_t step,
                                            int64_t count);
 
-FRACTILE_VECTOR_WORK void WriteRunningSums(const AscendC::CumSumConfig& config, const classic::View& dst,
-                                           const classic::View& lastRow, const classic::View& src, Scratch scratch,
-                                           const AscendC::CumSumInfo& shape);
+FRACTILE_VECTOR_WORK void WriteRunningSums(const AscendC::CumSumConfig& config, const View& dst, const View& lastRow,
+                                           const View& src, Scratch scratch, const AscendC::CumSumInfo& shape);
 
 struct RandomStream {
     uint32_t rounds;
@@ -19,8 +18,8 @@ struct RandomStream {
     const uint32_t* counter;
 };
 
-FRACTILE_VECTOR_WORK void WriteRandomRun(const classic::View& dst, RandomStream stream, int64_t count);
-FRACTILE_VECTOR_WORK void WriteRandomRows(const classic::View& dst, RandomStream stream,
+FRACTILE_VECTOR_WORK void WriteRandomRun(const View& dst, RandomStream stream, int64_t count);
+FRACTILE_VECTOR_WORK void WriteRandomRows(const View& dst, RandomStream stream,
                                           const AscendC::PhiloxRandomParams& params);
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
@@ -28,7 +27,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <class Element, const AscendC::CumSumConfig& config>
 constexpr const AscendC::CumSumConfig& CheckedCumSumConfig()
 {
-    RequireOffered<Chips::Both, Accepts::Reals, Element>();
+    RequireChipAndType<Chips::Both, Accepts::HalfOrFloat, Element>();
     static_assert(classic::kIsBuiltOnRegisters<Element> ||
                       config.algorithm == AscendC::CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,
                   "CumSum: only 3510 has CUMSUM_ALGORITHM_SKLANSKY");
@@ -54,7 +53,7 @@ template <class T>
 void Arange(const LocalTensor<T>& dst, PrimT<T> firstValue, PrimT<T> diffValue, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Both, maths::Accepts::Ramps, T>();
+    maths::RequireChipAndType<maths::Chips::Both, maths::Accepts::OfArange, T>();
     maths::WriteProgression("Arange", dst.Untyped(), fractile::detail::ScalarBits(firstValue),
                             fractile::detail::ScalarBits(diffValue), count);
 }
@@ -64,7 +63,7 @@ template <class T>
 void ArithProgression(const LocalTensor<T>& dst, PrimT<T> firstValue, PrimT<T> diffValue, int64_t count)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::RequireOffered<maths::Chips::Both, maths::Accepts::Ramps, T>();
+    maths::RequireChipAndType<maths::Chips::Both, maths::Accepts::OfArange, T>();
     maths::WriteProgression("ArithProgression", dst.Untyped(), fractile::detail::ScalarBits(firstValue),
                             fractile::detail::ScalarBits(diffValue), count);
 }

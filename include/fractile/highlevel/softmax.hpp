@@ -1,7 +1,8 @@
 // The softmax family: SoftMax, its flash forms, its gradient and its logarithm.
 #pragma once
 
-#include <fractile/highlevel/network_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
+#include <fractile/highlevel/scratch.hpp>
 #include <fractile/highlevel/softmax_tiling.hpp>
 
 namespace AscendC {
@@ -140,8 +141,7 @@ template <class T1, class T2, bool isDataFormatNZ = false, uint8_t stepSizeMode 
 bool AdjustSoftMaxRes(const LocalTensor<T1>& softMaxRes, const LocalTensor<T2>& max, uint32_t from, T1 to,
                       const SoftMaxShapeInfo& shape)
 {
-    static_assert(fractile::highlevel::networks::kIsHalfOrFloat<T2>,
-                  "AdjustSoftMaxRes: maxTensor must be of half or float");
+    static_assert(fractile::highlevel::kIsHalfOrFloat<T2>, "AdjustSoftMaxRes: maxTensor must be of half or float");
     static_assert(stepSizeMode == 0 || !isDataFormatNZ, "AdjustSoftMaxRes: with NZ, stepSizeMode must be 0");
     constexpr SoftmaxMode mode =
         stepSizeMode == 0 ? SoftmaxMode::SOFTMAX_NORMAL : SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;

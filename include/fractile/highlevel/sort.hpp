@@ -1,7 +1,7 @@
 // TopK, and the Sort of plain values. The Sort that makes records is in vector/memory/sorting.hpp.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/scratch.hpp>
 #include <fractile/highlevel/sort_config.hpp>
 #include <fractile/highlevel/sort_tiling.hpp>
@@ -20,10 +20,10 @@ struct TopKInfo {
 namespace fractile::highlevel::shaping {
 
 struct RankedTensors {
-    classic::View dst;
-    classic::View dstIndex;
-    classic::View src;
-    classic::View srcIndex;
+    View dst;
+    View dstIndex;
+    View src;
+    View srcIndex;
 };
 
 struct TopKRequest {
@@ -37,9 +37,8 @@ struct TopKRequest {
     bool isReused;
 };
 
-FRACTILE_VECTOR_WORK void FindTopK(const RankedTensors& tensors, const classic::View& finish,
-                                   const TopKRequest& request, const AscendC::tiling::TopkTiling& tiling,
-                                   Scratch scratch);
+FRACTILE_VECTOR_WORK void FindTopK(const RankedTensors& tensors, const View& finish, const TopKRequest& request,
+                                   const AscendC::tiling::TopkTiling& tiling, Scratch scratch);
 
 // The config says which index tensors there are.
 FRACTILE_VECTOR_WORK void SortPlainValues(const RankedTensors& tensors, AscendC::SortConfig config, uint32_t count,
@@ -51,9 +50,9 @@ constexpr AscendC::SortConfig CheckedSortConfig(bool hasSrcIndex, bool hasDstInd
     constexpr bool merges = config.type == AscendC::SortType::MERGE_SORT;
     static_assert(classic::kIsBuiltOnRegisters<Value>,
                   "Sort: only 3510 sorts plain values; on 2201 call Sort<T, isFullSort> and Extract");
-    static_assert(merges || (kIsOrdinaryNumber<Value> && kIsListed<Index, int32_t, uint32_t, int64_t, uint64_t>),
+    static_assert(merges || (kIsOrdinaryNumber<Value> && kIsAmong<Index, int32_t, uint32_t, int64_t, uint64_t>),
                   "Sort: RADIX_SORT takes integers, half, bfloat16_t and float, with indices of 32 or 64 bits");
-    static_assert(!merges || (kIsListed<Value, half, float> && kIsListed<Index, uint32_t>),
+    static_assert(!merges || (kIsHalfOrFloat<Value> && kIsAmong<Index, uint32_t>),
                   "Sort: MERGE_SORT takes half and float, with indices of uint32_t");
     return {config.type, config.isDescend, hasSrcIndex, hasDstIndex};
 }
@@ -73,7 +72,7 @@ void TopK(const LocalTensor<T>& dstValueLocal, const LocalTensor<int32_t>& dstIn
     constexpr bool merges = config.algo == TopKAlgo::MERGE_SORT;
     static_assert(fractile::classic::kIsBuiltOnRegisters<T> || (merges && config.order == TopKOrder::UNSET),
                   "TopK: only 3510 takes a TopKConfig; on 2201 leave it out");
-    static_assert(merges ? shaping::kIsListed<T, half, float> : shaping::kIsOrdinaryNumber<T>,
+    static_assert(merges ? fractile::highlevel::kIsHalfOrFloat<T> : fractile::highlevel::kIsOrdinaryNumber<T>,
                   "TopK: the elements must be half or float, or with RADIX_SELECT also bfloat16_t or integers");
     static_assert(merges || !isHasfinish, "TopK: RADIX_SELECT needs isHasfinish = false");
     shaping::FindTopK({dstValueLocal.Untyped(), dstIndexLocal.Untyped(), srcLocal.Untyped(), srcIndexLocal.Untyped()},

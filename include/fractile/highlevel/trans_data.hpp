@@ -1,7 +1,7 @@
 // TransData: converts volumes between NCDHW and the formats that keep 16 channels together.
 #pragma once
 
-#include <fractile/highlevel/listed_types.hpp>
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/scratch.hpp>
 #include <fractile/highlevel/trans_data_config.hpp>
 #include <fractile/layout/layout.hpp>
@@ -19,9 +19,8 @@ VolumeShape VolumeShapeOf(const Shape& shape, std::index_sequence<Axes...>)
     return {sizeof...(Axes), {static_cast<int64_t>(AscendC::Te::Get<Axes>(shape))...}};
 }
 
-FRACTILE_VECTOR_WORK void ConvertVolumes(const classic::View& dst, const classic::View& src,
-                                         AscendC::TransDataConfig config, const VolumeShape& dstShape,
-                                         const VolumeShape& srcShape, Scratch scratch);
+FRACTILE_VECTOR_WORK void ConvertVolumes(const View& dst, const View& src, AscendC::TransDataConfig config,
+                                         const VolumeShape& dstShape, const VolumeShape& srcShape, Scratch scratch);
 
 } // namespace fractile::highlevel::shaping
 
@@ -52,7 +51,7 @@ void TransData(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,
     };
     constexpr bool converts = shaping::BlockedFormatOf(config) != DataFormat::ND;
     constexpr bool hasRanks = U::rank == rankOf(config.srcFormat) && S::rank == rankOf(config.dstFormat);
-    static_assert(shaping::kIsListed<T, int16_t, uint16_t, half, bfloat16_t>,
+    static_assert(fractile::highlevel::kIsAmong<T, int16_t, uint16_t, half, bfloat16_t>,
                   "TransData: the elements must be int16_t, uint16_t, half or bfloat16_t");
     static_assert(converts, "TransData: one format must be NCDHW, and the other NDC1HWC0 or FRACTAL_Z_3D");
     static_assert(!converts || hasRanks, "TransData: a layout has 5 axes for NCDHW, 6 for NDC1HWC0 and 7 for "

@@ -18,8 +18,6 @@
 
 namespace fractile::highlevel {
 
-using classic::View;
-
 // What a host call reports. A kernel that gives less than `least` is wrong, and up to `most` are overwritten.
 struct ScratchSizes {
     uint64_t least = 0;

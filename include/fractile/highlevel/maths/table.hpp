@@ -11,19 +11,29 @@ enum class Function : uint8_t {
 #include <fractile/highlevel/maths/calls.def>
 };
 
-enum class Chips : uint8_t { Both, Newer };
+enum class Chips : uint8_t { Both, Only3510 };
 
 // typed.hpp spells each of them out.
-enum class Accepts : uint8_t { Reals, AllReals, Signs, Powers, Shorts, Integers, Numbers, NumbersAndBool, Ramps };
+enum class Accepts : uint8_t {
+    HalfOrFloat,
+    WideFloats,
+    OfSign,
+    OfPower,
+    OfXor,
+    Integers,
+    Numbers,
+    NumbersAndBool,
+    OfArange
+};
 
 enum class ScratchUse : uint8_t {
     None,
     Needed,
-    ForHalf, // needed for half, and none for float
-    Offered, // a device may well need none, so any size is accepted; what is given is overwritten all the same
+    ForHalf,  // needed for half, and none for float
+    Optional, // a device may well need none, so any size is accepted; what is given is overwritten all the same
 };
 
 // Whether dst may be the source itself, and whether isReuseSource lets the call overwrite a source of float.
-enum class Sharing : uint8_t { Nothing, InPlace, Reuse, InPlaceAndReuse };
+enum class SourceUse : uint8_t { Nothing, InPlace, Reuse, InPlaceAndReuse };
 
 } // namespace fractile::highlevel::maths

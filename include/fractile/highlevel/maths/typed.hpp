@@ -2,10 +2,10 @@
 // config that the chip lacks.
 #pragma once
 
+#include <fractile/highlevel/element_types.hpp>
 #include <fractile/highlevel/maths/configs.hpp>
 #include <fractile/highlevel/maths/table.hpp>
 #include <fractile/highlevel/scratch.hpp>
-#include <fractile/vector/memory/typed.hpp>
 
 namespace fractile::highlevel::maths {
 
@@ -17,8 +17,8 @@ struct Input {
 
     Kind kind = Kind::Absent;
     const char* name = nullptr;
-    classic::View tensor = {}; // of a number, only the type
-    uint64_t number = 0;       // its bits
+    View tensor = {};    // of a number, only the type
+    uint64_t number = 0; // its bits
 };
 
 struct Invocation {
@@ -27,10 +27,10 @@ struct Invocation {
     uint32_t refinement = 0; // the terms of Exp, the iterations of Fmod, or 1 for any other second algorithm
 };
 
-FRACTILE_VECTOR_WORK void Evaluate(Invocation call, const classic::View& dst, Scratch scratch, int64_t count,
-                                   const Input& a, const Input& b = {}, const Input& c = {});
-FRACTILE_VECTOR_WORK void EvaluateSinCos(const classic::View& sines, const classic::View& cosines,
-                                         const classic::View& src, Scratch scratch, int64_t count);
+FRACTILE_VECTOR_WORK void Evaluate(Invocation call, const View& dst, Scratch scratch, int64_t count, const Input& a,
+                                   const Input& b = {}, const Input& c = {});
+FRACTILE_VECTOR_WORK void EvaluateSinCos(const View& sines, const View& cosines, const View& src, Scratch scratch,
+                                         int64_t count);
 
 // A tensor, or a number that becomes an Element.
 template <class Element, class Argument>
@@ -57,9 +57,6 @@ Input TruthInputOf(const char* name, const Argument& argument)
     }
 }
 
-template <class Element, class... Choices>
-inline constexpr bool kIsAmong = (std::is_same_v<AscendC::PrimT<Element>, Choices> || ...);
-
 template <class Dst, class Src>
 constexpr void RequireTestResult()
 {
@@ -76,32 +73,33 @@ constexpr void RequireTruths()
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
 template <Chips chips, Accepts takes, class Element>
-constexpr void RequireOffered()
+constexpr void RequireChipAndType()
 {
-    constexpr bool isNewer = classic::kIsBuiltOnRegisters<Element>;
-    constexpr bool isReal = kIsAmong<Element, half, float>;
-    constexpr bool isAnyReal = isReal || kIsAmong<Element, bfloat16_t>;
-    constexpr bool isLong = kIsAmong<Element, int64_t>;
-    constexpr bool isInteger = std::is_integral_v<AscendC::PrimT<Element>> && !kIsAmong<Element, bool>;
-    if constexpr (chips == Chips::Newer && !isNewer) {
-        static_assert(isNewer,
+    constexpr bool is3510 = classic::kIsBuiltOnRegisters<Element>;
+    constexpr bool isHalfOrFloat = kIsHalfOrFloat<Element>;
+    constexpr bool isLongOn3510 = is3510 && kIsAmong<Element, int64_t>;
+    if constexpr (chips == Chips::Only3510 && !is3510) {
+        static_assert(is3510,
                       "only 3510 has this high-level call; docs/reference/high-level-maths.md lists those of 2201");
     } else {
-        static_assert(takes != Accepts::Reals || isReal, "this high-level call takes half or float");
-        static_assert(takes != Accepts::AllReals || isAnyReal, "this high-level call takes half, bfloat16_t or float");
-        static_assert(takes != Accepts::Signs || isReal || (isNewer && isLong),
+        static_assert(takes != Accepts::HalfOrFloat || isHalfOrFloat, "this high-level call takes half or float");
+        static_assert(takes != Accepts::WideFloats || kIsWideFloat<Element>,
+                      "this high-level call takes half, bfloat16_t or float");
+        static_assert(takes != Accepts::OfSign || isHalfOrFloat || isLongOn3510,
                       "Sign takes half or float, and on 3510 also int64_t");
-        static_assert(takes != Accepts::Powers || isReal || kIsAmong<Element, int32_t> ||
-                          (isNewer && (isAnyReal || (isInteger && sizeof(AscendC::PrimT<Element>) <= 4))),
+        static_assert(takes != Accepts::OfPower || isHalfOrFloat || kIsAmong<Element, int32_t> ||
+                          (is3510 && kIsOrdinaryNumber<Element> && sizeof(AscendC::PrimT<Element>) <= 4),
                       "Power takes half, float or int32_t, and on 3510 also bfloat16_t and integers of up to 32 bits");
-        static_assert(takes != Accepts::Shorts || kIsAmong<Element, int16_t, uint16_t>,
+        static_assert(takes != Accepts::OfXor || kIsAmong<Element, int16_t, uint16_t>,
                       "Xor takes int16_t or uint16_t; ReinterpretCast other tensors");
-        static_assert(takes != Accepts::Integers || isInteger, "a bitwise call takes integers of 8 to 64 bits");
-        static_assert(takes != Accepts::Numbers || isAnyReal || isInteger,
+        static_assert(takes != Accepts::Integers || kIsInteger<Element>,
+                      "a bitwise call takes integers of 8 to 64 bits");
+        static_assert(takes != Accepts::Numbers || kIsOrdinaryNumber<Element>,
                       "this high-level call takes half, bfloat16_t, float or integers of 8 to 64 bits");
-        static_assert(takes != Accepts::NumbersAndBool || isAnyReal || isInteger || kIsAmong<Element, bool>,
+        static_assert(takes != Accepts::NumbersAndBool || kIsOrdinaryNumber<Element> || kIsAmong<Element, bool>,
                       "this high-level call takes bool, half, bfloat16_t, float or integers of 8 to 64 bits");
-        static_assert(takes != Accepts::Ramps || isReal || kIsAmong<Element, int16_t, int32_t> || (isNewer && isLong),
+        static_assert(takes != Accepts::OfArange || isHalfOrFloat || kIsAmong<Element, int16_t, int32_t> ||
+                          isLongOn3510,
                       "Arange takes int16_t, half, int32_t or float, and on 3510 also int64_t");
     }
 }
@@ -117,7 +115,7 @@ constexpr Invocation InvocationOf(bool isReuseSource = false, uint32_t refinemen
 #include <fractile/highlevel/maths/calls.def>
     };
     constexpr auto row = rows[static_cast<size_t>(function)];
-    RequireOffered<row.chips, row.takes, Element>();
+    RequireChipAndType<row.chips, row.takes, Element>();
     return {function, isReuseSource, refinement};
 }
 

@@ -12,14 +12,14 @@ namespace {
 struct CallRow {
     const char* name;
     Array (*formula)(const Sources&);
-    Sharing sharing;
+    SourceUse sharing;
 
-    bool WorksInPlace() const { return sharing == Sharing::InPlace || sharing == Sharing::InPlaceAndReuse; }
-    bool ReusesSource() const { return sharing == Sharing::Reuse || sharing == Sharing::InPlaceAndReuse; }
+    bool WorksInPlace() const { return sharing == SourceUse::InPlace || sharing == SourceUse::InPlaceAndReuse; }
+    bool ReusesSource() const { return sharing == SourceUse::Reuse || sharing == SourceUse::InPlaceAndReuse; }
 };
 
 constexpr CallRow kCallRows[] = {
-#define FRACTILE_MATHS(Name, Form, Host, chips, takes, use, sharing) {#Name, Name##Of, Sharing::sharing},
+#define FRACTILE_MATHS(Name, Form, Host, chips, takes, use, sharing) {#Name, Name##Of, SourceUse::sharing},
 #include <fractile/highlevel/maths/calls.def>
 };
 
@@ -103,7 +103,7 @@ void EvaluateSinCos(const View& sines, const View& cosines, const View& src, Scr
     routine.RequireApart("dst0", "src");
     routine.RequireApart("dst1", "src");
     routine.RequireApart("dst0", "dst1");
-    IssueWithScratch(routine, ScratchUse::Offered, scratch, count, src.bits / 8);
+    IssueWithScratch(routine, ScratchUse::Optional, scratch, count, src.bits / 8);
 }
 
 } // namespace fractile::highlevel::maths

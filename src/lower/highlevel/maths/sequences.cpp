@@ -101,7 +101,7 @@ void WriteRunningSums(const AscendC::CumSumConfig& config, const View& dst, cons
     }
     // Rows of float can be added to each other where they lie.
     const bool mayNeedNone = !config.isLastAxis && src.type == DataType::Float;
-    IssueWithScratch(routine, mayNeedNone ? ScratchUse::Offered : ScratchUse::Needed, scratch, count, src.bits / 8);
+    IssueWithScratch(routine, mayNeedNone ? ScratchUse::Optional : ScratchUse::Needed, scratch, count, src.bits / 8);
 }
 
 void WriteRandomRun(const View& dst, RandomStream stream, int64_t count)

@@ -58,7 +58,7 @@ ScratchUse ScratchUseOf(Function function)
 void IssueWithScratch(Routine& routine, ScratchUse use, Scratch scratch, int64_t count, uint32_t elementBytes)
 {
     const ScratchSizes sizes = SizesFor(use, count, elementBytes);
-    if (use != ScratchUse::Offered) {
+    if (use != ScratchUse::Optional) {
         routine.Issue(scratch, sizes);
     } else if (scratch.isGiven) {
         routine.Issue(scratch, {0, sizes.most});
