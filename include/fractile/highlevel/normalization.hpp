@@ -147,13 +147,8 @@ float VarianceFactorOf(const Para& para)
 namespace AscendC {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-#define FRACTILE_TMP_PARAMETER const LocalTensor<uint8_t>&sharedTmpBuffer,
-#define FRACTILE_TMP sharedTmpBuffer
-#include <fractile/highlevel/normalization_calls.def>
-
-#define FRACTILE_TMP_PARAMETER
-#define FRACTILE_TMP fractile::highlevel::Scratch()
-#include <fractile/highlevel/normalization_calls.def>
+#define FRACTILE_CALLS "normalization_calls.def"
+#include <fractile/highlevel/with_and_without_scratch.def>
 
 } // namespace FRACTILE_ARCH_NAMESPACE
 } // namespace AscendC

@@ -17,7 +17,7 @@ struct QuantFactor {
     Kind kind = Kind::Absent;
     float number = 0;
     View tensor = {};
-    const AscendC::ShapeInfo* noted = nullptr;
+    const AscendC::ShapeInfo* shapeInfo = nullptr; // if the kernel has called SetShapeInfo on the tensor
 };
 
 template <class Argument>
@@ -47,9 +47,9 @@ struct QuantCounts {
     OptionalCount offsets = {};
 };
 
+// The shape that a call with a policy is given. Those calls work in registers, and use no scratch space.
 struct QuantMatrix {
     const char* call;
-    Scratch unused; // these forms work in registers
     uint32_t m;
     uint32_t n;
     uint32_t groupSize;
@@ -64,12 +64,12 @@ struct QuantOperands {
     QuantFactor offset = {};
 };
 
-FRACTILE_VECTOR_WORK void RunQuantRun(const QuantOperands& operands, Scratch scratch, QuantCounts counts,
-                                      const AscendC::AscendQuantConfig& config);
+FRACTILE_VECTOR_WORK void RunQuantElements(const QuantOperands& operands, Scratch scratch, QuantCounts counts,
+                                           const AscendC::AscendQuantConfig& config);
 FRACTILE_VECTOR_WORK void RunQuantMatrix(const QuantOperands& operands, const QuantMatrix& matrix, Sharing sharing,
                                          AscendC::RoundMode mode, bool mayBeInPlace);
-FRACTILE_VECTOR_WORK void RunDequantRun(const View& dst, const View& src, const QuantFactor& scale, Scratch scratch,
-                                        OptionalCount count);
+FRACTILE_VECTOR_WORK void RunDequantElements(const View& dst, const View& src, const QuantFactor& scale,
+                                             Scratch scratch, OptionalCount count);
 FRACTILE_VECTOR_WORK void RunDequantRows(const View& dst, const View& src, const QuantFactor& scale, Scratch scratch,
                                          AscendC::DequantParams params, AscendC::DeQuantMode mode);
 FRACTILE_VECTOR_WORK void RunAntiQuantAlongK(const QuantOperands& operands, Scratch scratch, uint32_t k,
@@ -90,7 +90,7 @@ using FactorType =
     std::conditional_t<classic::kIsLocalTensor<Argument>, typename classic::ElementsOf<Argument>::Type, Argument>;
 
 template <class Policy, Policy policy>
-constexpr Sharing TokenOrGroup()
+constexpr Sharing SharingOfPolicy()
 {
     static_assert(policy == Policy::PER_TOKEN || policy == Policy::PER_GROUP,
                   "a quantiser with a config and a policy: the policy must be PER_TOKEN or PER_GROUP");
@@ -98,7 +98,7 @@ constexpr Sharing TokenOrGroup()
 }
 
 template <class Dst, class Scale>
-QuantFactor ChannelScaleFor(const Scale& scale)
+QuantFactor CheckedDequantScale(const Scale& scale)
 {
     static_assert(std::is_same_v<Dst, half>
                       ? std::is_same_v<Scale, AscendC::LocalTensor<uint64_t>>
@@ -110,8 +110,9 @@ QuantFactor ChannelScaleFor(const Scale& scale)
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
+// Every call with a policy comes here, so this is also where its chip and the form of its scale are checked.
 template <Sharing sharing, bool kHasOffset, class Scale, class Offset>
-QuantFactor OffsetBeside(const Offset& offset)
+QuantFactor CheckedOffset(const Offset& offset)
 {
     static_assert(classic::kIsBuiltOnRegisters<Scale>,
                   "only 3510 has Quantize, Dequantize, AntiQuantize, and scales for tokens and groups; on 2201 use "
@@ -128,15 +129,15 @@ QuantFactor OffsetBeside(const Offset& offset)
 }
 
 template <class Dst, class Src, class Scale, class Offset>
-void QuantiseRun(const AscendC::LocalTensor<Dst>& dst, const AscendC::LocalTensor<Src>& src, Scratch scratch,
-                 const Scale& scale, const Offset& offset, const QuantCounts& counts,
-                 const AscendC::AscendQuantConfig& config)
+void QuantiseElements(const AscendC::LocalTensor<Dst>& dst, const AscendC::LocalTensor<Src>& src, Scratch scratch,
+                      const Scale& scale, const Offset& offset, const QuantCounts& counts,
+                      const AscendC::AscendQuantConfig& config)
 {
     static_assert(classic::kIsBuiltOnRegisters<Src> ? kIsQuantisedByte<Dst> && kIsWideFloat<Src>
                                                     : std::is_same_v<Dst, int8_t> && kIsHalfOrFloat<Src>,
                   "AscendQuant: src must be of half or float, and dst of int8_t; 3510 also takes bfloat16_t, and gives "
                   "the 8-bit floats");
-    RunQuantRun({dst.Untyped(), src.Untyped(), FactorOf(scale), FactorOf(offset)}, scratch, counts, config);
+    RunQuantElements({dst.Untyped(), src.Untyped(), FactorOf(scale), FactorOf(offset)}, scratch, counts, config);
 }
 
 template <Sharing sharing, bool kHasOffset, class Dst, class Src, class Scale, class Offset>
@@ -147,8 +148,8 @@ void QuantiseMatrix(const AscendC::LocalTensor<Dst>& dst, const AscendC::LocalTe
                   "quantising: src must be of half, bfloat16_t or float, and the scale of the same type or float");
     static_assert(kIsQuantisedByte<Dst> || (kIsFp4<Dst> && sharing == Sharing::PerGroup),
                   "quantising: dst must be of int8_t or an 8-bit float, or for PER_GROUP a 4-bit float");
-    RunQuantMatrix({dst.Untyped(), src.Untyped(), FactorOf(scale), OffsetBeside < sharing, kHasOffset && !kIsFp4<Dst>,
-                    Scale > (offset)},
+    constexpr bool kAddsOffset = kHasOffset && !kIsFp4<Dst>;
+    RunQuantMatrix({dst.Untyped(), src.Untyped(), FactorOf(scale), CheckedOffset<sharing, kAddsOffset, Scale>(offset)},
                    matrix, sharing, mode, mayBeInPlace);
 }
 
@@ -157,10 +158,10 @@ void DequantiseMatrix(const AscendC::LocalTensor<Dst>& dst, const AscendC::Local
                       const QuantMatrix& matrix)
 {
     static_assert(!kHasOffset, "dequantising has no offset; hasOffset must be false");
-    QuantOperands operands = {dst.Untyped(), src.Untyped(), FactorOf(scale), OffsetBeside<sharing, false, Scale>(0)};
+    QuantOperands operands = {dst.Untyped(), src.Untyped(), FactorOf(scale), CheckedOffset<sharing, false, Scale>(0)};
     if constexpr (sharing == Sharing::PerTensor || sharing == Sharing::PerChannel) {
         static_assert(std::is_same_v<Src, int32_t>, "dequantising by tensor or channel: src must be of int32_t");
-        operands.scale = ChannelScaleFor<Dst>(scale);
+        operands.scale = CheckedDequantScale<Dst>(scale);
     } else {
         static_assert(kIsAmong<Src, int32_t, float> && kIsWideFloat<Dst> && kIsAmong<FactorType<Scale>, Dst, float>,
                       "dequantising by token or group: src must be of int32_t or float, dst of half, bfloat16_t or "
@@ -202,9 +203,10 @@ void AntiQuantiseMatrix(const AscendC::LocalTensor<Dst>& dst, const AscendC::Loc
                       "anti-quantising by token or group: src must be of int8_t or an 8-bit float, dst of half, "
                       "bfloat16_t or float, and the scale of dst's type or float");
     }
-    RunAntiQuantMatrix({dst.Untyped(), src.Untyped(), FactorOf(scale), OffsetBeside < sharing,
-                        kHasOffset && !kIsFp4<Src>, Scale > (offset)},
-                       matrix, sharing);
+    constexpr bool kAddsOffset = kHasOffset && !kIsFp4<Src>;
+    RunAntiQuantMatrix(
+        {dst.Untyped(), src.Untyped(), FactorOf(scale), CheckedOffset<sharing, kAddsOffset, Scale>(offset)}, matrix,
+        sharing);
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE
@@ -213,13 +215,8 @@ void AntiQuantiseMatrix(const AscendC::LocalTensor<Dst>& dst, const AscendC::Loc
 namespace AscendC {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-#define FRACTILE_TMP_PARAMETER const LocalTensor<uint8_t>&sharedTmpBuffer,
-#define FRACTILE_TMP sharedTmpBuffer
-#include <fractile/highlevel/quantization_calls.def>
-
-#define FRACTILE_TMP_PARAMETER
-#define FRACTILE_TMP fractile::highlevel::Scratch()
-#include <fractile/highlevel/quantization_calls.def>
+#define FRACTILE_CALLS "quantization_calls.def"
+#include <fractile/highlevel/with_and_without_scratch.def>
 
 template <class InputDataType, class OutputDataType, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<OutputDataType>& dst, const LocalTensor<InputDataType>& src,

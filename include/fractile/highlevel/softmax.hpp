@@ -66,7 +66,7 @@ struct SoftmaxSource {
     template <class Element, class Tiling>
     SoftmaxSource(const AscendC::LocalTensor<Element>& src, Scratch space, const Tiling& tiling,
                   const AscendC::SoftMaxShapeInfo& info, const SoftmaxOptions& chosen)
-        : tensor(src.Untyped()), scratch(space), shape(info), noted(src.ShapeIfNoted()), tiledRows(tiling.srcM),
+        : tensor(src.Untyped()), scratch(space), shape(info), ofTensor(src.ShapeIfNoted()), tiledRows(tiling.srcM),
           tiledColumns(tiling.srcK), options(chosen)
     {
         static_assert(kIsHalfOrFloat<Element>, "a softmax call: the type must be half or float");
@@ -75,7 +75,7 @@ struct SoftmaxSource {
     View tensor;
     Scratch scratch;
     AscendC::SoftMaxShapeInfo shape;
-    const AscendC::ShapeInfo* noted;
+    const AscendC::ShapeInfo* ofTensor; // null unless the kernel has called SetShapeInfo
     uint32_t tiledRows;
     uint32_t tiledColumns;
     SoftmaxOptions options;
@@ -93,7 +93,8 @@ struct SoftmaxTotals {
     View max;
 };
 
-// What a flash form takes over from the columns before, and the factor by which it corrects their results.
+// A flash form works on one stretch of columns at a time. An update takes in the totals of the earlier stretches, and
+// stores in `expMax` the factor that corrects their results.
 struct SoftmaxUpdate {
     bool isWanted;
     SoftmaxTotals before;
@@ -120,13 +121,8 @@ FRACTILE_VECTOR_WORK bool RunSoftmaxAdjustment(const SoftmaxSource& results, con
 
 namespace AscendC {
 
-#define FRACTILE_TMP_PARAMETER const LocalTensor<uint8_t>&sharedTmpBuffer,
-#define FRACTILE_TMP sharedTmpBuffer
-#include <fractile/highlevel/softmax_calls.def>
-
-#define FRACTILE_TMP_PARAMETER
-#define FRACTILE_TMP fractile::highlevel::Scratch()
-#include <fractile/highlevel/softmax_calls.def>
+#define FRACTILE_CALLS "softmax_calls.def"
+#include <fractile/highlevel/with_and_without_scratch.def>
 
 template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,

@@ -74,18 +74,18 @@ bool TakeConstants(QuantCounts& counts, const AscendC::AscendQuantConfig& config
 // Rows and columns, or zeros. A vector has one group.
 std::pair<int64_t, int64_t> ShapeOfFactors(const QuantFactor& factor, int64_t height, int64_t width, bool isTransposed)
 {
-    const AscendC::ShapeInfo* noted = factor.noted;
+    const AscendC::ShapeInfo* info = factor.shapeInfo;
     if (factor.kind != Kind::Tensor) {
         return {};
     }
     if (height != 0 && width != 0) {
         return {height, width};
     }
-    if (noted != nullptr && noted->shapeDim == 1) {
-        return {isTransposed ? noted->shape[0] : 1, isTransposed ? 1 : noted->shape[0]};
+    if (info != nullptr && info->shapeDim == 1) {
+        return {isTransposed ? info->shape[0] : 1, isTransposed ? 1 : info->shape[0]};
     }
-    return noted != nullptr && noted->shapeDim == 2 ? std::pair<int64_t, int64_t>(noted->shape[0], noted->shape[1])
-                                                    : std::pair<int64_t, int64_t>();
+    return info != nullptr && info->shapeDim == 2 ? std::pair<int64_t, int64_t>(info->shape[0], info->shape[1])
+                                                  : std::pair<int64_t, int64_t>();
 }
 
 // How many elements along k share a scale, or 0 after a finding. One shape serves for both the scale and the offset.
@@ -118,8 +118,8 @@ int64_t GroupSizeAlongK(const QuantOperands& operands, int64_t k, bool isTranspo
 } // namespace
 
 // From half or float to int8_t it computes in half, on either chip.
-void RunQuantRun(const QuantOperands& operands, Scratch scratch, QuantCounts counts,
-                 const AscendC::AscendQuantConfig& config)
+void RunQuantElements(const QuantOperands& operands, Scratch scratch, QuantCounts counts,
+                      const AscendC::AscendQuantConfig& config)
 {
     Routine routine("AscendQuant");
     if (!routine.Runs() || !TakeConstants(counts, config, operands, scratch)) {
@@ -163,7 +163,8 @@ void RunQuantMatrix(const QuantOperands& operands, const QuantMatrix& matrix, Sh
     }
 }
 
-void RunDequantRun(const View& dst, const View& src, const QuantFactor& scale, Scratch scratch, OptionalCount count)
+void RunDequantElements(const View& dst, const View& src, const QuantFactor& scale, Scratch scratch,
+                        OptionalCount count)
 {
     Routine routine("AscendDequant");
     const auto period = static_cast<int64_t>(scale.tensor.size);

@@ -34,14 +34,14 @@ bool SoftmaxRoutine::FindShape(ConfigUse use)
 {
     const SoftmaxOptions& options = source_.options;
     const AscendC::SoftMaxShapeInfo& given = source_.shape;
-    const AscendC::ShapeInfo* noted = source_.noted;
+    const AscendC::ShapeInfo* ofTensor = source_.ofTensor;
     const int64_t block = options.isNz ? kStripColumns : ElementsInBlock(source_.tensor);
     if (given.srcK != 0) {
         rows_ = {given.srcM, given.srcK, given.oriSrcK};
         liveRows_ = given.oriSrcM;
-    } else if (noted != nullptr && noted->shapeDim != 0 && noted->originalShapeDim != 0) {
-        std::tie(rows_.count, rows_.stored) = AsMatrix(noted->shape, noted->shapeDim);
-        std::tie(liveRows_, rows_.live) = AsMatrix(noted->originalShape, noted->originalShapeDim);
+    } else if (ofTensor != nullptr && ofTensor->shapeDim != 0 && ofTensor->originalShapeDim != 0) {
+        std::tie(rows_.count, rows_.stored) = AsMatrix(ofTensor->shape, ofTensor->shapeDim);
+        std::tie(liveRows_, rows_.live) = AsMatrix(ofTensor->originalShape, ofTensor->originalShapeDim);
     } else {
         rows_ = {source_.tiledRows, source_.tiledColumns, source_.tiledColumns};
         liveRows_ = rows_.count;
