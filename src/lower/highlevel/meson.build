@@ -1,5 +1,6 @@
 library_sources += files(
   'array.cpp',
+  'host_arguments.cpp',
   'routine.cpp',
   'tiling_struct.cpp',
 )

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <string_view>
 
-#include <fmt/ranges.h>
-
 #include <fractile/classic/pipe.hpp>
 #include <fractile/numeric/codec.hpp>
 
@@ -26,13 +24,17 @@ ScratchSizes ElementwiseScratch(int64_t count, uint32_t elementBytes)
             std::max<uint64_t>(RoundUp(static_cast<uint64_t>(bytes), kLineBytes), isa::kRepeatBytes)};
 }
 
-uint32_t ReportedSize(const char* call, uint64_t bytes)
+ScratchSizes FixedScratch(int64_t bytes)
 {
-    if (bytes > UINT32_MAX) {
-        Reject("{}: this shape would take {} bytes, which the result cannot hold; ask for one tile that fits in UB",
-               call, bytes);
-    }
-    return static_cast<uint32_t>(std::min<uint64_t>(bytes, UINT32_MAX));
+    const uint64_t blocks = RoundUp(static_cast<uint64_t>(bytes), kLineBytes);
+    return {blocks, blocks};
+}
+
+std::pair<View, Place> FromItsBlock(View tensor)
+{
+    const uint64_t intoBlock = tensor.address.offset % kLineBytes;
+    tensor.address.offset -= intoBlock;
+    return {tensor, {.first = static_cast<int64_t>(intoBlock * 8 / tensor.bits)}};
 }
 
 Routine::Routine(const char* call) : call_(call)
@@ -41,15 +43,16 @@ Routine::Routine(const char* call) : call_(call)
     program_->steps.reserve(kUsualSteps);
 }
 
-// It keeps absurd shapes from taking the host's memory. Those that merely pass the end of UB are found by their bytes.
+// The steps keep their results in the host's memory, so an absurd shape is refused here. One that merely passes the end
+// of UB is left to the bounds check.
 bool Routine::Fits(const Dims& extents)
 {
     constexpr int64_t kMostElements = int64_t{1} << 24;
     const auto isExtent = [](int64_t extent) { return extent >= 0 && extent <= kMostElements; };
     const bool fits = std::ranges::all_of(extents, isExtent) && routines::CountOf(extents) <= kMostElements;
     if (!fits && isSound_) {
-        isSound_ = Reject("{}: its sizes ask for [{}] elements, which UB cannot hold; work on smaller tiles", call_,
-                          fmt::format("{}", fmt::join(extents, ", ")));
+        isSound_ = Reject("{}: its sizes ask for {} elements, which UB cannot hold; work on smaller tiles", call_,
+                          ShapeText(extents));
     }
     return fits;
 }
@@ -125,7 +128,7 @@ void Routine::Spoil(const char* name, const View& tensor, const Dims& extents, c
     }
 }
 
-void Routine::RequireNoOverlap(const char* first, const char* second, bool maySame)
+void Routine::RequireApart(const char* first, const char* second, bool mayBeSame)
 {
     const auto isOf = [&](const units::Access& access, std::string_view name) {
         return access.operand == name && access.range.span <= classic::CurrentArchitecture().BytesOf(Space::UB);
@@ -133,19 +136,25 @@ void Routine::RequireNoOverlap(const char* first, const char* second, bool maySa
     for (const units::Access& one : program_->accesses) {
         for (const units::Access& other : program_->accesses) {
             if (isSound_ && isOf(one, first) && isOf(other, second) &&
-                !(maySame && one.range.start.offset == other.range.start.offset) &&
+                !(mayBeSame && one.range.start.offset == other.range.start.offset) &&
                 units::Overlap(one.range, other.range)) {
                 Reject("{}: {}, from UB byte {}, overlaps {}, from byte {}; {}", call_, first, one.range.start.offset,
                        second, other.range.start.offset,
-                       maySame ? "start both at the same byte, or keep them apart" : "give each bytes of its own");
+                       mayBeSame ? "start both at the same byte, or keep them apart" : "give each bytes of its own");
                 return;
             }
         }
     }
 }
 
-void Routine::RequireApart(const char* first, const char* second) { RequireNoOverlap(first, second, false); }
-void Routine::RequireApartOrSame(const char* first, const char* second) { RequireNoOverlap(first, second, true); }
+void Routine::RequireEachApart(std::initializer_list<const char*> outputs, std::initializer_list<const char*> inputs)
+{
+    for (const char* output : outputs) {
+        for (const char* input : inputs) {
+            RequireApart(output, input);
+        }
+    }
+}
 
 // Empty if the call uses none, or after a finding.
 std::optional<View> Routine::SpaceFor(Scratch scratch, uint64_t least) const

@@ -8,7 +8,11 @@
 //     }
 #pragma once
 
+#include <initializer_list>
 #include <memory>
+#include <string>
+
+#include <fmt/ranges.h>
 
 #include <fractile/classic/view.hpp>
 #include <fractile/highlevel/scratch.hpp>
@@ -28,14 +32,35 @@ struct ScratchSizes {
 // meant to be no more than its own, so that a kernel whose sizes suit a device draws no error.
 ScratchSizes ElementwiseScratch(int64_t count, uint32_t elementBytes);
 
-// For the uint32_t results of a host call: an error at the user's line, and UINT32_MAX, if the size is larger.
-uint32_t ReportedSize(const char* call, uint64_t bytes);
+// For a call that does no better with more. It is rounded up to whole blocks.
+ScratchSizes FixedScratch(int64_t bytes);
+
+constexpr int64_t ElementsInBlock(const View& tensor) { return kLineBytes * 8 / tensor.bits; }
+
+// How many elements a row of so many takes once it is padded to whole blocks.
+constexpr int64_t PaddedToBlocks(int64_t elements, uint32_t bits) { return RoundUp(elements, 8 * kLineBytes / bits); }
+
+// No lane function takes bool.
+constexpr View WithBytesForBools(const View& tensor)
+{
+    return tensor.type == DataType::Bool ? tensor.As<uint8_t>() : tensor;
+}
+
+// For findings: "[2, 3]".
+template <class Extents>
+std::string ShapeText(const Extents& extents)
+{
+    return fmt::format("[{}]", fmt::join(extents, ", "));
+}
 
 // Where an array lies in a tensor, in elements. Without strides it is dense.
 struct Place {
     Dims strides = {};
     int64_t first = 0;
 };
+
+// For an operand that need not start a block: the tensor from the start of that block, and the operand's place in it.
+std::pair<View, Place> FromItsBlock(View tensor);
 
 // Names are the manual's, for findings, and must be string literals. After a finding about an operand, the call goes on
 // as usual, and Issue does nothing.
@@ -66,9 +91,11 @@ public:
     // For elements that the call may overwrite with anything. Stores to the same bytes still count.
     void Spoil(const char* name, const View& tensor, const Dims& extents, const Place& place = {});
 
-    // About operands that have been loaded, stored or spoilt under these names.
-    void RequireApart(const char* first, const char* second);
-    void RequireApartOrSame(const char* first, const char* second);
+    // A finding if operands that have been loaded, stored or spoilt under these names overlap. With `mayBeSame` they
+    // may start at the same byte, so that the call works in place.
+    void RequireApart(const char* first, const char* second, bool mayBeSame = false);
+    void RequireApartOrSame(const char* first, const char* second) { RequireApart(first, second, true); }
+    void RequireEachApart(std::initializer_list<const char*> outputs, std::initializer_list<const char*> inputs);
 
     // The scratch space must lie apart from every operand.
     void Issue(Scratch scratch, ScratchSizes sizes);
@@ -82,7 +109,6 @@ private:
     routines::Walk Touch(const char* name, units::Use use, const View& tensor, uint32_t bits, const Dims& extents,
                          const Place& place);
     bool Fits(const Dims& extents);
-    void RequireNoOverlap(const char* first, const char* second, bool maySame);
     std::optional<View> SpaceFor(Scratch scratch, uint64_t least) const;
 
     const char* call_;

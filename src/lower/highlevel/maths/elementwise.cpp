@@ -1,4 +1,4 @@
-// Carries out an elementwise call: loads its sources, applies its formula, and holds its operands to its row.
+// Carries out an elementwise call: loads its sources, applies its formula, and checks their overlaps as calls.def says.
 #include <string_view>
 
 #include <fractile/highlevel/maths/typed.hpp>
@@ -12,42 +12,38 @@ namespace {
 struct CallRow {
     const char* name;
     Array (*formula)(const Sources&);
-    SourceUse sharing;
+    SourceUse sourceUse;
 
-    bool WorksInPlace() const { return sharing == SourceUse::InPlace || sharing == SourceUse::InPlaceAndReuse; }
-    bool ReusesSource() const { return sharing == SourceUse::Reuse || sharing == SourceUse::InPlaceAndReuse; }
+    bool WorksInPlace() const { return sourceUse == SourceUse::InPlace || sourceUse == SourceUse::InPlaceAndReuse; }
+    bool ReusesSource() const { return sourceUse == SourceUse::Reuse || sourceUse == SourceUse::InPlaceAndReuse; }
 };
 
 constexpr CallRow kCallRows[] = {
-#define FRACTILE_MATHS(Name, Form, Host, chips, takes, use, sharing) {#Name, Name##Of, SourceUse::sharing},
+#define FRACTILE_MATHS(Name, Form, Host, chips, takes, use, sourceUse) {#Name, Name##Of, SourceUse::sourceUse},
 #include <fractile/highlevel/maths/calls.def>
 };
 
-View WithBytesForBools(const View& tensor) { return tensor.type == DataType::Bool ? tensor.As<uint8_t>() : tensor; }
-
 Array LoadInput(Routine& routine, const Input& input, int64_t count)
 {
-    View tensor = WithBytesForBools(input.tensor);
+    const View tensor = WithBytesForBools(input.tensor);
     if (input.kind == Input::Kind::Number) {
         return routine.Element(tensor.type, input.number, input.name);
     }
     if (input.kind == Input::Kind::Tensor) {
         return routine.Load(input.name, tensor, {count});
     }
-    // One element need not start a block.
-    const auto inBlock = static_cast<int64_t>(tensor.address.offset % kLineBytes);
-    tensor.address = tensor.address + -inBlock;
-    return routine.Load(input.name, tensor, {1}, {.first = inBlock * 8 / tensor.bits}).Reshaped({});
+    const auto [block, place] = FromItsBlock(tensor);
+    return routine.Load(input.name, block, {1}, place).Reshaped({});
 }
 
-// The count of a call that was given none, or -1 after a finding.
+// The count of a call that was given none, or 0 after a finding.
 int64_t WholeCount(const char* call, Function function, const Input& a, const Input& b)
 {
     const bool needsEqualSizes = function == Function::Fmod || function == Function::Hypot || function == Function::Xor;
     if (needsEqualSizes && a.tensor.size != b.tensor.size) {
         Reject("{} has no count, but src0 has {} elements and src1 {}; make them equal, or pass a count", call,
                a.tensor.size, b.tensor.size);
-        return -1;
+        return 0;
     }
     return static_cast<int64_t>(std::min<uint64_t>((a.kind == Input::Kind::Tensor ? a : b).tensor.size, INT64_MAX));
 }
@@ -64,8 +60,8 @@ void Evaluate(Invocation call, const View& dst, Scratch scratch, int64_t count, 
     if (!routine.Runs()) {
         return;
     }
-    if (count == kWholeSource && (count = WholeCount(row.name, call.function, a, b)) < 0) {
-        return;
+    if (count == kWholeSource) {
+        count = WholeCount(row.name, call.function, a, b);
     }
     if (!IsWork(row.name, count)) {
         return;
@@ -80,9 +76,9 @@ void Evaluate(Invocation call, const View& dst, Scratch scratch, int64_t count, 
     const Array result = row.formula(sources).BroadcastTo({count});
     routine.Store("dst", stored, result.Bits() == 1 ? Where(result, routine.Number(stored.type, 1), 0) : result);
     for (const Input* input : {&a, &b, &c}) {
+        // Axpy reads dst too.
         if (input->kind != Input::Kind::Absent && std::string_view(input->name) != "dst") {
-            row.WorksInPlace() ? routine.RequireApartOrSame("dst", input->name)
-                               : routine.RequireApart("dst", input->name);
+            routine.RequireApart("dst", input->name, row.WorksInPlace());
         }
     }
     if (call.isReuseSource && row.ReusesSource() && a.tensor.type == DataType::Float) {

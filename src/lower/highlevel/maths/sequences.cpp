@@ -69,7 +69,7 @@ void IssueRandom(Routine& routine, const View& dst, const Array& words)
 void WriteProgression(const char* call, const View& dst, uint64_t first, uint64_t step, int64_t count)
 {
     Routine routine(call);
-    if (!routine.Runs() || !InRange(call, "count", count, 1, INT32_MAX) || !Holds(call, "dst", dst, count)) {
+    if (!routine.Runs() || !InRange(call, "count", count, 1, INT32_MAX) || !HasRoomFor(call, "dst", dst, count)) {
         return;
     }
     const DataType wide = !IsInteger(dst.type) ? DataType::Float : dst.bits == 16 ? DataType::Int32 : dst.type;
@@ -90,8 +90,9 @@ void WriteRunningSums(const AscendC::CumSumConfig& config, const View& dst, cons
     const int64_t count = routines::CountOf({rows, columns});
     if (!routine.Runs() || !InRange(kCall, "outter", rows, 1, UINT32_MAX) ||
         !InRange(kCall, "inner", columns, 1, UINT32_MAX) || !classic::IsAlignedBase(kCall, "src", src) ||
-        !IsMultiple(kCall, "inner", columns, 8 * kLineBytes / src.bits) || !Holds(kCall, "src", src, count) ||
-        !Holds(kCall, "dst", dst, count) || (config.outputLastRow && !Holds(kCall, "lastRow", lastRow, columns))) {
+        !IsMultiple(kCall, "inner", columns, ElementsInBlock(src)) || !HasRoomFor(kCall, "src", src, count) ||
+        !HasRoomFor(kCall, "dst", dst, count) ||
+        (config.outputLastRow && !HasRoomFor(kCall, "lastRow", lastRow, columns))) {
         return;
     }
     const Array sums = RunningSums(config, routine.Load("src", src, {rows, columns}).AsFloat()).As(dst.type);
@@ -122,7 +123,8 @@ void WriteRandomRows(const View& dst, RandomStream stream, const AscendC::Philox
     if (!routine.Runs() || !InRange(kCall, "row", rows, 1, kMost) || !InRange(kCall, "column", columns, 1, kMost) ||
         !IsMultiple(kCall, "column", columns, kNumbersPerCounter) ||
         !IsMultiple(kCall, "stride", stride, kNumbersPerCounter) ||
-        !InRange(kCall, "stride", stride, columns, UINT32_MAX) || !Holds(kCall, "dst", dst, int64_t{rows} * columns)) {
+        !InRange(kCall, "stride", stride, columns, UINT32_MAX) ||
+        !HasRoomFor(kCall, "dst", dst, int64_t{rows} * columns)) {
         return;
     }
     const Array starts = WideRamp(routine, rows).Reshaped({rows, 1}) * (stride / kNumbersPerCounter);

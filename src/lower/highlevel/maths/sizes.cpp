@@ -1,12 +1,11 @@
-// One account of scratch space, for the host calls and for kernels.
+// The scratch space of the mathematical calls. The host calls and the kernel's take their sizes from one function.
 #include "lower/highlevel/maths/sizes.hpp"
 
-#include <bit>
 #include <utility>
 
-#include <fmt/ranges.h>
-
 #include <fractile/highlevel/maths_host.hpp>
+
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::maths {
 namespace {
@@ -21,26 +20,19 @@ ScratchSizes SizesFor(ScratchUse use, int64_t count, uint32_t elementBytes)
     return UsesScratch(use, elementBytes) ? ElementwiseScratch(count, elementBytes) : ScratchSizes();
 }
 
-bool IsTypeSize(const char* call, uint32_t typeSize)
-{
-    return (std::has_single_bit(typeSize) && typeSize <= sizeof(uint64_t)) ||
-           Reject("{}: typeSize is {}; it must be the bytes of one element, which are 1, 2, 4 or 8", call, typeSize);
-}
-
 bool TellSizes(const char* call, ScratchUse use, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
                uint32_t& least)
 {
     most = least = 0;
     if (shape.GetShapeSize() < 0) {
-        return Reject("{}: the shape is [{}]; its extents must be known, and their product fit in 63 bits", call,
-                      fmt::format("{}", fmt::join(shape.GetDims(), ", ")));
+        return Reject("{}: the shape is {}; its extents must be known, and their product fit in 63 bits", call,
+                      ShapeText(shape.GetDims()));
     }
-    if (!IsTypeSize(call, typeSize)) {
+    if (!IsElementSize(call, typeSize)) {
         return false;
     }
     const ScratchSizes sizes = SizesFor(use, shape.GetShapeSize(), typeSize);
-    most = ReportedSize(call, sizes.most);
-    least = ReportedSize(call, sizes.least);
+    ReportSizes(call, sizes, most, least);
     return most == sizes.most;
 }
 
@@ -67,7 +59,7 @@ void IssueWithScratch(Routine& routine, ScratchUse use, Scratch scratch, int64_t
     }
 }
 
-bool Holds(const char* call, const char* name, const View& tensor, int64_t count)
+bool HasRoomFor(const char* call, const char* name, const View& tensor, int64_t count)
 {
     const uint64_t room = RoundUp(tensor.BytesOf(tensor.size), kLineBytes);
     return tensor.size == 0 || std::cmp_less_equal(count, room * 8 / tensor.bits) ||
@@ -83,7 +75,7 @@ bool TellScratch(const char* call, Function function, const ge::Shape& shape, ui
 
 void TellFactor(const char* call, Function function, uint32_t typeSize, uint32_t& copies, uint32_t& extraBytes)
 {
-    copies = IsTypeSize(call, typeSize) && UsesScratch(ScratchUseOf(function), typeSize) ? 1 : 0;
+    copies = IsElementSize(call, typeSize) && UsesScratch(ScratchUseOf(function), typeSize) ? 1 : 0;
     extraBytes = 0;
 }
 

@@ -13,6 +13,6 @@ ScratchUse ScratchUseOf(Function function);
 void IssueWithScratch(Routine& routine, ScratchUse use, Scratch scratch, int64_t count, uint32_t elementBytes);
 
 // A finding, and false, if the tensor has a size, and its blocks do not hold so many elements.
-bool Holds(const char* call, const char* name, const View& tensor, int64_t count);
+bool HasRoomFor(const char* call, const char* name, const View& tensor, int64_t count);
 
 } // namespace fractile::highlevel::maths

@@ -1,10 +1,9 @@
-// Reads the shapes that host code passes, and hands sizes back.
+// Checks the shapes and the sizes of types that the host calls of the softmaxes, norms and quantisers are given.
 #pragma once
-
-#include <fmt/ranges.h>
 
 #include <fractile/highlevel/host_types.hpp>
 
+#include "lower/highlevel/host_arguments.hpp"
 #include "lower/highlevel/networks/scratch_sizes.hpp"
 
 namespace fractile::highlevel::networks {
@@ -19,8 +18,7 @@ inline bool IsTileShape(const AscendC::TensorShape& shape)
 
 inline bool RejectShape(const char* call, const AscendC::TensorShape& shape, const char* wanted)
 {
-    return Reject("{} got the shape [{}]; it takes {}", call, fmt::format("{}", fmt::join(shape.GetDims(), ", ")),
-                  wanted);
+    return Reject("{} got the shape {}; it takes {}", call, ShapeText(shape.GetDims()), wanted);
 }
 
 // 0 after a finding.
@@ -36,18 +34,6 @@ inline bool IsFloatSize(uint32_t bytes) { return bytes == 2 || bytes == 4; }
 inline bool RequireFloatSize(const char* call, uint32_t bytes)
 {
     return IsFloatSize(bytes) || Reject("{} got a type of {} bytes; it takes 2 or 4", call, bytes);
-}
-
-inline bool RequireSpace(const char* call, uint32_t bytes, const RowScratch& scratch)
-{
-    return bytes >= scratch.BytesFor(1) ||
-           Reject("{} got {} bytes of scratch space; this shape needs at least {}", call, bytes, scratch.BytesFor(1));
-}
-
-inline void ReportSizes(const char* call, ScratchSizes sizes, uint32_t& most, uint32_t& least)
-{
-    most = ReportedSize(call, sizes.most);
-    least = static_cast<uint32_t>(std::min<uint64_t>(sizes.least, most));
 }
 
 } // namespace fractile::highlevel::networks

@@ -52,8 +52,7 @@ std::optional<NormPlan> PlanGroupNorm(const char* call, const TensorShape& shape
         !InRange(call, "groupNum", groups, 1, channels) || !IsMultiple(call, "C", channels, groups)) {
         return std::nullopt;
     }
-    const int64_t width =
-        channels / groups * RoundUp(shape.GetDim(2) * shape.GetDim(3), int64_t{kLineBytes} / typeSize);
+    const int64_t width = channels / groups * PaddedToBlocks(shape.GetDim(2) * shape.GetDim(3), 8 * typeSize);
     return NormPlan(NormScratch(shape.GetDim(0) * groups, width), width);
 }
 
@@ -61,8 +60,7 @@ std::optional<NormPlan> PlanRmsNorm(const TensorShape& shape, uint32_t typeSize,
 {
     std::optional<NormPlan> plan = PlanRows(shape, typeSize, isBasicBlock);
     if (plan) {
-        plan->scratch =
-            RmsNormScratch(plan->rows, RoundUp(int64_t{plan->width}, int64_t{kLineBytes} / typeSize), typeSize);
+        plan->scratch = RmsNormScratch(plan->rows, PaddedToBlocks(plan->width, 8 * typeSize), typeSize);
     }
     return plan;
 }

@@ -45,9 +45,9 @@ Array Affine(Routine& routine, const NormOperands& operands, Array x, const Dims
 
 void FinishNorm(Routine& routine, const NormOperands& operands, const Rows& rows, bool mayBeInPlace, ScratchSizes sizes)
 {
-    mayBeInPlace ? routine.RequireApartOrSame("output", "inputX") : routine.RequireApart("output", "inputX");
-    RequireEachApart(routine, {"output"}, {"gamma", "beta"});
-    RequireEachApart(routine, {"outputMean", "outputVariance", "outputRstd"}, {"inputX", "gamma", "beta", "output"});
+    routine.RequireApart("output", "inputX", mayBeInPlace);
+    routine.RequireEachApart({"output"}, {"gamma", "beta"});
+    routine.RequireEachApart({"outputMean", "outputVariance", "outputRstd"}, {"inputX", "gamma", "beta", "output"});
     if (operands.spoilsInput) {
         routine.Spoil("inputX", operands.input, {rows.count, rows.stored});
     }
@@ -72,14 +72,6 @@ std::optional<Rows> RowsOfPara(const Routine& routine, const View& tensor, const
     return routine.Runs() && AreRowsOf(routine.Call(), tensor, rows, "rLengthWithPadding", "rLength")
                ? std::optional(rows)
                : std::nullopt;
-}
-
-// For an operand that may start anywhere in a block.
-std::pair<View, Place> FromItsBlock(View tensor, bool mayBeUnaligned)
-{
-    const uint64_t past = mayBeUnaligned ? tensor.address.offset % kLineBytes : 0;
-    tensor.address.offset -= past;
-    return {tensor, {.first = static_cast<int64_t>(past) / kFloatBytes}};
 }
 
 } // namespace
@@ -121,18 +113,21 @@ void RunNormalize(const NormOperands& operands, const View& rstd, const AscendC:
         return;
     }
     const bool mayBeUnaligned = config.aLength == 1 && classic::ChipHas(Quirk::VectorRegisters);
+    const auto placeOf = [&](const View& tensor) {
+        return mayBeUnaligned ? FromItsBlock(tensor) : std::pair(tensor, Place());
+    };
     const auto column = [&](const char* name, const View& tensor) {
-        const auto [block, place] = FromItsBlock(tensor, mayBeUnaligned);
+        const auto [block, place] = placeOf(tensor);
         return routine.Load(name, block, {rows->count, 1}, place);
     };
     const Array factor = ReciprocalRoot(column("inputVariance", operands.variance), operands.epsilon);
     const Array x = LoadRows(routine, "inputX", operands.input, *rows);
     const Array scores = (x - column("inputMean", operands.mean)) * factor;
-    const auto [block, place] = FromItsBlock(rstd, mayBeUnaligned);
+    const auto [block, place] = placeOf(rstd);
     routine.Store("outputRstd", block, factor, place);
     StoreRows(routine, "output", operands.output,
               Affine(routine, operands, scores, {rows->live}, !config.isNoGamma, !config.isNoBeta), *rows);
-    RequireEachApart(routine, {"output", "outputRstd"}, {"inputMean", "inputVariance"});
+    routine.RequireEachApart({"output", "outputRstd"}, {"inputMean", "inputVariance"});
     FinishNorm(routine, operands, *rows, false, NormScratch(rows->count, rows->live).Sizes());
 }
 

@@ -18,7 +18,7 @@ bool ReportPlan(const char* call, const std::optional<NormPlan>& plan, uint32_t&
 
 std::optional<NormPlan> Fitted(const char* call, std::optional<NormPlan> plan, uint32_t bytes)
 {
-    return plan && RequireSpace(call, bytes, plan->scratch) && plan->FitInto(bytes) ? plan : std::nullopt;
+    return plan && IsEnoughScratch(call, bytes, plan->scratch.Sizes()) && plan->FitInto(bytes) ? plan : std::nullopt;
 }
 
 template <class Tiling>
@@ -46,6 +46,7 @@ void FillLayerNorm(Tiling& tiling, const NormPlan& plan, const AscendC::TensorSh
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace networks = fractile::highlevel::networks;
 
 void GetLayerNormMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/,
@@ -245,15 +246,15 @@ void GetGroupNormNDTilingInfo(const TensorShape& srcShape, uint32_t stackBufferS
 void GetWelfordUpdateMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSizeT*/, uint32_t /*typeSizeU*/,
                                    bool /*isReuseSource*/, bool /*isInplace*/, uint32_t& maxValue, uint32_t& minValue)
 {
-    networks::ReportSizes(__func__, networks::WelfordScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
-                          minValue);
+    highlevel::ReportSizes(__func__, networks::WelfordScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
+                           minValue);
 }
 
 void GetWelfordFinalizeMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, bool /*isReuseSource*/,
                                      uint32_t& maxValue, uint32_t& minValue)
 {
-    networks::ReportSizes(__func__, networks::WelfordScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
-                          minValue);
+    highlevel::ReportSizes(__func__, networks::WelfordScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
+                           minValue);
 }
 
 } // namespace AscendC

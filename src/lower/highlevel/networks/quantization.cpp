@@ -45,7 +45,7 @@ void ShiftThenScale(Routine& routine, const QuantOperands& operands, DataType ty
         x = x + FactorsOver(routine, "offset", operands.offset, type, grid);
     }
     routine.Store("dst", operands.dst, x * FactorsOver(routine, "scale", operands.scale, type, grid));
-    RequireEachApart(routine, {"dst"}, {"src", "scale", "offset"});
+    routine.RequireEachApart({"dst"}, {"src", "scale", "offset"});
 }
 
 bool AreChannels(const char* call, const QuantOperands& operands, int64_t scales, int64_t offsets)
@@ -158,7 +158,7 @@ void RunQuantMatrix(const QuantOperands& operands, const QuantMatrix& matrix, Sh
             return FactorsOver(routine, name, factor, DataType::Float, *grid);
         });
         routine.Store("dst", operands.dst, Narrowed(y, operands.dst.type, mode));
-        mayBeInPlace ? routine.RequireApartOrSame("dst", "src") : routine.RequireApart("dst", "src");
+        routine.RequireApart("dst", "src", mayBeInPlace);
         routine.Issue();
     }
 }
@@ -173,7 +173,7 @@ void RunDequantElements(const View& dst, const View& src, const QuantFactor& sca
         IsMultiple(routine.Call(), "the size of src", static_cast<int64_t>(src.size), period)) {
         const Array x = routine.Load("src", src, {elements}).AsFloat();
         routine.Store("dst", dst, x * FactorsCycled(routine, "deqScale", scale, DataType::Float, period, elements));
-        RequireEachApart(routine, {"dst"}, {"src", "deqScale"});
+        routine.RequireEachApart({"dst"}, {"src", "deqScale"});
         routine.Issue(scratch, DequantScratch(elements));
     }
 }
@@ -191,7 +191,7 @@ void RunDequantRows(const View& dst, const View& src, const QuantFactor& scale, 
         rows.stored % rows.live == 0) {
         rows = {rows.stored / rows.live, rows.live, rows.live};
     }
-    const int64_t pitch = RoundUp(rows.stored, ElementsInBlock(dst));
+    const int64_t pitch = PaddedToBlocks(rows.stored, dst.bits);
     const Array x = routine.Load("src", src, {rows.count, rows.stored}).AsFloat();
     const Array scales =
         FactorsOver(routine, "deqScale", scale, DataType::Float, {rows.count, rows.live, Sharing::PerChannel});
@@ -201,7 +201,7 @@ void RunDequantRows(const View& dst, const View& src, const QuantFactor& scale, 
     routine.Store("dst", dst, x.Slice(1, rows.live, rows.stored - rows.live), {{pitch, 1}, rows.live});
     const Array nan = routine.Number(dst.type, std::numeric_limits<float>::quiet_NaN());
     routine.Store("dst", dst, nan.BroadcastTo({rows.count, pitch - rows.stored}), {{pitch, 1}, rows.stored});
-    RequireEachApart(routine, {"dst"}, {"src", "deqScale"});
+    routine.RequireEachApart({"dst"}, {"src", "deqScale"});
     routine.Issue(scratch, DequantScratch(x.Count()));
 }
 

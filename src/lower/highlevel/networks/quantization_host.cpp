@@ -5,13 +5,14 @@
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace networks = fractile::highlevel::networks;
 
 void GetAscendQuantMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
                                  uint32_t& minValue)
 {
-    networks::ReportSizes(__func__, networks::QuantScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
-                          minValue);
+    highlevel::ReportSizes(__func__, networks::QuantScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
+                           minValue);
 }
 
 void GetAscendQuantTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf)
@@ -23,8 +24,8 @@ void GetAscendQuantTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& ext
 void GetAscendDequantMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
                                    uint32_t& minValue)
 {
-    networks::ReportSizes(__func__, networks::DequantScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
-                          minValue);
+    highlevel::ReportSizes(__func__, networks::DequantScratch(networks::ElementsOfTile(__func__, srcShape)), maxValue,
+                           minValue);
 }
 
 void GetAscendDequantTmpBufferFactorSize(const TensorShape& /*srcShape*/, uint32_t& maxLiveNodeCount,
@@ -38,27 +39,25 @@ uint32_t GetAscendAntiQuantMaxTmpSize(const TensorShape& /*srcShape*/, const Ten
                                       bool /*isTranspose*/, TensorDataType /*inputDataType*/,
                                       TensorDataType outputDataType)
 {
-    return fractile::highlevel::ReportedSize(
-        __func__,
-        networks::AntiQuantScratch(networks::ElementsOfTile(__func__, scaleShape), outputDataType == ge::DT_FLOAT16)
-            .most);
+    return highlevel::ReportedSize(__func__, networks::AntiQuantScratch(networks::ElementsOfTile(__func__, scaleShape),
+                                                                        outputDataType == ge::DT_FLOAT16)
+                                                 .most);
 }
 
 uint32_t GetAscendAntiQuantMinTmpSize(const TensorShape& /*srcShape*/, const TensorShape& scaleShape,
                                       bool /*isTranspose*/, TensorDataType /*inputDataType*/,
                                       TensorDataType outputDataType)
 {
-    return fractile::highlevel::ReportedSize(
-        __func__,
-        networks::AntiQuantScratch(networks::ElementsOfTile(__func__, scaleShape), outputDataType == ge::DT_FLOAT16)
-            .least);
+    return highlevel::ReportedSize(__func__, networks::AntiQuantScratch(networks::ElementsOfTile(__func__, scaleShape),
+                                                                        outputDataType == ge::DT_FLOAT16)
+                                                 .least);
 }
 
 void GetAscendAntiQuantMaxMinTmpSize(const TensorShape& /*srcShape*/, const TensorShape& scaleShape,
                                      bool /*isTranspose*/, TensorDataType /*inputDataType*/,
                                      TensorDataType outputDataType, uint32_t& maxValue, uint32_t& minValue)
 {
-    networks::ReportSizes(
+    highlevel::ReportSizes(
         __func__,
         networks::AntiQuantScratch(networks::ElementsOfTile(__func__, scaleShape), outputDataType == ge::DT_FLOAT16),
         maxValue, minValue);

@@ -37,14 +37,4 @@ void StoreRows(Routine& routine, const char* name, const View& tensor, const Arr
     }
 }
 
-void RequireEachApart(Routine& routine, std::initializer_list<const char*> outputs,
-                      std::initializer_list<const char*> inputs)
-{
-    for (const char* output : outputs) {
-        for (const char* input : inputs) {
-            routine.RequireApart(output, input);
-        }
-    }
-}
-
 } // namespace fractile::highlevel::networks

@@ -1,8 +1,6 @@
 // Matrices whose rows are padded to whole blocks.
 #pragma once
 
-#include <initializer_list>
-
 #include "lower/highlevel/routine.hpp"
 
 namespace fractile::highlevel::networks {
@@ -10,10 +8,8 @@ namespace fractile::highlevel::networks {
 struct Rows {
     int64_t count;
     int64_t stored; // elements of a row, with its padding
-    int64_t live;
+    int64_t live;   // those that hold data
 };
-
-constexpr int64_t ElementsInBlock(const View& tensor) { return kLineBytes * 8 / tensor.bits; }
 
 // Each gives a finding, and false, unless what its name says is so. `stored` and `live` name the caller's fields.
 bool AreRowsOf(const char* call, const View& tensor, const Rows& rows, const char* stored, const char* live);
@@ -24,10 +20,5 @@ Array LoadRows(Routine& routine, const char* name, const View& tensor, const Row
 
 // The padding becomes zero, which is what a device makes of the zeros that the manual asks for in the inputs' padding.
 void StoreRows(Routine& routine, const char* name, const View& tensor, const Array& live, const Rows& rows);
-
-inline Array SumOfRows(const Array& matrix) { return Fold(Op::Add, matrix, 1); }
-
-void RequireEachApart(Routine& routine, std::initializer_list<const char*> outputs,
-                      std::initializer_list<const char*> inputs);
 
 } // namespace fractile::highlevel::networks

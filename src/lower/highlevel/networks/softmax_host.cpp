@@ -34,7 +34,7 @@ void TileSoftmax(const char* call, const AscendC::TensorShape& shape, uint32_t e
                  uint32_t space, Tiling& tiling, bool hasSingleTotals = false)
 {
     const auto scratch = SoftmaxScratchFor(call, shape, elementBytes);
-    if (scratch && RequireFloatSize(call, totalBytes) && RequireSpace(call, space, *scratch)) {
+    if (scratch && RequireFloatSize(call, totalBytes) && IsEnoughScratch(call, space, scratch->Sizes())) {
         tiling = PlanSoftmax<Tiling>(scratch->rows, shape.GetDim(shape.GetDimNum() - 1), elementBytes,
                                      SoftmaxResultsInRow(totalBytes, hasSingleTotals), space);
     }
@@ -50,6 +50,7 @@ bool AreFlashV3Sizes(const char* call, uint32_t elementBytes, uint32_t totalByte
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace networks = fractile::highlevel::networks;
 
 uint32_t GetSoftMaxMinTmpSize(const TensorShape& srcShape, uint32_t dataTypeSize, bool /*isReuseSource*/)
@@ -152,8 +153,7 @@ void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& srcShape, uint32_t dataTy
     const auto scratch = networks::AreFlashV3Sizes(__func__, dataTypeSize1, dataTypeSize2)
                              ? networks::SoftmaxScratchFor(__func__, srcShape, dataTypeSize1)
                              : std::nullopt;
-    networks::ReportSizes(__func__, scratch ? scratch->Sizes() : fractile::highlevel::ScratchSizes(), maxValue,
-                          minValue);
+    highlevel::ReportSizes(__func__, scratch ? scratch->Sizes() : highlevel::ScratchSizes(), maxValue, minValue);
 }
 
 void SoftMaxFlashV3TilingFunc(const TensorShape& srcShape, uint32_t dataTypeSize1, uint32_t dataTypeSize2,

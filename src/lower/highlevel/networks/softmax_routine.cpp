@@ -108,14 +108,14 @@ void SoftmaxRoutine::StoreTotals(const SoftmaxTotals& totals, const Array& sum, 
 {
     StoreColumn("sumTensor", totals.sum, sum);
     StoreColumn("maxTensor", totals.max, max);
-    RequireEachApart(*this, {"sumTensor", "maxTensor"}, {"srcTensor", "dstTensor"});
+    RequireEachApart({"sumTensor", "maxTensor"}, {"srcTensor", "dstTensor"});
     RequireApartOrSame("sumTensor", "inSumTensor");
     RequireApartOrSame("maxTensor", "inMaxTensor");
 }
 
 void SoftmaxRoutine::Finish(const View& sized, bool mayBeInPlace)
 {
-    mayBeInPlace ? RequireApartOrSame("dstTensor", "srcTensor") : RequireApart("dstTensor", "srcTensor");
+    RequireApart("dstTensor", "srcTensor", mayBeInPlace);
     Issue(source_.scratch, SoftmaxScratch(rows_.count, rows_.live, sized.bits / 8).Sizes());
 }
 

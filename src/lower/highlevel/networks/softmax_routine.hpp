@@ -29,7 +29,7 @@ public:
 
     // Of the live columns.
     Array MaxOf(const Array& matrix) const { return Fold(Op::Max, matrix.Slice(1, 0, rows_.live), 1); }
-    Array SumOf(const Array& matrix) const { return SumOfRows(matrix.Slice(1, 0, rows_.live)); }
+    Array SumOf(const Array& matrix) const { return Fold(Op::Add, matrix.Slice(1, 0, rows_.live), 1); }
 
     // One value for each row, which a tensor repeats over a block.
     int64_t CopiesIn(const View& tensor) const { return repeatsTotals_ ? ElementsInBlock(tensor) : 1; }

@@ -52,20 +52,15 @@ void RunWelfordUpdate(const WelfordOperands& operands, const View& input, const 
     const Array squares = oldSquares.Slice(0, 0, live) + step * (x - mean);
     routine.Store("outputMean", operands.outputMean, mean);
     routine.Store("outputVariance", operands.outputVariance, squares);
-    if (isInplace) {
-        routine.RequireApartOrSame("outputMean", "inputMean");
-        routine.RequireApartOrSame("outputVariance", "inputVariance");
-    } else {
-        routine.RequireApart("outputMean", "inputMean");
-        routine.RequireApart("outputVariance", "inputVariance");
-    }
+    routine.RequireApart("outputMean", "inputMean", isInplace);
+    routine.RequireApart("outputVariance", "inputVariance", isInplace);
     if (length > live) {
         routine.Store("outputMean", operands.outputMean, oldMeans.Slice(0, live, length - live), {.first = live});
         routine.Store("outputVariance", operands.outputVariance, oldSquares.Slice(0, live, length - live),
                       {.first = live});
     }
-    RequireEachApart(routine, {"outputMean"}, {"inputX", "inputVariance", "outputVariance"});
-    RequireEachApart(routine, {"outputVariance"}, {"inputX", "inputMean"});
+    routine.RequireEachApart({"outputMean"}, {"inputX", "inputVariance", "outputVariance"});
+    routine.RequireEachApart({"outputVariance"}, {"inputX", "inputMean"});
     if (spoilsInput) {
         routine.Spoil("inputX", input, {live});
     }
@@ -89,7 +84,7 @@ void RunWelfordFinalize(const WelfordOperands& operands, const View* counts, con
     routine.Store("outputMean", operands.outputMean, mean);
     routine.Store("outputVariance", operands.outputVariance,
                   Fold(Op::Add, squares + apart * apart * weights, 0) * varianceFactor);
-    RequireEachApart(routine, {"outputMean", "outputVariance"}, {"inputMean", "inputVariance", "counts"});
+    routine.RequireEachApart({"outputMean", "outputVariance"}, {"inputMean", "inputVariance", "counts"});
     routine.Issue(operands.scratch, WelfordScratch(para.abLength));
 }
 

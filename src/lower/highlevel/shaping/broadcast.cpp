@@ -6,7 +6,7 @@
 
 #include <fractile/highlevel/broadcast_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -136,12 +136,13 @@ void AscendC::GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC&
                                         const TensorShape& srcShape, const TensorShape& dstShape, uint32_t typeSize,
                                         bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue)
 {
-    using namespace fractile::highlevel::shaping;
+    using namespace fractile::highlevel;
+    using namespace shaping;
     const char* call = "GetBroadCastMaxMinTmpSize";
     maxValue = minValue = 0;
     const auto from = ExtentsOfShape(call, "srcShape", srcShape);
     const auto to = from ? ExtentsOfShape(call, "dstShape", dstShape, from->size(), from->size()) : std::nullopt;
     if (from && to && IsElementSize(call, typeSize)) {
-        AnswerWith(call, BroadcastScratch(ascendcPlatform.Architecture(), *to, *from), maxValue, minValue);
+        ReportSizes(call, BroadcastScratch(ascendcPlatform.Architecture(), *to, *from), maxValue, minValue);
     }
 }

@@ -3,13 +3,29 @@
 
 #include <fractile/highlevel/filter_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
 
 // The mask is converted to half, to be compared or multiplied.
 ScratchSizes FilterScratch(int64_t count) { return ElementwiseScratch(count, sizeof(uint16_t)); }
+
+// These two give zeros after a finding.
+ScratchSizes SelectScratchFor(const char* call, const ge::Shape& src0, const ge::Shape& src1, uint32_t srcBytes,
+                              const ge::Shape& mask, uint32_t maskBytes)
+{
+    const bool isSound = ExtentsOfShape(call, "src0Shape", src0) && ExtentsOfShape(call, "src1Shape", src1) &&
+                         ExtentsOfShape(call, "maskShape", mask) && IsElementSize(call, srcBytes, "srcTypeSize") &&
+                         IsElementSize(call, maskBytes, "maskTypeSize");
+    return isSound ? FilterScratch(std::max(src0.GetShapeSize(), src1.GetShapeSize())) : ScratchSizes();
+}
+
+ScratchSizes DropOutScratchFor(const char* call, const ge::Shape& src, uint32_t srcBytes)
+{
+    const bool isSound = ExtentsOfShape(call, "srcShape", src) && IsElementSize(call, srcBytes);
+    return isSound ? FilterScratch(src.GetShapeSize()) : ScratchSizes();
+}
 
 // As dropOutMode numbers them.
 enum class DropMask : uint32_t { Inferred, PaddedBytes, Bytes, Bits, PaddedBits };
@@ -38,14 +54,13 @@ void SelectByElements(const View& dst, const View& src, const View& mask, Masked
     Routine routine(call);
     if (!routine.Runs() || !classic::IsOperand(call, "src", src, {Space::UB}) ||
         !classic::IsOperand(call, "mask", mask, {Space::UB}) ||
-        !IsMultiple(call, "srcLastAxis", info.srcLastAxis, PaddedToBlocks(1, src.bits)) ||
+        !IsMultiple(call, "srcLastAxis", info.srcLastAxis, ElementsInBlock(src)) ||
         !IsMultiple(call, "maskLastAxis", info.maskLastAxis, PaddedToBlocks(16, mask.bits)) ||
         !InRange(call, "srcLastAxis", info.srcLastAxis, 0, info.maskLastAxis)) {
         return;
     }
     const Dims extents = {info.firstAxis, info.srcLastAxis};
-    const View numbers = mask.type == DataType::Bool ? mask.As<uint8_t>() : mask;
-    const Array isClear = Equal(routine.Load("mask", numbers, extents, {{info.maskLastAxis, 1}}), 0);
+    const Array isClear = Equal(routine.Load("mask", WithBytesForBools(mask), extents, {{info.maskLastAxis, 1}}), 0);
     const Array values = routine.Load("src", src, extents);
     const Array scalar = routine.Element(src.type, choice.scalarBits);
     routine.Store("dst", dst, choice.isScalarFirst ? Where(isClear, scalar, values) : Where(isClear, values, scalar));
@@ -91,39 +106,31 @@ void DropByMask(const View& dst, const View& src, const View& mask, float keepPr
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace shaping = fractile::highlevel::shaping;
 
 void GetSelectMaxMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t srcTypeSize,
                             const TensorShape& maskShape, uint32_t maskTypeSize, bool /*isReuseMask*/,
                             uint32_t& maxValue, uint32_t& minValue)
 {
-    const char* call = "GetSelectMaxMinTmpSize";
-    maxValue = minValue = 0;
-    if (shaping::ExtentsOfShape(call, "src0Shape", src0Shape) &&
-        shaping::ExtentsOfShape(call, "src1Shape", src1Shape) &&
-        shaping::ExtentsOfShape(call, "maskShape", maskShape) && shaping::IsElementSize(call, srcTypeSize) &&
-        shaping::IsElementSize(call, maskTypeSize)) {
-        const int64_t count = std::max(src0Shape.GetShapeSize(), src1Shape.GetShapeSize());
-        shaping::AnswerWith(call, shaping::FilterScratch(count), maxValue, minValue);
-    }
+    highlevel::ReportSizes(
+        __func__, shaping::SelectScratchFor(__func__, src0Shape, src1Shape, srcTypeSize, maskShape, maskTypeSize),
+        maxValue, minValue);
 }
 
 uint32_t GetSelectMaxTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t srcTypeSize,
-                             const TensorShape& maskShape, uint32_t maskTypeSize, bool isReuseMask)
+                             const TensorShape& maskShape, uint32_t maskTypeSize, bool /*isReuseMask*/)
 {
-    uint32_t most = 0;
-    uint32_t least = 0;
-    GetSelectMaxMinTmpSize(src0Shape, src1Shape, srcTypeSize, maskShape, maskTypeSize, isReuseMask, most, least);
-    return most;
+    return highlevel::ReportedSize(
+        __func__, shaping::SelectScratchFor(__func__, src0Shape, src1Shape, srcTypeSize, maskShape, maskTypeSize).most);
 }
 
 uint32_t GetSelectMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape, uint32_t srcTypeSize,
-                             const TensorShape& maskShape, uint32_t maskTypeSize, bool isReuseMask)
+                             const TensorShape& maskShape, uint32_t maskTypeSize, bool /*isReuseMask*/)
 {
-    uint32_t most = 0;
-    uint32_t least = 0;
-    GetSelectMaxMinTmpSize(src0Shape, src1Shape, srcTypeSize, maskShape, maskTypeSize, isReuseMask, most, least);
-    return least;
+    return highlevel::ReportedSize(
+        __func__,
+        shaping::SelectScratchFor(__func__, src0Shape, src1Shape, srcTypeSize, maskShape, maskTypeSize).least);
 }
 
 void GetSelectWithBytesMaskMaxMinTmpSize(const TensorShape& src0Shape, const TensorShape& src1Shape,
@@ -150,27 +157,17 @@ uint32_t GetSelectWithBytesMaskMinTmpSize(const TensorShape& src0Shape, const Te
 void GetDropOutMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue,
                              uint32_t& minValue)
 {
-    const char* call = "GetDropOutMaxMinTmpSize";
-    maxValue = minValue = 0;
-    if (shaping::ExtentsOfShape(call, "srcShape", srcShape) && shaping::IsElementSize(call, typeSize)) {
-        shaping::AnswerWith(call, shaping::FilterScratch(srcShape.GetShapeSize()), maxValue, minValue);
-    }
+    highlevel::ReportSizes(__func__, shaping::DropOutScratchFor(__func__, srcShape, typeSize), maxValue, minValue);
 }
 
-uint32_t GetDropOutMaxTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource)
+uint32_t GetDropOutMaxTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/)
 {
-    uint32_t most = 0;
-    uint32_t least = 0;
-    GetDropOutMaxMinTmpSize(srcShape, typeSize, isReuseSource, most, least);
-    return most;
+    return highlevel::ReportedSize(__func__, shaping::DropOutScratchFor(__func__, srcShape, typeSize).most);
 }
 
-uint32_t GetDropOutMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool isReuseSource)
+uint32_t GetDropOutMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isReuseSource*/)
 {
-    uint32_t most = 0;
-    uint32_t least = 0;
-    GetDropOutMaxMinTmpSize(srcShape, typeSize, isReuseSource, most, least);
-    return least;
+    return highlevel::ReportedSize(__func__, shaping::DropOutScratchFor(__func__, srcShape, typeSize).least);
 }
 
 } // namespace AscendC

@@ -1,5 +1,4 @@
 library_sources += files(
-  'host_arguments.cpp',
   'broadcast.cpp',
   'filter.cpp',
   'pad.cpp',

@@ -3,7 +3,7 @@
 
 #include <fractile/highlevel/pad_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -52,11 +52,7 @@ void PadRows(const View& dst, const View& src, const AscendC::PadParams& params,
     const Array data = routine.Load("src", src, {rows, columns}, {{width, 1}});
     routine.Store("dst", dst, routine.Number(dst.type, params.padValue).BroadcastTo({rows, padded}));
     routine.Store("dst", dst, data, {{padded, 1}, params.leftPad});
-    if (padded == width) {
-        routine.RequireApartOrSame("dst", "src");
-    } else {
-        routine.RequireApart("dst", "src");
-    }
+    routine.RequireApart("dst", "src", padded == width);
     routine.Issue(scratch, PadScratch({rows, width}, src.bits / 8));
 }
 
@@ -68,7 +64,7 @@ void UnPadRows(const View& dst, const View& src, const AscendC::UnPadParams& par
         return;
     }
     const int64_t width = tiling.srcWidth;
-    const int64_t inBlock = PaddedToBlocks(1, src.bits);
+    const int64_t inBlock = ElementsInBlock(src);
     if (IsMultiple("UnPad", "the source's width", width, inBlock) &&
         InRange("UnPad", "leftPad", params.leftPad, 0, inBlock - 1) &&
         InRange("UnPad", "rightPad", params.rightPad, 1, inBlock - 1)) {
@@ -82,15 +78,16 @@ void UnPadRows(const View& dst, const View& src, const AscendC::UnPadParams& par
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace shaping = fractile::highlevel::shaping;
 
 void GetPadMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue)
 {
     const char* call = "GetPadMaxMinTmpSize";
     maxValue = minValue = 0;
-    const auto extents = shaping::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
-    if (extents && shaping::IsElementSize(call, typeSize)) {
-        shaping::AnswerWith(call, shaping::PadScratch(*extents, typeSize), maxValue, minValue);
+    const auto extents = highlevel::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
+    if (extents && highlevel::IsElementSize(call, typeSize)) {
+        highlevel::ReportSizes(call, shaping::PadScratch(*extents, typeSize), maxValue, minValue);
     }
 }
 
@@ -99,11 +96,11 @@ void PadTilingFunc(const TensorShape& srcShape, const TensorShape& oriSrcShape, 
 {
     const char* call = "PadTilingFunc";
     tiling = {};
-    const auto extents = shaping::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
-    const auto ofData = shaping::ExtentsOfShape(call, "oriSrcShape", oriSrcShape, 2, 2);
-    if (extents && ofData && shaping::IsElementSize(call, typeSize) &&
+    const auto extents = highlevel::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
+    const auto ofData = highlevel::ExtentsOfShape(call, "oriSrcShape", oriSrcShape, 2, 2);
+    if (extents && ofData && highlevel::IsElementSize(call, typeSize) &&
         fractile::InRange(call, "the width of oriSrcShape", ofData->back(), 0, extents->back())) {
-        shaping::RequireStack(call, stackBufferSize, shaping::PadScratch(*extents, typeSize));
+        highlevel::IsEnoughScratch(call, stackBufferSize, shaping::PadScratch(*extents, typeSize));
         tiling.srcHeight = static_cast<uint32_t>(extents->front());
         tiling.srcWidth = static_cast<uint32_t>(extents->back());
         tiling.srcOriWidth = static_cast<uint32_t>(ofData->back());
@@ -122,8 +119,8 @@ void UnPadTilingFunc(const TensorShape& srcShape, uint32_t /*stackBufferSize*/, 
 {
     const char* call = "UnPadTilingFunc";
     tiling = {};
-    const auto extents = shaping::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
-    if (extents && shaping::IsElementSize(call, typeSize)) {
+    const auto extents = highlevel::ExtentsOfShape(call, "srcShape", srcShape, 2, 2);
+    if (extents && highlevel::IsElementSize(call, typeSize)) {
         tiling.srcHeight = static_cast<uint32_t>(extents->front());
         tiling.srcWidth = static_cast<uint32_t>(extents->back());
     }

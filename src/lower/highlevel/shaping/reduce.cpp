@@ -3,7 +3,7 @@
 
 #include <fractile/highlevel/reduce_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -36,8 +36,7 @@ void ReduceEachRow(const char* call, const View& dst, const View& src, AscendC::
 {
     Routine routine(call);
     if (routine.Runs() && classic::IsOperand(call, "src", src, {Space::UB}) &&
-        IsMultiple(call, "inner", rows.inner, PaddedToBlocks(1, src.bits)) &&
-        InRange(call, "n", rows.n, 1, rows.inner)) {
+        IsMultiple(call, "inner", rows.inner, ElementsInBlock(src)) && InRange(call, "n", rows.n, 1, rows.inner)) {
         const Array values = routine.Load("src", src, {rows.outter, rows.n}, {{rows.inner, 1}});
         routine.Store("dst", dst, finish(FoldNeighbours(Op::Add, values.As(sums))));
         routine.RequireApart("dst", "src");
@@ -63,19 +62,19 @@ bool TakesRowsWithoutPadding(AxisReduction reduction)
            (reduction == AxisReduction::kSum || reduction == AxisReduction::kMax || reduction == AxisReduction::kMin);
 }
 
-void AnswerForAxis(const char* call, const AscendC::TensorShape& shape, AscendC::TensorDataType type,
-                   AscendC::ReducePattern pattern, bool isReused, uint32_t& most, uint32_t& least)
+void ReportAxisScratch(const char* call, const AscendC::TensorShape& shape, AscendC::TensorDataType type,
+                       AscendC::ReducePattern pattern, bool isReused, uint32_t& most, uint32_t& least)
 {
     using AscendC::ReducePattern;
     most = least = 0;
     if (pattern != ReducePattern::AR && pattern != ReducePattern::RA) {
         Reject("{}: the pattern is number {}, but must be AR or RA", call, static_cast<uint32_t>(pattern));
-    } else if (BytesOfElement(type) == 0) {
-        Reject("{}: dataType is number {}, but must be an integer type, half, bfloat16_t or float", call,
-               static_cast<int>(type));
-    } else if (const auto extents = ExtentsOfShape(call, "srcShape", shape, 2, 2)) {
+        return;
+    }
+    const uint32_t bytes = BytesOfElement(call, "dataType", type);
+    if (const auto extents = bytes != 0 ? ExtentsOfShape(call, "srcShape", shape, 2, 2) : std::nullopt) {
         const uint32_t axis = pattern == ReducePattern::AR ? 1 : 0;
-        AnswerWith(call, AxisScratch(*extents, axis, BytesOfElement(type), isReused), most, least);
+        ReportSizes(call, AxisScratch(*extents, axis, bytes, isReused), most, least);
     }
 }
 
@@ -105,8 +104,7 @@ void SumOfXors(const View& dst, const View& src0, const View& src1, uint32_t cou
         routine.Spoil("src0", src0, {count});
         routine.Spoil("src1", src1, {count});
     }
-    routine.RequireApart("dst", "src0");
-    routine.RequireApart("dst", "src1");
+    routine.RequireEachApart({"dst"}, {"src0", "src1"});
     routine.Issue(scratch, XorSumScratch(count, isReused));
 }
 
@@ -139,22 +137,23 @@ void ReduceMatrixAxis(const char* call, AxisReduction reduction, const View& dst
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace shaping = fractile::highlevel::shaping;
 
 void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxSize, uint32_t& minSize)
 {
     const char* call = "GetSumMaxMinTmpSize";
-    shaping::AnswerWith(call, shaping::RowSumScratch(n, shaping::IsElementSize(call, typeSize) ? typeSize : 0), maxSize,
-                        minSize);
+    highlevel::ReportSizes(call, shaping::RowSumScratch(n, highlevel::IsElementSize(call, typeSize) ? typeSize : 0),
+                           maxSize, minSize);
 }
 
 void GetMeanMaxMinTmpSize(uint32_t n, uint32_t srcTypeSize, uint32_t accTypeSize, bool /*isReuseSource*/,
                           uint32_t& maxSize, uint32_t& minSize)
 {
     const char* call = "GetMeanMaxMinTmpSize";
-    const bool hasSizes = shaping::IsElementSize(call, srcTypeSize) &&
+    const bool hasSizes = highlevel::IsElementSize(call, srcTypeSize, "srcTypeSize") &&
                           fractile::InRange(call, "accTypeSize", accTypeSize, srcTypeSize, sizeof(float));
-    shaping::AnswerWith(call, shaping::RowSumScratch(n, hasSizes ? accTypeSize : 0), maxSize, minSize);
+    highlevel::ReportSizes(call, shaping::RowSumScratch(n, hasSizes ? accTypeSize : 0), maxSize, minSize);
 }
 
 void GetMeanTmpBufferFactorSize(uint32_t /*typeSize*/, uint32_t& maxLiveNodeCount, uint32_t& extraBuffer)
@@ -169,8 +168,9 @@ void GetReduceXorSumMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize
 {
     const char* call = "GetReduceXorSumMaxMinTmpSize";
     maxValue = minValue = 0;
-    if (shaping::ExtentsOfShape(call, "srcShape", srcShape) && shaping::IsElementSize(call, typeSize)) {
-        shaping::AnswerWith(call, shaping::XorSumScratch(srcShape.GetShapeSize(), isReuseSource), maxValue, minValue);
+    if (highlevel::ExtentsOfShape(call, "srcShape", srcShape) && highlevel::IsElementSize(call, typeSize)) {
+        highlevel::ReportSizes(call, shaping::XorSumScratch(srcShape.GetShapeSize(), isReuseSource), maxValue,
+                               minValue);
     }
 }
 
@@ -178,7 +178,7 @@ void GetReduceXorSumMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize
     void Name(const TensorShape& srcShape, TensorDataType dataType, ReducePattern pattern, bool /*isSrcInnerPad*/,     \
               bool isReuseSource, uint32_t& maxValue, uint32_t& minValue)                                              \
     {                                                                                                                  \
-        shaping::AnswerForAxis(#Name, srcShape, dataType, pattern, isReuseSource, maxValue, minValue);                 \
+        shaping::ReportAxisScratch(#Name, srcShape, dataType, pattern, isReuseSource, maxValue, minValue);             \
     }
 
 FRACTILE_AXIS_SCRATCH(GetReduceSumMaxMinTmpSize)

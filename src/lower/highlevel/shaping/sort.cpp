@@ -5,7 +5,7 @@
 #include <fractile/isa/arrangement.hpp>
 #include <fractile/numeric/codec.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -91,21 +91,18 @@ Array InOrderOfSelection(const Array& values, const Array& places)
 
 void RequireSourcesApart(Routine& routine)
 {
-    for (const char* source : {"src", "srcIndex", "finishLocal"}) {
-        routine.RequireApart("dst", source);
-        routine.RequireApart("dstIndex", source);
-    }
+    routine.RequireEachApart({"dst", "dstIndex"}, {"src", "srcIndex", "finishLocal"});
     routine.RequireApart("dst", "dstIndex");
 }
 
-bool AnswerForTopK(const AscendC::TopKInfo& rows, int32_t k, TopKMode mode, TopKAlgo algo, uint32_t elementBytes,
-                   uint32_t& most, uint32_t& least)
+bool ReportTopKScratch(const AscendC::TopKInfo& rows, int32_t k, TopKMode mode, TopKAlgo algo, uint32_t elementBytes,
+                       uint32_t& most, uint32_t& least)
 {
     const bool takesType = algo == TopKAlgo::RADIX_SELECT ? elementBytes != 0 : elementBytes == 2 || elementBytes == 4;
     const bool works = takesType && rows.outter > 0 && FaultOfTopK(rows, k, mode, algo) == nullptr &&
                        int64_t{rows.inner} * rows.outter <= INT32_MAX / isa::kRecordBytes;
-    AnswerWith("GetTopKMaxMinTmpSize", works ? TopKScratch(rows.inner, rows.outter, mode, algo) : ScratchSizes(), most,
-               least);
+    ReportSizes("GetTopKMaxMinTmpSize", works ? TopKScratch(rows.inner, rows.outter, mode, algo) : ScratchSizes(), most,
+                least);
     return works;
 }
 
@@ -178,22 +175,23 @@ void SortPlainValues(const RankedTensors& tensors, AscendC::SortConfig config, u
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace shaping = fractile::highlevel::shaping;
 
 bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*ascendcPlatform*/, int32_t inner, int32_t outter,
                           bool /*isReuseSource*/, bool /*isInitIndex*/, TopKMode mode, bool /*isLargest*/,
                           uint32_t dataTypeSize, uint32_t& maxValue, uint32_t& minValue)
 {
-    return shaping::AnswerForTopK({outter, inner, inner}, 1, mode, TopKAlgo::MERGE_SORT, dataTypeSize, maxValue,
-                                  minValue);
+    return shaping::ReportTopKScratch({outter, inner, inner}, 1, mode, TopKAlgo::MERGE_SORT, dataTypeSize, maxValue,
+                                      minValue);
 }
 
 bool GetTopKMaxMinTmpSize(int32_t inner, int32_t outter, int32_t k, bool /*isReuseSource*/, bool /*isInitIndex*/,
                           TopKMode mode, bool /*isLargest*/, TensorDataType dataType, const TopKConfig& config,
                           uint32_t& maxValue, uint32_t& minValue)
 {
-    return shaping::AnswerForTopK({outter, inner, inner}, k, mode, config.algo, shaping::BytesOfElement(dataType),
-                                  maxValue, minValue);
+    return shaping::ReportTopKScratch({outter, inner, inner}, k, mode, config.algo, highlevel::BytesOfElement(dataType),
+                                      maxValue, minValue);
 }
 
 bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& ascendcPlatform, int32_t inner, int32_t outter, int32_t k,
@@ -205,7 +203,7 @@ bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& ascendcPlatform, in
     uint32_t most = 0;
     uint32_t least = 0;
     const auto suits = [&](TopKAlgo algo) {
-        return shaping::AnswerForTopK({outter, inner, inner}, k, mode, algo, dataTypeSize, most, least);
+        return shaping::ReportTopKScratch({outter, inner, inner}, k, mode, algo, dataTypeSize, most, least);
     };
     topKTiling = {};
     if (!suits(TopKAlgo::MERGE_SORT) && !(hasRadix && suits(TopKAlgo::RADIX_SELECT))) {
@@ -215,8 +213,8 @@ bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& ascendcPlatform, in
     topKTiling.allDataSize = inner * outter;
     topKTiling.innerDataSize = inner;
     topKTiling.sortRepeat = static_cast<uint32_t>(inner / shaping::kSortedRun);
-    topKTiling.kAlignFourBytes = static_cast<int32_t>(shaping::PaddedToBlocks(k, 32));
-    topKTiling.kAlignTwoBytes = static_cast<int32_t>(shaping::PaddedToBlocks(k, 16));
+    topKTiling.kAlignFourBytes = static_cast<int32_t>(highlevel::PaddedToBlocks(k, 32));
+    topKTiling.kAlignTwoBytes = static_cast<int32_t>(highlevel::PaddedToBlocks(k, 16));
     return true;
 }
 
@@ -224,23 +222,23 @@ void GetSortMaxMinTmpSize(const TensorShape& srcShape, TensorDataType valueType,
                           bool isReuseSource, const SortConfig& config, uint32_t& maxValue, uint32_t& minValue)
 {
     const char* call = "GetSortMaxMinTmpSize";
-    const uint32_t bytes = shaping::BytesOfElement(valueType);
+    const uint32_t bytes = highlevel::BytesOfElement(call, "valueType", valueType);
     maxValue = minValue = 0;
     if (bytes == 0) {
-        fractile::Reject("{}: valueType is number {}, but must be an integer type, half, bfloat16_t or float", call,
-                         static_cast<int>(valueType));
-    } else if (config.hasSrcIndex && !config.hasDstIndex) {
+        return;
+    }
+    if (config.hasSrcIndex && !config.hasDstIndex) {
         fractile::Reject("{}: hasSrcIndex is true, which needs hasDstIndex = true", call);
-    } else if (shaping::ExtentsOfShape(call, "srcShape", srcShape)) {
-        shaping::AnswerWith(call, shaping::SortScratch(srcShape.GetShapeSize(), bytes, config.type, isReuseSource),
-                            maxValue, minValue);
+    } else if (highlevel::ExtentsOfShape(call, "srcShape", srcShape)) {
+        highlevel::ReportSizes(call, shaping::SortScratch(srcShape.GetShapeSize(), bytes, config.type, isReuseSource),
+                               maxValue, minValue);
     }
 }
 
 uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& /*ascendcPlatform*/, uint32_t elemCount,
                         uint32_t /*dataTypeSize*/)
 {
-    return fractile::highlevel::ReportedSize("GetSortTmpSize", shaping::RecordScratch(elemCount).least);
+    return highlevel::ReportedSize("GetSortTmpSize", shaping::RecordScratch(elemCount).least);
 }
 
 // Both chips sort the scores where they are.

@@ -3,11 +3,9 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
 #include <fractile/highlevel/transpose_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -68,17 +66,16 @@ void ConvertVolumes(const View& dst, const View& src, AscendC::TransDataConfig c
     }
     const bool isFromPlain = config.srcFormat == DataFormat::NCDHW;
     const auto extentsOf = [](const VolumeShape& shape) { return Dims(shape.extents, shape.extents + shape.rank); };
-    const auto spelt = [](const Dims& extents) { return fmt::format("[{}]", fmt::join(extents, ", ")); };
     const Dims plain = extentsOf(isFromPlain ? srcShape : dstShape);
     const Dims blocked = extentsOf(isFromPlain ? dstShape : srcShape);
     if (!AreVolumes(plain)) {
-        Reject("TransData: the NCDHW shape is {}, but must have elements, and fit in UB", spelt(plain));
+        Reject("TransData: the NCDHW shape is {}, but must have elements, and fit in UB", ShapeText(plain));
         return;
     }
     const Volumes volumes(plain);
     if (const Dims wanted = volumes.ShapeIn(BlockedFormatOf(config)); blocked != wanted) {
         Reject("TransData: the shape of {} is {}, but NCDHW {} makes {}", isFromPlain ? "dstLayout" : "srcLayout",
-               spelt(blocked), spelt(plain), spelt(wanted));
+               ShapeText(blocked), ShapeText(plain), ShapeText(wanted));
         return;
     }
     const int64_t plane = volumes.h * volumes.w;
@@ -107,7 +104,8 @@ bool AscendC::GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC&
                                         TensorDataType dataType, const TransDataConfig& config, uint32_t& maxValue,
                                         uint32_t& minValue)
 {
-    using namespace fractile::highlevel::shaping;
+    using namespace fractile::highlevel;
+    using namespace shaping;
     const bool isFromPlain = config.srcFormat == DataFormat::NCDHW;
     const std::vector<int64_t> plain = (isFromPlain ? srcShape : dstShape).GetDims();
     const std::vector<int64_t> blocked = (isFromPlain ? dstShape : srcShape).GetDims();
@@ -117,10 +115,10 @@ bool AscendC::GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC&
     if (!takesType || BlockedFormatOf(config) == DataFormat::ND || plain.size() != 5) {
         return false;
     }
-    const fractile::highlevel::Dims ncdhw(plain.begin(), plain.end());
+    const Dims ncdhw(plain.begin(), plain.end());
     if (!AreVolumes(ncdhw) || !std::ranges::equal(Volumes(ncdhw).ShapeIn(BlockedFormatOf(config)), blocked)) {
         return false;
     }
-    AnswerWith("GetTransDataMaxMinTmpSize", Volumes(ncdhw).ScratchNeeded(), maxValue, minValue);
+    ReportSizes("GetTransDataMaxMinTmpSize", Volumes(ncdhw).ScratchNeeded(), maxValue, minValue);
     return true;
 }

@@ -3,11 +3,9 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
 #include <fractile/highlevel/transpose_host.hpp>
 
-#include "lower/highlevel/shaping/host_arguments.hpp"
+#include "lower/highlevel/host_arguments.hpp"
 
 namespace fractile::highlevel::shaping {
 namespace {
@@ -62,8 +60,7 @@ bool SuitsScene(const char* call, const Scene& scene, const Dims& extents)
 {
     const int64_t count = routines::CountOf(extents);
     if (count == 0 || count > UINT32_MAX) {
-        return Reject("{}: the shape is [{}], but must have elements, and fit in UB", call,
-                      fmt::format("{}", fmt::join(extents, ", ")));
+        return Reject("{}: the shape is {}, but must have elements, and fit in UB", call, ShapeText(extents));
     }
     return IsMultiple(call, "the height", extents[2], scene.rowMultiple) &&
            IsMultiple(call, "the width", extents[3], scene.columnMultiple);
@@ -203,12 +200,9 @@ void TransposeScene(const View& dst, const View& src, TransposeType type,
         } else {
             routine.Store("dst", dst, PermutedByScene(routine.Load("src", src, extents), type));
         }
-        // The unit reads one square before it writes it, and no more.
-        if (!scene->needsRegisters && routines::CountOf(extents) == kSquareSide * kSquareSide) {
-            routine.RequireApartOrSame("dst", "src");
-        } else {
-            routine.RequireApart("dst", "src");
-        }
+        // The vector unit reads one square of 16 by 16 before it writes it, so only that much can be turned in place.
+        const bool isOneSquare = !scene->needsRegisters && routines::CountOf(extents) == kSquareSide * kSquareSide;
+        routine.RequireApart("dst", "src", isOneSquare);
         routine.Issue(scratch, TransposeScratch(*scene, extents, src.bits / 8));
     }
 }
@@ -217,14 +211,15 @@ void TransposeScene(const View& dst, const View& src, TransposeType type,
 
 namespace AscendC {
 
+namespace highlevel = fractile::highlevel;
 namespace shaping = fractile::highlevel::shaping;
 
 void GetTransposeMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t transposeTypeIn,
                                uint32_t& maxValue, uint32_t& minValue)
 {
     const char* call = "GetTransposeMaxMinTmpSize";
-    shaping::AnswerWith(call, shaping::PlanTranspose(call, srcShape, typeSize, transposeTypeIn).scratch, maxValue,
-                        minValue);
+    highlevel::ReportSizes(call, shaping::PlanTranspose(call, srcShape, typeSize, transposeTypeIn).scratch, maxValue,
+                           minValue);
 }
 
 void GetTransposeTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSize, uint32_t typeSize,
@@ -233,7 +228,7 @@ void GetTransposeTilingInfo(const TensorShape& srcShape, uint32_t stackBufferSiz
     const char* call = "GetTransposeTilingInfo";
     const auto plan = shaping::PlanTranspose(call, srcShape, typeSize, transposeTypeIn);
     const auto extent = [&](size_t axis) { return static_cast<uint32_t>(plan.extents[axis]); };
-    shaping::RequireStack(call, stackBufferSize, plan.scratch);
+    highlevel::IsEnoughScratch(call, stackBufferSize, plan.scratch);
     tiling = {extent(0), extent(1), extent(2), extent(3)};
     tiling.param17 = transposeTypeIn;
 }
