@@ -1,4 +1,4 @@
-// The calls that filter a matrix by a mask: the Select with an element of the mask for each of its own, and DropOut.
+// The calls that filter a matrix by a mask: DropOut, and the Select whose mask has a whole element for each element.
 #pragma once
 
 #include <fractile/highlevel/element_types.hpp>

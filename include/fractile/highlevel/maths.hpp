@@ -30,16 +30,16 @@
 #define FRACTILE_ANY_COUNT int64_t count = fractile::highlevel::maths::kWholeSource
 #define FRACTILE_CONFIG(Name) const Name##Config& config = fractile::vector::kDefaultConfig<Name##Config>
 #define FRACTILE_REUSE_HEAD (class T, bool isReuseSource = false)
-#define FRACTILE_TUNED_HEAD(Name) (class T, bool isReuseSource = false, FRACTILE_CONFIG(Name))
+#define FRACTILE_ALGO_HEAD(Name) (class T, bool isReuseSource = false, FRACTILE_CONFIG(Name))
 #define FRACTILE_CALL(Name, Element, ...) (maths::InvocationOf<maths::Function::Name, Element>(__VA_ARGS__))
-#define FRACTILE_TUNED_CALL(Name) (maths::TunedInvocationOf<maths::Function::Name, T, config>(isReuseSource))
+#define FRACTILE_ALGO_CALL(Name) (maths::InvocationWithAlgo<maths::Function::Name, T, config>(isReuseSource))
 #define FRACTILE_ONE(Element) (const LocalTensor<Element>& src)
 #define FRACTILE_TWO(Element) (const LocalTensor<Element>& src0, const LocalTensor<Element>& src1)
 #define FRACTILE_IN(name) maths::InputOf<T>(#name, name)
 
 // The second column of calls.def.
 #define FRACTILE_FORM_Own(Name)
-#define FRACTILE_FORM_Bare(Name)                                                                                       \
+#define FRACTILE_FORM_NoScratch(Name)                                                                                  \
     FRACTILE_NO_SCRATCH(Name, FRACTILE_REUSE_HEAD, FRACTILE_ONE(T), FRACTILE_ANY_COUNT, FRACTILE_CALL(Name, T, ),      \
                         FRACTILE_IN(src))
 #define FRACTILE_FORM_Unary(Name)                                                                                      \
@@ -48,16 +48,16 @@
 #define FRACTILE_FORM_Counted(Name)                                                                                    \
     FRACTILE_EITHER_SCRATCH(Name, FRACTILE_REUSE_HEAD, FRACTILE_ONE(T), FRACTILE_COUNT,                                \
                             FRACTILE_CALL(Name, T, isReuseSource), FRACTILE_IN(src))
-#define FRACTILE_FORM_Tuned(Name)                                                                                      \
-    FRACTILE_EITHER_SCRATCH(Name, FRACTILE_TUNED_HEAD(Name), FRACTILE_ONE(T), FRACTILE_ANY_COUNT,                      \
-                            FRACTILE_TUNED_CALL(Name), FRACTILE_IN(src))
+#define FRACTILE_FORM_WithAlgo(Name)                                                                                   \
+    FRACTILE_EITHER_SCRATCH(Name, FRACTILE_ALGO_HEAD(Name), FRACTILE_ONE(T), FRACTILE_ANY_COUNT,                       \
+                            FRACTILE_ALGO_CALL(Name), FRACTILE_IN(src))
 #define FRACTILE_FORM_Binary(Name)                                                                                     \
     FRACTILE_EITHER_SCRATCH(Name, FRACTILE_REUSE_HEAD, FRACTILE_TWO(T), FRACTILE_ANY_COUNT, FRACTILE_CALL(Name, T, ),  \
                             FRACTILE_IN(src0), FRACTILE_IN(src1))
-#define FRACTILE_TUNED_BINARY(Name, sources)                                                                           \
-    FRACTILE_EITHER_SCRATCH(Name, FRACTILE_TUNED_HEAD(Name), sources, FRACTILE_ANY_COUNT, FRACTILE_TUNED_CALL(Name),   \
+#define FRACTILE_ALGO_BINARY(Name, sources)                                                                            \
+    FRACTILE_EITHER_SCRATCH(Name, FRACTILE_ALGO_HEAD(Name), sources, FRACTILE_ANY_COUNT, FRACTILE_ALGO_CALL(Name),     \
                             FRACTILE_IN(src0), FRACTILE_IN(src1))
-#define FRACTILE_FORM_TunedBinary(Name) FRACTILE_TUNED_BINARY(Name, FRACTILE_TWO(T))
+#define FRACTILE_FORM_BinaryWithAlgo(Name) FRACTILE_ALGO_BINARY(Name, FRACTILE_TWO(T))
 #define FRACTILE_FORM_Gelu(Name)                                                                                       \
     FRACTILE_EITHER_SCRATCH(Name, (class T, bool highPrecision = false, bool highPerformance = false),                 \
                             FRACTILE_ONE(T), FRACTILE_COUNT, FRACTILE_CALL(Name, T, ), FRACTILE_IN(src))
@@ -67,14 +67,15 @@
     FRACTILE_OVERLOAD(Name, FRACTILE_REUSE_HEAD,                                                                       \
                       (const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, PrimT<T> scalar,        \
                        FRACTILE_COUNT),                                                                                \
-                      maths::Evaluate(FRACTILE_CALL(Name, T, ), dst.Untyped(), sharedTmpBuffer, count, FRACTILE_IN(src), \
+                      maths::Evaluate(FRACTILE_CALL(Name, T, ), dst.Untyped(), sharedTmpBuffer, count,                 \
+                                      FRACTILE_IN(src),                                                                \
                                FRACTILE_IN(scalar)))
 #define FRACTILE_FORM_Test(Name)                                                                                       \
     FRACTILE_EITHER_SCRATCH(Name, (FRACTILE_CONFIG(Name), class T, class U), FRACTILE_ONE(U), FRACTILE_COUNT,          \
                             (maths::RequireTestResult<T, U>(), FRACTILE_CALL(Name, U, )), maths::InputOf<U>("src", src))
 #define FRACTILE_FORM_Logical(Name)                                                                                    \
     FRACTILE_NO_SCRATCH(Name, (FRACTILE_CONFIG(Name), class T, class U), FRACTILE_TWO(U), FRACTILE_COUNT,              \
-                        (maths::RequireTruths<T>(), FRACTILE_CALL(Name, U, )), maths::InputOf<U>("src0", src0),        \
+                        (maths::RequireBoolDst<T>(), FRACTILE_CALL(Name, U, )), maths::InputOf<U>("src0", src0),       \
                         maths::InputOf<U>("src1", src1))
 #define FRACTILE_FORM_Bitwise(Name)                                                                                    \
     FRACTILE_NO_SCRATCH(Name, (FRACTILE_CONFIG(Name), class T), FRACTILE_TWO(T), FRACTILE_COUNT,                       \
@@ -89,16 +90,17 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 FRACTILE_EITHER_SCRATCH(Exp, (class T, uint8_t taylorExpandLevel, bool isReuseSource = false), FRACTILE_ONE(T),
                         FRACTILE_COUNT, FRACTILE_CALL(Exp, T, isReuseSource, taylorExpandLevel), FRACTILE_IN(src))
 
-FRACTILE_TUNED_BINARY(Power, FRACTILE_TWO(T))
-FRACTILE_TUNED_BINARY(Power, (const LocalTensor<T>& src0, const PrimT<T>& src1))
-FRACTILE_TUNED_BINARY(Power, (const PrimT<T>& src0, const LocalTensor<T>& src1))
+FRACTILE_ALGO_BINARY(Power, FRACTILE_TWO(T))
+FRACTILE_ALGO_BINARY(Power, (const LocalTensor<T>& src0, const PrimT<T>& src1))
+FRACTILE_ALGO_BINARY(Power, (const PrimT<T>& src0, const LocalTensor<T>& src1))
 
 FRACTILE_EITHER_SCRATCH(Rint, (FRACTILE_CONFIG(Rint), class T), FRACTILE_ONE(T), FRACTILE_COUNT,
                         FRACTILE_CALL(Rint, T, ), FRACTILE_IN(src))
 
 FRACTILE_EITHER_SCRATCH(Fma, (FRACTILE_CONFIG(Fma), class T),
                         (const LocalTensor<T>& src0, const LocalTensor<T>& src1, const LocalTensor<T>& src2),
-                        FRACTILE_COUNT, FRACTILE_CALL(Fma, T, ), FRACTILE_IN(src0), FRACTILE_IN(src1), FRACTILE_IN(src2))
+                        FRACTILE_COUNT, FRACTILE_CALL(Fma, T, ), FRACTILE_IN(src0), FRACTILE_IN(src1),
+                        FRACTILE_IN(src2))
 
 // Each limit is a tensor or a number.
 FRACTILE_NO_SCRATCH(Clamp, (FRACTILE_CONFIG(Clamp), class T, class U, class S),
@@ -106,25 +108,31 @@ FRACTILE_NO_SCRATCH(Clamp, (FRACTILE_CONFIG(Clamp), class T, class U, class S),
                     FRACTILE_IN(src), FRACTILE_IN(min), FRACTILE_IN(max))
 
 FRACTILE_NO_SCRATCH(LogicalNot, (FRACTILE_CONFIG(LogicalNot), class T, class U), FRACTILE_ONE(U), FRACTILE_COUNT,
-                    (maths::RequireTruths<T>(), FRACTILE_CALL(LogicalNot, U, )), maths::InputOf<U>("src", src))
+                    (maths::RequireBoolDst<T>(), FRACTILE_CALL(LogicalNot, U, )), maths::InputOf<U>("src", src))
 
-FRACTILE_OVERLOAD(LogicalAnds, (const LogicalAndsConfig& config = DEFAULT_LOGICAL_ANDS_CONFIG, class T, class U, class S),
+FRACTILE_OVERLOAD(LogicalAnds,
+                  (const LogicalAndsConfig& config = DEFAULT_LOGICAL_ANDS_CONFIG, class T, class U, class S),
                   (const U& src0, const S& src1, FRACTILE_COUNT),
-                  maths::EvaluateWithTruth<maths::Function::LogicalAnds, config.scalarTensorIndex>(dst, src0, src1, count))
+                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalAnds, config.scalarTensorIndex>(dst,
+                                                                                                           src0, src1, count))
 
 FRACTILE_OVERLOAD(LogicalOrs, (const LogicalOrsConfig& config = DEFAULT_LOGICAL_ORS_CONFIG, class T, class U, class S),
                   (const U& src0, const S& src1, FRACTILE_COUNT),
-                  maths::EvaluateWithTruth<maths::Function::LogicalOrs, config.scalarTensorIndex>(dst, src0, src1, count))
+                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalOrs, config.scalarTensorIndex>(dst, src0,
+                                                                                                          src1, count))
 
 FRACTILE_NO_SCRATCH(BitwiseNot, (FRACTILE_CONFIG(BitwiseNot), class T), FRACTILE_ONE(T), FRACTILE_COUNT,
                     FRACTILE_CALL(BitwiseNot, T, ), FRACTILE_IN(src))
 
-FRACTILE_NO_SCRATCH(Silu, FRACTILE_REUSE_HEAD, FRACTILE_ONE(T), FRACTILE_COUNT, FRACTILE_CALL(Silu, T, ), FRACTILE_IN(src))
+FRACTILE_NO_SCRATCH(Silu, FRACTILE_REUSE_HEAD, FRACTILE_ONE(T), FRACTILE_COUNT, FRACTILE_CALL(Silu, T, ),
+                    FRACTILE_IN(src))
 
 FRACTILE_OVERLOAD(Swish, FRACTILE_REUSE_HEAD, (const LocalTensor<T>& src, FRACTILE_COUNT, PrimT<T> beta),
-                  maths::Evaluate(FRACTILE_CALL(Swish, T, ), dst.Untyped(), {}, count, FRACTILE_IN(src), FRACTILE_IN(beta)))
+                  maths::Evaluate(FRACTILE_CALL(Swish, T, ), dst.Untyped(), {}, count, FRACTILE_IN(src),
+                                  FRACTILE_IN(beta)))
 
-FRACTILE_EITHER_SCRATCH(SwiGLU, FRACTILE_REUSE_HEAD, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta),
+FRACTILE_EITHER_SCRATCH(SwiGLU, FRACTILE_REUSE_HEAD,
+                        (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta),
                         FRACTILE_ANY_COUNT, FRACTILE_CALL(SwiGLU, T, ), FRACTILE_IN(src0), FRACTILE_IN(src1),
                         maths::InputOf<float>("beta", beta))
 
@@ -192,20 +200,20 @@ void SinCos(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalT
 #undef FRACTILE_ANY_COUNT
 #undef FRACTILE_CONFIG
 #undef FRACTILE_REUSE_HEAD
-#undef FRACTILE_TUNED_HEAD
+#undef FRACTILE_ALGO_HEAD
 #undef FRACTILE_CALL
-#undef FRACTILE_TUNED_CALL
+#undef FRACTILE_ALGO_CALL
 #undef FRACTILE_ONE
 #undef FRACTILE_TWO
 #undef FRACTILE_IN
 #undef FRACTILE_FORM_Own
-#undef FRACTILE_FORM_Bare
+#undef FRACTILE_FORM_NoScratch
 #undef FRACTILE_FORM_Unary
 #undef FRACTILE_FORM_Counted
-#undef FRACTILE_FORM_Tuned
+#undef FRACTILE_FORM_WithAlgo
 #undef FRACTILE_FORM_Binary
-#undef FRACTILE_TUNED_BINARY
-#undef FRACTILE_FORM_TunedBinary
+#undef FRACTILE_ALGO_BINARY
+#undef FRACTILE_FORM_BinaryWithAlgo
 #undef FRACTILE_FORM_Gelu
 #undef FRACTILE_FORM_Limit
 #undef FRACTILE_FORM_Test

@@ -10,12 +10,12 @@
 namespace fractile::highlevel::maths {
 
 // A shape or a size that no tensor has is an error at the user's line, and gives zeros and false.
-FRACTILE_KEEP_CALL_SITE bool TellScratch(const char* call, Function function, const ge::Shape& shape, uint32_t typeSize,
-                                         uint32_t& most, uint32_t& least);
-FRACTILE_KEEP_CALL_SITE void TellFactor(const char* call, Function function, uint32_t typeSize, uint32_t& copies,
-                                        uint32_t& extraBytes);
-FRACTILE_KEEP_CALL_SITE void TellCumSumScratch(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
-                                               uint32_t& least);
+FRACTILE_KEEP_CALL_SITE bool ReportScratchSizes(const char* call, Function function, const ge::Shape& shape,
+                                                uint32_t typeSize, uint32_t& most, uint32_t& least);
+FRACTILE_KEEP_CALL_SITE void ReportScratchFactor(const char* call, Function function, uint32_t typeSize,
+                                                 uint32_t& copies, uint32_t& extraBytes);
+FRACTILE_KEEP_CALL_SITE void ReportCumSumScratchSizes(const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                                                      uint32_t& least);
 
 } // namespace fractile::highlevel::maths
 
@@ -29,13 +29,13 @@ namespace AscendC {
                      uint32_t& maxValue, uint32_t& minValue)                                                           \
     {                                                                                                                  \
         namespace maths = fractile::highlevel::maths;                                                                  \
-        maths::TellScratch(#Call, maths::Function::Name, srcShape, typeSize, maxValue, minValue);                      \
+        maths::ReportScratchSizes(#Call, maths::Function::Name, srcShape, typeSize, maxValue, minValue);               \
     }
 #define FRACTILE_FACTOR(Call, Name, ...)                                                                               \
     inline void Call(__VA_ARGS__ uint32_t typeSize, uint32_t& maxLiveNodeCount, uint32_t& extraBuf)                    \
     {                                                                                                                  \
         namespace maths = fractile::highlevel::maths;                                                                  \
-        maths::TellFactor(#Call, maths::Function::Name, typeSize, maxLiveNodeCount, extraBuf);                         \
+        maths::ReportScratchFactor(#Call, maths::Function::Name, typeSize, maxLiveNodeCount, extraBuf);                \
     }
 #define FRACTILE_HOST_CALLS(Name, ...)                                                                                 \
     FRACTILE_SIZES(Get##Name##MaxMinTmpSize, Name, __VA_ARGS__)                                                        \
@@ -72,7 +72,8 @@ inline bool GetExpMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, 
                                 uint32_t& maxValue, uint32_t& minValue)
 {
     namespace maths = fractile::highlevel::maths;
-    return maths::TellScratch("GetExpMaxMinTmpSize", maths::Function::Exp, srcShape, typeSize, maxValue, minValue);
+    return maths::ReportScratchSizes("GetExpMaxMinTmpSize", maths::Function::Exp, srcShape, typeSize, maxValue,
+                                     minValue);
 }
 
 // A scalar has the shape {1}.
@@ -81,21 +82,22 @@ inline void GetPowerMaxMinTmpSize(const TensorShape& srcShape1, const TensorShap
 {
     namespace maths = fractile::highlevel::maths;
     const bool isBaseScalar = srcShape1.GetShapeSize() == 0 || srcShape1.GetShapeSize() == 1;
-    maths::TellScratch("GetPowerMaxMinTmpSize", maths::Function::Power, isBaseScalar ? srcShape2 : srcShape1, typeSize,
-                       maxValue, minValue);
+    maths::ReportScratchSizes("GetPowerMaxMinTmpSize", maths::Function::Power, isBaseScalar ? srcShape2 : srcShape1,
+                              typeSize, maxValue, minValue);
 }
 
 inline void GetSwiGLUMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue,
                                    uint32_t& minValue, bool /*isReuseSource*/)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::TellScratch("GetSwiGLUMaxMinTmpSize", maths::Function::SwiGLU, srcShape, typeSize, maxValue, minValue);
+    maths::ReportScratchSizes("GetSwiGLUMaxMinTmpSize", maths::Function::SwiGLU, srcShape, typeSize, maxValue,
+                              minValue);
 }
 
 inline void GetGeluMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue)
 {
     namespace maths = fractile::highlevel::maths;
-    maths::TellScratch("GetGeluMaxMinTmpSize", maths::Function::Gelu, srcShape, typeSize, maxValue, minValue);
+    maths::ReportScratchSizes("GetGeluMaxMinTmpSize", maths::Function::Gelu, srcShape, typeSize, maxValue, minValue);
 }
 
 inline uint32_t GetGeluMaxTmpSize(const TensorShape& srcShape, uint32_t typeSize)
@@ -103,7 +105,7 @@ inline uint32_t GetGeluMaxTmpSize(const TensorShape& srcShape, uint32_t typeSize
     namespace maths = fractile::highlevel::maths;
     uint32_t most = 0;
     uint32_t least = 0;
-    maths::TellScratch("GetGeluMaxTmpSize", maths::Function::Gelu, srcShape, typeSize, most, least);
+    maths::ReportScratchSizes("GetGeluMaxTmpSize", maths::Function::Gelu, srcShape, typeSize, most, least);
     return most;
 }
 
@@ -112,14 +114,14 @@ inline uint32_t GetGeluMinTmpSize(const TensorShape& srcShape, uint32_t typeSize
     namespace maths = fractile::highlevel::maths;
     uint32_t most = 0;
     uint32_t least = 0;
-    maths::TellScratch("GetGeluMinTmpSize", maths::Function::Gelu, srcShape, typeSize, most, least);
+    maths::ReportScratchSizes("GetGeluMinTmpSize", maths::Function::Gelu, srcShape, typeSize, most, least);
     return least;
 }
 
 inline void GetCumSumMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool /*isLastAxis*/,
                                    bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue)
 {
-    fractile::highlevel::maths::TellCumSumScratch(srcShape, typeSize, maxValue, minValue);
+    fractile::highlevel::maths::ReportCumSumScratchSizes(srcShape, typeSize, maxValue, minValue);
 }
 
 inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) { maxValue = minValue = 0; }

@@ -85,7 +85,7 @@ struct WelfordFinalizePara {
 
 namespace fractile::highlevel::networks {
 
-// A norm leaves unset those that it lacks.
+// The operands of any norm. Those that a call does not have stay unset.
 struct NormOperands {
     View output;
     View mean;
@@ -95,7 +95,7 @@ struct NormOperands {
     View beta;
     Scratch scratch;
     float epsilon;
-    bool spoilsInput = false;
+    bool spoilsInput = false; // isReuseSource: the input has no defined value afterwards
 };
 
 struct WelfordOperands {
@@ -129,9 +129,9 @@ FRACTILE_VECTOR_WORK void RunWelfordFinalize(const WelfordOperands& operands, co
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
 template <class Input, class Weight>
-inline constexpr bool kAreNormTypes = (classic::kIsBuiltOnRegisters<Input>
-                                           ? kIsWideFloat<Input>
-                                           : kIsHalfOrFloat<Input>)&&kIsAmong<Weight, Input, float>;
+inline constexpr bool kAreNormTypes = kIsAmong<Weight, Input, float> &&
+                                      (classic::kIsBuiltOnRegisters<Input> ? kIsWideFloat<Input>
+                                                                           : kIsHalfOrFloat<Input>);
 
 template <bool kCorrects, class Para>
 float VarianceFactorOf(const Para& para)

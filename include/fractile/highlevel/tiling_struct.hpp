@@ -30,7 +30,8 @@ void SaveTilingBytes(void* buffer, size_t capacity, const void* tiling, size_t b
     }                                                                                                                  \
     using Name = AscendC::tiling::Name;
 
-// optiling::Name has the same bytes, and derives from the plain struct, so one host function fills either.
+// The host's form, optiling::Name, adds the vendor's get_ and set_ methods. It has the same bytes, and derives from the
+// plain struct, so one host function fills either.
 #define FRACTILE_TILING_TWIN(Name, Fields)                                                                             \
     namespace optiling {                                                                                               \
     struct Name : ::AscendC::tiling::Name {                                                                            \

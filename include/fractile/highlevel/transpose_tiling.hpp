@@ -3,7 +3,8 @@
 
 #include <fractile/highlevel/tiling_struct.hpp>
 
-// The vendor does not say what the fields mean. Here param0 to param3 are the extents, and param17 is the scene.
+// The vendor does not say what the fields mean. Here param0 to param3 are the extents, and param17 is the
+// TransposeType.
 // clang-format off
 #define FRACTILE_TRANSPOSE_TILING(Field) \
     Field(uint32_t, param0) Field(uint32_t, param1) Field(uint32_t, param2) Field(uint32_t, param3) \

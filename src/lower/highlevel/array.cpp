@@ -20,7 +20,7 @@ bool HasLaneLoop(Op op, DataType dst, DataType src)
     return lanes::Find(InstructionSet::Reference, op, dst, src) != nullptr;
 }
 
-// No call of a user's can bring this about.
+// An assertion about our own formulas: no argument of a user's can make it fail.
 void ExpectOfFormula(bool holds, const Array& array, const char* what)
 {
     if (!holds) {
@@ -29,7 +29,7 @@ void ExpectOfFormula(bool holds, const Array& array, const char* what)
     }
 }
 
-// A step that gives what `like` is.
+// A step whose first source is `like`, and whose result has the same type.
 Step StepFrom(Action action, const Array& like)
 {
     return {action, like.Type(), like.Bits(), 0, {like.Index(), kNoStep, kNoStep}};

@@ -13,7 +13,7 @@ enum class Function : uint8_t {
 
 enum class Chips : uint8_t { Both, Only3510 };
 
-// typed.hpp spells each of them out.
+// The element types of a call. RequireChipAndType in typed.hpp lists each set.
 enum class Accepts : uint8_t {
     HalfOrFloat,
     WideFloats,

@@ -12,6 +12,7 @@ namespace fractile::highlevel::maths {
 // The count of a call that was given none: the size of its first source tensor.
 inline constexpr int64_t kWholeSource = INT64_MIN;
 
+// A source of a call. FirstElement is a tensor that stands for a scalar.
 struct Input {
     enum class Kind : uint8_t { Absent, Tensor, FirstElement, Number };
 
@@ -48,7 +49,7 @@ Input InputOf(const char* name, const Argument& argument)
 
 // An operand of LogicalAnds or LogicalOrs, whose type need not be the other's.
 template <bool isScalar, class Argument>
-Input TruthInputOf(const char* name, const Argument& argument)
+Input LogicalInputOf(const char* name, const Argument& argument)
 {
     if constexpr (classic::kIsLocalTensor<Argument>) {
         return {isScalar ? Input::Kind::FirstElement : Input::Kind::Tensor, name, argument.Untyped()};
@@ -65,7 +66,7 @@ constexpr void RequireTestResult()
 }
 
 template <class Dst>
-constexpr void RequireTruths()
+constexpr void RequireBoolDst()
 {
     static_assert(kIsAmong<Dst, bool>, "a logical call: dst must be a LocalTensor<bool>");
 }
@@ -121,7 +122,7 @@ constexpr Invocation InvocationOf(bool isReuseSource = false, uint32_t refinemen
 
 // For a call with a choice of algorithms.
 template <Function function, class Element, const auto& config>
-constexpr Invocation TunedInvocationOf(bool isReuseSource)
+constexpr Invocation InvocationWithAlgo(bool isReuseSource)
 {
     constexpr bool isSecond = static_cast<int>(config.algo) != 0;
     uint32_t refinement = isSecond ? 1 : 0;
@@ -143,7 +144,7 @@ constexpr Invocation TunedInvocationOf(bool isReuseSource)
 
 // LogicalAnds and LogicalOrs.
 template <Function function, int scalarIndex, class Dst, class Left, class Right>
-void EvaluateWithTruth(const AscendC::LocalTensor<Dst>& dst, const Left& src0, const Right& src1, int64_t count)
+void EvaluateLogicalWithScalar(const AscendC::LocalTensor<Dst>& dst, const Left& src0, const Right& src1, int64_t count)
 {
     constexpr bool isLeftTensor = classic::kIsLocalTensor<Left>;
     constexpr bool isRightTensor = classic::kIsLocalTensor<Right>;
@@ -152,9 +153,9 @@ void EvaluateWithTruth(const AscendC::LocalTensor<Dst>& dst, const Left& src0, c
     if constexpr (isSound) {
         constexpr bool isLeftScalar = isRightTensor && (!isLeftTensor || scalarIndex == 0);
         using Element = typename classic::ElementsOf<std::conditional_t<isLeftScalar, Right, Left>>::Type;
-        RequireTruths<Dst>();
-        Evaluate(InvocationOf<function, Element>(), dst.Untyped(), {}, count, TruthInputOf<isLeftScalar>("src0", src0),
-                 TruthInputOf<!isLeftScalar>("src1", src1));
+        RequireBoolDst<Dst>();
+        Evaluate(InvocationOf<function, Element>(), dst.Untyped(), {}, count,
+                 LogicalInputOf<isLeftScalar>("src0", src0), LogicalInputOf<!isLeftScalar>("src1", src1));
     }
 }
 

@@ -21,7 +21,7 @@ Array HalfExp(const Array& size)
 }
 
 // Far from zero, asinh and acosh are both ln(2 size), and the squares in `near` overflow.
-Array AreaOf(const Array& size, const Array& near)
+Array InverseHyperbolic(const Array& size, const Array& near)
 {
     return Where(size > 0x1p12, Ln(size) + std::numbers::ln2, LnOfOnePlus(near));
 }
@@ -107,7 +107,7 @@ Array WrappingPower(const Array& base, const Array& exponent, uint32_t bits, con
     for (uint32_t bit = 0; bit < used; ++bit) {
         square = bit == 0 ? square : square * square;
         if (known == nullptr) {
-            result = Where(Equal(exponent & WordLike(exponent, uint64_t{1} << bit), 0), result, result * square);
+            result = Where(Equal(exponent & BitsLike(exponent, uint64_t{1} << bit), 0), result, result * square);
         } else if ((*known >> bit & 1) != 0) {
             result = result * square;
         }
@@ -158,7 +158,7 @@ Array PowerOf(const Sources& in)
         return IntegerPower(in[0], in[1]);
     }
     // A number is repeated once here, and not by each mask that is made from it.
-    const Dims& extents = in[in[0].Extents().empty() ? 1 : 0].Extents();
+    const Dims& extents = in.Extents();
     return RealPower(in.Real(0).BroadcastTo(extents), in.Real(1).BroadcastTo(extents), in[0].Type() == DataType::Float);
 }
 
@@ -191,7 +191,7 @@ Array AsinhOf(const Sources& in)
     const Array x = in.Real();
     const Array size = Abs(x);
     const Array square = x * x;
-    return AreaOf(size, size + square / (Sqrt(square + 1) + 1)) | SignBitOf(x);
+    return InverseHyperbolic(size, size + square / (Sqrt(square + 1) + 1)) | SignBitOf(x);
 }
 
 // The Abs keeps the root NaN below -1 too.
@@ -199,7 +199,7 @@ Array AcoshOf(const Sources& in)
 {
     const Array x = in.Real();
     const Array excess = x - 1;
-    return AreaOf(x, excess + Sqrt(excess * (Abs(x) + 1)));
+    return InverseHyperbolic(x, excess + Sqrt(excess * (Abs(x) + 1)));
 }
 
 Array AtanhOf(const Sources& in)

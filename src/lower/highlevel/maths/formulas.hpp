@@ -1,4 +1,4 @@
-// The formula of each elementwise call, and the pieces that several share. They hold whether MulAdd rounds once or
+// The formula of each elementwise call, and the pieces that several share. They are right whether MulAdd rounds once or
 // twice. Each polynomial is a minimax fit, weighted by its share of the result, to the range that its comment gives.
 #pragma once
 
@@ -20,6 +20,8 @@ struct Sources {
     uint32_t refinement; // see Invocation
 
     const Array& operator[](size_t index) const { return arrays[index]; }
+    // Of the first source that is a tensor, where one of two may be a number.
+    const Dims& Extents() const { return arrays[arrays[0].Extents().empty() ? 1 : 0].Extents(); }
     Array Real(size_t index = 0) const { return arrays[index].AsFloat(); }
 };
 
@@ -37,7 +39,7 @@ inline constexpr vector::Choices kWithSubnormals = {.keepsSubnormals = true};
 inline Array NumberLike(const Array& like, Operand value) { return value.Like(like); }
 
 // For bit patterns, of which a long double holds too few on some hosts.
-inline Array WordLike(const Array& like, uint64_t bits) { return like.Owner().Element(like.Type(), bits); }
+inline Array BitsLike(const Array& like, uint64_t bits) { return like.Owner().Element(like.Type(), bits); }
 
 // Of at least two coefficients, from the constant term up.
 inline Array Polynomial(const Array& x, std::initializer_list<double> coefficients)
@@ -59,7 +61,7 @@ inline Array OddSeries(const Array& x, const Array& square, std::initializer_lis
 inline Array SignBitOf(const Array& x) { return x & -0.0; }
 
 // The first 12 bits of a float. The product of two such is exact.
-inline Array HighPart(const Array& x) { return x & WordLike(x, 0xFFFFF000); }
+inline Array HighPart(const Array& x) { return x & BitsLike(x, 0xFFFFF000); }
 
 // For angles of at most pi / 2 either way.
 Array SineNearZero(const Array& angle);

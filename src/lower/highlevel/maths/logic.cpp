@@ -1,4 +1,4 @@
-// Tests, truths and bits.
+// The tests of floats, and the logical and bitwise calls.
 #include "lower/highlevel/maths/formulas.hpp"
 
 namespace fractile::highlevel::maths {
@@ -8,9 +8,9 @@ namespace {
 Array IsFalse(const Array& x) { return Equal(x, 0); }
 
 // A scalar is repeated before it becomes a mask, since repeating bits is slow.
-std::pair<Array, Array> FalsitiesOf(const Sources& in)
+std::pair<Array, Array> WhereEachIsFalse(const Sources& in)
 {
-    const Dims& extents = in[in[0].Extents().empty() ? 1 : 0].Extents();
+    const Dims& extents = in.Extents();
     return {IsFalse(in[0].BroadcastTo(extents)), IsFalse(in[1].BroadcastTo(extents))};
 }
 
@@ -24,13 +24,13 @@ Array LogicalNotOf(const Sources& in) { return IsFalse(in[0]); }
 
 Array LogicalAndOf(const Sources& in)
 {
-    const auto [left, right] = FalsitiesOf(in);
+    const auto [left, right] = WhereEachIsFalse(in);
     return ~(left | right);
 }
 
 Array LogicalOrOf(const Sources& in)
 {
-    const auto [left, right] = FalsitiesOf(in);
+    const auto [left, right] = WhereEachIsFalse(in);
     return ~(left & right);
 }
 

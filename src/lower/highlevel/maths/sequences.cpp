@@ -39,8 +39,8 @@ Array WideRamp(Routine& routine, int64_t count)
 Array PhiloxWords(RandomStream stream, const Array& steps)
 {
     const auto pair = [&](size_t first) { return uint64_t{stream.counter[first + 1]} << 32 | stream.counter[first]; };
-    const Array low = steps + WordLike(steps, pair(0));
-    const Array high = Where(low < steps, WordLike(steps, pair(2) + 1), WordLike(steps, pair(2)));
+    const Array low = steps + BitsLike(steps, pair(0));
+    const Array high = Where(low < steps, BitsLike(steps, pair(2) + 1), BitsLike(steps, pair(2)));
     std::array<Array, 4> words = {low & UINT32_MAX, low >> 32, high & UINT32_MAX, high >> 32};
     for (uint32_t round = 0; round < stream.rounds; ++round) {
         const Array first = words[0] * 0xD2511F53U;

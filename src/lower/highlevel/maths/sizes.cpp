@@ -20,8 +20,8 @@ ScratchSizes SizesFor(ScratchUse use, int64_t count, uint32_t elementBytes)
     return UsesScratch(use, elementBytes) ? ElementwiseScratch(count, elementBytes) : ScratchSizes();
 }
 
-bool TellSizes(const char* call, ScratchUse use, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
-               uint32_t& least)
+bool ReportSizesOf(const char* call, ScratchUse use, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                   uint32_t& least)
 {
     most = least = 0;
     if (shape.GetShapeSize() < 0) {
@@ -67,19 +67,19 @@ bool HasRoomFor(const char* call, const char* name, const View& tensor, int64_t 
                   count);
 }
 
-bool TellScratch(const char* call, Function function, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
-                 uint32_t& least)
+bool ReportScratchSizes(const char* call, Function function, const ge::Shape& shape, uint32_t typeSize, uint32_t& most,
+                        uint32_t& least)
 {
-    return TellSizes(call, ScratchUseOf(function), shape, typeSize, most, least);
+    return ReportSizesOf(call, ScratchUseOf(function), shape, typeSize, most, least);
 }
 
-void TellFactor(const char* call, Function function, uint32_t typeSize, uint32_t& copies, uint32_t& extraBytes)
+void ReportScratchFactor(const char* call, Function function, uint32_t typeSize, uint32_t& copies, uint32_t& extraBytes)
 {
     copies = IsElementSize(call, typeSize) && UsesScratch(ScratchUseOf(function), typeSize) ? 1 : 0;
     extraBytes = 0;
 }
 
-void TellCumSumScratch(const ge::Shape& shape, uint32_t typeSize, uint32_t& most, uint32_t& least)
+void ReportCumSumScratchSizes(const ge::Shape& shape, uint32_t typeSize, uint32_t& most, uint32_t& least)
 {
     constexpr const char* kCall = "GetCumSumMaxMinTmpSize";
     if (shape.GetDimNum() != 2) {
@@ -87,7 +87,7 @@ void TellCumSumScratch(const ge::Shape& shape, uint32_t typeSize, uint32_t& most
         Reject("{}: the shape has {} axes; it must be {{outter, inner}}", kCall, shape.GetDimNum());
         return;
     }
-    TellSizes(kCall, ScratchUse::Needed, shape, typeSize, most, least);
+    ReportSizesOf(kCall, ScratchUse::Needed, shape, typeSize, most, least);
 }
 
 } // namespace fractile::highlevel::maths

@@ -9,11 +9,11 @@ namespace {
 // The manual's limit for every algorithm but RADIAN_REDUCTION.
 constexpr double kLargestPlainAngle = 65504;
 
-// Its sum with a small float is whole, and has that whole number in its low bits.
-constexpr double kIntegerCarrier = 0x1.8p23;
+// Adding this to a float below 2^22 rounds it to a whole number, which is then in the low bits of the sum.
+constexpr double kRoundingShift = 0x1.8p23;
 
 // x - halfTurns * pi. The first five pieces of pi have 8 bits, so their products with a count of 16 bits are exact.
-Array LessHalfTurns(const Array& x, const Array& halfTurns)
+Array MinusHalfTurns(const Array& x, const Array& halfTurns)
 {
     Array rest = x;
     for (const double piece : {0x1.92p+1, 0x1.fcp-11, -0x1.58p-20, 0x1.1p-29, 0x1.68p-38, 0x1.84698ap-47}) {
@@ -22,11 +22,11 @@ Array LessHalfTurns(const Array& x, const Array& halfTurns)
     return rest;
 }
 
-// -0 where the carried number is odd, and +0 elsewhere.
-Array OddnessOf(const Array& carried) { return (carried.BitsAs(DataType::UInt32) << 31).BitsAs(DataType::Float); }
+// For a sum with kRoundingShift: -0 where its whole number is odd, and +0 elsewhere.
+Array OddnessOf(const Array& shifted) { return (shifted.BitsAs(DataType::UInt32) << 31).BitsAs(DataType::Float); }
 
 // Past the manual's limit, the plain reduction is as if x were off by an ulp. Where that leaves no digit, it gives NaN.
-Array UnlessLost(const Array& x, const Array& result) { return Where(Abs(x) < 0x1p22, result, kNotANumber); }
+Array NanIfTooLarge(const Array& x, const Array& result) { return Where(Abs(x) < 0x1p22, result, kNotANumber); }
 
 enum class Wave : uint8_t { Sine, Cosine };
 
@@ -34,11 +34,11 @@ enum class Wave : uint8_t { Sine, Cosine };
 Array FoldedAngle(const Array& x, Wave wave)
 {
     if (wave == Wave::Sine) {
-        const Array carried = x * (1 / kPi) + kIntegerCarrier;
-        return LessHalfTurns(x, carried - kIntegerCarrier) ^ OddnessOf(carried);
+        const Array shifted = x * (1 / kPi) + kRoundingShift;
+        return MinusHalfTurns(x, shifted - kRoundingShift) ^ OddnessOf(shifted);
     }
-    const Array carried = x * (1 / kPi) + 0.5 + kIntegerCarrier;
-    return LessHalfTurns(x, carried - kIntegerCarrier - 0.5) ^ OddnessOf(carried);
+    const Array shifted = x * (1 / kPi) + 0.5 + kRoundingShift;
+    return MinusHalfTurns(x, shifted - kRoundingShift - 0.5) ^ OddnessOf(shifted);
 }
 
 // The fraction of x / 2 pi in 64 bits, for x of 2^15 or more (Payne and Hanek). The exponent chooses the 96 bits of
@@ -52,8 +52,8 @@ Array TurnsOf(const Array& x)
     const Array offset = (bits >> 23 & 0xFF) - (127 + 15);
     const Array startsLater = offset >= 64;
     const auto word = [&](size_t index) {
-        return Where(startsLater, WordLike(bits, kInverseOverTwoToTheEight[index + 1]),
-                     WordLike(bits, kInverseOverTwoToTheEight[index]));
+        return Where(startsLater, BitsLike(bits, kInverseOverTwoToTheEight[index + 1]),
+                     BitsLike(bits, kInverseOverTwoToTheEight[index]));
     };
     const Array up = offset & 63;
     const Array down = 64 - up;
@@ -63,7 +63,7 @@ Array TurnsOf(const Array& x)
     return (mantissa * high + (mantissa * low >> 32)).BitsAs(DataType::Int64);
 }
 
-// The wave over all floats. Both waves of one x can share its turns.
+// Gives the sine or the cosine of one source. With `wholeRange` it takes every float, and the two share TurnsOf.
 class Waves {
 public:
     Waves(const Array& source, bool wholeRange) : x_(source.AsFloat())
@@ -77,11 +77,11 @@ public:
     {
         const Array angle = FoldedAngle(x_, wave);
         if (!turns_) {
-            return UnlessLost(x_, SineNearZero(angle));
+            return NanIfTooLarge(x_, SineNearZero(angle));
         }
         // A triangle wave of the turns: sin(2 pi t) is sin(2 pi (|t + 1/4| - 1/4)) once the sum has wrapped.
-        const Array quarter = WordLike(*turns_, uint64_t{1} << 62);
-        const Array ahead = *turns_ + WordLike(*turns_, uint64_t{wave == Wave::Sine ? 1U : 2U} << 62);
+        const Array quarter = BitsLike(*turns_, uint64_t{1} << 62);
+        const Array ahead = *turns_ + BitsLike(*turns_, uint64_t{wave == Wave::Sine ? 1U : 2U} << 62);
         const Array far = (Abs(ahead) - quarter).AsFloat() * (kPi * 0x1p-63);
         const Array size = Abs(x_);
         return SineNearZero(Where((size > kLargestPlainAngle) & (size < kInfinity),
@@ -120,11 +120,11 @@ std::pair<Array, Array> SinesAndCosinesOf(const Array& source)
 Array TanOf(const Sources& in)
 {
     const Array x = in.Real();
-    const Array carried = x * (2 / kPi) + kIntegerCarrier;
-    const Array rest = LessHalfTurns(x, (carried - kIntegerCarrier) * 0.5);
+    const Array shifted = x * (2 / kPi) + kRoundingShift;
+    const Array rest = MinusHalfTurns(x, (shifted - kRoundingShift) * 0.5);
     const Array tangent = OddSeries(
         rest, rest * rest, {0.33333123, 0.13339688, 0.0533373, 0.024695601, 0.002692012, 0.00963978}); // up to 0.795
-    return UnlessLost(x, Where(Equal(carried.BitsAs(DataType::UInt32) & 1, 0), tangent, -1 / tangent));
+    return NanIfTooLarge(x, Where(Equal(shifted.BitsAs(DataType::UInt32) & 1, 0), tangent, -1 / tangent));
 }
 
 Array AsinOf(const Sources& in)

@@ -5,7 +5,7 @@
 
 namespace fractile::highlevel::networks {
 
-// Counts are of rows, and sizes of elements.
+// A round is as many rows as the scratch space holds. What is named a size counts elements.
 struct NormPlan {
     RowScratch scratch;
     uint32_t width;

@@ -25,7 +25,7 @@ Moments MomentsAlong(const Array& x, size_t axis)
 
 Array ReciprocalRoot(const Array& variance, float epsilon) { return 1 / Sqrt(variance + epsilon); }
 
-// Stores the moments, and gives the standard scores.
+// Stores the mean and the variance, and returns (x - mean) / sqrt(variance + epsilon).
 Array Standardise(Routine& routine, const NormOperands& operands, const Array& x, size_t axis)
 {
     const auto [mean, centred, variance] = MomentsAlong(x, axis);

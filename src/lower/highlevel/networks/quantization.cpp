@@ -58,9 +58,9 @@ bool AreChannels(const char* call, const QuantOperands& operands, int64_t scales
              HasFactors(call, "offsetCount", offsets, operands.offset)));
 }
 
-// The config's counts hold if none that the call needs is 0.
-bool TakeConstants(QuantCounts& counts, const AscendC::AscendQuantConfig& config, const QuantOperands& operands,
-                   Scratch scratch)
+// The config's counts replace the arguments, unless one that the call needs is 0. False after a finding.
+bool TakeCountsFromConfig(QuantCounts& counts, const AscendC::AscendQuantConfig& config, const QuantOperands& operands,
+                          Scratch scratch)
 {
     if (config.calcCount == 0 || config.workLocalSize == 0 ||
         (operands.scale.kind == Kind::Tensor && config.scaleCount == 0)) {
@@ -105,8 +105,7 @@ int64_t GroupSizeAlongK(const QuantOperands& operands, int64_t k, bool isTranspo
                width, ofOffset.first, ofOffset.second);
     } else if (k % groups != 0 || channels != (isTransposed ? height : width)) {
         Reject("AscendAntiQuant: src has {} elements, which are {} channels of k = {}, but the scale is [{}, {}]; it "
-               "needs "
-               "a {} for each channel, and {}s that divide k",
+               "needs a {} for each channel, and {}s that divide k",
                operands.src.size, channels, k, height, width, isTransposed ? "row" : "column",
                isTransposed ? "column" : "row");
     } else {
@@ -122,7 +121,7 @@ void RunQuantElements(const QuantOperands& operands, Scratch scratch, QuantCount
                       const AscendC::AscendQuantConfig& config)
 {
     Routine routine("AscendQuant");
-    if (!routine.Runs() || !TakeConstants(counts, config, operands, scratch)) {
+    if (!routine.Runs() || !TakeCountsFromConfig(counts, config, operands, scratch)) {
         return;
     }
     const bool isInHalf = operands.dst.type == DataType::Int8 && operands.src.type != DataType::BFloat16;

@@ -74,7 +74,7 @@ bool SuitsFlashV3(const SoftmaxRoutine& routine, const AscendC::SoftMaxParams& p
            (!isUpdate || InRange(call, "loopCnt", params.loopCnt, 1, UINT32_MAX));
 }
 
-// The scalar unit looks, once the vector unit has finished.
+// Whether any row's maximum has these bits. On a device scalar code reads them, so it first waits for the vector unit.
 bool HasMaximum(const SoftmaxRoutine& routine, const View& max, uint32_t wanted)
 {
     const int64_t step = routine.CopiesIn(max);

@@ -37,7 +37,8 @@ public:
     void StoreColumn(const char* name, const View& tensor, const Array& column);
     void StoreTotals(const SoftmaxTotals& totals, const Array& sum, const Array& max);
 
-    // `sized` has the type by whose size the host's call reckons the scratch space.
+    // Issues the routine. The scratch space depends on the size of one type, and `sized` is the operand whose type the
+    // manual has the kernel pass to the host call.
     void Finish(const View& sized, bool mayBeInPlace = true);
 
 private:

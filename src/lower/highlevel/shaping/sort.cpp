@@ -31,7 +31,7 @@ ScratchSizes TopKScratch(int64_t inner, int64_t outter, TopKMode mode, TopKAlgo 
                                           : RecordScratch(mode == TopKMode::TOPK_NSMALL ? outter * inner : inner);
 }
 
-// Radix passes go to and fro between dst and a second copy of the values, which may be the source.
+// The passes of a radix sort alternate between dst and a second copy of the values, which may be the source.
 ScratchSizes SortScratch(int64_t count, uint32_t elementBytes, AscendC::SortType type, bool isReused)
 {
     return type == AscendC::SortType::MERGE_SORT

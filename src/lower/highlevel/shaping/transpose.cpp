@@ -1,4 +1,4 @@
-// The scenes of the high-level Transpose. A scene's number is that of its TransposeType.
+// The high-level Transpose. The manual calls each TransposeType a scene, and numbers it as the enumeration does.
 #include <fractile/highlevel/transpose.hpp>
 
 #include <algorithm>
@@ -66,7 +66,7 @@ bool SuitsScene(const char* call, const Scene& scene, const Dims& extents)
            IsMultiple(call, "the width", extents[3], scene.columnMultiple);
 }
 
-// The scenes of NZ heads pass through a strip of 16 columns.
+// Scenes 1 to 6, which have four axes, need room for a strip of 16 columns.
 ScratchSizes TransposeScratch(const Scene& scene, const Dims& extents, uint32_t elementBytes)
 {
     return FixedScratch(scene.mostRank == 4 ? RoundUp(extents[2], kSquareSide) * kSquareSide * elementBytes : 0);
