@@ -114,6 +114,12 @@ std::string ModesIn(Column column, DataType dst, DataType src)
     return five == std::string::npos ? text : text.replace(five, kFive.size(), "five");
 }
 
+// How many values of RegLayout a Cast of registers has: 2 or 4, or 1 where none is needed.
+uint32_t LayoutsOf(DataType dst, DataType src)
+{
+    return BitsOf(dst) > BitsOf(src) ? BitsOf(dst) / BitsOf(src) : BitsOf(src) / BitsOf(dst);
+}
+
 std::string Casts()
 {
     std::string text = R"(

@@ -23,6 +23,8 @@ struct Parts {
     Part* low;
     Part* high; // null for one register
     uint32_t elementBytes;
+
+    uint32_t Bytes() const { return high != nullptr ? 2 * isa::kRegisterBytes : isa::kRegisterBytes; }
 };
 using Loaded = Parts<Register>;
 using Stored = Parts<const Register>;

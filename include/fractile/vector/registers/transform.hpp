@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fractile/numeric/codec.hpp>
+#include <fractile/ops/vector.hpp>
 #include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 #include <fractile/vector/registers/conversions.hpp>
@@ -196,14 +197,13 @@ registers::FlatTensor Flattened(const Argument& argument)
 }
 
 template <class Element, class Argument>
-uint64_t ScalarBitsOf(const Argument& argument)
+uint64_t ScalarBitsOf([[maybe_unused]] const Argument& argument)
 {
-    uint64_t bits = 0;
-    if constexpr (!kIsTensor<Argument>) {
-        const auto element = static_cast<Element>(argument);
-        __builtin_memcpy(&bits, &element, sizeof element);
+    if constexpr (kIsTensor<Argument>) {
+        return 0;
+    } else {
+        return detail::ScalarBits(static_cast<Element>(argument));
     }
-    return bits;
 }
 
 template <class Instruction, class Trait, class Dst, class First, class... Rest>

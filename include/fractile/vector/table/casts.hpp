@@ -71,10 +71,4 @@ constexpr bool NeedsSatMode(DataType dst, DataType src)
     return narrower && src > DataType::UInt64 && BitsOf(dst) != 4 && dst != DataType::Fp8E8M0;
 }
 
-// How many values of RegLayout a Cast of registers has: 2 or 4, or 1 where none is needed.
-constexpr uint32_t LayoutsOf(DataType dst, DataType src)
-{
-    return BitsOf(dst) > BitsOf(src) ? BitsOf(dst) / BitsOf(src) : BitsOf(src) / BitsOf(dst);
-}
-
 } // namespace fractile::vector

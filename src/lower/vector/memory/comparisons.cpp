@@ -7,6 +7,14 @@ namespace {
 
 using AscendC::SELMODE;
 
+// A bit for each lane, in this tensor or, if it is null, in the compare register.
+isa::VectorOperand OperandOfBits(const View* tensor, uint32_t width)
+{
+    isa::VectorOperand bits = units::BitsAt(tensor != nullptr ? tensor->address.offset : 0, width);
+    bits.owner = tensor != nullptr ? tensor->address.owner : 0;
+    return bits;
+}
+
 bool IsComparisonOfType(const char* call, const isa::Vector& vector)
 {
     const AscendC::CMPMODE mode = vector.choices.comparison;
@@ -75,8 +83,7 @@ void CompareLanes(const Operation& operation, const View* dst, Source a, Source 
         !BindSources(call, vector, a, b) || !IsComparisonOfType(call, vector)) {
         return;
     }
-    vector.dst = units::BitsAt(dst != nullptr ? dst->address.offset : 0, WidthFor(vector.a.bits));
-    vector.dst.owner = dst != nullptr ? dst->address.owner : 0;
+    vector.dst = OperandOfBits(dst, WidthFor(vector.a.bits));
     if (dst == nullptr) {
         Extent once = extent;
         once.count = 1;
@@ -86,8 +93,8 @@ void CompareLanes(const Operation& operation, const View* dst, Source a, Source 
         }
     } else if (extent.form == Extent::Form::Count) {
         CompareCount(call, vector, extent.count);
-    } else if (CurrentArchitecture().Has(Quirk::VectorRegisters) ? BindRepeats(call, vector, extent, strides)
-                                                                 : BindWholeRepeats(call, vector, extent, strides)) {
+    } else if (ChipHas(Quirk::VectorRegisters) ? BindRepeats(call, vector, extent, strides)
+                                               : BindWholeRepeats(call, vector, extent, strides)) {
         IssueShape(call, units::Comparison{vector});
     }
 }
@@ -113,8 +120,7 @@ void SelectLanes(const Operation& operation, const View& dst, const View* bits, 
     if (!BindRepeats(call, vector, own, strides)) {
         return;
     }
-    units::Selection selection{vector, units::BitsAt(bits != nullptr ? bits->address.offset : 0, vector.lanes.width)};
-    selection.bits.owner = bits != nullptr ? bits->address.owner : 0;
+    units::Selection selection{vector, OperandOfBits(bits, vector.lanes.width)};
     if (mode == SELMODE::VSEL_CMPMASK_SPR) {
         selection.bits.repeatStep = 0;
     } else {
@@ -127,7 +133,7 @@ void SelectLanes(const Operation& operation, const View& dst, const View* bits, 
                                               mode == SELMODE::VSEL_CMPMASK_SPR ? Holds::Bits : Holds::AddressOfBits});
         return;
     }
-    if (mode != SELMODE::VSEL_CMPMASK_SPR && !CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (mode != SELMODE::VSEL_CMPMASK_SPR && !ChipHas(Quirk::VectorRegisters)) {
         UseReservedUb(call);
     }
     IssueShape(call, selection);
@@ -140,7 +146,7 @@ void SelectOrRegister(const char* call, const View& dst, const View& bits, const
     if (Performs(call, CoreKind::Vector) && IsInUb(call, "selMask", bits) &&
         BindOperands(call, vector, dst, Source::Of(a), {}) &&
         BindRepeats(call, vector, Extent::RepeatsUnderCoreMask(repeats), strides)) {
-        IssueShape(call, units::SelectionByRegister{{vector, units::BitsAt(bits.address.offset, vector.lanes.width)},
+        IssueShape(call, units::SelectionByRegister{{vector, OperandOfBits(&bits, vector.lanes.width)},
                                                     &CurrentCore().vector.compared,
                                                     units::SelectionByRegister::Holds::Scalar});
     }

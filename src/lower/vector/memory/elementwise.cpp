@@ -15,7 +15,7 @@ namespace {
 
 bool IsShiftAllowed(const char* call, const isa::Vector& vector)
 {
-    const bool onRegisters = CurrentArchitecture().Has(Quirk::VectorRegisters);
+    const bool onRegisters = ChipHas(Quirk::VectorRegisters);
     if (vector.op == vector::Op::ShiftRightRounding && onRegisters) {
         return Reject("{}: roundEn is true, but 3510 cannot round; add half of the last place first", call);
     }
@@ -39,7 +39,7 @@ void PairUp(isa::Vector& vector)
 void AddAndScale(const char* call, isa::Vector& vector)
 {
     if (BindScale(call, vector, isa::DeqKind::ToHalf)) {
-        if (!CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+        if (!ChipHas(Quirk::VectorRegisters)) {
             UseReservedUb(call);
         }
         IssueElementwise(call, vector);

@@ -22,7 +22,7 @@ std::optional<units::Offsets> OffsetsOfElements(const char* call, const char* na
         return std::nullopt;
     }
     const uint32_t bytes = tensor.bits / 8;
-    const bool isNarrow = bytes <= 2 && CurrentArchitecture().Has(Quirk::VectorRegisters);
+    const bool isNarrow = bytes <= 2 && ChipHas(Quirk::VectorRegisters);
     return units::Offsets{offsets.address.offset, tensor.address.offset + base, *lanes, bytes,
                           isNarrow ? 65536 * bytes - 1 : UINT32_MAX};
 }
@@ -62,7 +62,7 @@ bool IssueCompaction(const char* call, const View& dst, const View& src, const S
                    isFixed ? 0 : sieve.bits->address.offset, static_cast<uint32_t>(sieve.bitsRepeatStride * kLineBytes),
                    Claim(call, isa::ResultRegister::Kind::Kept, src.type)},
                {.reached = dst.address.owner});
-    if (isFixed && CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (isFixed && ChipHas(Quirk::VectorRegisters)) {
         UseReservedUb(call);
     }
     return true;
@@ -144,7 +144,7 @@ void across_lanes::Interpolate(const char* call, const View& dst, const View& sr
     const units::WeightedGathering shape{
         *target, *lanes, blocks, weights.address.offset, static_cast<uint32_t>(how.terms), how.weightForEachBlock};
     IssueShape(call, shape);
-    if (!CurrentArchitecture().Has(Quirk::VectorRegisters) && IsScratchFor(call, scratch, scratchBytes)) {
+    if (!ChipHas(Quirk::VectorRegisters) && IsScratchFor(call, scratch, scratchBytes)) {
         UseScratchApartFrom(call, {scratch.address.offset, scratchBytes}, units::AnyShape(shape));
     }
 }

@@ -35,7 +35,7 @@ std::optional<isa::VectorLanes> LanesOfCount(const char* call, const Extent& ext
     isa::VectorState& state = CurrentCore().vector;
     if (extent.setsMask) {
         EndCountForm(state);
-    } else if (!CurrentArchitecture().Has(Quirk::VectorRegisters)) { // where isSetMask has no effect on a count
+    } else if (!ChipHas(Quirk::VectorRegisters)) { // where isSetMask has no effect on a count
         if (state.counterMode) {
             return InCounterMode(call, state, width);
         }
@@ -104,7 +104,7 @@ std::optional<isa::VectorLanes> LanesOfRepeats(const char* call, const Extent& e
 
 bool IsCount(const char* call, const char* field, int64_t count, int64_t most)
 {
-    if (count == 0 && CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (count == 0 && ChipHas(Quirk::VectorRegisters)) {
         Warn(FindingKind::Parameter, "{}: {} is 0, and on 3510 such a call may still write dst; leave the call out",
              call, field);
     }

@@ -27,7 +27,7 @@ std::optional<isa::VectorLanes> LanesToReduce(const char* call, const Extent& ex
 // 2201 keeps the peak of all repeats, if those follow one another.
 isa::ResultRegister* ClaimPeak(const char* call, const isa::VectorOperand& src, const isa::VectorLanes& lanes)
 {
-    if (CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (ChipHas(Quirk::VectorRegisters)) {
         return nullptr;
     }
     const bool isDense = src.IsPacked() && (src.repeatStep == isa::kRepeatBytes || lanes.Repeats() == 1);
@@ -40,7 +40,7 @@ isa::ResultRegister* ClaimPeak(const char* call, const isa::VectorOperand& src, 
 SumOrder OrderOfSum(const Extent& extent, const isa::VectorOperand& src, const isa::VectorLanes& lanes)
 {
     const bool hasCount = extent.form == Extent::Form::Count;
-    if (!CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (!ChipHas(Quirk::VectorRegisters)) {
         return hasCount ? SumOrder::InSequence : SumOrder::Tree;
     }
     const uint64_t bytes = src.BytesOf(lanes.count);
@@ -53,7 +53,7 @@ SumOrder OrderOfSum(const Extent& extent, const isa::VectorOperand& src, const i
 uint64_t ScratchBytesOf(const units::WholeReduction& reduction)
 {
     const bool sums = reduction.fold == isa::Fold::Sum;
-    if (sums ? reduction.order != SumOrder::Tree : CurrentArchitecture().Has(Quirk::VectorRegisters)) {
+    if (sums ? reduction.order != SumOrder::Tree : ChipHas(Quirk::VectorRegisters)) {
         return 0;
     }
     const auto bytesOf = [&](uint64_t elements) { return RoundUp(reduction.src.BytesOf(elements), kLineBytes); };
@@ -83,7 +83,7 @@ void across_lanes::ReduceGroups(const char* call, GroupFold what, const View& ds
         return;
     }
     const bool findsPeaks = what.fold != isa::Fold::Sum && what.group == isa::Group::Repeat;
-    const bool onRegisters = CurrentArchitecture().Has(Quirk::VectorRegisters);
+    const bool onRegisters = ChipHas(Quirk::VectorRegisters);
     IssueShape(call,
                units::GroupReduction{what.fold, what.group, findsPeaks ? what.outcome : isa::Outcome::Value,
                                      onRegisters, *source, *lanes, dst.address.offset,

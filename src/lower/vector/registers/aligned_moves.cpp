@@ -7,14 +7,6 @@ namespace {
 
 constexpr uint32_t kStridedCycles = 2;
 
-uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* operand, Source pointer,
-                       uint32_t alignment = kLineBytes)
-{
-    const uint64_t offset = function.OffsetOf(pointer);
-    function.RequireAlignment(call, operand, offset, alignment);
-    return offset;
-}
-
 // 0 for the modes that change the bytes.
 constexpr uint32_t LaneBytesOfPlain(isa::StoreDist dist)
 {

@@ -1,3 +1,4 @@
+// Reads registers into arrays of lanes, applies masks to those, and writes them back.
 #include "lower/vector/registers/computation.hpp"
 
 #include <algorithm>
@@ -18,14 +19,6 @@ Parts<Part> PartsOfOperand(Part& first, const isa::Spacing& spacing)
 }
 
 } // namespace
-
-check::Taint* LaneArray::Taints()
-{
-    if (!std::exchange(isTainted, true)) {
-        taints.fill(check::kWritten);
-    }
-    return taints.data();
-}
 
 Computation::Computation(const char* call, const RegisterOperation& operation)
     : call_(call), operation_(operation), function_(device::VectorFunction::Running(call))
@@ -52,8 +45,7 @@ LaneMask Computation::Select(const MaskRegister& mask) const
     const uint32_t pitch = operation_.src.Pitch();
     const uint32_t start = operation_.src.Start();
     LaneMask selection;
-    const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
-    selection.isAll = (units::LaneBits(pitch) << start & ~everywhere) == 0;
+    selection.isAll = HasInEveryWord(mask, units::LaneBits(pitch) << start);
     if (selection.isAll) {
         selection.bits.fill(UINT64_MAX);
     } else {

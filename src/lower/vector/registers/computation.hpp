@@ -31,9 +31,6 @@ struct LaneArray : Image {
     uint8_t* Bytes() { return bytes.data(); }
     const uint8_t* Bytes() const { return bytes.data(); }
 
-    // Makes `taints` mean something.
-    check::Taint* Taints();
-
     void TaintLane(uint32_t lane, uint32_t laneBytes, check::Taint taint) { Taint(lane * laneBytes, laneBytes, taint); }
     check::Taint TaintOf(uint32_t lane, uint32_t laneBytes) const { return FirstTaint(lane * laneBytes, laneBytes); }
 };

@@ -45,9 +45,8 @@ SpendOnKnownLoop(const RegisterOperation& operation, const Register& dst, const 
                                                     const Register& a, const Register* b, const void* scalar,
                                                     const MaskRegister& mask)
 {
-    const uint64_t everywhere = mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3];
-    if (operation.directLanes == 0 || (operation.directLanes & ~everywhere) != 0 || mask.taint != 0 || !IsWritten(a) ||
-        (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
+    if (operation.directLanes == 0 || !HasInEveryWord(mask, operation.directLanes) || mask.taint != 0 ||
+        !IsWritten(a) || (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
         return false;
     }
     const units::RecentLoops::Found* found = SpendOnKnownLoop(operation, dst, a, b);
@@ -262,7 +261,6 @@ void MultiplyWide(const char* call, const RegisterOperation& operation, Register
 void ComputeWithCarry(const char* call, const RegisterOperation& operation, MaskRegister& carry, Register& dst,
                       const Register& a, const Register& b, const MaskRegister* carryIn, const MaskRegister& mask)
 {
-    static constexpr MaskRegister kNoLane = {{}, {}, 0};
     if (const Computation computation{call, operation}) {
         // A difference adds the complement, so a carry of 1 is no borrow.
         LaneMask carries = computation.Select(carryIn != nullptr         ? *carryIn

@@ -12,10 +12,9 @@ class IndexedLanes {
 public:
     IndexedLanes(VectorFunction& function, const char* call, Source base, const Stored& data, const Stored& indices,
                  const MaskRegister& mask)
-        : laneBytes(std::max(data.elementBytes, indices.elementBytes)),
-          count((data.high != nullptr ? 2 : 1) * kRegisterBytes / laneBytes), base_(function.OffsetOf(base)),
-          elementBytes_(data.elementBytes), indexBytes_(indices.elementBytes), indices_(function, call, indices),
-          selection_(function, call, mask, kRegisterBytes / count)
+        : laneBytes(std::max(data.elementBytes, indices.elementBytes)), count(data.Bytes() / laneBytes),
+          base_(function.OffsetOf(base)), elementBytes_(data.elementBytes), indexBytes_(indices.elementBytes),
+          indices_(function, call, indices), selection_(function, call, mask, kRegisterBytes / count)
     {
         function.NoteShortUse(count * indexBytes_);
     }
@@ -185,9 +184,8 @@ void GatherBlocks(const char* call, Register& dst, Source base, const Register& 
     if (function == nullptr) {
         return;
     }
-    const MaskRegister all{.bits = {UINT64_MAX}, .taint = check::kWritten};
     const IndexedLanes lanes(*function, call, base, {&dst, nullptr, 1}, {&indices, nullptr, sizeof(uint32_t)},
-                             mask != nullptr ? *mask : all);
+                             mask != nullptr ? *mask : kEveryLane);
     function->RequireAlignment(call, "base address", lanes.Base(), kLineBytes);
     const check::Mover load = function->MoverOf(call, dst.name);
     Image image;

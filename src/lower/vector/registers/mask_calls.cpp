@@ -37,8 +37,6 @@ uint64_t CombineWords(MaskLogic logic, uint64_t first, uint64_t second, uint64_t
     }
 }
 
-constexpr MaskRegister kNoBits = {.taint = check::kWritten};
-
 // A result that is null is dropped.
 void MoveGroups(const char* call, units::MaskPair (*move)(const units::MaskPair&, uint32_t), uint32_t width,
                 const std::array<MaskRegister*, 2>& results, const MaskRegister& first, const MaskRegister& second)
@@ -136,9 +134,8 @@ void CombineMasks(const char* call, MaskLogic logic, MaskRegister& dst, const Ma
     if (function == nullptr) {
         return;
     }
-    const MaskRegister all{.bits = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}, .taint = check::kWritten};
     const std::array sources = {Resolved(*function, call, first), Resolved(*function, call, second),
-                                Resolved(*function, call, mask != nullptr ? *mask : all)};
+                                Resolved(*function, call, mask != nullptr ? *mask : kEveryLane)};
     const check::Taint taint = std::max({sources[0].taint, sources[1].taint, sources[2].taint});
     for (uint32_t word = 0; word < kMaskWords; ++word) {
         // A bit of the result is tainted if other values of the tainted bits would change it.
@@ -160,13 +157,13 @@ void CombineMasks(const char* call, MaskLogic logic, MaskRegister& dst, const Ma
 
 void PackMask(const char* call, MaskRegister& dst, const MaskRegister& src, bool toHighHalf)
 {
-    MoveGroups(call, units::DealOutGroups, 1, {&dst, nullptr}, toHighHalf ? kNoBits : src, toHighHalf ? src : kNoBits);
+    MoveGroups(call, units::DealOutGroups, 1, {&dst, nullptr}, toHighHalf ? kNoLane : src, toHighHalf ? src : kNoLane);
 }
 
 void UnpackMask(const char* call, MaskRegister& dst, const MaskRegister& src, bool fromHighHalf)
 {
     MoveGroups(call, units::AlternateGroups, 1, {fromHighHalf ? nullptr : &dst, fromHighHalf ? &dst : nullptr}, src,
-               kNoBits);
+               kNoLane);
 }
 
 void InterleaveMasks(const char* call, MaskRegister& low, MaskRegister& high, const MaskRegister& even,

@@ -25,6 +25,14 @@ Image::Image(VectorFunction& function, const char* call, const Stored& source)
     }
 }
 
+check::Taint* Image::Taints()
+{
+    if (!std::exchange(isTainted, true)) {
+        taints.fill(check::kWritten);
+    }
+    return taints.data();
+}
+
 check::Taint Image::FirstTaint(uint32_t offset, uint32_t count) const
 {
     for (uint32_t byte = offset; isTainted && byte < offset + count; ++byte) {
@@ -37,13 +45,9 @@ check::Taint Image::FirstTaint(uint32_t offset, uint32_t count) const
 
 void Image::Taint(uint32_t offset, uint32_t count, check::Taint taint)
 {
-    if (taint == check::kWritten) {
-        return;
+    if (taint != check::kWritten) {
+        std::fill_n(Taints() + offset, count, taint);
     }
-    if (!std::exchange(isTainted, true)) {
-        taints.fill(check::kWritten);
-    }
-    std::fill_n(&taints[offset], count, taint);
 }
 
 void Image::Load(VectorFunction& function, const check::Mover& load, uint32_t offset, uint64_t from, uint32_t count,
@@ -53,10 +57,7 @@ void Image::Load(VectorFunction& function, const check::Mover& load, uint32_t of
     const VectorFunction::Loaded loaded = function.Load(load, from, count, mayRunPast, found.data());
     std::memcpy(&bytes[offset], loaded.bytes, count);
     if (loaded.isTainted) {
-        if (!std::exchange(isTainted, true)) {
-            taints.fill(check::kWritten);
-        }
-        std::memcpy(&taints[offset], found.data(), count);
+        std::memcpy(Taints() + offset, found.data(), count);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include <fractile/vector/registers/computing.hpp>
 #include <fractile/vector/registers/moves.hpp>
 
 #include "device/cores/mistakes.hpp"
@@ -18,11 +19,24 @@ using isa::kRegisterBytes;
 
 inline constexpr uint32_t kRegisterBlocks = kRegisterBytes / kLineBytes;
 
+inline constexpr MaskRegister kNoLane = {.taint = check::kWritten};
+
+// The offset of a pointer in UB, with a finding unless that is a multiple of `alignment`.
+inline uint64_t AlignedOffset(VectorFunction& function, const char* call, const char* operand, Source pointer,
+                              uint32_t alignment = kLineBytes)
+{
+    const uint64_t offset = function.OffsetOf(pointer);
+    function.RequireAlignment(call, operand, offset, alignment);
+    return offset;
+}
+
 // The content of one register or two.
 struct Image {
     Image() = default;
     Image(VectorFunction& function, const char* call, const Stored& source);
 
+    // For writing. If the image had no taints so far, they are cleared first.
+    check::Taint* Taints();
     const check::Taint* TaintsAt(uint32_t offset) const { return isTainted ? &taints[offset] : nullptr; }
     check::Taint FirstTaint(uint32_t offset, uint32_t count) const;
     void Taint(uint32_t offset, uint32_t count, check::Taint taint);
@@ -54,7 +68,7 @@ public:
     // Of the bit of the lane that starts there.
     check::Taint TaintAt(uint32_t offset) const { return doubts_ ? (*doubts_)[offset] : check::kWritten; }
 
-    // Taints the lanes whose bits are, in an image that has `imageLaneBytes` for each.
+    // Taints each lane of the image whose bit in the mask is tainted. The image has `imageLaneBytes` for a lane.
     void PassOn(Image& image, uint32_t imageLaneBytes) const;
 
 private:
@@ -63,14 +77,19 @@ private:
     std::optional<RegisterTaints> doubts_;
 };
 
-inline bool SelectsAll(const MaskRegister& mask, uint32_t laneBytes)
+// Whether each word of the mask has all of `bits`, tainted or not.
+[[gnu::always_inline]] inline bool HasInEveryWord(const MaskRegister& mask, uint64_t bits)
 {
-    const uint64_t lanes = units::LaneBits(laneBytes);
-    return mask.taint == check::kWritten &&
-           (mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3] & lanes) == lanes;
+    return (bits & ~(mask.bits[0] & mask.bits[1] & mask.bits[2] & mask.bits[3])) == 0;
 }
 
-// The bytes of the lanes that a sound mask selects, if those are the first ones, as at the end of a row. Otherwise 0.
+inline bool SelectsAll(const MaskRegister& mask, uint32_t laneBytes)
+{
+    return mask.taint == check::kWritten && HasInEveryWord(mask, units::LaneBits(laneBytes));
+}
+
+// The bytes of the lanes that an untainted mask selects, if those are the first ones, as at the end of a row. Otherwise
+// 0.
 inline uint32_t BytesOfFirstLanes(const MaskRegister& mask, uint64_t laneBits)
 {
     uint32_t bytes = 0;
@@ -84,7 +103,7 @@ inline uint32_t BytesOfFirstLanes(const MaskRegister& mask, uint64_t laneBits)
     return mask.taint == 0 ? bytes : 0;
 }
 
-// Registers or masks.
+// A finding if the two are one register, or one mask.
 void RequireTwoDestinations(const char* call, const void* first, const void* second);
 
 // Indices of 1, 2 or 4 bytes, as uint32_t.

@@ -1,4 +1,4 @@
-// Loads and stores at any address. The hardware moves whole blocks, and keeps the one at the seam in an unaligned
+// Loads and stores at any address. The hardware moves whole blocks, and keeps the partly used one in an unaligned
 // register, so a run of such moves must be started or ended, and must not jump.
 #include "device/cores/core.hpp"
 #include "lower/vector/registers/move_operands.hpp"
@@ -6,24 +6,21 @@
 namespace fractile::registers {
 namespace {
 
-using Seam = UnalignedRegister::Use;
+using LastUse = UnalignedRegister::Use;
 
 constexpr uint64_t kAnyAddress = UINT64_MAX;
-
-uint32_t BytesOf(const Stored& registers) { return registers.high != nullptr ? 2 * kRegisterBytes : kRegisterBytes; }
 
 uint64_t ElementOffset(VectorFunction& function, const char* call, const char* operand, Source pointer,
                        uint32_t elementBytes)
 {
-    const uint64_t offset = function.OffsetOf(pointer);
-    function.RequireAlignment(call, operand, offset, std::min<uint32_t>(elementBytes, sizeof(float)));
-    return offset;
+    return AlignedOffset(function, call, operand, pointer, std::min<uint32_t>(elementBytes, sizeof(float)));
 }
 
-// Drops what the register holds if the stores have stopped elsewhere.
-bool Continues(VectorFunction& function, const char* call, UnalignedRegister& state, uint64_t offset)
+// Whether the register holds the bytes that come just before `offset`. If it holds others, that is a finding, and they
+// are dropped.
+bool ContinuesAt(VectorFunction& function, const char* call, UnalignedRegister& state, uint64_t offset)
 {
-    if (state.use != Seam::Store || state.held == 0) {
+    if (state.use != LastUse::Store || state.held == 0) {
         state.held = 0;
         return false;
     }
@@ -41,7 +38,7 @@ bool Continues(VectorFunction& function, const char* call, UnalignedRegister& st
 void Append(VectorFunction& function, const check::Mover& store, UnalignedRegister& state, uint64_t offset,
             const Image& image, uint32_t count)
 {
-    Continues(function, store.call, state, offset);
+    ContinuesAt(function, store.call, state, offset);
     std::array<uint8_t, kLineBytes + 2 * kRegisterBytes> bytes;
     std::array<check::Taint, kLineBytes + 2 * kRegisterBytes> taints;
     std::copy_n(image.bytes.begin(), count, std::copy_n(state.bytes, state.held, bytes.begin()));
@@ -55,7 +52,7 @@ void Append(VectorFunction& function, const check::Mover& store, UnalignedRegist
     if (total != kept) {
         function.Store(store, end - total, bytes.data(), total - kept, taints.data());
     }
-    state.use = Seam::Store;
+    state.use = LastUse::Store;
     state.held = kept;
     state.address = end;
     std::copy_n(bytes.begin() + (total - kept), kept, state.bytes);
@@ -67,13 +64,13 @@ void Append(VectorFunction& function, const check::Mover& store, UnalignedRegist
 void Flush(VectorFunction& function, const char* call, UnalignedRegister& state, uint64_t end)
 {
     function.Timer().Store(nullptr, 1);
-    if (Continues(function, call, state, end)) {
+    if (ContinuesAt(function, call, state, end)) {
         const uint32_t held = std::exchange(state.held, 0);
         function.Store(function.MoverOf(call, state.name), end - held, state.bytes, held, state.taints);
     }
 }
 
-uint64_t Ar(VectorFunction& function, const char* call)
+uint64_t ValueOfAr(VectorFunction& function, const char* call)
 {
     if (!function.ar) {
         Warn(FindingKind::Uninitialised,
@@ -91,7 +88,7 @@ void StartUnalignedLoads(const char* call, UnalignedRegister& state, Source src)
 {
     if (VectorFunction* function = VectorFunction::Running(call)) {
         function->Timer().Load(nullptr, 1, Pairing::Dual);
-        state.use = Seam::Load;
+        state.use = LastUse::Load;
         state.address = function->OffsetOf(src);
     }
 }
@@ -102,11 +99,11 @@ void LoadUnaligned(const char* call, const Loaded& dst, UnalignedRegister& state
     if (function == nullptr) {
         return;
     }
-    const uint32_t bytes = BytesOf({dst.low, dst.high, dst.elementBytes});
+    const uint32_t bytes = dst.Bytes();
     const uint64_t offset = ElementOffset(*function, call, "source", src, dst.elementBytes);
     Image image;
     image.Load(*function, function->MoverOf(call, dst.low->name), 0, offset, bytes, true);
-    if (state.use != Seam::Load) {
+    if (state.use != LastUse::Load) {
         Reject(
             "{} has an unaligned register that no load has started; first call LoadUnAlignPre, which the C API calls "
             "asc_loadunalign_pre",
@@ -121,7 +118,7 @@ void LoadUnaligned(const char* call, const Loaded& dst, UnalignedRegister& state
                                call)));
     }
     image.CopyTo(dst);
-    state.use = Seam::Load;
+    state.use = LastUse::Load;
     state.address = step == kAnyStep ? kAnyAddress : offset + step;
     function->Timer().Load(dst.low->name, bytes / kRegisterBytes, Pairing::Dual);
     if (step > 0 && step < bytes) {
@@ -132,9 +129,9 @@ void LoadUnaligned(const char* call, const Loaded& dst, UnalignedRegister& state
 void StoreUnaligned(const char* call, Target dst, const Stored& src, UnalignedRegister& state, int64_t count)
 {
     VectorFunction* function = VectorFunction::Running(call);
-    if (function != nullptr && InRange(call, "the count of elements", count, 0, BytesOf(src) / src.elementBytes)) {
+    if (function != nullptr && InRange(call, "the count of elements", count, 0, src.Bytes() / src.elementBytes)) {
         const uint32_t bytes = count * src.elementBytes;
-        function->NoteShortUse(bytes * kRegisterBytes / BytesOf(src));
+        function->NoteShortUse(bytes * kRegisterBytes / src.Bytes());
         state.name = src.low->name;
         Append(*function, function->MoverOf(call, state.name), state,
                ElementOffset(*function, call, "destination", dst, src.elementBytes), Image(*function, call, src),
@@ -147,8 +144,7 @@ void StoreMaskUnaligned(const char* call, Target dst, const MaskRegister& src, U
 {
     if (VectorFunction* function = VectorFunction::Running(call)) {
         const uint32_t bytes = sizeof src.bits / elementBytes;
-        const uint64_t offset = function->OffsetOf(dst);
-        function->RequireAlignment(call, "destination", offset, bytes);
+        const uint64_t offset = AlignedOffset(*function, call, "destination", dst, bytes);
         state.name = &src;
         Append(*function, function->MoverOf(call, state.name), state, offset,
                ImageOfMask(*function, call, src, elementBytes), bytes);
@@ -177,7 +173,7 @@ void StoreSqueezed(const char* call, Target base, const Stored& src, UnalignedRe
     }
     state.name = src.low->name;
     Append(*function, function->MoverOf(call, state.name), state,
-           ElementOffset(*function, call, "destination", base, src.elementBytes) + Ar(*function, call),
+           ElementOffset(*function, call, "destination", base, src.elementBytes) + ValueOfAr(*function, call),
            Image(*function, call, src), bytes);
     *function->ar += advancesAr ? bytes : 0;
     state.advancedAr = advancesAr;
@@ -187,7 +183,7 @@ void EndSqueezedStores(const char* call, Target base, UnalignedRegister& state)
 {
     if (VectorFunction* function = VectorFunction::Running(call)) {
         Flush(*function, call, state,
-              state.advancedAr ? function->OffsetOf(base) + Ar(*function, call) : state.address);
+              state.advancedAr ? function->OffsetOf(base) + ValueOfAr(*function, call) : state.address);
     }
 }
 
@@ -205,7 +201,7 @@ int64_t ReadAr(const char* call)
     }
     device::Core& core = device::Core::Current();
     core.AwaitFunctions(call);
-    return static_cast<int64_t>(Ar(core.Functions(), call));
+    return static_cast<int64_t>(ValueOfAr(core.Functions(), call));
 }
 
 void LoadAnywhere(const char* call, Register& dst, Source src)
@@ -221,11 +217,11 @@ void LoadAnywhere(const char* call, Register& dst, Source src)
 void StoreAnywhere(const char* call, Target dst, const Stored& src, int64_t count)
 {
     VectorFunction* function = VectorFunction::Running(call);
-    if (function != nullptr && InRange(call, "count", count, 0, BytesOf(src) / src.elementBytes) && count != 0) {
+    if (function != nullptr && InRange(call, "count", count, 0, src.Bytes() / src.elementBytes) && count != 0) {
         const uint32_t bytes = count * src.elementBytes;
         const Image image(*function, call, src);
-        function->Timer().Store(src.low->name, 1 + BytesOf(src) / kRegisterBytes);
-        function->NoteShortUse(bytes * kRegisterBytes / BytesOf(src));
+        function->Timer().Store(src.low->name, 1 + src.Bytes() / kRegisterBytes);
+        function->NoteShortUse(bytes * kRegisterBytes / src.Bytes());
         function->Store(function->MoverOf(call, src.low->name),
                         ElementOffset(*function, call, "destination", dst, src.elementBytes), image.bytes.data(), bytes,
                         image.TaintsAt(0));
