@@ -45,6 +45,9 @@ public:
     {
         types.same_ |= more.same_;
         for (uint64_t rest = more.mixed_; rest != 0; rest >>= kCodeBits) {
+            if (types.mixed_ >> (kMostMixed - 1) * kCodeBits != 0) {
+                __builtin_trap(); // the set is full, so a row with one more pair does not compile
+            }
             types.mixed_ = types.mixed_ << kCodeBits | rest % (1 << kCodeBits);
         }
         return types;
@@ -52,6 +55,7 @@ public:
 
 private:
     static constexpr int kCodeBits = 10;
+    static constexpr int kMostMixed = 64 / kCodeBits;
     static_assert(kDataTypeCount * kDataTypeCount <= 1 << kCodeBits);
 
     static constexpr uint64_t CodeOf(DataType dst, DataType src)
@@ -59,8 +63,8 @@ private:
         return static_cast<size_t>(dst) * kDataTypeCount + static_cast<size_t>(src);
     }
 
-    uint32_t same_ = 0;
-    uint64_t mixed_ = 0;
+    uint32_t same_ = 0;  // a bit for each DataType
+    uint64_t mixed_ = 0; // CodeOf each pair of two types, side by side
 };
 
 // kTypes<void(half, float, FromTo<half, float>)> reads a list as a row spells it.
