@@ -4,6 +4,7 @@
 
 #include <fractile/vector/memory/typed.hpp>
 
+// Each of these defines one overload. FRACTILE_COUNT_FORM and FRACTILE_REPEAT_FORM in typed.hpp give their arguments.
 // clang-format off
 #define FRACTILE_UNARY(op, Name, form, more, parameters, arguments)                                                    \
     template <class Element FRACTILE_UNPACK more>                                                                      \
@@ -158,14 +159,15 @@ FRACTILE_CALL_Binary(AbsSub, FusedAbsSub)
 FRACTILE_CALL_MixedBinary(ExpSub, FusedExpSub)
 FRACTILE_CALL_MixedScalar(MulsCast, FusedMulsCast)
 
+// The form that names no types. Its `half` depends on isSetMask, so that the types are checked only if it is called.
 template <bool isSetMask>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
                 fractile::classic::MaskArgument mask, int64_t repeatTime, const BinaryRepeatParams& params)
-// clang-format on
 {
-    AddDeqRelu<std::conditional_t<isSetMask, half, half>, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime,
-                                                                              params);
+    using Half = std::conditional_t<isSetMask, half, half>;
+    AddDeqRelu<Half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, params);
 }
+// clang-format on
 
 // With `roundEn`, a signed result takes in the last bit that was shifted out.
 template <class Element, bool isSetMask = true>

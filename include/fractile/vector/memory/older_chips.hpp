@@ -11,7 +11,7 @@
 namespace AscendC {
 
 FRACTILE_OF_OLDER_CHIPS(ProposalConcat, "Sort32 takes scores and indices as they are")
-FRACTILE_OF_OLDER_CHIPS(ProposalExtract, "Extract parts the scores of sorted records from their indices")
+FRACTILE_OF_OLDER_CHIPS(ProposalExtract, "Extract separates the scores of sorted records from their indices")
 FRACTILE_OF_OLDER_CHIPS(RpSort16, "use Sort32")
 FRACTILE_OF_OLDER_CHIPS(MrgSort4, "use MrgSort")
 FRACTILE_OF_OLDER_CHIPS(VectorPadding, "Gather can repeat or mirror the elements at an edge")

@@ -11,11 +11,11 @@ struct Pending {
     View a;
     View b;
 
-    // And and Or see no types, so they work in units that every chip has.
+    // And and Or do not depend on the type, so 32-bit elements go as pairs of uint16_t, which every chip has.
     void StoreIn(const View& dst) const
     {
-        const bool inHalves = (operation.op == vector::Op::And || operation.op == vector::Op::Or) && dst.bits == 32;
-        const auto units = [&](const View& tensor) { return inHalves ? tensor.As<uint16_t>() : tensor; };
+        const bool in16BitUnits = (operation.op == vector::Op::And || operation.op == vector::Op::Or) && dst.bits == 32;
+        const auto units = [&](const View& tensor) { return in16BitUnits ? tensor.As<uint16_t>() : tensor; };
         Compute(operation, units(dst), Source::Of(units(a)), Source::Of(units(b)),
                 Extent::Count(static_cast<int64_t>(units(dst).size)));
     }
@@ -39,7 +39,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <vector::Op op, class Element>
 constexpr void RequireOperator()
 {
-    if constexpr (!kCountsHalves<op, vector::Form::Count, Element>) {
+    if constexpr (!kCounts16BitUnits<op, vector::Form::Count, Element>) {
         vector::Require<op, vector::Form::Count, Element>();
     }
 }

@@ -106,13 +106,13 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTe
     }
 }
 
-// Each repeat parts 32 records.
+// Each repeat splits 32 records into their scores and their indices.
 template <class T>
 void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& sorted,
              int64_t repeatTime)
 {
     fractile::vector::Require<fractile::vector::Op::Sort32, fractile::vector::Form::Repeats, PrimT<T>>();
-    fractile::classic::PartRecords("Extract", dstValue.Untyped(), dstIndex.Untyped(), sorted.Untyped(), repeatTime);
+    fractile::classic::SplitRecords("Extract", dstValue.Untyped(), dstIndex.Untyped(), sorted.Untyped(), repeatTime);
 }
 
 // How many elements of T so many records take.

@@ -61,7 +61,7 @@ View ViewOfElements(const AscendC::TBuffAddr& place)
 
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-// A template argument that depends on nothing would be asserted at once.
+// True on 3510. The unused parameter puts off a static_assert of this until its template is instantiated.
 template <class Dependent>
 inline constexpr bool kIsBuiltOnRegisters = kTarget.Has(Quirk::VectorRegisters);
 
@@ -78,9 +78,11 @@ struct WithScalar {
     static constexpr bool Require()
     {
         constexpr bool hasTensor = !std::is_void_v<Element> && (index == 0 || index == 1);
-        constexpr bool agree =
-            (!kBothTensors || std::is_same_v<typename ElementsOf<Left>::Type, typename ElementsOf<Right>::Type>)&&(
-                std::is_same_v<Named, AscendC::BinaryDefaultType> || std::is_same_v<AscendC::PrimT<Named>, Element>);
+        constexpr bool tensorsAgree =
+            !kBothTensors || std::is_same_v<typename ElementsOf<Left>::Type, typename ElementsOf<Right>::Type>;
+        constexpr bool nameAgrees =
+            std::is_same_v<Named, AscendC::BinaryDefaultType> || std::is_same_v<AscendC::PrimT<Named>, Element>;
+        constexpr bool agree = tensorsAgree && nameAgrees;
         constexpr bool isOffered = kIsBuiltOnRegisters<Left> || (!kIsFirst && !kBothTensors);
         static_assert(hasTensor, "a vector call with a scalar: one source must be a LocalTensor, and "
                                  "scalarTensorIndex 0 or 1");
@@ -104,7 +106,7 @@ constexpr vector::Choices ChoicesOf()
 
 // On 2201, And and Or with a count accept 32-bit integers, but count 16-bit units.
 template <vector::Op op, vector::Form form, class Element>
-inline constexpr bool kCountsHalves =
+inline constexpr bool kCounts16BitUnits =
     !kIsBuiltOnRegisters<Element> && form == vector::Form::Count && (op == vector::Op::And || op == vector::Op::Or) &&
     std::is_integral_v<Element> && sizeof(Element) == 4;
 
@@ -115,7 +117,7 @@ void OnTensors(const char* call, vector::Choices choices, const AscendC::TBuffAd
 {
     using Result = AscendC::PrimT<Dst>;
     using Element = AscendC::PrimT<Src>;
-    if constexpr (kCountsHalves<op, form, Element>) {
+    if constexpr (kCounts16BitUnits<op, form, Element>) {
         OnTensors<op, form, uint16_t>(call, choices, dst, a, b, extent);
     } else if constexpr (!vector::Require<op, form, Result, Element>()) {
         return;

@@ -1,5 +1,6 @@
 // The elementwise calls on UB without their C++ types: what the classic calls and the C API hand to the library, once
-// they have held the types to the table. `call` names the user's call in findings, and must be a string literal.
+// they have checked the types against the table. `call` names the user's call in findings, and must be a string
+// literal.
 #pragma once
 
 #include <fractile/classic/buffer_address.hpp>
@@ -48,7 +49,7 @@ inline constexpr CallStrides kNoStrides = {};
 FRACTILE_VECTOR_WORK void Compute(const Operation& operation, const View& dst, Source a, Source b, const Extent& extent,
                                   const CallStrides& strides = kNoStrides);
 
-// An Operation with the types of its tensors. It travels in two registers.
+// An Operation with the types of its tensors. At 16 bytes, it is passed in two of the host's registers.
 struct TypedOperation {
     const char* call;
     vector::Op op;

@@ -8,13 +8,13 @@
 
 namespace fractile::classic {
 
-// By this name the driver knows them all for the work of a vector core.
+// The driver finds this name in their symbols, and so knows that a kernel which calls one needs vector cores.
 inline namespace across_lanes {
 
 struct GroupFold {
     isa::Fold fold;
     isa::Group group;
-    isa::Outcome outcome = isa::Outcome::Value; // heeded by Max and Min over a Repeat
+    isa::Outcome outcome = isa::Outcome::Value; // only Max and Min over a Repeat use it
 };
 
 // `dstRepeatStride` counts the results of one repeat.
@@ -54,7 +54,7 @@ struct Interpolation {
 FRACTILE_KEEP_CALL_SITE void Interpolate(const char* call, const View& dst, const View& src, const View& offsets,
                                          const View& weights, const View& scratch, const Interpolation& how);
 
-// Which elements a compaction keeps. It pays no heed to the core's mask.
+// Which elements a compaction keeps. It ignores the core's mask.
 struct Sieve {
     const View* bits; // one for each element; or null, for `pattern`
     int64_t pattern;  // 1 to 7
@@ -122,13 +122,13 @@ struct SortedLists {
 
 FRACTILE_KEEP_CALL_SITE void MergeRecords(const char* call, const View& dst, const SortedLists& sorted);
 
-// Sorts each 32 records as SortRecords does, and then merges them all, to and fro between dst and `scratch`.
+// Sorts each 32 records as SortRecords does, and then merges them all, in passes between dst and `scratch`.
 FRACTILE_KEEP_CALL_SITE void SortAllRecords(const char* call, const View& dst, const View& scores, const View& indices,
                                             const View& scratch, int64_t repeats);
 
-// Each repeat parts 32 records into their scores and their indices.
-FRACTILE_KEEP_CALL_SITE void PartRecords(const char* call, const View& scores, const View& indices, const View& records,
-                                         int64_t repeats);
+// Each repeat splits 32 records into their scores and their indices.
+FRACTILE_KEEP_CALL_SITE void SplitRecords(const char* call, const View& scores, const View& indices,
+                                          const View& records, int64_t repeats);
 
 // Who makes scalar code wait for the vector unit: the vendor's compiler for a classic call, or else the kernel.
 enum class Ordering : uint8_t { ByCompiler, ByKernel };

@@ -48,12 +48,14 @@ constexpr bool TakesMergeMode(Op op, MaskMergeMode mode)
 }
 
 template <class Named, class Tensor>
-inline constexpr bool kNames = std::is_same_v<Named, DefaultType> || vector::kTypeOf<Named> == kTypeIn<Tensor>.element;
+inline constexpr bool kIsNamedRightly =
+    std::is_same_v<Named, DefaultType> || vector::kTypeOf<Named> == kTypeIn<Tensor>.element;
 
 template <Op op, class Dst, class Src>
 inline constexpr bool kIsInTable = vector::Takes(op, vector::Column::Registers3510, kTypeIn<Dst>.element,
                                                  kTypeIn<Src>.element);
 
+// Gives one compile error unless the call has these types and this mode.
 // NamedDst and NamedSrc are the element types that the caller may have spelt out.
 template <Op op, MaskMergeMode mode, class NamedDst, class Dst, class NamedSrc = NamedDst, class Src = Dst>
 void Allow()
@@ -65,7 +67,7 @@ void Allow()
         static_assert(op == Op::Move, "the mode of this register call must be MaskMergeMode::ZEROING; only Add, Max, "
                                       "Min, Duplicate and Move merge, so follow it with Select or Move");
     } else {
-        static_assert(kNames<NamedDst, Dst> && kNames<NamedSrc, Src>,
+        static_assert(kIsNamedRightly<NamedDst, Dst> && kIsNamedRightly<NamedSrc, Src>,
                       "the element types in the template arguments of a register call must be those of its "
                       "registers; leave them out, or cast the reference to the register");
     }

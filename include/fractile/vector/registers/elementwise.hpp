@@ -174,15 +174,14 @@ FRACTILE_CALL_Carry(SubC, SubCarryOuts)
 
 #undef FRACTILE_CALL_CarryOut
 #include <fractile/vector/table/forget_calls.def>
-    // clang-format on
-
-    template <class T = DefaultType, class Scalar, class R>
-    void Duplicate(R& dst, Scalar scalar)
+template <class T = DefaultType, class Scalar, class R>
+void Duplicate(R& dst, Scalar scalar)
 {
     compute::Allow<compute::Op::Duplicate, MaskMergeMode::ZEROING, T, R>();
     compute::FillLanes("Duplicate", compute::kOperation<compute::Op::Duplicate, R>, dst,
                        compute::ScalarFor<R>(scalar).Address(), compute::kEveryLane);
 }
+// clang-format on
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class Scalar, class R>
 void Duplicate(R& dst, const Scalar& scalar, const MaskReg& mask)

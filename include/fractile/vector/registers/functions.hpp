@@ -9,9 +9,10 @@
 
 namespace fractile::registers {
 
-// GetPhyAddr gives an offset, which the function's scalar code may use as a pointer. Offset 0 must stay null.
+// GetPhyAddr gives an offset in UB, and the function's scalar code may follow it as a pointer, so it is turned into
+// one here. Offset 0 must stay null.
 template <class Argument>
-Argument Reachable(Argument argument)
+Argument AsRealPointer(Argument argument)
 {
     if constexpr (std::is_pointer_v<Argument>) {
         if (const auto offset = reinterpret_cast<uintptr_t>(argument);
@@ -34,7 +35,7 @@ void CallWith(const char* call, Arguments... arguments)
 template <auto funcPtr, class... Args>
 void asc_vf_call(Args&&... args)
 {
-    fractile::registers::CallWith<funcPtr>("asc_vf_call", fractile::registers::Reachable(args)...);
+    fractile::registers::CallWith<funcPtr>("asc_vf_call", fractile::registers::AsRealPointer(args)...);
 }
 
 namespace AscendC {
@@ -42,7 +43,7 @@ namespace AscendC {
 template <auto funcPtr, class... Args>
 void VF_CALL(Args&&... args)
 {
-    fractile::registers::CallWith<funcPtr>("VF_CALL", fractile::registers::Reachable(args)...);
+    fractile::registers::CallWith<funcPtr>("VF_CALL", fractile::registers::AsRealPointer(args)...);
 }
 
 // AR counts the bytes that Squeeze has kept and unaligned stores have stored.

@@ -186,9 +186,9 @@ void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask)
     using namespace fractile::registers;
     using Lane = typename T3::ActualT;
     using Index = typename T4::ActualT;
-    static_assert((sizeof(T1) == 1 ? sizeof(Lane) == 2 && std::is_integral_v<Lane>
-                                   : kHolds<T1, Lane>)&&IsIndexFor<Index>(sizeof(T1)) &&
-                      sizeof(Index) * T3::REG_NUM <= sizeof(Lane) * T4::REG_NUM,
+    constexpr bool isLaneType = sizeof(T1) == 1 ? sizeof(Lane) == 2 && std::is_integral_v<Lane> : kHolds<T1, Lane>;
+    constexpr bool hasIndexForEachLane = sizeof(Index) * T3::REG_NUM <= sizeof(Lane) * T4::REG_NUM;
+    static_assert(isLaneType && IsIndexFor<Index>(sizeof(T1)) && hasIndexForEachLane,
                   "Gather takes 8-bit types into 16-bit integers and others into their own type, with uint16_t indices "
                   "for up to 16 bits, uint32_t for 32, and uint32_t or uint64_t for 64, one for each lane");
     GatherElements("Gather", PartsOf<Register>(dstReg, sizeof(T1)), baseAddr, PartsOf<const Register>(index), mask);

@@ -11,9 +11,9 @@
 namespace fractile::registers {
 inline namespace FRACTILE_ARCH_NAMESPACE {
 
-// Every register type instantiates the same one, so that a kernel gets one error.
+// Every register type instantiates RequireRegisters<void>, so a kernel for 2201 gets one error, however many it has.
 template <class Void>
-struct Declared {
+struct RequireRegisters {
     static_assert(std::is_void_v<Void> && kTarget.Has(Quirk::VectorRegisters),
                   "this architecture has no vector registers: compile for 3510, or use the calls on LocalTensor");
 };
@@ -26,7 +26,7 @@ struct Vector : isa::Register {
     using ActualT = Element;
     static constexpr int REG_NUM = 1;
 
-    Vector() { static_cast<void>(sizeof(Declared<std::enable_if_t<sizeof(Element*) != 0>>)); }
+    Vector() { static_cast<void>(sizeof(RequireRegisters<std::enable_if_t<sizeof(Element*) != 0>>)); }
 
     // A cast keeps the bits.
     explicit Vector(const isa::Register& other) : isa::Register(other) {}

@@ -1,4 +1,4 @@
-// Holds a typed call to the table, with one compile error that says which types would work.
+// Checks the types of a call against the table, with one compile error that says which types would work.
 #pragma once
 
 #include <fractile/arch/target.hpp>

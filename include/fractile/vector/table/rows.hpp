@@ -84,9 +84,9 @@ struct Row {
     TypesByColumn types;
 };
 
-// One row, and what it says to a type that it lacks; a message must be a literal. The rewriter leaves out the entries
-// of the operations that a kernel does not name, so typed calls read these, and only the library reads all of
-// kEveryRow.
+// One row, and its compile errors, which are written out since a static_assert takes only a literal. The rewriter
+// leaves out the entries of the operations that a kernel does not name, so typed calls read these, and only the library
+// reads all of kEveryRow.
 template <Op op>
 struct Entry;
 

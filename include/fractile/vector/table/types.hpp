@@ -1,4 +1,4 @@
-// The sets of element types that fill the table of vector operations, and which of them a call is held to.
+// The sets of element types that fill the table of vector operations, and which of them applies to a call.
 #pragma once
 
 #include <cstddef>

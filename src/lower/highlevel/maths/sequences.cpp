@@ -3,7 +3,7 @@
 
 #include "lower/highlevel/maths/formulas.hpp"
 #include "lower/highlevel/maths/sizes.hpp"
-#include "lower/vector/memory/results.hpp"
+#include "lower/vector/memory/lowering.hpp"
 
 namespace fractile::highlevel::maths {
 namespace {

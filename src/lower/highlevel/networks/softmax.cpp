@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "lower/highlevel/networks/softmax_routine.hpp"
-#include "lower/vector/memory/results.hpp"
+#include "lower/vector/memory/lowering.hpp"
 
 namespace fractile::highlevel::networks {
 namespace {

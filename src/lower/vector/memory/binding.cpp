@@ -46,7 +46,7 @@ bool BindRepeats(const char* call, isa::Vector& vector, const Extent& extent, co
     return BindSteps(call, vector, extent.form, strides);
 }
 
-void Straighten(isa::Vector& vector)
+void FlattenIfDense(isa::Vector& vector)
 {
     const isa::VectorLanes& lanes = vector.lanes;
     const bool isOneRepeat = lanes.count <= lanes.leading;
@@ -76,7 +76,7 @@ bool BindScale(const char* call, isa::Vector& vector, isa::DeqKind wanted)
                   (report::IsOfCApi(call) ? kSettersInC : kSetters)[static_cast<size_t>(wanted)]);
 }
 
-void IssueAndExamine(const char* call, const isa::Vector& vector)
+void IssueAndCheckOverlap(const char* call, const isa::Vector& vector)
 {
     const units::Elementwise shape{vector};
     const bool isTolerated = units::WidensShortRunInPlace(vector);

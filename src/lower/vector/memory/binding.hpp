@@ -42,8 +42,8 @@ bool BindSteps(const char* call, isa::Vector& vector, Extent::Form form, const C
 // The lanes, with a width, and the steps.
 bool BindRepeats(const char* call, isa::Vector& vector, const Extent& extent, const CallStrides& strides);
 
-// Drops the width if the mask and the steps leave no gaps, which is then the straight loop.
-void Straighten(isa::Vector& vector);
+// If the mask and the steps leave no gaps, makes the repeats one run of lanes, which is a single loop.
+void FlattenIfDense(isa::Vector& vector);
 
 [[gnu::always_inline]] inline bool BindLanes(const char* call, isa::Vector& vector, const Extent& extent,
                                              const CallStrides& strides)
@@ -57,22 +57,22 @@ void Straighten(isa::Vector& vector);
     if (!BindRepeats(call, vector, extent, strides)) {
         return false;
     }
-    Straighten(vector);
+    FlattenIfDense(vector);
     return true;
 }
 
 // Gives the instruction the scale that SetDeqScale left, which must be of this kind.
 bool BindScale(const char* call, isa::Vector& vector, isa::DeqKind wanted);
 
-// For an instruction whose operands may overlap in a way that is not allowed.
-void IssueAndExamine(const char* call, const isa::Vector& vector);
+// The slower way to issue, for an instruction whose operands may overlap in a way that is not allowed.
+void IssueAndCheckOverlap(const char* call, const isa::Vector& vector);
 
 [[gnu::always_inline]] inline void IssueElementwise(const char* call, const isa::Vector& vector)
 {
     const uint64_t count = vector.lanes.count;
     if (!vector.IsPlain() || (vector.WalksA() && !units::AreSurelyHarmless(vector.dst, vector.a, count)) ||
         (vector.WalksB() && !units::AreSurelyHarmless(vector.dst, vector.b, count))) [[unlikely]] {
-        IssueAndExamine(call, vector);
+        IssueAndCheckOverlap(call, vector);
     } else {
         Issue(call, vector);
     }

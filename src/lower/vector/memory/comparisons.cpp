@@ -124,7 +124,7 @@ void SelectLanes(const Operation& operation, const View& dst, const View* bits, 
     if (mode == SELMODE::VSEL_CMPMASK_SPR) {
         selection.bits.repeatStep = 0;
     } else {
-        Straighten(selection.vector);
+        FlattenIfDense(selection.vector);
     }
     if (bits == nullptr) {
         using Holds = units::SelectionByRegister::Holds;

@@ -25,8 +25,8 @@ bool IsShiftAllowed(const char* call, const isa::Vector& vector)
     return InRange(call, "scalarValue", places, 0, onRegisters ? INT64_MAX : vector.a.bits);
 }
 
-// Pairs of 4-bit elements are stored as bytes.
-void PairUp(isa::Vector& vector)
+// Only Duplicate and Copy come here with 4-bit elements, and they can move two as one byte.
+void TreatPairsAsBytes(isa::Vector& vector)
 {
     vector.lanes = {vector.lanes.count / 2, vector.lanes.width / 2, vector.lanes.leading / 2};
     vector.scalar = (vector.scalar & 0xF) * 0x11;
@@ -49,14 +49,15 @@ void AddAndScale(const char* call, isa::Vector& vector)
 using Place = AscendC::TBuffAddr;
 
 // By TBuffAddr::logicPos. A tensor with no memory is in no buffer.
-constexpr auto kIsInUb = [] {
+constexpr auto kIsPositionInUb = [] {
     static_assert(SpaceOf(AscendC::TPosition::MAX) != Space::UB);
     std::array<bool, UINT8_MAX + 1> isInUb = {};
     std::ranges::transform(kPositions.spaces, isInUb.begin(), [](Space space) { return space == Space::UB; });
     return isInUb;
 }();
 
-// An operation holds the key of its lane function as it is, but for the place of the scalar.
+// The key under which the core finds the lane function. The second word of a TypedOperation is laid out as that key, so
+// only the byte that says which source is the scalar has to be set.
 [[gnu::always_inline]] inline uint64_t KeyOf(const TypedOperation& operation, vector::Scalar scalar)
 {
     using Key = units::StraightLoops::Key;
@@ -69,14 +70,14 @@ constexpr auto kIsInUb = [] {
     return (key & ~(uint64_t{UINT8_MAX} << kScalarAt)) | static_cast<uint64_t>(scalar) << kScalarAt;
 }
 
-// Everything that needs no finding and no second look. It is false, and has done nothing, for the rest. `b` is null
-// for a scalar. None of these operations takes 4-bit elements.
-[[gnu::always_inline]] inline bool ComputeAtOnce(TypedOperation operation, const Place& dst, const Place& a,
-                                                 const Place* b, uint64_t scalar, int64_t count)
+// Issues a call that is plainly valid: on a vector core, in UB, and with no doubtful overlap. For any other it does
+// nothing, and is false. `b` is null for a scalar. None of these operations takes 4-bit elements.
+[[gnu::always_inline]] inline bool TryShortPath(TypedOperation operation, const Place& dst, const Place& a,
+                                                const Place* b, uint64_t scalar, int64_t count)
 {
     device::Core& core = device::Core::Current();
-    if (core.kind != CoreKind::Vector || count <= 0 || count > INT32_MAX || !kIsInUb[dst.logicPos] ||
-        !kIsInUb[a.logicPos] || (b != nullptr && !kIsInUb[b->logicPos])) [[unlikely]] {
+    if (core.kind != CoreKind::Vector || count <= 0 || count > INT32_MAX || !kIsPositionInUb[dst.logicPos] ||
+        !kIsPositionInUb[a.logicPos] || (b != nullptr && !kIsPositionInUb[b->logicPos])) [[unlikely]] {
         return false;
     }
     const auto operandOf = [](const Place& place, DataType type) {
@@ -106,8 +107,8 @@ constexpr auto kIsInUb = [] {
     return true;
 }
 
-[[gnu::noinline]] void ComputeCarefully(TypedOperation operation, const Place& dst, const Place& a, const Place* b,
-                                        uint64_t scalar, int64_t count)
+[[gnu::noinline]] void TakeGeneralPath(TypedOperation operation, const Place& dst, const Place& a, const Place* b,
+                                       uint64_t scalar, int64_t count)
 {
     const auto viewOf = [](const Place& place, DataType type) { return ViewOfPlace(place, BitsOf(type), type); };
     const View tensor = viewOf(b != nullptr ? *b : a, operation.src);
@@ -121,15 +122,15 @@ constexpr auto kIsInUb = [] {
 
 void ComputeOfTensors(TypedOperation operation, const Place& dst, const Place& a, const Place& b, int64_t count)
 {
-    if (!ComputeAtOnce(operation, dst, a, &b, 0, count)) {
-        ComputeCarefully(operation, dst, a, &b, 0, count);
+    if (!TryShortPath(operation, dst, a, &b, 0, count)) {
+        TakeGeneralPath(operation, dst, a, &b, 0, count);
     }
 }
 
 void ComputeWithScalar(TypedOperation operation, const Place& dst, const Place& a, uint64_t scalar, int64_t count)
 {
-    if (!ComputeAtOnce(operation, dst, a, nullptr, scalar, count)) {
-        ComputeCarefully(operation, dst, a, nullptr, scalar, count);
+    if (!TryShortPath(operation, dst, a, nullptr, scalar, count)) {
+        TakeGeneralPath(operation, dst, a, nullptr, scalar, count);
     }
 }
 
@@ -143,7 +144,7 @@ void Compute(const Operation& operation, const View& dst, Source a, Source b, co
         return;
     }
     if (dst.bits == 4) [[unlikely]] {
-        PairUp(vector);
+        TreatPairsAsBytes(vector);
     }
     if (operation.op == vector::Op::AddDeqRelu) [[unlikely]] {
         AddAndScale(call, vector);
@@ -179,9 +180,9 @@ void MoveLanes(const char* call, const View& dst, const View& src, const Extent&
     }
     const uint64_t dstStep = std::exchange(vector.dst.repeatStep, isa::kRepeatBlocks * vector.dst.blockStep);
     const uint64_t srcStep = std::exchange(vector.a.repeatStep, isa::kRepeatBlocks * vector.a.blockStep);
-    Straighten(vector);
+    FlattenIfDense(vector);
     if (dst.bits == 4) {
-        PairUp(vector);
+        TreatPairsAsBytes(vector);
     }
     for (int64_t repeat = 0; repeat < extent.count; ++repeat) {
         IssueElementwise(call, vector);

@@ -9,7 +9,7 @@
 namespace fractile::classic {
 namespace {
 
-// 3510 numbers the elements of at most 16 bits with 16 bits.
+// On 3510 the index of an element of 8 or 16 bits has only 16 bits, which limits its offset.
 std::optional<units::Offsets> OffsetsOfElements(const char* call, const char* name, const View& tensor,
                                                 const View& offsets, int64_t base, const Extent& extent)
 {
@@ -60,7 +60,7 @@ bool IssueCompaction(const char* call, const View& dst, const View& src, const S
                    sieve.isCounted ? static_cast<uint64_t>(sieve.count) : WidthFor(src.bits),
                    static_cast<uint64_t>(sieve.repeats), isFixed ? kPatterns[sieve.pattern - 1] : uint8_t{0},
                    isFixed ? 0 : sieve.bits->address.offset, static_cast<uint32_t>(sieve.bitsRepeatStride * kLineBytes),
-                   Claim(call, isa::ResultRegister::Kind::Kept, src.type)},
+                   ClaimResultRegister(call, isa::ResultRegister::Kind::Kept, src.type)},
                {.reached = dst.address.owner});
     if (isFixed && ChipHas(Quirk::VectorRegisters)) {
         UseReservedUb(call);

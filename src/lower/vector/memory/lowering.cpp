@@ -35,7 +35,7 @@ std::optional<isa::VectorLanes> LanesOfCount(const char* call, const Extent& ext
     isa::VectorState& state = CurrentCore().vector;
     if (extent.setsMask) {
         EndCountForm(state);
-    } else if (!ChipHas(Quirk::VectorRegisters)) { // where isSetMask has no effect on a count
+    } else if (!ChipHas(Quirk::VectorRegisters)) { // 3510 ignores isSetMask in a call with a count
         if (state.counterMode) {
             return InCounterMode(call, state, width);
         }
@@ -101,6 +101,19 @@ std::optional<isa::VectorLanes> LanesOfRepeats(const char* call, const Extent& e
 }
 
 } // namespace
+
+bool IsAlignedBase(const char* call, const char* name, const View& tensor)
+{
+    if (!IsInUb(call, name, tensor)) {
+        return false;
+    }
+    if (tensor.address.offset % kLineBytes != 0) {
+        Report(Severity::Error, FindingKind::Alignment,
+               Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, name,
+                   tensor.address.offset, kLineBytes));
+    }
+    return true;
+}
 
 bool IsCount(const char* call, const char* field, int64_t count, int64_t most)
 {

@@ -16,6 +16,9 @@ namespace fractile::classic {
     return IsOperand(call, name, tensor, {Space::UB});
 }
 
+// As IsInUb. A tensor that does not start at a block draws a finding too, but is still used.
+bool IsAlignedBase(const char* call, const char* name, const View& tensor);
+
 using isa::WidthFor;
 
 // Whether a count of elements or repeats leaves work to do. One that its field cannot hold is a finding.
@@ -71,8 +74,8 @@ void OrderWithScalarCode(const char* call, Pipe from, Pipe to);
 // For a call that reads a result from a register.
 inline void AwaitVectorUnit(const char* call) { OrderWithScalarCode(call, Pipe::V, Pipe::S); }
 
-// For a call of several steps, which the vendor's library orders itself where its compiler does not: what comes next
-// on `pipe`, which is V or S, waits for V.
+// Between the steps of one call. If automatic synchronisation is off, the vendor's library orders them itself: what
+// comes next on `pipe`, which is V or S, waits for V.
 void OrderStepsWithoutAutoSync(const char* call, Pipe pipe);
 
 template <units::Shape Shape>

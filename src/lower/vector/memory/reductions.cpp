@@ -31,10 +31,11 @@ isa::ResultRegister* ClaimPeak(const char* call, const isa::VectorOperand& src, 
         return nullptr;
     }
     const bool isDense = src.IsPacked() && (src.repeatStep == isa::kRepeatBytes || lanes.Repeats() == 1);
-    return Claim(call, isa::ResultRegister::Kind::Peak, src.type,
-                 isDense ? nullptr
-                         : Spelt(call, "had other strides than srcBlkStride = 1 and srcRepStride = 8",
-                                 "had other strides than src_block_stride = 1 and src_repeat_stride = 8"));
+    return ClaimResultRegister(call, isa::ResultRegister::Kind::Peak, src.type,
+                               isDense
+                                   ? nullptr
+                                   : Spelt(call, "had other strides than srcBlkStride = 1 and srcRepStride = 8",
+                                           "had other strides than src_block_stride = 1 and src_repeat_stride = 8"));
 }
 
 SumOrder OrderOfSum(const Extent& extent, const isa::VectorOperand& src, const isa::VectorLanes& lanes)
@@ -115,9 +116,10 @@ void across_lanes::ReduceAll(const char* call, isa::Fold fold, bool withIndex, c
                                     *lanes,    dst.address.offset};
     const uint64_t scratchBytes = ScratchBytesOf(reduction);
     const bool usesScratch = scratchBytes != 0 && IsScratchFor(call, scratch, scratchBytes);
-    reduction.result = !sums ? ClaimPeak(call, *source, *lanes)
-                             : Claim(call, isa::ResultRegister::Kind::Sum, src.type,
-                                     extent.form == Extent::Form::Count ? nullptr : "had a mask, and not a count");
+    reduction.result =
+        !sums ? ClaimPeak(call, *source, *lanes)
+              : ClaimResultRegister(call, isa::ResultRegister::Kind::Sum, src.type,
+                                    extent.form == Extent::Form::Count ? nullptr : "had a mask, and not a count");
     IssueShape(call, reduction, {dst.address.owner, src.address.owner});
     if (!usesScratch) {
         return;

@@ -20,7 +20,7 @@ bool IsAwaited(const isa::ResultRegister& result)
 
 } // namespace
 
-isa::ResultRegister* Claim(const char* call, Kind kind, DataType type, const char* fault)
+isa::ResultRegister* ClaimResultRegister(const char* call, Kind kind, DataType type, const char* fault)
 {
     device::Core& core = device::Core::Current();
     isa::ResultRegister& result = core.vector.results[static_cast<size_t>(kind)];
@@ -50,7 +50,7 @@ uint64_t across_lanes::ReadResult(const char* call, Kind kind, Ordering ordering
     } else if ((kind == Kind::Sum || kind == Kind::Peak) && type != DataType::Other && type != result.type) {
         Reject("{} reads a {}, but the last {} was of {}", call, NameOf(type), result.writer, NameOf(result.type));
     } else {
-        // The call that counts what it keeps waits for that itself.
+        // GatherMask waits for its count itself, even with automatic synchronisation off.
         const bool needsFlag =
             ordering == Ordering::ByKernel || (!device::Core::Current().HasAutoSync() && kind != Kind::Kept);
         if (needsFlag && !IsAwaited(result)) {
@@ -95,19 +95,6 @@ void UseScratchApartFrom(const char* call, const units::UsedScratch& scratch, co
         }
     }
     IssueShape(call, scratch);
-}
-
-bool IsAlignedBase(const char* call, const char* name, const View& tensor)
-{
-    if (!IsInUb(call, name, tensor)) {
-        return false;
-    }
-    if (tensor.address.offset % kLineBytes != 0) {
-        Report(Severity::Error, FindingKind::Alignment,
-               Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, name,
-                   tensor.address.offset, kLineBytes));
-    }
-    return true;
 }
 
 } // namespace fractile::classic

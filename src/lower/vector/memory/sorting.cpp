@@ -82,8 +82,8 @@ void across_lanes::SortAllRecords(const char* call, const View& dst, const View&
     IssueShape(call, units::UsedScratch{scratch.address.offset, bytes});
 }
 
-void across_lanes::PartRecords(const char* call, const View& scores, const View& indices, const View& records,
-                               int64_t repeats)
+void across_lanes::SplitRecords(const char* call, const View& scores, const View& indices, const View& records,
+                                int64_t repeats)
 {
     constexpr int64_t kEven = 1;
     constexpr int64_t kOdd = 2;
@@ -130,11 +130,11 @@ void across_lanes::MergeRecords(const char* call, const View& dst, const SortedL
     }
     if (sorted.repeats == 1 || MayRepeat(call, sorted)) {
         const bool isEmpty = merging.lengths == units::Merging::Counts{};
-        merging.taken = Claim(call, isa::ResultRegister::Kind::Merged, dst.type,
-                              !sorted.stopsWhenOneEnds ? Spelt(call, "had ifExhaustedSuspension = false",
-                                                               "had if_exhausted_suspension = false")
-                              : isEmpty                ? "had only empty lists"
-                                                       : nullptr);
+        merging.taken = ClaimResultRegister(call, isa::ResultRegister::Kind::Merged, dst.type,
+                                            !sorted.stopsWhenOneEnds ? Spelt(call, "had ifExhaustedSuspension = false",
+                                                                             "had if_exhausted_suspension = false")
+                                            : isEmpty                ? "had only empty lists"
+                                                                     : nullptr);
         IssueShape(call, merging, {dst.address.owner, 0, dst.address.owner});
     }
 }

@@ -67,22 +67,22 @@ ListedOffsets OffsetsFromIntegers(const uint64_t* integers)
     return offsets;
 }
 
-void IssueInterleaving(const char* call, bool parts, const std::array<const View*, 2>& pieces, const View& even,
+// `mixed` are the one or two tensors in which the even and the odd elements alternate.
+void IssueInterleaving(const char* call, bool deinterleaves, const std::array<const View*, 2>& mixed, const View& even,
                        const View& odd, int64_t count)
 {
-    const char* field = pieces[1] != nullptr ? "count" : "srcCount";
-    if (Performs(call, CoreKind::Vector) && IsInUb(call, parts ? "src0" : "dst0", *pieces[0]) &&
-        (pieces[1] == nullptr || IsInUb(call, parts ? "src1" : "dst1", *pieces[1])) &&
-        IsInUb(call, parts ? "dst0" : "src0", even) && IsInUb(call, parts ? "dst1" : "src1", odd) &&
+    const char* field = mixed[1] != nullptr ? "count" : "srcCount";
+    if (Performs(call, CoreKind::Vector) && IsInUb(call, deinterleaves ? "src0" : "dst0", *mixed[0]) &&
+        (mixed[1] == nullptr || IsInUb(call, deinterleaves ? "src1" : "dst1", *mixed[1])) &&
+        IsInUb(call, deinterleaves ? "dst0" : "src0", even) && IsInUb(call, deinterleaves ? "dst1" : "src1", odd) &&
         IsCount(call, field, count, INT32_MAX) && IsMultiple(call, field, count, 2)) {
-        const units::Interleaving shape{
-            parts,
-            even.type,
-            pieces[1] != nullptr ? 2U : 1U,
-            {pieces[0]->address.offset, pieces[1] != nullptr ? pieces[1]->address.offset : 0},
-            even.address.offset,
-            odd.address.offset,
-            static_cast<uint64_t>(count / 2)};
+        const units::Interleaving shape{deinterleaves,
+                                        even.type,
+                                        mixed[1] != nullptr ? 2U : 1U,
+                                        {mixed[0]->address.offset, mixed[1] != nullptr ? mixed[1]->address.offset : 0},
+                                        even.address.offset,
+                                        odd.address.offset,
+                                        static_cast<uint64_t>(count / 2)};
         IssueShape(call, units::Moving{shape});
     }
 }

@@ -1,4 +1,5 @@
-// Loads and stores at aligned addresses: of whole registers, of pairs, of strided blocks and of masks.
+// Loads and stores at aligned addresses: of whole registers, of pairs, of strided blocks and of masks; and the
+// fences between them.
 #include "device/units/vector/registers/distributions.hpp"
 #include "lower/vector/registers/move_operands.hpp"
 
@@ -7,7 +8,7 @@ namespace {
 
 constexpr uint32_t kStridedCycles = 2;
 
-// 0 for the modes that change the bytes.
+// Of the modes that store lanes as they are, and 0 for the others.
 constexpr uint32_t LaneBytesOfPlain(isa::StoreDist dist)
 {
     return dist <= isa::StoreDist::DIST_NORM_B32 ? 1U << static_cast<int>(dist) : 0;
@@ -29,7 +30,7 @@ void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t off
         return;
     }
     Image image(function, store.call, {&src, nullptr, mode.laneBytes});
-    selection.PassOn(image, mode.laneBytes);
+    selection.TaintUncertainLanes(image, mode.laneBytes);
     // An image has room for two registers, so the packed bytes go into its second half.
     const uint32_t start = mode.pack != nullptr ? kRegisterBytes : 0;
     if (mode.pack != nullptr) {
@@ -85,6 +86,23 @@ void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t off
     mode.pack(packed.data(), src.bytes);
     function.Store(store, offset, packed.data(), mode.keptBytes * kRegisterBytes >> std::countr_zero(mode.laneBytes),
                    nullptr);
+}
+
+// With a block stride of 0, all blocks go to one place. Marks those of the bytes from `first` to `last`, which lie in
+// one block, for which an earlier block stores another value.
+void MarkClashesWithEarlierBlocks(VectorFunction& function, const char* call, Image& image, const Selection& selection,
+                                  uint32_t first, uint32_t last)
+{
+    for (uint32_t byte = first; byte < last; ++byte) {
+        for (uint32_t earlier = byte % kLineBytes; earlier < byte; earlier += kLineBytes) {
+            if (selection.Has(earlier) && image.bytes[earlier] != image.bytes[byte]) {
+                image.Taint(byte, 1,
+                            function.Mark(Say("{} has a block stride of 0, so its blocks overwrite one another in no "
+                                              "fixed order; give it a stride of 1 or more",
+                                              call)));
+            }
+        }
+    }
 }
 
 } // namespace
@@ -163,7 +181,7 @@ void StorePair(const char* call, Target dst, const Register& even, const Registe
         return;
     }
     const Selection selection(*function, call, *mask, partBytes);
-    selection.PassOn(image, 2 * partBytes);
+    selection.TaintUncertainLanes(image, 2 * partBytes);
     selection.ForEachRun(0, kRegisterBytes, storeLanes);
 }
 
@@ -187,7 +205,7 @@ void LoadBlocks(const char* call, Register& dst, Source src, int64_t blockStride
             std::fill_n(&image.bytes[start], kLineBytes, 0);
         }
     }
-    selection.PassOn(image, elementBytes);
+    selection.TaintUncertainLanes(image, elementBytes);
     image.CopyTo({&dst, nullptr, elementBytes});
 }
 
@@ -202,19 +220,12 @@ void StoreBlocks(const char* call, Target dst, const Register& src, int64_t bloc
     const check::Mover store = function->MoverOf(call, src.name);
     const Selection selection(*function, call, mask, elementBytes);
     Image image(*function, call, {&src, nullptr, elementBytes});
-    selection.PassOn(image, elementBytes);
+    selection.TaintUncertainLanes(image, elementBytes);
     function->Timer().Store(src.name, kStridedCycles, blockStride);
     for (uint32_t start = 0; start < kRegisterBytes; start += kLineBytes) {
         selection.ForEachRun(start, start + kLineBytes, [&](uint32_t first, uint32_t last) {
-            for (uint32_t byte = first; blockStride == 0 && byte < last; ++byte) {
-                for (uint32_t earlier = byte % kLineBytes; earlier < start; earlier += kLineBytes) {
-                    if (selection.Has(earlier) && image.bytes[earlier] != image.bytes[byte]) {
-                        image.Taint(byte, 1,
-                                    function->Mark(Say("{} has a block stride of 0, so its blocks overwrite one "
-                                                       "another in no fixed order; give it a stride of 1 or more",
-                                                       call)));
-                    }
-                }
+            if (blockStride == 0) {
+                MarkClashesWithEarlierBlocks(*function, call, image, selection, first, last);
             }
             function->Store(store, offset + start * blockStride + (first - start), &image.bytes[first], last - first,
                             image.TaintsAt(first));

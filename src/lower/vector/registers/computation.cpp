@@ -62,7 +62,7 @@ LaneMask Computation::Select(const MaskRegister& mask) const
 }
 
 // Keeps one element of each two, and for a spread of four first one pair of each two.
-void Computation::CloseUp(uint8_t* array, const isa::Spacing& spacing) const
+void Computation::RemoveSpacing(uint8_t* array, const isa::Spacing& spacing) const
 {
     for (uint32_t group = spacing.spread / 2; group != 0; group /= 2) {
         uint8_t halves[2][kRegisterBytes / 2];
@@ -72,7 +72,7 @@ void Computation::CloseUp(uint8_t* array, const isa::Spacing& spacing) const
 }
 
 // Its inverse for the destination, with zeros in between.
-void Computation::SpaceOut(uint8_t* array) const
+void Computation::AddSpacing(uint8_t* array) const
 {
     const isa::Spacing& spacing = operation_.dst;
     for (uint32_t group = 1; group < spacing.spread; group *= 2) {
@@ -88,9 +88,9 @@ LaneArray Computation::Read(const Register& source, const isa::Spacing& spacing)
 {
     function_->Timer().Reads(source.name);
     LaneArray array(*function_, call_, PartsOfOperand(source, spacing));
-    CloseUp(array.Bytes(), spacing);
+    RemoveSpacing(array.Bytes(), spacing);
     if (array.isTainted) {
-        CloseUp(array.Taints(), spacing);
+        RemoveSpacing(array.Taints(), spacing);
     }
     return array;
 }
@@ -140,11 +140,11 @@ void Computation::Write(Register& dst, LaneArray& result, uint32_t bytes) const
     const isa::Spacing& spacing = operation_.dst;
     const uint32_t rest = kRegisterBytes * spacing.parts / spacing.spread - bytes;
     std::fill_n(result.Bytes() + bytes, rest, 0);
-    SpaceOut(result.Bytes());
+    AddSpacing(result.Bytes());
     result.isTainted = result.isTainted && HasTaints(result, bytes);
     if (result.isTainted) {
         std::fill_n(result.Taints() + bytes, rest, check::kWritten);
-        SpaceOut(result.Taints());
+        AddSpacing(result.Taints());
     }
     result.CopyTo(PartsOfOperand(dst, spacing));
     function_->Timer().Writes(dst.name);

@@ -94,8 +94,8 @@ public:
 
 private:
     void KeepSelected(uint8_t* array, const uint8_t* other, const LaneMask& selection, uint32_t laneBytes) const;
-    void CloseUp(uint8_t* array, const isa::Spacing& spacing) const;
-    void SpaceOut(uint8_t* array) const;
+    void RemoveSpacing(uint8_t* array, const isa::Spacing& spacing) const;
+    void AddSpacing(uint8_t* array) const;
 
     const char* call_;
     const RegisterOperation& operation_;

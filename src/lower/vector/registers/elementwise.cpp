@@ -28,9 +28,9 @@ bool IsWritten(const Register& source) { return source.content == isa::Content::
     timer.Writes(dst.name);
 }
 
-// Null, and nothing is spent, unless the running function has lately used this operation's loop.
+// The operation's loop, if the running function has used it lately; the call's cycles are then counted. Otherwise null.
 [[gnu::always_inline]] inline const units::RecentLoops::Found*
-SpendOnKnownLoop(const RegisterOperation& operation, const Register& dst, const Register& a, const Register* b)
+TimeIfLoopIsKnown(const RegisterOperation& operation, const Register& dst, const Register& a, const Register* b)
 {
     device::VectorFunction* function = device::VectorFunction::RunningOrNull();
     const units::RecentLoops::Found* found = function != nullptr ? function->Loops().Recall(operation) : nullptr;
@@ -40,7 +40,7 @@ SpendOnKnownLoop(const RegisterOperation& operation, const Register& dst, const 
     return found;
 }
 
-// The short path: every lane is selected and sound and the loop is known, so it works on the registers themselves.
+// The short path: every lane is selected and untainted, and the loop is known, so it works on the registers themselves.
 [[gnu::always_inline]] inline bool ComputesDirectly(const RegisterOperation& operation, Register& dst,
                                                     const Register& a, const Register* b, const void* scalar,
                                                     const MaskRegister& mask)
@@ -49,7 +49,7 @@ SpendOnKnownLoop(const RegisterOperation& operation, const Register& dst, const 
         !IsWritten(a) || (!IsWritten(dst) && ReadsDst(RowOf(operation.op).shape))) {
         return false;
     }
-    const units::RecentLoops::Found* found = SpendOnKnownLoop(operation, dst, a, b);
+    const units::RecentLoops::Found* found = TimeIfLoopIsKnown(operation, dst, a, b);
     if (found == nullptr) {
         return false;
     }
@@ -58,21 +58,21 @@ SpendOnKnownLoop(const RegisterOperation& operation, const Register& dst, const 
     return true;
 }
 
-// The short path for the end of a row: the first lanes are selected and sound, whatever the load has put in the others.
+// The short path for the end of a row: the first lanes are selected and untainted, whatever is in the others.
 bool ComputesFirstLanes(const RegisterOperation& operation, Register& dst, const Register& a, const Register* b,
                         const void* scalar, const MaskRegister& mask)
 {
-    static constexpr RegisterTaints kSound = {};
+    static constexpr RegisterTaints kNoTaints = {};
     const uint32_t bytes = operation.directLanes != 0 ? BytesOfFirstLanes(mask, operation.directLanes) : 0;
-    const auto isSound = [bytes](const Register& source) {
+    const auto isUntainted = [bytes](const Register& source) {
         return IsWritten(source) ||
-               (source.content == isa::Content::Mixed && std::memcmp(source.taints, kSound.data(), bytes) == 0);
+               (source.content == isa::Content::Mixed && std::memcmp(source.taints, kNoTaints.data(), bytes) == 0);
     };
-    if (bytes == 0 || !isSound(a) || (b != nullptr && !isSound(*b)) ||
+    if (bytes == 0 || !isUntainted(a) || (b != nullptr && !isUntainted(*b)) ||
         (!IsWritten(dst) && (operation.merges || ReadsDst(RowOf(operation.op).shape)))) {
         return false;
     }
-    const units::RecentLoops::Found* found = SpendOnKnownLoop(operation, dst, a, b);
+    const units::RecentLoops::Found* found = TimeIfLoopIsKnown(operation, dst, a, b);
     if (found == nullptr) {
         return false;
     }

@@ -34,7 +34,7 @@ public:
         return base_ + std::min<uint64_t>(index, UINT32_MAX / 2 / elementBytes_) * elementBytes_;
     }
 
-    // The short path of a gather: all lanes at once, if no index, bit or element is in doubt. Otherwise false.
+    // The short path of a gather: all lanes at once, if no index, bit or element is in taint. Otherwise false.
     bool LoadTogether(VectorFunction& function, const check::Mover& load, const MaskRegister& mask, Image& image) const
     {
         constexpr uint32_t kMostLanes = kRegisterBytes / 2;
@@ -121,8 +121,8 @@ void GatherElements(const char* call, const Loaded& dst, Source base, const Stor
         if (!lanes.Has(lane)) {
             continue;
         }
-        if (const check::Taint doubt = std::max(lanes.TaintOfIndex(lane), lanes.TaintOfBit(lane))) {
-            image.Taint(lane * lanes.laneBytes, lanes.laneBytes, doubt);
+        if (const check::Taint taint = std::max(lanes.TaintOfIndex(lane), lanes.TaintOfBit(lane))) {
+            image.Taint(lane * lanes.laneBytes, lanes.laneBytes, taint);
         } else {
             image.Load(*function, load, lane * lanes.laneBytes, lanes.OffsetOf(lane), dst.elementBytes);
         }
@@ -196,8 +196,8 @@ void GatherBlocks(const char* call, Register& dst, Source base, const Register& 
         if (!lanes.Has(block)) {
             continue;
         }
-        if (const check::Taint doubt = std::max(lanes.TaintOfIndex(block), lanes.TaintOfBit(block))) {
-            image.Taint(block * kLineBytes, kLineBytes, doubt);
+        if (const check::Taint taint = std::max(lanes.TaintOfIndex(block), lanes.TaintOfBit(block))) {
+            image.Taint(block * kLineBytes, kLineBytes, taint);
         } else {
             function->RequireAlignment(call, "indexed block", lanes.OffsetOf(block), kLineBytes);
             image.Load(*function, load, block * kLineBytes, lanes.OffsetOf(block), kLineBytes);

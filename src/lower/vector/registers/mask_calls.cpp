@@ -11,7 +11,7 @@ using AscendC::Reg::MaskPattern;
 constexpr uint32_t kMaskWords = MaskRegister::kWords;
 
 // With the taint of a mask that was never written made explicit.
-MaskRegister Resolved(VectorFunction& function, const char* call, MaskRegister mask)
+MaskRegister WithExplicitTaint(VectorFunction& function, const char* call, MaskRegister mask)
 {
     if (mask.taint == MaskRegister::kNeverWritten) {
         device::SetTaints(mask, function.TaintsOf(call, mask));
@@ -37,7 +37,7 @@ uint64_t CombineWords(MaskLogic logic, uint64_t first, uint64_t second, uint64_t
     }
 }
 
-// A result that is null is dropped.
+// Moves groups of `width` bits from two masks into two. A result that is null is dropped.
 void MoveGroups(const char* call, units::MaskPair (*move)(const units::MaskPair&, uint32_t), uint32_t width,
                 const std::array<MaskRegister*, 2>& results, const MaskRegister& first, const MaskRegister& second)
 {
@@ -46,7 +46,7 @@ void MoveGroups(const char* call, units::MaskPair (*move)(const units::MaskPair&
         return;
     }
     RequireTwoDestinations(call, results[0], results[1]);
-    const std::array sources = {Resolved(*function, call, first), Resolved(*function, call, second)};
+    const std::array sources = {WithExplicitTaint(*function, call, first), WithExplicitTaint(*function, call, second)};
     const auto moved = [&](const uint64_t* low, const uint64_t* high) {
         units::MaskPair pair;
         std::copy_n(high, kMaskWords, std::copy_n(low, kMaskWords, pair.begin()));
@@ -134,8 +134,8 @@ void CombineMasks(const char* call, MaskLogic logic, MaskRegister& dst, const Ma
     if (function == nullptr) {
         return;
     }
-    const std::array sources = {Resolved(*function, call, first), Resolved(*function, call, second),
-                                Resolved(*function, call, mask != nullptr ? *mask : kEveryLane)};
+    const std::array sources = {WithExplicitTaint(*function, call, first), WithExplicitTaint(*function, call, second),
+                                WithExplicitTaint(*function, call, mask != nullptr ? *mask : kEveryLane)};
     const check::Taint taint = std::max({sources[0].taint, sources[1].taint, sources[2].taint});
     for (uint32_t word = 0; word < kMaskWords; ++word) {
         // A bit of the result is tainted if other values of the tainted bits would change it.

@@ -88,7 +88,7 @@ Selection::Selection(VectorFunction& function, const char* call, const MaskRegis
 {
     std::ranges::copy(mask.bits, bytes_.begin());
     if (mask.taint != check::kWritten) {
-        doubts_ = function.TaintsOf(call, mask);
+        taints_ = function.TaintsOf(call, mask);
         for (uint32_t bit = 0; bit < kRegisterBytes; bit += laneBytes) {
             bytes_[bit / 64] |= uint64_t{TaintAt(bit) != check::kWritten} << bit % 64;
         }
@@ -98,9 +98,9 @@ Selection::Selection(VectorFunction& function, const char* call, const MaskRegis
     }
 }
 
-void Selection::PassOn(Image& image, uint32_t imageLaneBytes) const
+void Selection::TaintUncertainLanes(Image& image, uint32_t imageLaneBytes) const
 {
-    for (uint32_t lane = 0; doubts_ && lane < kRegisterBytes / laneBytes_; ++lane) {
+    for (uint32_t lane = 0; taints_ && lane < kRegisterBytes / laneBytes_; ++lane) {
         image.Taint(lane * imageLaneBytes, imageLaneBytes, TaintAt(lane * laneBytes_));
     }
 }

@@ -66,15 +66,15 @@ public:
     }
 
     // Of the bit of the lane that starts there.
-    check::Taint TaintAt(uint32_t offset) const { return doubts_ ? (*doubts_)[offset] : check::kWritten; }
+    check::Taint TaintAt(uint32_t offset) const { return taints_ ? (*taints_)[offset] : check::kWritten; }
 
     // Taints each lane of the image whose bit in the mask is tainted. The image has `imageLaneBytes` for a lane.
-    void PassOn(Image& image, uint32_t imageLaneBytes) const;
+    void TaintUncertainLanes(Image& image, uint32_t imageLaneBytes) const;
 
 private:
     uint32_t laneBytes_;
     std::array<uint64_t, MaskRegister::kWords> bytes_;
-    std::optional<RegisterTaints> doubts_;
+    std::optional<RegisterTaints> taints_;
 };
 
 // Whether each word of the mask has all of `bits`, tainted or not.

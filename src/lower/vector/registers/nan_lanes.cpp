@@ -6,11 +6,11 @@
 namespace fractile::registers {
 namespace {
 
-// Calls operandsOf(lane) for each of `count` results that is sound and not finite. It gives their text if they are
-// finite.
+// Calls operandsOf(lane) for each of `count` results that is untainted and not finite. That returns the operands
+// as text if they are finite, and the lane is then reported.
 template <class OperandsOf>
-void SpringOnFirstLane(const char* call, const RegisterOperation& operation, const LaneArray& result, uint32_t count,
-                       const OperandsOf& operandsOf)
+void ReportFirstNonFinite(const char* call, const RegisterOperation& operation, const LaneArray& result, uint32_t count,
+                          const OperandsOf& operandsOf)
 {
     device::VectorFunction& function = *device::VectorFunction::RunningOrNull();
     check::NanTrap& trap = *function.NanTrap();
@@ -19,7 +19,7 @@ void SpringOnFirstLane(const char* call, const RegisterOperation& operation, con
         operation.elements != operation.lanes) {
         return;
     }
-    function.Loops().Clear(); // a loop that is remembered would next take the short path, which nobody looks at
+    function.Loops().Clear(); // a loop that is remembered would next take the short path, which has no trap
     const check::NanTrap::Call made = {call, function.Site()};
     trap.CountCall(made, function.OwnCall().issued.tick);
     for (uint32_t lane = 0; trap.IsArmed() && lane < count; ++lane) {
@@ -39,7 +39,7 @@ void TrapLanes(const char* call, const RegisterOperation& operation, const LaneA
                const LaneOperands& operands, const LaneMask& selection)
 {
     using check::Number;
-    SpringOnFirstLane(call, operation, result, operation.lanes, [&](uint32_t lane) {
+    ReportFirstNonFinite(call, operation, result, operation.lanes, [&](uint32_t lane) {
         check::Operands numbers;
         numbers.Add(Number::At(operands.a.Bytes(), lane, operation.srcType));
         if (operands.b != nullptr) {
@@ -59,7 +59,7 @@ void TrapSums(const char* call, const RegisterOperation& operation, const LaneAr
               const LaneArray& source, const LaneMask& selection)
 {
     const uint32_t inGroup = operation.src.Capacity() / sums;
-    SpringOnFirstLane(call, operation, result, sums, [&](uint32_t sum) {
+    ReportFirstNonFinite(call, operation, result, sums, [&](uint32_t sum) {
         check::Operands terms;
         for (uint32_t lane = sum * inGroup; lane < (sum + 1) * inGroup; ++lane) {
             if (selection.Has(lane)) {

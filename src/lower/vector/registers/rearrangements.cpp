@@ -57,7 +57,7 @@ void SqueezeLanes(const char* call, const RegisterOperation& operation, Register
                                              operation.lanes, bytes);
         std::memset(to + size_t{kept} * bytes, 0, size_t{operation.lanes - kept} * bytes);
     });
-    // From the first doubtful bit on, nobody knows which element lands where.
+    // From the first tainted bit of the mask on, it is not known which element lands where.
     for (uint32_t lane = 0, certain = 0; selection.isTainted && lane < operation.lanes; ++lane) {
         if (selection.taints[lane] != 0) {
             result.Taint(certain * bytes, (operation.lanes - certain) * bytes, selection.taints[lane]);

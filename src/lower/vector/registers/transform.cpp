@@ -1,4 +1,4 @@
-// Runs Te::Transform as a vector function, and holds it to the layouts of its tensors, which the hardware does not see.
+// Runs Te::Transform as a vector function, and checks the layouts of its tensors, which the hardware does not see.
 #include <fractile/vector/registers/transform.hpp>
 
 #include <algorithm>
