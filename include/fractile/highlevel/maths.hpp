@@ -68,8 +68,7 @@
                       (const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, PrimT<T> scalar,        \
                        FRACTILE_COUNT),                                                                                \
                       maths::Evaluate(FRACTILE_CALL(Name, T, ), dst.Untyped(), sharedTmpBuffer, count,                 \
-                                      FRACTILE_IN(src),                                                                \
-                               FRACTILE_IN(scalar)))
+                                      FRACTILE_IN(src), FRACTILE_IN(scalar)))
 #define FRACTILE_FORM_Test(Name)                                                                                       \
     FRACTILE_EITHER_SCRATCH(Name, (FRACTILE_CONFIG(Name), class T, class U), FRACTILE_ONE(U), FRACTILE_COUNT,          \
                             (maths::RequireTestResult<T, U>(), FRACTILE_CALL(Name, U, )), maths::InputOf<U>("src", src))
@@ -113,13 +112,13 @@ FRACTILE_NO_SCRATCH(LogicalNot, (FRACTILE_CONFIG(LogicalNot), class T, class U),
 FRACTILE_OVERLOAD(LogicalAnds,
                   (const LogicalAndsConfig& config = DEFAULT_LOGICAL_ANDS_CONFIG, class T, class U, class S),
                   (const U& src0, const S& src1, FRACTILE_COUNT),
-                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalAnds, config.scalarTensorIndex>(dst,
-                                                                                                           src0, src1, count))
+                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalAnds, config.scalarTensorIndex>(
+                      dst, src0, src1, count))
 
 FRACTILE_OVERLOAD(LogicalOrs, (const LogicalOrsConfig& config = DEFAULT_LOGICAL_ORS_CONFIG, class T, class U, class S),
                   (const U& src0, const S& src1, FRACTILE_COUNT),
-                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalOrs, config.scalarTensorIndex>(dst, src0,
-                                                                                                          src1, count))
+                  maths::EvaluateLogicalWithScalar<maths::Function::LogicalOrs, config.scalarTensorIndex>(
+                      dst, src0, src1, count))
 
 FRACTILE_NO_SCRATCH(BitwiseNot, (FRACTILE_CONFIG(BitwiseNot), class T), FRACTILE_ONE(T), FRACTILE_COUNT,
                     FRACTILE_CALL(BitwiseNot, T, ), FRACTILE_IN(src))

@@ -250,6 +250,7 @@ TEST_CASE("DropOut reads masks of bytes and of bits, with and without padding")
     const auto drop = [](float keepProb, DropOutShapeInfo info) {
         return [=] { DropOut(In(kDst), In(kSrc), In<uint8_t>(kSecond), keepProb, info); };
     };
+    Refused(3510, "GetDropOutMinTmpSize: typeSize is 3", [] { GetDropOutMinTmpSize(ShapeOf({8}), 3, false); });
     Refused(3510, "keepProb is 0", drop(0, {1, 32, 32}));
     Refused(3510, "for a mask of this width, is 64", drop(0.5F, {2, 64, 4}));
     Refused(3510, "rows are padded, is 40", drop(0.5F, {2, 40, 32}));

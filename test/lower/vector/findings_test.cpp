@@ -1,4 +1,4 @@
-// The mistakes of the elementwise calls, each beside its corrected twin, and how doubt follows lanes.
+// The mistakes of the elementwise calls, each beside its corrected twin, and how unwritten bytes follow lanes.
 #include "support/classic.hpp"
 
 namespace fractile::test {
@@ -200,7 +200,7 @@ TEST_CASE("a lane that is masked off is out of no bounds, and races with nothing
 }
 
 // The first 53 elements of x and all 64 of y are written. Reading element `sound` of z is clean, and `tainted` is not.
-void CheckDoubt(const std::string& name, uint32_t sound, uint32_t tainted, const Body& compute)
+void CheckSpread(const std::string& name, uint32_t sound, uint32_t tainted, const Body& compute)
 {
     INFO(name);
     CheckTwins(
@@ -216,29 +216,48 @@ void CheckDoubt(const std::string& name, uint32_t sound, uint32_t tainted, const
 
 TEST_CASE("unwritten elements spread lane by lane")
 {
-    CheckDoubt("count", 52, 53, [] { Add(z, x, y, 64); });
-    CheckDoubt("masked off in dst", 1, 2, [] { Abs(z, y, kOddLanes, 1, {}); });
-    CheckDoubt("masked off in src", 54, 55, [] { Abs(z, y, 64), Abs(z, x, kOddLanes, 1, {}); });
-    CheckDoubt("one block for all", 60, 61, [] { Sub(z, y, x[48], 64, 1, {1, 1, 0, 8, 8, 0}); });
-    CheckDoubt("old dst", 52, 53, [] { Abs(z, x, 64), Axpy(z, y, 2, 64); });
-    CheckDoubt("an element as the scalar", 7, 8, [] { Adds(z, y, x[52], 8), Adds(z[8], y, x[53], 8); });
-    CheckDoubt("through half", 52, 53, [] {
+    CheckSpread("count", 52, 53, [] { Add(z, x, y, 64); });
+    CheckSpread("masked off in dst", 1, 2, [] { Abs(z, y, kOddLanes, 1, {}); });
+    CheckSpread("masked off in src", 54, 55, [] { Abs(z, y, 64), Abs(z, x, kOddLanes, 1, {}); });
+    CheckSpread("one block for all", 60, 61, [] { Sub(z, y, x[48], 64, 1, {1, 1, 0, 8, 8, 0}); });
+    CheckSpread("old dst", 52, 53, [] { Abs(z, x, 64), Axpy(z, y, 2, 64); });
+    CheckSpread("an element as the scalar", 7, 8, [] { Adds(z, y, x[52], 8), Adds(z[8], y, x[53], 8); });
+    CheckSpread("through half", 52, 53, [] {
         Cast(y.ReinterpretCast<half>(), x, RoundMode::CAST_RINT, 64);
         Cast(z, y.ReinterpretCast<half>(), RoundMode::CAST_NONE, 64);
     });
-    CheckDoubt("only the selected source", 60, 61, [] {
+    CheckSpread("only the selected source", 60, 61, [] {
         Duplicate(bits.ReinterpretCast<uint16_t>(), 0x2000, 4);
         Select(z, bits, x, y, kTwoTensors, 64);
     });
-    CheckDoubt("bit by bit through a comparison", 52, 53, [] {
+    CheckSpread("bit by bit through a comparison", 52, 53, [] {
         Compare(bits, x, y, CMPMODE::LT, 64);
         Not(bits.ReinterpretCast<uint16_t>(), bits.ReinterpretCast<uint16_t>(), 4);
         Select(z, bits, y, 0, kWithScalar, 64);
     });
-    CheckDoubt("through the compare register", 52, 53, [] {
+    CheckSpread("through the compare register", 52, 53, [] {
         Compare(x, y, CMPMODE::LT, 64, {});
         Select<float, SELMODE::VSEL_CMPMASK_SPR>(z, y, y, 1, {});
     });
+}
+
+TEST_CASE("a Select whose scalar is in the compare register must keep to the buffer of its bits")
+{
+    const auto select = [](bool bad) {
+        TPipe pipe;
+        TBuf<> ofBits, neighbour, ofValues;
+        pipe.InitBuffer(ofBits, 32); // the bits of four repeats
+        pipe.InitBuffer(neighbour, 32);
+        pipe.InitBuffer(ofValues, 2048);
+        const auto values = ofValues.Get<float>();
+        Duplicate(ofBits.Get<uint16_t>(), 0xFFFF, 16);
+        Duplicate(neighbour.Get<uint16_t>(), 0xFFFF, 16);
+        Duplicate(values, 1, 512);
+        SetCmpMask(values);
+        Select(values, ofBits.Get<uint8_t>(), values, bad ? 5 : 4, {});
+        values.GetValue(256);
+    };
+    CheckTwins(3510, "Select", select, FindingKind::Extent);
 }
 
 TEST_CASE("what a call leaves out or destroys is an error only if it is used")

@@ -34,7 +34,7 @@ public:
         return base_ + std::min<uint64_t>(index, UINT32_MAX / 2 / elementBytes_) * elementBytes_;
     }
 
-    // The short path of a gather: all lanes at once, if no index, bit or element is in taint. Otherwise false.
+    // The short path of a gather: all lanes at once, if no index, bit or element is tainted. Otherwise false.
     bool LoadTogether(VectorFunction& function, const check::Mover& load, const MaskRegister& mask, Image& image) const
     {
         constexpr uint32_t kMostLanes = kRegisterBytes / 2;

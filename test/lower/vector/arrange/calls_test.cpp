@@ -288,7 +288,7 @@ TEST_CASE("a register gives a result only after the right call, in order, and fr
     });
 }
 
-TEST_CASE("a merge is in doubt from where it first looks at an unwritten score")
+TEST_CASE("a merge is tainted from where it first looks at an unwritten score")
 {
     CheckTwins(2201, FindingKind::Uninitialised, "MrgSort", [](bool fixed) {
         Plant(Space::UB, std::vector<float>{9, 0, 7, 0});

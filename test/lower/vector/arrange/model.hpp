@@ -1,4 +1,5 @@
-// Holds a call on UB to a plain loop: the same bytes afterwards, and doubt in exactly the same ones.
+// Compares a call on UB with a plain loop. Afterwards both must have the same bytes, and the same ones must be spoilt,
+// which is to say that the checker takes them for unwritten.
 #pragma once
 
 #include <algorithm>
@@ -30,11 +31,11 @@ public:
     Value Get(uint64_t offset, uint32_t bytes)
     {
         reads.emplace_back(offset, bytes);
-        return {Steer(offset, bytes), std::memchr(&spoiltBefore[offset], 1, bytes) != nullptr};
+        return {GetUnspoilt(offset, bytes), std::memchr(&spoiltBefore[offset], 1, bytes) != nullptr};
     }
 
-    // For what says where things go. It is never spoilt.
-    uint64_t Steer(uint64_t offset, uint32_t bytes)
+    // For offsets, and the bits of a pattern. Those are never spoilt.
+    uint64_t GetUnspoilt(uint64_t offset, uint32_t bytes)
     {
         needed.emplace_back(offset, bytes);
         return Peek({&before.at(offset), &before.at(offset + bytes)}, 0, 8 * bytes);
@@ -61,7 +62,7 @@ public:
     std::vector<std::pair<uint64_t, uint64_t>> reads, needed, ruined;
 };
 
-// An instruction that puts bytes and their doubt into UB, or takes them out.
+// An instruction that puts bytes and their taints into UB, or takes them out.
 template <bool kLoads>
 struct Transfer {
     static constexpr bool kAlwaysSpreads = true;
@@ -77,10 +78,10 @@ struct Transfer {
     }
     void Spread(const units::Context& /*context*/, units::Taints& taints) const
     {
-        const units::Taint doubt = taints.Unspecified();
+        const units::Taint taint = taints.Unspecified();
         units::Taint* ub = taints.ub;
         for (size_t at = 0; at < kModelBytes; ++at) {
-            kLoads ? ub[at] = spoilt[at] != 0 ? doubt : 0 : spoilt[at] = ub[at] != 0 ? 1 : 0;
+            kLoads ? ub[at] = spoilt[at] != 0 ? taint : 0 : spoilt[at] = ub[at] != 0 ? 1 : 0;
         }
     }
     void Execute(const units::Context& context) const
@@ -95,7 +96,7 @@ inline ptrdiff_t FirstDifference(const Bytes& got, const Bytes& expected)
     return got == expected ? -1 : std::ranges::mismatch(got, expected).in1 - got.begin();
 }
 
-// Twice: with doubt in all that the loop does not read, and then in two of the elements that it reads as well.
+// Runs both twice: with all bytes spoilt that the loop does not read, and then also two elements that it reads.
 inline void Compare(Model& model, Dice& dice, const Body& plainLoop, const Body& call)
 {
     const auto run = [&] {
@@ -185,7 +186,7 @@ public:
     }
 
     // For a destination: no two lanes share bytes.
-    void Part()
+    void SeparateLanes()
     {
         strides.block = std::max<int64_t>(strides.block, 1);
         strides.repeat = std::max(strides.repeat, 8 * strides.block);

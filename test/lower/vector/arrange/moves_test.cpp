@@ -36,7 +36,7 @@ TEST_CASE("CreateVecIndex adds the number of each lane to its first value, and r
     for (const Form form : {Form::Count, Form::Repeats}) {
         ForEachType(Op::CreateVecIndex, form, 2, [=](DataType type, Dice& dice) {
             Walk walk(dice, form, type);
-            walk.Part();
+            walk.SeparateLanes();
             const uint64_t first = IsInteger(type) ? dice(-100, 100) : Encode(type, dice(-9000, 9000) / 3.0);
             Model model(dice.Noise(kModelBytes));
             const auto loop = [&] {
@@ -58,7 +58,7 @@ void CheckByOffsets(Op op, Form form)
     ForEachType(op, form, 2, [=](DataType type, Dice& dice) {
         Walk walk(dice, form, type, 3);
         walk.strides.block = 1;
-        walk.Part();
+        walk.SeparateLanes();
         const uint64_t base = uint64_t{walk.bytes} * dice(0, 9);
         const int spacing = dice(0, 2);
         Model model(dice.Noise(kModelBytes));
@@ -69,7 +69,8 @@ void CheckByOffsets(Op op, Form form)
         const auto loop = [&] {
             std::vector<bool> isTaken(kModelBytes);
             walk.ForEachLane([&](uint64_t repeat, uint64_t lane) {
-                const uint64_t far = kSourceAt + base + model.Steer(kOffsetsAt + 4 * (repeat * walk.width + lane), 4);
+                const uint64_t far =
+                    kSourceAt + base + model.GetUnspoilt(kOffsetsAt + 4 * (repeat * walk.width + lane), 4);
                 const uint64_t near = walk.OffsetOf(repeat, lane);
                 op == Op::Gather ? model.Move(near, far, walk.bytes)
                 : isTaken[far]   ? model.Ruin(far, walk.bytes)
@@ -107,7 +108,8 @@ TEST_CASE("Gatherb follows one offset for each block")
         const auto loop = [&] {
             for (uint64_t at = 0; at < 256 * repeats; at += 8) {
                 const uint64_t block = at / 256 * strides.repeat + at / 32 % 8 * std::max<int64_t>(strides.block, 1);
-                model.Move(block * 32 + at % 32, kSourceAt + model.Steer(kOffsetsAt + at / 32 * 4, 4) + at % 32, 8);
+                model.Move(block * 32 + at % 32, kSourceAt + model.GetUnspoilt(kOffsetsAt + at / 32 * 4, 4) + at % 32,
+                           8);
             }
         };
         Compare(model, dice, loop, [&] {
@@ -143,7 +145,8 @@ TEST_CASE("BilinearInterpolation sums weighted blocks, and rounds each product a
                 Value sum;
                 for (uint64_t term = number / lanes * terms; term < (number / lanes + 1) * terms; ++term) {
                     const uint64_t block = 8 * term + lane / 16;
-                    const Value x = model.Get(kSourceAt + model.Steer(kOffsetsAt + 4 * block, 4) + lane % 16 * 2, 2);
+                    const Value x =
+                        model.Get(kSourceAt + model.GetUnspoilt(kOffsetsAt + 4 * block, 4) + lane % 16 * 2, 2);
                     const Value weight = model.Get(kWeightsAt + 2 * (forEachBlock ? block : term), 2);
                     const uint64_t product = Encode(type, double{Decode(type, x.bits)} * Decode(type, weight.bits));
                     sum = {term % terms == 0 ? product
@@ -179,7 +182,7 @@ TEST_CASE("GatherMask keeps the elements that a pattern or a tensor of bits name
                     const uint64_t byte = kOffsetsAt + repeat * sieve.bitsRepeatStride * 32 + lane / 8;
                     const uint64_t block =
                         repeat * sieve.srcStrides.repeat + lane * bytes / 32 * sieve.srcStrides.block;
-                    if (pattern == 0   ? (model.Steer(byte, 1) >> lane % 8 & 1) != 0
+                    if (pattern == 0   ? (model.GetUnspoilt(byte, 1) >> lane % 8 & 1) != 0
                         : pattern <= 2 ? lane % 2 == pattern - 1
                                        : pattern == 7 || lane % 4 == pattern - 3) {
                         model.Move(kept++ * bytes, kSourceAt + block * 32 + lane * bytes % 32, bytes);
@@ -306,14 +309,14 @@ TEST_CASE("Sort32 is stable and descending, and one doubtful score spoils its 32
                 std::vector<uint64_t> order(32);
                 std::iota(order.begin(), order.end(), first);
                 std::ranges::stable_sort(order, std::greater(), [&](uint64_t index) {
-                    return Decode(type, model.Steer(kSourceAt + index * bytes, bytes));
+                    return Decode(type, model.GetUnspoilt(kSourceAt + index * bytes, bytes));
                 });
-                const bool inDoubt =
+                const bool isAnySpoilt =
                     std::ranges::count_if(order, [&](uint64_t index) { return scoreOf(index).isSpoilt; }) != 0;
                 for (uint64_t place = 0; place < 32; ++place) {
                     const Value index = model.Get(kOffsetsAt + 4 * order[place], 4);
-                    model.Put(8 * (first + place), 4, {scoreOf(order[place]).bits, inDoubt});
-                    model.Put(8 * (first + place) + 4, 4, {index.bits, inDoubt || index.isSpoilt});
+                    model.Put(8 * (first + place), 4, {scoreOf(order[place]).bits, isAnySpoilt});
+                    model.Put(8 * (first + place) + 4, 4, {index.bits, isAnySpoilt || index.isSpoilt});
                 }
             }
         };
@@ -352,11 +355,11 @@ TEST_CASE("MrgSort is a stable sort of its lists, which it may cut short where t
             uint64_t place = taken = 0;
             for (std::vector<Record> merged : records) {
                 for (const Record& record : merged) {
-                    model.Steer(record.offset, 8);
+                    model.GetUnspoilt(record.offset, 8);
                 }
                 std::ranges::stable_sort(merged, std::greater(), &Record::score);
                 for (const Record& record : merged) {
-                    model.Put(place, 4, {model.Steer(record.offset, 4)});
+                    model.Put(place, 4, {model.GetUnspoilt(record.offset, 4)});
                     model.Move(place + 4, record.offset + 4, 4);
                     place += 8;
                     taken += uint64_t{1} << 16 * record.list;
