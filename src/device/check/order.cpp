@@ -60,6 +60,9 @@ std::vector<Tick> Order::CutsOf(Pipe pipe, Tick newest) const
     std::vector<const Clock*> clocks = clocksInFlight();
     for (const PipeState& state : pipes_) {
         clocks.push_back(&state.clock);
+        for (const Inheritance& inheritance : state.inheritances) {
+            clocks.push_back(&inheritance.clock);
+        }
         // A queued instruction will take a tick from before it was issued, and any that it waits for.
         if (state.issued != state.begun) {
             newest = std::min(newest, state.begun);

@@ -17,6 +17,13 @@ constexpr uint64_t kCopies = 3000;
 // Each of the first kCopies multiples of 64 once, 0 first, in an order that leaves no neighbours to merge.
 uint64_t Scattered(uint64_t copy) { return copy * 1031 % kCopies * 64; }
 
+// Keeps the compiler from peeling a loop, which would give its first turns call sites of their own.
+int Opaque(int value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 } // namespace
 
 TEST_CASE("a race is found behind thousands of small copies, and none in the gaps between them")
@@ -138,6 +145,36 @@ TEST_CASE("a flag that stays set over hundreds of stores still orders those befo
                   WaitFlag<HardEvent::MTE3_MTE2>(0);
                   Move(InUb(64), InGm(&memory[row * 32]), 32);
               }).Has(FindingKind::Race) == (row == 1));
+    }
+}
+
+TEST_CASE("a copy that queues over hundreds of stores still follows those that scalar code had waited for")
+{
+    const Gm<uint8_t> memory(1000 * 32);
+    const ScopedOptions options;
+    options->threads = 1; // so MTE2 of block 0 waits until that block has issued everything
+    for (const int row : {0, 1}) {
+        const Outcome outcome = Run(KernelKind::MixVectorOnly, 2, [&] {
+            CrossCoreSetFlag<0, PIPE_MTE3>(0);
+            if (GetBlockIdx() == 1) {
+                return;
+            }
+            Clear(InUb(0), 32);
+            Order<HardEvent::V_MTE3>();
+            for (int store = 0; store < 1000; ++store) {
+                Move(InGm(&memory[Opaque(store) * 32]), InUb(0), 32);
+                if (Opaque(store) == 0) {
+                    SetFlag<HardEvent::MTE3_S>(0);
+                } else if (Opaque(store) == 1) {
+                    CrossCoreWaitFlag<0, PIPE_MTE2>(0);
+                    WaitFlag<HardEvent::MTE3_S>(0);
+                    Move(InUb(64), InGm(&memory[row * 32]), 32);
+                    Order<HardEvent::MTE3_S>();
+                    PipeBarrier<PIPE_V>(); // now no pipe's own clock tells the first two stores apart
+                }
+            }
+        });
+        CHECK_MESSAGE(outcome.Has(FindingKind::Race) == (row == 1), outcome.text);
     }
 }
 
