@@ -24,6 +24,8 @@ constexpr uint64_t kLongestTurn = uint64_t{1} << 16;
 // deadlock, and only while no core does anything else.
 constexpr uint64_t kFruitlessReads = uint64_t{1} << 24;
 
+constexpr size_t kLargestStandIn = size_t{256} << 20;
+
 } // namespace
 
 Core::Core(Launch& launch, uint32_t index, BlockMemory& memory)
@@ -158,6 +160,20 @@ bool Core::Reaches(Space space) const
     return space == Space::GM || space == Space::Mailbox || ActsAs(OwnerOf(space));
 }
 
+// The kernel's own code makes a scalar access, so one that has been refused can only be sent elsewhere.
+void* Core::StandInFor(size_t bytes)
+{
+    if (bytes > kLargestStandIn) { // as when memcpy gets a negative length
+        Abandon();
+        throw Stopped{};
+    }
+    const size_t words = DivideUp(bytes, sizeof(uint64_t));
+    if (standIns_.empty() || standIns_.back().size() < words) {
+        standIns_.emplace_back(words);
+    }
+    return standIns_.back().data();
+}
+
 void* Core::Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use,
                    bool compilerSynchronised, bool isRaw)
 {
@@ -173,17 +189,14 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
     }
     if (left || (!Reaches(space) && !RequireCoreOf(OwnerOf(space), report::Say("{} in {}", call, NameOf(space)))) ||
         !bounds_.Allows(call, site, access)) {
-        const size_t words = DivideUp(bytes, sizeof(uint64_t));
-        if (scratch_.empty() || scratch_.back().size() < words) {
-            scratch_.emplace_back(words);
-        }
+        void* standIn = StandInFor(bytes);
         if (left) {
-            std::ranges::fill(scratch_.back(), UINT64_MAX); // a NaN, so that a result which uses it shows it
+            std::ranges::fill(standIns_.back(), UINT64_MAX); // a NaN, so that a result which uses it shows it
             const uint64_t end = left->start + left->bytes;
-            std::memcpy(scratch_.back().data(), addresses_.At(address), end - std::min(address.offset, end));
+            std::memcpy(standIn, addresses_.At(address), end - std::min(address.offset, end));
         }
         CountRepeatedRead(call);
-        return scratch_.back().data();
+        return standIn;
     }
     if (pipes_.IsInFunction()) {
         return addresses_.At(address); // the access is the V pipe's, and not scalar code's

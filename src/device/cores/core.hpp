@@ -165,6 +165,7 @@ private:
     void CheckMutexOfQueue(const char* call, uint8_t id);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
     bool Reaches(Space space) const;
+    void* StandInFor(size_t bytes);
     bool FollowsSignals() const { return (checker_ || launch_.recording) && !IsAbandoned(); }
     void* ThroughDataCache(const char* call, uint64_t address, size_t bytes, ScalarUse use);
     uint64_t ReadWord(const char* call, uint64_t address, size_t bytes);
@@ -203,7 +204,7 @@ private:
     uint64_t repeatedReads_ = 0;
     uint64_t scalarAccesses_ = 0;
     uint64_t nextYield_ = 0;
-    std::list<std::vector<uint64_t>> scratch_;
+    std::list<std::vector<uint64_t>> standIns_; // the kernel may still hold a reference to an earlier one
 };
 
 } // namespace fractile::device

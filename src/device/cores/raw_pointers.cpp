@@ -69,7 +69,7 @@ void* Core::AccessRaw(const isa::Address& address, size_t bytes, ScalarUse use)
 {
     // Both kinds of core run a mixed kernel's scalar code, and each has a stand-in for the other's buffers.
     if (!Reaches(address.space) && launch_.grid.PerBlock(OwnerOf(address.space)) != 0 &&
-        address.offset <= architecture->BytesOf(address.space) - bytes) {
+        memory::Allocation{0, architecture->BytesOf(address.space)}.Holds(address.offset, bytes)) {
         return PointerTo(address);
     }
     return Access(kRawCall, address, bytes, use, false, true);

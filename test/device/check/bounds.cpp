@@ -3,6 +3,8 @@
 #include <random>
 #include <set>
 
+#include <fractile/runtime/raw_access.hpp>
+
 #include "device/units/overlap.hpp"
 #include "support/instructions.hpp"
 
@@ -95,6 +97,21 @@ TEST_CASE("an access outside GM is a finding and moves nothing, also with checks
         CHECK(heap[0] == 9);
         CHECK(store(InGm(&memory[68])).text == "");
     }
+}
+
+TEST_CASE("a memset of negative length is a finding that stops its core")
+{
+    const Gm<uint8_t> memory(100);
+    const auto clear = [](void* start) { detail::AnnouncedBlock(start, -size_t{64}, detail::RawUse::Write); };
+    const Outcome inGm = Run(KernelKind::Vector, 1, [&] { clear(memory.Data()); });
+    CHECK((inGm.Has(FindingKind::Bounds) && inGm.status != ACL_SUCCESS));
+    // Each core of a mixed kernel has a stand-in for the buffers of the other kind.
+    const Outcome inL1 = Run(KernelKind::MixOneVector, 1, [&] {
+        if (CurrentCore().kind == CoreKind::Vector) {
+            clear(PointerTo(InL1(0)));
+        }
+    });
+    CHECK(inL1.Has(FindingKind::Capacity));
 }
 
 TEST_CASE("a buffer may be filled exactly, and no further")
