@@ -25,7 +25,8 @@ struct Draft {
     uint64_t count = 1;
 };
 
-// Keeps the first draft of each mistake, in order, and counts the repeats.
+// Keeps the first draft of each mistake, in order, and counts the repeats. An `extent` or `lifetime` error replaces the
+// warnings of its site and kind.
 class Drafts {
 public:
     void Add(Draft draft);
@@ -34,6 +35,9 @@ public:
     const std::vector<Draft>& All() const { return drafts_; }
 
 private:
+    bool Has(const Site* site, Severity severity, FindingKind kind) const;
+    void DropWarnings(const Site* site, FindingKind kind);
+
     std::vector<Draft> drafts_;
     std::map<std::tuple<const Site*, Severity, FindingKind, uint64_t>, size_t> positions_;
 };

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <set>
 #include <utility>
 
 #include "device/report/output_file.hpp"
@@ -135,18 +134,7 @@ void report::Publish(const Drafts& drafts, bool wasCutShort)
     }
     std::vector<Finding> resolved;
     bool lacksLines = false;
-    // An overrun or a use after FreeTensor is a warning as it happens, and becomes an error if it reaches a result.
-    std::set<std::pair<const Site*, FindingKind>> harmful;
     for (const Draft& draft : drafts.All()) {
-        const bool escalates = draft.kind == FindingKind::Extent || draft.kind == FindingKind::Lifetime;
-        if (escalates && draft.severity == Severity::Error) {
-            harmful.emplace(draft.site, draft.kind);
-        }
-    }
-    for (const Draft& draft : drafts.All()) {
-        if (draft.severity == Severity::Warning && harmful.contains({draft.site, draft.kind})) {
-            continue;
-        }
         const Finding& finding = resolved.emplace_back(Resolve(draft));
         lacksLines = lacksLines || (draft.site != nullptr && finding.where.file.empty());
     }

@@ -1,6 +1,7 @@
 // How findings are placed, counted and written.
 #include <nlohmann/json.hpp>
 
+#include "device/report/drafts.hpp"
 #include "device/report/format.hpp"
 #include "device/report/sarif.hpp"
 #include "support/instructions.hpp"
@@ -45,6 +46,21 @@ TEST_CASE("another mistake on the same line becomes a note")
     CHECK(outcome.findings[0].count == 4);
     REQUIRE(outcome.findings[0].notes.size() == 1);
     CHECK(outcome.findings[0].notes[0].text == "Init: depth is 0; it must be in 1..9 (rule T02)");
+}
+
+TEST_CASE("an overrun that does harm is an error alone, whether its warning came before or after")
+{
+    const report::Site here = {1};
+    const report::Site elsewhere = {2};
+    report::Drafts drafts;
+    drafts.Add({Severity::Warning, FindingKind::Extent, &here, "before"});
+    drafts.Add({Severity::Warning, FindingKind::Extent, &elsewhere, "harmless"});
+    drafts.Add({Severity::Error, FindingKind::Extent, &here, "harmful"});
+    drafts.Add({Severity::Warning, FindingKind::Extent, &here, "after"});
+    drafts.Add({Severity::Warning, FindingKind::Extent, &elsewhere, "harmless"});
+    REQUIRE(drafts.All().size() == 2);
+    CHECK((drafts.All()[0].message.text == "harmless" && drafts.All()[0].count == 2));
+    CHECK(drafts.All()[1].message.text == "harmful");
 }
 
 TEST_CASE("the JSON report keeps any text as text")
