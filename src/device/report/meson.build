@@ -1,6 +1,6 @@
-library_sources += files('addr2line.cpp', 'drafts.cpp', 'format.cpp', 'kinds.cpp', 'output_file.cpp', 'publish.cpp',
-  'running_test.cpp', 'sarif.cpp', 'site.cpp', 'source_lines.cpp', 'source_paths.cpp', 'suppression_syntax.cpp',
-  'suppressions.cpp', 'xml.cpp')
+library_sources += files('addr2line.cpp', 'child_process.cpp', 'drafts.cpp', 'format.cpp', 'kinds.cpp',
+  'output_file.cpp', 'publish.cpp', 'running_test.cpp', 'sarif.cpp', 'site.cpp', 'source_lines.cpp', 'source_paths.cpp',
+  'suppression_syntax.cpp', 'suppressions.cpp', 'xml.cpp')
 
 configure_file(output: 'version.hpp', configuration: {'FRACTILE_RELEASE': '"@0@"'.format(meson.project_version())})
 
