@@ -2,9 +2,9 @@
 #include "device/check/core_checker.hpp"
 
 #include <cstring>
-#include <string_view>
 #include <utility>
 
+#include "device/check/race/digest.hpp"
 #include "device/check/unwritten/flow.hpp"
 #include "device/units/overlap.hpp"
 
@@ -22,44 +22,6 @@ Effect StoreToGm(isa::Atomic atomic, Effect plain)
 {
     constexpr Effect effects[] = {Effect::AtomicAdd, Effect::AtomicMax, Effect::AtomicMin};
     return atomic == isa::Atomic::None ? plain : effects[static_cast<size_t>(atomic) - 1];
-}
-
-uint64_t Mix(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x9E3779B97F4A7C15 + 1; }
-
-// Most runs are a line or a few, so each word of a line has a chain of its own.
-struct LineHash {
-    std::array<uint64_t, kLineBytes / sizeof(uint64_t)> chains = {};
-
-    [[gnu::always_inline]] void Add(const uint8_t* line)
-    {
-#pragma GCC unroll 4
-        for (size_t index = 0; index < chains.size(); ++index) {
-            uint64_t word = 0;
-            std::memcpy(&word, line + index * sizeof word, sizeof word);
-            const uint64_t mixed = Mix(chains[index], word);
-            chains[index] = mixed ^ mixed >> 29; // or a change of the highest bit would stay there
-        }
-    }
-};
-
-[[gnu::flatten]] uint64_t HashOf(const units::Range& range, const memory::AddressMap& addresses)
-{
-    const uint8_t* start = addresses.At(range.start);
-    const uint64_t rest = range.bytes % kLineBytes;
-    LineHash hash;
-    range.ForEachRun([&](uint64_t offset) {
-        const uint8_t* line = start + (offset - range.start.offset);
-        for (const uint8_t* end = line + (range.bytes - rest); line != end; line += kLineBytes) {
-            hash.Add(line);
-        }
-        if (rest != 0) [[unlikely]] {
-            uint8_t padded[kLineBytes] = {};
-            std::memcpy(padded, line, rest);
-            hash.Add(padded);
-        }
-    });
-    const auto chains = hash.chains;
-    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(chains.data()), sizeof chains});
 }
 
 } // namespace
@@ -88,7 +50,7 @@ CoreChecker::GmHistory& CoreChecker::RecordInGm(Touch& touch)
     touch.remote = order.ClockOf(touch.pipe).remote;
     GmHistory& gm = HistoryOf(touch.range.start.offset);
     gm.history.Add(touch, order, gmRaces_);
-    if (!gm.marks.IsEmpty() && (touch.effect == Effect::Write || IsFill(touch.effect))) {
+    if (!gm.marks.IsEmpty() && Overwrites(touch.effect)) {
         gm.marks.Clear(touch.range);
     }
     return gm;
@@ -230,6 +192,47 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
                              [&](uint64_t start, uint64_t bytes) { gm.marks.Add(start, bytes, mark.cause, meant); });
         }
     }
+}
+
+std::vector<Mark> CoreChecker::Judge(const Overrun& overrun)
+{
+    if (overrun.isLate ? extents.HoldsLate(overrun.access.range) : extents.Hold(overrun.access)) {
+        return {};
+    }
+    Trespasses& trespasses = trespasses_[overrun.tick];
+    overruns_.Judge(overrun, trespasses);
+    std::vector<Mark> marks = std::exchange(trespasses.inGm, {});
+    if (trespasses.IsEmpty() || !followsData_) {
+        trespasses_.erase(overrun.tick);
+    }
+    return marks;
+}
+
+bool CoreChecker::BeginTrespasses(Tick tick, const memory::AddressMap& addresses)
+{
+    const auto found = trespasses_.find(tick);
+    if (found != trespasses_.end()) {
+        found->second.Begin(block_, addresses);
+    }
+    return found != trespasses_.end();
+}
+
+bool CoreChecker::BeginScalarTrespass(const Touch& touch, const units::Access& element,
+                                      const memory::AddressMap& addresses)
+{
+    Trespasses trespasses;
+    overruns_.Judge({.call = touch.call, .site = touch.site, .access = element, .tick = touch.tick, .isScalar = true},
+                    trespasses);
+    if (trespasses.IsEmpty() || !followsData_) {
+        return false;
+    }
+    trespasses_[kScalarTrespass] = std::move(trespasses);
+    return BeginTrespasses(kScalarTrespass, addresses);
+}
+
+void CoreChecker::EndTrespasses(Tick tick, const units::Footprint& footprint, const memory::AddressMap& addresses)
+{
+    trespasses_.extract(tick).mapped().End(block_, addresses, footprint);
 }
 
 void CoreChecker::ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,

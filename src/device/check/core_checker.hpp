@@ -258,7 +258,7 @@ private:
     void Digest(const units::Range& store, const report::Site* site, uint64_t values);
     void DigestInL1(const report::Site* site, const units::Footprint& footprint, const memory::AddressMap& addresses);
     GmHistory& HistoryOf(uint64_t address);
-    // These three, and Judge, are defined in extents/watch.cpp.
+
     bool BeginTrespasses(Tick tick, const memory::AddressMap& addresses);
     void EndTrespasses(Tick tick, const units::Footprint& footprint, const memory::AddressMap& addresses);
     bool BeginScalarTrespass(const Touch& touch, const units::Access& element, const memory::AddressMap& addresses);

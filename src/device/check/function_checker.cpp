@@ -140,6 +140,58 @@ void FunctionChecker::WriteTaints(uint32_t offset, uint32_t bytes, const Taint* 
     shadow.Close(range);
 }
 
+void FunctionChecker::FindBuffer(Trail& trail)
+{
+    // One line has several sites where its loop is unrolled, or its last turn has a mask.
+    for (const Trail* earlier : open_) {
+        if (earlier->end == trail.begin && earlier->end >= earlier->limit && earlier->name == trail.name &&
+            earlier->effect == trail.effect) {
+            const auto [known, isNew] = areOneLine_.try_emplace({earlier->site, trail.site});
+            known->second = isNew ? report::AreOneLine(earlier->site, trail.site) : known->second;
+            if (known->second) {
+                trail.owner = earlier->owner;
+                trail.limit = earlier->limit;
+                return;
+            }
+        }
+    }
+    const Extent* buffer = around_.extents.At({Space::UB, trail.begin}, tick_);
+    trail.owner = buffer != nullptr ? buffer->owner : 0;
+    trail.limit = buffer != nullptr ? buffer->end : UINT32_MAX;
+}
+
+// A register call has a pointer alone. So its buffer is the one in which its line began a run of neighbouring bytes.
+Trespasses FunctionChecker::JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes)
+{
+    const bool reads = trail.effect == Effect::Read;
+    const units::Access access{units::Range::Of({Space::UB, offset}, bytes),
+                               reads ? units::Use::Read : units::Use::Write, reads ? "source" : "destination"};
+    Trespasses trespasses;
+    if (const Extent* own = around_.extents.Find(trail.owner); own != nullptr && around_.followsData) {
+        around_.overruns.Judge(
+            {.call = trail.call, .site = trail.site, .access = access, .tick = tick_, .isLate = true}, *own,
+            trespasses);
+    }
+    return trespasses;
+}
+
+bool FunctionChecker::ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints)
+{
+    Trespasses trespasses = JudgeOverrun(trail, offset, bytes);
+    trespasses.Begin(around_.block, around_.addresses);
+    const bool isTainted = ReadTaints(load, offset, bytes, taints);
+    trespasses.End(around_.block, around_.addresses, {});
+    return isTainted;
+}
+
+void FunctionChecker::WritePast(const Trail& trail, uint32_t offset, uint32_t bytes, const Taint* taints)
+{
+    Trespasses trespasses = JudgeOverrun(trail, offset, bytes);
+    trespasses.Begin(around_.block, around_.addresses);
+    WriteTaints(offset, bytes, taints);
+    trespasses.End(around_.block, around_.addresses, {});
+}
+
 Taint FunctionChecker::TaintOfNewRegister(const char* call, const report::Site* site)
 {
     Origin origin{site, call, Space::UB};

@@ -103,7 +103,7 @@ private:
 
     static size_t SlotOf(const report::Site* site)
     {
-        return reinterpret_cast<uintptr_t>(site) * 0x9E3779B97F4A7C15 >> (64 - kTrailBits);
+        return reinterpret_cast<uintptr_t>(site) * report::kHashFactor >> (64 - kTrailBits);
     }
     [[gnu::always_inline]] Trail& Extend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes)
     {
@@ -121,7 +121,7 @@ private:
     void Log(const Trail& trail);
     bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
-    // These four are defined in extents/watch.cpp.
+
     void FindBuffer(Trail& trail);
     Trespasses JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes);
     bool ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints);

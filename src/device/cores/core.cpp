@@ -10,6 +10,7 @@
 #include <fractile/numeric/integer.hpp>
 #include <fractile/ops/indices.hpp>
 
+#include "device/check/core_name.hpp"
 #include "device/cores/debugged_core.hpp"
 #include "device/cores/vector_function.hpp"
 #include "device/pipes/deadlock.hpp"
@@ -216,8 +217,7 @@ void* Core::Access(const char* call, const isa::Address& address, size_t bytes, 
         return pointer; // it has no cache, so cores may poll it
     }
     if (checker_ && !IsAbandoned()) {
-        checker_->ScalarAccess(call, site, range, use, compilerSynchronised,
-                               {addresses_, *architecture, modes, launch_.options.instructionSet});
+        checker_->ScalarAccess(call, site, range, use, compilerSynchronised, CurrentContext());
     }
     return isCached && FollowsSignals() ? ThroughDataCache(call, address.offset, bytes, use) : pointer;
 }
@@ -232,11 +232,16 @@ bool Core::WatchForPolling(const char* call, const void* pointer, size_t bytes, 
     EndPolling();
     // A loop may poll more values than the watch holds, so other cores get a turn now and then in any case.
     if (++scalarAccesses_ % kLongestTurn == 0) {
-        pipes_.Advance();
-        launch_.scheduler.Yield(index_, 0);
-        launch_.scheduler.StopPolling(index_);
+        LetOtherCoresRun();
     }
     return false;
+}
+
+void Core::LetOtherCoresRun()
+{
+    pipes_.Advance();
+    launch_.scheduler.Yield(index_, 0);
+    launch_.scheduler.StopPolling(index_);
 }
 
 void Core::CountRepeatedRead(const char* call)
@@ -253,8 +258,8 @@ void Core::CountRepeatedRead(const char* call)
     if (launch_.scheduler.Yield(index_, turn) > kFruitlessReads) {
         const std::string returned = DescribeReturned(launch_.crossCore, launch_.grid);
         Stop(FindingKind::Deadlock,
-             report::Say("{} on {} core {} polls a value for ever: no core is left that could change it{}", call,
-                         NameOf(kind), launch_.grid.NumberOf(index_), returned.empty() ? returned : "; " + returned));
+             report::Say("{} on {} polls a value for ever: no core is left that could change it{}", call,
+                         check::NameOfCore(launch_.grid, index_), returned.empty() ? returned : "; " + returned));
     }
 }
 
@@ -265,36 +270,6 @@ void Core::StopPolling()
     }
     repeatedReads_ = 0;
     nextYield_ = 0;
-}
-
-void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, const char* name)
-{
-    if (!Reaches(space)) {
-        RequireCoreOf(OwnerOf(space), report::Say("the array '{}' in {}", name, NameOf(space)));
-    }
-    const auto index = static_cast<size_t>(space);
-    const uint32_t taken = std::max(handedOut[index], arrays.allocated[index]);
-    const auto [offset, isLate] = launch_.PlaceOfArray(space, declaration, bytes, space == Space::UB && taken != 0);
-    if (offset + bytes > architecture->BytesOf(space)) {
-        Stop(FindingKind::Capacity,
-             report::Say("the array '{}' takes {} bytes after {} of earlier arrays: {} needs {} bytes, has {}", name,
-                         bytes, offset, NameOf(space), offset + bytes, architecture->BytesOf(space)));
-    }
-    if (offset < taken && offset + bytes > arrays.ends[index]) {
-        Stop(
-            FindingKind::Capacity,
-            report::Say("the array '{}' needs {} bytes of {}, whose first {} a TPipe or a LocalMemAllocator has handed "
-                        "out; {}",
-                        name, bytes, NameOf(space), taken,
-                        space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers"));
-    }
-    if (isLate) {
-        arrays.lateStart = std::min(arrays.lateStart, static_cast<uint32_t>(offset));
-    } else {
-        arrays.ends[index] = std::max(arrays.ends[index], static_cast<uint32_t>(offset + bytes));
-    }
-    AddExtent({check::Extent::Kind::Array, space, offset, offset + bytes, name});
-    return buffers[index] + offset;
 }
 
 } // namespace fractile::device

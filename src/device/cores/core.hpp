@@ -74,9 +74,10 @@ public:
 
     void* Access(const char* call, const isa::Address& address, size_t bytes, ScalarUse use, bool compilerSynchronised,
                  bool isRaw = false);
-    void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
 
-    // The owner for the tensors of a buffer; 0 with checks off.
+    // These two are defined in core_extents.cpp. The second returns the owner for the buffer's tensors; 0 with checks
+    // off.
+    void* ReserveArray(Space space, const void* declaration, size_t bytes, const char* name);
     uint32_t AddExtent(check::Extent extent);
 
     // This is defined in raw_pointers.cpp.
@@ -164,6 +165,7 @@ private:
     [[gnu::cold]] void ReportIdOfQueue(const char* call, isa::Flag flag);
     void CheckMutexOfQueue(const char* call, uint8_t id);
     bool MayUse(const char* call, const isa::CrossCoreFlag& flag);
+    units::Context CurrentContext() const { return {addresses_, *architecture, modes, launch_.options.instructionSet}; }
     bool Reaches(Space space) const;
     void* StandInFor(size_t bytes);
     bool FollowsSignals() const { return (checker_ || launch_.recording) && !IsAbandoned(); }
@@ -175,6 +177,7 @@ private:
     void* AccessRaw(const isa::Address& address, size_t bytes, ScalarUse use);
     void* WalkRaw(uint64_t allocation, uint64_t address, size_t bytes, ScalarUse use);
     bool WatchForPolling(const char* call, const void* pointer, size_t bytes, ScalarUse use);
+    void LetOtherCoresRun();
     void CountRepeatedRead(const char* call);
     void EndPolling()
     {

@@ -16,10 +16,9 @@ VectorFunction::Call CallFrom(const Core& core, const char* call)
 VectorFunction& Core::Functions()
 {
     if (!functions_) {
-        functions_ = std::make_shared<VectorFunction>(
-            pipes_, bounds_, checker_.get(),
-            units::Context{addresses_, *architecture, modes, launch_.options.instructionSet},
-            !launch_.options.timingOnly, outermostFrame_, launch_.recording.get(), index_);
+        functions_ = std::make_shared<VectorFunction>(pipes_, bounds_, checker_.get(), CurrentContext(),
+                                                      !launch_.options.timingOnly, outermostFrame_,
+                                                      launch_.recording.get(), index_);
     }
     return *functions_;
 }

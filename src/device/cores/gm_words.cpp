@@ -101,7 +101,7 @@ bool DataCache::Misses(uint64_t address)
         droppedLines.clear();
         droppedAll = false;
     }
-    return (droppedAll || droppedLines.contains(address / kLineBytes)) && readSince.insert(address).second;
+    return (droppedAll || droppedLines.contains(address / check::kCachedLineBytes)) && readSince.insert(address).second;
 }
 
 // These two hold the mutex of the words.
@@ -193,9 +193,7 @@ void Core::FlushDataCache(uint64_t address)
     DataCache& cache = dataCache_;
     // In plain C++ a loop that polls through a raw pointer is seen only here.
     if (++cache.flushes % kFlushesPerTurn == 0 && repeatedReads_ == 0) {
-        pipes_.Advance();
-        Cores().Yield(index_, 0);
-        Cores().StopPolling(index_);
+        LetOtherCoresRun();
     }
     if (!FollowsSignals()) {
         return;
@@ -203,21 +201,21 @@ void Core::FlushDataCache(uint64_t address)
     if (checker_) {
         checker_->FlushDataCache(address);
     }
-    const uint64_t line = address / DataCache::kLineBytes;
+    const uint64_t line = address / check::kCachedLineBytes;
     if (address == 0) {
         cache.droppedAll = true;
         cache.readSince.clear();
     } else {
         cache.droppedLines.insert(line);
-        cache.readSince.erase(cache.readSince.lower_bound(line * DataCache::kLineBytes),
-                              cache.readSince.lower_bound((line + 1) * DataCache::kLineBytes));
+        cache.readSince.erase(cache.readSince.lower_bound(line * check::kCachedLineBytes),
+                              cache.readSince.lower_bound((line + 1) * check::kCachedLineBytes));
     }
     if (cache.storeCount == 0) {
         return;
     }
     const std::lock_guard lock(launch_.words.mutex);
     for (DataCache::Store& store : cache.stores) {
-        if (store.bytes != 0 && (address == 0 || store.address / DataCache::kLineBytes == line)) {
+        if (store.bytes != 0 && (address == 0 || store.address / check::kCachedLineBytes == line)) {
             if (store.isSure || WordAt(InHost(store.address), store.bytes) != store.before) {
                 Publish("DataCacheCleanAndInvalid", store.address, store.bytes, GmWords::Store::Flushed);
             }
@@ -272,8 +270,7 @@ uint64_t Core::UpdateAtomically(const char* call, uint64_t address, size_t bytes
         if (WordAt(place, bytes) != old) {
             if (checker_) {
                 checker_->ScalarAccess(call, dataCache_.lastSite, units::Range::Of({Space::GM, address}, bytes),
-                                       ScalarUse::Write, false,
-                                       {addresses_, *architecture, modes, launch_.options.instructionSet});
+                                       ScalarUse::Write, false, CurrentContext());
             }
             Publish(call, address, bytes, GmWords::Store::Atomic);
         }

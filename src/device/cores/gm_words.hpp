@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "device/check/cache/cached_line.hpp"
 #include "device/check/race/between_cores.hpp"
 #include "device/pipes/signal.hpp"
 
@@ -50,8 +51,6 @@ struct GmWords {
 
 // What one core has lately stored through its data cache, and which lines it has dropped from there.
 struct DataCache {
-    static constexpr uint64_t kLineBytes = 64;
-
     struct Store {
         uint64_t address = 0;
         uint8_t bytes = 0;   // 0 for none

@@ -2,7 +2,7 @@
 #include "device/cores/issuing.hpp"
 
 #include "device/check/extents/landing.hpp"
-#include "device/memory/card.hpp"
+#include "device/memory/unwritten_bytes.hpp"
 
 namespace fractile::device {
 
@@ -45,8 +45,7 @@ bool Core::IsNeedlessClearing(const char* call, const isa::Fill& fill)
              "a device does not promise that of new memory, so clear them with aclrtMemset",
              call);
         // That names the mistake, so what the kernel adds to these bytes is no second one.
-        const memory::Allocation allocation = memory::AllocationNear(fill.dst.offset).value_or(memory::Allocation{});
-        if (const auto bytes = memory::Card::Current().unwritten.BytesOf(allocation.start, allocation.bytes)) {
+        if (const auto bytes = memory::UnwrittenBytesNear(fill.dst.offset)) {
             bytes->MarkWritten(fill.dst.offset, fill.dst.offset + fill.bytes);
         }
     }

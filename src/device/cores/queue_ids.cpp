@@ -48,8 +48,7 @@ void Core::CheckMutexOfQueue(const char* call, uint8_t id)
     if ((allocatedMutexes >> id & 1) == 0) {
         Warn(FindingKind::Flag,
              "{} has id {}, which on a device one of the queues' {} buffers may have too; beside queues, take an id "
-             "from "
-             "AllocMutexID",
+             "from AllocMutexID",
              call, id, queueIds.buffers);
     }
 }

@@ -6,6 +6,8 @@
 
 #include <fractile/numeric/integer.hpp>
 
+#include "device/memory/card.hpp"
+
 namespace fractile::memory {
 namespace {
 
@@ -163,6 +165,12 @@ try {
 } catch (const std::bad_alloc&) {
     Forget(start);
     return nullptr;
+}
+
+std::shared_ptr<UnwrittenBytes> UnwrittenBytesNear(uint64_t address)
+{
+    const std::optional<Allocation> near = AllocationNear(address);
+    return near ? Card::Current().unwritten.BytesOf(near->start, near->bytes) : nullptr;
 }
 
 } // namespace fractile::memory

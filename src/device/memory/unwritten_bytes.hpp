@@ -91,4 +91,7 @@ private:
     std::unordered_map<uint64_t, Entry> entries_;
 };
 
+// Those of the allocation that `address` lies in or near, on this thread's card. Null unless it is tracked.
+std::shared_ptr<UnwrittenBytes> UnwrittenBytesNear(uint64_t address);
+
 } // namespace fractile::memory

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "device/check/core_name.hpp"
 #include "device/report/spelling.hpp"
 
 namespace fractile::device {
@@ -168,8 +169,8 @@ report::Draft DescribeDeadlock(const PipeQueues& queues, const Synchroniser& syn
     // The wait that was issued first is usually the cause of the others.
     std::ranges::sort(stuck, {}, [](const Queued* entry) { return entry->issued.tick; });
     const auto describe = [&](const Queued& entry) {
-        return report::Say("{} on {} of {} core {} waits for ever for {}", entry.issued.call, NameOf(entry.issued.pipe),
-                           NameOf(grid.KindOf(core)), grid.NumberOf(core), AwaitedBy(entry, unitFlags, grid));
+        return report::Say("{} on {} of {} waits for ever for {}", entry.issued.call, NameOf(entry.issued.pipe),
+                           check::NameOfCore(grid, core), AwaitedBy(entry, unitFlags, grid));
     };
     report::Draft draft{Severity::Error, FindingKind::Deadlock, stuck.front()->issued.site, describe(*stuck.front())};
     for (size_t i = 1; i < stuck.size(); ++i) {

@@ -36,7 +36,7 @@ struct HashedSite {
     uint64_t hash;
     const Site* site;
 };
-inline constexpr uint64_t kSiteHashFactor = 0x9E3779B97F4A7C15;
+inline constexpr uint64_t kHashFactor = 0x9E3779B97F4A7C15; // 2^64 over the golden ratio; use a product's high bits
 inline constexpr int kSiteCacheBits = 12;
 [[gnu::visibility("hidden")]] inline std::array<std::atomic<const HashedSite*>, 1 << kSiteCacheBits> siteCache = {};
 const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost, const Site* callers);
@@ -47,8 +47,8 @@ const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outerm
                                                       const Site* callers)
 {
     const auto* frame = static_cast<const StackFrame*>(__builtin_frame_address(0));
-    uint64_t hash = reinterpret_cast<uintptr_t>(key) * kSiteHashFactor;
-    WalkFrames(frame, steady, [&](uintptr_t address) { hash = (hash ^ address) * kSiteHashFactor; });
+    uint64_t hash = reinterpret_cast<uintptr_t>(key) * kHashFactor;
+    WalkFrames(frame, steady, [&](uintptr_t address) { hash = (hash ^ address) * kHashFactor; });
     const HashedSite* cached = siteCache[hash >> (64 - kSiteCacheBits)].load(std::memory_order_acquire);
     return cached != nullptr && cached->hash == hash ? cached->site : CacheSite(hash, frame, outermost, callers);
 }
@@ -76,5 +76,8 @@ const char* WaitFor(const Site* site);
 
 // The user's lines, innermost first: frames in Fractile and in the standard library are left out.
 std::vector<SourceLine> SourceLinesOf(const Site* site);
+
+// Whether both have the same lines, as the copies of a call in an unrolled loop do. False if no line is known.
+bool AreOneLine(const Site* first, const Site* second);
 
 } // namespace fractile::report

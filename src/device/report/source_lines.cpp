@@ -48,6 +48,11 @@ bool IsLibraryHeader(std::string_view file)
            file.find("/libstdc++-v3/") != file.npos || file.find("include/range/v3/") != file.npos;
 }
 
+bool IsSameLine(const SourceLine& first, const SourceLine& second)
+{
+    return first.line == second.line && first.file == second.file;
+}
+
 int CollectLine(void* lines, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
 {
     if (file != nullptr && line != 0) {
@@ -109,11 +114,14 @@ std::vector<SourceLine> SourceLinesOf(const Site* site)
         }
     }
     // A macro, or a lambda that is called where it stands, puts several frames on one line.
-    const auto same = [](const SourceLine& inner, const SourceLine& outer) {
-        return inner.line == outer.line && inner.file == outer.file;
-    };
-    lines.erase(std::unique(lines.begin(), lines.end(), same), lines.end());
+    lines.erase(std::unique(lines.begin(), lines.end(), IsSameLine), lines.end());
     return lines;
+}
+
+bool AreOneLine(const Site* first, const Site* second)
+{
+    const std::vector<SourceLine> lines = SourceLinesOf(first);
+    return !lines.empty() && std::ranges::equal(lines, SourceLinesOf(second), IsSameLine);
 }
 
 } // namespace fractile::report

@@ -20,8 +20,6 @@ namespace {
 constexpr uint32_t kCount = 64;
 constexpr uint32_t kBytes = kCount * sizeof(float);
 
-void Drain() { PipeBarrier<PIPE_ALL>(); }
-
 struct Verdict {
     Severity severity;
     std::string part;
@@ -64,9 +62,9 @@ struct Row {
 
 void Store(const Gm<float>& out, const LocalTensor<float>& tile, uint32_t count = kCount)
 {
-    Drain();
+    PipeBarrier<PIPE_ALL>();
     DataCopy(Bound<float>(out), tile, count);
-    Drain();
+    PipeBarrier<PIPE_ALL>();
 }
 
 GlobalTensor<float> Sized(const Gm<float>& memory, uint64_t first, uint64_t count)
@@ -116,7 +114,7 @@ TEST_CASE("a write past a buffer is an error where the next one's data is then u
             const Row row;
             Duplicate(row.second, 1.0F, kCount);
             Duplicate(row.third, 1.0F, 4 * kCount);
-            Drain();
+            PipeBarrier<PIPE_ALL>();
             overrun(row, faulty ? kCount + 8 : kCount);
             Store(out, row.second);
         });
@@ -155,7 +153,7 @@ TEST_CASE("a read past a buffer is an error where it reaches a result")
         const Row row;
         Duplicate(row.first, 1.0F, kCount);
         Duplicate(row.second, 1.0F, kCount);
-        Drain();
+        PipeBarrier<PIPE_ALL>();
         row.first.GetValue(faulty ? kCount : kCount - 1);
     });
     RequireTwins({Severity::Error, "Gather reads UB bytes 256.."}, [&](bool faulty) {
@@ -313,15 +311,15 @@ TEST_CASE("loads and products have extents")
                          for (auto& buffer : staged) {
                              DataCopy(buffer.Get<half>(), Bound<half>(in), buffer.Get<half>().GetSize());
                          }
-                         Drain();
+                         PipeBarrier<PIPE_ALL>();
                          const auto left = At<half>(TPosition::A2), right = At<half>(TPosition::B2);
                          LoadData(left, staged[0].Get<half>(), LoadData2DParams(0, 2, 1, 0, 0, false, 0));
                          LoadData(right, staged[1].Get<half>(), LoadData2DParams(0, 1, 1, 0, 0, false, 0));
-                         Drain();
+                         PipeBarrier<PIPE_ALL>();
                          Mmad(sums[1].Get<float>(), left, right, MmadParams(16, 16, 16, 0, false, true));
-                         Drain();
+                         PipeBarrier<PIPE_ALL>();
                          Mmad(sums[0].Get<float>(), left, right, MmadParams(32, 16, 16, 0, false, true));
-                         Drain();
+                         PipeBarrier<PIPE_ALL>();
                          const uint16_t rows = ofProduct ? 16 : 32;
                          Fixpipe(Bound<float>(out), sums[ofProduct ? 1 : 0].Get<float>(),
                                  FixpipeParamsV220(16, rows, rows, 16, false));
@@ -335,7 +333,7 @@ TEST_CASE("the length of a GlobalTensor")
     const auto tile = [] {
         const auto ones = At<float>(TPosition::VECCALC);
         Duplicate(ones, 2.0F, kCount);
-        Drain();
+        PipeBarrier<PIPE_ALL>();
         return ones;
     };
     RequireTwins(
@@ -348,7 +346,7 @@ TEST_CASE("the length of a GlobalTensor")
         const GlobalTensor<float> second = Sized(pool, kCount - 4, kCount);
         DataCopy(first, tile(), kCount);
         if (!faulty) {
-            Drain();
+            PipeBarrier<PIPE_ALL>();
             DataCopy(second, tile(), kCount);
         }
     });

@@ -46,8 +46,6 @@ auto Part(const Tensor& tensor, int64_t row, int64_t rows, int64_t columns)
     return tensor.Slice(MakeCoord(row, int64_t{0}), MakeShape(rows, columns));
 }
 
-void Settle() { AscendC::PipeBarrier<PIPE_ALL>(); }
-
 // Leaves stale but written bytes everywhere, as earlier tiles would.
 void WriteEverything()
 {
@@ -62,7 +60,7 @@ void WriteEverything()
 
 void ReadByte(Space space, uint64_t offset)
 {
-    Settle();
+    AscendC::PipeBarrier<PIPE_ALL>();
     ScalarAccess("the test", space, PointerTo({space, offset}), 1, ScalarUse::Read);
 }
 
@@ -216,9 +214,9 @@ TEST_CASE("a mark travels through arithmetic, and waits with its pipe")
             AscendC::DataCopy(in, gm, 20);
             AscendC::Duplicate(in, 1.0F, 24);
             AscendC::SetFlag<AscendC::HardEvent::V_MTE2>(0);
-            Settle();
+            AscendC::PipeBarrier<PIPE_ALL>();
             AscendC::Add(out, in, in, 24);
-            Settle();
+            AscendC::PipeBarrier<PIPE_ALL>();
             AscendC::DataCopy(gm[64], out, stored);
         });
     };
@@ -238,10 +236,10 @@ TEST_CASE("bytes of GM that a store drops are wrong unless something writes them
         const Body body = [&] {
             WriteEverything();
             before();
-            Settle();
+            AscendC::PipeBarrier<PIPE_ALL>();
             const bool last = AscendC::GetBlockIdx() == 1;
             AscendC::DataCopy(gm[last ? 16 : 0], At<float>(TPosition::VECOUT), last ? 8 : 20);
-            Settle();
+            AscendC::PipeBarrier<PIPE_ALL>();
             after();
         };
         return RunOn(3510, kVector, body, blocks);
@@ -303,10 +301,10 @@ Outcome Product(int64_t m, int64_t n, int64_t k, int64_t laid, int64_t stated)
     return RunOn(3510, kCube, [=] {
         WriteEverything();
         Copy(kLoadA, In<L0A, NZ>(0, laid, k), In<L1, NZ>(0, laid, k));
-        Settle();
+        AscendC::PipeBarrier<PIPE_ALL>();
         Mmad(MakeMmad(MmadOperation{}).with(MmadParams(m, n, k, 0, true)), In<L0C, NZ, float>(0, stated, n),
              In<L0A, NZ>(0, stated, k), In<L0B, ZN>(0, k, n));
-        Settle();
+        AscendC::PipeBarrier<PIPE_ALL>();
         Copy(kOut, In<GM, ND, float>(0, m, n), In<L0C, NZ, float>(0, laid, n));
     });
 }

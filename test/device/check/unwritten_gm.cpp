@@ -37,15 +37,13 @@ std::string Download(const Gm<Element>& memory, size_t count, size_t first = 0)
 
 bool Says(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
-void DrainPipes() { PipeBarrier<PIPE_ALL>(); }
-
 void AddOne(const Gm<float>& out, const Gm<float>& in, uint32_t count)
 {
     const auto x = At<float>(TPosition::VECCALC);
     DataCopy(x, Bound<float>(in), count);
-    DrainPipes();
+    PipeBarrier<PIPE_ALL>();
     Adds(x, x, 1.0F, count);
-    DrainPipes();
+    PipeBarrier<PIPE_ALL>();
     DataCopy(Bound<float>(out), x, count);
 }
 
@@ -134,11 +132,11 @@ TEST_CASE("an unwritten row of A spoils that row of C alone")
     const Outcome outcome = RunSeen(KernelKind::Cube, [&] {
         PlantFactors();
         DataCopy(At<half>(TPosition::A1), Bound<half>(a), Nd2NzParams{1, 16, 16, 0, 16, 16, 1, 0});
-        DrainPipes();
+        PipeBarrier<PIPE_ALL>();
         LoadData(At<half>(TPosition::A2), At<half>(TPosition::A1), LoadData2DParams{0, 1, 0, 0, 0, false, 0});
-        DrainPipes();
+        PipeBarrier<PIPE_ALL>();
         MultiplySquares(16);
-        DrainPipes();
+        PipeBarrier<PIPE_ALL>();
         CopySquareOut(c, 0);
     });
     CHECK(outcome.text == "");
@@ -291,10 +289,10 @@ TEST_CASE("a product with k = 0 clears nothing")
         return RunOn(2201, KernelKind::Cube, [&] {
             PlantFactors();
             MultiplySquares(16);
-            DrainPipes();
+            PipeBarrier<PIPE_ALL>();
             MultiplySquares(0, fromZero);
             MultiplySquares(multipliesAgain ? 16 : 0, multipliesAgain);
-            DrainPipes();
+            PipeBarrier<PIPE_ALL>();
             CopySquareOut(c, 0);
         });
     };
@@ -313,9 +311,9 @@ TEST_CASE("a loop over K that runs no step repeats the tile before")
                 for (int step = 0; step < (group == 0 ? 1 : secondSteps); ++step) {
                     MultiplySquares(16);
                 }
-                byFlags ? (SetFlag<HardEvent::M_FIX>(0), WaitFlag<HardEvent::M_FIX>(0)) : DrainPipes();
+                byFlags ? (SetFlag<HardEvent::M_FIX>(0), WaitFlag<HardEvent::M_FIX>(0)) : PipeBarrier<PIPE_ALL>();
                 CopySquareOut(c, group);
-                byFlags ? (SetFlag<HardEvent::FIX_M>(0), WaitFlag<HardEvent::FIX_M>(0)) : DrainPipes();
+                byFlags ? (SetFlag<HardEvent::FIX_M>(0), WaitFlag<HardEvent::FIX_M>(0)) : PipeBarrier<PIPE_ALL>();
             }
         });
     };
@@ -326,7 +324,7 @@ TEST_CASE("a loop over K that runs no step repeats the tile before")
     RunCleanOn(2201, KernelKind::Cube, [&] { // one result for two places
         PlantFactors();
         MultiplySquares(16);
-        DrainPipes();
+        PipeBarrier<PIPE_ALL>();
         for (const int place : {0, 1}) {
             CopySquareOut(c, place);
         }

@@ -5,6 +5,7 @@
 #include <span>
 #include <tuple>
 
+#include "device/check/core_name.hpp"
 #include "device/memory/global_memory.hpp"
 
 namespace fractile::check {
@@ -67,10 +68,7 @@ private:
         uint32_t otherCore;
     };
 
-    std::string Where(uint32_t core) const
-    {
-        return fmt::format(" on {} core {}", NameOf(grid_.KindOf(core)), grid_.NumberOf(core));
-    }
+    std::string Where(uint32_t core) const { return fmt::format(" on {}", NameOfCore(grid_, core)); }
 
     bool IsScratchOf(uint32_t core, uint64_t address) const
     {

@@ -23,7 +23,7 @@ uint16_t& Extents::RecentSlotFor(const Extent& extent)
 {
     // The operands of a product often lie at the same offsets of their memories.
     const uint64_t key = (extent.start * 31 + extent.end) * kSpaceCount + static_cast<uint64_t>(extent.space);
-    return recent_[key * report::kSiteHashFactor >> 58];
+    return recent_[key * report::kHashFactor >> 58];
 }
 
 std::optional<uint32_t> Extents::Recognise(const Extent& extent)
@@ -136,8 +136,7 @@ void Extents::WarnOfHeldBuffers()
         WarnIfHeld(extent);
     }
     // A call that is refused often leaves a tensor held, and one mistake should be one finding.
-    if (std::ranges::none_of(drafts_.All(),
-                             [](const report::Draft& draft) { return draft.severity == Severity::Error; })) {
+    if (!drafts_.HasErrors()) {
         drafts_.Add(leaks_);
     }
 }

@@ -122,11 +122,6 @@ std::shared_ptr<const Cause> OverrunJudge::CauseFor(const Overrun& overrun, cons
     return known;
 }
 
-void OverrunJudge::Report(const Cause& cause)
-{
-    drafts_.Add({cause.severity, cause.kind, cause.site, cause.message, cause.notes});
-}
-
 void OverrunJudge::AddTrespass(const Overrun& overrun, const Extent& own, const Extent& other, Severity severity,
                                Trespasses& trespasses)
 {

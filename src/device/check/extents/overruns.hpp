@@ -36,7 +36,7 @@ private:
                      Trespasses& trespasses);
     std::shared_ptr<const Cause> CauseFor(const Overrun& overrun, const Extent& own, const Extent* other, bool writes,
                                           Severity severity);
-    void Report(const Cause& cause);
+    void Report(const Cause& cause) { drafts_.Add(cause.ToDraft()); }
 
     const Extents& extents_;
     report::Drafts& drafts_;

@@ -8,6 +8,7 @@
 #include <fractile/tensor/cells.hpp>
 
 #include "device/check/core_checker.hpp"
+#include "device/check/core_name.hpp"
 #include "device/units/elements.hpp"
 
 namespace fractile::check {
@@ -97,14 +98,10 @@ std::string NanTrap::PlaceOfLane(Call call, uint32_t lane) const
         return elementOfLane(lane);
     }
     // An unrolled loop has several sites for one line.
-    const std::vector<SourceLine> lines = report::SourceLinesOf(call.site);
-    const auto isSame = [](const SourceLine& a, const SourceLine& b) { return a.line == b.line && a.file == b.file; };
     uint64_t calls = 0;
     for (const auto& [other, count] : calls_) {
         const auto& [site, name] = other;
-        const bool isThisLine =
-            site == call.site || (!lines.empty() && std::ranges::equal(report::SourceLinesOf(site), lines, isSame));
-        calls += isThisLine && name == call.name ? count : 0;
+        calls += name == call.name && (site == call.site || report::AreOneLine(site, call.site)) ? count : 0;
     }
     return fmt::format("lane {} in pass {} of this line", lane, calls - 1);
 }
@@ -116,8 +113,8 @@ void NanTrap::Spring(Call call, const Number& result, const std::string& place, 
                      FindingKind::NotFinite,
                      call.site,
                      report::Say("{} makes {} at {}, from {}", call.name, result.Text(), place, operands),
-                     {{call.site, fmt::format("it is the first on {} core {}, whose later ones are not reported",
-                                              NameOf(grid_.KindOf(core_)), grid_.NumberOf(core_))}}});
+                     {{call.site, fmt::format("it is the first on {}, whose later ones are not reported",
+                                              NameOfCore(grid_, core_))}}});
     }
 }
 

@@ -2,10 +2,10 @@
 #include <cstring>
 
 #include "device/check/nan/trap.hpp"
+#include "device/check/routine_of.hpp"
 #include "device/memory/core_memory.hpp"
 #include "device/units/vector/arrange/gathers.hpp"
 #include "device/units/vector/arrange/reductions.hpp"
-#include "device/units/vector/routines/program.hpp"
 #include "device/units/vector/shapes/elementwise.hpp"
 
 namespace fractile::check {
@@ -20,15 +20,6 @@ void AddTerms(Operands& terms, const uint8_t* ub, const isa::VectorOperand& src,
             terms.Add(Number::At(ub + src.OffsetOf(repeat, lane), 0, src.type));
         }
     }
-}
-
-const routines::Program* ProgramOf(const units::AnyShape& shape)
-{
-    if (const auto* call = shape.As<routines::RoutineCall<true>>()) {
-        return call->program;
-    }
-    const auto* call = shape.As<routines::RoutineCall<false>>();
-    return call != nullptr ? call->program : nullptr;
 }
 
 } // namespace
@@ -167,7 +158,7 @@ void NanTrap::Execute(Call call, const units::AnyShape& shape, const units::Cont
         }
         return isWatched;
     };
-    if (const routines::Program* program = ProgramOf(shape); program != nullptr && isArmed_) {
+    if (const routines::Program* program = RoutineOf(shape); program != nullptr && isArmed_) {
         Execute(call, *program, units::FootprintOf(shape), context);
     } else if (const auto* sums = shape.As<units::WeightedGathering>(); sums != nullptr && isArmed_) {
         Execute(call, *sums, context);

@@ -181,7 +181,7 @@ void ReportMarks(GmUse& use, report::Drafts& drafts)
         }
         std::vector<uint32_t> stores;
         for (uint32_t position = 0; position < used.touches.size(); ++position) {
-            if (const Effect effect = used.touches[position].effect; effect == Effect::Write || IsFill(effect)) {
+            if (Overwrites(used.touches[position].effect)) {
                 stores.push_back(position);
             }
         }

@@ -112,7 +112,7 @@ private:
     {
         const uint64_t key =
             reinterpret_cast<uintptr_t>(site) + reinterpret_cast<uintptr_t>(remote) + offset + (span << 20);
-        return key * 0x9E3779B97F4A7C15 >> 32;
+        return key * report::kHashFactor >> 32;
     }
 
     // The slot that names an entry which `touch` repeats, or else a free one.

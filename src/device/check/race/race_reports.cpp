@@ -8,6 +8,7 @@
 
 #include <fractile/ops/sync.hpp>
 
+#include "device/check/core_name.hpp"
 #include "device/memory/global_memory.hpp"
 #include "device/report/spelling.hpp"
 
@@ -34,6 +35,58 @@ bool ComesFirst(const Touch& first, const Touch& second)
         return std::tuple(first.tick, first.pipe) < std::tuple(second.tick, second.pipe);
     }
     return std::tuple(!first.Writes(), first.core) < std::tuple(!second.Writes(), second.core);
+}
+
+// `inC` asks for the names of the C API.
+std::string RemedyWithinCore(Pipe earlier, Pipe later, const Architecture& architecture, bool inC)
+{
+    const char* from = NameOf(earlier);
+    const char* to = NameOf(later);
+    if (earlier == later) {
+        return inC ? fmt::format("put asc_sync_pipe(PIPE_{}) between them", from)
+                   : fmt::format("put PipeBarrier<PIPE_{}> between them", from);
+    }
+    if (HasEvent(earlier, later)) {
+        return inC ? fmt::format("put asc_sync_notify and asc_sync_wait(PIPE_{}, PIPE_{}, id) between them", from, to)
+                   : fmt::format("put SetFlag and WaitFlag<HardEvent::{}_{}> between them", from, to);
+    }
+    if (inC) {
+        return "put asc_sync() between them";
+    }
+    if (!architecture.Has(Quirk::Mutexes)) {
+        return fmt::format("put PipeBarrier<PIPE_ALL> between them, since no flag leads from {} to {}", from, to);
+    }
+    return fmt::format(
+        "put Mutex::Unlock<PIPE_{}> and Mutex::Lock<PIPE_{}> of one id, or PipeBarrier<PIPE_ALL>, between them", from,
+        to);
+}
+
+std::string RemedyBetweenCores(const Touch& earlier, const Touch& later, const units::Grid& grid, bool inC)
+{
+    if (earlier.pipe == Pipe::S && later.pipe == Pipe::S && !later.Writes() && later.range.start.space == Space::GM) {
+        return fmt::format(
+            "order the two with {}; or, if this is a signal, go past the data cache with {}",
+            inC ? "asc_sync_inter_arrive and _wait" : "SyncAll",
+            inC ? "asc_store_dev, or call asc_dcci_single after the store, and call that before each read"
+                : "WriteGmByPassDCache and ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and "
+                  "before each read");
+    }
+    if (grid.BlockOf(earlier.core) != grid.BlockOf(later.core)) {
+        return fmt::format("give each block its own bytes, {}or order the blocks with {} in a __mix__ kernel",
+                           earlier.Writes() && later.Writes() ? "make both stores atomic, " : "",
+                           inC ? "asc_sync_inter_arrive and asc_sync_inter_wait"
+                               : "SyncAll or CrossCoreSetFlag and CrossCoreWaitFlag");
+    }
+    // S cannot signal, but any pipe starts after the scalar code that issues to it.
+    const auto sender = [&](const Touch& touch) {
+        const Pipe afterScalar = grid.KindOf(touch.core) == CoreKind::Cube ? Pipe::FIX : Pipe::MTE3;
+        return NameOf(touch.pipe == Pipe::S ? afterScalar : touch.pipe);
+    };
+    return fmt::format(
+        "put {} on PIPE_{} and {} on PIPE_{} between them, or, if this access is meant to come first, the "
+        "same from PIPE_{} to PIPE_{}",
+        inC ? "asc_sync_block_arrive (among vector cores, _subblock_arrive)" : "CrossCoreSetFlag", sender(earlier),
+        inC ? "its _wait" : "CrossCoreWaitFlag", NameOf(later.pipe), sender(later), NameOf(earlier.pipe));
 }
 
 } // namespace
@@ -90,11 +143,8 @@ bool RaceReports::HasRaceBetweenCores() const
 
 std::string RaceReports::Remedy(const Race& race) const
 {
-    const char* from = NameOf(race.earlier.pipe);
-    const char* to = NameOf(race.later.pipe);
     const bool oneBlock = grid_.BlockOf(race.earlier.core) == grid_.BlockOf(race.later.core);
     const bool oneCore = race.earlier.core == race.later.core;
-    const bool inC = report::IsOfCApi(race.later.call) || report::IsOfCApi(race.earlier.call);
 
     // A kernel has no flag to put among what its cube core does for it.
     bool served = false;
@@ -111,52 +161,9 @@ std::string RaceReports::Remedy(const Race& race) const
     if (served && !oneCore) {
         return "give each vector core its own bytes, or order the two with SyncAll";
     }
-    if (!oneCore && race.earlier.pipe == Pipe::S && race.later.pipe == Pipe::S && !race.later.Writes() &&
-        race.later.range.start.space == Space::GM) {
-        return fmt::format(
-            "order the two with {}; or, if this is a signal, go past the data cache with {}",
-            inC ? "asc_sync_inter_arrive and _wait" : "SyncAll",
-            inC ? "asc_store_dev, or call asc_dcci_single after the store, and call that before each read"
-                : "WriteGmByPassDCache and ReadGmByPassDCache, or call DataCacheCleanAndInvalid after the store and "
-                  "before each read");
-    }
-    if (!oneCore) {
-        if (oneBlock) {
-            // S cannot signal, but any pipe starts after the scalar code that issues to it.
-            const auto sender = [&](const Touch& touch) {
-                return NameOf(touch.pipe != Pipe::S                        ? touch.pipe
-                              : grid_.KindOf(touch.core) == CoreKind::Cube ? Pipe::FIX
-                                                                           : Pipe::MTE3);
-            };
-            return fmt::format(
-                "put {2} on PIPE_{4} and {3} on PIPE_{1} between them, or, if this access is meant to come first, the "
-                "same from PIPE_{5} to PIPE_{0}",
-                from, to, inC ? "asc_sync_block_arrive (among vector cores, _subblock_arrive)" : "CrossCoreSetFlag",
-                inC ? "its _wait" : "CrossCoreWaitFlag", sender(race.earlier), sender(race.later));
-        }
-        return fmt::format("give each block its own bytes, {}or order the blocks with {} in a __mix__ kernel",
-                           race.earlier.Writes() && race.later.Writes() ? "make both stores atomic, " : "",
-                           inC ? "asc_sync_inter_arrive and asc_sync_inter_wait"
-                               : "SyncAll or CrossCoreSetFlag and CrossCoreWaitFlag");
-    }
-    if (inC) {
-        return race.earlier.pipe == race.later.pipe ? fmt::format("put asc_sync_pipe(PIPE_{}) between them", from)
-               : HasEvent(race.earlier.pipe, race.later.pipe)
-                   ? fmt::format("put asc_sync_notify and asc_sync_wait(PIPE_{}, PIPE_{}, id) between them", from, to)
-                   : "put asc_sync() between them";
-    }
-    if (race.earlier.pipe == race.later.pipe) {
-        return fmt::format("put PipeBarrier<PIPE_{}> between them", from);
-    }
-    if (HasEvent(race.earlier.pipe, race.later.pipe)) {
-        return fmt::format("put SetFlag and WaitFlag<HardEvent::{}_{}> between them", from, to);
-    }
-    if (!grid_.architecture.Has(Quirk::Mutexes)) {
-        return fmt::format("put PipeBarrier<PIPE_ALL> between them, since no flag leads from {} to {}", from, to);
-    }
-    return fmt::format(
-        "put Mutex::Unlock<PIPE_{}> and Mutex::Lock<PIPE_{}> of one id, or PipeBarrier<PIPE_ALL>, between them", from,
-        to);
+    const bool inC = report::IsOfCApi(race.later.call) || report::IsOfCApi(race.earlier.call);
+    return oneCore ? RemedyWithinCore(race.earlier.pipe, race.later.pipe, grid_.architecture, inC)
+                   : RemedyBetweenCores(race.earlier, race.later, grid_, inC);
 }
 
 report::Draft RaceReports::Describe(const Race& race) const
@@ -164,8 +171,7 @@ report::Draft RaceReports::Describe(const Race& race) const
     const Touch& earlier = race.earlier;
     const Touch& later = race.later;
     const auto place = [&](const Touch& touch) {
-        return fmt::format("on {} of {} core {}", NameOf(touch.pipe), NameOf(grid_.KindOf(touch.core)),
-                           grid_.NumberOf(touch.core));
+        return fmt::format("on {} of {}", NameOf(touch.pipe), NameOfCore(grid_, touch.core));
     };
     const char* aside = "";
     switch (race.hazard) {

@@ -15,6 +15,9 @@ enum class Effect : uint8_t { Read, Write, Rewrite, Fill, Clear, AtomicAdd, Atom
 
 constexpr bool IsFill(Effect effect) { return effect == Effect::Fill || effect == Effect::Clear; }
 
+// Whether the bytes get new values that do not depend on their old ones.
+constexpr bool Overwrites(Effect effect) { return effect == Effect::Write || IsFill(effect); }
+
 // Two clearings commute, and so do atomic stores of one kind.
 constexpr bool Conflict(Effect first, Effect second)
 {

@@ -4,19 +4,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "device/check/routine_of.hpp"
 #include "device/units/vector/arrange/common.hpp"
-#include "device/units/vector/routines/program.hpp"
 
 namespace fractile::check {
-namespace {
-
-bool IsRoutine(const units::AnyShape* shape)
-{
-    return shape != nullptr && (shape->As<routines::RoutineCall<false>>() != nullptr ||
-                                shape->As<routines::RoutineCall<true>>() != nullptr);
-}
-
-} // namespace
 
 void VectorCalls::Add(const units::Issued& issued, const units::AnyShape* shape, const units::Footprint& footprint,
                       const Order& order, RaceReports& reports)
@@ -27,7 +18,7 @@ void VectorCalls::Add(const units::Issued& issued, const units::AnyShape* shape,
         return;
     }
     previous_ = issued.tick;
-    const bool isRoutine = IsRoutine(shape);
+    const bool isRoutine = shape != nullptr && RoutineOf(*shape) != nullptr;
     const Tick ended = std::max(order.ClockOf(Pipe::V).local[IndexOf(Pipe::V)], endedWithinCall_);
     const auto touchOf = [&](const units::Access& access, Effect effect) {
         return Touch{access.range, issued.tick, issued.site, issued.call, core_, Pipe::V, effect};

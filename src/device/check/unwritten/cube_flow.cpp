@@ -4,16 +4,17 @@
 #include <fractile/numeric/integer.hpp>
 
 #include "device/check/unwritten/flow.hpp"
+#include "device/units/cube/fixpipe/rules.hpp"
 #include "device/units/cube/mmad/sparse.hpp"
 
 namespace fractile::check {
 namespace {
 
-constexpr uint64_t kCellBytes = 4;
-constexpr uint64_t kCellLineBytes = kFractalLines * kCellBytes;
-constexpr uint64_t kScaleGroup = 32;
+using units::mmad::kCellBytes;
+using units::mmad::kScaleGroup;
+using units::mmad::kStripRowBytes;
 
-uint64_t StripStepOf(const isa::Mmad& mmad) { return RoundUp(mmad.m, kFractalLines) * kCellLineBytes; }
+uint64_t StripStepOf(const isa::Mmad& mmad) { return uint64_t{kStripRowBytes} * RoundUp(mmad.m, kFractalLines); }
 
 // Of inspected bytes. Taints mean nothing in a chunk that is written.
 bool HasOneTaint(const Shadow& shadow, uint64_t offset, uint64_t bytes)
@@ -23,25 +24,13 @@ bool HasOneTaint(const Shadow& shadow, uint64_t offset, uint64_t bytes)
            std::equal(taints + 1, taints + bytes, taints);
 }
 
-uint64_t OffsetInDestination(const isa::Fixpipe& copy, uint64_t row, uint64_t column)
-{
-    const uint64_t bytes = BitsOf(copy.dstType) / 8;
-    if (copy.format != isa::Fixpipe::Format::NZ) {
-        return copy.format == isa::Fixpipe::Format::ND ? row * copy.dstPitch + column * bytes
-                                                       : column * copy.dstPitch + row * bytes;
-    }
-    const uint64_t width = copy.StripWidth();
-    const uint64_t strip = column / width;
-    return strip * copy.dstPitch + (row * copy.WidthOfStrip(strip) + column % width) * bytes;
-}
-
 } // namespace
 
 void Flow::TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
-        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + row * kCellLineBytes, kCellLineBytes, taint);
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + row * kStripRowBytes, kStripRowBytes, taint);
     }
 }
 
@@ -49,9 +38,9 @@ void Flow::TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     const isa::Address strip = mmad.c + static_cast<int64_t>(column / kFractalLines * StripStepOf(mmad));
-    shadow.Open(units::Range::Of(strip, mmad.m * kCellLineBytes));
+    shadow.Open(units::Range::Of(strip, mmad.m * kStripRowBytes));
     for (uint64_t row = 0; row < mmad.m; ++row) {
-        std::fill_n(shadow.Taints() + strip.offset + row * kCellLineBytes + column % kFractalLines * kCellBytes,
+        std::fill_n(shadow.Taints() + strip.offset + row * kStripRowBytes + column % kFractalLines * kCellBytes,
                     kCellBytes, taint);
     }
 }
@@ -65,7 +54,7 @@ void Flow::TaintPaddingRows(const isa::Mmad& mmad)
     const Taint taint = block_.origins.TaintFor({site_, call_, Space::L0C, true});
     Shadow& shadow = ShadowAt(mmad.c);
     for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
-        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + mmad.m * kCellLineBytes, rows * kCellLineBytes, taint);
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + mmad.m * kStripRowBytes, rows * kStripRowBytes, taint);
     }
 }
 
@@ -195,7 +184,7 @@ void Flow::FollowProduct(const isa::Mmad& mmad, const units::Footprint& footprin
     bool tainted = false;
     for (const units::Access& access : footprint) {
         if (access.use == units::Use::Update) {
-            tainted = inspectRows(access.range, kCellLineBytes) || tainted;
+            tainted = inspectRows(access.range, kStripRowBytes) || tainted;
         } else if (&access == footprint.begin() && leftHasStrips) {
             tainted = inspectRows(access.range, kLineBytes) || tainted;
         } else if (access.use == units::Use::Read) {
@@ -244,7 +233,7 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
                                       : row >= rows || first + column >= columns) {
                     continue;
                 }
-                const uint64_t target = copy.dst.offset + OffsetInDestination(copy, row, first + column);
+                const uint64_t target = units::PlaceOf(copy, row, first + column).offset;
                 if (taint != kWritten && copy.dst.space != Space::GM) {
                     ShadowAt(copy.dst).Set(target, together * BitsOf(copy.dstType) / 8, taint);
                 } else if (readOfGm != nullptr) {

@@ -211,7 +211,7 @@ void Flow::Report(const isa::Address& address, Taint taint, const char* result)
         const std::string use = fmt::format("{} {} a value that {} that, at {} byte {}", call_, result,
                                             cause->severity == Severity::Error ? "is wrong because of" : "depends on",
                                             NameOf(address.space), address.offset);
-        report::Draft draft{cause->severity, cause->kind, cause->site, cause->message, cause->notes};
+        report::Draft draft = cause->ToDraft();
         draft.notes.push_back({site_, use});
         (cause->isUnwrittenGm ? gm_.drafts : drafts_).Add(std::move(draft));
         return;

@@ -51,7 +51,7 @@ bool GmFlow::Follow(const Touch& touch)
     if (!tracked.bytes || !tracked.bytes->MayExist()) {
         return true;
     }
-    if (touch.effect == Effect::Write || touch.effect == Effect::Rewrite || IsFill(touch.effect)) {
+    if (Overwrites(touch.effect) || touch.effect == Effect::Rewrite) {
         range.ForEachRun([&](uint64_t begin) { tracked.bytes->MarkWritten(begin, begin + range.bytes); });
         return true;
     }
@@ -225,8 +225,7 @@ void GmFlow::Commit()
 
 bool IsNeverWritten(uint64_t address, uint64_t bytes)
 {
-    const auto near = memory::AllocationNear(address);
-    const auto state = near ? memory::Card::Current().unwritten.BytesOf(near->start, near->bytes) : nullptr;
+    const auto state = memory::UnwrittenBytesNear(address);
     std::vector<memory::UnwrittenRun> runs;
     return state && state->Find(address, address + bytes, runs) && BytesIn(runs) == bytes;
 }

@@ -63,7 +63,7 @@ void GmMarks::Report(uint64_t allocationStart, report::Drafts& drafts) const
         if (BytesAt(address, run.bytes.size()) == run.bytes) {
             const uint64_t first = address - allocationStart;
             const Cause& cause = *run.cause;
-            report::Draft draft{cause.severity, cause.kind, cause.site, cause.message, cause.notes};
+            report::Draft draft = cause.ToDraft();
             draft.notes.push_back({cause.site, fmt::format("GM bytes {}..{} are still wrong when the launch ends",
                                                            first, first + run.bytes.size() - 1)});
             drafts.Add(std::move(draft));
