@@ -142,11 +142,11 @@ void CoreChecker::Follow(const units::Issued& issued, const units::Instruction& 
     }
 }
 
-void CoreChecker::IssuesCopy(Party by, Pipe pipe, const units::Footprint& footprint)
+void CoreChecker::NoteIssuedCopy(Party by, Pipe pipe, const units::Footprint& footprint)
 {
     for (const units::Access& access : footprint) {
         if (access.range.start.space == Space::GM) {
-            cachedLines.Pass(access.range, access.use != units::Use::Read, by, pipe, order.ScalarTick() - 1);
+            cachedLines.Bypass(access.range, access.use != units::Use::Read, by, pipe, order.ScalarTick() - 1);
         }
     }
 }
@@ -157,7 +157,7 @@ void CoreChecker::FlushDataCache(uint64_t address)
     cachedLines.Flush(address, order.ScalarTick());
 }
 
-void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
+void CoreChecker::ApplyMark(const Mark& mark, const memory::AddressMap& addresses)
 {
     SettleScalarAccesses();
     const std::unique_lock lock = LockBlock();
@@ -174,7 +174,7 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
             }
         };
         if (range.start.space == Space::L0C) {
-            repeatedSums_.Renew(range); // the mark says more
+            repeatedSums_.NoteWrite(range); // the mark says more
         }
         if (range.start.space != Space::GM) {
             Shadow& shadow = BufferAt(addresses, range.start).shadow;
@@ -194,9 +194,9 @@ void CoreChecker::Marks(const Mark& mark, const memory::AddressMap& addresses)
     }
 }
 
-std::vector<Mark> CoreChecker::Judge(const Overrun& overrun)
+std::vector<Mark> CoreChecker::JudgeOverrun(const Overrun& overrun)
 {
-    if (overrun.isLate ? extents.HoldsLate(overrun.access.range) : extents.Hold(overrun.access)) {
+    if (overrun.isLate ? extents.ContainsLate(overrun.access.range) : extents.Contain(overrun.access)) {
         return {};
     }
     Trespasses& trespasses = trespasses_[overrun.tick];
@@ -279,10 +279,10 @@ void CoreChecker::Settle(Unsettled& access)
     const bool changed = use == ScalarUse::Reference && std::memcmp(before.data(), bytes, range.bytes) != 0;
     touch.effect = changed || use == ScalarUse::Write ? Effect::Write : Effect::Read;
     const units::Access element{range, touch.Writes() ? units::Use::Write : units::Use::Read, "element"};
-    const bool trespasses = !extents.Hold(element) && BeginScalarTrespass(touch, element, context.memory);
+    const bool trespasses = !extents.Contain(element) && BeginScalarTrespass(touch, element, context.memory);
     Record(touch, context.memory);
     if (touch.Writes()) {
-        held_.Excuse(bytes, range.bytes);
+        held_.NoteKnownWrite(bytes, range.bytes);
     }
     if (range.start.space == Space::GM) {
         FollowScalarInGm(touch, use, path, valueBytes);
@@ -311,7 +311,7 @@ void CoreChecker::FollowScalarInGm(const Touch& touch, ScalarUse use, ScalarPath
         if (path == ScalarPath::Cached) {
             cachedLines.Access(run, order.ClockOf(Pipe::S));
         } else if (path != ScalarPath::Dump) {
-            cachedLines.Pass(run.range, run.Writes(), {run.call, run.site}, Pipe::S, run.tick);
+            cachedLines.Bypass(run.range, run.Writes(), {run.call, run.site}, Pipe::S, run.tick);
         }
     });
 }

@@ -32,14 +32,14 @@ public:
 
     // Before the instruction changes any memory.
     template <units::DataInstruction Data, class Description>
-    [[gnu::always_inline]] void Runs(const units::Issued& issued, const Data& data, const Description& description,
-                                     const units::Context& context)
+    [[gnu::always_inline]] void CheckInstruction(const units::Issued& issued, const Data& data,
+                                                 const Description& description, const units::Context& context)
     {
         const std::unique_lock lock = LockBlock();
-        const Effect kStore = StoreOf(data, description, context.memory);
+        const Effect store = StoreOf(data, description, context.memory);
         const Accessor who{core_, issued.pipe};
 
-        if (vectorCalls_.Concern(issued, order)) [[unlikely]] {
+        if (vectorCalls_.AppliesTo(issued, order)) [[unlikely]] {
             vectorCalls_.Add(issued, ShapeOf(data), units::WholeFootprint(description), order, block_.races);
         }
         if (fillStaging.IsInUse()) [[unlikely]] {
@@ -49,22 +49,22 @@ public:
         const bool trespasses = !trespasses_.empty() && BeginTrespasses(issued.tick, context.memory);
 
         // Most accesses repeat an earlier one of their call, on bytes that are written already.
-        uint32_t others = 0;
+        uint32_t notRepeats = 0;
         uint32_t bit = 1;
         units::AllAccesses(
             description, [&](const units::Access& access) __attribute__((always_inline)) {
                 const units::Range& range = access.range;
                 Buffer* buffer = buffers_[static_cast<size_t>(range.start.space)][range.start.vectorCore];
-                const Effect effect = access.use == units::Use::Read ? Effect::Read : kStore;
+                const Effect effect = access.use == units::Use::Read ? Effect::Read : store;
                 if (buffer == nullptr || range.span != range.bytes ||
                     !buffer->shadow.IsSurelyWritten(range.start.offset, range.bytes) ||
                     !buffer->history.Renew(who, issued, effect, range.start.offset, range.bytes, order)) [[unlikely]] {
-                    others |= bit;
+                    notRepeats |= bit;
                 }
                 bit = NextBit(bit);
                 return true;
             });
-        FollowSums(issued, data, description);
+        CheckRepeatedSums(issued, data, description);
         bool makesTaints = false;
         if constexpr (std::same_as<Data, isa::Mmad>) {
             makesTaints = data.m % kFractalLines != 0 || data.sparse;
@@ -78,9 +78,9 @@ public:
                 DigestInL1(issued.site, units::WholeFootprint(description), context.memory);
             }
         }
-        if (others != 0 || makesTaints) {
+        if (notRepeats != 0 || makesTaints) {
             const units::Footprint& footprint = units::WholeFootprint(description);
-            if (!Record(issued, kStore, footprint, others, context.memory) || makesTaints) {
+            if (!Record(issued, store, footprint, notRepeats, context.memory) || makesTaints) {
                 Follow(issued, data, footprint, context);
             }
         }
@@ -92,12 +92,12 @@ public:
     // The short path of Order::Enter and Runs: true if each access stays in its buffer and repeats an earlier one of
     // its call, on written bytes. Otherwise they must follow with the same tick, and what has been done here does no
     // harm.
-    [[gnu::always_inline]] bool RunsIfFamiliar(const units::Issued& issued, const isa::Vector& vector)
+    [[gnu::always_inline]] bool CheckIfRepeat(const units::Issued& issued, const isa::Vector& vector)
     {
         Buffer* const ub = buffers_[static_cast<size_t>(Space::UB)][0];
         if (ub == nullptr || vector.op == vector::Op::Duplicate || !IsSettled() ||
-            vectorCalls_.Concern(issued, order) || fillStaging.IsInUse() || !trespasses_.empty() ||
-            !extents.Hold(vector)) {
+            vectorCalls_.AppliesTo(issued, order) || fillStaging.IsInUse() || !trespasses_.empty() ||
+            !extents.Contain(vector)) {
             return false;
         }
         order.Enter(Pipe::V, issued.tick, false);
@@ -113,14 +113,14 @@ public:
     }
 
     // In the order of issue, since scalar code goes on while a copy queues.
-    void IssuesCopy(Party by, Pipe pipe, const units::Footprint& footprint);
+    void NoteIssuedCopy(Party by, Pipe pipe, const units::Footprint& footprint);
 
     // The line of the data cache that holds `address`, or with 0 every line.
     void FlushDataCache(uint64_t address);
 
     // Before the instruction of that tick runs, for an access that may leave its buffer. Returns the marks that
     // are due after it.
-    std::vector<Mark> Judge(const Overrun& overrun);
+    std::vector<Mark> JudgeOverrun(const Overrun& overrun);
 
     // Whether no instruction has touched these bytes of this core's buffer.
     bool IsUntouched(const units::Range& range, const memory::AddressMap& addresses)
@@ -136,7 +136,7 @@ public:
         return BufferAt(addresses, address).shadow.IsSound(address.offset, bytes);
     }
 
-    void Marks(const Mark& mark, const memory::AddressMap& addresses);
+    void ApplyMark(const Mark& mark, const memory::AddressMap& addresses);
 
     FunctionChecker::Surroundings SurroundingsOfFunctions(const memory::AddressMap& addresses)
     {
@@ -215,10 +215,10 @@ private:
     }
 
     template <class Data>
-    [[gnu::always_inline]] void FollowSums(const units::Issued& issued, const Data& data, const auto& footprint)
+    [[gnu::always_inline]] void CheckRepeatedSums(const units::Issued& issued, const Data& data, const auto& footprint)
     {
         if constexpr (std::same_as<Data, isa::Mmad>) {
-            repeatedSums_.Renew((footprint.end() - 1)->range);
+            repeatedSums_.NoteWrite((footprint.end() - 1)->range);
         } else if constexpr (std::same_as<Data, isa::Fixpipe>) {
             repeatedSums_.CopyOut(issued, data, footprint.begin()->range, order.ClockOf(issued.pipe).local, drafts_);
         }

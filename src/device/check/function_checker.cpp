@@ -36,44 +36,44 @@ void FunctionChecker::End()
     }
 }
 
-FunctionChecker::Trail& FunctionChecker::FindAndExtend(const Mover& mover, Effect effect, uint32_t offset,
-                                                       uint32_t bytes)
+FunctionChecker::ByteRun& FunctionChecker::FindAndExtend(const Mover& mover, Effect effect, uint32_t offset,
+                                                         uint32_t bytes)
 {
     if (open_.size() == kSlots / 2) {
         LogAll();
     }
     size_t slot = SlotOf(mover.site);
-    while (trails_[slot].site != nullptr && (trails_[slot].site != mover.site || trails_[slot].effect != effect)) {
+    while (runs_[slot].site != nullptr && (runs_[slot].site != mover.site || runs_[slot].effect != effect)) {
         slot = (slot + 1) % kSlots;
     }
-    Trail& trail = trails_[slot];
-    if (trail.site == nullptr) {
-        open_.push_back(&trail);
-    } else if (offset >= trail.begin && offset <= trail.end) {
-        trail.end = std::max(trail.end, offset + bytes);
-        return trail;
-    } else if (trail.end - trail.begin <= sizeof(uint64_t) && trail.lastLoad == 0) {
-        ScatteredBy(trail).Add(trail.begin, trail.end);
+    ByteRun& run = runs_[slot];
+    if (run.site == nullptr) {
+        open_.push_back(&run);
+    } else if (offset >= run.begin && offset <= run.end) {
+        run.end = std::max(run.end, offset + bytes);
+        return run;
+    } else if (run.end - run.begin <= sizeof(uint64_t) && run.lastLoad == 0) {
+        ScatteredBy(run).Add(run.begin, run.end);
     } else {
-        Log(trail);
+        Log(run);
     }
-    trail = {mover.site, mover.call, effect, offset, offset + bytes, 0, trail.unfenced, mover.name};
-    FindBuffer(trail);
-    return trail;
+    run = {mover.site, mover.call, effect, offset, offset + bytes, 0, run.unfenced, mover.name};
+    FindBuffer(run);
+    return run;
 }
 
-ScatteredBytes& FunctionChecker::ScatteredBy(const Trail& line)
+ScatteredBytes& FunctionChecker::ScatteredBy(const ByteRun& line)
 {
-    for (Sprinkling& open : std::span(sprinklings_).first(openSprinklings_)) {
+    for (ScatteredLine& open : std::span(scatteredLines_).first(openScatteredLines_)) {
         if (open.line.site == line.site && open.line.effect == line.effect) {
             return open.bytes;
         }
     }
-    if (openSprinklings_ == sprinklings_.size()) {
-        sprinklings_.push_back({{}, ScatteredBytes(memory::CoreMemory::BytesOf(Space::UB))});
+    if (openScatteredLines_ == scatteredLines_.size()) {
+        scatteredLines_.push_back({{}, ScatteredBytes(memory::CoreMemory::BytesOf(Space::UB))});
     }
-    sprinklings_[openSprinklings_].line = line;
-    return sprinklings_[openSprinklings_++].bytes;
+    scatteredLines_[openScatteredLines_].line = line;
+    return scatteredLines_[openScatteredLines_++].bytes;
 }
 
 bool FunctionChecker::LoadIfSound(const Mover& load, const Elements& elements)
@@ -88,12 +88,12 @@ bool FunctionChecker::LoadIfSound(const Mover& load, const Elements& elements)
 
 void FunctionChecker::LogAll()
 {
-    for (Trail* trail : open_) {
-        Log(*trail);
-        trail->site = nullptr;
+    for (ByteRun* run : open_) {
+        Log(*run);
+        run->site = nullptr;
     }
     open_.clear();
-    for (Sprinkling& open : std::span(sprinklings_).first(std::exchange(openSprinklings_, 0))) {
+    for (ScatteredLine& open : std::span(scatteredLines_).first(std::exchange(openScatteredLines_, 0))) {
         open.bytes.Drain([&](uint32_t begin, uint32_t end) {
             Log({open.line.site, open.line.call, open.line.effect, begin, end});
         });
@@ -102,14 +102,14 @@ void FunctionChecker::LogAll()
 
 // A load takes no mask, so the last one of a row runs past it, perhaps into a buffer that another pipe is filling. That
 // is harmless, so of that load only the share counts that the function has been seen to use of any register.
-void FunctionChecker::Log(const Trail& trail)
+void FunctionChecker::Log(const ByteRun& run)
 {
-    const uint32_t unused = trail.lastLoad - DivideUp(trail.lastLoad * std::max(shortestUse_, 1U), isa::kRegisterBytes);
-    const uint32_t bytes = trail.end - trail.begin - unused;
-    const units::Issued issued{trail.call, trail.site, Pipe::V, {}, tick_};
+    const uint32_t unused = run.lastLoad - DivideUp(run.lastLoad * std::max(shortestUse_, 1U), isa::kRegisterBytes);
+    const uint32_t bytes = run.end - run.begin - unused;
+    const units::Issued issued{run.call, run.site, Pipe::V, {}, tick_};
     History& history = around_.ub.history;
-    if (!history.Renew({around_.core, Pipe::V}, issued, trail.effect, trail.begin, bytes, around_.order)) {
-        history.Add({InUb(trail.begin, bytes), tick_, trail.site, trail.call, around_.core, Pipe::V, trail.effect},
+    if (!history.Renew({around_.core, Pipe::V}, issued, run.effect, run.begin, bytes, around_.order)) {
+        history.Add({InUb(run.begin, bytes), tick_, run.site, run.call, around_.core, Pipe::V, run.effect},
                     around_.order, around_.block.races);
     }
 }
@@ -135,58 +135,57 @@ void FunctionChecker::WriteTaints(uint32_t offset, uint32_t bytes, const Taint* 
         shadow.MarkWritten(range);
         return;
     }
-    shadow.Open(range);
+    shadow.BeginChange(range);
     std::memcpy(shadow.Taints() + offset, taints, bytes);
-    shadow.Close(range);
+    shadow.EndChange(range);
 }
 
-void FunctionChecker::FindBuffer(Trail& trail)
+void FunctionChecker::FindBuffer(ByteRun& run)
 {
     // One line has several sites where its loop is unrolled, or its last turn has a mask.
-    for (const Trail* earlier : open_) {
-        if (earlier->end == trail.begin && earlier->end >= earlier->limit && earlier->name == trail.name &&
-            earlier->effect == trail.effect) {
-            const auto [known, isNew] = areOneLine_.try_emplace({earlier->site, trail.site});
-            known->second = isNew ? report::AreOneLine(earlier->site, trail.site) : known->second;
+    for (const ByteRun* earlier : open_) {
+        if (earlier->end == run.begin && earlier->end >= earlier->limit && earlier->name == run.name &&
+            earlier->effect == run.effect) {
+            const auto [known, isNew] = areOneLine_.try_emplace({earlier->site, run.site});
+            known->second = isNew ? report::AreOneLine(earlier->site, run.site) : known->second;
             if (known->second) {
-                trail.owner = earlier->owner;
-                trail.limit = earlier->limit;
+                run.owner = earlier->owner;
+                run.limit = earlier->limit;
                 return;
             }
         }
     }
-    const Extent* buffer = around_.extents.At({Space::UB, trail.begin}, tick_);
-    trail.owner = buffer != nullptr ? buffer->owner : 0;
-    trail.limit = buffer != nullptr ? buffer->end : UINT32_MAX;
+    const Extent* buffer = around_.extents.At({Space::UB, run.begin}, tick_);
+    run.owner = buffer != nullptr ? buffer->owner : 0;
+    run.limit = buffer != nullptr ? buffer->end : UINT32_MAX;
 }
 
 // A register call has a pointer alone. So its buffer is the one in which its line began a run of neighbouring bytes.
-Trespasses FunctionChecker::JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes)
+Trespasses FunctionChecker::JudgeOverrun(const ByteRun& run, uint32_t offset, uint32_t bytes)
 {
-    const bool reads = trail.effect == Effect::Read;
+    const bool reads = run.effect == Effect::Read;
     const units::Access access{units::Range::Of({Space::UB, offset}, bytes),
                                reads ? units::Use::Read : units::Use::Write, reads ? "source" : "destination"};
     Trespasses trespasses;
-    if (const Extent* own = around_.extents.Find(trail.owner); own != nullptr && around_.followsData) {
-        around_.overruns.Judge(
-            {.call = trail.call, .site = trail.site, .access = access, .tick = tick_, .isLate = true}, *own,
-            trespasses);
+    if (const Extent* own = around_.extents.Find(run.owner); own != nullptr && around_.followsData) {
+        around_.overruns.Judge({.call = run.call, .site = run.site, .access = access, .tick = tick_, .isLate = true},
+                               *own, trespasses);
     }
     return trespasses;
 }
 
-bool FunctionChecker::ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints)
+bool FunctionChecker::ReadPast(const Mover& load, const ByteRun& run, uint32_t offset, uint32_t bytes, Taint* taints)
 {
-    Trespasses trespasses = JudgeOverrun(trail, offset, bytes);
+    Trespasses trespasses = JudgeOverrun(run, offset, bytes);
     trespasses.Begin(around_.block, around_.addresses);
     const bool isTainted = ReadTaints(load, offset, bytes, taints);
     trespasses.End(around_.block, around_.addresses, {});
     return isTainted;
 }
 
-void FunctionChecker::WritePast(const Trail& trail, uint32_t offset, uint32_t bytes, const Taint* taints)
+void FunctionChecker::WritePast(const ByteRun& run, uint32_t offset, uint32_t bytes, const Taint* taints)
 {
-    Trespasses trespasses = JudgeOverrun(trail, offset, bytes);
+    Trespasses trespasses = JudgeOverrun(run, offset, bytes);
     trespasses.Begin(around_.block, around_.addresses);
     WriteTaints(offset, bytes, taints);
     trespasses.End(around_.block, around_.addresses, {});

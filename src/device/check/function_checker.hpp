@@ -40,11 +40,11 @@ public:
     // valid. A load that `mayRunPast` the end of its row takes no mask.
     [[gnu::always_inline]] bool Load(const Mover& load, uint32_t offset, uint32_t bytes, bool mayRunPast, Taint* taints)
     {
-        Trail& trail = Extend(load, Effect::Read, offset, bytes);
-        trail.lastLoad = mayRunPast ? bytes : 0;
-        const bool isTainted = offset + bytes > trail.limit ? ReadPast(load, trail, offset, bytes, taints)
-                                                            : !around_.ub.shadow.IsSurelyWritten(offset, bytes) &&
-                                                                  ReadTaints(load, offset, bytes, taints);
+        ByteRun& run = Extend(load, Effect::Read, offset, bytes);
+        run.lastLoad = mayRunPast ? bytes : 0;
+        const bool isTainted = offset + bytes > run.limit ? ReadPast(load, run, offset, bytes, taints)
+                                                          : !around_.ub.shadow.IsSurelyWritten(offset, bytes) &&
+                                                                ReadTaints(load, offset, bytes, taints);
         if (unfenced_.MayOvertake(offset, offset + bytes)) [[unlikely]] {
             return TaintEarlyBytes(load, offset, bytes, isTainted, taints);
         }
@@ -57,19 +57,19 @@ public:
     // `taints` is null if all the bytes are written.
     [[gnu::always_inline]] void Store(const Mover& store, uint32_t offset, uint32_t bytes, const Taint* taints)
     {
-        Trail& trail = Extend(store, Effect::Write, offset, bytes);
+        ByteRun& run = Extend(store, Effect::Write, offset, bytes);
         unfenced_.Store(
-            store, offset, offset + bytes, trail.unfenced,
+            store, offset, offset + bytes, run.unfenced,
             [&](const Mover& earlier, uint32_t begin, uint32_t end) { ReportEarlyStore(store, earlier, begin, end); });
-        if (offset + bytes > trail.limit) [[unlikely]] {
-            WritePast(trail, offset, bytes, taints);
+        if (offset + bytes > run.limit) [[unlikely]] {
+            WritePast(run, offset, bytes, taints);
         } else if (taints != nullptr || !around_.ub.shadow.IsSurelyWritten(offset, bytes)) {
             WriteTaints(offset, bytes, taints);
         }
     }
 
     void Fence(bool loads, bool stores) { unfenced_.Fence(loads, stores); }
-    void FenceLoads() { unfenced_.NoteReversedFence(); }
+    void NoteReversedFence() { unfenced_.NoteReversedFence(); }
 
     // The function uses only this many bytes of some register.
     void NoteShortUse(uint32_t bytes) { shortestUse_ = std::min(shortestUse_, bytes); }
@@ -82,7 +82,7 @@ public:
 
 private:
     // The neighbouring bytes that one line has touched lately.
-    struct Trail {
+    struct ByteRun {
         const report::Site* site = nullptr;
         const char* call = nullptr;
         Effect effect = Effect::Read;
@@ -94,38 +94,37 @@ private:
         uint32_t owner = 0;          // of the buffer in which it began,
         uint32_t limit = UINT32_MAX; // which ends here
     };
-    struct Sprinkling {
-        Trail line;
+    struct ScatteredLine {
+        ByteRun line;
         ScatteredBytes bytes;
     };
-    static constexpr int kTrailBits = 7;
-    static constexpr size_t kSlots = 1 << kTrailBits;
+    static constexpr int kSlotBits = 7;
+    static constexpr size_t kSlots = 1 << kSlotBits;
 
     static size_t SlotOf(const report::Site* site)
     {
-        return reinterpret_cast<uintptr_t>(site) * report::kHashFactor >> (64 - kTrailBits);
+        return reinterpret_cast<uintptr_t>(site) * report::kHashFactor >> (64 - kSlotBits);
     }
-    [[gnu::always_inline]] Trail& Extend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes)
+    [[gnu::always_inline]] ByteRun& Extend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes)
     {
-        Trail& trail = trails_[SlotOf(mover.site)];
-        if (trail.site != mover.site || trail.effect != effect || offset < trail.begin || offset > trail.end)
-            [[unlikely]] {
+        ByteRun& run = runs_[SlotOf(mover.site)];
+        if (run.site != mover.site || run.effect != effect || offset < run.begin || offset > run.end) [[unlikely]] {
             return FindAndExtend(mover, effect, offset, bytes);
         }
-        trail.end = std::max(trail.end, offset + bytes);
-        return trail;
+        run.end = std::max(run.end, offset + bytes);
+        return run;
     }
-    Trail& FindAndExtend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes);
-    ScatteredBytes& ScatteredBy(const Trail& line);
+    ByteRun& FindAndExtend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes);
+    ScatteredBytes& ScatteredBy(const ByteRun& line);
     void LogAll();
-    void Log(const Trail& trail);
+    void Log(const ByteRun& run);
     bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
 
-    void FindBuffer(Trail& trail);
-    Trespasses JudgeOverrun(const Trail& trail, uint32_t offset, uint32_t bytes);
-    bool ReadPast(const Mover& load, const Trail& trail, uint32_t offset, uint32_t bytes, Taint* taints);
-    void WritePast(const Trail& trail, uint32_t offset, uint32_t bytes, const Taint* taints);
+    void FindBuffer(ByteRun& run);
+    Trespasses JudgeOverrun(const ByteRun& run, uint32_t offset, uint32_t bytes);
+    bool ReadPast(const Mover& load, const ByteRun& run, uint32_t offset, uint32_t bytes, Taint* taints);
+    void WritePast(const ByteRun& run, uint32_t offset, uint32_t bytes, const Taint* taints);
 
     bool TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
     Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
@@ -136,10 +135,10 @@ private:
     std::unique_lock<std::mutex> lock_;
     units::Tick tick_ = 0;
     uint32_t shortestUse_ = isa::kRegisterBytes;
-    std::array<Trail, kSlots> trails_;    // a hash table, at most half full
-    std::vector<Trail*> open_;            // oldest first
-    std::vector<Sprinkling> sprinklings_; // their memory serves later functions
-    size_t openSprinklings_ = 0;
+    std::array<ByteRun, kSlots> runs_;          // a hash table, at most half full
+    std::vector<ByteRun*> open_;                // oldest first
+    std::vector<ScatteredLine> scatteredLines_; // their memory serves later functions
+    size_t openScatteredLines_ = 0;
     UnfencedStores unfenced_;
     std::map<std::pair<const report::Site*, const report::Site*>, bool> areOneLine_;
 };

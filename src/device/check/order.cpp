@@ -10,16 +10,16 @@ void Order::Begin(Pipe pipe, Tick tick)
     PipeState& state = StateOf(pipe);
     state.begun = tick;
     state.clock.local[IndexOf(Pipe::S)] = std::max(state.clock.local[IndexOf(Pipe::S)], tick);
-    for (; !state.inheritances.empty() && state.inheritances.front().after < tick; state.inheritances.pop_front()) {
-        state.clock.Join(state.inheritances.front().clock);
+    for (; !state.pendingJoins.empty() && state.pendingJoins.front().after < tick; state.pendingJoins.pop_front()) {
+        state.clock.Join(state.pendingJoins.front().clock);
     }
 }
 
-void Order::Inherit(PipeState& state, bool queues)
+void Order::JoinScalarClock(PipeState& state, bool queues)
 {
-    state.scalarNews = scalarNews_;
+    state.scalarVersion = scalarVersion_;
     if (queues) {
-        state.inheritances.push_back({lastIssued_ - 1, ClockOf(Pipe::S)});
+        state.pendingJoins.push_back({lastIssued_ - 1, ClockOf(Pipe::S)});
     } else {
         state.clock.Join(ClockOf(Pipe::S));
     }
@@ -60,8 +60,8 @@ std::vector<Tick> Order::CutsOf(Pipe pipe, Tick newest) const
     std::vector<const Clock*> clocks = clocksInFlight();
     for (const PipeState& state : pipes_) {
         clocks.push_back(&state.clock);
-        for (const Inheritance& inheritance : state.inheritances) {
-            clocks.push_back(&inheritance.clock);
+        for (const PendingJoin& pending : state.pendingJoins) {
+            clocks.push_back(&pending.clock);
         }
         // A queued instruction will take a tick from before it was issued, and any that it waits for.
         if (state.issued != state.begun) {

@@ -17,8 +17,8 @@ public:
     {
         PipeState& state = StateOf(pipe);
         state.issued = lastIssued_ = tick;
-        if (state.scalarNews != scalarNews_) {
-            Inherit(state, queues);
+        if (state.scalarVersion != scalarVersion_) {
+            JoinScalarClock(state, queues);
         }
         if (!queues) {
             state.Begin(tick);
@@ -31,7 +31,7 @@ public:
     [[gnu::always_inline]] bool ExchangeAtOnce(Pipe pipe, Tick tick, Clock& clock)
     {
         PipeState& state = StateOf(pipe);
-        if (state.scalarNews != scalarNews_ || state.clock.remote != clock.remote) {
+        if (state.scalarVersion != scalarVersion_ || state.clock.remote != clock.remote) {
             return false;
         }
         state.issued = lastIssued_ = tick;
@@ -41,7 +41,7 @@ public:
         } else {
             Raise(state.clock.local, clock.local);
             if (pipe == Pipe::S) {
-                state.scalarNews = ++scalarNews_;
+                state.scalarVersion = ++scalarVersion_;
             }
         }
         state.Begin(tick);
@@ -66,7 +66,7 @@ public:
     {
         Clock& own = StateOf(pipe).clock;
         fromCore == core_ ? own.Join(clock) : own.Join(core_, clock, fromCore);
-        scalarNews_ += pipe == Pipe::S ? 1 : 0;
+        scalarVersion_ += pipe == Pipe::S ? 1 : 0;
     }
 
     // For a clock that goes to another core: logs must never merge accesses across its ticks.
@@ -97,7 +97,7 @@ public:
     std::function<std::vector<const Clock*>()> clocksInFlight;
 
 private:
-    struct Inheritance {
+    struct PendingJoin {
         Tick after;
         Clock clock;
     };
@@ -106,20 +106,20 @@ private:
         Clock clock;
         Tick issued = 0;
         Tick begun = 0;
-        uint64_t scalarNews = 0;
-        std::list<Inheritance> inheritances; // what scalar code learnt while this pipe had a queue
+        uint64_t scalarVersion = 0;
+        std::list<PendingJoin> pendingJoins; // what scalar code learnt while this pipe had a queue
         std::vector<Tick> exported;
 
         void Begin(Tick tick) { begun = clock.local[IndexOf(Pipe::S)] = tick; }
     };
 
     PipeState& StateOf(Pipe pipe) { return pipes_[IndexOf(pipe)]; }
-    void Inherit(PipeState& state, bool queues);
+    void JoinScalarClock(PipeState& state, bool queues);
 
     uint32_t core_;
     Tick lastIssued_ = 0;
     Tick beforeRefresh_ = 0;
-    uint64_t scalarNews_ = 0; // how often scalar code has learnt something
+    uint64_t scalarVersion_ = 0; // how often scalar code has learnt something
     std::array<PipeState, kPipeCount> pipes_;
 };
 

@@ -146,8 +146,8 @@ private:
     {
         return service.servedSite != nullptr ? service.servedSite : report::CaptureSite(outermostFrame_);
     }
-    Admission Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
-                      bool mayReadPadding = false);
+    Admission CheckBounds(const char* call, const report::Site* site, const units::Footprint& footprint,
+                          bool mayReadPadding = false);
     void MarkPaddingOfAllocation(const char* call, const report::Site* site, const isa::Burst& fetch);
     void JudgeOverruns(const char* call, const report::Site* site, const units::Instruction& instruction,
                        const units::Footprint& footprint);
@@ -160,7 +160,7 @@ private:
     void IssueOn(Pipe pipe, const char* call, const Sync& sync, const report::Site* site);
     const report::Site* SiteIf(bool needed) const;
     bool IsNeedlessClearing(const char* call, const isa::Fill& fill);
-    void DependOn(LastingMode mode, const char* call);
+    void NoteUseOfMode(LastingMode mode, const char* call);
     void ReportSelfOverlap(const char* call, Space space, units::SelfOverlap overlap);
     [[gnu::cold]] void ReportIdOfQueue(const char* call, isa::Flag flag);
     void CheckMutexOfQueue(const char* call, uint8_t id);

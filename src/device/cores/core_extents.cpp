@@ -49,7 +49,7 @@ void Core::JudgeOverruns(const char* call, const report::Site* site, const units
     const bool mayBeOfMatmul = kind == CoreKind::Cube && (matmul != nullptr || service.servedSite != nullptr);
     for (const units::Access& access : footprint) {
         if (!pipes_.IsInFunction() && (access.range.start.owner != 0 || !mayBeOfMatmul)) {
-            std::ranges::move(checker_->Judge({call, site, access, checker_->order.ScalarTick(), &instruction}),
+            std::ranges::move(checker_->JudgeOverrun({call, site, access, checker_->order.ScalarTick(), &instruction}),
                               std::back_inserter(overrunMarks_));
         }
     }

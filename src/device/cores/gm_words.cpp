@@ -67,7 +67,7 @@ bool MayOvertake(const check::Clock& clock, const Signal& store)
 
 } // namespace
 
-void GmWords::ExcusePolls(check::GmUse& use)
+void GmWords::DropPolls(check::GmUse& use)
 {
     if (published.empty()) {
         return;
@@ -170,7 +170,7 @@ void* Core::ThroughDataCache(const char* call, uint64_t address, size_t bytes, S
         const check::RemoteTicks known = checker_ ? checker_->order.ClockOf(Pipe::S).remote : nullptr;
         cache.lastRead = ReadWord(call, address, bytes);
         if (checker_) {
-            checker_->cachedLines.Learn(address, known, checker_->order.ClockOf(Pipe::S).remote);
+            checker_->cachedLines.NoteSignalAtFetch(address, known, checker_->order.ClockOf(Pipe::S).remote);
         }
         if (use == ScalarUse::Read) {
             return &cache.lastRead;
@@ -291,7 +291,7 @@ bool Core::HasWorkspace(const char* call, const units::Range& range, uint32_t al
         return false;
     }
     if (startsAsZeros && checker_) {
-        launch_.NeedsWritten(range, {call, Site()});
+        launch_.RequireWritten(range, {call, Site()});
     }
     return !startsAsZeros || launch_.WasZero(addresses_.At(range.start), range.bytes) ||
            Reject("{}: the workspace in GM must start as zeros, and does not; clear it with aclrtMemset", call);

@@ -41,7 +41,7 @@ struct GmWords {
     }
 
     // When the launch has ended: removes the reads that may race with a published word.
-    void ExcusePolls(check::GmUse& use);
+    void DropPolls(check::GmUse& use);
 
     std::mutex mutex;
     std::map<uint64_t, Word> published;

@@ -6,8 +6,8 @@
 
 namespace fractile::device {
 
-Core::Admission Core::Examine(const char* call, const report::Site* site, const units::Footprint& footprint,
-                              bool mayReadPadding)
+Core::Admission Core::CheckBounds(const char* call, const report::Site* site, const units::Footprint& footprint,
+                                  bool mayReadPadding)
 {
     Admission admission = Admission::Whole;
     for (const units::Access& access : footprint) {
@@ -37,7 +37,7 @@ void Core::MarkPaddingOfAllocation(const char* call, const report::Site* site, c
 bool Core::IsNeedlessClearing(const char* call, const isa::Fill& fill)
 {
     const bool needless = vectorCores == 0 && fill.dst.space == Space::GM && fill.value == 0 && fill.lines.count == 1 &&
-                          Examine(call, Site(), units::FootprintOf(fill)) == Admission::Whole &&
+                          CheckBounds(call, Site(), units::FootprintOf(fill)) == Admission::Whole &&
                           launch_.WasZero(addresses_.At(fill.dst), fill.bytes);
     if (needless) {
         Warn(FindingKind::Parameter,
@@ -66,7 +66,7 @@ void Core::StageFill(const char* call, const units::Range& staging, uint64_t pat
     }
 }
 
-void Core::DependOn(LastingMode mode, const char* call)
+void Core::NoteUseOfMode(LastingMode mode, const char* call)
 {
     if (ModeUse& use = launch_.leftModes.UseOf(index_, mode); use.call == nullptr) {
         use = {call, Site()};

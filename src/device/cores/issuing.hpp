@@ -55,8 +55,8 @@ template <class Data>
     constexpr bool kIsBurst = std::same_as<Data, isa::Burst>;
     const bool isSure = bounds_.SurelyAllows(description);
     const Admission admission =
-        isSure ? Admission::Whole : Examine(call, site, units::WholeFootprint(description), kIsBurst);
-    const bool overruns = checker_ && admission == Admission::Whole && !checker_->extents.Hold(description);
+        isSure ? Admission::Whole : CheckBounds(call, site, units::WholeFootprint(description), kIsBurst);
+    const bool overruns = checker_ && admission == Admission::Whole && !checker_->extents.Contain(description);
     if (overruns) [[unlikely]] {
         JudgeOverruns(call, site, data, units::WholeFootprint(description));
     }
@@ -66,7 +66,7 @@ template <class Data>
     }
     if constexpr (requires { data.dst.space; }) {
         if (checker_ && admission == Admission::Whole && (pipe == Pipe::MTE2 || data.dst.space == Space::GM)) {
-            checker_->IssuesCopy({call, site}, pipe, description);
+            checker_->NoteIssuedCopy({call, site}, pipe, description);
         }
     }
     if (overruns) [[unlikely]] {
@@ -91,7 +91,7 @@ template <class Make>
         live_.HaltIfAsked();
     } else if (launch_.recording) [[unlikely]] {
         return fractile::Issue(call, make()); // whoever records a launch finds all its instructions there
-    } else if (const report::Site* site = Site(); !isUsual || !pipes_.PassIfFamiliar(call, site, vector)) {
+    } else if (const report::Site* site = Site(); !isUsual || !pipes_.PassIfRepeat(call, site, vector)) {
         IssueToPipe(call, Pipe::V, make(), site);
         return;
     }
@@ -116,11 +116,11 @@ template <units::DataInstruction Data>
     }
     if constexpr (std::same_as<Data, isa::Mmad>) {
         if (data.aType == DataType::Float && !HasChosen(LastingMode::Hf32)) {
-            DependOn(LastingMode::Hf32, call);
+            NoteUseOfMode(LastingMode::Hf32, call);
         }
     } else if constexpr (!std::same_as<Data, isa::Vector> && !std::same_as<Data, units::AnyShape>) {
         if (data.dst.space == Space::GM && !HasChosen(LastingMode::Atomic)) {
-            DependOn(LastingMode::Atomic, call);
+            NoteUseOfMode(LastingMode::Atomic, call);
         }
     }
     if constexpr (requires { units::SelfOverlapOf(data); }) {

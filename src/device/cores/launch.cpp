@@ -61,7 +61,7 @@ void Launch::PublishFindings()
     }
     check::RaceReports gmRaces(grid);
     if (grid.Cores() > 1) {
-        words.ExcusePolls(gmUse_);
+        words.DropPolls(gmUse_);
         for (auto& [start, use] : gmUse_) {
             check::FindRacesBetweenCores(use, grid, gmRaces);
         }
@@ -112,7 +112,7 @@ void Launch::ReportUnwrittenGm(report::Drafts& all)
     }
 }
 
-void Launch::NeedsWritten(const units::Range& range, check::Party by)
+void Launch::RequireWritten(const units::Range& range, check::Party by)
 {
     const std::lock_guard lock(mutex_);
     neededBytes_.try_emplace({range.start.offset, range.bytes, by.site}, by.call);

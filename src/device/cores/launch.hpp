@@ -62,7 +62,7 @@ public:
     bool WasZero(const uint8_t* bytes, uint64_t count);
 
     // The library's own signals need these bytes cleared. It is an error if nothing has written them by the end.
-    void NeedsWritten(const units::Range& range, check::Party by);
+    void RequireWritten(const units::Range& range, check::Party by);
 
     // Keeps the first of the lowest core.
     void NoteMeeting(const Meeting& meeting);

@@ -130,7 +130,7 @@ void VectorFunction::FenceLoads()
 {
     timer_.Barrier();
     if (checker_) {
-        checker_->FenceLoads();
+        checker_->NoteReversedFence();
     }
 }
 

@@ -112,12 +112,12 @@ std::vector<uint32_t> CrossCore::CoresOf(CoreKind kind, uint32_t firstBlock, uin
     return cores;
 }
 
-CrossCore::Meeting CrossCore::MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const
+CrossCore::Route CrossCore::RouteOf(uint32_t core, const isa::CrossCoreFlag& flag) const
 {
     const CoreKind kind = grid_.KindOf(core);
     const uint32_t block = grid_.BlockOf(core);
     const auto among = [&](std::vector<uint32_t> cores) {
-        return Meeting{cores.front(), static_cast<uint32_t>(cores.size()), cores, CounterOf(flag)};
+        return Route{cores.front(), static_cast<uint32_t>(cores.size()), cores, CounterOf(flag)};
     };
     switch (flag.mode) {
     case 1: return among(CoresOf(kind, block, 1));
@@ -155,18 +155,18 @@ std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& fl
         const std::set<uint32_t> waiters = std::exchange(shared.waiters, {});
         return {waiters.begin(), waiters.end()};
     }
-    Meeting meeting = MeetingOf(core, flag);
+    Route route = RouteOf(core, flag);
     const std::lock_guard lock(mutex_);
     if (flag.mode == kAllVectorCoresMode || flag.mode == kAllCoresMode) {
         lastSyncAll_[core] = signal;
     }
     std::vector<Signal> sets;
-    if (meeting.senders == 1) {
+    if (route.senders == 1) {
         sets.push_back(signal);
     } else {
-        auto& early = early_[{flag.mode, meeting.firstSender, meeting.counter}];
+        auto& early = early_[{flag.mode, route.firstSender, route.counter}];
         early[core].push_back(signal);
-        if (early.size() < meeting.senders) {
+        if (early.size() < route.senders) {
             return {};
         }
         sets.reserve(early.size());
@@ -178,10 +178,10 @@ std::vector<uint32_t> CrossCore::Set(uint32_t core, const isa::CrossCoreFlag& fl
     }
     const auto arrival = std::make_shared<std::vector<Signal>>(std::move(sets));
     ++arrivals_;
-    for (const uint32_t receiver : meeting.receivers) {
-        counters_[{receiver, meeting.counter}].push_back(arrival);
+    for (const uint32_t receiver : route.receivers) {
+        counters_[{receiver, route.counter}].push_back(arrival);
     }
-    return std::move(meeting.receivers);
+    return std::move(route.receivers);
 }
 
 std::optional<uint16_t> CrossCore::WorkspaceIdOf(uint64_t address, uint64_t index)
@@ -237,9 +237,9 @@ std::vector<CrossCore::Unclaimed> CrossCore::UnclaimedNear(uint32_t core)
             continue;
         }
         const auto& [mode, firstSender, counter] = key;
-        const Meeting meeting = MeetingOf(firstSender, {Pipe::S, mode, static_cast<uint16_t>(counter % kIds)});
-        if (std::ranges::count(meeting.receivers, core) != 0) {
-            found.push_back({core, counter, {}, meeting.senders, bySender.begin()->second.front().site});
+        const Route route = RouteOf(firstSender, {Pipe::S, mode, static_cast<uint16_t>(counter % kIds)});
+        if (std::ranges::count(route.receivers, core) != 0) {
+            found.push_back({core, counter, {}, route.senders, bySender.begin()->second.front().site});
             for (const auto& [sender, sets] : bySender) {
                 found.back().senders.push_back(sender);
             }

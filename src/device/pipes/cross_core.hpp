@@ -74,7 +74,7 @@ public:
 
 private:
     // A counter goes up on every receiver once each of the senders has set the flag.
-    struct Meeting {
+    struct Route {
         uint32_t firstSender;
         uint32_t senders;
         std::vector<uint32_t> receivers;
@@ -86,7 +86,7 @@ private:
         std::set<uint32_t> waiters;
     };
 
-    Meeting MeetingOf(uint32_t core, const isa::CrossCoreFlag& flag) const;
+    Route RouteOf(uint32_t core, const isa::CrossCoreFlag& flag) const;
     std::vector<uint32_t> CoresOf(CoreKind kind, uint32_t firstBlock, uint32_t blocks) const;
 
     const units::Grid& grid_;

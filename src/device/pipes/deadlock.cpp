@@ -43,7 +43,7 @@ std::string AwaitedBy(const Queued& entry, const UnitFlags& unitFlags, const uni
     }
     const UnitFlags::Use& use = std::get<Synchroniser::UnitFlagUse>(entry.claim).value();
     return fmt::format("{} with unit flag 3 over L0C byte {}", use.fills ? "a copy-out" : "an Mmad",
-                       unitFlags.Obstacle(use).value() * UnitFlags::kBlockBytes);
+                       unitFlags.AwaitedBlock(use).value() * UnitFlags::kBlockBytes);
 }
 
 // "cube core 0 and vector cores 0 to 3, 6". The `cores` ascend.

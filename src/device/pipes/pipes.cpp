@@ -28,13 +28,13 @@ Pipes::Pipes(const SharedByCores& shared, const Options& options, uint32_t core,
     if (shared.grid.architecture.Has(Quirk::ShortCubeQueues)) {
         QueueOf(Pipe::M).depth = QueueOf(Pipe::MTE1).depth = kShortDepth;
     }
-    Review();
+    UpdateShortPaths();
 }
 
-void Pipes::Review()
+void Pipes::UpdateShortPaths()
 {
-    calm_ = queued_ == 0 && shared_.recording == nullptr && !IsAbandoned() && !isInFunction_;
-    unwatched_ = calm_ && checker_ == nullptr && executesPlainly_;
+    allowsShortPaths_ = queued_ == 0 && shared_.recording == nullptr && !IsAbandoned() && !isInFunction_;
+    unwatched_ = allowsShortPaths_ && checker_ == nullptr && executesPlainly_;
 }
 
 bool Pipes::AwaitsOtherCores() const
@@ -45,7 +45,7 @@ bool Pipes::AwaitsOtherCores() const
 }
 
 template <class Condition>
-void Pipes::StallUntil(Condition&& condition, const report::DraftNote* why)
+void Pipes::StallUntil(Condition&& condition, const report::DraftNote* note)
 {
     // Queued instructions are plain data, which any thread can run; but a debugger must stop in the core's own.
     const auto errand = [&] { return AdvanceAll(false) || condition() || !AwaitsOtherCores(); };
@@ -54,8 +54,8 @@ void Pipes::StallUntil(Condition&& condition, const report::DraftNote* why)
         if (!AwaitsOtherCores() ||
             !shared_.scheduler.Block(core_, isDebugged ? Scheduler::Errand() : std::ref(errand))) {
             report::Draft deadlock = DescribeDeadlock(queues_, synchroniser_, shared_, core_);
-            if (why != nullptr) {
-                deadlock.notes.push_back(*why);
+            if (note != nullptr) {
+                deadlock.notes.push_back(*note);
             }
             drafts_.Add(std::move(deadlock));
             Abandon();
@@ -72,7 +72,7 @@ void Pipes::AwaitRoomIn(PipeQueue& queue)
     ++queued_;
     const auto hasRoom = [&] { return pipe == Pipe::S ? queue.entries.empty() : !queue.IsFull(); };
     // Behind one that has been tried, it changes nothing.
-    if (queue.entries.size() == 1 || !hasRoom() || HasNews()) {
+    if (queue.entries.size() == 1 || !hasRoom() || HasNewArrivals()) {
         StallUntil(hasRoom);
     }
     if (waitsForPipes_) {
@@ -104,7 +104,7 @@ bool Pipes::TryRun(const Queued& entry)
 }
 
 // Only now is the data there that says which bytes the instruction touches.
-void Pipes::RunByData(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint)
+void Pipes::RunDataDependent(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint)
 {
     context_.modes = issued.modes;
     const auto known = footprint.end() - footprint.begin();
@@ -118,10 +118,10 @@ void Pipes::RunByData(const units::Issued& issued, const units::AnyShape& shape,
     if (checker_ != nullptr) {
         footprint.GiveOwners(known, shape.owners.reached, shape.owners.reached);
         for (const units::Access& access : std::span(footprint.begin() + known, footprint.end())) {
-            checker_->Judge(
+            checker_->JudgeOverrun(
                 {.call = issued.call, .site = issued.site, .access = access, .tick = issued.tick, .isLate = true});
         }
-        checker_->Runs(issued, shape, footprint, context_);
+        checker_->CheckInstruction(issued, shape, footprint, context_);
     }
     if (nanTrap_) {
         nanTrap_->Execute({issued.call, issued.site}, shape, context_);
@@ -153,7 +153,7 @@ bool Pipes::AdvanceAll(bool runsFunctions)
         for (PipeQueue& queue : queues_) {
             for (; !queue.entries.empty() && runs(queue.entries.front()); queue.entries.pop_front(), --queued_) {
                 for (const check::Mark& mark : queue.entries.front().marks) {
-                    checker_->Marks(mark, context_.memory);
+                    checker_->ApplyMark(mark, context_.memory);
                 }
                 for (const std::function<void()>& check : queue.entries.front().checks) {
                     check();
@@ -162,7 +162,7 @@ bool Pipes::AdvanceAll(bool runsFunctions)
             }
         }
     }
-    Review();
+    UpdateShortPaths();
     return leavesFunction;
 }
 
@@ -174,7 +174,7 @@ void Pipes::IssueMark(Pipe pipe, check::Mark mark)
     if (auto& entries = QueueOf(pipe).entries; !entries.empty()) {
         entries.back().marks.push_back(std::move(mark));
     } else {
-        checker_->Marks(mark, context_.memory);
+        checker_->ApplyMark(mark, context_.memory);
     }
 }
 
@@ -189,7 +189,7 @@ void Pipes::CheckWhenReached(Pipe pipe, std::function<void()> check)
 
 void Pipes::QueueFunction(units::Issued issued, FunctionBody body)
 {
-    Count(issued, units::FunctionCall{}, kNoFootprint, true);
+    AssignTick(issued, units::FunctionCall{}, kNoFootprint, true);
     PipeQueue& queue = QueueOf(issued.pipe);
     queue.entries.emplace_back(issued, units::FunctionCall{}, std::monostate(), true);
     queue.entries.back().function = std::move(body);
@@ -199,13 +199,13 @@ void Pipes::QueueFunction(units::Issued issued, FunctionBody body)
 void Pipes::EnterFunction()
 {
     isInFunction_ = true;
-    Review();
+    UpdateShortPaths();
 }
 
 void Pipes::LeaveFunction()
 {
     isInFunction_ = false;
-    Review();
+    UpdateShortPaths();
 }
 
 void Pipes::RefuseInFunction(const char* call, const report::Site* site)
@@ -216,9 +216,9 @@ void Pipes::RefuseInFunction(const char* call, const report::Site* site)
                              call)});
 }
 
-void Pipes::AwaitIdle(Pipe pipe, const report::DraftNote& why)
+void Pipes::AwaitIdle(Pipe pipe, const report::DraftNote& note)
 {
-    StallUntil([&] { return isInFunction_ || QueueOf(pipe).entries.empty(); }, &why);
+    StallUntil([&] { return isInFunction_ || QueueOf(pipe).entries.empty(); }, &note);
 }
 
 bool Pipes::AwaitIdleWhileOthersRun(Pipe pipe)
@@ -237,7 +237,7 @@ void Pipes::IssueBarrierOfAll(units::Issued issued)
         RefuseInFunction(issued.call, issued.site);
         return;
     }
-    Count(issued, isa::Barrier{Pipe::S, true}, kNoFootprint, false);
+    AssignTick(issued, isa::Barrier{Pipe::S, true}, kNoFootprint, false);
     StallUntil([&] { return queued_ == 0; });
     if (checker_ != nullptr) {
         checker_->order.BarrierOfAllPipes();
@@ -246,19 +246,19 @@ void Pipes::IssueBarrierOfAll(units::Issued issued)
 
 Signal Pipes::Publish(units::Issued issued)
 {
-    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    AssignTick(issued, isa::Barrier{}, kNoFootprint, false);
     return synchroniser_.Publish(issued);
 }
 
 void Pipes::Observe(units::Issued issued, const Signal& signal)
 {
-    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    AssignTick(issued, isa::Barrier{}, kNoFootprint, false);
     synchroniser_.Observe(issued, signal);
 }
 
 void Pipes::LandScalarStores(units::Issued issued)
 {
-    Count(issued, isa::Barrier{}, kNoFootprint, false);
+    AssignTick(issued, isa::Barrier{}, kNoFootprint, false);
     if (checker_ != nullptr) {
         check::Clock landed;
         checker_->order.Release(Pipe::S, landed);
@@ -307,7 +307,7 @@ void Pipes::Abandon()
         queue.ofKernel = 0;
     }
     queued_ = 0;
-    Review();
+    UpdateShortPaths();
 }
 
 } // namespace fractile::device

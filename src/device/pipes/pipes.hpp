@@ -45,7 +45,7 @@ public:
     {
         constexpr bool kSets = std::same_as<Flag, isa::SetFlag>;
         Synchroniser::FlagState* state = synchroniser_.RecentStateOf(flag);
-        if (!calm_ || state == nullptr || state->isRaised == kSets || (!kSets && !state->later.empty())) {
+        if (!allowsShortPaths_ || state == nullptr || state->isRaised == kSets || (!kSets && !state->later.empty())) {
             return false;
         }
         if (checker_ != nullptr) {
@@ -65,10 +65,10 @@ public:
 
     // The short path of a plain vector instruction with checks on, within its bounds. If it is true, Execute follows,
     // and otherwise Accept.
-    [[gnu::always_inline]] bool PassIfFamiliar(const char* call, const report::Site* site, const isa::Vector& vector)
+    [[gnu::always_inline]] bool PassIfRepeat(const char* call, const report::Site* site, const isa::Vector& vector)
     {
-        if (!calm_ || !executesPlainly_ || checker_ == nullptr ||
-            !checker_->RunsIfFamiliar({call, site, Pipe::V, {}, lastTick_ + 1}, vector)) {
+        if (!allowsShortPaths_ || !executesPlainly_ || checker_ == nullptr ||
+            !checker_->CheckIfRepeat({call, site, Pipe::V, {}, lastTick_ + 1}, vector)) {
             return false;
         }
         ++lastTick_;
@@ -86,14 +86,14 @@ public:
             return;
         }
         const bool queues = queued_ != 0 && !QueueOf(issued.pipe).entries.empty();
-        Count(issued, instruction, description, queues);
+        AssignTick(issued, instruction, description, queues);
         auto claim = synchroniser_.Admit(issued, instruction, description);
         if (queues || !TryRun(issued, instruction, claim, description, executes)) [[unlikely]] {
             issued.site = issued.site != nullptr ? issued.site : findSite();
             Enqueue(issued, instruction, std::move(claim), executes);
         } else if (queued_ != 0) [[unlikely]] {
             constexpr bool kEndsNoWait = units::DataInstruction<Instruction> && std::is_empty_v<decltype(claim)>;
-            if (!kEndsNoWait || HasNews()) {
+            if (!kEndsNoWait || HasNewArrivals()) {
                 Advance();
             }
         }
@@ -114,7 +114,7 @@ public:
     // A vector function is the kernel's own code. If V is idle it is admitted, and the core runs it; otherwise it
     // queues.
     bool IsIdle(Pipe pipe) { return queued_ == 0 || (Advance(), QueueOf(pipe).entries.empty()); }
-    void AdmitFunction(units::Issued& issued) { Count(issued, units::FunctionCall{}, kNoFootprint, false); }
+    void AdmitFunction(units::Issued& issued) { AssignTick(issued, units::FunctionCall{}, kNoFootprint, false); }
     void QueueFunction(units::Issued issued, FunctionBody body);
 
     // Between these two no pipe advances, and none takes an instruction.
@@ -122,8 +122,8 @@ public:
     void EnterFunction();
     void LeaveFunction();
 
-    // Stalls scalar code. If that is for ever, the deadlock gets `why` as a note.
-    void AwaitIdle(Pipe pipe, const report::DraftNote& why);
+    // Stalls scalar code. If that is for ever, the deadlock gets `note` as a note.
+    void AwaitIdle(Pipe pipe, const report::DraftNote& note);
     // The same, but false as soon as no core can go on without this one.
     bool AwaitIdleWhileOthersRun(Pipe pipe);
 
@@ -154,8 +154,8 @@ public:
 private:
     // Gives the instruction its tick.
     template <class Instruction, class Description>
-    [[gnu::always_inline]] void Count(units::Issued& issued, const Instruction& instruction,
-                                      const Description* description, bool queues)
+    [[gnu::always_inline]] void AssignTick(units::Issued& issued, const Instruction& instruction,
+                                           const Description* description, bool queues)
     {
         issued.tick = ++lastTick_;
         if (shared_.recording != nullptr) [[unlikely]] {
@@ -181,14 +181,14 @@ private:
             }
             if constexpr (std::same_as<Instruction, units::AnyShape>) {
                 if (executes && movesData_ && instruction.ReachDependsOnData()) {
-                    RunByData(issued, instruction, *description);
+                    RunDataDependent(issued, instruction, *description);
                     return true;
                 }
             }
             if (executes) {
                 context_.modes = issued.modes;
                 if (checker_ != nullptr) {
-                    checker_->Runs(issued, instruction, *description, context_);
+                    checker_->CheckInstruction(issued, instruction, *description, context_);
                 }
                 if (executesPlainly_) {
                     Execute(instruction, context_.modes);
@@ -224,14 +224,14 @@ private:
         AwaitRoomIn(queue);
     }
 
-    void RunByData(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint);
-    void Review();
+    void RunDataDependent(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint);
+    void UpdateShortPaths();
     void AwaitRoomIn(PipeQueue& queue);
     bool AdvanceAll(bool runsFunctions);
-    bool HasNews() const { return arrivalsSeen_ != shared_.crossCore.Arrivals(); }
+    bool HasNewArrivals() const { return arrivalsSeen_ != shared_.crossCore.Arrivals(); }
     bool TryRun(const Queued& entry);
     template <class Condition>
-    void StallUntil(Condition&& condition, const report::DraftNote* why = nullptr);
+    void StallUntil(Condition&& condition, const report::DraftNote* note = nullptr);
     bool AwaitsOtherCores() const;
     [[gnu::cold]] void RefuseInFunction(const char* call, const report::Site* site);
     PipeQueue& QueueOf(Pipe pipe) { return queues_[static_cast<size_t>(pipe)]; }
@@ -245,7 +245,7 @@ private:
     bool movesData_;
     bool executesPlainly_;
     bool waitsForPipes_;
-    bool calm_ = false; // nothing queues, is timed or is abandoned
+    bool allowsShortPaths_ = false; // nothing queues, is timed or is abandoned
     bool unwatched_ = false;
     bool isInFunction_ = false;
     std::array<bool, kPipeCount> takes_ = {};

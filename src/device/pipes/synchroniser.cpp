@@ -134,7 +134,7 @@ void Synchroniser::CheckCounter(const units::Issued& issued, const isa::CrossCor
 
 bool Synchroniser::Pass(const units::Issued& issued, const UnitFlags::Use& use)
 {
-    if (unitFlags_.Obstacle(use)) {
+    if (unitFlags_.AwaitedBlock(use)) {
         return false;
     }
     unitFlags_.AcquireAll(use, [&](const Signal& signal) { Acquire(issued, signal); });

@@ -62,7 +62,7 @@ UnitFlags::Use UnitFlags::DrainOfAllBefore(uint32_t instruction) const
     return use;
 }
 
-std::optional<uint32_t> UnitFlags::Obstacle(const Use& use) const
+std::optional<uint32_t> UnitFlags::AwaitedBlock(const Use& use) const
 {
     const State awaitedEnd = use.fills ? State::Full : State::Empty;
     const auto found = std::ranges::find_if(use.blocks, [&](uint16_t index) {

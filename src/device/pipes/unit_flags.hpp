@@ -30,7 +30,7 @@ public:
     Use DrainOfAllBefore(uint32_t instruction) const;
 
     // The first block that the instruction must still wait for.
-    std::optional<uint32_t> Obstacle(const Use& use) const;
+    std::optional<uint32_t> AwaitedBlock(const Use& use) const;
 
     // Calls acquire(signal) for the hand-overs that the instruction has waited for.
     template <class Acquire>

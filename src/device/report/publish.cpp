@@ -36,10 +36,10 @@ Finding Resolve(const report::Draft& draft)
 }
 
 // Whether the finding is suppressed. If not, it is made ready to be shown.
-bool Screen(report::Log& log, Finding& finding, bool wasCutShort, std::vector<Finding>& complaints)
+bool ApplySuppressions(report::Log& log, Finding& finding, bool wasCutShort, std::vector<Finding>& syntaxErrors)
 {
     const bool isWarning = finding.severity == Severity::Warning;
-    if (log.suppressions.Cover(finding, complaints)) {
+    if (log.suppressions.Cover(finding, syntaxErrors)) {
         if (isWarning || !wasCutShort) {
             return true;
         }
@@ -53,7 +53,8 @@ bool Screen(report::Log& log, Finding& finding, bool wasCutShort, std::vector<Fi
 }
 
 // Prints the program's findings, and returns those that are to fail the test instead.
-std::vector<Finding> Announce(report::Log& log, const report::FindingList& shown, const report::RunningTest& test)
+std::vector<Finding> PrintOrCollectFailures(report::Log& log, const report::FindingList& shown,
+                                            const report::RunningTest& test)
 {
     if (std::exchange(log.test, test.id) != test.id) {
         log.printed = {};
@@ -142,19 +143,20 @@ void report::Publish(const Drafts& drafts, bool wasCutShort)
     const RunningTest test = TestOfThisThread();
     std::unique_lock lock(log.mutex);
     FindingList shown;
-    std::vector<Finding> complaints;
+    std::vector<Finding> syntaxErrors;
     for (Finding& finding : resolved) {
-        const bool isSuppressed = Screen(log, finding, wasCutShort, complaints);
+        const bool isSuppressed = ApplySuppressions(log, finding, wasCutShort, syntaxErrors);
         (isSuppressed ? log.suppressed : shown).Add(finding);
     }
-    for (const Finding& complaint : complaints) {
-        shown.Add(complaint);
+    for (const Finding& error : syntaxErrors) {
+        shown.Add(error);
     }
     const size_t known = log.findings.All().size();
     for (const Finding& finding : shown.All()) {
         log.findings.Add(finding);
     }
-    const std::vector<Finding> failures = threadsLog == nullptr ? Announce(log, shown, test) : std::vector<Finding>();
+    const std::vector<Finding> failures =
+        threadsLog == nullptr ? PrintOrCollectFailures(log, shown, test) : std::vector<Finding>();
     if (lacksLines && threadsLog == nullptr) {
         ExplainMissingLines();
     }

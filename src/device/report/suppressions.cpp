@@ -29,7 +29,7 @@ std::map<int, std::string> MarkedLinesOf(const std::string& path)
 
 } // namespace
 
-bool Suppressions::Cover(FindingKind kind, const SourceLine& where, std::vector<Finding>& complaints)
+bool Suppressions::Cover(FindingKind kind, const SourceLine& where, std::vector<Finding>& syntaxErrors)
 {
     if (where.file.empty()) {
         return false;
@@ -46,7 +46,7 @@ bool Suppressions::Cover(FindingKind kind, const SourceLine& where, std::vector<
             }
         } catch (const std::invalid_argument& error) {
             const Message why = Say("{}: {}", kIgnoreWord, error.what());
-            complaints.push_back({Severity::Error, FindingKind::Parameter, where, why.text, {}, {}, 1, {why.topic}});
+            syntaxErrors.push_back({Severity::Error, FindingKind::Parameter, where, why.text, {}, {}, 1, {why.topic}});
             source->second.erase(marked);
         }
     }
@@ -56,9 +56,9 @@ bool Suppressions::Cover(FindingKind kind, const SourceLine& where, std::vector<
     });
 }
 
-bool Suppressions::Cover(const Finding& finding, std::vector<Finding>& complaints)
+bool Suppressions::Cover(const Finding& finding, std::vector<Finding>& syntaxErrors)
 {
-    const auto covers = [&](const SourceLine& where) { return Cover(finding.kind, where, complaints); };
+    const auto covers = [&](const SourceLine& where) { return Cover(finding.kind, where, syntaxErrors); };
     return covers(finding.where) || std::ranges::any_of(finding.callers, covers);
 }
 

@@ -12,13 +12,13 @@ namespace fractile::report {
 class Suppressions {
 public:
     // Whether a rule or a comment names the finding's kind at its line, or at that of a caller. A malformed comment
-    // there adds an error to `complaints`, once.
-    bool Cover(const Finding& finding, std::vector<Finding>& complaints);
+    // there adds an error to `syntaxErrors`, once.
+    bool Cover(const Finding& finding, std::vector<Finding>& syntaxErrors);
 
     std::vector<SuppressionRule> rules;
 
 private:
-    bool Cover(FindingKind kind, const SourceLine& where, std::vector<Finding>& complaints);
+    bool Cover(FindingKind kind, const SourceLine& where, std::vector<Finding>& syntaxErrors);
 
     std::map<std::string, std::map<int, std::string>> markedLines_; // those with kIgnoreWord, by file and number
 };

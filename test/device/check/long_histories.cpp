@@ -169,8 +169,7 @@ TEST_CASE("a copy that queues over hundreds of stores still follows those that s
                     CrossCoreWaitFlag<0, PIPE_MTE2>(0);
                     WaitFlag<HardEvent::MTE3_S>(0);
                     Move(InUb(64), InGm(&memory[row * 32]), 32);
-                    Order<HardEvent::MTE3_S>();
-                    PipeBarrier<PIPE_V>(); // now no pipe's own clock tells the first two stores apart
+                    Order<HardEvent::MTE3_S>(); // now only the queued copy's clock tells the first two stores apart
                 }
             }
         });

@@ -29,8 +29,8 @@ bool Covers(std::string_view rules, const char* file = "/home/me/op/src/add.asc"
 {
     report::Suppressions suppressions;
     suppressions.rules = report::ReadSuppressionFile(RuleFile(rules).path);
-    std::vector<Finding> complaints;
-    return suppressions.Cover({Severity::Error, FindingKind::Race, {file, 48}, "", {}, {}}, complaints);
+    std::vector<Finding> syntaxErrors;
+    return suppressions.Cover({Severity::Error, FindingKind::Race, {file, 48}, "", {}, {}}, syntaxErrors);
 }
 
 void BadId() { InRange("Init", "depth", 0, 1, 9); }

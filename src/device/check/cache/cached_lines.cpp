@@ -86,7 +86,7 @@ CachedLines::Held& CachedLines::Fetch(uint64_t address, const Touch& touch, cons
     if (++fetches_ % kFetchesUntilEviction == 0) {
         DropIf(touch.tick, [&](const Held& held) { return held.lastUse + kFetchesUntilEviction <= fetches_; });
     }
-    Cover(address);
+    ExtendSpan(address);
     Held& held = held_.emplace(address, Held{{address, touch.core, touch.site, clock.remote}, fetches_}).first->second;
     const units::Range whole = units::Range::Of({Space::GM, address}, kCachedLineBytes);
     for (const Store& store : stores_) {
@@ -106,7 +106,7 @@ CachedLines::Held& CachedLines::Fetch(uint64_t address, const Touch& touch, cons
     return held;
 }
 
-void CachedLines::Cover(uint64_t address)
+void CachedLines::ExtendSpan(uint64_t address)
 {
     auto found = spans_.upper_bound(address);
     if (found == spans_.end() || found->second.allocationStart > address) {
@@ -118,7 +118,7 @@ void CachedLines::Cover(uint64_t address)
     span.end = std::max(span.end, address + kCachedLineBytes);
 }
 
-void CachedLines::Pass(const units::Range& range, bool writes, Party by, Pipe pipe, Tick tick)
+void CachedLines::Bypass(const units::Range& range, bool writes, Party by, Pipe pipe, Tick tick)
 {
     if (writes && pipe != Pipe::S) {
         stores_.resize(std::min(storeCount_ + 1, kMostStoresUnderWay));
@@ -136,13 +136,13 @@ void CachedLines::Pass(const units::Range& range, bool writes, Party by, Pipe pi
         const uint64_t end = std::min(begin + range.bytes, span.end);
         for (uint64_t address = std::max(LineAt(begin), span.begin); address < end; address += kCachedLineBytes) {
             if (const auto held = held_.find(address); held != held_.end()) {
-                Pass(held->second, MaskOf(address, begin, begin + range.bytes), writes, by);
+                Bypass(held->second, MaskOf(address, begin, begin + range.bytes), writes, by);
             }
         }
     });
 }
 
-void CachedLines::Pass(Held& held, LineMask bytes, bool writes, Party by)
+void CachedLines::Bypass(Held& held, LineMask bytes, bool writes, Party by)
 {
     if (writes) {
         held.outdated |= bytes;
@@ -197,7 +197,7 @@ void CachedLines::Flush(uint64_t address, Tick tick)
     }
 }
 
-void CachedLines::Learn(uint64_t address, const RemoteTicks& before, const RemoteTicks& after)
+void CachedLines::NoteSignalAtFetch(uint64_t address, const RemoteTicks& before, const RemoteTicks& after)
 {
     if (const auto found = held_.find(LineAt(address));
         found != held_.end() && found->second.line.knownAtFetch == before) {

@@ -18,13 +18,13 @@ public:
     void Access(const Touch& touch, const Clock& clock);
 
     // A copy, or a scalar access that goes past the cache.
-    void Pass(const units::Range& range, bool writes, Party by, Pipe pipe, Tick tick);
+    void Bypass(const units::Range& range, bool writes, Party by, Pipe pipe, Tick tick);
 
     // The line that holds `address`, or with 0 every line.
     void Flush(uint64_t address, Tick tick);
 
     // The read that fetched this line saw a signal, so the fetch came after all that the signal tells of.
-    void Learn(uint64_t address, const RemoteTicks& before, const RemoteTicks& after);
+    void NoteSignalAtFetch(uint64_t address, const RemoteTicks& before, const RemoteTicks& after);
 
     // For a kernel that was compiled to drop its cache at the end, and not to write it back.
     void ReportUnflushed();
@@ -57,8 +57,8 @@ private:
 
     Held& Fetch(uint64_t address, const Touch& touch, const Clock& clock);
     void Read(Held& held, LineMask bytes, const Touch& touch, const RemoteTicks& known);
-    void Pass(Held& held, LineMask bytes, bool writes, Party by);
-    void Cover(uint64_t address);
+    void Bypass(Held& held, LineMask bytes, bool writes, Party by);
+    void ExtendSpan(uint64_t address);
     void Drop(Held& held, Tick tick);
     template <class Condition>
     void DropIf(Tick tick, Condition&& holds);

@@ -26,7 +26,7 @@ uint16_t& Extents::RecentSlotFor(const Extent& extent)
     return recent_[key * report::kHashFactor >> 58];
 }
 
-std::optional<uint32_t> Extents::Recognise(const Extent& extent)
+std::optional<uint32_t> Extents::FindKnown(const Extent& extent)
 {
     std::optional<uint32_t> owner;
     for (const uint16_t slot : laidOut_[static_cast<size_t>(extent.space)]) {
@@ -40,7 +40,7 @@ std::optional<uint32_t> Extents::Recognise(const Extent& extent)
             owner = known.Holds(extent.start, extent.Bytes()) ? std::optional(0U) : owner;
         } else if (isSame && known.kind == extent.kind && known.number == extent.number) {
             if (extent.kind == Extent::Kind::Queued) {
-                Number(extent.number, slot);
+                AssignNumber(extent.number, slot);
             }
             return known.owner;
         }
@@ -72,7 +72,7 @@ uint32_t Extents::Insert(Extent extent)
         extent.owner = IdentityOf(table_[slot].owner + kOneReuse);
     }
     if (extent.kind == Extent::Kind::Queued) {
-        Number(extent.number, slot);
+        AssignNumber(extent.number, slot);
     }
     if (slot == 0) {
         return 0;
@@ -86,7 +86,7 @@ uint32_t Extents::Insert(Extent extent)
     return extent.owner;
 }
 
-void Extents::Number(uint8_t number, uint16_t slot)
+void Extents::AssignNumber(uint8_t number, uint16_t slot)
 {
     if (numbered_[number] != 0) {
         WarnIfHeld(table_[numbered_[number]]);

@@ -41,12 +41,12 @@ public:
 
     // The short path: true only if no access leaves its buffer. The accesses have passed the bounds check.
     template <class Description>
-    [[gnu::always_inline]] bool Hold(const Description& description)
+    [[gnu::always_inline]] bool Contain(const Description& description)
     {
         return units::AllAccesses(
-            description, [&](const units::Access& access) __attribute__((always_inline)) { return Hold(access); });
+            description, [&](const units::Access& access) __attribute__((always_inline)) { return Contain(access); });
     }
-    [[gnu::always_inline]] bool Hold(const units::Access& access)
+    [[gnu::always_inline]] bool Contain(const units::Access& access)
     {
         const isa::Address& start = access.range.start;
         if (start.owner == 0) {
@@ -62,7 +62,7 @@ public:
     }
 
     // For an instruction that runs when scalar code may have gone on to free its buffer.
-    bool HoldsLate(const units::Range& range) const
+    bool ContainsLate(const units::Range& range) const
     {
         const Extent* extent = range.start.owner != 0 ? Find(range.start.owner) : nullptr;
         return extent != nullptr ? extent->Holds(range.start.offset, range.span)
@@ -73,7 +73,7 @@ public:
     template <class FindSite>
     uint32_t Add(Extent extent, FindSite&& findSite)
     {
-        if (const std::optional<uint32_t> known = Recognise(extent)) {
+        if (const std::optional<uint32_t> known = FindKnown(extent)) {
             return *known;
         }
         extent.site = findSite();
@@ -98,7 +98,10 @@ public:
     const Extent* At(const isa::Address& address, units::Tick tick) const;
 
     // All that belong to the core of `extent`.
-    std::span<const Extent> Beside(const Extent& extent) const { return IsOwn(extent.owner) ? table_ : borrowed_; }
+    std::span<const Extent> OfSameCoreAs(const Extent& extent) const
+    {
+        return IsOwn(extent.owner) ? table_ : borrowed_;
+    }
 
     // A cube core that works for a vector core checks that core's tensors.
     void Lend(const isa::Address& tensor, std::vector<Extent>& lent) const;
@@ -117,10 +120,10 @@ private:
 
     bool IsOwn(uint32_t owner) const { return owner % kOneReuse / kOneCore == core_; }
     bool IsInOneBuffer(Space space, uint64_t offset, uint64_t span) const;
-    std::optional<uint32_t> Recognise(const Extent& extent);
+    std::optional<uint32_t> FindKnown(const Extent& extent);
     uint32_t Insert(Extent extent);
     uint16_t& RecentSlotFor(const Extent& extent);
-    void Number(uint8_t number, uint16_t slot);
+    void AssignNumber(uint8_t number, uint16_t slot);
     void WarnIfHeld(Extent& buffer);
 
     uint32_t core_;

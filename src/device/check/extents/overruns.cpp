@@ -116,7 +116,7 @@ std::shared_ptr<const Cause> OverrunJudge::CauseFor(const Overrun& overrun, cons
         Cause cause =
             other == &own ? DescribeLateUse(overrun, own, writes) : DescribeOverrun(overrun, own, other, writes);
         cause.severity = severity;
-        cause.spiller = writes ? identity : 0;
+        cause.overrunner = writes ? identity : 0;
         known = std::make_shared<const Cause>(std::move(cause));
     }
     return known;
@@ -126,14 +126,14 @@ void OverrunJudge::AddTrespass(const Overrun& overrun, const Extent& own, const 
                                Trespasses& trespasses)
 {
     const units::Access& access = overrun.access;
-    const uint32_t spiller = Extents::IdentityOf(own.owner);
+    const uint32_t overrunner = Extents::IdentityOf(own.owner);
     if (access.use != units::Use::Write) {
-        trespasses.onChip.push_back({Trespass::Act::Reads, access.range, other.start, other.end, spiller,
+        trespasses.onChip.push_back({Trespass::Act::Reads, access.range, other.start, other.end, overrunner,
                                      CauseFor(overrun, own, &other, false, severity)});
     }
     if (access.use != units::Use::Read) {
         const bool isFree = other.kind == Extent::Kind::Queued && !other.isHeld && !overrun.isLate;
-        trespasses.onChip.push_back({Trespass::Act::Writes, access.range, other.start, other.end, spiller,
+        trespasses.onChip.push_back({Trespass::Act::Writes, access.range, other.start, other.end, overrunner,
                                      CauseFor(overrun, own, &other, true, isFree ? Severity::Warning : severity),
                                      CauseFor(overrun, own, &other, true, Severity::Warning)});
     }
@@ -153,7 +153,7 @@ void OverrunJudge::JudgeOnChip(const Overrun& overrun, const Extent& own, Trespa
     const bool writes = overrun.access.use != units::Use::Read;
     std::vector<const Extent*> entered;
     for (const bool laidOut : {true, false}) {
-        for (const Extent& other : extents_.Beside(own)) {
+        for (const Extent& other : extents_.OfSameCoreAs(own)) {
             const auto overlaps = [&](const Extent* known) {
                 return known->start < other.end && other.start < known->end;
             };
@@ -181,7 +181,7 @@ void OverrunJudge::JudgeInGm(const Overrun& overrun, const Extent& own, Trespass
     if (!allocation || !allocation->Holds(range.start.offset, 1)) {
         return; // the kernel has changed the tensor's address_
     }
-    const std::span<const Extent> others = extents_.Beside(own);
+    const std::span<const Extent> others = extents_.OfSameCoreAs(own);
     const auto entered = std::ranges::find_if(
         others, [&](const Extent& other) { return other.site != own.site && IsEnteredBy(other, range, own); });
     const Extent* other = entered != others.end() ? &*entered : nullptr;

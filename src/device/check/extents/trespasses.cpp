@@ -12,9 +12,9 @@ template <class Change>
 void ChangeTaints(Shadow& shadow, const isa::Address& start, uint64_t bytes, Change&& change)
 {
     const units::Range range = units::Range::Of(start, bytes);
-    shadow.Open(range);
+    shadow.BeginChange(range);
     change(std::span(shadow.Taints() + start.offset, bytes));
-    shadow.Close(range);
+    shadow.EndChange(range);
 }
 
 // Where there is no room for another origin, the bytes pass: a nameless taint would be an error.
@@ -24,21 +24,21 @@ Taint MarkFor(Origins& origins, const std::shared_ptr<const Cause>& cause)
     return origins.CauseOf(taint) != nullptr ? taint : kWritten;
 }
 
-const Cause* OwnSpillIn(const Origins& origins, Taint taint, const Trespass& trespass)
+const Cause* OwnOverrunIn(const Origins& origins, Taint taint, const Trespass& trespass)
 {
     const Cause* cause = taint != kWritten ? origins.CauseOf(taint) : nullptr;
-    return cause != nullptr && cause->spiller == trespass.spiller ? cause : nullptr;
+    return cause != nullptr && cause->overrunner == trespass.overrunner ? cause : nullptr;
 }
 
-void LendMark(const Origins& origins, const Trespass& trespass, Taint mark, std::span<Taint> taints)
+void MarkWhileRead(const Origins& origins, const Trespass& trespass, Taint mark, std::span<Taint> taints)
 {
     for (Taint& taint : taints) {
-        taint = taint == kWritten ? mark : OwnSpillIn(origins, taint, trespass) != nullptr ? kWritten : taint;
+        taint = taint == kWritten ? mark : OwnOverrunIn(origins, taint, trespass) != nullptr ? kWritten : taint;
     }
 }
 
 // Bytes that the instruction has written keep their new taints.
-void GiveBack(Shadow& shadow, const TrespassedRun& run, const units::Footprint& footprint)
+void RestoreTaints(Shadow& shadow, const TrespassedRun& run, const units::Footprint& footprint)
 {
     const isa::Address start = {run.trespass->range.start.space, run.offset};
     std::vector<bool> isOverwritten(run.before.size());
@@ -61,19 +61,19 @@ void GiveBack(Shadow& shadow, const TrespassedRun& run, const units::Footprint& 
 bool IsOfOverread(const Origins& origins, Taint taint)
 {
     const Cause* cause = taint != kWritten ? origins.CauseOf(taint) : nullptr;
-    return cause != nullptr && cause->kind == FindingKind::Extent && cause->spiller == 0;
+    return cause != nullptr && cause->kind == FindingKind::Extent && cause->overrunner == 0;
 }
 
-void MarkSpill(Origins& origins, Shadow& shadow, const TrespassedRun& run)
+void MarkOverwritten(Origins& origins, Shadow& shadow, const TrespassedRun& run)
 {
     const Trespass& trespass = *run.trespass;
     const Taint overData = MarkFor(origins, trespass.cause);
     const Taint overNothing = MarkFor(origins, trespass.causeIfUnwritten);
     ChangeTaints(shadow, {trespass.range.start.space, run.offset}, run.before.size(), [&](std::span<Taint> taints) {
         for (size_t byte = 0; byte < taints.size(); ++byte) {
-            const Cause* spill = OwnSpillIn(origins, run.before[byte], trespass);
-            const bool heldData =
-                spill != nullptr ? spill->severity == Severity::Error : run.before[byte] != kNeverWritten;
+            const Cause* earlierOverrun = OwnOverrunIn(origins, run.before[byte], trespass);
+            const bool heldData = earlierOverrun != nullptr ? earlierOverrun->severity == Severity::Error
+                                                            : run.before[byte] != kNeverWritten;
             if (taints[byte] == kWritten || (heldData && trespass.cause->severity == Severity::Error &&
                                              overData != kWritten && !IsOfOverread(origins, taints[byte]))) {
                 taints[byte] = heldData ? overData : overNothing;
@@ -100,7 +100,7 @@ void Trespasses::Begin(Block& block, const memory::AddressMap& addresses)
                 ChangeTaints(shadow, {space, offset}, bytes, [&](std::span<Taint> taints) {
                     runs_.push_back({&trespass, offset, {taints.begin(), taints.end()}});
                     if (act == Trespass::Act::Reads) {
-                        LendMark(block.origins, trespass, mark, taints);
+                        MarkWhileRead(block.origins, trespass, mark, taints);
                     }
                 });
             });
@@ -113,8 +113,8 @@ void Trespasses::End(Block& block, const memory::AddressMap& addresses, const un
     for (; !runs_.empty(); runs_.pop_back()) {
         const TrespassedRun& run = runs_.back();
         Shadow& shadow = block.BufferAt(addresses, run.trespass->range.start).shadow;
-        run.trespass->act == Trespass::Act::Reads ? GiveBack(shadow, run, footprint)
-                                                  : MarkSpill(block.origins, shadow, run);
+        run.trespass->act == Trespass::Act::Reads ? RestoreTaints(shadow, run, footprint)
+                                                  : MarkOverwritten(block.origins, shadow, run);
     }
     for (const Trespass& trespass : onChip) {
         if (trespass.act == Trespass::Act::Receives) {

@@ -17,7 +17,7 @@ struct Trespass {
     units::Range range;
     uint64_t begin = 0; // only these bytes of the range count
     uint64_t end = UINT64_MAX;
-    uint32_t spiller = 0; // the tensor that trespasses, which may read back what it has written
+    uint32_t overrunner = 0; // the tensor that trespasses, which may read back what it has written
     std::shared_ptr<const Cause> cause = {};
     std::shared_ptr<const Cause> causeIfUnwritten = {}; // for a write to bytes that held no data
 

@@ -97,11 +97,11 @@ public:
 private:
     bool IsSound(const units::Context& context, const isa::Address& address, DataType type) const;
     uint8_t* CopyOfOperands(const units::Footprint& footprint, const units::Context& context);
-    void Rehearse(Call call, const isa::Vector& vector, const units::Context& context);
-    void LookAtSum(Call call, const units::Context& context, const isa::VectorOperand& dst, uint64_t element,
-                   const Operands& terms);
-    void LookAt(Call call, const units::GroupReduction& sums, const units::Context& context);
-    void LookAt(Call call, const units::WholeReduction& sum, const units::Context& context);
+    void CheckOnCopy(Call call, const isa::Vector& vector, const units::Context& context);
+    void CheckSum(Call call, const units::Context& context, const isa::VectorOperand& dst, uint64_t element,
+                  const Operands& terms);
+    void CheckSums(Call call, const units::GroupReduction& sums, const units::Context& context);
+    void CheckSums(Call call, const units::WholeReduction& sum, const units::Context& context);
     void Execute(Call call, const units::WeightedGathering& sums, const units::Context& context);
     void Execute(Call call, const routines::Program& program, const units::Footprint& footprint,
                  const units::Context& context);

@@ -38,7 +38,7 @@ uint8_t* NanTrap::CopyOfOperands(const units::Footprint& footprint, const units:
 }
 
 // On a copy, since a repeat may overwrite its sources, or read what an earlier one has written.
-void NanTrap::Rehearse(Call call, const isa::Vector& vector, const units::Context& context)
+void NanTrap::CheckOnCopy(Call call, const isa::Vector& vector, const units::Context& context)
 {
     const isa::VectorOperand& dst = vector.dst;
     if (!isArmed_ || !MayLeaveFinite(vector.op, dst.type)) {
@@ -77,8 +77,8 @@ void NanTrap::Rehearse(Call call, const isa::Vector& vector, const units::Contex
     units::ForEachRepeat(CopyOfOperands(units::FootprintOf(vector), context), context, vector, vector.scalar, apply);
 }
 
-void NanTrap::LookAtSum(Call call, const units::Context& context, const isa::VectorOperand& dst, uint64_t element,
-                        const Operands& terms)
+void NanTrap::CheckSum(Call call, const units::Context& context, const isa::VectorOperand& dst, uint64_t element,
+                       const Operands& terms)
 {
     const isa::Address place = dst.Start() + static_cast<int64_t>(dst.BytesOf(element));
     const Number result = Number::At(context.memory.At(place), 0, dst.type);
@@ -87,7 +87,7 @@ void NanTrap::LookAtSum(Call call, const units::Context& context, const isa::Vec
     }
 }
 
-void NanTrap::LookAt(Call call, const units::GroupReduction& sums, const units::Context& context)
+void NanTrap::CheckSums(Call call, const units::GroupReduction& sums, const units::Context& context)
 {
     const uint32_t groups = units::Reduction{sums.fold, sums.src.type, sums.group}.ResultsInRow();
     const uint32_t inGroup = sums.lanes.width / groups;
@@ -98,20 +98,20 @@ void NanTrap::LookAt(Call call, const units::GroupReduction& sums, const units::
             Operands terms;
             AddTerms(terms, before_.data(), sums.src, sums.lanes, repeat, group * inGroup, (group + 1) * inGroup);
             if (!terms.IsEmpty()) {
-                LookAtSum(call, context, isa::VectorOperand::Dense(sums.dstOffset, sums.src.type),
-                          repeat * sums.dstStride * groups + group, terms);
+                CheckSum(call, context, isa::VectorOperand::Dense(sums.dstOffset, sums.src.type),
+                         repeat * sums.dstStride * groups + group, terms);
             }
         }
     }
 }
 
-void NanTrap::LookAt(Call call, const units::WholeReduction& sum, const units::Context& context)
+void NanTrap::CheckSums(Call call, const units::WholeReduction& sum, const units::Context& context)
 {
     Operands terms;
     for (uint64_t repeat = 0; repeat < sum.lanes.Repeats(); ++repeat) {
         AddTerms(terms, before_.data(), sum.src, sum.lanes, repeat, 0, sum.lanes.width);
     }
-    LookAtSum(call, context, isa::VectorOperand::Dense(sum.dstOffset, sum.src.type), 0, terms);
+    CheckSum(call, context, isa::VectorOperand::Dense(sum.dstOffset, sum.src.type), 0, terms);
 }
 
 void NanTrap::Execute(Call call, const units::WeightedGathering& sums, const units::Context& context)
@@ -143,7 +143,7 @@ void NanTrap::Execute(Call call, const units::WeightedGathering& sums, const uni
 
 void NanTrap::Execute(Call call, const isa::Vector& vector, const units::Context& context)
 {
-    Rehearse(call, vector, context);
+    CheckOnCopy(call, vector, context);
     units::Execute(context, vector);
 }
 
@@ -154,7 +154,7 @@ void NanTrap::Execute(Call call, const units::AnyShape& shape, const units::Cont
         if (isWatched) {
             CopyOfOperands(units::FootprintOf(shape), context);
             shape.Execute(context);
-            LookAt(call, *sum, context);
+            CheckSums(call, *sum, context);
         }
         return isWatched;
     };
@@ -164,7 +164,7 @@ void NanTrap::Execute(Call call, const units::AnyShape& shape, const units::Cont
         Execute(call, *sums, context);
     } else if (!executeSum(shape.As<units::GroupReduction>()) && !executeSum(shape.As<units::WholeReduction>())) {
         if (const auto* elementwise = shape.As<units::Elementwise>()) {
-            Rehearse(call, elementwise->vector, context);
+            CheckOnCopy(call, elementwise->vector, context);
         }
         shape.Execute(context);
     }

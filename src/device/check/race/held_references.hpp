@@ -35,7 +35,7 @@ public:
     }
 
     // Another access is known to have written these bytes.
-    void Excuse(const uint8_t* bytes, size_t count)
+    void NoteKnownWrite(const uint8_t* bytes, size_t count)
     {
         ForEachByte(bytes, count, false, [](Line& line, size_t at, uint8_t value) { line.before[at] = value; });
     }

@@ -36,43 +36,43 @@ bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
 }
 
 // The entries that could add nothing worse to a verdict: the one that was judged, those of its site, or all.
-enum class Settles : uint8_t { Entry, Site, Log };
+enum class Skip : uint8_t { Entry, Site, Log };
 
-Settles Judge(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
+Skip JudgeRace(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
 {
     const Clock& clock = order.ClockOf(touch.pipe);
     const bool sameCore = log.who.core == touch.core;
     if (!Conflict(entry.effect, touch.effect)) {
-        return Settles::Site;
+        return Skip::Site;
     }
     if (sameCore && log.who.pipe == touch.pipe) {
         // Kernels clear a tile and then copy over part of it, with no barrier.
         if (!IsFill(entry.effect) && entry.tick != touch.tick) {
             reports.Add(Hazard::OverlappingCopies, entry, touch);
-            return Settles::Log;
+            return Skip::Log;
         }
-        return entry.tick != touch.tick ? Settles::Site : Settles::Entry;
+        return entry.tick != touch.tick ? Skip::Site : Skip::Entry;
     }
     if (const Tick issued = clock.local[IndexOf(Pipe::S)];
         sameCore && log.who.pipe == Pipe::S && entry.tick <= issued) {
         const bool isDemanded = !order.hasAutoSync && touch.range.start.space == Space::UB;
         reports.Add(isDemanded ? Hazard::StoreWithoutAutoSync : Hazard::ScalarStore, entry, touch);
-        return log.Newest() <= issued ? Settles::Log : Settles::Entry;
+        return log.Newest() <= issued ? Skip::Log : Skip::Entry;
     }
     // The manual has a fill of L1 on MTE2, but working kernels wait for it as if it ran on MTE1.
     if (const Tick complete = clock.local[IndexOf(Pipe::MTE1)];
         sameCore && entry.effect == Effect::Fill && touch.pipe == Pipe::MTE1 && entry.tick <= complete) {
         reports.Add(Hazard::FillAsOnMte1, entry, touch);
-        return log.Newest() <= complete ? Settles::Site : Settles::Entry;
+        return log.Newest() <= complete ? Skip::Site : Skip::Entry;
     }
     const Tick refresh = order.LastBeforeCacheRefresh();
     const Tick lastFetch = touch.pipe == Pipe::MTE2 ? touch.tick : clock.local[IndexOf(Pipe::MTE2)];
     if (sameCore && log.who.pipe == Pipe::V && entry.Writes() && entry.tick <= refresh && refresh < lastFetch) {
         reports.Add(Hazard::AcrossCacheRefresh, entry, touch);
-        return Settles::Entry;
+        return Skip::Entry;
     }
     reports.Add(Hazard::Unordered, entry, touch);
-    return Settles::Log;
+    return Skip::Log;
 }
 
 } // namespace
@@ -80,7 +80,7 @@ Settles Judge(const Log& log, const Touch& entry, const Touch& touch, const Orde
 void History::Add(const Touch& touch, Order& order, RaceReports& reports)
 {
     const Shortcut& shortcut = ShortcutFor(touch.Who(), touch.Writes(), order);
-    if (shortcut.Suspects(touch.range.start.offset, touch.range.span)) {
+    if (shortcut.MayRace(touch.range.start.offset, touch.range.span)) {
         CompareWithAll(touch, order, reports);
     }
     Log& log = *shortcut.log;
@@ -91,10 +91,10 @@ void History::Add(const Touch& touch, Order& order, RaceReports& reports)
     }
 }
 
-void History::Decide(Accessor who, bool writes, const Order& order)
+void History::UpdateShortcut(Accessor who, bool writes, const Order& order)
 {
     if (std::exchange(last_, who) != who) {
-        Forget();
+        DropShortcuts();
     }
     const Clock& clock = order.ClockOf(who.pipe);
     Shortcut& shortcut = shortcuts_[writes ? 1 : 0];
@@ -112,15 +112,15 @@ void History::Decide(Accessor who, bool writes, const Order& order)
         });
     }
     if (shortcut.log == nullptr) {
-        Forget();
+        DropShortcuts();
         shortcut.log = &logs_.emplace_back(who, writes);
     }
-    shortcut.holds = !writes || !MayReorder(who.pipe); // such writes race with one another too
+    shortcut.isValid = !writes || !MayReorder(who.pipe); // such writes race with one another too
 }
 
 void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& reports)
 {
-    Forget(); // the pipe may have learnt of its suspects since
+    DropShortcuts(); // the pipe may have learnt of its suspects since
     const Clock& clock = order.ClockOf(touch.pipe);
     const auto isAwaited = [&](const Log& log) {
         return touch.compilerSynchronised && log.who.core == touch.core && CompilerOrders(log.who.pipe);
@@ -138,13 +138,13 @@ void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& repo
         Tick known = SafeUntil(log, touch.Who(), touch.Writes(), clock);
         Rivals rivals;
         log.ForEachOverlap(touch.range, known, [&](const Touch& entry) {
-            const Settles settled = Judge(log, entry, touch, order, reports);
+            const Skip skip = JudgeRace(log, entry, touch, order, reports);
             // Any other race is reported at the entry's line, or at one that must not depend on which core ran first.
-            if (settled == Settles::Log && entry.core == touch.core && entry.tick < touch.tick) {
+            if (skip == Skip::Log && entry.core == touch.core && entry.tick < touch.tick) {
                 rivals.Add(entry.site);
                 known = rivals.AreEnough() ? std::max(known, touch.tick - 1) : known;
             }
-            return settled != Settles::Entry;
+            return skip != Skip::Entry;
         });
     }
 }

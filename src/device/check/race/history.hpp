@@ -18,8 +18,7 @@ public:
                                       uint64_t bytes, const Order& order)
     {
         const Shortcut& shortcut = ShortcutFor(who, effect != Effect::Read, order);
-        return !shortcut.Suspects(offset, bytes) &&
-               shortcut.log->Renew(issued.site, effect, offset, bytes, issued.tick);
+        return !shortcut.MayRace(offset, bytes) && shortcut.log->Renew(issued.site, effect, offset, bytes, issued.tick);
     }
 
     std::vector<Log>& Logs() { return logs_; }
@@ -29,15 +28,15 @@ private:
         uint64_t begin, end;
     };
 
-    // What was decided for the reads, or the writes, of the pipe that came last. It holds until another comes, since
+    // What was decided for the reads, or the writes, of the pipe that came last. It isValid until another comes, since
     // meanwhile the other logs stand still and this pipe only learns more.
     struct Shortcut {
-        bool holds = false;
+        bool isValid = false;
         Log* log = nullptr;
         size_t count = 0;
         std::array<Span, 6> suspects; // an access outside them races with nothing
 
-        [[gnu::always_inline]] bool Suspects(uint64_t offset, uint64_t span) const
+        [[gnu::always_inline]] bool MayRace(uint64_t offset, uint64_t span) const
         {
             for (size_t index = count; index != 0; --index) {
                 if (offset < suspects[index - 1].end && suspects[index - 1].begin < offset + span) {
@@ -51,14 +50,14 @@ private:
     [[gnu::always_inline]] const Shortcut& ShortcutFor(Accessor who, bool writes, const Order& order)
     {
         const Shortcut& shortcut = writes ? shortcuts_[1] : shortcuts_[0];
-        if (who != last_ || !shortcut.holds) [[unlikely]] {
-            Decide(who, writes, order);
+        if (who != last_ || !shortcut.isValid) [[unlikely]] {
+            UpdateShortcut(who, writes, order);
         }
         return shortcut;
     }
 
-    void Forget() { shortcuts_[0].holds = shortcuts_[1].holds = false; }
-    void Decide(Accessor who, bool writes, const Order& order);
+    void DropShortcuts() { shortcuts_[0].isValid = shortcuts_[1].isValid = false; }
+    void UpdateShortcut(Accessor who, bool writes, const Order& order);
     void CompareWithAll(const Touch& touch, Order& order, RaceReports& reports);
 
     Accessor last_;

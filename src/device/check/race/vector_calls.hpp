@@ -17,7 +17,7 @@ public:
     {
     }
 
-    bool Concern(const units::Issued& issued, const Order& order) const
+    bool AppliesTo(const units::Issued& issued, const Order& order) const
     {
         return overlapInTime_ && issued.pipe == Pipe::V && (!order.hasAutoSync || report::IsOfCApi(issued.call));
     }

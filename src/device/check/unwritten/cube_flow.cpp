@@ -38,7 +38,7 @@ void Flow::TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     const isa::Address strip = mmad.c + static_cast<int64_t>(column / kFractalLines * StripStepOf(mmad));
-    shadow.Open(units::Range::Of(strip, mmad.m * kStripRowBytes));
+    shadow.BeginChange(units::Range::Of(strip, mmad.m * kStripRowBytes));
     for (uint64_t row = 0; row < mmad.m; ++row) {
         std::fill_n(shadow.Taints() + strip.offset + row * kStripRowBytes + column % kFractalLines * kCellBytes,
                     kCellBytes, taint);
@@ -164,7 +164,7 @@ void Flow::PassOn(const isa::Mmad& mmad, const units::Footprint& footprint)
             ShadowAt(mmad.c).Set(mmad.c.offset + cell * kCellBytes, kCellBytes, taints[cell]);
         }
     } else if (mmad.start == isa::Mmad::Start::Accumulate) {
-        ShadowAt(mmad.c).Label(result, OwnTaint(Space::L0C));
+        ShadowAt(mmad.c).NameFirstReader(result, OwnTaint(Space::L0C));
     } else {
         MarkDestinationsWritten(footprint);
     }
@@ -237,7 +237,7 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
                 if (taint != kWritten && copy.dst.space != Space::GM) {
                     ShadowAt(copy.dst).Set(target, together * BitsOf(copy.dstType) / 8, taint);
                 } else if (readOfGm != nullptr) {
-                    gm_.Carry(target, BitsOf(copy.dstType) / 8, *readOfGm, call_, site_);
+                    gm_.NoteDerivedStore(target, BitsOf(copy.dstType) / 8, *readOfGm, call_, site_);
                 } else if (taint != kWritten) {
                     Report(address, taint, "stores to GM");
                     return;

@@ -44,7 +44,7 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
                 }
             },
             instruction);
-        gm_.Commit();
+        gm_.CommitDerivedStores();
     } else {
         MarkDestinationsWritten(footprint);
     }
@@ -85,7 +85,7 @@ void Flow::PassOn(Move move, const units::Footprint& footprint)
             continue;
         }
         Shadow& shadow = ShadowAt(start);
-        shadow.Open(access.range);
+        shadow.BeginChange(access.range);
         taints.bases[static_cast<size_t>(start.space)][start.vectorCore] = shadow.Taints();
     }
     units::Execute({taints, context_.architecture, {}, context_.instructionSet}, move);
@@ -94,9 +94,9 @@ void Flow::PassOn(Move move, const units::Footprint& footprint)
             continue;
         }
         Shadow& shadow = ShadowAt(access.range.start);
-        shadow.Close(access.range);
+        shadow.EndChange(access.range);
         if (access.use == units::Use::Write && move.src.space != Space::GM) {
-            shadow.Label(access.range, OwnTaint(move.src.space));
+            shadow.NameFirstReader(access.range, OwnTaint(move.src.space));
         }
     }
 }
@@ -107,7 +107,7 @@ void Flow::StoreToGm(const isa::Burst& burst, const units::Range& source)
         return;
     }
     Shadow& shadow = ShadowAt(source.start);
-    shadow.Reveal(source);
+    shadow.PrepareToRead(source);
     bool reported = false;
     for (int64_t batch = 0; batch < static_cast<int64_t>(burst.batches.count); ++batch) {
         for (int64_t line = 0; line < static_cast<int64_t>(burst.lines.count); ++line) {
@@ -117,7 +117,7 @@ void Flow::StoreToGm(const isa::Burst& burst, const units::Range& source)
             for (const Taint *run = first, *end = nullptr; run != first + burst.bytes; run = end) {
                 end = std::find_if(run, first + burst.bytes, [&](Taint taint) { return taint != *run; });
                 if (const Cause* read = block_.origins.ReadOfGm(*run)) {
-                    gm_.Carry(to.offset + (run - first), end - run, *read, call_, site_);
+                    gm_.NoteDerivedStore(to.offset + (run - first), end - run, *read, call_, site_);
                 } else if (*run != kWritten && !std::exchange(reported, true)) {
                     Report(from + (run - first), Read(from + (run - first), 1), "stores to GM");
                 }

@@ -194,33 +194,34 @@ uint8_t* GmFlow::TaintsOf(const units::Range& range, const char* call, const rep
     return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(taints_.get()) - range.start.offset);
 }
 
-void GmFlow::Carry(uint64_t address, uint64_t bytes, const Cause& cause, const char* call, const report::Site* site)
+void GmFlow::NoteDerivedStore(uint64_t address, uint64_t bytes, const Cause& cause, const char* call,
+                              const report::Site* site)
 {
-    const bool isAlike = &cause == carriedCause_ && site == carried_.derivation->storeSite;
-    if (!isAlike || address != carried_.end) {
-        Commit();
-        carried_.begin = address;
+    const bool isAlike = &cause == derivedCause_ && site == derived_.derivation->storeSite;
+    if (!isAlike || address != derived_.end) {
+        CommitDerivedStores();
+        derived_.begin = address;
     }
     if (!isAlike) {
-        carriedCause_ = &cause;
-        carried_.derivation =
+        derivedCause_ = &cause;
+        derived_.derivation =
             std::make_shared<const memory::Derivation>(memory::Derivation{cause.site, cause.message, site, call});
     }
-    carried_.end = address + bytes;
+    derived_.end = address + bytes;
 }
 
-void GmFlow::Commit()
+void GmFlow::CommitDerivedStores()
 {
-    if (carried_.begin == carried_.end) {
+    if (derived_.begin == derived_.end) {
         return;
     }
-    if (const auto& bytes = TrackedAt(carried_.begin).bytes) {
-        bytes->MarkUnwritten(carried_);
+    if (const auto& bytes = TrackedAt(derived_.begin).bytes) {
+        bytes->MarkUnwritten(derived_);
     } else {
-        const memory::Derivation& derivation = *carried_.derivation;
+        const memory::Derivation& derivation = *derived_.derivation;
         drafts.Add(derivation.UsedAt(Severity::Warning, {derivation.storeSite, "the host may read it from there"}));
     }
-    carried_.begin = carried_.end;
+    derived_.begin = derived_.end;
 }
 
 bool IsNeverWritten(uint64_t address, uint64_t bytes)

@@ -38,9 +38,10 @@ public:
     bool Inspect(const units::Range& range);
     uint8_t* TaintsOf(const units::Range& range, const char* call, const report::Site* site, Origins& origins);
 
-    // These bytes of a store come from unwritten GM. Commit must follow the last of an instruction.
-    void Carry(uint64_t address, uint64_t bytes, const Cause& cause, const char* call, const report::Site* site);
-    void Commit();
+    // These bytes of a store come from unwritten GM. CommitDerivedStores must follow the last of an instruction.
+    void NoteDerivedStore(uint64_t address, uint64_t bytes, const Cause& cause, const char* call,
+                          const report::Site* site);
+    void CommitDerivedStores();
 
     // They depend on chance if cores race in GM.
     report::Drafts drafts;
@@ -65,8 +66,8 @@ private:
     std::vector<memory::UnwrittenRun> runs_;  // that Inspect has found
     std::unique_ptr<Taint[]> taints_;
     uint64_t taintBytes_ = 0;
-    memory::UnwrittenRun carried_ = {};
-    const Cause* carriedCause_ = nullptr; // that carried_.derivation was made from
+    memory::UnwrittenRun derived_ = {};
+    const Cause* derivedCause_ = nullptr; // that derived_.derivation was made from
     std::array<FirstStore, 32> firstStores_ = {};
     size_t firstStoreCount_ = 0;
     std::set<const report::Site*> reportedReads_;

@@ -18,7 +18,7 @@ struct Cause {
     std::vector<report::DraftNote> notes = {};
     bool isUnwrittenGm = false; // that the call read. It may go back to GM, where it is followed further
     Severity severity = Severity::Error;
-    uint32_t spiller = 0; // the tensor that has written these bytes past its buffer, and for which they are right
+    uint32_t overrunner = 0; // the tensor that has written these bytes past its buffer, and for which they are right
 
     report::Draft ToDraft() const { return {severity, kind, site, message, notes}; }
 };

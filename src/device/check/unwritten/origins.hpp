@@ -43,7 +43,7 @@ public:
             return known.cause && known.bits == 0xFF && known.site == cause->site &&
                    known.cause->message.topic == cause->message.topic &&
                    known.cause->rightAtStripStep == cause->rightAtStripStep &&
-                   known.cause->severity == cause->severity && known.cause->spiller == cause->spiller &&
+                   known.cause->severity == cause->severity && known.cause->overrunner == cause->overrunner &&
                    (known.cause->message.text == cause->message.text || origins_.size() >= kCapacity / 2);
         });
         return TaintFor(same != origins_.end() ? *same : Origin{cause->site, "", Space::GM, false, cause});

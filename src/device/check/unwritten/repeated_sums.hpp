@@ -12,7 +12,7 @@ namespace fractile::check {
 class RepeatedSums {
 public:
     // Something writes these bytes of L0C.
-    void Renew(const units::Range& written)
+    void NoteWrite(const units::Range& written)
     {
         std::erase_if(copies_, [&](const Copy& copy) {
             return copy.data.src.offset < written.start.offset + written.span &&

@@ -130,7 +130,7 @@ void Shadow::ForEachChunk(const units::Range& range, Visit&& visit) const
                  });
 }
 
-void Shadow::Materialise(size_t chunk)
+void Shadow::ExpandChunk(size_t chunk)
 {
     if (chunks_[chunk] != Chunk::Mixed) {
         std::memset(taints_ + chunk * kChunkBytes, chunks_[chunk] == Chunk::Written ? kWritten : kNeverWritten,
@@ -195,7 +195,7 @@ bool Shadow::IsSurelyWritten(const units::Range& range) const
 // Of a chunk that is not Written.
 bool Shadow::InspectPiece(size_t chunk, uint64_t begin, uint64_t end)
 {
-    Materialise(chunk);
+    ExpandChunk(chunk);
     ForNeverWritten(taints_, begin, end, [&](uint64_t first, uint64_t stop) { NoticeRawStores(first, stop); });
     const bool isWritten = AreWritten(taints_ + begin, end - begin);
     if (isWritten) {
@@ -239,7 +239,7 @@ void Shadow::MarkWritten(const units::Range& range)
         if (end - begin == kChunkBytes) {
             chunks_[chunk] = Chunk::Written;
         } else if (chunks_[chunk] != Chunk::Written) {
-            Materialise(chunk);
+            ExpandChunk(chunk);
             std::memset(taints_ + begin, kWritten, end - begin);
             NoteWritten(chunk, begin, end);
             // Chunks mostly fill upwards.
@@ -274,26 +274,26 @@ bool Shadow::IsSound(uint64_t offset, uint64_t bytes) const
     return isWritten || hasLostPoison;
 }
 
-void Shadow::Reveal(const units::Range& range)
+void Shadow::PrepareToRead(const units::Range& range)
 {
     ForEachChunk(range, [&](size_t chunk) {
         if (chunks_[chunk] == Chunk::Written) {
             std::memset(taints_ + chunk * kChunkBytes, kWritten, kChunkBytes);
         } else {
-            Materialise(chunk);
+            ExpandChunk(chunk);
         }
     });
 }
 
-void Shadow::Open(const units::Range& range)
+void Shadow::BeginChange(const units::Range& range)
 {
     ForEachChunk(range, [&](size_t chunk) {
-        Materialise(chunk);
+        ExpandChunk(chunk);
         writtenWords_[chunk] = 0;
     });
 }
 
-void Shadow::Close(const units::Range& range)
+void Shadow::EndChange(const units::Range& range)
 {
     ForEachChunk(range, [&](size_t chunk) { Summarise(chunk); });
 }
@@ -312,7 +312,7 @@ Taint Shadow::TaintOf(uint64_t offset, uint64_t bytes) const
 void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
 {
     ForEachPiece(offset, offset + bytes, [&](size_t chunk, uint64_t begin, uint64_t end) {
-        Materialise(chunk);
+        ExpandChunk(chunk);
         writtenWords_[chunk] = 0;
         std::memset(taints_ + begin, taint, end - begin);
     });
@@ -320,11 +320,11 @@ void Shadow::Set(uint64_t offset, uint64_t bytes, Taint taint)
 
 void Shadow::SetWhereWritten(uint64_t offset, uint64_t bytes, Taint taint)
 {
-    Open(units::Range::Of({Space::GM, offset}, bytes));
+    BeginChange(units::Range::Of({Space::GM, offset}, bytes));
     std::replace(taints_ + offset, taints_ + offset + bytes, kWritten, taint);
 }
 
-void Shadow::Label(const units::Range& range, Taint reader)
+void Shadow::NameFirstReader(const units::Range& range, Taint reader)
 {
     ForEachPiece(range, [&](size_t chunk, uint64_t begin, uint64_t end) {
         if (chunks_[chunk] == Chunk::Mixed) {

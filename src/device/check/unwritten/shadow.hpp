@@ -53,11 +53,11 @@ public:
     void MarkWritten(const units::Range& range);
 
     // Before direct reads of Taints().
-    void Reveal(const units::Range& range);
+    void PrepareToRead(const units::Range& range);
 
     // Around direct changes to Taints().
-    void Open(const units::Range& range);
-    void Close(const units::Range& range);
+    void BeginChange(const units::Range& range);
+    void EndChange(const units::Range& range);
 
     // The first taint that is not kWritten, or kWritten. The bytes must have been inspected.
     Taint TaintOf(uint64_t offset, uint64_t bytes) const;
@@ -65,7 +65,7 @@ public:
     void SetWhereWritten(uint64_t offset, uint64_t bytes, Taint taint);
 
     // Gives the never-written bytes of an inspected or opened range the id of their first reader.
-    void Label(const units::Range& range, Taint reader);
+    void NameFirstReader(const units::Range& range, Taint reader);
 
     uint8_t* Taints() const { return taints_; }
 
@@ -96,7 +96,7 @@ private:
     template <class Visit>
     void ForEachChunk(const units::Range& range, Visit&& visit) const;
     bool InspectPiece(size_t chunk, uint64_t begin, uint64_t end);
-    void Materialise(size_t chunk);
+    void ExpandChunk(size_t chunk);
     void Summarise(size_t chunk);
     void NoticeRawStores(uint64_t begin, uint64_t end);
 

@@ -36,7 +36,7 @@ void Flow::PassOn(const units::AnyShape& shape, const units::Footprint& footprin
 {
     Shadow& shadow = ShadowAt({Space::UB});
     for (const units::Access& access : footprint) {
-        access.use == units::Use::Read ? shadow.Reveal(access.range) : shadow.Open(access.range);
+        access.use == units::Use::Read ? shadow.PrepareToRead(access.range) : shadow.BeginChange(access.range);
     }
     UbTaints taints(*this, shadow);
     shape.Spread(context_, taints);
@@ -45,8 +45,8 @@ void Flow::PassOn(const units::AnyShape& shape, const units::Footprint& footprin
     const Taint own = OwnTaint(Space::UB);
     for (const units::Access& access : footprint) {
         if (access.use != units::Use::Read) {
-            shadow.Label(access.range, own);
-            shadow.Close(access.range);
+            shadow.NameFirstReader(access.range, own);
+            shadow.EndChange(access.range);
         }
     }
 }
