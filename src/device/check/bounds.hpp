@@ -35,13 +35,13 @@ public:
             });
     }
 
-    // Of a plain instruction. It is quicker to take in an operand that is not used than to ask.
+    // For a vector instruction with no gaps. Testing an unused operand too is quicker than asking whether it is used.
     [[gnu::always_inline]] bool SurelyAllows(const isa::Vector& vector) const
     {
-        constexpr uint64_t kNearLines = UINT32_MAX & -uint64_t{kLineBytes}; // so that no sum overflows
+        constexpr uint64_t kAlignedOffsetBits = UINT32_MAX & -uint64_t{kLineBytes}; // below 4 GiB, so no sum overflows
         const uint64_t count = vector.lanes.count;
         const uint64_t usable = usable_[static_cast<size_t>(Space::UB)];
-        return ((vector.dst.offset | vector.a.offset | vector.b.offset) & ~kNearLines) == 0 &&
+        return ((vector.dst.offset | vector.a.offset | vector.b.offset) & ~kAlignedOffsetBits) == 0 &&
                vector.dst.offset + vector.dst.BytesOf(count) <= usable &&
                std::max(vector.a.offset, vector.b.offset) + vector.a.BytesOf(count) <= usable;
     }
@@ -50,7 +50,7 @@ public:
     // `mayReadPadding` allows the bytes that aclrtMalloc adds to a size; the caller marks what they become.
     bool Allows(const char* call, const report::Site* site, const units::Access& access, bool mayReadPadding = false);
 
-    // The allocation that `range` leaves, if only for those bytes.
+    // The allocation that `range` leaves, if it goes no further than those added bytes.
     std::optional<memory::Allocation> LeavesForPadding(const units::Range& range) const;
 
 private:

@@ -1,4 +1,5 @@
-// Vector clocks: what a pipe knows to be complete.
+// Vector clocks: what a pipe knows to be complete. A core numbers its instructions in the order of issue, and that
+// number is the instruction's tick. A clock holds, for each pipe, the last tick that has surely ended.
 #pragma once
 
 #include <array>

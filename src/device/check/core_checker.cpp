@@ -1,4 +1,4 @@
-// Turns what a core does into touches and flows.
+// Logs each access of a core for the race checks, and has the taints of its bytes follow the data.
 #include "device/check/core_checker.hpp"
 
 #include <cstring>
@@ -162,7 +162,7 @@ void CoreChecker::ApplyMark(const Mark& mark, const memory::AddressMap& addresse
     SettleScalarAccesses();
     const std::unique_lock lock = LockBlock();
     for (const units::Range& range : mark.ranges) {
-        // What a call drops has passed no bounds check.
+        // The bytes that a call drops have passed no bounds check, so they are cut to the memory here.
         const auto forEachRunBefore = [&](uint64_t end, auto visit) {
             if (followsData_ && range.span <= INT64_MAX &&
                 range.TotalBytes() / std::max<uint64_t>(range.bytes, 1) <= units::kMostRuns) {
@@ -174,7 +174,7 @@ void CoreChecker::ApplyMark(const Mark& mark, const memory::AddressMap& addresse
             }
         };
         if (range.start.space == Space::L0C) {
-            repeatedSums_.NoteWrite(range); // the mark says more
+            repeatedSums_.NoteWrite(range); // the mark gives the better finding
         }
         if (range.start.space != Space::GM) {
             Shadow& shadow = BufferAt(addresses, range.start).shadow;

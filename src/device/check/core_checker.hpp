@@ -89,9 +89,9 @@ public:
         }
     }
 
-    // The short path of Order::Enter and Runs: true if each access stays in its buffer and repeats an earlier one of
-    // its call, on written bytes. Otherwise they must follow with the same tick, and what has been done here does no
-    // harm.
+    // The short path of Order::Enter and CheckInstruction: true if each access stays in its buffer and repeats an
+    // earlier one of its call, on written bytes. Otherwise the caller must call those two with the same tick; what has
+    // been done here does no harm.
     [[gnu::always_inline]] bool CheckIfRepeat(const units::Issued& issued, const isa::Vector& vector)
     {
         Buffer* const ub = buffers_[static_cast<size_t>(Space::UB)][0];
@@ -152,7 +152,8 @@ public:
     void ScalarAccess(const char* call, const report::Site* site, const units::Range& range, ScalarUse use,
                       bool compilerSynchronised, const units::Context& context, uint64_t valueBytes = sizeof(uint64_t));
 
-    // Decides whether each reference handed out so far was read or written. Due before anything else changes memory.
+    // An access through a reference is unsettled until it is known whether its bytes have changed, and so whether it
+    // was a read or a write. These must be settled before anything else changes memory.
     bool IsSettled() const { return unsettled_.empty() && walks.IsEmpty(); }
     void SettleScalarAccesses()
     {
@@ -196,6 +197,7 @@ private:
         GmMarks marks = {};
     };
 
+    // The effect of the instruction's writes.
     template <class Data>
     [[gnu::always_inline]] Effect StoreOf(const Data& data, const auto& description,
                                           const memory::AddressMap& addresses)
@@ -249,6 +251,7 @@ private:
     // due.
     bool Record(const units::Issued& issued, Effect store, const units::Footprint& footprint, uint32_t chosen,
                 const memory::AddressMap& addresses);
+    // The rest: updates the digests, and passes the taints of the sources on to the results.
     void Follow(const units::Issued& issued, const units::Instruction& instruction, const units::Footprint& footprint,
                 const units::Context& context);
     void Record(Touch& touch, const memory::AddressMap& addresses);
@@ -270,9 +273,9 @@ private:
     uint32_t core_;
     Block& block_;
     std::array<std::array<Buffer*, 2>, kSpaceCount> buffers_ = {}; // by space and vector core
-    bool sharesBlock_;
-    bool hasTwin_;
-    bool hasPeers_; // it is a vector core, and there are other blocks
+    bool sharesBlock_;                                             // with other cores, so the block needs its lock
+    bool hasTwin_;                                                 // it is a vector core, and its block has another
+    bool hasPeers_;                                                // it is a vector core, and there are other blocks
     bool followsData_;
     VectorCalls vectorCalls_;
     std::optional<Touch> smallProduct_; // the C of the last Mmad, if the next must not read it without a barrier

@@ -101,7 +101,7 @@ void FunctionChecker::LogAll()
 }
 
 // A load takes no mask, so the last one of a row runs past it, perhaps into a buffer that another pipe is filling. That
-// is harmless, so of that load only the share counts that the function has been seen to use of any register.
+// is harmless. So that load counts only as far as the shortest use of any register in this function reaches.
 void FunctionChecker::Log(const ByteRun& run)
 {
     const uint32_t unused = run.lastLoad - DivideUp(run.lastLoad * std::max(shortestUse_, 1U), isa::kRegisterBytes);
@@ -160,7 +160,8 @@ void FunctionChecker::FindBuffer(ByteRun& run)
     run.limit = buffer != nullptr ? buffer->end : UINT32_MAX;
 }
 
-// A register call has a pointer alone. So its buffer is the one in which its line began a run of neighbouring bytes.
+// A load or store of a register gets a pointer, which names no buffer. So it is held to the buffer in which its source
+// line began this run of neighbouring bytes.
 Trespasses FunctionChecker::JudgeOverrun(const ByteRun& run, uint32_t offset, uint32_t bytes)
 {
     const bool reads = run.effect == Effect::Read;

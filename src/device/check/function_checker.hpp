@@ -71,7 +71,7 @@ public:
     void Fence(bool loads, bool stores) { unfenced_.Fence(loads, stores); }
     void NoteReversedFence() { unfenced_.NoteReversedFence(); }
 
-    // The function uses only this many bytes of some register.
+    // The function uses only this many bytes of some register; see Log.
     void NoteShortUse(uint32_t bytes) { shortestUse_ = std::min(shortestUse_, bytes); }
 
     // These are kWritten if no values are followed.
@@ -81,7 +81,7 @@ public:
     Origins& KnownOrigins() const { return around_.block.origins; }
 
 private:
-    // The neighbouring bytes that one line has touched lately.
+    // The neighbouring bytes that one source line has touched lately. They enter the race log as one access.
     struct ByteRun {
         const report::Site* site = nullptr;
         const char* call = nullptr;
@@ -91,8 +91,8 @@ private:
         uint32_t lastLoad = 0; // the length of the load that ends it, if that may have run past its row
         size_t unfenced = 0;
         const void* name = nullptr;  // of the register
-        uint32_t owner = 0;          // of the buffer in which it began,
-        uint32_t limit = UINT32_MAX; // which ends here
+        uint32_t owner = 0;          // of the buffer in which the run began
+        uint32_t limit = UINT32_MAX; // the end of that buffer
     };
     struct ScatteredLine {
         ByteRun line;

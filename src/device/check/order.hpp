@@ -25,8 +25,8 @@ public:
         }
     }
 
-    // The short path: Enter, and then Release or Acquire of a clock of this core. It does nothing, and is false, if the
-    // pipe has news to hear from scalar code or the two clocks differ on other cores.
+    // The short path: Enter, and then Release or Acquire of a clock of this core. It does nothing, and is false, if
+    // scalar code has learnt something since the pipe's last instruction, or if the two clocks differ on other cores.
     template <bool kReleases>
     [[gnu::always_inline]] bool ExchangeAtOnce(Pipe pipe, Tick tick, Clock& clock)
     {
@@ -86,7 +86,7 @@ public:
     Tick ScalarTick() const { return lastIssued_ + 1; }
 
     // The ticks of `pipe` that some clock holds, ascending: no clock will tell apart two ticks that lie between the
-    // same two of these. Accesses newer than the last are not yet settled.
+    // same two of these. So a log may merge such accesses, but none that is newer than the last cut.
     std::vector<Tick> CutsOf(Pipe pipe, Tick newest) const;
     const std::vector<Tick>& ExportedTicksOf(Pipe pipe) const { return pipes_[IndexOf(pipe)].exported; }
 
@@ -98,7 +98,7 @@ public:
 
 private:
     struct PendingJoin {
-        Tick after;
+        Tick after; // the instructions that follow this tick know `clock`
         Clock clock;
     };
 
@@ -119,7 +119,7 @@ private:
     uint32_t core_;
     Tick lastIssued_ = 0;
     Tick beforeRefresh_ = 0;
-    uint64_t scalarVersion_ = 0; // how often scalar code has learnt something
+    uint64_t scalarVersion_ = 0; // counts the changes of S's clock; each pipe keeps the last that it has joined
     std::array<PipeState, kPipeCount> pipes_;
 };
 

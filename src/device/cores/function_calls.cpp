@@ -39,7 +39,8 @@ registers::Turn Core::BeginFunction(const char* call, registers::Needs needs, co
     }
     EndPolling();
     if (!pipes_.IsIdle(Pipe::V)) {
-        // Frames are dear to copy, so such a body queues only if nothing but later scalar code can end the wait.
+        // Copying the kernel's stack is slow, so such a body queues only if nothing but later scalar code can end the
+        // wait.
         if (needs == registers::Needs::ItsCopies ||
             (needs == registers::Needs::TheFrames && !pipes_.AwaitIdleWhileOthersRun(Pipe::V))) {
             return registers::Turn::Later;

@@ -104,7 +104,7 @@ bool DataCache::Misses(uint64_t address)
     return (droppedAll || droppedLines.contains(address / check::kCachedLineBytes)) && readSince.insert(address).second;
 }
 
-// These two hold the mutex of the words.
+// The callers of these two hold the mutex of the words.
 void Core::Publish(const char* call, uint64_t address, size_t bytes, GmWords::Store store)
 {
     Signal signal = pipes_.Publish({call, dataCache_.lastSite, Pipe::S, {}});

@@ -24,8 +24,8 @@ struct GmWords {
         Store store;
         Signal signal;
         bool wasSeen = false;
-        uint32_t firstCore = 0;    // these two tell of the store that found the word unwritten,
-        check::Tick firstTick = 0; // if this launch made it
+        uint32_t firstCore = 0;    // of the store that found the word unwritten
+        check::Tick firstTick = 0; // 0 unless this launch made that store
     };
 
     // Calls visit(address, word) for each word among these bytes.

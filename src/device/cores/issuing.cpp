@@ -44,7 +44,7 @@ bool Core::IsNeedlessClearing(const char* call, const isa::Fill& fill)
              "{} does nothing in a kernel with no vector core; these bytes are zero already, but "
              "a device does not promise that of new memory, so clear them with aclrtMemset",
              call);
-        // That names the mistake, so what the kernel adds to these bytes is no second one.
+        // The warning covers the mistake, so a later atomic add to these bytes must not draw another finding.
         if (const auto bytes = memory::UnwrittenBytesNear(fill.dst.offset)) {
             bytes->MarkWritten(fill.dst.offset, fill.dst.offset + fill.bytes);
         }

@@ -1,5 +1,5 @@
 // How a core issues an instruction. Kernels issue millions of small ones, so each kind has its own inline path, which
-// does only what somebody will look at.
+// leaves out whatever the options of the launch do not need.
 #pragma once
 
 #include "device/cores/core.hpp"
@@ -90,7 +90,7 @@ template <class Make>
     if (isUsual && pipes_.IsUnwatched()) {
         live_.HaltIfAsked();
     } else if (launch_.recording) [[unlikely]] {
-        return fractile::Issue(call, make()); // whoever records a launch finds all its instructions there
+        return fractile::Issue(call, make()); // test/device/mutation replaces that function, to record them
     } else if (const report::Site* site = Site(); !isUsual || !pipes_.PassIfRepeat(call, site, vector)) {
         IssueToPipe(call, Pipe::V, make(), site);
         return;

@@ -90,7 +90,7 @@ void Launch::PublishFindings()
     if (completed_) {
         leftModes.Finish(all);
     }
-    // What a faulty launch has left unwritten is no second mistake.
+    // The bytes that a faulty launch has left unwritten must not draw findings of their own later.
     if (!completed_ || all.HasErrors()) {
         card_.unwritten.ForgetAll();
     }

@@ -41,7 +41,7 @@ public:
     struct Result {
         bool completed = false; // no core was stuck or stopped
         check::GmUse gmUse;     // empty with checks off
-        Meeting meeting = {};   // likewise
+        Meeting meeting = {};   // none with checks off
     };
 
     Launch(const detail::StagedKernel& kernel, uint32_t blocks, const Options& launchOptions, memory::Card& card,

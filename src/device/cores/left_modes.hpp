@@ -26,7 +26,9 @@ class LeftModes {
 public:
     LeftModes(const units::Grid& grid, memory::Card& card) : grid_(grid), card_(card), cores_(grid.Cores()) {}
 
-    // Each core calls these for itself. Saturation is inherited as it is, since it matters only to an overflow.
+    // Each core calls these for itself. Saturation is taken from the launch before, with no finding, since it matters
+    // only to an overflow. It does not pass between the blocks of one launch: a later block may start here before the
+    // earlier one of its core has ended, and the manual does not say which core of a device gets it.
     void Start(uint32_t core, CoreState& state) const;
     void End(uint32_t core, const CoreState& state);
     ModeUse& UseOf(uint32_t core, LastingMode mode) { return cores_[core].uses[static_cast<size_t>(mode)]; }

@@ -1,4 +1,4 @@
-// What a core does for those who look at its memory.
+// What the printing of a tensor needs of its core. Neither the checker nor the timing model sees it as an access.
 #include "device/cores/core.hpp"
 
 namespace fractile::device {

@@ -10,7 +10,7 @@ using detail::RawUse;
 
 constexpr uint64_t kHostPageBytes = 4096;
 
-// A walk is asked only now and then whether it is a poll. A prime number meets each access of a loop in turn.
+// Only one access in so many is tested for polling. The number is prime, so that each access of a loop gets its turn.
 constexpr uint64_t kAccessesPerLook = 61;
 
 } // namespace

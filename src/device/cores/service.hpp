@@ -31,7 +31,7 @@ struct Request {
     const report::Site* site = nullptr; // of the kernel's call
 
     // With checks on: when it was posted and, if the kernel has just synchronised, how far the other vector core was
-    // then known to be, each by that core's clock. What the order of service alone tells is chance.
+    // then known to be, each by that core's clock. The order in which they are served proves nothing.
     uint64_t tick = 0;
     uint64_t knownTickOfOther = 0;
 };

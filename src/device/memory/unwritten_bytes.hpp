@@ -62,7 +62,7 @@ private:
     bool startsWritten_;
     std::atomic<bool> mayExist_;
     std::atomic<bool> changesAreExpected_ = false;
-    std::unique_ptr<uint64_t[], FreeWords> changed_; // set where a byte is not as it started; untouched pages are free
+    std::unique_ptr<uint64_t[], FreeWords> changed_; // set where a byte is not as it started, so most pages stay unused
     mutable std::mutex mutex_;                       // for the map
     std::map<uint64_t, UnwrittenRun> derived_;       // by their begin. They count only where the bytes are unwritten
 };

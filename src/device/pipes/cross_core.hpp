@@ -92,13 +92,13 @@ private:
     const units::Grid& grid_;
     std::mutex mutex_;
     std::atomic<uint64_t> arrivals_ = 0;
-    std::map<std::tuple<uint8_t, uint32_t, uint32_t>, std::map<uint32_t, std::list<Signal>>>
-        early_;                                                             // by mode, first sender and counter
+    // Sets that wait for those of the other senders: by mode, first sender and counter, and then by sender.
+    std::map<std::tuple<uint8_t, uint32_t, uint32_t>, std::map<uint32_t, std::list<Signal>>> early_;
     std::map<std::pair<uint32_t, uint32_t>, std::deque<Arrival>> counters_; // by core and counter
     std::map<uint32_t, Signal> lastSyncAll_;                                // by core
     std::map<std::pair<uint64_t, uint64_t>, uint16_t> workspaceIds_;
     std::map<uint16_t, WorkspaceSignal> workspaceSignals_;
-    std::vector<bool> hasReturned_; // by core, as far as any has
+    std::vector<bool> hasReturned_; // by core, up to the highest that has
 };
 
 } // namespace fractile::device

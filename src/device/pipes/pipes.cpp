@@ -71,7 +71,7 @@ void Pipes::AwaitRoomIn(PipeQueue& queue)
     queue.ofKernel += units::IsOfLibrary(entry.instruction) ? 0 : 1;
     ++queued_;
     const auto hasRoom = [&] { return pipe == Pipe::S ? queue.entries.empty() : !queue.IsFull(); };
-    // Behind one that has been tried, it changes nothing.
+    // Behind an instruction that has been tried and must wait, a new one makes nothing ready.
     if (queue.entries.size() == 1 || !hasRoom() || HasNewArrivals()) {
         StallUntil(hasRoom);
     }
@@ -103,7 +103,7 @@ bool Pipes::TryRun(const Queued& entry)
         entry.instruction);
 }
 
-// Only now is the data there that says which bytes the instruction touches.
+// For a shape such as a gather, whose offsets in UB say which bytes it touches: they are known only when it runs.
 void Pipes::RunDataDependent(const units::Issued& issued, const units::AnyShape& shape, units::Footprint footprint)
 {
     context_.modes = issued.modes;

@@ -20,7 +20,8 @@ public:
     // False if the core lacks the pipe, or is abandoned.
     bool Takes(Pipe pipe) const { return takes_[static_cast<size_t>(pipe)]; }
 
-    // Whether an instruction with no unit flag has nothing to wait for and nobody to tell, so that Execute is all.
+    // Whether nothing queues, is checked or is timed, so that Execute is all that an instruction with no unit flag
+    // needs.
     bool IsUnwatched() const { return unwatched_; }
 
     template <units::DataInstruction Data>
@@ -122,7 +123,7 @@ public:
     void EnterFunction();
     void LeaveFunction();
 
-    // Stalls scalar code. If that is for ever, the deadlock gets `note` as a note.
+    // Stalls scalar code. If that is for ever, the deadlock gets the `note`.
     void AwaitIdle(Pipe pipe, const report::DraftNote& note);
     // The same, but false as soon as no core can go on without this one.
     bool AwaitIdleWhileOthersRun(Pipe pipe);
@@ -152,7 +153,7 @@ public:
     void Abandon();
 
 private:
-    // Gives the instruction its tick.
+    // Also shows the instruction to the timing model and to the clocks.
     template <class Instruction, class Description>
     [[gnu::always_inline]] void AssignTick(units::Issued& issued, const Instruction& instruction,
                                            const Description* description, bool queues)
@@ -245,7 +246,7 @@ private:
     bool movesData_;
     bool executesPlainly_;
     bool waitsForPipes_;
-    bool allowsShortPaths_ = false; // nothing queues, is timed or is abandoned
+    bool allowsShortPaths_ = false; // nothing queues or is timed, and no vector function runs
     bool unwatched_ = false;
     bool isInFunction_ = false;
     std::array<bool, kPipeCount> takes_ = {};

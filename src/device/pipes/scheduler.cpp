@@ -125,7 +125,7 @@ void Scheduler::Suspend(std::unique_lock<std::mutex>& lock, LiveCore& core)
     core.turn.Sleep(lock, Dispatch(/*leavesCpu=*/true));
 }
 
-// False if no core of the block has one to be run.
+// False if no woken core of the block has an errand.
 bool Scheduler::RunErrandIn(uint32_t block, std::unique_lock<std::mutex>& lock)
 {
     const auto end = live_.lower_bound((block + 1) * grid_.CoresPerBlock());

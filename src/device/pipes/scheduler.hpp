@@ -19,7 +19,8 @@ public:
     // Starts on the calling thread, and returns when every core has ended.
     void Run();
 
-    // What a blocked core would do on waking, as far as any thread can do it. True if the core then needs its own.
+    // An errand is the part of a woken core's work that any thread can do: running its queued instructions. It returns
+    // true if the core then needs its own thread.
     using Errand = std::function<bool()>;
 
     // Sleeps until Wake, or returns at once if one came since the last call. False if no core is left to call it.

@@ -146,7 +146,8 @@ private:
         std::optional<Pipe> holder;
     };
 
-    // Of a wait for other cores, with CrossCore::Arrivals at that time. The same one again would fail again.
+    // A try of a wait for other cores, with CrossCore::Arrivals at that time. If neither has changed, it would fail
+    // again.
     struct Attempt {
         units::Tick tick;
         uint64_t arrivals;
@@ -173,8 +174,8 @@ private:
         }
     }
 
-    // The kernel has just stored the fields one by one, and a load of all four would wait until they had landed. The
-    // low bits name a slot, which no two of a kernel's own flags share.
+    // Built field by field: the caller has just stored them singly, and one load of all four would stall the host CPU.
+    // The low bits name a slot, which no two of a kernel's own flags share.
     static uint32_t KeyOf(const isa::Flag& flag)
     {
         static_assert(kPipeCount <= 8);

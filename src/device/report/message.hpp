@@ -8,7 +8,7 @@
 
 namespace fractile::report {
 
-// Two messages on one topic tell of the same mistake, made again with other values.
+// The topic is a hash of all but the values in the text. So two messages with one topic tell of the same mistake.
 struct Message {
     Message(const char* fixedText = "") : topic(TopicOf(fixedText)), text(fixedText) {}
     Message(uint64_t ownTopic, std::string ownText) : topic(ownTopic), text(std::move(ownText)) {}

@@ -35,7 +35,7 @@ Finding Resolve(const report::Draft& draft)
     return finding;
 }
 
-// Whether the finding is suppressed. If not, it is made ready to be shown.
+// True if the finding is suppressed. Otherwise it may gain a note, and a warning may become an error.
 bool ApplySuppressions(report::Log& log, Finding& finding, bool wasCutShort, std::vector<Finding>& syntaxErrors)
 {
     const bool isWarning = finding.severity == Severity::Warning;
@@ -176,7 +176,7 @@ void report::PublishFromHost(Severity severity, FindingKind kind, Message messag
 {
     Drafts drafts;
     drafts.Add({severity, kind, UnwindSite(), std::move(message)});
-    Publish(drafts, /*wasCutShort=*/kind == FindingKind::Parameter); // as an error, that is a refused launch
+    Publish(drafts, /*wasCutShort=*/kind == FindingKind::Parameter); // such an error is a refused launch
 }
 
 // Never destroyed: the exit status is decided after static objects have gone.

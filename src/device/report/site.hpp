@@ -41,8 +41,8 @@ inline constexpr int kSiteCacheBits = 12;
 [[gnu::visibility("hidden")]] inline std::array<std::atomic<const HashedSite*>, 1 << kSiteCacheBits> siteCache = {};
 const Site* CacheSite(uint64_t hash, const StackFrame* frame, const void* outermost, const Site* callers);
 
-// The frames from `steady` on are the same whenever `key` is, so only a new site needs them. Beyond `outermost` come
-// those of `callers`, if any.
+// Only the frames below `steady` are hashed: the caller promises that `key` determines the rest. Beyond `outermost`
+// come those of `callers`, if any.
 [[gnu::always_inline]] inline const Site* CaptureSite(const void* steady, const void* key, const void* outermost,
                                                       const Site* callers)
 {

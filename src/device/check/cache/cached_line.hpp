@@ -1,5 +1,6 @@
-// One stay of a line of GM in the data cache of one core. The cache fetches and writes back only whole lines, and hears
-// nothing of what other cores, copies or atomics do to them meanwhile.
+// A stay is the time that one line of GM spends in the data cache of one core, from its fetch to its flush. The cache
+// fetches and writes back only whole lines, and hears nothing of what other cores, copies or atomics do to them
+// meanwhile.
 #pragma once
 
 #include <algorithm>
@@ -30,7 +31,8 @@ struct Party {
 };
 
 struct CachedLine {
-    // The first store to some bytes; or the last read of some, if the core had heard from others since the fetch.
+    // The first store to some bytes; or the last read of some, if the core has synchronised with others since the
+    // fetch.
     struct Use {
         LineMask bytes;
         Party by;
@@ -52,7 +54,7 @@ struct CachedLine {
     bool IsScratch() const { return isReadBack && flushTick == UINT64_MAX; }
 };
 
-// The three ways to go wrong. `where` tells the core of each party, and is empty if they are on one.
+// A finding about the cache. The two `where` texts name the core of each access, and are empty if it is the same.
 struct CacheHazard {
     enum class Kind : uint8_t { LostWrite, UnseenStore, StaleRead };
 

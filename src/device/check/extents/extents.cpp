@@ -115,11 +115,11 @@ void Extents::Free(uint8_t number, const report::Site* site)
         Extent& buffer = table_[numbered_[number]];
         buffer.isHeld = false;
         buffer.freedAt = site;
-        buffer.owner += kOneLease;
+        buffer.owner += kOneFree;
     }
 }
 
-// It changes no result by itself, and kernels keep such a tensor as scratch space.
+// Only a warning: it changes no result by itself, and kernels keep such a tensor as scratch space.
 void Extents::WarnIfHeld(Extent& buffer)
 {
     if (std::exchange(buffer.isHeld, false) && buffer.takenAt != nullptr) {

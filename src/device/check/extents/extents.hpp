@@ -1,4 +1,5 @@
-// The buffers that a core has been given within its memories: the bytes that each tensor may touch.
+// An extent is a buffer within a core's memories: the bytes that its tensors may touch. The address of a classic tensor
+// carries an owner, which is the number of its extent.
 #pragma once
 
 #include <array>
@@ -12,7 +13,9 @@
 namespace fractile::check {
 
 struct Extent {
-    // A library lays out the first four kinds side by side. A kernel states the next two, and may state them loosely.
+    // The first four are laid out side by side by a library: a TBuf, a queue's buffer, an on-chip array, and a tensor
+    // of a LocalMemAllocator. The kernel itself gives the size of the next two, perhaps loosely: a LocalTensor at an
+    // address, and a GlobalTensor.
     enum class Kind : uint8_t { Plain, Queued, Array, Allocated, Placed, Global, Gone };
 
     Kind kind = Kind::Gone;
@@ -108,14 +111,15 @@ public:
     void Borrow(const std::vector<Extent>& lent) { borrowed_ = lent; }
 
     // The same for all tensors of a buffer, however often it has been freed.
-    static constexpr uint32_t IdentityOf(uint32_t owner) { return owner & (kOneLease - 1); }
+    static constexpr uint32_t IdentityOf(uint32_t owner) { return owner & (kOneFree - 1); }
 
 private:
-    // From the lowest bit, an owner counts its slot, its core, the reuses of the slot, and the leases of the buffer.
+    // The fields of an owner, from its lowest bit: its slot in the table, its core, how often the slot has been reused,
+    // and how often the buffer has been freed.
     static constexpr uint32_t kSlotMask = (1U << 10) - 1;
     static constexpr uint32_t kOneCore = 1U << 10;
     static constexpr uint32_t kOneReuse = 1U << 12;
-    static constexpr uint32_t kOneLease = 1U << 20;
+    static constexpr uint32_t kOneFree = 1U << 20;
     static constexpr size_t kMostLaidOut = 256; // in one memory
 
     bool IsOwn(uint32_t owner) const { return owner % kOneReuse / kOneCore == core_; }

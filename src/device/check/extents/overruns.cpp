@@ -105,7 +105,7 @@ bool EndsInPadding(const units::Range& range, const Extent& own, const memory::A
 
 } // namespace
 
-// `other` is `own` for a tensor that has been freed. A line's first mistake stands for its later ones.
+// `other` is `own` for a tensor that has been freed. A site's first overrun gives the text for its later ones.
 std::shared_ptr<const Cause> OverrunJudge::CauseFor(const Overrun& overrun, const Extent& own, const Extent* other,
                                                     bool writes, Severity severity)
 {

@@ -17,7 +17,7 @@ void ChangeTaints(Shadow& shadow, const isa::Address& start, uint64_t bytes, Cha
     shadow.EndChange(range);
 }
 
-// Where there is no room for another origin, the bytes pass: a nameless taint would be an error.
+// If the table of origins is full the bytes get no mark, since a taint with no origin is reported as unwritten bytes.
 Taint MarkFor(Origins& origins, const std::shared_ptr<const Cause>& cause)
 {
     const Taint taint = origins.TaintFor(cause);

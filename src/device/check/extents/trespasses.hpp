@@ -1,5 +1,5 @@
-// The bytes of other buffers that one instruction touches. Whether that does harm shows later, so they get marks: those
-// that it writes keep one, and those that it reads have one while it runs.
+// A trespass is an access to the bytes of another buffer. Whether that does harm shows only later, so the bytes get
+// marks: those that the instruction writes keep one, and those that it reads have one while it runs.
 #pragma once
 
 #include "device/check/block.hpp"
@@ -47,7 +47,7 @@ public:
 
     bool IsEmpty() const { return onChip.empty(); }
 
-    // Around the flow of the instruction's taints.
+    // Before and after the instruction's taints are passed on.
     void Begin(Block& block, const memory::AddressMap& addresses);
     void End(Block& block, const memory::AddressMap& addresses, const units::Footprint& footprint);
 

@@ -12,7 +12,7 @@ namespace {
 using routines::Action;
 using routines::Step;
 
-// What is not finite spreads through a routine as unwritten bytes do.
+// Finds the results that depend on an operand which is not finite, by passing that on as if it were a taint.
 class NotFiniteBytes final : public units::Taints {
 public:
     explicit NotFiniteBytes(std::vector<units::Taint>& bytes) : Taints(bytes.data()) {}

@@ -12,7 +12,7 @@
 namespace fractile::check {
 namespace {
 
-// The accesses of one site of one core to one range, by tick. Ping-pong through a workspace makes long ones.
+// The accesses of one site of one core to one range, by tick. A workspace that is used over and over makes long ones.
 using Series = std::span<const Touch>;
 
 bool SameSeries(const Touch& first, const Touch& second)
@@ -79,7 +79,8 @@ private:
         return allocation && first.range.bytes == allocation->bytes;
     }
 
-    // Whether `store` only repeats what its core's twin stores, and `other` is that store or is ordered after it.
+    // Whether `store` only repeats what the block's other vector core stores, and `other` is that store or is ordered
+    // after it.
     bool StoresSameAsTwin(const Touch& store, const Touch& other) const
     {
         const auto digest = use_.digests.find({store.core, store.site});

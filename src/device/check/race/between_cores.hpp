@@ -13,8 +13,8 @@ namespace fractile::check {
 struct AllocationUse {
     std::vector<Touch> touches;
 
-    // For each store site of a vector core, a hash of where it stored which values: if the core has a twin, or the
-    // allocation is small.
+    // For each store site of a vector core, a hash of where it stored which values: if its block has two vector cores,
+    // or the allocation is small.
     std::map<std::pair<uint32_t, const report::Site*>, uint64_t> digests;
 
     std::map<uint32_t, GmMarks> marks; // by core

@@ -58,7 +58,8 @@ private:
     std::map<uint64_t, Uses> allocations_;
     std::map<uint64_t, Backlog> backlogs_; // by stream
 
-    // By each allocation that was written by work which lost one of its own; and then the new one has come.
+    // If unfinished work uses an allocation that is freed, the allocations that it writes are at risk. They are spoiled
+    // once a new allocation may have taken the freed memory. Each has the error that a read of it will draw.
     std::map<uint64_t, report::Draft> atRisk_;
     std::map<uint64_t, report::Draft> spoiled_;
 };

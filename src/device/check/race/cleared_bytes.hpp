@@ -1,5 +1,5 @@
 // Libraries clear GM from a tile of UB that they fill with zeros, on every core and as often as they like, with no
-// flags. No order of those stores changes a byte. Zeros that are only a kernel's data get no such leave.
+// flags. No order of those stores changes a byte. Zeros that only happen to be a kernel's data still race.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ class ClearedBytes {
 public:
     bool IsEmpty() const { return end_ == 0; }
 
-    // Due before the fill runs.
+    // Call it before the fill runs.
     Effect Fill(const units::Range& run, const memory::AddressMap& addresses)
     {
         if (StillHolds(run, addresses)) {

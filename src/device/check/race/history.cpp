@@ -35,7 +35,8 @@ bool CompilerOrders(Pipe pipe) { return pipe == Pipe::V || MayReorder(pipe); }
     return clock.local[pipe == Pipe::S && log.writes ? kLandedStores : IndexOf(pipe)];
 }
 
-// The entries that could add nothing worse to a verdict: the one that was judged, those of its site, or all.
+// Which entries the search may skip once one has been judged, since they could add nothing worse: only that one, those
+// of its site, or the whole log.
 enum class Skip : uint8_t { Entry, Site, Log };
 
 Skip JudgeRace(const Log& log, const Touch& entry, const Touch& touch, const Order& order, RaceReports& reports)
@@ -120,7 +121,7 @@ void History::UpdateShortcut(Accessor who, bool writes, const Order& order)
 
 void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& reports)
 {
-    DropShortcuts(); // the pipe may have learnt of its suspects since
+    DropShortcuts(); // the pipe may have waited for the suspects since they were listed
     const Clock& clock = order.ClockOf(touch.pipe);
     const auto isAwaited = [&](const Log& log) {
         return touch.compilerSynchronised && log.who.core == touch.core && CompilerOrders(log.who.pipe);
@@ -139,7 +140,8 @@ void History::CompareWithAll(const Touch& touch, Order& order, RaceReports& repo
         Rivals rivals;
         log.ForEachOverlap(touch.range, known, [&](const Touch& entry) {
             const Skip skip = JudgeRace(log, entry, touch, order, reports);
-            // Any other race is reported at the entry's line, or at one that must not depend on which core ran first.
+            // Only these races may end the search. One with a later entry is reported at that entry's line, and one
+            // with another core must be found whichever core ran first.
             if (skip == Skip::Log && entry.core == touch.core && entry.tick < touch.tick) {
                 rivals.Add(entry.site);
                 known = rivals.AreEnough() ? std::max(known, touch.tick - 1) : known;

@@ -28,8 +28,8 @@ private:
         uint64_t begin, end;
     };
 
-    // What was decided for the reads, or the writes, of the pipe that came last. It isValid until another comes, since
-    // meanwhile the other logs stand still and this pipe only learns more.
+    // Where the reads, or the writes, of the pipe that came last can race. It stays valid until another pipe comes,
+    // since meanwhile the other logs do not change and this pipe's clock only advances.
     struct Shortcut {
         bool isValid = false;
         Log* log = nullptr;

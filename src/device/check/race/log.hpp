@@ -132,7 +132,7 @@ private:
     void ExtendIndexes();
 
     Tick newest_ = 0;
-    Tick lastRenewal_ = 0; // the indexes do not hear of those
+    Tick lastRenewal_ = 0; // the indexes keep the ticks from before their entries were renewed
     uint64_t begin_ = UINT64_MAX;
     uint64_t end_ = 0;
     std::vector<Touch> entries_;

@@ -1,5 +1,5 @@
-// A loop through a raw pointer makes millions of accesses to GM. Those of one line that advance by a constant step
-// reach the checks as one range.
+// A loop through a raw pointer makes millions of accesses to GM. Those of one source line that advance by a constant
+// step are a walk, and reach the checks as one range.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// One access, as the race checker remembers it.
+// A touch is one access, as the race checker remembers it.
 #pragma once
 
 #include <bit>

@@ -46,7 +46,8 @@ public:
         });
     }
 
-    // Both steps, for a store. `previous` is for the caller to keep with the store's line, so that its runs merge.
+    // For a store: calls overtakes(earlier, begin, end) for the unfenced bytes that it overwrites, and logs it.
+    // `previous` is for the caller to keep with the store's line, so that its runs merge.
     template <class Overtakes>
     [[gnu::always_inline]] void Store(const Mover& store, uint32_t begin, uint32_t end, size_t& previous,
                                       Overtakes&& overtakes)

@@ -12,7 +12,7 @@ namespace fractile::check {
 void VectorCalls::Add(const units::Issued& issued, const units::AnyShape* shape, const units::Footprint& footprint,
                       const Order& order, RaceReports& reports)
 {
-    // This only follows the instruction that stands for its whole call.
+    // This pseudo-instruction follows the one that does the work of its call, and that call has barriers of its own.
     if (shape != nullptr && shape->As<units::UsedScratch>() != nullptr) {
         endedWithinCall_ = std::max(previous_, Tick{1}) - 1;
         return;

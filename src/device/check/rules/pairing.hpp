@@ -1,4 +1,5 @@
-// Flags and mutexes must come in pairs. That is judged by what must happen first, whatever the pipes have got to.
+// Flags and mutexes must come in pairs. That is judged by what must happen first on a device, not by how far the pipes
+// have run here.
 #pragma once
 
 #include <array>

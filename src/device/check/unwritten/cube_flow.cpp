@@ -206,12 +206,14 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
 
     const Shadow& source = ShadowAt(copy.src);
     const bool hasMarks = block_.origins.HasMarks();
+    const uint64_t searchedRows = hasMarks ? copy.m : rows;
+    const uint64_t searchedColumns = hasMarks ? copy.n : columns;
     const bool staysOnChipByRows = copy.dst.space != Space::GM && copy.format == isa::Fixpipe::Format::ND;
-    for (uint64_t first = 0; first < (hasMarks ? copy.n : columns); first += kFractalLines) {
-        const uint64_t count = std::min<uint64_t>(kFractalLines, (hasMarks ? copy.n : columns) - first);
+    for (uint64_t first = 0; first < searchedColumns; first += kFractalLines) {
+        const uint64_t count = std::min<uint64_t>(kFractalLines, searchedColumns - first);
         const isa::Address parameters = copy.parameters + static_cast<int64_t>(first * sizeof(uint64_t));
         const bool parametersTainted = hasParameters && Read(parameters, count * sizeof(uint64_t)) != kWritten;
-        for (uint64_t row = 0; row < (hasMarks ? copy.m : rows); ++row) {
+        for (uint64_t row = 0; row < searchedRows; ++row) {
             const isa::Address line =
                 copy.src + static_cast<int64_t>(first / kFractalLines * copy.srcStripStep + row * copy.srcRowStep);
             if (!parametersTainted && source.TaintOf(line.offset, count * kCellBytes) == kWritten) {
@@ -229,8 +231,10 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
                 }
                 const Cause* cause = block_.origins.CauseOf(taint);
                 const Cause* readOfGm = block_.origins.ReadOfGm(taint);
-                if (cause != readOfGm ? cause->rightAtStripStep != 0 && cause->rightAtStripStep == copy.srcStripStep
-                                      : row >= rows || first + column >= columns) {
+                // A mark counts in the padding too, unless this copy reads the sums with the step that they have.
+                const bool isMark = cause != readOfGm;
+                if (isMark ? cause->rightAtStripStep != 0 && cause->rightAtStripStep == copy.srcStripStep
+                           : row >= rows || first + column >= columns) {
                     continue;
                 }
                 const uint64_t target = units::PlaceOf(copy, row, first + column).offset;

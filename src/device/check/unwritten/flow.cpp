@@ -146,7 +146,8 @@ void Flow::ScalarRead(const units::Range& range)
     if (!ShadowAt(range.start).Inspect(range)) {
         return;
     }
-    // A number is computed whole. So this is a word of a comparison's bits, of which the last belong to padding.
+    // The bytes of a computed number all have one taint. So a word whose first byte is written and a later one is not
+    // holds the bits of a comparison, of which the last come from padding.
     const Taint taint = ShadowAt(range.start).TaintOf(range.start.offset, range.bytes);
     if (range.bytes <= sizeof(uint64_t) && ShadowAt(range.start).TaintOf(range.start.offset, 1) == kWritten &&
         taint != kNeverWritten && block_.origins.CauseOf(taint) == nullptr) {

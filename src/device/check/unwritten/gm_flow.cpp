@@ -90,7 +90,7 @@ void GmFlow::CheckAtomic(const Touch& touch)
     }
     const Tracked& tracked = TrackedAt(range.start.offset);
     tracked.bytes->ExpectChanges();
-    // What only rounds a line up to whole blocks is found later, if anything uses it.
+    // Bytes that only round a line up to 32 do not count here. They are reported later, if anything uses them.
     const auto counts = [&](const memory::UnwrittenRun& run) {
         return !run.derivation && (run.end - run.begin >= kLineBytes || run.end - run.begin == range.bytes);
     };

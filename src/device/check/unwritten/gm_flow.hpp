@@ -43,14 +43,14 @@ public:
                           const report::Site* site);
     void CommitDerivedStores();
 
-    // They depend on chance if cores race in GM.
+    // Kept apart, since they depend on chance if cores race in GM, and are then left out.
     report::Drafts drafts;
 
 private:
     struct Tracked {
         uint64_t start = 0;
         uint64_t size = 0;
-        std::shared_ptr<memory::UnwrittenBytes> bytes; // null if it is not
+        std::shared_ptr<memory::UnwrittenBytes> bytes; // null if the allocation is not tracked
     };
 
     struct FirstStore {

@@ -16,7 +16,7 @@ struct Origin {
     bool padding = false;                    // bytes that it leaves unspecified, rather than bytes that it read
     std::shared_ptr<const Cause> cause = {}; // of a mark
     bool isRegister = false;                 // that nothing had written, rather than bytes of `space`
-    uint8_t bits = 0xFF;                     // of the byte that are doubtful; fewer only in results of comparisons
+    uint8_t bits = 0xFF;                     // of the byte that are tainted; fewer only in results of comparisons
 
     bool operator==(const Origin&) const = default;
 };
@@ -36,7 +36,8 @@ public:
         return static_cast<Taint>((index / kDigits + 1) << 4 | (index % kDigits + 1));
     }
 
-    // While there is room, a mistake that is made again with other values gets another taint, to be told with those.
+    // While there is room, a mistake that is made again with other values gets another taint, so that its
+    // finding shows those values.
     Taint TaintFor(const std::shared_ptr<const Cause>& cause)
     {
         const auto same = std::ranges::find_if(origins_, [&](const Origin& known) {
@@ -49,7 +50,7 @@ public:
         return TaintFor(same != origins_.end() ? *same : Origin{cause->site, "", Space::GM, false, cause});
     }
 
-    // The same origin, for a byte of which only these bits are doubtful.
+    // The same origin, for a byte of which only these bits are tainted.
     Taint InBits(Taint taint, uint8_t bits)
     {
         const Origin* known = Find(taint);

@@ -172,7 +172,7 @@ bool Shadow::AreChunksWritten(uint64_t offset, uint64_t bytes) const
 {
     const size_t first = offset / kChunkBytes;
     const size_t last = (offset + bytes - 1) / kChunkBytes;
-    // All between equal their first if each equals the next, which memcmp tells many at a time.
+    // The chunks in between are all alike if each equals the next, which one memcmp tells.
     const Chunk* between = &chunks_[first + 1];
     return IsPieceWritten(first, offset % kChunkBytes, kChunkBytes) &&
            IsPieceWritten(last, 0, offset + bytes - last * kChunkBytes) &&

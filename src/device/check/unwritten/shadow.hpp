@@ -1,4 +1,4 @@
-// Which bytes of one on-chip buffer hold nothing that the kernel put there.
+// The shadow of an on-chip buffer says which of its bytes hold nothing that the kernel put there, or a wrong value.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,8 @@
 
 namespace fractile::check {
 
-// One for each byte: written, never written, or the id of the instruction that first read it unwritten.
+// A taint is the state of one byte: written, never written, or the id of an Origin, which says what first read it
+// unwritten or marked it as wrong.
 using units::Taint;
 inline constexpr Taint kWritten = 0;
 inline constexpr Taint kNeverWritten = 0xFF;
@@ -103,7 +104,7 @@ private:
     uint8_t* data_;
     uint8_t* taints_;
     std::vector<Chunk> chunks_;
-    std::vector<uint64_t> writtenWords_; // of a chunk that is not Written: some of those that are
+    std::vector<uint64_t> writtenWords_; // for each chunk that is not Written, bits for words that are known to be
 };
 
 } // namespace fractile::check
