@@ -1,4 +1,6 @@
 // A core's buffers: places its on-chip arrays, and tells the checker of each buffer and of the calls that leave one.
+#include <utility>
+
 #include "device/cores/core.hpp"
 
 namespace fractile::device {

@@ -2,6 +2,7 @@
 #include "device/cores/launch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fractile/numeric/integer.hpp>
 

@@ -1,6 +1,8 @@
 // A vector function's start and end, and the rarer parts of its loads and stores.
 #include "device/cores/vector_function.hpp"
 
+#include <utility>
+
 #include "device/cores/core.hpp"
 
 namespace fractile::device {

@@ -1,6 +1,8 @@
 // Follows each line from its fetch to its flush.
 #include "device/check/cache/cached_lines.hpp"
 
+#include <utility>
+
 #include "device/memory/global_memory.hpp"
 #include "device/units/overlap.hpp"
 

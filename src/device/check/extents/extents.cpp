@@ -2,6 +2,7 @@
 #include "device/check/extents/extents.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fractile::check {
 namespace {

@@ -2,6 +2,7 @@
 #include "device/check/unwritten/gm_flow.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "device/check/race/scalar_walks.hpp"
 #include "device/memory/card.hpp"
