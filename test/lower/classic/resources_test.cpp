@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-#include "support/classic.hpp"
+#include "support/printed.hpp"
 
 #define TILING_KEY_VAR 2
 
@@ -266,6 +266,18 @@ TEST_CASE("ToFile writes a tensor's bytes once its pipes are done")
     std::ifstream(path) >> text;
     std::filesystem::remove(path);
     CHECK(text == "okokok");
+}
+
+TEST_CASE("Print writes a block on each line, whatever the elements are")
+{
+    const Printed printed = OutputOf([] {
+        Plant(Space::UB, std::vector<float>{1.5F, -2, 3, 4, 5, 6, 7, 8, 9, 10});
+        Plant(Space::UB, std::vector<double>{0.1}, 64);
+        At<float>(VECIN).Print(10);
+        At<complex64>(VECIN).Print(2);
+        At<double>(VECIN, 64).Print(1);
+    });
+    CHECK(printed.text == "0000: 1.5 -2 3 4 5 6 7 8\n0008: 9 10\n0000: 1.5-2i 3+4i\n0000: 0.1\n");
 }
 
 TEST_CASE("a core keeps its system workspace and its scalar cache modes")
