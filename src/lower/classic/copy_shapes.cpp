@@ -223,10 +223,11 @@ void CopySlices(const View& dst, const View& src, const AscendC::SliceInfo* dstS
                 const AscendC::SliceInfo* srcSlices, uint32_t dimensions)
 {
     const char* call = "DataCopy";
-    if (!AreBetweenGmAndUb(call, dst, src) || !InRange(call, "dimValue", dimensions, 1, AscendC::K_MAX_DIM)) {
+    const auto elementBytes = static_cast<int64_t>(dst.BytesOf(1));
+    if (!AreBetweenGmAndUb(call, dst, src) || !InRange(call, "dimValue", dimensions, 1, AscendC::K_MAX_DIM) ||
+        !InRange(call, "the size of a slice's elements, in bytes,", elementBytes, 1, kLineBytes)) {
         return;
     }
-    const auto elementBytes = static_cast<int64_t>(dst.BytesOf(1));
     const auto to = PiecesOf("dst", {dstSlices, dimensions}, elementBytes);
     const auto from = to ? PiecesOf("src", {srcSlices, dimensions}, elementBytes) : std::nullopt;
     if (!from) {

@@ -151,6 +151,13 @@ TEST_CASE("slices pair their pieces in order")
     refuse("endIndex is 74, but a piece of 32 elements ends at 75", {5, 74, 7, 2, 90});
     refuse("dstSliceInfo[0].shapeValue is 0", {5, 75, 7, 2});
     refuse("4 pieces of burstLen 2, and srcSliceInfo 8", {5, 36, 7, 2, 90});
+
+    struct Wide {
+        char bytes[64];
+    };
+    const SliceInfo one[] = {{0, 0, 0, 1}};
+    RequireRefusal(2201, kVector, "in bytes, is 64",
+                   [&] { DataCopy(At<Wide>(TPosition::VECIN), Bound<Wide>(gm), one, one); });
 }
 
 TEST_CASE("NZ becomes ND in strips of 16 elements, whatever their width")
