@@ -9,6 +9,7 @@
 #include <fractile/classic/copy_shapes.hpp>
 #include <fractile/classic/cube.hpp>
 #include <fractile/classic/cube_groups.hpp>
+#include <fractile/classic/gm_fill.hpp>
 #include <fractile/classic/intrinsics.hpp>
 #include <fractile/classic/limits.hpp>
 #include <fractile/classic/load.hpp>
@@ -23,7 +24,6 @@
 #include <fractile/classic/tiling_data.hpp>
 #include <fractile/classic/type_codes.hpp>
 #include <fractile/classic/utilities.hpp>
-#include <fractile/classic/vector.hpp>
 #include <fractile/classic/window_load.hpp>
 #include <fractile/classic/workspace.hpp>
 #include <fractile/classic/workspace_sync.hpp>

@@ -10,7 +10,7 @@ namespace fractile::c_api {
 
 struct Product {
     int64_t m, k, n, unitFlag;
-    bool eighth; // k_direction_align on 2201, and disable_gemv on 3510
+    bool chipOption; // k_direction_align on 2201, and disable_gemv on 3510
     bool fromBiasTable, fromZero;
     bool scaled = false;
     bool offsetsWeights = false;
@@ -63,12 +63,12 @@ FRACTILE_KEEP_CALL_SITE void CopySums(const char* call, Space to, Pointer dst, P
 // clang-format off
 #define FRACTILE_C_SIZES int64_t left_height, int64_t n_dim, int64_t right_width
 #define FRACTILE_C_PLAIN                                                                                               \
-    FRACTILE_C_SIZES, int64_t unit_flag, bool eighth, bool c_matrix_source, bool c_matrix_init_val
+    FRACTILE_C_SIZES, int64_t unit_flag, bool chip_option, bool c_matrix_source, bool c_matrix_init_val
 #define FRACTILE_C_OFFSETS                                                                                             \
-    FRACTILE_C_SIZES, int64_t /*feat_offset*/, int64_t /*smask_offset*/, int64_t unit_flag, bool eighth,               \
+    FRACTILE_C_SIZES, int64_t /*feat_offset*/, int64_t /*smask_offset*/, int64_t unit_flag, bool chip_option,          \
     bool is_weight_offset, bool c_matrix_source, bool c_matrix_init_val
 #define FRACTILE_C_MULTIPLY(scaled, offsets)                                                                           \
-    c::on_cube::Multiply(call, c_matrix, a_matrix, b_matrix, {left_height, n_dim, right_width, unit_flag, eighth,      \
+    c::on_cube::Multiply(call, c_matrix, a_matrix, b_matrix, {left_height, n_dim, right_width, unit_flag, chip_option, \
                                                               c_matrix_source, c_matrix_init_val, scaled, offsets})
 #define FRACTILE_C_PRODUCT(name, chips, scaled, rule, parameters, offsets)                                             \
     FRACTILE_C_WITH_SYNC(GENERIC, name, chips, (, class Sum, class Left, class Right),                                 \

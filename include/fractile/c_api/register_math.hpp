@@ -1,6 +1,7 @@
 // The C API's names for the computing calls on registers. Those that work lane by lane come from the table's rows.
 #pragma once
 
+#include <fractile/c_api/define.hpp>
 #include <fractile/vector/registers/across_lanes.hpp>
 
 namespace fractile::registers {
@@ -42,9 +43,8 @@ const RegisterOperation& ComparisonInC()
 #define FRACTILE_ON_REGISTERS(name, parameters, ...) FRACTILE_ON_REGISTERS_WITH(name, (), parameters, __VA_ARGS__)
 #define FRACTILE_ON_REGISTERS_OF_TWO_TYPES(name, parameters, ...)                                                      \
     FRACTILE_ON_REGISTERS_WITH(name, (class S,), parameters, __VA_ARGS__)
-#define FRACTILE_UNWRAP(...) __VA_ARGS__
 #define FRACTILE_ON_REGISTERS_WITH(name, types, parameters, ...)                                                       \
-    template <class R, FRACTILE_UNWRAP types class = typename R::ActualT>                                              \
+    template <class R, FRACTILE_C_LIST types class = typename R::ActualT>                                              \
     void name parameters                                                                                               \
     {                                                                                                                  \
         using namespace fractile::registers;                                                                           \
@@ -190,7 +190,6 @@ FRACTILE_ON_REGISTERS(asc_deintlv, (R& even, R& odd, const R& a, const R& b),
 #undef FRACTILE_ON_REGISTERS
 #undef FRACTILE_ON_REGISTERS_OF_TWO_TYPES
 #undef FRACTILE_ON_REGISTERS_WITH
-#undef FRACTILE_UNWRAP
 #undef FRACTILE_BINARY_AT
 #undef FRACTILE_SCALAR_AT
 #undef FRACTILE_CARRY_OUT

@@ -16,14 +16,6 @@ inline int64_t asc_sflbits(int64_t value) { return AscendC::CountBitsCntSameAsSi
 inline uint64_t asc_set_nthbit(uint64_t bits, int64_t idx) { return bits | uint64_t{1} << (idx & 63); }
 inline uint64_t asc_clear_nthbit(uint64_t bits, int64_t idx) { return bits & ~(uint64_t{1} << (idx & 63)); }
 
-namespace fractile::c_api {
-
-// Integer sums wrap.
-template <class Word>
-using Sum = std::conditional_t<std::is_integral_v<Word>, uint64_t, Word>;
-
-} // namespace fractile::c_api
-
 // clang-format off
 #define FRACTILE_C_TO_INT32(name, rounding)                                                                            \
     FRACTILE_C_VALUE(int32_t, name, On3510, (float value), fractile::classic::RoundToInt32(value, fractile::Rounding::rounding))
@@ -42,9 +34,10 @@ FRACTILE_C_TYPED(asc_store_dev, On3510, (int8_t, uint8_t, int16_t, uint16_t, int
         "the type must be one of " FRACTILE_C_TEXT_OF(FRACTILE_C_LIST listed), (T* address, FRACTILE_C_LIST operands), \
         return fractile::classic::UpdateAtomically(call, address, [&]([[maybe_unused]] T old) { return static_cast<T>(result); }))
 #define FRACTILE_C_WORDS int32_t, uint32_t, int64_t, uint64_t
+#define FRACTILE_C_SUM fractile::classic::WrappingSum<T>
 #define FRACTILE_C_VAL fractile::c_api::Same<T> val
-FRACTILE_C_ATOMIC(asc_atomic_add,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), c::Sum<T>(old) + c::Sum<T>(val))
-FRACTILE_C_ATOMIC(asc_atomic_sub,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), c::Sum<T>(old) - c::Sum<T>(val))
+FRACTILE_C_ATOMIC(asc_atomic_add,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), FRACTILE_C_SUM(old) + FRACTILE_C_SUM(val))
+FRACTILE_C_ATOMIC(asc_atomic_sub,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), FRACTILE_C_SUM(old) - FRACTILE_C_SUM(val))
 FRACTILE_C_ATOMIC(asc_atomic_max,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), old < val ? val : old)
 FRACTILE_C_ATOMIC(asc_atomic_min,  (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), val < old ? val : old)
 FRACTILE_C_ATOMIC(asc_atomic_exch, (FRACTILE_C_WORDS, float), (FRACTILE_C_VAL), val)
@@ -55,6 +48,7 @@ FRACTILE_C_ATOMIC(asc_atomic_xor,  (FRACTILE_C_WORDS),        (FRACTILE_C_VAL), 
 FRACTILE_C_ATOMIC(asc_atomic_inc,  (uint32_t, uint64_t),      (FRACTILE_C_VAL), old >= val ? 0 : old + 1)
 FRACTILE_C_ATOMIC(asc_atomic_dec,  (uint32_t, uint64_t),      (FRACTILE_C_VAL), old == 0 || old > val ? val : old - 1)
 #undef FRACTILE_C_VAL
+#undef FRACTILE_C_SUM
 #undef FRACTILE_C_WORDS
 #undef FRACTILE_C_ATOMIC
 // clang-format on

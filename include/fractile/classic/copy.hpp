@@ -17,7 +17,7 @@ struct PaddedBlocks {
     int64_t dstGap;
     bool compact;
     AscendC::DataCopyPadParams pad;
-    bool hasShortFields = false; // it comes from DataCopyParams
+    bool hasShortFields; // it comes from DataCopyParams, whose fields have 16 bits
 };
 
 FRACTILE_KEEP_CALL_SITE void CopyElements(const View& dst, const View& src, uint32_t count);
@@ -29,6 +29,16 @@ FRACTILE_KEEP_CALL_SITE void CopyToNz(const View& dst, const View& src, const As
 FRACTILE_VECTOR_WORK void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks);
 FRACTILE_VECTOR_WORK void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks,
                                          const AscendC::Dn2NzParams& params);
+
+// From DataCopyParams or DataCopyExtParams.
+template <class Params>
+PaddedBlocks PaddedBlocksOf(const Params& params, AscendC::PaddingMode mode = AscendC::PaddingMode::Normal,
+                            const AscendC::DataCopyPadParams& pad = {})
+{
+    const bool compact = mode == AscendC::PaddingMode::Compact;
+    constexpr bool hasShortFields = std::is_same_v<Params, AscendC::DataCopyParams>;
+    return {params.blockCount, params.blockLen, params.srcStride, params.dstStride, compact, pad, hasShortFields};
+}
 
 template <class Params>
 constexpr AscendC::Dn2NzParams InWidestTypes(const Params& params)
@@ -110,17 +120,13 @@ template <class Element, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyParams& params,
                  const DataCopyPadParams& pad)
 {
-    fractile::classic::CopyPadded(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, pad, true});
+    fractile::classic::CopyPadded(dst.Untyped(), src.Untyped(), fractile::classic::PaddedBlocksOf(params, mode, pad));
 }
 
 template <class Element, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params)
 {
-    fractile::classic::CopyPadded(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, mode == PaddingMode::Compact, {}, true});
+    fractile::classic::CopyPadded(dst.Untyped(), src.Untyped(), fractile::classic::PaddedBlocksOf(params, mode));
 }
 
 // What DataCopyPad pads with when `isPad` is false.
@@ -186,22 +192,16 @@ template <class Element, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<Element>& dst, const GlobalTensor<Element>& src, const DataCopyExtParams& params,
                  const DataCopyPadExtParams<PrimT<Element>>& pad)
 {
-    fractile::classic::CopyPadded(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount,
-         params.blockLen,
-         params.srcStride,
-         params.dstStride,
-         mode == PaddingMode::Compact,
-         {pad.isPad, pad.leftPadding, pad.rightPadding, fractile::detail::ScalarBits(pad.paddingValue)}});
+    const DataCopyPadParams padBits(pad.isPad, pad.leftPadding, pad.rightPadding,
+                                    fractile::detail::ScalarBits(pad.paddingValue));
+    fractile::classic::CopyPadded(dst.Untyped(), src.Untyped(),
+                                  fractile::classic::PaddedBlocksOf(params, mode, padBits));
 }
 
 template <class Element, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyExtParams& params)
 {
-    fractile::classic::CopyPadded(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcStride, params.dstStride, mode == PaddingMode::Compact, {}});
+    fractile::classic::CopyPadded(dst.Untyped(), src.Untyped(), fractile::classic::PaddedBlocksOf(params, mode));
 }
 
 // From UB to L1. A device stores the blocks in GM, and fetches from there the matrix that `toNz` describes.
@@ -209,20 +209,16 @@ template <class Element>
 void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyExtParams& params,
                  const Nd2NzParams& toNz)
 {
-    fractile::classic::CopyPaddedToNz(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcStride, params.dstStride, false, {}},
-        fractile::classic::InWidestTypes(toNz));
+    fractile::classic::CopyPaddedToNz(dst.Untyped(), src.Untyped(), fractile::classic::PaddedBlocksOf(params),
+                                      fractile::classic::InWidestTypes(toNz));
 }
 
 template <class Element>
 void DataCopyPad(const LocalTensor<Element>& dst, const LocalTensor<Element>& src, const DataCopyParams& params,
                  const Nd2NzParams& toNz)
 {
-    fractile::classic::CopyPaddedToNz(
-        dst.Untyped(), src.Untyped(),
-        {params.blockCount, params.blockLen, params.srcGap, params.dstGap, false, {}, true},
-        fractile::classic::InWidestTypes(toNz));
+    fractile::classic::CopyPaddedToNz(dst.Untyped(), src.Untyped(), fractile::classic::PaddedBlocksOf(params),
+                                      fractile::classic::InWidestTypes(toNz));
 }
 
 } // namespace FRACTILE_ARCH_NAMESPACE

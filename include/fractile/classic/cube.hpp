@@ -15,13 +15,13 @@ namespace fractile::classic {
 struct CopyOut {
     AscendC::FixpipeConfig config;
     AscendC::FixpipeParamsArch3510<AscendC::CO2Layout::NZ> fields;
-    AscendC::Nz2DnParams matrices;
+    AscendC::Nz2DnParams matrices = {1, 0, 0, 1}; // one matrix, with consecutive rows
 };
 
 template <AscendC::CO2Layout format>
 CopyOut CopyOutOf(const AscendC::FixpipeConfig& config, const AscendC::FixpipeParamsArch3510<format>& params)
 {
-    CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}, {1, 0, 0, 1}};
+    CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}};
     copy.fields.preReluMode = params.preReluMode;
     copy.fields.preClipReluMode = params.preClipReluMode;
     copy.fields.quantPre = params.quantPre;

@@ -49,6 +49,15 @@ constexpr Space SpaceOf(AscendC::TPosition position, uint32_t architecture = kDe
     }
 }
 
+// The position for a tensor of which only the memory is known. MAX for a memory that has none.
+constexpr AscendC::TPosition UsualPositionOf(Space space)
+{
+    using AscendC::TPosition;
+    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                       TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    return space <= Space::FixBuffer ? positions[static_cast<size_t>(space)] : TPosition::MAX;
+}
+
 constexpr const char* NameOf(AscendC::TPosition position)
 {
     constexpr const char* names[] = {"GM",  "A1",   "A2",        "B1",           "B2",     "C1",

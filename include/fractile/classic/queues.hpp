@@ -58,15 +58,6 @@ constexpr void RequireDepth()
                                           "other use the forms that return the tensor");
 }
 
-constexpr AscendC::TPosition UsualPosition(AscendC::Hardware hardware)
-{
-    using AscendC::TPosition;
-    constexpr TPosition positions[] = {TPosition::GM, TPosition::VECCALC,   TPosition::A1,
-                                       TPosition::A2, TPosition::B2,        TPosition::CO1,
-                                       TPosition::C2, TPosition::C2PIPE2GM, TPosition::MAX};
-    return positions[static_cast<size_t>(hardware)];
-}
-
 } // namespace fractile::classic
 
 namespace AscendC {
@@ -230,7 +221,7 @@ private:
 // Lays tensors end to end with no alignment: from offset 0, or in UB from the end of the arrays.
 template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator {
-    static constexpr TPosition kUsual = fractile::classic::UsualPosition(hardware);
+    static constexpr TPosition kUsual = fractile::UsualPositionOf(fractile::SpaceOf(hardware));
 
 public:
     template <TPosition position, class Element>

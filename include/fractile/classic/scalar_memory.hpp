@@ -123,7 +123,7 @@ template <class Word>
 Word AtomicAdd(Word* address, Word value)
 {
     fractile::classic::RequireAtomicType<fractile::kTarget.version, Word, true>();
-    using Sum = std::conditional_t<std::is_integral_v<Word>, uint64_t, Word>;
+    using Sum = fractile::classic::WrappingSum<Word>;
     return fractile::classic::UpdateAtomically("AtomicAdd", address, [value](Word old) {
         return static_cast<Word>(static_cast<Sum>(old) + static_cast<Sum>(value));
     });

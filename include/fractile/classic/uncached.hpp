@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 #include <fractile/runtime/issue.hpp>
 
@@ -35,6 +37,10 @@ void StoreUncached(const char* call, volatile Word* address, Word value)
 {
     StoreWord(call, address, &value, sizeof value);
 }
+
+// The type in which an atomic call adds and subtracts, so that integers wrap.
+template <class Word>
+using WrappingSum = std::conditional_t<std::is_integral_v<Word>, uint64_t, Word>;
 
 // Replaces the word by change(word), and returns what it was.
 template <class Word, class Change>

@@ -43,12 +43,8 @@ bool FitGaps(const char* call, const Bursts& bursts)
 void IssueGapped(const char* call, const isa::Address& dst, const isa::Address& src, const Bursts& bursts, int64_t unit)
 {
     if (FitGaps(call, bursts)) {
-        const int64_t bytes = bursts.length * unit;
-        Issue(call, isa::Burst{dst,
-                               src,
-                               static_cast<uint64_t>(bytes),
-                               {static_cast<uint64_t>(bursts.count), bytes + bursts.dstStep * unit,
-                                bytes + bursts.srcStep * kLineBytes}});
+        Issue(call, isa::Burst{dst, src, static_cast<uint64_t>(bursts.length * unit),
+                               classic::StepsOfBlocks(AsBlocks(bursts), unit)});
     }
 }
 

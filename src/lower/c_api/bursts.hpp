@@ -6,6 +6,7 @@
 #include <fractile/c_api/atom_moves.hpp>
 
 #include "lower/c_api/fields.hpp"
+#include "lower/classic/blocks.hpp"
 
 namespace fractile::c_api {
 
@@ -14,6 +15,12 @@ void IssueBytes(const char* call, const isa::Address& dst, const isa::Address& s
 
 // The fields of a move whose steps are gaps.
 bool FitGaps(const char* call, const Bursts& bursts);
+
+// For bursts that have passed FitGaps.
+inline AscendC::DataCopyParams AsBlocks(const Bursts& bursts)
+{
+    return AscendC::DataCopyParams(bursts.count, bursts.length, bursts.srcStep, bursts.dstStep);
+}
 
 // The source's gap counts 32 bytes. The length and the destination's gap count `unit` bytes.
 void IssueGapped(const char* call, const isa::Address& dst, const isa::Address& src, const Bursts& bursts,

@@ -5,19 +5,18 @@
 #include <fractile/ops/cube.hpp>
 
 #include "lower/c_api/fields.hpp"
-#include "lower/classic/rules.hpp"
+#include "lower/classic/copy_out.hpp"
 
 namespace fractile::c_api {
 namespace {
 
+using classic::HasCoarseStrides;
+using classic::kSumLineBytes;
 using Format = isa::Fixpipe::Format;
 
-constexpr int64_t kBytesOf16Sums = kFractalLines * sizeof(float);
 constexpr uint64_t kQuantAddressUnit = 128;
 
-// Where 2201 counts the strides of a copy out of L0C in larger units.
-bool HasCoarseStrides() { return classic::CurrentArchitecture().l0aFormat == LeftFormat::ZZ; }
-
+// IssueMmad and IssueFixpipe check this too, but only after the value has been narrowed to a byte.
 bool IsUnitFlagMode(const char* call, int64_t flag)
 {
     return flag == 0 || flag == 2 || flag == 3 || Reject("{}: the unit flag is {}; it must be 0, 2 or 3", call, flag);
@@ -93,7 +92,7 @@ void SetSumMatrices(const char* call, int64_t count, int64_t srcStride, int64_t 
 {
     const bool coarse = HasCoarseStrides();
     if (Fit(call, {{"nd_num", count, UINT16_MAX, 1},
-                   {"src_nd_stride", srcStride, coarse && count > 1 ? 512 : UINT16_MAX},
+                   {"src_nd_stride", srcStride, coarse && count > 1 ? classic::kMostCoarseMatrixStride : UINT16_MAX},
                    {"dst_nd_stride", dstStride, coarse ? UINT16_MAX : UINT32_MAX}})) {
         CurrentCore().ndMatrices = {static_cast<uint64_t>(count), dstStride, srcStride};
     }
@@ -141,7 +140,11 @@ void Multiply(const char* call, Pointer c, Pointer a, Pointer b, const Product& 
     }
     AscendC::MmadParams params(product.m, product.n, product.k, product.unitFlag, product.fromBiasTable,
                                product.fromZero);
-    (classic::CurrentArchitecture().cube.gemvIsOptional ? params.disableGemv : params.kDirectionAlign) = product.eighth;
+    if (classic::CurrentArchitecture().cube.gemvIsOptional) {
+        params.disableGemv = product.chipOption;
+    } else {
+        params.kDirectionAlign = product.chipOption;
+    }
     classic::Multiply(call, product.sparse ? classic::Factors::SparseRight : classic::FactorsFor(product.scaled),
                       ViewOf(Space::L0C, c), ViewOf(Space::L0A, a), ViewOf(Space::L0B, b), nullptr, params);
 }
@@ -171,9 +174,8 @@ void CopySums(const char* call, Space to, Pointer dst, Pointer src, const CopyOu
                       .srcType = src.type,
                       .m = static_cast<uint32_t>(request.m),
                       .n = static_cast<uint32_t>(request.n),
-                      .srcStripStep = request.srcStride * kBytesOf16Sums,
-                      .srcRowStep =
-                          (format == Format::DN ? device::CurrentSettings().sumRowStride : 1) * kBytesOf16Sums,
+                      .srcStripStep = request.srcStride * kSumLineBytes,
+                      .srcRowStep = (format == Format::DN ? device::CurrentSettings().sumRowStride : 1) * kSumLineBytes,
                       .format = format,
                       .dstPitch = request.dstStride * (format == Format::NZ && HasCoarseStrides() ? kLineBytes : size),
                       .channelSplit = request.channelSplit,
@@ -186,7 +188,7 @@ void CopySums(const char* call, Space to, Pointer dst, Pointer src, const CopyOu
     copy.dst.vectorCore = request.secondVectorCore ? 1 : 0;
     if (format != Format::NZ) {
         copy.batches = {core.ndMatrices.count, core.ndMatrices.dstStep * size,
-                        core.ndMatrices.srcStep * kBytesOf16Sums * (HasCoarseStrides() ? kFractalLines : 1)};
+                        core.ndMatrices.srcStep * classic::MatrixStrideUnit()};
     }
     if (classic::HasModeFor(call, "quant_pre", copy) && HasOneFormat(call, request, copy) &&
         HasRegistersFor(call, copy)) {

@@ -86,14 +86,9 @@ void LoadBias(const char* call, uint64_t dst, Pointer src, int64_t widens, const
     const DataType type = src.type == DataType::Other ? DataType::Half : src.type;
     if (widens == 0) {
         IssueGapped(call, BiasAt(dst), from, bursts, unit);
-    } else if (type == DataType::Half || (type == DataType::BFloat16 && ChipHas(Quirk::WidensBFloat16Bias))) {
-        const int64_t bytes = 2 * bursts.length * unit; // the length counts the source
-        Issue(call, isa::Widen{BiasAt(dst),
-                               from,
-                               type,
-                               bytes / sizeof(float),
-                               {static_cast<uint64_t>(bursts.count), bytes + bursts.dstStep * unit,
-                                bytes / 2 + bursts.srcStep * kLineBytes}});
+    } else if (classic::CanWidenBias(type)) {
+        Issue(call, isa::Widen{BiasAt(dst), from, type, static_cast<uint64_t>(bursts.length * unit * 8 / BitsOf(type)),
+                               classic::StepsOfBlocks(AsBlocks(bursts), unit, 2)});
     } else {
         Reject("{}: conv_control is 1 for {}; only half becomes float, and on 3510 bfloat16_t", call, NameOf(type));
     }
@@ -103,11 +98,11 @@ void FetchBlocks(const char* call, const void* dst, const void* src, const Burst
 {
     const bool hasPitches = ChipHas(Quirk::LoopedCopies);
     if (!Performs(call, CoreKind::Cube) ||
-        !(hasPitches ? Fit(call, {{"n_burst", bursts.count, MostOf(17)},
-                                  {"len_burst", bursts.length, MostOf(17)},
+        !(hasPitches ? Fit(call, {{"n_burst", bursts.count, MaxOfBits(17)},
+                                  {"len_burst", bursts.length, MaxOfBits(17)},
                                   {"pad_func_mode", mode, std::size(kDataBytes) - 1},
-                                  {"src_stride", bursts.srcStep, MostOf(35)},
-                                  {"dst_stride", bursts.dstStep, MostOf(17)}})
+                                  {"src_stride", bursts.srcStep, MaxOfBits(35)},
+                                  {"dst_stride", bursts.dstStep, MaxOfBits(17)}})
                      : FitGaps(call, bursts)) ||
         (FillsBlocks(mode) && !InRange(call, "len_burst, in a mode that pads,", bursts.length, 0, 1))) {
         return;
@@ -130,12 +125,12 @@ void FetchPitched(const char* call, Pointer dst, const void* src, const Bursts& 
 {
     const Filler filler{pads, BitsOf(dst.type) / 8, device::CurrentSettings().l1PadValue, "asc_set_gm2l1_pad"};
     if (Performs(call, CoreKind::Cube) && IsHint(call, "l2_cache_ctl", hint) &&
-        Fit(call, {{"n_burst", bursts.count, MostOf(21)},
+        Fit(call, {{"n_burst", bursts.count, MaxOfBits(21)},
                    {"len_burst", bursts.length, isa::kLongestGmLine},
                    {"left_padding_count", pads.left, kLineBytes / filler.elementBytes},
                    {"right_padding_count", pads.right, kLineBytes / filler.elementBytes},
-                   {"burst_src_stride", bursts.srcStep, MostOf(40)},
-                   {"burst_dst_stride", bursts.dstStep, MostOf(21)}}) &&
+                   {"burst_src_stride", bursts.srcStep, MaxOfBits(40)},
+                   {"burst_dst_stride", bursts.dstStep, MaxOfBits(21)}}) &&
         IsMultiple(call, "len_burst, which counts bytes,", bursts.length, filler.elementBytes) &&
         IsPitchOnChip(call, "burst_dst_stride", bursts, bursts.dstStep, filler.Around(bursts.length))) {
         IssuePadded(call, AddressOf(Space::L1, dst.address), src, bursts, filler, hint);
@@ -177,10 +172,10 @@ void FetchToNz(const char* call, Pointer dst, const void* src, const SourceMatri
 {
     const std::optional<uint64_t> config = device::CurrentSettings().nzDestination;
     if (!Performs(call, CoreKind::Cube) || !IsHint(call, "l2_cache_ctl", hint) ||
-        !Fit(call, {{"loop1_src_stride", matrices.lineStride, MostOf(40)},
+        !Fit(call, {{"loop1_src_stride", matrices.lineStride, MaxOfBits(40)},
                     {"n_value", matrices.rows, UINT16_MAX},
-                    {"d_value", matrices.columns, MostOf(21)},
-                    {"loop4_src_stride", matrices.matrixStride, MostOf(40)}})) {
+                    {"d_value", matrices.columns, MaxOfBits(21)},
+                    {"loop4_src_stride", matrices.matrixStride, MaxOfBits(40)}})) {
         return;
     }
     if (!config) {

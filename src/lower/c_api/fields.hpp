@@ -13,8 +13,8 @@
 namespace fractile::c_api {
 
 using classic::ChipHas;
-
-constexpr int64_t MostOf(int bits) { return (int64_t{1} << bits) - 1; }
+using classic::MaxOfBits;
+using classic::RejectUnset;
 
 struct Field {
     const char* name;
@@ -45,19 +45,9 @@ inline isa::Address HintedAddress(const void* pointer, CacheHint hint)
     return address;
 }
 
-// The finding for a call that reads a register which this block has not set.
-inline bool RejectUnset(const char* call, const char* what, const char* setter)
-{
-    return Reject("{}: {} from a register that holds whatever an earlier kernel left; call {} first", call, what,
-                  setter);
-}
-
 inline classic::View ViewOf(Space space, Pointer pointer)
 {
-    using enum AscendC::TPosition;
-    constexpr AscendC::TPosition positions[] = {GM, VECCALC, A1, A2, B2, CO1, C2, C2PIPE2GM};
-    return {AddressOf(space, pointer.address), 0, BitsOf(pointer.type), pointer.type,
-            positions[static_cast<size_t>(space)]};
+    return {AddressOf(space, pointer.address), 0, BitsOf(pointer.type), pointer.type, UsualPositionOf(space)};
 }
 
 } // namespace fractile::c_api

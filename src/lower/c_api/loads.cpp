@@ -8,20 +8,10 @@
 #include <fractile/classic/window_load.hpp>
 
 #include "lower/c_api/fields.hpp"
+#include "lower/classic/load_operands.hpp"
 
 namespace fractile::c_api {
 namespace {
-
-// For a value that has been held to the range of the field that takes it.
-struct Narrowed {
-    int64_t value;
-
-    template <class Number>
-    operator Number() const
-    {
-        return static_cast<Number>(value);
-    }
-};
 
 bool FitRun(const char* call, const char* firstName, const FractalRun& run)
 {
@@ -43,8 +33,8 @@ bool FitMatrix(const char* call, const FractalMatrix& matrix, int64_t mostStart)
 
 AscendC::LoadData2DParamsV2 ParamsOf(const FractalMatrix& matrix)
 {
-    return {Narrowed{matrix.mStart},    Narrowed{matrix.kStart},    Narrowed{matrix.mStep}, Narrowed{matrix.kStep},
-            Narrowed{matrix.srcStride}, Narrowed{matrix.dstStride}, matrix.transpose,       0};
+    return AscendC::LoadData2DParamsV2(matrix.mStart, matrix.kStart, matrix.mStep, matrix.kStep, matrix.srcStride,
+                                       matrix.dstStride, matrix.transpose, 0);
 }
 
 } // namespace
@@ -86,9 +76,8 @@ namespace on_cube {
 void LoadFractals(const char* call, Space to, Pointer dst, Space from, const void* src, const FractalRun& run)
 {
     if (FitRun(call, from == Space::GM ? "base_idx" : "start_index", run)) {
-        classic::LoadFractals(
-            call, ViewOf(to, dst), ViewOf(from, src),
-            {Narrowed{run.first}, Narrowed{run.repeat}, Narrowed{run.srcStride}, 0, Narrowed{run.dstGap}, false, 0});
+        const AscendC::LoadData2DParams params(run.first, run.repeat, run.srcStride, 0, run.dstGap, false, 0);
+        classic::LoadFractals(call, ViewOf(to, dst), ViewOf(from, src), params);
     }
 }
 
@@ -118,9 +107,9 @@ void LoadScales(const char* call, Space to, uint64_t dst, const void* src, const
                                                      {"y_step", window.yStep, UINT8_MAX},
                                                      {"src_stride", window.srcStride, UINT16_MAX},
                                                      {"dst_stride", window.dstStride, UINT16_MAX}})) {
-        classic::LoadScales(call, AddressFromInteger(to, dst), AddressOf(Space::L1, src),
-                            {Narrowed{window.xStart}, Narrowed{window.yStart}, Narrowed{window.xStep},
-                             Narrowed{window.yStep}, Narrowed{window.srcStride}, Narrowed{window.dstStride}});
+        const AscendC::LoadData2DMxParams params(window.xStart, window.yStart, window.xStep, window.yStep,
+                                                 window.srcStride, window.dstStride);
+        classic::LoadScales(call, AddressFromInteger(to, dst), AddressOf(Space::L1, src), params);
     }
 }
 
@@ -132,18 +121,17 @@ void LoadSquares(const char* call, Space to, Pointer dst, const void* src, const
     const int64_t srcFractalGap = countsSquares ? 0 : eighth;
     if (FitRun(call, "index_id", run) &&
         Fit(call, {{"dst_frac_gap", dstFractalGap, UINT16_MAX}, {"src_frac_gap", srcFractalGap, UINT16_MAX}})) {
-        classic::LoadSquares(call, ViewOf(to, dst), ViewOf(Space::L1, src),
-                             {Narrowed{run.first}, Narrowed{run.repeat}, Narrowed{run.srcStride}, Narrowed{run.dstGap},
-                              Narrowed{dstFractalGap}, Narrowed{srcFractalGap}, countsSquares && seventh != 0},
-                             countsSquares);
+        const AscendC::LoadData2dTransposeParamsV2 params(run.first, run.repeat, run.srcStride, run.dstGap,
+                                                          dstFractalGap, srcFractalGap, countsSquares && seventh != 0);
+        classic::LoadSquares(call, ViewOf(to, dst), ViewOf(Space::L1, src), params, countsSquares);
     }
 }
 
 void LoadSparse(const char* call, Pointer dst, const void* src, const void* indices, int64_t first, int64_t repeat)
 {
     if (FitRun(call, "start_index", {first, repeat, 1, 0})) {
-        classic::LoadSparse(call, ViewOf(Space::L0B, dst), ViewOf(Space::L1, src), ViewOf(Space::L1, indices),
-                            Narrowed{first}, Narrowed{repeat});
+        classic::LoadSparse(call, ViewOf(Space::L0B, dst), ViewOf(Space::L1, src), ViewOf(Space::L1, indices), first,
+                            repeat);
     }
 }
 
@@ -164,14 +152,23 @@ void LoadPatches(const char* call, Space to, Pointer dst, Pointer src, const Pat
                     {"channel_size", patches.channels, UINT16_MAX}})) {
         return;
     }
-    constexpr uint8_t kUnusedPads[4] = {};
-    const classic::Window window(
-        kUnusedPads, 0, 0, Narrowed{patches.channels}, Narrowed{patches.k}, Narrowed{patches.m},
-        Narrowed{patches.kStart}, Narrowed{patches.mStart}, Narrowed{patches.strideW}, Narrowed{patches.strideH},
-        Narrowed{patches.filterW}, Narrowed{patches.filterH}, Narrowed{patches.dilationW}, Narrowed{patches.dilationH},
-        patches.transpose, false, 0, patches.wideFilter, patches.tallFilter, patches.ofRightMatrix);
-    classic::LoadWindow(call, ViewOf(to, dst), ViewOf(Space::L1, src), window, {false, false},
-                        classic::StripStride::OfRegisterIfSet);
+    classic::Window window;
+    window.channelSize = patches.channels;
+    window.kExtension = patches.k;
+    window.mExtension = patches.m;
+    window.kStartPt = patches.kStart;
+    window.mStartPt = patches.mStart;
+    window.strideW = patches.strideW;
+    window.strideH = patches.strideH;
+    window.filterW = patches.filterW;
+    window.filterH = patches.filterH;
+    window.dilationFilterW = patches.dilationW;
+    window.dilationFilterH = patches.dilationH;
+    window.enTranspose = patches.transpose;
+    window.filterSizeW = patches.wideFilter;
+    window.filterSizeH = patches.tallFilter;
+    window.fMatrixCtrl = patches.ofRightMatrix;
+    classic::LoadWindowByRegisters(call, ViewOf(to, dst), ViewOf(Space::L1, src), window);
 }
 
 } // namespace on_cube

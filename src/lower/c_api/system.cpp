@@ -9,7 +9,7 @@ void Refuse(const char* call, const char* why) { Reject("{}: {}", call, why); }
 
 void SetFlagBase(const char* call, int64_t address)
 {
-    if (InRange(call, "config", address, 0, MostOf(48))) {
+    if (InRange(call, "config", address, 0, MaxOfBits(48))) {
         device::CurrentSettings().flagBase = address;
     }
 }

@@ -3,7 +3,6 @@
 
 #include <fractile/classic/nd_copy.hpp>
 
-#include "device/cores/core.hpp"
 #include "lower/c_api/bursts.hpp"
 #include "lower/classic/copy_loops.hpp"
 
@@ -70,32 +69,26 @@ void IssueStore(const char* call, const void* dst, const void* src, const Bursts
 
 void SetLoopSizes(const char* call, Space dst, int64_t inner, int64_t outer)
 {
-    if (Fit(call, {{"loop1_size", inner, MostOf(21)}, {"loop2_size", outer, MostOf(21)}})) {
-        classic::LoopsInto(dst).inner.count = inner;
-        classic::LoopsInto(dst).outer.count = outer;
-        device::Core& core = device::Core::Current();
-        core.copyLoopSites[static_cast<size_t>(dst)] = core.Site();
+    if (Fit(call, {{"loop1_size", inner, classic::kMostLoopTurns}, {"loop2_size", outer, classic::kMostLoopTurns}})) {
+        CopyLoops& loops = classic::LoopsToResize(dst);
+        loops.inner.count = inner;
+        loops.outer.count = outer;
     }
 }
 
 void SetLoopStrides(const char* call, Space dst, bool ofOuter, int64_t srcStride, int64_t dstStride)
 {
-    Field inGm{ofOuter ? "loop2_src_stride" : "loop1_src_stride", srcStride, 0};
-    Field onChip{ofOuter ? "loop2_dst_stride" : "loop1_dst_stride", dstStride, 0};
-    if (dst == Space::GM) {
-        std::swap(inGm, onChip);
-    }
-    inGm.most = MostOf(40);
-    onChip.most = MostOf(21);
-    if (Fit(call, {inGm, onChip}) && IsMultiple(call, onChip.name, onChip.value, kLineBytes)) {
-        isa::Repeat& loop = ofOuter ? classic::LoopsInto(dst).outer : classic::LoopsInto(dst).inner;
-        loop = {loop.count, dstStride, srcStride};
+    isa::Repeat& loop = ofOuter ? classic::LoopsInto(dst).outer : classic::LoopsInto(dst).inner;
+    const isa::Repeat changed{loop.count, dstStride, srcStride};
+    if (classic::LoopStridesFit(call, dst, ofOuter ? "loop2_src_stride" : "loop1_src_stride",
+                                ofOuter ? "loop2_dst_stride" : "loop1_dst_stride", changed)) {
+        loop = changed;
     }
 }
 
 void SetDimensionStrides(const char* call, int dimension, int64_t dstStride, int64_t srcStride)
 {
-    if (Fit(call, {{"dst_stride", dstStride, MostOf(20)}, {"src_stride", srcStride, MostOf(40)}})) {
+    if (Fit(call, {{"dst_stride", dstStride, MaxOfBits(20)}, {"src_stride", srcStride, MaxOfBits(40)}})) {
         device::CurrentSettings().dstStrides.at(dimension) = dstStride;
         device::CurrentSettings().srcStrides.at(dimension) = srcStride;
     }
@@ -170,7 +163,7 @@ void FetchPitched(const char* call, Pointer dst, const void* src, const Bursts& 
                   CacheHint hint)
 {
     if (!Performs(call, CoreKind::Vector) || !FitLengths(call, bursts) ||
-        !FitPitches(call, bursts, MostOf(40), MostOf(21)) || !IsHint(call, "l2_cache_mode", hint)) {
+        !FitPitches(call, bursts, MaxOfBits(40), MaxOfBits(21)) || !IsHint(call, "l2_cache_mode", hint)) {
         return;
     }
     const std::optional<Filler> filler = FillerInUb(call, dst.type, pads);
@@ -182,7 +175,7 @@ void FetchPitched(const char* call, Pointer dst, const void* src, const Bursts& 
 void StorePitched(const char* call, const void* dst, const void* src, const Bursts& bursts, CacheHint hint)
 {
     if (Performs(call, CoreKind::Vector) && FitLengths(call, bursts) &&
-        FitPitches(call, bursts, MostOf(21), MostOf(40)) && IsHint(call, "l2_cache_mode", hint)) {
+        FitPitches(call, bursts, MaxOfBits(21), MaxOfBits(40)) && IsHint(call, "l2_cache_mode", hint)) {
         IssueStore(call, dst, src, bursts, hint);
     }
 }
@@ -203,7 +196,7 @@ void FetchDimensions(const char* call, const void* dst, const void* src, uint8_t
     }
     classic::NdCopy copy{elementBytes, {}, !pads.constant, settings.padValue.value_or(0)};
     for (size_t at = 0; at < std::size(sizeNames); ++at) {
-        if (!InRange(call, sizeNames[at], dimensions.sizes[at], 1, MostOf(20))) {
+        if (!InRange(call, sizeNames[at], dimensions.sizes[at], 1, MaxOfBits(20))) {
             return;
         }
         const uint64_t both = at == 0 ? pads.right << 8 | pads.left : settings.padCounts >> 16 * (at - 1);

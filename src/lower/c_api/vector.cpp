@@ -50,7 +50,7 @@ void Duplicate(const char* call, Pointer dst, uint64_t scalar, const Walk& walk)
 
 void CopyLanes(const char* call, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk, MostOf(12))) {
+    if (WalksOne(call, walk, MaxOfBits(12))) {
         classic::MoveLanes(call, InUb(dst), InUb(src), ExtentOf(walk), StridesOf(walk));
     }
 }

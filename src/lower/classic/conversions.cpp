@@ -18,11 +18,9 @@ bool GoesForward(const char* call, Reach reach)
 
 View ViewOfElements(Space space, const volatile void* start, Reach reach, uint32_t bits, DataType type)
 {
-    using enum AscendC::TPosition;
-    constexpr AscendC::TPosition kPositionsBySpace[] = {GM, VECCALC, A1, A2, B2, CO1, C2, C2PIPE2GM};
     GoesForward(space == Space::GM ? "ToGlobalTensor" : "ToLocalTensor", reach);
     const uint64_t offset = AddressOf(InKernel() ? space : Space::GM, start).offset;
-    return {{space, offset}, reach.elements, bits, type, kPositionsBySpace[static_cast<size_t>(space)]};
+    return {{space, offset}, reach.elements, bits, type, UsualPositionOf(space)};
 }
 
 void* StartOfElements(const View& tensor, Space space, Reach reach)

@@ -1,12 +1,12 @@
-// Lowers DataCopy, DataCopyPad and the copying intrinsics.
+// Lowers DataCopy and DataCopyPad.
 #include <fractile/classic/copy.hpp>
 
 #include <optional>
 
 #include <fractile/numeric/integer.hpp>
 
+#include "lower/classic/blocks.hpp"
 #include "lower/classic/copy_loops.hpp"
-#include "lower/classic/operands.hpp"
 #include "lower/classic/served_copy.hpp"
 #include "lower/tensor/narrow_rows.hpp"
 
@@ -22,8 +22,7 @@ EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
         return direct || dst == AscendC::TPosition::TSCM || device::OpenedService() != 0
                    ? EnumSet<Space>{Space::GM, Space::UB, Space::L1}
                    : EnumSet<Space>{Space::GM, Space::UB};
-    default:
-        return {CurrentArchitecture().Has(Quirk::StoresL1ToGm) ? Space::GM : Space::UB, Space::Bias, Space::FixBuffer};
+    default: return {ChipHas(Quirk::StoresL1ToGm) ? Space::GM : Space::UB, Space::Bias, Space::FixBuffer};
     }
 }
 
@@ -61,7 +60,7 @@ bool HasTypes(const View& dst, const View& src)
         return Reject("DataCopy: {} becomes {} only on the way from L1 to the bias table, not from {} to {}; use Cast",
                       NameOf(src.type), NameOf(dst.type), NameOf(src.Where()), NameOf(dst.Where()));
     }
-    return dst.bits == src.bits || src.type == DataType::Half || CurrentArchitecture().Has(Quirk::WidensBFloat16Bias) ||
+    return dst.bits == src.bits || CanWidenBias(src.type) ||
            Reject("DataCopy: on 2201 the bias table widens half only; {} needs 3510", NameOf(src.type));
 }
 
@@ -221,20 +220,17 @@ void CopyElements(const View& dst, const View& src, uint32_t count)
 void CopyBlocks(const View& dst, const View& src, const AscendC::DataCopyParams& params)
 {
     const char* call = "DataCopy";
-    if (!HasPath(call, dst, src) || !HasTypes(dst, src) ||
-        !InRange(call, "blockCount", params.blockCount, 0, isa::kLargestCount) || !BlocksFit(call, params)) {
+    if (!HasPath(call, dst, src) || !HasTypes(dst, src) || !BlocksFit(call, params)) {
         return;
     }
+    // The bias table takes multiples of 64 bytes.
     const int64_t unit = CopyUnitOf(dst.Where());
-    const int64_t srcBytes = params.blockLen * unit;
-    const int64_t dstBytes = srcBytes * dst.bits / src.bits;
-    if (dst.Where() == Space::Bias && dstBytes == params.blockLen * int64_t{kLineBytes} &&
+    const int64_t widening = dst.bits / src.bits;
+    if (dst.Where() == Space::Bias && unit * widening == kLineBytes &&
         !IsMultiple(call, "blockLen", params.blockLen, 2)) {
         return;
     }
-    IssueBlocks(dst, src, srcBytes,
-                {static_cast<uint64_t>(params.blockCount), dstBytes + params.dstGap * unit,
-                 srcBytes + params.srcGap * int64_t{kLineBytes}});
+    IssueBlocks(dst, src, params.blockLen * unit, StepsOfBlocks(params, unit, widening));
 }
 
 void CopyEnhanced(const View& dst, const View& src, const AscendC::DataCopyParams& params,

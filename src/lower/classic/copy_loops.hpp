@@ -4,12 +4,34 @@
 #include <fractile/runtime/core.hpp>
 #include <fractile/runtime/issue.hpp>
 
-#include "device/cores/mistakes.hpp"
+#include "device/cores/core.hpp"
+#include "lower/classic/operands.hpp"
 
 namespace fractile::classic {
 
+inline constexpr int64_t kMostLoopTurns = MaxOfBits(21);
+
 // For GM, UB or L1.
 inline CopyLoops& LoopsInto(Space dst) { return CurrentCore().copyLoops[static_cast<size_t>(dst)]; }
+
+// The same, and notes the user's line for the warning about loops that are left on.
+inline CopyLoops& LoopsToResize(Space dst)
+{
+    device::Core& core = device::Core::Current();
+    core.copyLoopSites[static_cast<size_t>(dst)] = core.Site();
+    return LoopsInto(dst);
+}
+
+// The side in GM has 40 bits. The side on the chip has 21, and steps by whole blocks.
+inline bool LoopStridesFit(const char* call, Space dst, const char* srcName, const char* dstName,
+                           const isa::Repeat& loop)
+{
+    const auto fits = [call](const char* name, int64_t bytes, bool inGm) {
+        return InRange(call, name, bytes, 0, MaxOfBits(inGm ? 40 : 21)) &&
+               (inGm || IsMultiple(call, name, bytes, kLineBytes));
+    };
+    return fits(srcName, loop.srcStep, dst != Space::GM) && fits(dstName, loop.dstStep, dst == Space::GM);
+}
 
 inline bool IsLooped(Space dst, Space src)
 {
@@ -18,7 +40,7 @@ inline bool IsLooped(Space dst, Space src)
     return hasLoops && (LoopsInto(dst).inner.count != 1 || LoopsInto(dst).outer.count != 1);
 }
 
-// The bytes around those that a fetch moves.
+// The padding that a copy from GM adds around its data.
 inline WrongBytes PaddingOf(const isa::Burst& burst)
 {
     const isa::Padding& padding = burst.padding;

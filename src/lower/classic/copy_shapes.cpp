@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "device/cores/core.hpp"
-#include "lower/classic/operands.hpp"
+#include "lower/classic/copy_loops.hpp"
 
 namespace fractile::classic {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 using Nest = std::vector<isa::Repeat>;
 using Dimension = NdCopy::Dimension;
 
-constexpr int64_t kWidestGmStride = (int64_t{1} << 40) - 1;
+constexpr int64_t kWidestGmStride = MaxOfBits(40);
 
 // Calls visit(dstOffset, srcOffset) at each point of the loops.
 template <class Visit>
@@ -132,7 +132,7 @@ uint64_t PaddedSizeOf(const Dimension& dimension) { return dimension.leftPad + d
 
 bool HasDimensions(const char* call, const NdCopy& copy)
 {
-    constexpr int64_t kWidestField = (1 << 20) - 1;
+    constexpr int64_t kWidestField = MaxOfBits(20);
     const uint64_t most = CurrentArchitecture().BytesOf(Space::UB) / copy.elementBytes;
     uint64_t elements = 1;
     bool hasPads = false;
@@ -292,23 +292,16 @@ void CopyTensorDimensions(const View& dst, const View& src, const NdCopy& copy)
 
 void SetCopyLoops(const char* call, const AscendC::LoopModeParams& loops, bool toUb)
 {
-    constexpr int64_t kWidestField = (1 << 21) - 1;
-    const auto isStride = [&](const char* field, uint64_t bytes, bool inUb) {
-        const auto stride = static_cast<int64_t>(bytes);
-        return InRange(call, field, stride, 0, inUb ? kWidestField : kWidestGmStride) &&
-               (!inUb || IsMultiple(call, field, stride, kLineBytes));
-    };
-    if (InRange(call, "loop1Size", loops.loop1Size, 0, kWidestField) &&
-        InRange(call, "loop2Size", loops.loop2Size, 0, kWidestField) &&
-        isStride("loop1SrcStride", loops.loop1SrcStride, !toUb) &&
-        isStride("loop1DstStride", loops.loop1DstStride, toUb) &&
-        isStride("loop2SrcStride", loops.loop2SrcStride, !toUb) &&
-        isStride("loop2DstStride", loops.loop2DstStride, toUb)) {
-        device::Core& core = device::Core::Current();
-        core.copyLoopSites[toUb ? 1 : 0] = core.Site();
-        core.copyLoops[toUb ? 1 : 0] = {
-            {loops.loop1Size, static_cast<int64_t>(loops.loop1DstStride), static_cast<int64_t>(loops.loop1SrcStride)},
-            {loops.loop2Size, static_cast<int64_t>(loops.loop2DstStride), static_cast<int64_t>(loops.loop2SrcStride)}};
+    const Space dst = toUb ? Space::UB : Space::GM;
+    const isa::Repeat inner{loops.loop1Size, static_cast<int64_t>(loops.loop1DstStride),
+                            static_cast<int64_t>(loops.loop1SrcStride)};
+    const isa::Repeat outer{loops.loop2Size, static_cast<int64_t>(loops.loop2DstStride),
+                            static_cast<int64_t>(loops.loop2SrcStride)};
+    if (InRange(call, "loop1Size", loops.loop1Size, 0, kMostLoopTurns) &&
+        InRange(call, "loop2Size", loops.loop2Size, 0, kMostLoopTurns) &&
+        LoopStridesFit(call, dst, "loop1SrcStride", "loop1DstStride", inner) &&
+        LoopStridesFit(call, dst, "loop2SrcStride", "loop2DstStride", outer)) {
+        LoopsToResize(dst) = {inner, outer};
     }
 }
 

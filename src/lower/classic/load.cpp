@@ -58,20 +58,21 @@ bool RunFits(const char* call, const Params& params)
             StepFits(call, "dstGap", params.dstGap, params.repeatTimes));
 }
 
-// What an instruction's field of 15 bits can hold.
-struct Field {
+// A count of a fill, which has 15 bits, under the name that the call has for it.
+struct FillCount {
     const char* name;
     int64_t value;
 };
 
-void IssueFill(const char* call, isa::Fill fill, int64_t blockBytes, const Field& repeats, const Field& blocks,
-               const Field& gap)
+void IssueFill(const char* call, isa::Fill fill, const FillCount& repeats, const FillCount& blocks,
+               const FillCount& gap)
 {
-    for (const Field& field : {repeats, blocks, gap}) {
-        if (!InRange(call, field.name, field.value, 0, INT16_MAX)) {
+    for (const FillCount& count : {repeats, blocks, gap}) {
+        if (!InRange(call, count.name, count.value, 0, MaxOfBits(15))) {
             return;
         }
     }
+    const int64_t blockBytes = fill.dst.space == Space::L1 ? kLineBytes : kFractal;
     fill.bytes = blocks.value * blockBytes;
     fill.lines = {static_cast<uint64_t>(repeats.value), (blocks.value + gap.value) * blockBytes, 0};
     Issue(call, fill);
@@ -223,8 +224,7 @@ void FillBlocks(const View& dst, const Constant& params)
     if (Performs("Fill", CoreKind::Cube) && IsOperand("Fill", "dst", dst, DirectlyFilled())) {
         IssueFill("Fill",
                   {.dst = dst.address, .elementBytes = static_cast<uint8_t>(dst.BytesOf(1)), .value = params.initValue},
-                  dst.Where() == Space::L1 ? kLineBytes : kFractal, {"repeatTimes", params.repeatTimes},
-                  {"blockNum", params.blockNum}, {"dstGap", params.dstGap});
+                  {"repeatTimes", params.repeatTimes}, {"blockNum", params.blockNum}, {"dstGap", params.dstGap});
     }
 }
 
@@ -232,7 +232,7 @@ void FillByConfig(const char* call, Space space, const void* dst, int64_t config
 {
     if (Performs(call, CoreKind::Cube)) {
         IssueFill(call, {.dst = AddressOf(space, dst), .elementBytes = valueBytes, .value = value},
-                  space == Space::L1 ? kLineBytes : kFractal, {"the repeat count (bits 0-14)", config & 0xFFFF},
+                  {"the repeat count (bits 0-14)", config & 0xFFFF},
                   {"the block count (bits 16-30)", config >> 16 & 0xFFFF}, {"the gap (bits 32-46)", config >> 32});
     }
 }

@@ -1,5 +1,7 @@
-// What the loads of fractals ask of their core and their tensors.
+// What the loads of fractals share.
 #pragma once
+
+#include <fractile/classic/window_load.hpp>
 
 #include "lower/classic/operands.hpp"
 
@@ -21,6 +23,12 @@ inline bool IsLoadBetween(AscendC::TPosition to, AscendC::TPosition from, const 
            ((SpaceOf(to) == dst.Where() && SpaceOf(from) == Space::L1) ||
             Reject("LoadData: the template arguments are {} and {}, but dst and src are in {} and {}; pass those",
                    NameOf(to), NameOf(from), NameOf(dst.position), NameOf(src.position)));
+}
+
+// For the 3D loads that have no fields for the image and the pad value, and take those last set on this core.
+inline void LoadWindowByRegisters(const char* call, const View& dst, const View& src, const Window& params)
+{
+    LoadWindow(call, dst, src, params, {false, false}, StripStride::OfRegisterIfSet);
 }
 
 } // namespace fractile::classic

@@ -1,7 +1,6 @@
 // Checks of classic tensors, and scalar access to their elements.
 #include "lower/classic/operands.hpp"
 
-#include <string>
 #include <vector>
 
 #include <fractile/classic/pipe.hpp>
@@ -19,7 +18,7 @@ bool IsBound(const char* call, const char* name, const View& tensor)
 
 bool RejectWrapped(const char* call, const char* field, int64_t value, int bits)
 {
-    const int64_t most = (int64_t{1} << bits) - 1;
+    const int64_t most = MaxOfBits(bits);
     return Reject("{}: {} is {}; it must be in 0..{}, since its field has {} bits, and a device would take {}", call,
                   field, value, most, bits, value & most);
 }
@@ -41,14 +40,8 @@ void RejectOperand(const char* call, const char* name, const View& tensor, EnumS
         return;
     }
     if (!spaces.Has(tensor.Where())) {
-        std::string accepted;
-        for (size_t index = 0; index < kSpaceCount; ++index) {
-            if (const auto space = static_cast<Space>(index); spaces.Has(space)) {
-                accepted += (accepted.empty() ? "" : " or ") + std::string(NameOf(space));
-            }
-        }
         Reject("{}: {} is in {} (position {}), but must be in {}", call, name, NameOf(tensor.Where()),
-               NameOf(tensor.position), accepted);
+               NameOf(tensor.position), NamesOf(spaces, kSpaceCount, " or "));
     } else {
         Report(Severity::Error, FindingKind::Alignment,
                Say("{}: {} starts in the middle of a byte; offset a tensor of {} by an even number of elements", call,

@@ -1,6 +1,8 @@
 // The checks that every classic call makes of its core and its tensors.
 #pragma once
 
+#include <string>
+
 #include <fractile/arch/table.hpp>
 #include <fractile/classic/copy_params.hpp>
 #include <fractile/classic/view.hpp>
@@ -16,11 +18,17 @@ using report::Spelt;
 inline const Architecture& CurrentArchitecture() { return *CurrentCore().architecture; }
 inline bool ChipHas(Quirk quirk) { return CurrentArchitecture().Has(quirk); }
 
-// Bytes of the source that the length of a copy in blocks counts.
-inline int64_t CopyUnitOf(Space dst)
+// The names of the members among the first `count` values of the enum.
+template <class Enum>
+std::string NamesOf(EnumSet<Enum> members, size_t count, const char* separator)
 {
-    const int64_t halves = ChipHas(Quirk::WideTableUnits) ? 2 : 1;
-    return dst == Space::Bias ? halves * kLineBytes : dst == Space::FixBuffer ? 2 * halves * kLineBytes : kLineBytes;
+    std::string names;
+    for (size_t index = 0; index < count; ++index) {
+        if (const auto member = static_cast<Enum>(index); members.Has(member)) {
+            names.append(names.empty() ? "" : separator).append(NameOf(member));
+        }
+    }
+    return names;
 }
 
 [[gnu::cold]] void RejectOperand(const char* call, const char* name, const View& tensor, EnumSet<Space> spaces);
@@ -37,6 +45,9 @@ bool IsBound(const char* call, const char* name, const View& tensor);
     return fits;
 }
 
+// The largest value of an unsigned field.
+constexpr int64_t MaxOfBits(int bits) { return (int64_t{1} << bits) - 1; }
+
 // For a Field8 or a Field16: a finding, and false, if a device would wrap the value.
 [[gnu::cold]] bool RejectWrapped(const char* call, const char* field, int64_t value, int bits);
 inline bool FitsBits(const char* call, const char* field, int64_t value, int bits = 16)
@@ -50,11 +61,11 @@ inline bool StepFits(const char* call, const char* field, int64_t value, int64_t
     return count <= 1 || FitsBits(call, field, value, bits);
 }
 
-inline bool BlocksFit(const char* call, const AscendC::DataCopyParams& blocks)
+// The finding for a call that reads a register which this block has not set.
+inline bool RejectUnset(const char* call, const char* what, const char* setter)
 {
-    return blocks.blockCount == 0 || blocks.blockLen == 0 ||
-           (FitsBits(call, "blockLen", blocks.blockLen) && StepFits(call, "srcGap", blocks.srcGap, blocks.blockCount) &&
-            StepFits(call, "dstGap", blocks.dstGap, blocks.blockCount));
+    return Reject("{}: {} from a register that holds whatever an earlier kernel left; call {} first", call, what,
+                  setter);
 }
 
 // The register that points into the fixpipe buffer counts 128 bytes. A tensor elsewhere passes.

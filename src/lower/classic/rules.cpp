@@ -108,29 +108,12 @@ BrokenRules CheckMmadAddresses(const isa::Mmad& mmad, DataType dstType, const ch
 BrokenRules CheckLoad2DType(uint32_t architecture, DataType type)
 {
     for (const TypeRule& rule : kTypeRules) {
-        if (rule.architecture != architecture || rule.types.Has(type)) {
-            continue;
+        if (rule.architecture == architecture && !rule.types.Has(type)) {
+            return {{rule.id, fmt::format("the element type is {}, but on {} it must be one of {}", NameOf(type),
+                                          architecture, NamesOf(rule.types, kDataTypeCount, ", "))}};
         }
-        std::vector<const char*> names;
-        for (size_t index = 0; index < kDataTypeCount; ++index) {
-            if (rule.types.Has(static_cast<DataType>(index))) {
-                names.push_back(kDataTypes[index].name);
-            }
-        }
-        return {{rule.id, fmt::format("the element type is {}, but on {} it must be one of {}", NameOf(type),
-                                      architecture, fmt::join(names, ", "))}};
     }
     return {};
-}
-
-BrokenRules CheckImage(const isa::Img2Col& load)
-{
-    BrokenRules broken;
-    RequireRange(broken, "L08", "l1H", load.height.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
-    RequireRange(broken, "L09", "l1W", load.width.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
-    RequireRange(broken, "L10", "strideW", load.width.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
-    RequireRange(broken, "L11", "strideH", load.height.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
-    return broken;
 }
 
 BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load, const char* call)
@@ -138,7 +121,10 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
     const uint32_t c0 = kLineBytes * 8 / load.elementBits;
     BrokenRules broken;
     CheckChannels(broken, Spelt(call, "channelSize", "channel_size"), architecture, type, load.channels, c0);
-    std::ranges::move(CheckImage(load), std::back_inserter(broken));
+    RequireRange(broken, "L08", "l1H", load.height.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
+    RequireRange(broken, "L09", "l1W", load.width.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);
+    RequireRange(broken, "L10", "strideW", load.width.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
+    RequireRange(broken, "L11", "strideH", load.height.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
 
     const int64_t rows = load.height.Outputs() * load.width.Outputs();
     const int64_t columns = int64_t{load.height.filter} * load.width.filter * load.channels;

@@ -3,7 +3,7 @@
 
 #include <fractile/numeric/integer.hpp>
 
-#include "lower/classic/operands.hpp"
+#include "lower/classic/blocks.hpp"
 
 namespace fractile::classic {
 namespace {
@@ -17,14 +17,11 @@ void SpillBlocks(Spill way, const View& spm, const View& ub, const AscendC::Data
     const char* call = NameOfCall(way);
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "the tensor", ub, {Space::UB}) ||
         !(spm.position == AscendC::TPosition::GM || Reject("{}: there is no SPM buffer; call InitSpmBuffer", call)) ||
-        !InRange(call, "the offset", offset, 0, INT32_MAX) ||
-        !InRange(call, "blockCount", blocks.blockCount, 0, isa::kLargestCount) || blocks.blockCount == 0 ||
-        !BlocksFit(call, blocks)) {
+        !InRange(call, "the offset", offset, 0, INT32_MAX) || !BlocksFit(call, blocks) || blocks.blockCount == 0) {
         return;
     }
     const int64_t bytes = blocks.blockLen * kLineBytes;
-    const isa::Repeat lines{static_cast<uint64_t>(blocks.blockCount), bytes + blocks.dstGap * kLineBytes,
-                            bytes + blocks.srcGap * kLineBytes};
+    const isa::Repeat lines = StepsOfBlocks(blocks);
     const int64_t end = offset + (blocks.blockCount - 1) * (way == Spill::Out ? lines.dstStep : lines.srcStep) + bytes;
     if (end > static_cast<int64_t>(spm.size)) {
         Report(Severity::Error, FindingKind::Capacity,

@@ -13,25 +13,22 @@
 namespace fractile::classic {
 namespace {
 
-constexpr uint8_t kNoPads[4] = {};
-constexpr AscendC::IsResetLoad3dConfig kKeepsRegisters = {false, false};
-
 isa::Img2Col PatchesOf(const View& dst, const View& src, const Window& params, const device::Image& image)
 {
     const auto filter = [](uint32_t size, bool large) { return size | (large ? 256 : 0); };
-    const auto field = [](uint32_t value) { return value; };
+    const auto asUnsigned = [](uint32_t value) { return value; };
     return {.dst = dst.address,
             .src = src.address,
             .elementBits = dst.bits,
-            .height = {image.height, filter(params.filterH, params.filterSizeH), field(params.strideH),
-                       field(params.dilationFilterH), image.top, image.bottom},
-            .width = {image.width, filter(params.filterW, params.filterSizeW), field(params.strideW),
-                      field(params.dilationFilterW), image.left, image.right},
-            .channels = field(params.channelSize),
-            .mStart = field(params.mStartPt),
-            .kStart = field(params.kStartPt),
-            .m = field(params.mExtension),
-            .k = field(params.kExtension),
+            .height = {image.height, filter(params.filterH, params.filterSizeH), asUnsigned(params.strideH),
+                       asUnsigned(params.dilationFilterH), image.top, image.bottom},
+            .width = {image.width, filter(params.filterW, params.filterSizeW), asUnsigned(params.strideW),
+                      asUnsigned(params.dilationFilterW), image.left, image.right},
+            .channels = asUnsigned(params.channelSize),
+            .mStart = asUnsigned(params.mStartPt),
+            .kStart = asUnsigned(params.kStartPt),
+            .m = asUnsigned(params.mExtension),
+            .k = asUnsigned(params.kExtension),
             .transpose = params.enTranspose || dst.Where() == Space::L0B,
             .padValue = CurrentCore().convolutionPadValue};
 }
@@ -69,7 +66,7 @@ bool CanTranspose(const char* call, const View& dst)
                   CurrentArchitecture().version, narrowest, NameOf(dst.type));
 }
 
-// Gives the load the boundary, if its image crosses it.
+// An image that crosses the boundary of SetLoadDataBoundary wraps round. Only then is `load` given that boundary.
 bool ObeysBoundary(const char* call, isa::Img2Col& load)
 {
     const uint32_t boundary = device::CurrentSettings().imageBoundary;
@@ -86,7 +83,7 @@ bool ObeysBoundary(const char* call, isa::Img2Col& load)
     return IsMultiple(call, "the boundary that the image crosses", boundary, kLineBytes);
 }
 
-// Those of a whole result of m x k, before any transpose.
+// The steps between the fractals of a result without gaps. It is m x k before any transpose.
 isa::FractalSteps DenseSteps(const isa::Img2Col& load, int64_t m, int64_t k, bool enTranspose)
 {
     // On 3510 the flag chooses the stride, even for L0B, where it does not choose the order.
@@ -183,9 +180,9 @@ void LoadWindow(const char* call, const View& dst, const View& src, const Window
     const device::WindowRepeats& repeats = settings.windowRepeats;
     const std::optional<device::Image>& image = settings.images[params.fMatrixCtrl ? 1 : 0];
     if (!image) {
-        Reject("{}: it takes its image from a register that holds whatever an earlier kernel left; call {} first", call,
-               params.fMatrixCtrl ? Spelt(call, "SetFmatrix with FMATRIX_RIGHT", "asc_set_l13d_fmatrix_b")
-                                  : Spelt(call, "SetFmatrix with FMATRIX_LEFT", "asc_set_l13d_fmatrix"));
+        RejectUnset(call, "it takes its image",
+                    params.fMatrixCtrl ? Spelt(call, "SetFmatrix with FMATRIX_RIGHT", "asc_set_l13d_fmatrix_b")
+                                       : Spelt(call, "SetFmatrix with FMATRIX_LEFT", "asc_set_l13d_fmatrix"));
         return;
     }
     if (stride == StripStride::OfRegister && !repeats.stripStride) {
@@ -205,57 +202,48 @@ void LoadPackedWindow(const View& dst, const View& src, const AscendC::LoadData3
 {
     const auto extent = [&](int index) { return static_cast<uint16_t>(params.extConfig >> 16 * index); };
     const auto filter = [&](int index) { return static_cast<uint8_t>(params.filterConfig >> 8 * index); };
-    LoadWindow("LoadData", dst, src,
-               {kNoPads,
-                0,
-                0,
-                params.channelSize,
-                extent(0),
-                extent(1),
-                extent(2),
-                extent(3),
-                filter(0),
-                filter(1),
-                filter(2),
-                filter(3),
-                filter(4),
-                filter(5),
-                params.enTranspose,
-                params.enSmallK,
-                0,
-                params.filterSizeW,
-                params.filterSizeH,
-                params.fMatrixCtrl},
-               kKeepsRegisters, StripStride::OfRegisterIfSet);
+    Window window;
+    window.channelSize = params.channelSize;
+    window.kExtension = extent(0);
+    window.mExtension = extent(1);
+    window.kStartPt = extent(2);
+    window.mStartPt = extent(3);
+    window.strideW = filter(0);
+    window.strideH = filter(1);
+    window.filterW = filter(2);
+    window.filterH = filter(3);
+    window.dilationFilterW = filter(4);
+    window.dilationFilterH = filter(5);
+    window.enTranspose = params.enTranspose;
+    window.filterSizeW = params.filterSizeW;
+    window.filterSizeH = params.filterSizeH;
+    window.fMatrixCtrl = params.fMatrixCtrl;
+    LoadWindowByRegisters("LoadData", dst, src, window);
 }
 
 void LoadByBits(AscendC::TPosition to, AscendC::TPosition from, const View& dst, const View& src,
                 const AscendC::Load3DBitModeParam& params)
 {
-    if (IsLoadBetween(to, from, dst, src)) {
-        LoadWindow("LoadData", dst, src,
-                   {kNoPads,
-                    0,
-                    0,
-                    params.GetChannelSize(),
-                    params.GetKExtension(),
-                    params.GetMExtension(),
-                    params.GetKStartPt(),
-                    params.GetMStartPt(),
-                    params.GetStrideW(),
-                    params.GetStrideH(),
-                    params.GetFilterW(),
-                    params.GetFilterH(),
-                    params.GetDilationFilterW(),
-                    params.GetDilationFilterH(),
-                    params.GetTranspose(),
-                    false,
-                    0,
-                    params.GetFilterSizeW(),
-                    params.GetFilterSizeH(),
-                    params.GetFMatrixCtrl()},
-                   kKeepsRegisters, StripStride::OfRegisterIfSet);
+    if (!IsLoadBetween(to, from, dst, src)) {
+        return;
     }
+    Window window;
+    window.channelSize = params.GetChannelSize();
+    window.kExtension = params.GetKExtension();
+    window.mExtension = params.GetMExtension();
+    window.kStartPt = params.GetKStartPt();
+    window.mStartPt = params.GetMStartPt();
+    window.strideW = params.GetStrideW();
+    window.strideH = params.GetStrideH();
+    window.filterW = params.GetFilterW();
+    window.filterH = params.GetFilterH();
+    window.dilationFilterW = params.GetDilationFilterW();
+    window.dilationFilterH = params.GetDilationFilterH();
+    window.enTranspose = params.GetTranspose();
+    window.filterSizeW = params.GetFilterSizeW();
+    window.filterSizeH = params.GetFilterSizeH();
+    window.fMatrixCtrl = params.GetFMatrixCtrl();
+    LoadWindowByRegisters("LoadData", dst, src, window);
 }
 
 void RefusePatches()

@@ -1,34 +1,15 @@
-// Lowers the classic Mmad and Fixpipe.
-#include <fractile/classic/cube.hpp>
+// Lowers Fixpipe, and DataCopy out of L0C.
+#include "lower/classic/copy_out.hpp"
 
 #include <string>
 
+#include <fractile/classic/cube.hpp>
 #include <fractile/ops/cube.hpp>
-
-#include "lower/classic/operands.hpp"
-#include "lower/classic/rules.hpp"
 
 namespace fractile::classic {
 namespace {
 
 using AscendC::CO2Layout;
-using Start = isa::Mmad::Start;
-
-constexpr int64_t kSumLineBytes = kFractalLines * sizeof(float);
-
-Start StartOf(const View* bias, const AscendC::MmadParams& params)
-{
-    if (bias != nullptr) {
-        return bias->Where() == Space::Bias ? Start::BiasRow : Start::Matrix;
-    }
-    if (params.cmatrixInitVal && !params.isBias) {
-        return Start::Zero;
-    }
-    return params.cmatrixSource ? Start::BiasRow : Start::Accumulate;
-}
-
-// The cube orders two products into one C by itself only if the first is long enough.
-bool IsSmall(const AscendC::MmadParams& params) { return params.m / kFractalLines * (params.n / kFractalLines) < 10; }
 
 // The modes that this architecture has for the copy's two types.
 std::string ModesFor(const isa::Fixpipe& copy)
@@ -96,6 +77,7 @@ View DestinationOf(View dst, const AscendC::FixpipeConfig& config)
 }
 
 // `nzPitchUnit` is what dstStride counts into NZ, and `matrixUnit` what the source's matrix stride counts, in bytes.
+// Fixpipe splits channels only on the way to GM, but DataCopy `splitsAnywhere`.
 void IssueCopyOut(const char* call, const View& dst, const View& src, const View* quant, const CopyOut& request,
                   int64_t nzPitchUnit, int64_t matrixUnit, bool splitsAnywhere = false)
 {
@@ -150,9 +132,6 @@ void IssueCopyOut(const char* call, const View& dst, const View& src, const View
     }
 }
 
-// The unit of the stride between matrices in L0C.
-int64_t LinesOfMatrixStride() { return CurrentArchitecture().l0aFormat == LeftFormat::NZ ? 1 : kFractalLines; }
-
 } // namespace
 
 bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
@@ -169,63 +148,6 @@ bool HasModeFor(const char* call, const char* field, const isa::Fixpipe& copy)
                   modes.empty() ? "no mode is supported; store the sums as they are" : "it must be ", modes);
 }
 
-void Multiply(const char* call, Factors factors, const View& dst, const View& left, const View& right, const View* bias,
-              const AscendC::MmadParams& params)
-{
-    if (!Performs(call, CoreKind::Cube) || params.m == 0 || params.n == 0 ||
-        !IsOperand(call, "dst", dst, {Space::L0C})) {
-        return;
-    }
-    if (params.k == 0) {
-        ops::IssueMmad(call, {.c = dst.address,
-                              .a = {},
-                              .b = {},
-                              .m = static_cast<uint32_t>(params.m),
-                              .n = static_cast<uint32_t>(params.n),
-                              .start = StartOf(bias, params)});
-        return;
-    }
-    if (!IsOperand(call, "fm", left, {Space::L0A}) || !IsOperand(call, "filter", right, {Space::L0B}) ||
-        (bias != nullptr && !IsOperand(call, "bias", *bias, {Space::Bias, Space::L0C}))) {
-        return;
-    }
-    const bool sparse = factors == Factors::SparseRight;
-    isa::Mmad mmad{.c = dst.address,
-                   .a = left.address,
-                   .b = right.address,
-                   .aType = left.type,
-                   .bType = right.type,
-                   .m = static_cast<uint32_t>(params.m),
-                   .n = static_cast<uint32_t>(params.n),
-                   .k = static_cast<uint32_t>(params.k),
-                   .left = sparse ? isa::Mmad::Left::ZZ : ops::LeftFormatFor(params.m, params.disableGemv),
-                   .start = StartOf(bias, params),
-                   .bias = bias != nullptr ? bias->address : isa::Address{Space::Bias, 0},
-                   .scaled = factors == Factors::Scaled,
-                   .unitFlag = static_cast<isa::UnitFlag>(params.unitFlag),
-                   .sparse = sparse,
-                   .needsBarrier = IsSmall(params) && !report::IsOfCApi(call)};
-    if (sparse && params.kDirectionAlign) {
-        Reject("{}: kDirectionAlign is true, but a sparse product needs false", call);
-        return;
-    }
-    if (params.kDirectionAlign && mmad.left == isa::Mmad::Left::ZZ) {
-        mmad.left = isa::Mmad::Left::ZZAligned16;
-    }
-    if (!Obeys(call, FindingKind::Alignment, CheckMmadAddresses(mmad, dst.type, call)) || !ops::IssueMmad(call, mmad)) {
-        return;
-    }
-    if (sparse && params.m == 1) {
-        MarkWrong(WrittenBy(mmad), Say("{}: m is 1, which asks for a product with a vector, and that has no sparse "
-                                       "form; pass 16, and copy out the first row",
-                                       call));
-    } else if (bias != nullptr && StartOf(nullptr, params) == Start::Zero) {
-        MarkWrong(
-            WrittenBy(mmad),
-            Say("{}: cmatrixInitVal is true, which starts C from 0 and not from the bias; set it to false", call));
-    }
-}
-
 void CopySums(const View& dst, const View& src, const View* quant, const CopyOut& copy)
 {
     if (Performs("Fixpipe", CoreKind::Cube)) {
@@ -237,7 +159,7 @@ void CopySums(const View& dst, const View& src, const View* quant, const CopyOut
 void CopySumsV220(const View& dst, const View& src, const View* quant, const AscendC::FixpipeConfig& config,
                   const AscendC::FixpipeParamsV220& params)
 {
-    CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}, {1, 0, 0, 1}};
+    CopyOut copy{config, {params.nSize, params.mSize, params.srcStride, params.dstStride}};
     copy.fields.quantPre = params.quantPre;
     copy.fields.deqScalar = params.deqScalar;
     copy.fields.reluEn = params.reluEn;
@@ -248,11 +170,11 @@ void CopySumsV220(const View& dst, const View& src, const View* quant, const Asc
     } else if (config.format == CO2Layout::ROW_MAJOR) {
         copy.matrices = {params.ndNum, params.srcNdStride, static_cast<uint32_t>(params.dstNdStride), 1};
     }
-    const int64_t lines = LinesOfMatrixStride();
     if (Performs("Fixpipe", CoreKind::Cube) &&
         StepFits("Fixpipe", "dstNdStride", params.dstNdStride, copy.matrices.dnNum) &&
-        (copy.matrices.dnNum <= 1 || lines == 1 || InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, 512))) {
-        IssueCopyOut("Fixpipe", DestinationOf(dst, copy.config), src, quant, copy, kLineBytes, lines * kSumLineBytes);
+        (copy.matrices.dnNum <= 1 || !HasCoarseStrides() ||
+         InRange("Fixpipe", "srcNdStride", params.srcNdStride, 0, kMostCoarseMatrixStride))) {
+        IssueCopyOut("Fixpipe", DestinationOf(dst, copy.config), src, quant, copy, kLineBytes, MatrixStrideUnit());
     }
 }
 
@@ -270,15 +192,14 @@ void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCo
         return;
     }
     CopyOut copy{{toNd ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, dst.Where() == Space::UB},
-                 {params.nSize, params.mSize, params.srcStride, params.dstStride},
-                 {1, 0, 0, 1}};
+                 {params.nSize, params.mSize, params.srcStride, params.dstStride}};
     copy.fields.quantPre = params.quantPre;
     copy.fields.deqScalar = CurrentCore().quantScalar;
     copy.fields.reluEn = params.reluPre != 0;
     copy.fields.unitFlag = params.unitFlag;
     copy.fields.isChannelSplit = params.channelSplit;
-    if (toNd && matrices.count > 1 && LinesOfMatrixStride() != 1 &&
-        !(InRange(call, "srcNdStride, from SetFixpipeNz2ndFlag,", matrices.srcStep, 0, 512) &&
+    if (toNd && matrices.count > 1 && HasCoarseStrides() &&
+        !(InRange(call, "srcNdStride, from SetFixpipeNz2ndFlag,", matrices.srcStep, 0, kMostCoarseMatrixStride) &&
           InRange(call, "dstNdStride, from SetFixpipeNz2ndFlag,", matrices.dstStep, 0, UINT16_MAX))) {
         return;
     }
@@ -286,7 +207,7 @@ void CopySumsByRegisters(const View& dst, const View& src, const AscendC::DataCo
         copy.matrices = {static_cast<uint16_t>(matrices.count), static_cast<uint16_t>(matrices.srcStep),
                          static_cast<uint32_t>(matrices.dstStep), 1};
     }
-    IssueCopyOut(call, dst, src, nullptr, copy, kLineBytes, LinesOfMatrixStride() * kSumLineBytes, true);
+    IssueCopyOut(call, dst, src, nullptr, copy, kLineBytes, MatrixStrideUnit(), true);
 }
 
 void UseQuantParameters(const View& parameters, bool clearsUnitFlags)

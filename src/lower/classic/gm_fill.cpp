@@ -1,5 +1,5 @@
 // Lowers the fills of GM.
-#include <fractile/classic/vector.hpp>
+#include <fractile/classic/gm_fill.hpp>
 
 #include <fractile/classic/pipe.hpp>
 #include <fractile/numeric/integer.hpp>
