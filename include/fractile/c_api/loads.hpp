@@ -34,7 +34,8 @@ FRACTILE_KEEP_CALL_SITE void LoadFractals(const char* call, Space to, Pointer ds
 FRACTILE_KEEP_CALL_SITE void FetchMatrix(const char* call, const void* dst, const void* src,
                                          const FractalMatrix& matrix, int64_t decompression, CacheHint hint);
 
-// The last two are enable_addr_decrement and dst_frac_gap on 2201, and dst_frac_gap and src_frac_gap on 3510.
+// The call's seventh and eighth arguments are enable_addr_decrement and dst_frac_gap on 2201, but dst_frac_gap and
+// src_frac_gap on 3510.
 FRACTILE_KEEP_CALL_SITE void LoadSquares(const char* call, Space to, Pointer dst, const void* src,
                                          const FractalRun& run, int64_t seventh, int64_t eighth);
 FRACTILE_KEEP_CALL_SITE void LoadSparse(const char* call, Pointer dst, const void* src, const void* indices,

@@ -13,7 +13,7 @@ struct Dimensions {
     Pads pads; // of the first
 };
 
-// For the copies between GM and `dst`, or from UB if that is GM.
+// For the copies from GM to `dst`; or, if `dst` is GM, for those from UB to GM.
 FRACTILE_KEEP_CALL_SITE void SetLoopSizes(const char* call, Space dst, int64_t inner, int64_t outer);
 FRACTILE_KEEP_CALL_SITE void SetLoopStrides(const char* call, Space dst, bool ofOuter, int64_t srcStride,
                                             int64_t dstStride);
@@ -28,7 +28,8 @@ namespace on_vector {
 FRACTILE_KEEP_CALL_SITE void CopyBytes(const char* call, Space to, const void* dst, Space from, const void* src,
                                        int64_t size);
 
-// These have gaps on 2201, and pitches on 3510. A store's two steps are in the order of its parameters.
+// These have gaps on 2201, and pitches on 3510. A store on 3510 takes the destination's pitch first, so there the two
+// steps of `bursts` arrive swapped.
 FRACTILE_KEEP_CALL_SITE void Fetch(const char* call, const void* dst, const void* src, const Bursts& bursts);
 FRACTILE_KEEP_CALL_SITE void Store(const char* call, const void* dst, const void* src, const Bursts& bursts);
 

@@ -6,6 +6,7 @@
 
 namespace fractile::c_api {
 
+// Which elements of its operands a call goes through.
 struct Walk {
     bool isCounted;
     int64_t count; // of elements, or of repeats

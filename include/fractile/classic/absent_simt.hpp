@@ -9,7 +9,7 @@
 
 namespace fractile::classic {
 
-// Ends the core with an error. That this is declared tells the rewriter to call it.
+// Ends the core with an error. The rewriter inserts calls of it only if it sees this declaration.
 [[noreturn]] FRACTILE_KEEP_CALL_SITE void RefuseSimt();
 
 struct SimtExtents {

@@ -19,7 +19,7 @@ constexpr Value FieldOf(uint64_t word)
 }
 
 template <class Value>
-using Argument = std::conditional_t<std::is_same_v<Value, bool>, bool, int64_t>;
+using FieldArgument = std::conditional_t<std::is_same_v<Value, bool>, bool, int64_t>;
 
 // A value that the field cannot hold is a finding.
 template <int first, int bits, class Value>
@@ -36,7 +36,7 @@ void SetField(const char* call, uint64_t& word, int64_t value)
 } // namespace fractile::classic
 
 #define FRACTILE_BIT_FIELD(Name, Value, word, first, bits)                                                             \
-    void Set##Name(fractile::classic::Argument<Value> value)                                                           \
+    void Set##Name(fractile::classic::FieldArgument<Value> value)                                                      \
     {                                                                                                                  \
         fractile::classic::SetField<first, bits, Value>("Set" #Name, word, value);                                     \
     }                                                                                                                  \

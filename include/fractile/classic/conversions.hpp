@@ -9,8 +9,7 @@ namespace fractile::classic {
 
 struct View;
 
-// The elements that a layout spans. Under a negative stride some lie before its start, which a classic tensor cannot
-// say.
+// The elements that a layout spans. With a negative stride some lie before the start, which no classic tensor allows.
 struct Reach {
     uint64_t elements = 0;
     bool goesBack = false;

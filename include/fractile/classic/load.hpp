@@ -10,8 +10,8 @@
 
 namespace fractile::classic {
 
-// It carries its element's bits in place of an element.
-using Constant = AscendC::InitConstValueParams<uint64_t>;
+// The parameters for any element type: the value field holds the bits of one element.
+using FillParams = AscendC::InitConstValueParams<uint64_t>;
 
 FRACTILE_CUBE_WORK void LoadFractals(const char* call, const View& dst, const View& src,
                                      const AscendC::LoadData2DParams& params);
@@ -22,11 +22,13 @@ FRACTILE_CUBE_WORK void LoadScales(const char* call, const isa::Address& dst, co
 FRACTILE_CUBE_WORK void LoadScaledMatrix(const View& dst, const View& src, const View& scales,
                                          const AscendC::LoadData2DParamsV2& params,
                                          const AscendC::LoadData2DMxParams& window);
+
+// With `countsSquares`, startIndex and srcStride count whole squares, and otherwise fractals.
 FRACTILE_CUBE_WORK void LoadSquares(const char* call, const View& dst, const View& src,
                                     const AscendC::LoadData2dTransposeParamsV2& params, bool countsSquares);
 FRACTILE_CUBE_WORK void LoadSparse(const char* call, const View& dst, const View& src, const View& indices,
                                    Field16 first, Field8 count);
-FRACTILE_CUBE_WORK void FillBlocks(const View& dst, const Constant& params);
+FRACTILE_CUBE_WORK void FillBlocks(const View& dst, const FillParams& params);
 
 template <uint32_t version, class Dst, class Src>
 constexpr void RequireMatrixLoad()

@@ -26,7 +26,7 @@ struct NdCopy {
 FRACTILE_VECTOR_WORK void CopyDimensions(const char* call, const isa::Address& dst, const isa::Address& src,
                                          const NdCopy& copy);
 
-// Here that copy has no cache that could be stale, but the refresh takes time, which kernels rely on.
+// NdDmaDci. Here this copy has no cache to refresh, but some kernels rely on the delay, so the race checker is told.
 FRACTILE_KEEP_CALL_SITE void RefreshNdCache();
 
 } // namespace fractile::classic

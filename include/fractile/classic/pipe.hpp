@@ -1,156 +1,16 @@
-// TPipe, which hands out on-chip memory, and the state of the queues that pass it between pipes.
+// TPipe, which hands out on-chip memory and event ids, and keeps the state of every buffer.
 #pragma once
 
 #include <cstdint>
 
-#include <fractile/classic/buffer_address.hpp>
 #include <fractile/classic/copy_params.hpp>
 #include <fractile/classic/tensor_notes.hpp>
-#include <fractile/classic/view.hpp>
+#include <fractile/classic/untyped_queues.hpp>
 #include <fractile/layout/tuple.hpp>
 #include <fractile/ops/sync.hpp>
 #include <fractile/tensor/forward.hpp>
 
 namespace fractile::classic {
-
-inline constexpr uint32_t kMostBuffers = 64;
-inline constexpr uint32_t kMostPoolBuffers = 128; // of all pools together; they are numbered after the TPipe's own
-
-// The work that fills a queue's buffers runs on one pipe, and the work that empties them on another.
-struct QueueRoute {
-    AscendC::TPosition position; // of the buffers
-    Pipe producer;
-    Pipe consumer;
-    bool sameForBothCores = false; // for TSCM: both vector cores of a block get the same bytes
-};
-
-constexpr QueueRoute RouteOf(AscendC::TPosition src, AscendC::TPosition dst)
-{
-    using AscendC::TPosition;
-    const Space from = SpaceOf(src);
-    if (from == Space::L0C) {
-        return {src, Pipe::M, Pipe::FIX};
-    }
-    switch (SpaceOf(dst)) {
-    case Space::GM:
-        return from == Space::L1 ? QueueRoute{src, Pipe::MTE2, Pipe::MTE3} : QueueRoute{src, Pipe::V, Pipe::MTE3};
-    case Space::UB:
-        if (src == TPosition::VECIN && dst == TPosition::VECOUT) {
-            return {src, Pipe::MTE2, Pipe::MTE3};
-        }
-        return {dst, from == Space::GM ? Pipe::MTE2 : Pipe::V, Pipe::V};
-    case Space::L1: return {dst, from == Space::UB ? Pipe::MTE3 : Pipe::MTE2, Pipe::MTE1};
-    case Space::FixBuffer: return {dst, Pipe::FIX, Pipe::FIX};
-    default: return {dst, from == Space::GM ? Pipe::MTE2 : Pipe::MTE1, Pipe::M};
-    }
-}
-
-// Where the data of a one-position queue comes from, and where it goes.
-constexpr AscendC::TPosition SourceOf(AscendC::TPosition position)
-{
-    using AscendC::TPosition;
-    if (position == TPosition::VECOUT || position == TPosition::VECCALC || position == TPosition::CO1 ||
-        position == TPosition::CO2) {
-        return position;
-    }
-    return SpaceOf(position) == Space::L1 || position == TPosition::VECIN ? TPosition::GM : TPosition::A1;
-}
-
-constexpr AscendC::TPosition DestinationOf(AscendC::TPosition position)
-{
-    using AscendC::TPosition;
-    const bool outgoing = position == TPosition::VECOUT || position == TPosition::CO1 || position == TPosition::CO2;
-    return outgoing ? TPosition::GM : position;
-}
-
-class Pool;
-
-// A TQue without its template arguments. The TPipe owns the buffers and their flags.
-class Queue {
-public:
-    // What a TQueConfig promises of InitBuffer's arguments; 0 promises nothing.
-    struct Promise {
-        uint32_t count;
-        uint32_t bytes;
-    };
-
-    constexpr Queue(QueueRoute route, int32_t depth, Promise promise = {})
-        : route_(route), depth_(depth), promise_(promise)
-    {
-    }
-
-    FRACTILE_KEEP_CALL_SITE View Allocate();
-    FRACTILE_KEEP_CALL_SITE bool Enqueue(const View& tensor, const QueueRoute& route);
-    FRACTILE_KEEP_CALL_SITE View Dequeue();
-    FRACTILE_KEEP_CALL_SITE View Dequeue(const QueueRoute& route); // which must be that of the Enqueue
-    FRACTILE_KEEP_CALL_SITE void DequeueInPlace(const View& tensor);
-    FRACTILE_KEEP_CALL_SITE void Free(const View& tensor);
-    FRACTILE_KEEP_CALL_SITE void AwaitFreed();
-
-    // For a pool that lays out its buffers itself: takes `count` of them from `first` on, and places one.
-    FRACTILE_KEEP_CALL_SITE void Adopt(AscendC::TBufHandle first, int64_t count);
-    FRACTILE_KEEP_CALL_SITE void Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool);
-
-    const QueueRoute& Route() const { return route_; }
-    int32_t Waiting() const { return waiting_; }
-    bool HasRoom() const { return depth_ == 0 || waiting_ < depth_; }
-    bool HasFreeBuffer() const;
-
-private:
-    friend class AscendC::TPipe;
-    friend class Pool;
-
-    void Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes);
-    bool IsConfiguredFor(int64_t count, int64_t bytes) const;
-    void CheckTensorsHeld(const AscendC::TPipe& pipe) const;
-    void CheckFlagsHeld(const AscendC::TPipe& pipe) const;
-    AscendC::TPipe* Owner(const char* call) const;
-    bool Owns(const char* call, const View& tensor) const;
-    View ViewOf(uint8_t buffer) const;
-
-    QueueRoute route_;
-    int32_t depth_; // 0 is the vendor's in-place form, which sets no limit
-    Promise promise_;
-    uint64_t generation_ = 0; // of the TPipe, when it gave out the buffers
-    uint8_t first_ = 0;       // the TPipe's number for the first buffer
-    uint8_t count_ = 0;
-    uint8_t next_ = 0; // the buffer that Allocate tries first
-    uint8_t head_ = 0;
-    uint8_t waiting_ = 0;
-    uint8_t order_[kMostBuffers] = {}; // a ring of the enqueued buffers
-};
-
-// A TBufPool without its template arguments: some bytes, and some of the TPipe's buffer numbers.
-class Pool {
-public:
-    constexpr Pool(AscendC::TPosition position, uint32_t buffers) : position_(position), capacity_(buffers) {}
-
-    // Takes `bytes` from `parent`, or if that is null from the TPipe; but lies over `shared` if there is one.
-    FRACTILE_KEEP_CALL_SITE bool Open(int64_t bytes, Pool* parent, const Pool* shared);
-    FRACTILE_KEEP_CALL_SITE bool Provide(Queue& queue, int64_t count, int64_t bytes);
-    FRACTILE_KEEP_CALL_SITE bool Provide(View& buffer, AscendC::TPosition position, int64_t bytes);
-    FRACTILE_KEEP_CALL_SITE void Reset();
-    FRACTILE_KEEP_CALL_SITE AscendC::TBufHandle HandleOf(int64_t index) const;
-
-    // A finding, and false, unless these bytes are the pool's.
-    FRACTILE_KEEP_CALL_SITE bool Holds(const char* call, AscendC::TPosition position, int64_t offset,
-                                       int64_t bytes) const;
-
-    uint32_t next = 0; // the first byte that is not handed out
-    uint8_t used = 0;  // buffers
-
-private:
-    bool IsOpen() const;
-    bool RequireOpen(const char* call) const;
-    bool HandOut(const char* call, AscendC::TPosition position, int64_t count, int64_t bytes);
-
-    AscendC::TPosition position_;
-    uint32_t capacity_;
-    uint32_t first_ = 0;
-    uint32_t start_ = 0;
-    uint32_t end_ = 0;
-    uint64_t generation_ = 0;
-};
 
 // `next`, or in UB the end of the core's arrays if that is further.
 uint32_t FirstFreeByte(Space space, uint32_t next);
@@ -175,7 +35,7 @@ public:
     TPipe(const TPipe&) = default; // libraries pass it by value; a copy hands out nothing and ends nothing
     FRACTILE_KEEP_CALL_SITE ~TPipe();
 
-    // They also assign it to a member, which then goes on handing out in its place.
+    // Libraries also assign a TPipe to a member of theirs, and then call InitBuffer on that member.
     TPipe& operator=(const TPipe& other) // NOLINT(bugprone-unhandled-self-assignment,cert-oop54-cpp)
     {
         standsFor_ = other.standsFor_ != nullptr ? other.standsFor_ : &other;
@@ -209,7 +69,7 @@ public:
     template <class TypedPool>
     bool InitBufPool(TypedPool& pool, int64_t bytes)
     {
-        InCharge();
+        ActivePipe();
         return pool.Untyped().Open(bytes, nullptr, nullptr);
     }
 
@@ -318,8 +178,16 @@ private:
     FRACTILE_KEEP_CALL_SITE bool Provide(fractile::classic::View& buffer, TPosition position, int64_t bytes);
     FRACTILE_KEEP_CALL_SITE TEventID Reserve(HardEvent event);
     FRACTILE_KEEP_CALL_SITE void Release(HardEvent event, TEventID id);
-    TPipe& InCharge();
-    void StartAfresh();
+
+    // The core's TPipe, unless it has been reset or ended since it had this generation; then null.
+    static TPipe* OfGeneration(uint64_t generation)
+    {
+        TPipe* pipe = fractile::CurrentCore().pipe;
+        return pipe != nullptr && pipe->generation_ == generation ? pipe : nullptr;
+    }
+
+    TPipe& ActivePipe();
+    void ResetModesAndIds();
     void TakeMemoryBack();
 
     bool MayRunOutOfFlags() const { return bufferCount_ + poolBufferCount_ > fractile::isa::kFlagIds; }
@@ -329,8 +197,8 @@ private:
     Buffer buffers_[fractile::classic::kMostBuffers + fractile::classic::kMostPoolBuffers];
     uint32_t bufferCount_ = 0;
     uint32_t poolBufferCount_ = 0;
-    uint64_t generation_ = 0;
-    const TPipe* standsFor_ = nullptr;
+    uint64_t generation_ = 0;          // unique in the program, and new whenever the buffers are taken back
+    const TPipe* standsFor_ = nullptr; // the TPipe that was assigned to this one
     fractile::classic::View spm_;
     uint8_t reservedIds_[static_cast<size_t>(HardEvent::MAX)] = {};
 };

@@ -1,4 +1,4 @@
-// The typed owners of on-chip memory: queues, plain buffers and the bump allocator.
+// The typed owners of on-chip memory: TQue, TBuf and LocalMemAllocator.
 #pragma once
 
 #include <cstdint>
@@ -26,13 +26,13 @@ struct TQueConfig {
 
 namespace fractile::classic {
 
-// `elements` of them from `byteOffset` on in a TBuf's memory.
-FRACTILE_KEEP_CALL_SITE View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements);
+// That many elements of a TBuf's memory, from `byteOffset` on.
+FRACTILE_KEEP_CALL_SITE View PartOfBuffer(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements);
 
 // Advances `next` past a tensor of `bytes` at `position`, which must lie in `space`, and returns where it starts.
-FRACTILE_KEEP_CALL_SITE uint32_t Bump(uint32_t& next, Space space, AscendC::TPosition position, uint64_t bytes);
+FRACTILE_KEEP_CALL_SITE uint32_t AllocateNext(uint32_t& next, Space space, AscendC::TPosition position, uint64_t bytes);
 
-// The bits of an integer are the first three fields.
+// A queue's `mask` points to a TQueConfig, or is an integer whose low bits are the first three fields of one.
 template <class Mask>
 constexpr AscendC::TQueConfig ConfigOf(Mask mask)
 {
@@ -137,15 +137,16 @@ public:
     // Waits for the freed buffers, which gives their flags back.
     void FreeAllEvent() { queue_.AwaitFreed(); }
 
-    bool HasTensorInQue() const { return Stored().Waiting() != 0; }
-    int32_t GetTensorCountInQue() const { return Stored().Waiting(); }
-    bool VacantInQue() const { return Stored().HasRoom(); }
-    bool HasIdleBuffer() const { return Stored().HasFreeBuffer(); }
+    bool HasTensorInQue() const { return OrderedQueue().Waiting() != 0; }
+    int32_t GetTensorCountInQue() const { return OrderedQueue().Waiting(); }
+    bool VacantInQue() const { return OrderedQueue().HasRoom(); }
+    bool HasIdleBuffer() const { return OrderedQueue().HasFreeBuffer(); }
 
     fractile::classic::Queue& Untyped() { return queue_; }
 
 private:
-    const fractile::classic::Queue& Stored() const
+    // For the queries, which a queue of depth 0 lacks.
+    const fractile::classic::Queue& OrderedQueue() const
     {
         fractile::classic::RequireDepth<false, depth>();
         return queue_;
@@ -179,14 +180,15 @@ public:
     template <class Element>
     LocalTensor<Element> Get(uint32_t elements) const
     {
-        return LocalTensor<Element>(fractile::classic::PartOf("TBuf::Get", memory_.As<PrimT<Element>>(), 0, elements));
+        return LocalTensor<Element>(
+            fractile::classic::PartOfBuffer("TBuf::Get", memory_.As<PrimT<Element>>(), 0, elements));
     }
 
     template <class Element>
     LocalTensor<Element> GetWithOffset(uint32_t elements, uint32_t byteOffset) const
     {
         return LocalTensor<Element>(
-            fractile::classic::PartOf("TBuf::GetWithOffset", memory_.As<PrimT<Element>>(), byteOffset, elements));
+            fractile::classic::PartOfBuffer("TBuf::GetWithOffset", memory_.As<PrimT<Element>>(), byteOffset, elements));
     }
 
     // A TBuf may stand in for a queue, but then orders nothing.
@@ -208,7 +210,7 @@ public:
     {
         if (pool->Untyped().Holds("InitBufHandle", position, address, bytes)) {
             memory_ = fractile::classic::BytesAt(position, address, bytes);
-            memory_.address.owner = fractile::classic::OwnerOfStated(memory_.address, bytes);
+            memory_.address.owner = fractile::classic::OwnerOfSizedTensor(memory_.address, bytes);
         }
     }
 
@@ -233,7 +235,7 @@ public:
             "LocalMemAllocator::Alloc: the position must lie in the allocator's on-chip memory, as A1 lies in "
             "Hardware::L1");
         const uint64_t bytes = fractile::classic::ElementsAt<PrimT<Element>>(position, 0, 0).BytesOf(elements);
-        return {position, fractile::classic::Bump(next_, space, position, bytes), elements};
+        return {position, fractile::classic::AllocateNext(next_, space, position, bytes), elements};
     }
 
     template <TPosition position, class Element, uint32_t elements>

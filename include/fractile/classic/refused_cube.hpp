@@ -1,4 +1,4 @@
-// The calls round the cube unit that Fractile does not run. Each is one compile error.
+// The calls of a cube core that Fractile does not run. Each is one compile error.
 #pragma once
 
 #include <cstdint>

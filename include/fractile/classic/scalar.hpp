@@ -93,7 +93,7 @@ template <class From, class To, fractile::vector::RoundMode mode>
 To ScalarCast(From value) { return Cast<From, To, mode>(value); }
 // clang-format on
 
-// Programs define these names too. A template loses the tie with their plain functions.
+// Programs define these names too. These are templates so that a program's plain function is preferred, not ambiguous.
 template <class...>
 constexpr bfloat16_t ToBfloat16(float value)
 {

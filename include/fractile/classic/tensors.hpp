@@ -136,7 +136,7 @@ private:
         address_.dataLen = (bits + 7) / 8;
         address_.oddLength = bits % 8 != 0;
         if (bits != 0) {
-            address_.owner = fractile::classic::OwnerOfStated(Untyped().address, address_.dataLen);
+            address_.owner = fractile::classic::OwnerOfSizedTensor(Untyped().address, address_.dataLen);
         }
     }
 
@@ -165,7 +165,7 @@ public:
         owner_ = 0;
         if (elements != 0) {
             const fractile::classic::View whole = Untyped();
-            owner_ = fractile::classic::OwnerOfStated(whole.address, whole.BytesOf(elements));
+            owner_ = fractile::classic::OwnerOfSizedTensor(whole.address, whole.BytesOf(elements));
         }
     }
 

@@ -1,4 +1,5 @@
-// The codes by which a host tells a kernel an element type.
+// The codes by which a host tells a kernel an element type. As in the vendor's header, they differ from those of
+// ge::DataType and of the macros from DT_INT16 on.
 #pragma once
 
 // The kernel of an operator has these names as macros, from operand_macros.hpp.

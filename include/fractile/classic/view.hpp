@@ -63,9 +63,9 @@ constexpr View ElementsAt(AscendC::TPosition position, uint64_t offset, uint64_t
     return {{SpaceOf(position), offset}, size, kElementBits<Element>, kDataTypeOf<Element>, position};
 }
 
-// The owner of a tensor that the kernel says has `bytes` from `start` on. One that lies in a buffer stays that
-// buffer's.
-FRACTILE_KEEP_CALL_SITE uint32_t OwnerOfStated(const isa::Address& start, uint64_t bytes);
+// The isa::Address::owner for a tensor to which the kernel gives `bytes` from `start` on. A tensor that lies in a
+// buffer keeps that buffer's.
+FRACTILE_KEEP_CALL_SITE uint32_t OwnerOfSizedTensor(const isa::Address& start, uint64_t bytes);
 
 // Where scalar code may touch the first element of `view`.
 FRACTILE_KEEP_CALL_SITE void* TouchElement(const char* call, const View& view, ScalarUse use);

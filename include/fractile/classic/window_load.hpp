@@ -11,7 +11,7 @@
 
 namespace fractile::classic {
 
-// It carries its element's bits in place of an element.
+// The parameters for any element type: the value field holds the bits of one element.
 using Window = AscendC::LoadData3DParamsV2<uint32_t>;
 
 // Where a load on 3510 finds the stride between the strips that it stores.
@@ -26,7 +26,7 @@ FRACTILE_CUBE_WORK void LoadWindow(const char* call, const View& dst, const View
                                    const AscendC::IsResetLoad3dConfig& config, StripStride stride);
 FRACTILE_CUBE_WORK void LoadPackedWindow(const View& dst, const View& src,
                                          const AscendC::LoadData3DParamsV2Pro& params);
-FRACTILE_KEEP_CALL_SITE void RefusePatches();
+FRACTILE_KEEP_CALL_SITE void RefuseFirst3DForm();
 
 template <class Element>
 uint32_t PadBits(const Element& value)
@@ -91,7 +91,7 @@ void LoadData(const LocalTensor<Element>& /*dst*/, const LocalTensor<Element>& /
     static_assert(fractile::EnumSet<DataType>{DataType::Int8, DataType::UInt8, DataType::Half}.Has(
                       fractile::kDataTypeOf<Element>),
                   "LoadData with LoadData3DParamsV1: the tensors must hold int8_t, uint8_t or half");
-    fractile::classic::RefusePatches();
+    fractile::classic::RefuseFirst3DForm();
 }
 
 // `padList` is left, right, top, bottom. A load reads the right image if its fMatrixCtrl is true.

@@ -14,14 +14,15 @@ constexpr bool FillsBlocks(int64_t mode) { return mode >= 1 && mode <= 5; }
 
 isa::Address BiasAt(uint64_t dst)
 {
-    // The vendor's manual divides a pointer by 16, so that on a device it is the offset that is divided.
+    // The vendor's manual passes a pointer divided by 16. On a device that divides the offset; here it would divide a
+    // host address, so the division is undone and made again on the offset.
     const isa::Address address = AddressFromInteger(Space::Bias, dst);
     const isa::Address undivided = AddressFromInteger(Space::Bias, dst * 16);
     const bool isDivided = address.offset > detail::kLargestOffset && undivided.offset <= detail::kLargestOffset;
     return isDivided ? isa::Address{Space::Bias, undivided.offset / 16} : address;
 }
 
-// The pitches count blocks, and only the side with whole blocks has one.
+// The pitches count 32 bytes. The side that a mode pads from, or cuts down to, is packed and ignores its pitch.
 void IssueInPadMode(const char* call, const void* dst, const void* src, const Bursts& bursts, int64_t mode)
 {
     const int64_t data = kDataBytes[mode];

@@ -35,8 +35,9 @@ bool IsMutex(const char* call, pipe_t pipe, int64_t id)
     return IsOnePipe(call, "pipe", pipe) && detail::IsSyncId(call, id, isa::kFirstLibraryMutex);
 }
 
-// Whether the id's lock without blocking was open. Both are a `flag` error unless that is `expected`.
-bool ToggleOpenLock(const char* call, int64_t id, bool expected)
+// Flips whether the mutex is held with ASC_LOCK_NON_BLOCK. A `flag` error, and false, unless its old state is
+// `expected`.
+bool ToggleNonBlockingLock(const char* call, int64_t id, bool expected)
 {
     uint32_t& open = device::CurrentSettings().openLocks;
     if (((open >> id & 1) != 0) != expected) {
@@ -90,7 +91,7 @@ void Lock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
     if (mode == ASC_LOCK_BLOCK) {
         Issue(call, isa::Lock{{static_cast<Pipe>(pipe), static_cast<uint8_t>(id)}});
     } else {
-        ToggleOpenLock(call, id, false);
+        ToggleNonBlockingLock(call, id, false);
     }
 }
 
@@ -98,7 +99,7 @@ void Lock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
 void Unlock(const char* call, pipe_t pipe, int64_t id, ascMutexExecuteMode mode)
 {
     NoteCApi();
-    if (!IsMutex(call, pipe, id) || (mode != ASC_LOCK_BLOCK && !ToggleOpenLock(call, id, true))) {
+    if (!IsMutex(call, pipe, id) || (mode != ASC_LOCK_BLOCK && !ToggleNonBlockingLock(call, id, true))) {
         return;
     }
     const isa::Mutex mutex{static_cast<Pipe>(pipe), static_cast<uint8_t>(id)};

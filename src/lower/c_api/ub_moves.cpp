@@ -9,13 +9,13 @@
 namespace fractile::c_api {
 namespace {
 
-// On a vector core asc_get_phy_buf_addr points into UB, whichever buffer the kernel means by it.
+// On a vector core asc_get_phy_buf_addr points into UB, also where the kernel means that offset in L1.
 isa::Address SeenFromVectorCore(Space space, const void* pointer)
 {
     const uint64_t inUb = AddressOf(Space::UB, pointer).offset;
     const isa::Address own = AddressOf(space, pointer);
-    const bool isAstray = space == Space::L1 && own.offset >= classic::CurrentArchitecture().BytesOf(space);
-    return isAstray && inUb <= detail::kLargestOffset ? isa::Address{space, inUb} : own;
+    const bool missesL1 = space == Space::L1 && own.offset >= classic::CurrentArchitecture().BytesOf(space);
+    return missesL1 && inUb <= detail::kLargestOffset ? isa::Address{space, inUb} : own;
 }
 
 bool HasPitches() { return ChipHas(Quirk::LoopedCopies); }

@@ -11,14 +11,14 @@ using classic::View;
 
 void Apply(const char* call, Op op, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         classic::Compute({call, op}, InUb(dst), Source::Of(InUb(src)), {}, ExtentOf(walk), StridesOf(walk));
     }
 }
 
 void Combine(const char* call, Op op, Pointer dst, Pointer a, Pointer b, const Walk& walk)
 {
-    if (WalksTwo(call, walk)) {
+    if (AcceptsTwoSources(call, walk)) {
         classic::Compute({call, op}, InUb(dst), Source::Of(InUb(a)), Source::Of(InUb(b)), ExtentOf(walk),
                          StridesOf(walk));
     }
@@ -26,7 +26,7 @@ void Combine(const char* call, Op op, Pointer dst, Pointer a, Pointer b, const W
 
 void CombineWithScalar(const char* call, Op op, Pointer dst, Pointer src, uint64_t scalar, const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         classic::Compute({call, op, {vector::Scalar::Second}}, InUb(dst), Source::Of(InUb(src)), Source::Scalar(scalar),
                          ExtentOf(walk), StridesOf(walk));
     }
@@ -42,7 +42,7 @@ void Shift(const char* call, Op op, Pointer dst, Pointer src, int64_t places, co
 
 void Duplicate(const char* call, Pointer dst, uint64_t scalar, const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         classic::Compute({call, Op::Duplicate, {vector::Scalar::First}}, InUb(dst), Source::Scalar(scalar), {},
                          ExtentOf(walk), StridesOf(walk));
     }
@@ -50,14 +50,14 @@ void Duplicate(const char* call, Pointer dst, uint64_t scalar, const Walk& walk)
 
 void CopyLanes(const char* call, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk, MaxOfBits(12))) {
+    if (AcceptsOneSource(call, walk, MaxOfBits(12))) {
         classic::MoveLanes(call, InUb(dst), InUb(src), ExtentOf(walk), StridesOf(walk));
     }
 }
 
 void Compare(const char* call, AscendC::CMPMODE comparison, Pointer dst, Pointer a, Pointer b, const Walk& walk)
 {
-    if (WalksTwo(call, walk)) {
+    if (AcceptsTwoSources(call, walk)) {
         const View bits = InUb(dst);
         classic::CompareLanes({call, Op::Compare, {.comparison = comparison}}, &bits, Source::Of(InUb(a)),
                               Source::Of(InUb(b)), ExtentOf(walk), StridesOf(walk));
@@ -67,7 +67,7 @@ void Compare(const char* call, AscendC::CMPMODE comparison, Pointer dst, Pointer
 void CompareWithScalar(const char* call, AscendC::CMPMODE comparison, Pointer dst, Pointer src, uint64_t scalar,
                        const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         const View bits = InUb(dst);
         classic::CompareLanes({call, Op::Compares, {.scalar = vector::Scalar::Second, .comparison = comparison}}, &bits,
                               Source::Of(InUb(src)), Source::Scalar(scalar), ExtentOf(walk), StridesOf(walk));
@@ -77,7 +77,7 @@ void CompareWithScalar(const char* call, AscendC::CMPMODE comparison, Pointer ds
 // The register holds the bits of one repeat, whatever `repeat` says.
 void CompareToRegister(const char* call, AscendC::CMPMODE comparison, Pointer a, Pointer b, const Walk& walk)
 {
-    if (WalksTwo(call, walk)) {
+    if (AcceptsTwoSources(call, walk)) {
         classic::CompareLanes({call, Op::Compare, {.comparison = comparison}}, nullptr, Source::Of(InUb(a)),
                               Source::Of(InUb(b)), classic::Extent::RepeatsUnderCoreMask(1), StridesOf(walk));
     }
@@ -85,7 +85,7 @@ void CompareToRegister(const char* call, AscendC::CMPMODE comparison, Pointer a,
 
 void SelectByRegister(const char* call, Pointer dst, Pointer a, Pointer b, const Walk& walk)
 {
-    if (WalksTwo(call, walk)) {
+    if (AcceptsTwoSources(call, walk)) {
         classic::SelectLanes({call, Op::Select}, InUb(dst), nullptr, Source::Of(InUb(a)), Source::Of(InUb(b)),
                              AscendC::SELMODE::VSEL_CMPMASK_SPR, ExtentOf(walk), StridesOf(walk));
     }
@@ -96,14 +96,14 @@ void StoreCompareRegister(const char* call, const void* dst) { classic::ReadComp
 
 void Convert(const char* call, vector::RoundMode mode, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk, src.type == DataType::Int4 ? UINT8_MAX : UINT16_MAX)) {
+    if (AcceptsOneSource(call, walk, src.type == DataType::Int4 ? UINT8_MAX : UINT16_MAX)) {
         classic::Convert(call, Op::Cast, InUb(dst), InUb(src), mode, ExtentOf(walk), StridesOf(walk));
     }
 }
 
 void Dequantise(const char* call, isa::DeqKind kind, bool toHighHalves, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk, UINT8_MAX)) {
+    if (AcceptsOneSource(call, walk, UINT8_MAX)) {
         classic::Dequantise(call, InUb(dst), InUb(src), kind, toHighHalves, ExtentOf(walk), StridesOf(walk));
     }
 }

@@ -41,7 +41,7 @@ namespace on_vector {
 void Reduce(const char* call, isa::Fold fold, isa::Group group, isa::Outcome outcome, Pointer dst, Pointer src,
             const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         classic::ReduceGroups(call, {fold, group, outcome}, InUb(dst), InUb(src), ExtentOf(walk),
                               walk.isCounted ? 1 : walk.dst.repeat, walk.a);
     }
@@ -49,21 +49,21 @@ void Reduce(const char* call, isa::Fold fold, isa::Group group, isa::Outcome out
 
 void FillBlocks(const char* call, Pointer dst, Pointer src, const Walk& walk)
 {
-    if (WalksOne(call, walk) && InRange(call, "dst_block_stride", walk.dst.block, 1, UINT16_MAX)) {
+    if (AcceptsOneSource(call, walk) && InRange(call, "dst_block_stride", walk.dst.block, 1, UINT16_MAX)) {
         classic::BroadcastToBlocks(call, InUb(dst), InUb(src), walk.count, walk.dst);
     }
 }
 
 void Gather(const char* call, Pointer dst, Pointer src, Pointer offsets, const Walk& walk)
 {
-    if (WalksOne(call, walk)) {
+    if (AcceptsOneSource(call, walk)) {
         classic::GatherElements(call, InUb(dst), InUb(src), InUb(offsets), 0, ExtentOf(walk), walk.dst.repeat);
     }
 }
 
 void GatherBlocks(const char* call, Pointer dst, Pointer src, Pointer offsets, const Walk& walk)
 {
-    if (WalksOne(call, walk) && InRange(call, "dst_block_stride", walk.dst.block, 0, UINT8_MAX)) {
+    if (AcceptsOneSource(call, walk) && InRange(call, "dst_block_stride", walk.dst.block, 0, UINT8_MAX)) {
         classic::GatherBlocks(call, InUb(dst), InUb(src), InUb(offsets), walk.count, walk.dst);
     }
 }
@@ -87,7 +87,7 @@ void Compact(const char* call, Pointer dst, Pointer src, Pointer bits, int64_t p
 // What is kept has no gaps, and the bits of a repeat lie in one block, so three of the strides step over nothing.
 void Squeeze(const char* call, Pointer dst, Pointer src, Pointer bits, const Walk& walk)
 {
-    if (WalksTwo(call, walk)) {
+    if (AcceptsTwoSources(call, walk)) {
         Compact(call, dst, src, bits, 0, walk);
     }
 }

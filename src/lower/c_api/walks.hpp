@@ -18,7 +18,7 @@ inline classic::Extent ExtentOf(const Walk& walk)
 inline classic::CallStrides StridesOf(const Walk& walk) { return {walk.dst, walk.a, walk.b, UINT16_MAX, UINT16_MAX}; }
 
 // Whether this core carries out the call, and its fields hold its values.
-inline bool WalksOne(const char* call, const Walk& walk, int64_t mostRepeatStride = UINT16_MAX)
+inline bool AcceptsOneSource(const char* call, const Walk& walk, int64_t mostRepeatStride = UINT16_MAX)
 {
     return Performs(call, CoreKind::Vector) &&
            (walk.isCounted || Fit(call, {{"repeat", walk.count, UINT8_MAX},
@@ -28,7 +28,7 @@ inline bool WalksOne(const char* call, const Walk& walk, int64_t mostRepeatStrid
                                          {"src_repeat_stride", walk.a.repeat, mostRepeatStride}}));
 }
 
-inline bool WalksTwo(const char* call, const Walk& walk)
+inline bool AcceptsTwoSources(const char* call, const Walk& walk)
 {
     return Performs(call, CoreKind::Vector) &&
            (walk.isCounted || Fit(call, {{"repeat", walk.count, UINT8_MAX},

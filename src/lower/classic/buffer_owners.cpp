@@ -1,4 +1,4 @@
-// Makes an extent of each buffer and of each tensor whose size the kernel states.
+// Tells the checker the extent of each buffer, and of each tensor whose size the kernel gives.
 #include "lower/classic/buffer_owners.hpp"
 
 #include <exception>
@@ -18,7 +18,7 @@ check::Extents* CurrentExtents()
     return checker != nullptr ? &checker->extents : nullptr;
 }
 
-// An element that the kernel holds a reference to was used while its buffer was still there.
+// For freeing a buffer. Accesses through a reference are checked late, so they are settled while the buffer exists.
 check::Extents* ExtentsToChange()
 {
     check::Extents* extents = CurrentExtents();
@@ -30,7 +30,7 @@ check::Extents* ExtentsToChange()
 
 } // namespace
 
-uint32_t OwnerOfStated(const isa::Address& start, uint64_t bytes)
+uint32_t OwnerOfSizedTensor(const isa::Address& start, uint64_t bytes)
 {
     constexpr uint64_t kLongest = uint64_t{1} << 48;
     const check::Extents* extents = CurrentExtents();

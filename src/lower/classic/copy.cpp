@@ -26,7 +26,8 @@ EnumSet<Space> DestinationsOf(Space src, AscendC::TPosition dst)
     }
 }
 
-// A store of another type than the mode's is more likely reached by a mode that was left on. Bytes may stand for any.
+// If a store's type is not the atomic mode's, the mode was probably left on by mistake. Kernels store any type as
+// bytes, so types of 8 bits pass.
 void WarnOfOtherAtomicType(const char* call, const View& dst)
 {
     const isa::Modes& modes = CurrentCore().modes;
@@ -77,7 +78,7 @@ void IssueBlocks(const View& dst, const View& src, uint64_t bytes, const isa::Re
 }
 
 // For a field that is wider than its documented range, so that a device may well take the value.
-void WarnPast(const char* call, const char* field, int64_t value, int64_t most)
+void WarnIfUndocumented(const char* call, const char* field, int64_t value, int64_t most)
 {
     if (value > most) {
         Warn(FindingKind::Parameter, "{}: {} is {}, which fits its field, but the documented range is 0..{}", call,
@@ -95,16 +96,14 @@ bool HasPadsFor(const char* call, int64_t elementBytes, const PaddedBlocks& bloc
             InRange(call, "paddingValue, for a 64-bit type,", static_cast<int64_t>(blocks.pad.paddingValue), 0, 0));
 }
 
-bool AreUbBlocks(const char* call, const char* countName, int64_t count, const char* bytesName, int64_t bytes)
+// The counts and gaps of a DataCopyPad. False with no finding if there is nothing to copy.
+bool HasBlocks(const char* call, const PaddedBlocks& blocks)
 {
-    return InRange(call, countName, count, 0, isa::kLargestCount) &&
-           InRange(call, bytesName, bytes, 0, isa::kLongestGmLine) && count != 0 && bytes != 0;
-}
-
-// Where `blocks` come from DataCopyParams, or on a chip whose gaps have 32 bits.
-bool FieldsFit(const char* call, const PaddedBlocks& blocks)
-{
-    if (!blocks.hasShortFields && ChipHas(Quirk::LoopedCopies)) {
+    if (!InRange(call, "blockCount", blocks.count, 0, isa::kLargestCount) ||
+        !InRange(call, "blockLen", blocks.bytes, 0, isa::kLongestGmLine) || blocks.count == 0 || blocks.bytes == 0) {
+        return false;
+    }
+    if (!blocks.hasShortFields && ChipHas(Quirk::LoopedCopies)) { // such a chip has gaps of 64 bits
         return true;
     }
     const int bits = blocks.hasShortFields ? 16 : 32;
@@ -123,20 +122,13 @@ bool FieldsFit(const char* call, const AscendC::Dn2NzParams& params)
             StepFits(call, "dstNzMatrixStride", static_cast<int32_t>(params.dstNzMatrixStride), params.dnNum));
 }
 
-void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor,
-               bool smallC0 = false)
+// A stride that nothing steps by may be anything, and kernels pass 0 there. With `isNarrow` the rows follow one
+// another.
+bool HasNzStrides(const char* call, const View& dst, const AscendC::Dn2NzParams& params, bool columnMajor,
+                  bool isNarrow)
 {
-    if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
-        !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
-        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
-        !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
-        params.dValue == 0 || !FieldsFit(call, params)) {
-        return;
-    }
-    // A stride that nothing steps by may be anything, and kernels pass 0 there.
     const auto size = static_cast<int64_t>(dst.BytesOf(1));
     const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
-    const bool isNarrow = smallC0 && params.dValue <= ops::kSmallC0;
     const bool hasStrips = params.dValue * size > kLineBytes;
     const bool hasMatrices = params.dnNum > 1;
     const auto srcPitch = static_cast<int64_t>(params.srcDValue);
@@ -148,28 +140,46 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
         (params.nValue > 1 && !isNarrow && !InRange(call, "dstNzNStride", params.dstNzNStride, 1, isa::kMostNzLines)) ||
         (hasMatrices && (!InRange(call, matrixStride, srcMatrixStride, 0, kMostStride) ||
                          !IsMultiple(call, "dstNzMatrixStride", params.dstNzMatrixStride, kLineBytes / size)))) {
-        return;
+        return false;
     }
     const int64_t mostStride = columnMajor ? kMostStride - 1 : UINT16_MAX;
-    if (src.Where() == Space::UB) {
-        WarnPast(call, "ndNum, from UB,", params.dnNum, 1);
+    WarnIfUndocumented(call, "dValue", params.dValue, columnMajor ? isa::kLongestGmLine : UINT16_MAX);
+    WarnIfUndocumented(call, "srcDValue", hasLines ? srcPitch : 0, mostStride);
+    WarnIfUndocumented(call, matrixStride, hasMatrices ? srcMatrixStride : 0, mostStride);
+    WarnIfUndocumented(call, "dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0,
+                       dst.Where() == Space::UB ? UINT16_MAX : isa::kMostNzLines);
+    return true;
+}
+
+void IssueToNz(const char* call, const View& dst, const View& src, const AscendC::Dn2NzParams& params, bool columnMajor,
+               bool smallC0 = false)
+{
+    const bool isNarrow = smallC0 && params.dValue <= ops::kSmallC0;
+    if (!HasPath(call, dst, src) || !IsOperand(call, "src", src, {Space::GM, Space::UB}) ||
+        !IsOperand(call, "dst", dst, {Space::UB, Space::L1}) ||
+        !InRange(call, columnMajor ? "dnNum" : "ndNum", params.dnNum, 0, isa::kLargestCount) ||
+        !InRange(call, "nValue", params.nValue, 0, isa::kMostNzLines) || params.dnNum == 0 || params.nValue == 0 ||
+        params.dValue == 0 || !FieldsFit(call, params) || !HasNzStrides(call, dst, params, columnMajor, isNarrow)) {
+        return;
     }
-    WarnPast(call, "dValue", params.dValue, columnMajor ? isa::kLongestGmLine : UINT16_MAX);
-    WarnPast(call, "srcDValue", hasLines ? srcPitch : 0, mostStride);
-    WarnPast(call, matrixStride, hasMatrices ? srcMatrixStride : 0, mostStride);
-    WarnPast(call, "dstNzMatrixStride", hasMatrices ? params.dstNzMatrixStride : 0,
-             dst.Where() == Space::UB ? UINT16_MAX : isa::kMostNzLines);
-    const isa::NdToNz copy{.dst = dst.address,
-                           .src = src.address,
-                           .elementBytes = static_cast<uint32_t>(size),
-                           .rows = static_cast<uint64_t>(params.nValue),
-                           .columns = params.dValue,
-                           .columnMajor = columnMajor,
-                           .srcPitch = hasLines ? srcPitch * size : 0,
-                           .dstStripStep = static_cast<uint16_t>(params.dstNzC0Stride) * kLineBytes,
-                           .dstRowStep = static_cast<uint16_t>(params.dstNzNStride) * kLineBytes,
-                           .matrices = {static_cast<uint64_t>(params.dnNum), params.dstNzMatrixStride * size,
-                                        hasMatrices ? srcMatrixStride * size : 0}};
+    if (src.Where() == Space::UB) {
+        WarnIfUndocumented(call, "ndNum, from UB,", params.dnNum, 1);
+    }
+    const auto size = static_cast<int64_t>(dst.BytesOf(1));
+    const bool hasLines = (columnMajor ? params.dValue : params.nValue) > 1;
+    const auto srcPitch = static_cast<int64_t>(hasLines ? params.srcDValue : 0);
+    const auto srcMatrixStride = static_cast<int64_t>(params.dnNum > 1 ? params.srcDnMatrixStride : 0);
+    const isa::NdToNz copy{
+        .dst = dst.address,
+        .src = src.address,
+        .elementBytes = static_cast<uint32_t>(size),
+        .rows = static_cast<uint64_t>(params.nValue),
+        .columns = params.dValue,
+        .columnMajor = columnMajor,
+        .srcPitch = srcPitch * size,
+        .dstStripStep = static_cast<uint16_t>(params.dstNzC0Stride) * kLineBytes,
+        .dstRowStep = static_cast<uint16_t>(params.dstNzNStride) * kLineBytes,
+        .matrices = {static_cast<uint64_t>(params.dnNum), params.dstNzMatrixStride * size, srcMatrixStride * size}};
     if (isNarrow) {
         ops::IssueNarrowRows(call, copy);
     } else {
@@ -177,7 +187,8 @@ void IssueToNz(const char* call, const View& dst, const View& src, const AscendC
     }
 }
 
-// How far apart the rows of the matrix lie in UB, in bytes. Empty if they are no even run of parts of the blocks.
+// On a device the blocks go from UB to GM, where the matrix is read with `gmPitch`. This is the pitch, in bytes, that
+// finds the same rows in UB. Empty if a row lies outside the blocks, or the rows are not evenly spaced there.
 std::optional<int64_t> PitchAmongBlocks(const PaddedBlocks& blocks, int64_t rows, int64_t rowBytes, int64_t gmPitch)
 {
     const int64_t gmStep = blocks.bytes + blocks.dstGap;
@@ -250,7 +261,7 @@ void CopyToNz(const View& dst, const View& src, const AscendC::Dn2NzParams& para
     IssueToNz("DataCopy", dst, src, params, columnMajor, smallC0);
 }
 
-// Here the rows go straight from UB to L1.
+// The rows go straight from UB to L1, and not through GM as on a device.
 void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks, const AscendC::Dn2NzParams& params)
 {
     const char* call = "DataCopyPad";
@@ -258,8 +269,8 @@ void CopyPaddedToNz(const View& dst, const View& src, const PaddedBlocks& blocks
     const auto gmPitch = static_cast<int64_t>(params.nValue > 1 ? params.srcDValue : 0);
     if (!Performs(call, CoreKind::Vector) || !IsOperand(call, "dst", dst, {Space::L1}) ||
         !IsOperand(call, "src", src, {Space::UB}) || !InRange(call, "ndNum", params.dnNum, 1, 1) ||
-        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !FieldsFit(call, blocks) ||
-        !HasPadsFor(call, size, blocks) || !InRange(call, "srcStride", blocks.srcGap, 0, UINT16_MAX) ||
+        !HasBlocks(call, blocks) || !HasPadsFor(call, size, blocks) ||
+        !InRange(call, "srcStride", blocks.srcGap, 0, UINT16_MAX) ||
         !InRange(call, "dstStride", blocks.dstGap, 0, UINT32_MAX) ||
         !InRange(call, "srcDValue", gmPitch, 0, UINT16_MAX)) {
         return;
@@ -289,19 +300,17 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
 {
     const char* call = "DataCopyPad";
     const bool inwards = dst.position != AscendC::TPosition::GM;
-    constexpr int64_t kMostGmGap = (int64_t{1} << 40) - 1;
     const int64_t leastGmGap = inwards ? -blocks.bytes : 0; // a fetch may read one block again and again
     const int64_t gmGap = inwards ? blocks.srcGap : blocks.dstGap;
     const int64_t ubGap = !inwards ? blocks.srcGap : blocks.compact ? 0 : blocks.dstGap;
-    const bool toL1 = dst.Where() == Space::L1 && ChipHas(Quirk::LoopedCopies); // it came with the copies by pitches
+    const bool toL1 = dst.Where() == Space::L1 && ChipHas(Quirk::LoopedCopies); // older chips pad only into UB
     if (!Performs(call, toL1 ? CoreKind::Cube : CoreKind::Vector) ||
         !(toL1 || IsOperand(call, "dst", dst, {Space::GM, Space::UB})) ||
-        !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) ||
-        !AreUbBlocks(call, "blockCount", blocks.count, "blockLen", blocks.bytes) || !FieldsFit(call, blocks) ||
+        !IsOperand(call, "src", src, {inwards ? Space::GM : Space::UB}) || !HasBlocks(call, blocks) ||
         !HasPadsFor(call, static_cast<int64_t>(dst.BytesOf(1)), blocks) ||
         !(!blocks.compact || ChipHas(Quirk::LoopedCopies) ||
           Reject("{}: PaddingMode::Compact exists on 3510 only; copy the blocks as one, or pad each", call)) ||
-        (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, leastGmGap, kMostGmGap) ||
+        (blocks.count > 1 && (!InRange(call, inwards ? "srcStride" : "dstStride", gmGap, leastGmGap, MaxOfBits(40)) ||
                               !InRange(call, inwards ? "dstStride" : "srcStride", ubGap, 0, UINT32_MAX)))) {
         return;
     }
@@ -310,6 +319,7 @@ void CopyPadded(const View& dst, const View& src, const PaddedBlocks& blocks)
     const auto size = static_cast<uint8_t>(dst.BytesOf(1));
     const bool hasPads = blocks.pad.leftPadding != 0 || blocks.pad.rightPadding != 0;
     const bool hasValue = blocks.pad.isPad || (core.hasCopyPadValue && !toL1);
+    // Without left and right pads, the rest of a block's last 32 bytes in UB may repeat its first element.
     const bool repeatsFirst = !hasPads && !toL1 && (blocks.pad.isPad ? !ChipHas(Quirk::AlwaysObeysIsPad) : !hasValue);
     const uint32_t padUnit = blocks.compact ? 0 : size; // packed blocks are padded only after the last
     isa::Burst burst{

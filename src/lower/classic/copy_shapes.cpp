@@ -34,8 +34,9 @@ void ForEachPoint(std::span<const isa::Repeat> loops, const Visit& visit, int64_
     }
 }
 
-// Lengthens the run by the loops that continue it, and puts the longest of the others first. Two are always left.
-void Simplify(Nest& loops, uint64_t& bytes, bool hasSource)
+// Adds to `bytes` the loops that only continue that run. The longest of the others come first, since an instruction can
+// take two loops; `loops` keeps at least that many.
+void MergeContiguousLoops(Nest& loops, uint64_t& bytes, bool hasSource)
 {
     std::ranges::sort(loops, {}, &isa::Repeat::dstStep);
     for (isa::Repeat& loop : loops) {
@@ -50,7 +51,7 @@ void Simplify(Nest& loops, uint64_t& bytes, bool hasSource)
 void IssueNest(const char* call, const isa::Burst& run, Nest loops)
 {
     uint64_t bytes = run.bytes;
-    Simplify(loops, bytes, true);
+    MergeContiguousLoops(loops, bytes, true);
     ForEachPoint(std::span(loops).subspan(2), [&](int64_t dst, int64_t src) {
         Issue(call, isa::Burst{run.dst + dst, run.src + src, bytes, loops[0], loops[1], {}, true});
     });
@@ -59,13 +60,13 @@ void IssueNest(const char* call, const isa::Burst& run, Nest loops)
 void IssueNest(const char* call, const isa::Fill& run, Nest loops)
 {
     uint64_t bytes = run.bytes;
-    Simplify(loops, bytes, false);
+    MergeContiguousLoops(loops, bytes, false);
     ForEachPoint(std::span(loops).subspan(1), [&](int64_t dst, int64_t /*src*/) {
         Issue(call, isa::Fill{run.dst + dst, bytes, loops[0], run.elementBytes, run.value, true});
     });
 }
 
-// The parts of a nest start anywhere, so the whole is checked here.
+// The instructions of IssueNest may start anywhere in UB, so the alignment of the whole copy is checked here.
 bool StartsAtLine(const char* call, const char* operand, const isa::Address& start)
 {
     if (start.offset % kLineBytes != 0) {

@@ -31,7 +31,7 @@ void AwaitState(const char* call, const void* place, CubeMsgState state)
 }
 
 // The vendor's library takes a message out of the data cache whenever it changes hands.
-void Flush(const void* place, uint32_t bytes)
+void FlushMessage(const void* place, uint32_t bytes)
 {
     check::CoreChecker* checker = device::Core::Current().Checker();
     for (uint64_t done = 0; checker != nullptr && done < bytes; done += check::kCachedLineBytes) {
@@ -39,9 +39,10 @@ void Flush(const void* place, uint32_t bytes)
     }
 }
 
-void Announce(const char* call, void* place, uint32_t bytes, CubeGroupMsgHead head)
+// Stores the head of a message, after all earlier work of this core, so that other cores see the message.
+void PublishHead(const char* call, void* place, uint32_t bytes, CubeGroupMsgHead head)
 {
-    Flush(place, bytes);
+    FlushMessage(place, bytes);
     Issue(call, isa::Barrier{Pipe::S, true});
     LandScalarStores(call);
     StoreWord(call, place, &head, sizeof head);
@@ -142,7 +143,7 @@ uint16_t MessageQueues::Post(const char* call, void* place, CubeMsgState state, 
     if (state == CubeMsgState::FREE) {
         Reject("{}: head.msgState is FREE, so no cube core would take the message; make it VALID", call);
     }
-    Announce(call, place, messageBytes_, head);
+    PublishHead(call, place, messageBytes_, head);
     return static_cast<uint16_t>(index / columns_ * columns_);
 }
 
@@ -180,8 +181,10 @@ void* MessageQueues::Receive()
                 Reject("{}: a message has the state {}; clear the workspace before the launch", call,
                        static_cast<int>(state));
             }
-            working_ &= state == CubeMsgState::FAKE ? working_ : ~queue;
-            Announce(call, place, messageBytes_, {CubeMsgState::FREE, 0});
+            if (state != CubeMsgState::FAKE) {
+                working_ &= ~queue;
+            }
+            PublishHead(call, place, messageBytes_, {CubeMsgState::FREE, 0});
         }
     }
     return nullptr;
@@ -198,7 +201,7 @@ uint16_t MessageQueues::Release(void* place, const CubeMsgState* awaited) const
                                Reject("{}: waitState cannot be FREE or QUIT; give VALID or FAKE", call))) {
         AwaitState(call, place, *awaited);
     }
-    Announce(call, place, messageBytes_, {CubeMsgState::FREE, 0});
+    PublishHead(call, place, messageBytes_, {CubeMsgState::FREE, 0});
     return static_cast<uint16_t>(index / columns_ * columns_);
 }
 

@@ -27,8 +27,9 @@ void StageValueOf(const char* call, const isa::Fill& fill)
 void FillElements(const char* call, const View& dst, uint64_t value, int64_t count)
 {
     constexpr int64_t kMost = INT64_MAX / 64;
-    const bool coreJudges = CurrentCore().vectorCores == 0 && count > 0 && count <= kMost;
-    if (!coreJudges && !(Performs(call, CoreKind::Vector) && InRange(call, "count", count, 0, kMost) && count != 0)) {
+    // In a launch with no vector cores, Issue decides: it excuses a needless clearing, and reports any other fill.
+    const bool leftToIssue = CurrentCore().vectorCores == 0 && count > 0 && count <= kMost;
+    if (!leftToIssue && !(Performs(call, CoreKind::Vector) && InRange(call, "count", count, 0, kMost) && count != 0)) {
         return;
     }
     if (!IsOperand(call, "dst", dst, {Space::GM})) {

@@ -42,7 +42,7 @@ isa::Load2D FractalsOf(const View& dst, const View& src, int64_t first, bool tra
             .transpose = transpose};
 }
 
-bool HasSquares(const char* call, const View& tensor)
+bool IsTransposable(const char* call, const View& tensor)
 {
     return tensor.bits <= 32 ||
            Reject("{}: {} cannot be transposed; the elements must have at most 32 bits", call, NameOf(tensor.type));
@@ -116,7 +116,7 @@ void LoadMatrix(const char* call, const View& dst, const View& src, const Ascend
         return;
     }
     if (params.ifTranspose &&
-        !(HasSquares(call, dst) &&
+        !(IsTransposable(call, dst) &&
           (dst.bits == 32
                ? IsMultiple(call, Spelt(call, "kStep, in a transpose,", "k_step, in a transpose,"), params.kStep, 2)
                : IsMultiple(call, Spelt(call, "mStep, in a transpose,", "m_step, in a transpose,"), params.mStep,
@@ -171,7 +171,7 @@ void LoadSquares(const char* call, const View& dst, const View& src, const Ascen
 {
     if (!IsLoadFromL1(call, dst, src,
                       !ChipHas(Quirk::TransposesIntoL0A) || dst.bits == 4 ? EnumSet<Space>{Space::L0B} : kL0Inputs) ||
-        !HasSquares(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1) || !RunFits(call, params) ||
+        !IsTransposable(call, dst) || !InRange(call, "addrMode", params.addrMode, 0, 1) || !RunFits(call, params) ||
         (dst.bits != 16 && params.repeatTimes != 0 &&
          !(FitsBits(call, "dstFracGap", params.dstFracGap) && FitsBits(call, "srcFracGap", params.srcFracGap)))) {
         return;
@@ -219,7 +219,7 @@ void LoadByBits(AscendC::TPosition to, AscendC::TPosition from, const View& dst,
     }
 }
 
-void FillBlocks(const View& dst, const Constant& params)
+void FillBlocks(const View& dst, const FillParams& params)
 {
     if (Performs("Fill", CoreKind::Cube) && IsOperand("Fill", "dst", dst, DirectlyFilled())) {
         IssueFill("Fill",

@@ -77,7 +77,7 @@ std::optional<uint64_t> HandOut(uint32_t& bufferCount, TPosition position, int64
 
 } // namespace
 
-View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements)
+View PartOfBuffer(const char* call, const View& buffer, uint64_t byteOffset, uint64_t elements)
 {
     // The count may overstate the memory, as any tensor's may.
     if (buffer.position != TPosition::MAX && ActsAs(OwnerOf(buffer.Where())) &&
@@ -95,7 +95,7 @@ View PartOf(const char* call, const View& buffer, uint64_t byteOffset, uint64_t 
     return part;
 }
 
-uint32_t Bump(uint32_t& next, Space space, TPosition position, uint64_t bytes)
+uint32_t AllocateNext(uint32_t& next, Space space, TPosition position, uint64_t bytes)
 {
     const char* call = "LocalMemAllocator::Alloc";
     const uint32_t offset = FirstFreeByte(space, next);
@@ -150,11 +150,11 @@ void TPipe::Init()
     }
     core.pipe = this;
     generation_ = NewGeneration();
-    StartAfresh();
+    ResetModesAndIds();
     IssuePresetFlags<isa::SetFlag>("TPipe");
 }
 
-void TPipe::StartAfresh()
+void TPipe::ResetModesAndIds()
 {
     InitSocState();
     std::fill(std::begin(reservedIds_), std::end(reservedIds_), 0);
@@ -164,7 +164,7 @@ void TPipe::StartAfresh()
 }
 
 // A second TPipe acts through the first, and one that was destroyed starts again.
-TPipe& TPipe::InCharge()
+TPipe& TPipe::ActivePipe()
 {
     if (CurrentCore().pipe == nullptr) {
         Init();
@@ -190,8 +190,8 @@ void TPipe::TakeMemoryBack()
 
 void TPipe::Reset()
 {
-    InCharge().TakeMemoryBack();
-    InCharge().StartAfresh();
+    ActivePipe().TakeMemoryBack();
+    ActivePipe().ResetModesAndIds();
 }
 
 void TPipe::Destroy()
@@ -213,7 +213,7 @@ void TPipe::DestroyWithoutPipeAll()
 
 bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
 {
-    TPipe& pipe = InCharge();
+    TPipe& pipe = ActivePipe();
     RequireFirstPipe(this, standsFor_);
     if (!queue.IsConfiguredFor(count, bytes)) {
         return false;
@@ -221,17 +221,17 @@ bool TPipe::Provide(Queue& queue, int64_t count, int64_t bytes)
     const uint32_t first = pipe.bufferCount_;
     const auto offset = HandOut(pipe.bufferCount_, queue.route_.position, count, bytes, queue.route_.sameForBothCores);
     if (offset) {
-        queue.Take(first, count, *offset, bytes);
+        queue.AssignBuffers(first, count, *offset, bytes);
     }
     return offset.has_value();
 }
 
 bool TPipe::Provide(View& buffer, TPosition position, int64_t bytes)
 {
-    const auto offset = HandOut(InCharge().bufferCount_, position, 1, bytes);
+    const auto offset = HandOut(ActivePipe().bufferCount_, position, 1, bytes);
     RequireFirstPipe(this, standsFor_);
     if (offset) {
-        buffer = NewPlainBuffer(position, *offset, bytes, static_cast<uint8_t>(InCharge().bufferCount_ - 1));
+        buffer = NewPlainBuffer(position, *offset, bytes, static_cast<uint8_t>(ActivePipe().bufferCount_ - 1));
     }
     return offset.has_value();
 }
@@ -242,7 +242,7 @@ TEventID TPipe::FetchEventID(HardEvent event)
     if (!InRange("FetchEventID", "the event", static_cast<int64_t>(index), 0, std::size(reservedIds_) - 1)) {
         return 0;
     }
-    const int id = device::Core::Current().queueIds.Fetch(kHardEvents[index], InCharge().reservedIds_[index]);
+    const int id = device::Core::Current().queueIds.Fetch(kHardEvents[index], ActivePipe().reservedIds_[index]);
     if (id == isa::kFlagIds) {
         Report(Severity::Error, FindingKind::Flag,
                Say("TPipe: all {} ids of {}_{} are reserved; give one back with ReleaseEventID", id,
@@ -255,7 +255,7 @@ TEventID TPipe::Reserve(HardEvent event)
 {
     const TEventID id = FetchEventID(event);
     if (event < HardEvent::MAX) {
-        InCharge().reservedIds_[static_cast<size_t>(event)] |= 1U << id;
+        ActivePipe().reservedIds_[static_cast<size_t>(event)] |= 1U << id;
     }
     return id;
 }
@@ -263,7 +263,7 @@ TEventID TPipe::Reserve(HardEvent event)
 void TPipe::Release(HardEvent event, TEventID id)
 {
     if (event < HardEvent::MAX && fractile::detail::IsSyncId("ReleaseEventID", id, isa::kFlagIds)) {
-        InCharge().reservedIds_[static_cast<size_t>(event)] &= ~(1U << id);
+        ActivePipe().reservedIds_[static_cast<size_t>(event)] &= ~(1U << id);
     }
 }
 

@@ -12,11 +12,7 @@
 
 namespace fractile::classic {
 
-bool Pool::IsOpen() const
-{
-    const AscendC::TPipe* pipe = CurrentCore().pipe;
-    return pipe != nullptr && pipe->generation_ == generation_;
-}
+bool Pool::IsOpen() const { return AscendC::TPipe::OfGeneration(generation_) != nullptr; }
 
 bool Pool::RequireOpen(const char* call) const
 {
@@ -70,15 +66,22 @@ bool Pool::Open(int64_t bytes, Pool* parent, const Pool* shared)
     bytes = RoundUp(bytes, kLineBytes);
     CoreState& core = CurrentCore();
     uint32_t& ofPipe = core.handedOut[static_cast<size_t>(SpaceOf(position_))];
-    const uint32_t start = shared != nullptr   ? shared->start_
-                           : parent != nullptr ? parent->next
-                                               : FirstFreeByte(SpaceOf(position_), ofPipe);
-    if (shared != nullptr   ? !shared->RequireOpen(call) || !shared->Holds(call, position_, start, bytes)
-        : parent != nullptr ? !parent->HandOut(call, position_, 0, bytes)
-                            : !Fits(call, position_, start, bytes)) {
+    uint32_t start = 0;
+    bool hasRoom = false;
+    if (shared != nullptr) {
+        start = shared->start_;
+        hasRoom = shared->RequireOpen(call) && shared->Holds(call, position_, start, bytes);
+    } else if (parent != nullptr) {
+        start = parent->next;
+        hasRoom = parent->HandOut(call, position_, 0, bytes);
+    } else {
+        start = FirstFreeByte(SpaceOf(position_), ofPipe);
+        hasRoom = Fits(call, position_, start, bytes);
+    }
+    if (!hasRoom) {
         return false;
     }
-    if (!IsOpen()) {
+    if (!IsOpen()) { // a pool that is opened again keeps its buffer numbers
         AscendC::TPipe& pipe = *core.pipe;
         if (!InRange(call, "the count of buffers in all pools", pipe.poolBufferCount_ + capacity_, 0,
                      kMostPoolBuffers)) {
@@ -90,7 +93,9 @@ bool Pool::Open(int64_t bytes, Pool* parent, const Pool* shared)
     next = start_ = start;
     end_ = static_cast<uint32_t>(start + bytes);
     used = 0;
-    ofPipe = shared == nullptr && parent == nullptr ? end_ : ofPipe;
+    if (shared == nullptr && parent == nullptr) {
+        ofPipe = end_;
+    }
     return true;
 }
 
@@ -103,7 +108,7 @@ bool Pool::Provide(Queue& queue, int64_t count, int64_t bytes)
                           queue.IsConfiguredFor(count, bytes) &&
                           HandOut(call, queue.Route().position, count, count * RoundUp(bytes, kLineBytes));
     if (provided) {
-        queue.Take(first, count, offset, RoundUp(bytes, kLineBytes));
+        queue.AssignBuffers(first, count, offset, RoundUp(bytes, kLineBytes));
     }
     return provided;
 }

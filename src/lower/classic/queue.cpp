@@ -12,7 +12,7 @@
 namespace AscendC {
 namespace {
 
-// By source and destination.
+// The HardEvent from one pipe to another, or MAX if there is none.
 constexpr auto kEventsOfPipes = [] {
     std::array<std::array<HardEvent, fractile::kPipeCount>, fractile::kPipeCount> events = {};
     for (size_t from = 0; from < events.size(); ++from) {
@@ -61,10 +61,9 @@ int64_t TPipe::CountBuffers(Predicate holds) const
 
 namespace fractile::classic {
 
-AscendC::TPipe* Queue::Owner(const char* call) const
+AscendC::TPipe* Queue::RequirePipe(const char* call) const
 {
-    AscendC::TPipe* pipe = CurrentCore().pipe;
-    if (pipe != nullptr && pipe->generation_ == generation_) {
+    if (AscendC::TPipe* pipe = AscendC::TPipe::OfGeneration(generation_)) {
         return pipe;
     }
     Reject("{}: this {} queue {}", call, NameOf(route_.position),
@@ -94,10 +93,10 @@ View Queue::ViewOf(uint8_t buffer) const
 }
 
 // The buffers lie side by side from `offset` on. Each keeps the flag that its last use left.
-void Queue::Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
+void Queue::AssignBuffers(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
 {
     AscendC::TPipe& pipe = *CurrentCore().pipe;
-    *this = Queue(route_, depth_, promise_);
+    *this = Queue(route_, depth_, configured_);
     generation_ = pipe.generation_;
     first_ = static_cast<uint8_t>(first);
     count_ = static_cast<uint8_t>(count);
@@ -114,16 +113,16 @@ void Queue::Take(uint32_t first, int64_t count, uint64_t offset, int64_t bytes)
 
 bool Queue::IsConfiguredFor(int64_t count, int64_t bytes) const
 {
-    const auto agrees = [](const char* argument, int64_t value, const char* field, int64_t promised, int64_t unit) {
-        return promised == 0 || value == 0 || RoundUp(value, unit) == RoundUp(promised, unit) ||
+    const auto agrees = [](const char* argument, int64_t value, const char* field, int64_t configured, int64_t unit) {
+        return configured == 0 || value == 0 || RoundUp(value, unit) == RoundUp(configured, unit) ||
                Reject("InitBuffer: {} is {}, but the queue's TQueConfig has a {} of {}; they must agree", argument,
-                      value, field, promised);
+                      value, field, configured);
     };
-    return agrees("num", count, "bufferNumber", promise_.count, 1) &&
-           agrees("len", bytes, "bufferLen", promise_.bytes, kLineBytes);
+    return agrees("num", count, "bufferNumber", configured_.count, 1) &&
+           agrees("len", bytes, "bufferLen", configured_.bytes, kLineBytes);
 }
 
-// Ours have a flag for each buffer, but on a device the queues of a position share eight.
+// Here each buffer has a flag of its own, but on a device the queues of a position share eight.
 void Queue::CheckTensorsHeld(const AscendC::TPipe& pipe) const
 {
     const int64_t held = pipe.CountBuffers([this](const AscendC::TPipe::Buffer& buffer) {
@@ -157,7 +156,7 @@ void Queue::Adopt(AscendC::TBufHandle first, int64_t count)
         const int64_t left = kMostBuffers + pipe->poolBufferCount_ - id;
         if (InRange("InitStartBufHandle", "the handle's buffer", id, kMostBuffers, std::size(pipe->buffers_) - 1) &&
             InRange("InitStartBufHandle", "num", count, 0, std::min<int64_t>(left, kMostBuffers))) {
-            Take(static_cast<uint32_t>(id), count, 0, 0);
+            AssignBuffers(static_cast<uint32_t>(id), count, 0, 0);
         }
     }
 }
@@ -165,7 +164,7 @@ void Queue::Adopt(AscendC::TBufHandle first, int64_t count)
 void Queue::Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool)
 {
     const char* call = pool != nullptr ? "InitBufHandle" : "InitBuffer";
-    AscendC::TPipe* pipe = Owner(call);
+    AscendC::TPipe* pipe = RequirePipe(call);
     if (pipe != nullptr && InRange(call, "index", index, 0, count_ - 1) &&
         InRange(call, "the address", offset, 0, UINT32_MAX) && InRange(call, "len", bytes, 0, UINT32_MAX) &&
         (pool != nullptr ? pool->Holds(call, route_.position, offset, bytes)
@@ -178,7 +177,7 @@ void Queue::Place(int64_t index, int64_t offset, int64_t bytes, const Pool* pool
 
 bool Queue::HasFreeBuffer() const
 {
-    const AscendC::TPipe* pipe = Owner("HasIdleBuffer");
+    const AscendC::TPipe* pipe = RequirePipe("HasIdleBuffer");
     return pipe != nullptr && std::any_of(pipe->buffers_ + first_, pipe->buffers_ + first_ + count_, [](auto& buffer) {
                return buffer.state == AscendC::TPipe::Buffer::State::Free;
            });
@@ -187,7 +186,7 @@ bool Queue::HasFreeBuffer() const
 View Queue::Allocate()
 {
     using State = AscendC::TPipe::Buffer::State;
-    AscendC::TPipe* pipe = Owner("AllocTensor");
+    AscendC::TPipe* pipe = RequirePipe("AllocTensor");
     if (pipe == nullptr) {
         return {};
     }
@@ -214,7 +213,7 @@ View Queue::Allocate()
 bool Queue::Enqueue(const View& tensor, const QueueRoute& route)
 {
     using State = AscendC::TPipe::Buffer::State;
-    AscendC::TPipe* pipe = Owner("EnQue");
+    AscendC::TPipe* pipe = RequirePipe("EnQue");
     if (pipe == nullptr || !Owns("EnQue", tensor)) {
         return false;
     }
@@ -236,7 +235,7 @@ bool Queue::Enqueue(const View& tensor, const QueueRoute& route)
 
 View Queue::Dequeue()
 {
-    AscendC::TPipe* pipe = Owner("DeQue");
+    AscendC::TPipe* pipe = RequirePipe("DeQue");
     if (pipe == nullptr) {
         return {};
     }
@@ -254,8 +253,8 @@ View Queue::Dequeue()
 
 View Queue::Dequeue(const QueueRoute& route)
 {
-    const AscendC::TPipe* pipe = CurrentCore().pipe;
-    if (pipe != nullptr && pipe->generation_ == generation_ && waiting_ != 0) {
+    const AscendC::TPipe* pipe = AscendC::TPipe::OfGeneration(generation_);
+    if (pipe != nullptr && waiting_ != 0) {
         const auto& buffer = pipe->buffers_[order_[head_]];
         if (buffer.flagIsSet && (buffer.flag.from != route.producer || buffer.flag.to != route.consumer)) {
             Reject("DeQue: its positions wait for {} on {}, but EnQue has signalled from {} to {}; give both the same "
@@ -270,7 +269,7 @@ View Queue::Dequeue(const QueueRoute& route)
 void Queue::DequeueInPlace(const View& tensor)
 {
     using State = AscendC::TPipe::Buffer::State;
-    AscendC::TPipe* pipe = Owner("DeQue");
+    AscendC::TPipe* pipe = RequirePipe("DeQue");
     if (pipe == nullptr || !Owns("DeQue", tensor)) {
         return;
     }
@@ -287,8 +286,8 @@ void Queue::DequeueInPlace(const View& tensor)
 
 void Queue::AwaitFreed()
 {
-    AscendC::TPipe* pipe = CurrentCore().pipe;
-    for (int index = 0; pipe != nullptr && pipe->generation_ == generation_ && index < count_; ++index) {
+    AscendC::TPipe* pipe = AscendC::TPipe::OfGeneration(generation_);
+    for (int index = 0; pipe != nullptr && index < count_; ++index) {
         if (auto& buffer = pipe->buffers_[first_ + index]; buffer.state == AscendC::TPipe::Buffer::State::Free) {
             buffer.Await("FreeAllEvent");
         }
@@ -298,7 +297,7 @@ void Queue::AwaitFreed()
 void Queue::Free(const View& tensor)
 {
     using State = AscendC::TPipe::Buffer::State;
-    AscendC::TPipe* pipe = Owner("FreeTensor");
+    AscendC::TPipe* pipe = RequirePipe("FreeTensor");
     if (pipe == nullptr || !Owns("FreeTensor", tensor)) {
         return;
     }

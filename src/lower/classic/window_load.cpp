@@ -246,7 +246,7 @@ void LoadByBits(AscendC::TPosition to, AscendC::TPosition from, const View& dst,
     LoadWindowByRegisters("LoadData", dst, src, window);
 }
 
-void RefusePatches()
+void RefuseFirst3DForm()
 {
     if (Performs("LoadData", CoreKind::Cube)) {
         Reject("LoadData: LoadData3DParamsV1 exists on 1001 and 2002 only; a device of architecture {} needs "

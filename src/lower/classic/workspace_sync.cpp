@@ -30,8 +30,8 @@ void UseSignal(const char* call, Side side, const isa::Address& workspace, int64
     }
 }
 
-// Drains the pipes, and uses up `ubBytes` of the workspace in UB.
-bool Begin(const char* call, const View& gm, const View& ub, int64_t ubBytes)
+// Waits for all pipes, and marks the first `ubBytes` of the workspace in UB, which the vendor's library overwrites.
+bool DrainAndOverwriteUb(const char* call, const View& gm, const View& ub, int64_t ubBytes)
 {
     if (!IsOperand(call, "gmWorkspace", gm, {Space::GM}) || !IsOperand(call, "ubWorkspace", ub, {Space::UB})) {
         return false;
@@ -63,7 +63,7 @@ void MeetAtSlot(Side side, const View& gm, const View& ub, int64_t core, int64_t
     const isa::Address slot = gm.address + (event * cores + core) * kLineBytes;
     if (Performs(call, CoreKind::Vector) &&
         InRange(call, "blockIdx", core, 0, std::max(cores, VectorCoresOfLaunch()) - 1) &&
-        InRange(call, "eventID", event, 0, INT32_MAX) && Begin(call, gm, ub, kLineBytes) &&
+        InRange(call, "eventID", event, 0, INT32_MAX) && DrainAndOverwriteUb(call, gm, ub, kLineBytes) &&
         HasSlots(call, slot, kLineBytes, true)) {
         UseSignal(call, side, slot, 0);
     }
@@ -76,8 +76,8 @@ void MeetAll(const View& gm, const View& ub, int64_t usedCores)
     const int64_t cores = usedCores != 0 ? usedCores : VectorCoresOfLaunch();
     const int64_t own = AscendC::GetBlockIdx();
     if (!Performs(call, CoreKind::Vector) || !InRange(call, "usedCores", usedCores, 0, VectorCoresOfLaunch()) ||
-        !Begin(call, gm, ub, cores * kLineBytes) || !HasSlots(call, gm.address, cores * kLineBytes, true) ||
-        own >= cores) {
+        !DrainAndOverwriteUb(call, gm, ub, cores * kLineBytes) ||
+        !HasSlots(call, gm.address, cores * kLineBytes, true) || own >= cores) {
         return;
     }
     if (own != 0) {
@@ -120,7 +120,7 @@ void TakeTurns(Turn step, const View& gm, const View& ub)
     const int64_t cores = VectorCoresOfLaunch();
     const int64_t own = AscendC::GetBlockIdx();
     const int64_t bytes = CurrentCore().blockCount * kLineBytes;
-    if (!Performs(call, CoreKind::Vector) || !Begin(call, gm, ub, bytes + kLineBytes) ||
+    if (!Performs(call, CoreKind::Vector) || !DrainAndOverwriteUb(call, gm, ub, bytes + kLineBytes) ||
         !HasSlots(call, gm.address, bytes, false)) {
         return;
     }
