@@ -10,8 +10,6 @@
 namespace fractile::classic {
 namespace {
 
-using check::Extent;
-
 check::Extents* CurrentExtents()
 {
     check::CoreChecker* checker = InKernel() ? device::Core::Current().Checker() : nullptr;
@@ -38,7 +36,7 @@ uint32_t OwnerOfSizedTensor(const isa::Address& start, uint64_t bytes)
         return 0;
     }
     if (start.owner != 0) {
-        const Extent* known = extents->Find(start.owner);
+        const check::Extent* known = extents->Find(start.owner);
         if (known == nullptr || known->IsLaidOut() || known->Holds(start.offset, bytes)) {
             return start.owner;
         }
@@ -47,7 +45,7 @@ uint32_t OwnerOfSizedTensor(const isa::Address& start, uint64_t bytes)
     const bool inGm = start.space == Space::GM;
     const uint64_t end = inGm ? start.offset + bytes : RoundUp(start.offset + bytes, kLineBytes);
     return device::Core::Current().AddExtent(
-        {inGm ? Extent::Kind::Global : Extent::Kind::Placed, start.space, start.offset, end});
+        {inGm ? check::Extent::Kind::Global : check::Extent::Kind::Placed, start.space, start.offset, end});
 }
 
 View NewPlainBuffer(AscendC::TPosition position, uint64_t offset, uint64_t bytes, uint8_t number)
@@ -55,19 +53,20 @@ View NewPlainBuffer(AscendC::TPosition position, uint64_t offset, uint64_t bytes
     View buffer = BytesAt(position, offset, bytes);
     buffer.buffer = number;
     buffer.address.owner =
-        device::Core::Current().AddExtent({Extent::Kind::Plain, buffer.Where(), offset, offset + bytes});
+        device::Core::Current().AddExtent({check::Extent::Kind::Plain, buffer.Where(), offset, offset + bytes});
     return buffer;
 }
 
 void NoteAllocatorTensor(Space space, uint64_t offset, uint64_t bytes)
 {
-    device::Core::Current().AddExtent({Extent::Kind::Allocated, space, offset, RoundUp(offset + bytes, kLineBytes)});
+    device::Core::Current().AddExtent(
+        {check::Extent::Kind::Allocated, space, offset, RoundUp(offset + bytes, kLineBytes)});
 }
 
 void NoteQueueBuffer(AscendC::TPosition position, uint64_t offset, uint64_t bytes, uint8_t number)
 {
     device::Core::Current().AddExtent(
-        {Extent::Kind::Queued, SpaceOf(position), offset, offset + bytes, NameOf(position), number});
+        {check::Extent::Kind::Queued, SpaceOf(position), offset, offset + bytes, NameOf(position), number});
 }
 
 void NoteTaken(AscendC::TPosition position, uint8_t number)
