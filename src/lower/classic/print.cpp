@@ -16,8 +16,6 @@ extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) n
 namespace fractile::classic {
 namespace {
 
-using Kind = PrintArgument::Kind;
-
 template <class Value>
 std::string Formatted(const std::string& conversion, Value value)
 {
@@ -29,6 +27,7 @@ std::string Formatted(const std::string& conversion, Value value)
 // `prefix` is the percent sign with its flags, width and precision. The argument's own type gives the length.
 std::optional<std::string> Converted(const std::string& prefix, char letter, const PrintArgument& argument)
 {
+    using Kind = PrintArgument::Kind;
     const auto isOneOf = [letter](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
     const bool isInteger = argument.kind == Kind::Signed || argument.kind == Kind::Unsigned;
     const bool isPointer = argument.kind == Kind::Text || argument.kind == Kind::Pointer;
@@ -52,6 +51,7 @@ std::optional<std::string> Converted(const std::string& prefix, char letter, con
 
 const char* AdviceFor(const PrintArgument& argument)
 {
+    using Kind = PrintArgument::Kind;
     switch (argument.kind) {
     case Kind::Real: return "a floating-point number, which needs %f";
     case Kind::Text: return "a string, which needs %s";
