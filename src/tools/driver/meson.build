@@ -5,23 +5,24 @@ rewriter_sources = files(
   'rewrite/dereferences.cpp',
   'rewrite/editor.cpp',
   'rewrite/host_functions.cpp',
+  'rewrite/kernel_symbols.cpp',
   'rewrite/kernels.cpp',
   'rewrite/launches.cpp',
+  'rewrite/markers.cpp',
   'rewrite/memory.cpp',
   'rewrite/operands.cpp',
+  'rewrite/out_of_scope.cpp',
   'rewrite/overloads.cpp',
   'rewrite/preamble.cpp',
   'rewrite/raw_accesses.cpp',
   'rewrite/raw_uses.cpp',
   'rewrite/rewrite.cpp',
-  'rewrite/scope.cpp',
   'rewrite/space_overloads.cpp',
   'rewrite/syntax.cpp',
   'rewrite/tokens.cpp',
   'rewrite/unnamed.cpp',
   'rewrite/vector_functions.cpp',
-  'rewrite/words.cpp',
-  'rewrite/kernel_symbols.cpp')
+  'rewrite/words.cpp')
 
 tool_sources += rewriter_sources + files(
   'build.cpp',

@@ -116,10 +116,10 @@ private:
     [[noreturn]] void Fail(TokenIndex at, const std::string& why) const
     {
         throw std::invalid_argument(
-            fmt::format("{}:{}: {}", tokens_.Files()[tokens_[at].file].path, tokens_[at].line, why));
+            tokens_.PlaceOf(at) + ": " + why);
     }
 
-    // The last word of each argument of the macro at `at`, since the kernel has its types in no namespace.
+    // The last word of each argument of the macro at `at`. That drops namespaces, which the kernel's structs do not have.
     Words Arguments(TokenIndex at, size_t count) const
     {
         Words names;
@@ -194,7 +194,7 @@ private:
             return {};
         }
         if (tokens_[name + 1] == "=") {
-            return {name + 2, tokens_.Find({name + 2, tokens_.Size()}, {";", ","})};
+            return {name + 2, tokens_.FindFrom(name + 2, {";", ","})};
         }
         return tokens_[name + 1] == "{" ? tokens_.Inside(name + 1) : TokenRange{};
     }

@@ -16,7 +16,7 @@ namespace {
 // A warning holds `{not portable|NAME|COMPLAINT}`.
 constexpr std::string_view kWarningStart = "{not portable|";
 
-// The warning that must always come.
+// This always draws a warning, so its absence shows that the compiler's warnings are off or cannot be read.
 constexpr std::string_view kProbe = "\n# 1 \"<probe>\"\n[[deprecated(\"fractile-probe\")]] int FractileProbe();\n"
                                     "using FractileProbed = decltype(FractileProbe());\n";
 
@@ -78,11 +78,8 @@ std::string PortabilityCheck::Mark(std::string_view preprocessed)
     Editor editor(tokens);
     for (const auto& [declared, name, complaint] : ExtensionsIn(tokens, outline, portable_, architecture_)) {
         const std::string text = fmt::format("\"{}{}|{}}}\"", kWarningStart, name, complaint);
-        TokenIndex literal = declared->head.begin;
-        while (literal < declared->head.end && tokens[literal] != kExtensionLiteral) {
-            ++literal;
-        }
-        if (literal != declared->head.end) {
+        const TokenIndex literal = tokens.FindAtAnyDepth(declared->head, {kExtensionLiteral});
+if (literal != declared->head.end) {
             editor.Replace(literal, text);
         } else if (declared->attributePlace != kNoToken && (name.empty() || mentions_.contains(name))) {
             editor.InsertBefore(declared->attributePlace, "__attribute__((deprecated(" + text + ")))");
@@ -109,7 +106,7 @@ void PortabilityCheck::NoteDeviceCode(const Tokens& tokens, const std::vector<De
             portable.insert(whole);
         }
     }
-    const auto placeOf = [&](TokenIndex at) { return Place{tokens.Files()[tokens[at].file].path, tokens[at].line}; };
+    const auto placeOf = [&](TokenIndex at) { return Place{tokens.FileOf(at).path, tokens[at].line}; };
     for (const TokenRange range : DeviceCodeOf(tokens, outline)) {
         for (TokenIndex at = range.begin; at < range.end; ++at) {
             deviceLines_.insert(placeOf(at));

@@ -1,5 +1,4 @@
-// Follows names from the functions that a core runs to the user's other declarations that the card's compiler must
-// read.
+// Finds the code that the card's compiler must read: the functions that a core runs, and the declarations that they name.
 #include <map>
 #include <set>
 
@@ -115,7 +114,7 @@ private:
     const Tokens& tokens_;
     const std::vector<Declared>& outline_;
     std::vector<bool> isTaken_;
-    std::multimap<std::string_view, size_t> waiting_; // for device code to name them
+    std::multimap<std::string_view, size_t> waiting_; // declarations that become device code once it names them
     std::vector<TokenRange> code_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 std::string HeaderOf(const Tokens& tokens, TokenIndex index)
 {
     constexpr std::string_view kFolder = "/fractile/";
-    const std::string& path = tokens.Files()[tokens[index].file].path;
+    const std::string& path = tokens.FileOf(index).path;
     const size_t folder = path.rfind(kFolder);
     return folder == std::string::npos ? "" : path.substr(folder + kFolder.size());
 }
@@ -51,7 +51,7 @@ public:
                 NoteUsers(declared);
             } else if (declared.kind == Alias && !declared.owner && !IsInOurNamespace(declared) &&
                        !IsExtension(declared)) {
-                passedOn_.insert(name);
+                reexported_.insert(name);
             } else if (declared.kind == Function && !declared.owner && !IsExtension(declared)) {
                 functionsOnCard_.insert(declared.space + std::string(name));
             }
@@ -64,7 +64,7 @@ public:
         const std::string_view name = tokens_[declared.name].text;
         const std::string whole = declared.space + std::string(name);
         if (!tokens_.IsOurs(declared.range.begin)) {
-            const bool isHosts = declared.kind == Function && defined_.contains(name) && !callable_.contains(name);
+            const bool isHosts = declared.kind == Function && hostFunctions_.contains(name) && !deviceFunctions_.contains(name);
             return isHosts ? fmt::format("'{}' is a host function, which a card cannot call; mark it __aicore__", name)
                            : "";
         }
@@ -85,7 +85,7 @@ public:
         if (declared.owner || functionsOnCard_.contains(whole)) {
             return fmt::format("this form of '{}' is Fractile's own; use one that the vendor documents", name);
         }
-        return IsInOurNamespace(declared) && passedOn_.contains(name) ? "" : ComplaintAbout(whole);
+        return IsInOurNamespace(declared) && reexported_.contains(name) ? "" : ComplaintAbout(whole);
     }
 
 private:
@@ -93,7 +93,7 @@ private:
 
     static bool IsInOurNamespace(const Declared& declared) { return declared.space.starts_with("fractile::"); }
 
-    // Or a part of the kernel layer, which stands on them.
+    // A copy or a product of the Tensor API, or a part of the kernel layer, which is built on those.
     bool IsTensorOperation(const Declared& declared) const
     {
         const std::string header = HeaderOf(tokens_, declared.name);
@@ -105,12 +105,10 @@ private:
     // Members and operators in our namespace also serve the vendor's types, such as `half`.
     bool IsExtension(const Declared& declared) const
     {
-        for (TokenIndex at = declared.head.begin; at < declared.head.end; ++at) {
-            if (tokens_[at] == kExtensionLiteral) {
-                return true;
-            }
-        }
-        if (declared.owner || declared.attributePlace == kNoToken || portable_.Has(tokens_, declared.name)) {
+        if (tokens_.HasAtAnyDepth(declared.head, {kExtensionLiteral})) {
+return true;
+}
+if (declared.owner || declared.attributePlace == kNoToken || portable_.Has(tokens_, declared.name)) {
             return false;
         }
         const std::string header = HeaderOf(tokens_, declared.name);
@@ -127,19 +125,19 @@ private:
         const std::string_view name = tokens_[declared.name].text;
         if (IsMarkedForDevice(tokens_, declared) || tokens_.Has(declared.head, {"constexpr", "consteval"}) ||
             name == "operator") {
-            callable_.insert(name);
+            deviceFunctions_.insert(name);
         } else if (declared.head.end != declared.range.end) {
-            defined_.insert(name);
+            hostFunctions_.insert(name);
         }
     }
 
     const Tokens& tokens_;
     const PortableNames& portable_;
     const Architecture& architecture_;
-    std::set<std::string_view> passedOn_; // to the vendor's namespaces, by `using`
+    std::set<std::string_view> reexported_; // our names that `using` puts into the vendor's namespaces
     std::set<std::string> functionsOnCard_;
-    std::set<std::string_view> defined_; // of the user's functions
-    std::set<std::string_view> callable_;
+    std::set<std::string_view> hostFunctions_; // that the user defines
+    std::set<std::string_view> deviceFunctions_;
 };
 
 } // namespace

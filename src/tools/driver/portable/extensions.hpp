@@ -27,7 +27,7 @@ private:
 
 struct Extension {
     const Declared* declared;
-    std::string name; // that a use spells; empty for an operator
+    std::string name; // as a use of it spells it; empty for an operator
     std::string complaint;
 };
 

@@ -19,7 +19,7 @@ public:
 private:
     using enum Declared::Kind;
 
-    bool IsSystems(TokenIndex at) const { return tokens_.Files()[tokens_[at].file].isSystem && !tokens_.IsOurs(at); }
+    bool IsSystems(TokenIndex at) const { return tokens_.FileOf(at).isSystem && !tokens_.IsOurs(at); }
 
     void ReadScope(TokenRange range, const std::string& space, std::optional<size_t> owner)
     {
@@ -63,7 +63,7 @@ private:
         const Specifiers specifiers = ParseSpecifiers(tokens_, declared.range.begin);
         const TokenIndex next = specifiers.range.end;
         const TokenIndex key = tokens_.Find(specifiers.range, {"struct", "class", "union", "enum"});
-        const auto be = [&](Declared::Kind kind, TokenIndex name, TokenIndex attributePlace) {
+        const auto identifyAs = [&](Declared::Kind kind, TokenIndex name, TokenIndex attributePlace) {
             const bool introduces =
                 tokens_[name - 1] != "::" && (tokens_[name + 1] != "<" || tokens_[name] == "operator");
             declared.kind = kind;
@@ -72,18 +72,18 @@ private:
         };
         if (tokens_[next] == "using") {
             const QualifiedName name = ParseName(tokens_, next + 1);
-            be(name.last == kNoToken ? Other : Alias, name.last, tokens_[name.end] == "=" ? name.end : kNoToken);
+            identifyAs(name.last == kNoToken ? Other : Alias, name.last, tokens_[name.end] == "=" ? name.end : kNoToken);
         } else if (const TokenIndex word = tokens_.Find(declared.head, {"operator", "=", "("});
                    tokens_[word] == "operator") {
-            be(Function, word, AfterTemplateHead(specifiers));
+            identifyAs(Function, word, AfterTemplateHead(specifiers));
         } else if (key != next && tokens_[next].IsOneOf({"{", ":", "final"})) {
-            be(Type, specifiers.type, specifiers.type);
+            identifyAs(Type, specifiers.type, specifiers.type);
         } else if (tokens_[next].IsOneOf({"(", "::", "~"})) { // a constructor, a destructor or a deduction guide
-            be(Function, kNoToken, kNoToken);
+            identifyAs(Function, kNoToken, kNoToken);
         } else if (const Declarator declarator = ParseDeclarator(tokens_, next);
                    specifiers.type != kNoToken && declarator.name.last != kNoToken) {
             const bool isAlias = tokens_.Has(specifiers.range, {"typedef"});
-            be(isAlias                 ? Alias
+            identifyAs(isAlias                 ? Alias
                : declarator.isFunction ? Function
                                        : Variable,
                declarator.name.last,
@@ -97,7 +97,7 @@ private:
         TokenIndex at = specifiers.range.begin;
         while (at < specifiers.range.end) {
             if (tokens_[at] == "template") {
-                at = std::max(at, tokens_.ClosingAngle(at + 1)) + 1;
+                at = tokens_.AfterTemplateArguments(at);
             } else if (tokens_[at] == "[") {
                 at = tokens_.After(at);
             } else if (tokens_[at] == "extern" && tokens_[at + 1].kind == TokenKind::Literal) {

@@ -34,7 +34,7 @@ SpaceType Indirect(SpaceType type, int levels)
     return type;
 }
 
-SpaceType Declared(SpaceType type, const Declarator& declarator)
+SpaceType WithDeclarator(SpaceType type, const Declarator& declarator)
 {
     type.space = type.space != nullptr ? type.space : declarator.space;
     return Indirect(type, declarator.pointers + declarator.dimensions);
@@ -176,7 +176,7 @@ SpaceType AddressSpaces::OfEntity(const Entity* entity)
     }
     const Declarator& declarator = entity->declarator;
     const NestingGuard guard(depth_, tokens_, declarator.name.last);
-    SpaceType type = Declared(OfSpecifiers(entity->specifiers), declarator);
+    SpaceType type = WithDeclarator(OfSpecifiers(entity->specifiers), declarator);
     const bool isDeduced = entity->specifiers.type == kNoToken || tokens_[entity->specifiers.type] == "auto";
     if (type.space == nullptr && (isDeduced || declarator.pointers > 0)) {
         const SpaceType value = OfExpression(declarator.initializer);
@@ -199,7 +199,7 @@ std::optional<SpaceType> AddressSpaces::OfTypeName(TokenRange range)
         !declarator.initializer.Empty()) {
         return {};
     }
-    return Declared(OfSpecifiers(specifiers), declarator);
+    return WithDeclarator(OfSpecifiers(specifiers), declarator);
 }
 
 SpaceType AddressSpaces::OfExpression(TokenRange range)

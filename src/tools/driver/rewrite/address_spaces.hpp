@@ -16,7 +16,7 @@ struct SpaceType {
 
 class AddressSpaces {
 public:
-    // Given `searched`, only those tokens can be the names in declarations.
+    // Declarations are looked for in `searched`, or in the whole unit if that is empty.
     explicit AddressSpaces(const Tokens& tokens, std::vector<TokenRange> searched = {})
         : tokens_(tokens),
           searched_(searched.empty() ? std::vector<TokenRange>{{0, tokens.Size()}} : std::move(searched))
@@ -35,6 +35,7 @@ public:
     bool MayBePointer(TokenIndex name);
 
 private:
+    // A declared variable, function or alias.
     struct Entity {
         Specifiers specifiers;
         Declarator declarator;

@@ -1,5 +1,6 @@
-// Makes g_coreType the constant of the kind of core that the unit is compiled for. Code that this unit's kernels do not
-// enter alone must serve every caller, and so keeps the variable that asks as it runs.
+// Makes g_coreType the constant of the kind of core that the unit is compiled for. Code that can be reached from
+// outside this unit's kernels may run on either kind, or on the host, so there it stays a value that is read as the
+// code runs.
 #include <map>
 #include <set>
 
@@ -13,7 +14,7 @@ namespace {
 TokenIndex ExportedFunctionAt(const Tokens& tokens, TokenIndex marker)
 {
     const TokenIndex scope = tokens[marker].parent;
-    const TokenRange head = {StatementStart(tokens, marker), tokens.Find({marker, tokens.Size()}, {"{", ";"})};
+    const TokenRange head = {StatementStart(tokens, marker), EndOfHead(tokens, marker)};
     if (tokens.Has(head,
                    {"inline", "__inline__", "__forceinline__", "static", "template", "constexpr", "__global__"}) ||
         tokens[scope - 1] == "namespace" ||
@@ -44,7 +45,7 @@ bool LeadsToKernel(const Tokens& tokens, TokenRange code, const std::set<std::st
             continue;
         }
         if (tokens[at + 1] == "=") {
-            return LeadsToKernel(tokens, {at + 2, tokens.Find({at + 2, tokens.Size()}, {";"})}, kernels);
+            return LeadsToKernel(tokens, {at + 2, tokens.FindFrom(at + 2, {";"})}, kernels);
         }
         if (const TokenIndex body = tokens.After(at + 1); tokens[at + 1] == "(" && tokens[body] == "{") {
             return LeadsToKernel(tokens, {body, tokens.After(body)}, kernels);
@@ -53,9 +54,10 @@ bool LeadsToKernel(const Tokens& tokens, TokenRange code, const std::set<std::st
     return !kernels.empty();
 }
 
+// The ways into the unit's device code.
 struct Entries {
     bool hasKernels = false;
-    TokenIndex other = kNoToken; // a way into device code that is not one of the unit's kernels
+    TokenIndex other = kNoToken; // one that is not a kernel of this unit
 };
 
 Entries FindEntries(const Tokens& tokens)
@@ -69,12 +71,12 @@ Entries FindEntries(const Tokens& tokens)
         if (!token.IsOneOf({"__global__", "__aicore__", "KernelKind", "RunOnCpu"}) || !tokens.IsUsers(index)) {
             continue;
         }
-        const bool isDefinition = tokens[tokens.Find({index, tokens.Size()}, {"{", ";"})] == "{";
+        const bool isDefinition = tokens[EndOfHead(tokens, index)] == "{";
         if (token == "__global__") {
             entries.hasKernels |= isDefinition;
-            kernels.insert(tokens[KernelDeclaredAt(tokens, index).declarators.front().name.last].text);
+            kernels.insert(tokens[FunctionMarkedAt(tokens, index).name].text);
         } else if (token == "RunOnCpu") { // ICPU_RUN_KF takes any callable
-            const TokenRange arguments = tokens.Inside(tokens.Find({index + 2, tokens.Size()}, {"("}));
+            const TokenRange arguments = tokens.Inside(tokens.FindFrom(index + 2, {"("}));
             const TokenRange callable = {arguments.begin, tokens.Find(arguments, {","})};
             entries.other = LeadsToKernel(tokens, callable, kernels) ? entries.other : index;
         } else if (token == "KernelKind") { // for fractile::Launch
@@ -131,8 +133,10 @@ KindUse RewriteCoreType(Editor& editor, const Tokens& tokens, const RewriteOptio
         }
         const TokenRange function = FunctionAround(tokens, index);
         const TokenIndex condition = ConditionAround(tokens, index);
-        const bool servesAll = options.asksAtRunTime || entries.other != kNoToken || !IsDeviceHead(tokens, function);
-        if (servesAll && !function.Empty() && !tokens.Has(function, {"constexpr"}) && !NeedsConstant(tokens, index)) {
+        const bool mayRunAnywhere =
+            options.asksAtRunTime || entries.other != kNoToken || !IsDeviceHead(tokens, function);
+        if (mayRunAnywhere && !function.Empty() && !tokens.Has(function, {"constexpr"}) &&
+            !NeedsConstant(tokens, index)) {
             if (tokens[condition - 1] == "constexpr") {
                 editor.Erase(condition - 1);
             }

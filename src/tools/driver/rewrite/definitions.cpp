@@ -1,4 +1,5 @@
-// Each of the three has the form `NAME = VALUE`, unlike an assignment only in what stands before it.
+// A constant, an alias and a default template argument all read `NAME = VALUE`. What precedes tells them from an
+// assignment.
 #include "tools/driver/rewrite/definitions.hpp"
 
 #include "tools/driver/rewrite/editor.hpp"
@@ -10,8 +11,7 @@ namespace {
 // Empty unless this token is the name in a definition.
 TokenRange ValueDefinedAt(const Tokens& tokens, TokenIndex name)
 {
-    if (tokens[name + 1] != "=" || !tokens.IsUsers(name) ||
-        KindOfScope(tokens, tokens[name].parent) == ScopeKind::Parentheses) {
+    if (tokens[name + 1] != "=" || !tokens.IsUsers(name) || ScopeAround(tokens, name) == ScopeKind::Parentheses) {
         return {};
     }
     const TokenIndex start = StatementStart(tokens, name);
@@ -20,14 +20,14 @@ TokenRange ValueDefinedAt(const Tokens& tokens, TokenIndex name)
         return {name + 2, tokens.Find({name + 2, endOfHead}, {","})};
     }
     if (tokens[name - 1] == "using" || tokens.Has({start, name}, {"constexpr", "const"})) {
-        return {name + 2, tokens.Find({name + 2, tokens.Size()}, {",", ";"})};
+        return {name + 2, tokens.FindFrom(name + 2, {",", ";"})};
     }
     return {};
 }
 
 Definition DefinitionAt(const Tokens& tokens, TokenIndex name)
 {
-    return {std::string(tokens[name].text), tokens.Files()[tokens[name].file].path, tokens[name].line};
+    return {std::string(tokens[name].text), tokens.FileOf(name).path, tokens[name].line};
 }
 
 } // namespace

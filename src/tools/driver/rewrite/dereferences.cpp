@@ -38,7 +38,7 @@ private:
 
     bool TakesAddress(TokenIndex at) const { return tokens_[at] == "&" && !EndsOperand(tokens_[at - 1]); }
 
-    // As opposed to a factor, as in `f(a * p[i])`.
+    // Whether this is the name in a declaration such as `T* p[2]`, which looks like the product `a * p[i]`.
     bool IsDeclared(TokenIndex start)
     {
         const Declaration declaration = DeclarationAround(tokens_, start);
@@ -55,21 +55,27 @@ private:
     AddressSpaces& spaces_;
 };
 
+std::vector<TokenRange> RangesOfUsersCode(const Tokens& tokens)
+{
+    std::vector<TokenRange> ranges;
+    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
+        if (tokens.IsUsers(index)) {
+            if (ranges.empty() || ranges.back().end != index) {
+                ranges.push_back({index, index});
+            }
+            ++ranges.back().end;
+        }
+    }
+    return ranges;
+}
+
 } // namespace
 
 bool RewriteDereferences(Editor& editor, const Tokens& tokens, bool announcesAccesses)
 {
-    std::vector<TokenRange> users;
-    bool namesUb = false;
-    for (TokenIndex index = 0; index < tokens.Size(); ++index) {
-        if (tokens.IsUsers(index)) {
-            if (users.empty() || users.back().end != index) {
-                users.push_back({index, index});
-            }
-            ++users.back().end;
-            namesUb = namesUb || tokens[index] == "__ubuf__";
-        }
-    }
+    const std::vector<TokenRange> users = RangesOfUsersCode(tokens);
+    const bool namesUb =
+        std::ranges::any_of(users, [&](TokenRange range) { return tokens.HasAtAnyDepth(range, {"__ubuf__"}); });
     AddressSpaces spaces(tokens, users);
     std::vector<Wrap> wraps =
         announcesAccesses ? WrapsOfRawAccesses(editor, tokens, spaces, users) : std::vector<Wrap>{};

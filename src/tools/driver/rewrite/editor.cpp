@@ -9,15 +9,10 @@ namespace {
 // Padding every insertion in one huge macro expansion would take quadratic space.
 constexpr uint32_t kWidestPadding = 512;
 
-std::string PlaceOf(const Tokens& tokens, TokenIndex index)
-{
-    return tokens.Files()[tokens[index].file].path + ":" + std::to_string(tokens[index].line);
-}
-
 } // namespace
 
 SourceError::SourceError(const Tokens& tokens, TokenIndex where, const std::string& text)
-    : std::runtime_error(PlaceOf(tokens, where) + ": error: " + text)
+    : std::runtime_error(tokens.PlaceOf(where) + ": error: " + text)
 {
 }
 
@@ -53,7 +48,7 @@ void Editor::Replace(TokenIndex index, const std::string& text)
 std::string Editor::MarkerFor(TokenIndex index) const
 {
     const Token& token = tokens_[index];
-    const SourceFile& file = tokens_.Files()[token.file];
+    const SourceFile& file = tokens_.FileOf(index);
     return "\n# " + std::to_string(token.line) + " " + std::string(file.quoted) + (file.isSystem ? " 3\n" : "\n") +
            std::string(std::min(token.column, kWidestPadding), ' ');
 }
@@ -92,16 +87,16 @@ std::string Editor::Cut(TokenRange range)
     return cut;
 }
 
-void Editor::Omit(TokenRange range)
+void Editor::Remove(TokenRange range)
 {
     insertions_.erase(insertions_.lower_bound(range.begin), insertions_.lower_bound(range.end));
     Erase(range);
     BlankPragmas(range.begin, range.end - 1);
 }
 
-void Editor::Drop(TokenRange range)
+void Editor::RemoveWithOuterPragmas(TokenRange range)
 {
-    Omit(range);
+    Remove(range);
     BlankPragmas(range.begin - 1, range.end);
 }
 

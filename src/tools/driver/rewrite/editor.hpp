@@ -19,6 +19,7 @@ class Editor {
 public:
     explicit Editor(const Tokens& tokens);
 
+    // Turns tokens into spaces. Text that is inserted among them stays.
     void Erase(TokenRange range);
     void Erase(TokenIndex index) { Erase({index, index + 1}); }
     void Blank(std::string_view partOfText);
@@ -28,11 +29,11 @@ public:
     // Erases the range, and returns it with its changes so far, to be inserted elsewhere.
     std::string Cut(TokenRange range);
 
-    // Erases the range with its changes and its pragmas.
-    void Drop(TokenRange range);
+    // Erases the range, with the text inserted into it and the pragmas between its tokens.
+    void Remove(TokenRange range);
 
-    // The same, but the pragmas before its first token and after its last stay.
-    void Omit(TokenRange range);
+    // The same, and also the pragmas just before its first token and just after its last.
+    void RemoveWithOuterPragmas(TokenRange range);
 
     template <class Visit>
     void ForEachInsertion(Visit&& visit) const

@@ -1,4 +1,5 @@
-// Names are compared alone, so a function counts as a kernel's if anything outside the host's functions has its name.
+// Only names are compared, so a kernel is taken to depend on each function whose name occurs outside the host's
+// functions.
 #include "tools/driver/rewrite/host_functions.hpp"
 
 #include <map>
@@ -11,25 +12,20 @@ namespace {
 // The name of the host function whose body starts here, if its local types and its code are this unit's alone.
 TokenIndex PlainFunctionAt(const Tokens& tokens, TokenIndex brace)
 {
-    if (tokens[brace] != "{" || tokens[brace - 1] != ")" || !tokens.IsUsers(brace) ||
-        tokens[brace].partner == kNoToken || KindOfScope(tokens, tokens[brace].parent) != ScopeKind::Namespace) {
+    if (!tokens[brace].OpensClosedBraces() || tokens[brace - 1] != ")" || !tokens.IsUsers(brace) ||
+        ScopeAround(tokens, brace) != ScopeKind::Namespace) {
         return kNoToken;
     }
-    const TokenRange head = {StatementStart(tokens, brace), brace};
-    const auto isOneOf = [&](const auto& words) {
-        return std::any_of(&tokens[head.begin], &tokens[head.end],
-                           [&](const Token& token) { return token.IsOneOf(words); });
-    };
-    // The language and the standard library call the last five without the unit's naming them.
-    constexpr std::string_view kExcluded[] = {"template",  "inline",    "__inline__", "__forceinline__",
-                                              "constexpr", "consteval", "auto",       "operator",
-                                              "begin",     "end",       "get",        "swap"};
+    const TokenRange head = StatementUpTo(tokens, brace);
+    const bool isExcluded = tokens.HasAtAnyDepth(head, kImplicitlyCalled) ||
+                            tokens.HasAtAnyDepth(head, {"template", "inline", "__inline__", "__forceinline__",
+                                                        "constexpr", "consteval", "auto", "operator"});
     const Declarator declarator = ParseDeclarator(tokens, ParseSpecifiers(tokens, head.begin).range.end);
-    const bool isPlain = declarator.isFunction && declarator.name.owner == kNoToken && !isOneOf(kExcluded);
+    const bool isPlain = declarator.isFunction && declarator.name.owner == kNoToken && !isExcluded;
     return isPlain && !IsDeviceHead(tokens, head) ? declarator.name.last : kNoToken;
 }
 
-// Whole definitions, in order.
+// The definitions, in order, of the plain functions that no other code names, directly or through one another.
 std::vector<TokenRange> HostFunctions(const Tokens& tokens)
 {
     std::multimap<std::string_view, TokenRange> functions;
@@ -72,6 +68,13 @@ bool IsInUnnamedNamespace(const Tokens& tokens, TokenIndex index)
     return brace != kNoToken;
 }
 
+bool MayBeDefinedElsewhere(const Tokens& tokens, const MarkedFunction& kernel)
+{
+    return kernel.isFunction && kernel.declarator.name.owner == kNoToken &&
+           ScopeAround(tokens, kernel.marker) == ScopeKind::Namespace && !IsInUnnamedNamespace(tokens, kernel.marker) &&
+           !tokens.Has(kernel.specifiers.range, {"static", "auto", "inline", "__inline__", "__forceinline__"});
+}
+
 } // namespace
 
 std::string WithoutHostFunctions(const Editor& editor, const Tokens& tokens)
@@ -81,7 +84,8 @@ std::string WithoutHostFunctions(const Editor& editor, const Tokens& tokens)
     for (const TokenRange definition : HostFunctions(tokens)) {
         text += editor.TextOf({rest, definition.begin});
         rest = definition.end;
-        // Other template arguments in a launch would only be found out once the host's code had been compiled.
+        // The template arguments of a launch stay in the text. If they change, the earlier object lacks that kernel,
+        // and this tells so before the host's code is compiled in vain.
         for (TokenIndex launch = definition.begin; launch < definition.end; ++launch) {
             if (tokens[launch] == ">" && tokens[launch + 1] == "<<" && tokens[launch + 2] == "<") {
                 for (TokenIndex at = tokens.OpeningAngle(launch); at != kNoToken && at < launch; ++at) {
@@ -100,29 +104,27 @@ std::string WithoutHostFunctions(const Editor& editor, const Tokens& tokens)
 std::vector<std::string> DeclareKernels(Editor& editor, const Tokens& tokens)
 {
     std::vector<std::string> names;
-    std::vector<std::pair<TokenIndex, TokenIndex>> definitions;
+    std::vector<MarkedFunction> definitions;
     for (TokenIndex marker = 0; marker < tokens.Size(); ++marker) {
         if (tokens[marker] != "__global__") {
             continue;
         }
-        const Declaration declaration = KernelDeclaredAt(tokens, marker);
-        const Declarator& function = declaration.declarators.front();
-        if (!function.isFunction || IsInUnnamedNamespace(tokens, marker) ||
-            tokens.Has(declaration.specifiers.range, {"static", "auto", "inline", "__inline__", "__forceinline__"}) ||
-            KindOfScope(tokens, tokens[marker].parent) != ScopeKind::Namespace || function.name.owner != kNoToken) {
+        const MarkedFunction kernel = FunctionMarkedAt(tokens, marker);
+        if (!MayBeDefinedElsewhere(tokens, kernel)) {
             return {};
         }
-        if (const TokenIndex open = tokens.Find({function.end, tokens.Size()}, {"{", ";"}); tokens[open] == "{") {
-            names.emplace_back(tokens[function.name.last].text);
-            definitions.emplace_back(marker, open);
-        } else if (tokens[declaration.specifiers.range.begin] == "template") { // an explicit instantiation
+        if (tokens[kernel.endOfHead] == "{") {
+            names.emplace_back(tokens[kernel.name].text);
+            definitions.push_back(kernel);
+        } else if (tokens[kernel.specifiers.range.begin] == "template") { // an explicit instantiation
             return {};
         }
     }
-    for (const auto& [marker, open] : definitions) {
-        editor.Omit({marker, marker + 1}); // with the attributes that only a definition takes
-        editor.Omit({open, tokens.After(open)});
-        // Otherwise each kernel's body does this.
+    for (const MarkedFunction& kernel : definitions) {
+        const TokenIndex open = kernel.endOfHead;
+        editor.Remove({kernel.marker, kernel.marker + 1}); // with the attributes that only a definition takes
+        editor.Remove({open, tokens.After(open)});
+        // The body that has just gone would have told the library of its architecture.
         editor.InsertBefore(open, "; [[maybe_unused]] static const bool fractileIsNoted" + std::to_string(open) +
                                       " = ::fractile::detail::NoteKernelFor(::fractile::kTarget.version);");
     }

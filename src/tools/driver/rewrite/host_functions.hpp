@@ -1,5 +1,5 @@
-// Parts a unit into the host's plain functions and the rest, so that an edit to the former leaves the kernels' code
-// valid.
+// Separates the host's plain functions from the rest of a unit, so that an edit to them need not compile the kernels
+// again.
 #pragma once
 
 #include <vector>
@@ -8,11 +8,11 @@
 
 namespace fractile::driver {
 
-// The rewritten unit without the definitions that no kernel can depend on: main, and the functions that only main and
-// its like name. Whatever those need of a kernel shows in the kernel's mangled name.
+// The rewritten unit without the definitions that no kernel can depend on: main, and the functions that only such
+// functions name. If they come to need another instance of a kernel, its mangled name shows that.
 std::string WithoutHostFunctions(const Editor& editor, const Tokens& tokens);
 
-// Makes a declaration of each kernel's definition, and returns their names. Does nothing if some kernel can only be
+// Turns each kernel's definition into a declaration, and returns their names. Does nothing if some kernel can only be
 // defined in this unit.
 std::vector<std::string> DeclareKernels(Editor& editor, const Tokens& tokens);
 

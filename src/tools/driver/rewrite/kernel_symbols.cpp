@@ -39,7 +39,7 @@ std::string NamespacesAround(const Tokens& tokens, TokenIndex index)
 {
     std::string names;
     for (TokenIndex brace = tokens[index].parent; brace != kNoToken; brace = tokens[brace].parent) {
-        const TokenIndex keyword = tokens.Find({StatementStart(tokens, brace), brace}, {"namespace"});
+        const TokenIndex keyword = tokens.Find(StatementUpTo(tokens, brace), {"namespace"});
         for (TokenIndex at = tokens.Before(brace); at > keyword; at = tokens.Before(at)) {
             if (tokens[at].IsName() && tokens[at + 1] != "(") { // and so no attribute
                 names.insert(0, fmt::format("{}::", tokens[at].text));
@@ -55,6 +55,7 @@ public:
 
     void Run()
     {
+        // Each of three classes is in the unit only if the header for that way of launching is.
         bool hasHostCalls = false;
         bool isBinary = false;
         for (TokenIndex index = 0; index < tokens_.Size(); ++index) {
@@ -70,30 +71,23 @@ public:
         }
         for (const auto& [name, definitions] : definitions_) {
             if (isBinary && definitions.size() == 1) { // an overloaded name has no one address
-                Offer(definitions.front());
+                ListInBinary(definitions.front());
             }
         }
     }
 
 private:
-    struct Definition {
-        TokenIndex marker;
-        TokenIndex name;
-        TokenIndex end; // its last brace
-    };
-
     void AddKernel(TokenIndex marker)
     {
-        const Declarator function = KernelDeclaredAt(tokens_, marker).declarators.front();
-        if (!function.isFunction || function.name.last == kNoToken) {
+        const MarkedFunction kernel = FunctionMarkedAt(tokens_, marker);
+        if (!kernel.isFunction) {
             return;
         }
-        std::vector<Definition>& definitions = definitions_[tokens_[function.name.last].text];
-        const Token& open = tokens_[tokens_.Find({function.end, tokens_.Size()}, {"{", ";"})];
-        if (open == "{" && open.partner != kNoToken) {
-            definitions.push_back({marker, function.name.last, open.partner});
-            if (isModule_ && KindOfScope(tokens_, tokens_[marker].parent) == ScopeKind::Namespace) {
-                ListInModule(definitions.back(), function.initializer.begin - 1);
+        std::vector<MarkedFunction>& definitions = definitions_[tokens_[kernel.name].text];
+        if (kernel.hasBody) {
+            definitions.push_back(kernel);
+            if (isModule_ && ScopeAround(tokens_, marker) == ScopeKind::Namespace) {
+                ListInModule(kernel);
             }
         }
     }
@@ -109,40 +103,46 @@ private:
         }
     }
 
-    // What follows the kernel may be left out of the unit, so the text goes before its brace, which then ends a
-    // namespace.
-    void Offer(const Definition& kernel)
+    bool IsTemplate(const MarkedFunction& kernel) const
     {
-        if (tokens_[StatementStart(tokens_, kernel.marker)] == "template" ||
-            KindOfScope(tokens_, tokens_[kernel.marker].parent) != ScopeKind::Namespace) {
-            return;
-        }
-        editor_.InsertBefore(kernel.end, fmt::format("}} namespace {{ const ::fractile::detail::OfferedKernel "
-                                                     "fractileOffered_{0}({1}, \"{0}\");",
-                                                     tokens_[kernel.name].text, NameAsWritten(tokens_, kernel.name)));
+        return tokens_[StatementStart(tokens_, kernel.marker)] == "template";
     }
 
-    // As Offer. With its full name, a kernel called Add is apart from the call that `using namespace AscendC` brings.
-    void ListInModule(const Definition& kernel, TokenIndex parameters)
+    // The token after the kernel may be left out of the unit, with all that is inserted before it. So the text goes
+    // before the kernel's last brace, which then closes an unnamed namespace.
+    void DeclareAfter(const MarkedFunction& kernel, const std::string& declaration)
+    {
+        editor_.InsertBefore(tokens_[kernel.endOfHead].partner, "} namespace { " + declaration);
+    }
+
+    void ListInBinary(const MarkedFunction& kernel)
+    {
+        if (!IsTemplate(kernel) && ScopeAround(tokens_, kernel.marker) == ScopeKind::Namespace) {
+            DeclareAfter(kernel,
+                         fmt::format("const ::fractile::detail::OfferedKernel fractileOffered_{0}({1}, \"{0}\");",
+                                     tokens_[kernel.name].text, NameAsWritten(tokens_, kernel.name)));
+        }
+    }
+
+    // The name is qualified, since a kernel called Add would clash with the call that `using namespace AscendC` brings.
+    void ListInModule(const MarkedFunction& kernel)
     {
         const std::string name = NamespacesAround(tokens_, kernel.marker) + NameAsWritten(tokens_, kernel.name);
-        std::vector<std::string_view> names;
-        for (const TokenRange parameter : tokens_.Split(parameters)) {
-            const TokenIndex start = ParseSpecifiers(tokens_, parameter.begin).range.end;
-            names.push_back(tokens_[ParseDeclarator(tokens_, start).name.last].text);
+        std::vector<std::string_view> parameters;
+        for (const TokenIndex parameter : ParameterNames(tokens_, kernel.parameters)) {
+            parameters.push_back(tokens_[parameter].text);
         }
-        const std::string pass =
-            tokens_[StatementStart(tokens_, kernel.marker)] == "template"
+        const std::string lookUp =
+            IsTemplate(kernel)
                 ? ""
                 : fmt::format(", [](auto find) -> decltype(find(::{0})) {{ return find(::{0}); }}", name);
-        editor_.InsertBefore(kernel.end, fmt::format("}} namespace {{ const ::fractile::detail::ModuleKernel "
-                                                     "fractileListed{}(\"{}\", \"{}\"{});",
-                                                     listed_++, name, fmt::join(names, ","), pass));
+        DeclareAfter(kernel, fmt::format("const ::fractile::detail::ModuleKernel fractileListed{}(\"{}\", \"{}\"{});",
+                                         listed_++, name, fmt::join(parameters, ","), lookUp));
     }
 
     Editor& editor_;
     const Tokens& tokens_;
-    std::map<std::string_view, std::vector<Definition>> definitions_; // for each name of a kernel
+    std::map<std::string_view, std::vector<MarkedFunction>> definitions_; // for each name of a kernel
     bool isModule_ = false;
     int listed_ = 0;
 };

@@ -10,9 +10,14 @@
 namespace fractile::driver {
 namespace {
 
+// The kind of a kernel that has no marker is found in the object file; see InferKinds.
 struct Kind {
     std::string expression = "::fractile::KernelKind::MixTwoVectors";
-    KernelsOfUnit use = {true, true, true};
+    KernelsOfUnit use = {.onCube = true, .onVector = true, .someAreUnmarked = true};
+};
+
+struct Markers {
+    Kind kind;
     std::string schedulingMode = "0";
 };
 
@@ -28,7 +33,7 @@ public:
     {
         for (TokenIndex index = 0; index < tokens_.Size(); ++index) {
             if (tokens_[index] == "__global__") {
-                RewriteKernel(index);
+                RewriteKernel(FunctionMarkedAt(tokens_, index));
             } else if (tokens_[index] == "KERNEL_TASK_TYPE_DEFAULT" && !body_.Contains(index)) {
                 throw SourceError(tokens_, index,
                                   "KERNEL_TASK_TYPE_DEFAULT stands outside a kernel; put it in the body of the "
@@ -48,21 +53,26 @@ private:
         return text;
     }
 
-    void ReadMarkers(Kind& kind, TokenRange head) const
+    // A definition need not repeat the markers of its declaration.
+    Markers MarkersOf(const MarkedFunction& kernel) const
     {
+        const auto declared = declared_.find(tokens_[kernel.name].text);
+        Markers markers = declared == declared_.end() ? Markers{} : declared->second;
+        const TokenRange head = {kernel.specifiers.range.begin, kernel.endOfHead};
+        if (const TokenIndex mode = tokens_.Find(head, {"__schedmode__"}); mode != head.end) {
+            markers.schedulingMode = Spelling(tokens_.Inside(mode + 1));
+        }
         const TokenIndex marker = tokens_.Find(head, {"__cube__", "__vector__", "__mix__"});
-        if (marker == head.end) {
-            return;
-        }
         if (tokens_[marker] == "__cube__") {
-            kind = {"::fractile::KernelKind::Cube", {.onCube = true}};
+            markers.kind = {"::fractile::KernelKind::Cube", {.onCube = true}};
         } else if (tokens_[marker] == "__vector__") {
-            kind = {"::fractile::KernelKind::Vector", {.onVector = true}};
-        } else {
+            markers.kind = {"::fractile::KernelKind::Vector", {.onVector = true}};
+        } else if (tokens_[marker] == "__mix__") {
             const TokenRange ratio = tokens_.Inside(marker + 1);
-            kind = {"::fractile::detail::KindOfMix<" + Spelling(ratio) + ">()",
-                    {tokens_[ratio.begin] != "0", tokens_[ratio.end - 1] != "0"}};
+            markers.kind = {"::fractile::detail::KindOfMix<" + Spelling(ratio) + ">()",
+                            {.onCube = tokens_[ratio.begin] != "0", .onVector = tokens_[ratio.end - 1] != "0"}};
         }
+        return markers;
     }
 
     void ReadTaskType(Kind& kind, TokenIndex statement)
@@ -70,8 +80,8 @@ private:
         const TokenRange argument = tokens_.Inside(statement + 1);
         const Token& type = tokens_[argument.end - 1];
         kind = {"::fractile::detail::KindOfTask(" + Spelling(argument) + ")",
-                {!type.IsOneOf({"KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"}),
-                 !type.IsOneOf({"KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"})}};
+                {.onCube = !type.IsOneOf({"KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"}),
+                 .onVector = !type.IsOneOf({"KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"})}};
         editor_.Erase({statement, argument.end + 1});
     }
 
@@ -95,37 +105,35 @@ private:
         return onlyL1;
     }
 
-    void RewriteKernel(TokenIndex marker)
+    void RewriteKernel(const MarkedFunction& kernel)
     {
-        const Declaration declaration = KernelDeclaredAt(tokens_, marker);
-        if (tokens_[declaration.declarators.front().name.last].text.empty() ||
-            !declaration.declarators.front().isFunction) {
+        if (!kernel.isFunction) {
             return;
         }
-        const Declarator& function = declaration.declarators.front();
-        const std::string name(tokens_[function.name.last].text);
-        const TokenIndex open = tokens_.Find({function.end, tokens_.Size()}, {"{", ";"});
-        const Token& result = tokens_[declaration.specifiers.type];
-        if ((result != "void" && result != "auto") || function.pointers > 0) {
-            throw SourceError(tokens_, marker,
-                              "the kernel '" + name + "' returns a value; a __global__ function is void");
+        const std::string_view name = tokens_[kernel.name].text;
+        if (!tokens_[kernel.specifiers.type].IsOneOf({"void", "auto"}) || kernel.declarator.pointers > 0) {
+            throw SourceError(tokens_, kernel.marker,
+                              fmt::format("the kernel '{}' returns a value; a __global__ function is void", name));
         }
-
-        // A definition need not repeat the markers of its declaration.
-        const bool isDefinition = tokens_[open] == "{" && tokens_[open].partner != kNoToken;
-        const auto declared = declared_.find(name);
-        Kind kind = declared == declared_.end() ? Kind{} : declared->second;
-        const TokenRange head = {declaration.specifiers.range.begin, open};
-        const TokenIndex mode = tokens_.Find(head, {"__schedmode__"});
-        const std::string schedulingMode = mode != open ? Spelling(tokens_.Inside(mode + 1)) : kind.schedulingMode;
-        ReadMarkers(kind, head);
-        kind.schedulingMode = schedulingMode;
-        if (!isDefinition) {
-            declared_[name] = kind;
+        Markers markers = MarkersOf(kernel);
+        if (!kernel.hasBody) {
+            declared_[name] = markers;
             return;
         }
+        body_ = tokens_.Inside(kernel.endOfHead);
+        ReadBody(markers.kind, name);
+        MakeBodyClosure(kernel, markers);
 
-        body_ = tokens_.Inside(open);
+        const KernelsOfUnit& use = markers.kind.use;
+        use_.onCube |= use.onCube;
+        use_.onVector |= use.onVector;
+        use_.allAreMarkedMixed &= use.onCube && use.onVector && !use.someAreUnmarked;
+        use_.someAreUnmarked |= use.someAreUnmarked;
+    }
+
+    // Takes what the body says of the kind. Also spells out __func__, which in the closure would be "operator()".
+    void ReadBody(Kind& kind, std::string_view name)
+    {
         bool keyChoosesKind = false;
         for (TokenIndex index = body_.begin; index < body_.end; ++index) {
             if (tokens_[index] == "KERNEL_TASK_TYPE_DEFAULT" && tokens_[index + 1] == "(") {
@@ -133,7 +141,7 @@ private:
             } else if (tokens_[index] == "RestartsAs") { // of KERNEL_TASK_TYPE in a CPU debug build
                 keyChoosesKind = true;
             } else if (tokens_[index].IsOneOf({"__func__", "__FUNCTION__"})) {
-                editor_.Replace(index, '"' + name + '"');
+                editor_.Replace(index, fmt::format("\"{}\"", name));
             }
         }
         kind.use.onCube |= keyChoosesKind;
@@ -145,20 +153,22 @@ private:
                 kind.expression = "::fractile::KernelKind::Cube";
             }
         }
-        std::string captures;
+    }
+
+    void MakeBodyClosure(const MarkedFunction& kernel, const Markers& markers)
+    {
+        const Kind& kind = markers.kind;
         if (onlyKind_ || options_.makesPieces) {
-            editor_.InsertBefore(marker, "__attribute__((used))"); // the launch may be in another object
+            editor_.InsertBefore(kernel.marker, "__attribute__((used))"); // the launch may be in another object
         }
-        if (onlyKind_) {
-            captures = "::fractile::detail::Capture(" + ParameterNames(function.initializer.begin - 1) + ");";
-            if (!(onlyKind_ == CoreKind::Cube ? kind.use.onCube : kind.use.onVector)) {
-                editor_.Drop(body_);
-            }
+        if (onlyKind_ && !(onlyKind_ == CoreKind::Cube ? kind.use.onCube : kind.use.onVector)) {
+            editor_.RemoveWithOuterPragmas(body_);
         }
         // Findings skip the library's lines, so a call without <<<...>>> is reported at the caller's.
         const SourceFile* prelude = tokens_.Prelude();
         const std::string inLibrary = prelude == nullptr ? "" : fmt::format("\n# 1 {}\n", prelude->quoted);
-        editor_.InsertBefore(open, "{ auto fractileBody = [=]() mutable { " + captures);
+        editor_.InsertBefore(kernel.endOfHead,
+                             "{ auto fractileBody = [=]() mutable { " + (onlyKind_ ? CaptureOfAll(kernel) : ""));
         editor_.InsertBefore(
             body_.end,
             fmt::format("}} }}; using FractileBody = decltype(fractileBody); "
@@ -166,33 +176,28 @@ private:
                         "{{{1}, {2}, sizeof(FractileBody), ::fractile::detail::RunCopy<FractileBody>}}; "
                         "{4}::fractile::detail::StageKernel(::fractile::kTarget.version, \"{3}\", {0}, fractileBody, "
                         "{5}, ({6}) == 1);",
-                        kRecordName, kind.expression, kind.use.someAreUnmarked, name, inLibrary,
-                        options_.announcesAccesses, schedulingMode));
-        use_.onCube |= kind.use.onCube;
-        use_.onVector |= kind.use.onVector;
-        use_.allAreMarkedMixed &= kind.use.onCube && kind.use.onVector && !kind.use.someAreUnmarked;
-        use_.someAreUnmarked |= kind.use.someAreUnmarked;
+                        kRecordName, kind.expression, kind.use.someAreUnmarked, tokens_[kernel.name].text, inLibrary,
+                        options_.announcesAccesses, markers.schedulingMode));
     }
 
-    std::string ParameterNames(TokenIndex open) const
+    // Names every parameter in order, so that the closures of both kinds of core have one layout.
+    std::string CaptureOfAll(const MarkedFunction& kernel) const
     {
         std::vector<std::string> names;
-        for (const TokenRange parameter : tokens_.Split(open)) {
-            const TokenIndex name =
-                ParseDeclarator(tokens_, ParseSpecifiers(tokens_, parameter.begin).range.end).name.last;
+        for (const TokenIndex name : ParameterNames(tokens_, kernel.parameters)) {
             if (name != kNoToken) {
                 names.push_back(std::string(tokens_[name].text) + (tokens_[name - 1] == "..." ? "..." : ""));
             }
         }
-        return fmt::to_string(fmt::join(names, ", "));
+        return fmt::format("::fractile::detail::Capture({});", fmt::join(names, ", "));
     }
 
     Editor& editor_;
     const Tokens& tokens_;
     std::optional<CoreKind> onlyKind_;
     const RewriteOptions& options_;
-    std::map<std::string, Kind> declared_;
-    TokenRange body_;
+    std::map<std::string_view, Markers> declared_;
+    TokenRange body_; // of the last kernel
     KernelsOfUnit use_;
 };
 

@@ -26,7 +26,7 @@ TokenIndex FindArguments(const Tokens& tokens, TokenIndex open)
 }
 
 // Whether the token could end `name<...>`, `table[i]` or `Pick(i)`, as opposed to `if (...)` or `(void)`.
-bool EndsOperand(const Tokens& tokens, TokenIndex index)
+bool MayEndCallee(const Tokens& tokens, TokenIndex index)
 {
     if (tokens[index] == ")") {
         const TokenIndex open = tokens[index].partner;
@@ -38,8 +38,7 @@ bool EndsOperand(const Tokens& tokens, TokenIndex index)
 bool NamesKernel(const Tokens& tokens, TokenIndex name)
 {
     for (TokenIndex at = 0; at < name; ++at) {
-        if (tokens[at] == "__global__" &&
-            tokens[KernelDeclaredAt(tokens, at).declarators.front().name.last] == tokens[name].text) {
+        if (tokens[at] == "__global__" && tokens[FunctionMarkedAt(tokens, at).name] == tokens[name].text) {
             return true;
         }
     }
@@ -68,7 +67,7 @@ TokenIndex FindKernel(const Tokens& tokens, TokenIndex end)
     for (TokenIndex at = end;;) {
         if (tokens[at - 1].IsOneOf({")", "]"})) {
             at = tokens.Before(at);
-            if (!EndsOperand(tokens, at - 1)) {
+            if (!MayEndCallee(tokens, at - 1)) {
                 return at;
             }
             continue;

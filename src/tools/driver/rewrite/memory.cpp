@@ -45,10 +45,10 @@ public:
     }
 
 private:
+    // As in `const __gm__ int table[] = {...}`.
     bool DeclaresTable(TokenIndex qualifier) const
     {
-        if (tokens_[qualifier + 2] == "*" ||
-            KindOfScope(tokens_, tokens_[qualifier].parent) == ScopeKind::Parentheses) {
+        if (tokens_[qualifier + 2] == "*" || ScopeAround(tokens_, qualifier) == ScopeKind::Parentheses) {
             return false;
         }
         const Declaration declaration = DeclarationAround(tokens_, qualifier);
@@ -74,7 +74,7 @@ private:
     {
         const Declaration declaration = DeclarationAround(tokens_, index);
         const TokenRange words = declaration.specifiers.range;
-        const ScopeKind scope = KindOfScope(tokens_, tokens_[index].parent);
+        const ScopeKind scope = ScopeAround(tokens_, index);
         if (!words.Contains(index) || scope == ScopeKind::Parentheses || !seen_.insert(words.begin).second) {
             return;
         }
@@ -121,7 +121,7 @@ private:
         if (HasEmptyBraces(declarator)) {
             editor_.Erase(at + 1);
             editor_.Erase(at + 2);
-        } else if (tokens_.Find({at, declarator.end}, {"=", "{"}) != declarator.end) {
+        } else if (tokens_.Has({at, declarator.end}, {"=", "{"})) {
             throw SourceError(tokens_, at, array + " has an initialiser; on-chip memory starts unwritten, so fill it");
         }
         if (tokens_[at + 1] == "[" && tokens_[at + 2] == "]") {
@@ -129,8 +129,7 @@ private:
         }
         editor_.InsertBefore(at, "(&");
         editor_.InsertBefore(at + 1, ")");
-        const Token& token = tokens_[at];
-        const std::string place = fmt::format("{}:{}:{}", tokens_.Files()[token.file].path, token.line, token.column);
+        const std::string place = fmt::format("{}:{}", tokens_.PlaceOf(at), tokens_[at].column);
         editor_.InsertBefore(declarator.end,
                              fmt::format("= ::fractile::detail::OnChipArray<decltype({0})>(::fractile::Space::{1}, "
                                          "\"{0}\", {2}U, __PRETTY_FUNCTION__, [] {{}})",

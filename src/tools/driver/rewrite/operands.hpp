@@ -20,13 +20,14 @@ struct Wrap {
 
 bool EndsOperand(const Token& token);
 
-// Of the unary expression that starts here. It is `at` if there is none, or if it starts with another `*`.
+// The end of the unary expression that starts here. It is `at` if there is none, or if it starts with another `*`.
 TokenIndex EndOfOperand(const Tokens& tokens, AddressSpaces& spaces, TokenIndex at);
 
-// Of the postfix expression that ends before `end`. It is `end` if there is none.
+// The start of the postfix expression that ends before `end`. It is `end` if there is none.
 TokenIndex StartOfOperand(const Tokens& tokens, TokenIndex end);
 
-// Those that announce the raw accesses of the user's device code to the checker.
+// The calls that tell the checker of the raw accesses in device code. `users` are the ranges of the user's own tokens.
+// A memcpy or a memset is replaced at once.
 std::vector<Wrap> WrapsOfRawAccesses(Editor& editor, const Tokens& tokens, AddressSpaces& spaces,
                                      const std::vector<TokenRange>& users);
 

@@ -20,7 +20,7 @@ bool IsForBothSides(const Tokens& tokens, TokenRange head)
 // The name of the free function, no template, whose declaration holds this token.
 TokenIndex PlainFunctionAround(const Tokens& tokens, TokenIndex index)
 {
-    if (KindOfScope(tokens, tokens[index].parent) != ScopeKind::Namespace) {
+    if (ScopeAround(tokens, index) != ScopeKind::Namespace) {
         return kNoToken;
     }
     const Declaration declaration = DeclarationAround(tokens, index);
@@ -32,12 +32,10 @@ TokenIndex PlainFunctionAround(const Tokens& tokens, TokenIndex index)
     return declarator.isFunction && declarator.name.owner == kNoToken ? declarator.name.last : kNoToken;
 }
 
-TokenRange HeadOf(const Tokens& tokens, TokenIndex index) { return {StatementStart(tokens, index), index}; }
-
 // The library's functions carry no marker here, but are device-only in the vendor's headers.
 bool IsDeviceOnly(const Tokens& tokens, TokenIndex name)
 {
-    return tokens.Has(HeadOf(tokens, name), {"__aicore__"}) || tokens[tokens[name].parent - 1] == "AscendC";
+    return tokens.Has(StatementUpTo(tokens, name), {"__aicore__"}) || tokens[tokens[name].parent - 1] == "AscendC";
 }
 
 // Whether a token lies in the body of a function that only the host can run.
@@ -51,7 +49,7 @@ bool IsInHostCode(const Tokens& tokens, TokenIndex index)
 struct Overloads {
     std::set<TokenIndex> forBothSides;
     std::vector<TokenIndex> hostCalls;
-    bool hasRival = false;
+    bool hasRival = false;            // another plain function has the name
     bool hostHasOtherMeaning = false; // a plain host function, a member or a variable, which `<>` would exclude
 
     void Add(const Tokens& tokens, TokenIndex mention)
@@ -63,7 +61,7 @@ struct Overloads {
         if (PlainFunctionAround(tokens, mention) == mention) {
             hasRival = true;
             hostHasOtherMeaning |= !IsDeviceOnly(tokens, mention);
-        } else if (KindOfScope(tokens, tokens[mention].parent) == ScopeKind::Class) {
+        } else if (ScopeAround(tokens, mention) == ScopeKind::Class) {
             hostHasOtherMeaning |= !tokens[mention - 1].IsOneOf({"=", "+", "-", "/"});
         } else if (!isCall) {
             hostHasOtherMeaning |= tokens[mention + 1] != "<";
@@ -81,7 +79,7 @@ void RewriteOverloads(Editor& editor, const Tokens& tokens)
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
         if (tokens[index].IsOneOf({"__host_aicore__", "__host__"})) {
             const TokenIndex name = PlainFunctionAround(tokens, index);
-            if (name != kNoToken && IsForBothSides(tokens, HeadOf(tokens, name))) {
+            if (name != kNoToken && IsForBothSides(tokens, StatementUpTo(tokens, name))) {
                 names[tokens[name].text].forBothSides.insert(name);
             }
         }

@@ -8,6 +8,9 @@
 
 namespace fractile::driver {
 
+// `[aicore]`, `__attribute__((aic))` and their kin become the usual markers. True if the text must be read again.
+bool RespellMarkers(Editor& editor, const Tokens& tokens);
+
 // In a build for the CPU debug library SIMT functions lose their bodies. True if the text must be read again.
 bool EmptySimtFunctions(Editor& editor, const Tokens& tokens);
 
@@ -32,6 +35,10 @@ void RewriteVectorFunctions(Editor& editor, const Tokens& tokens);
 // Where scalar code follows a __ubuf__ pointer, one that is only an offset becomes real. Device code also announces
 // its raw accesses to the checker, if asked to; the result is whether it has any.
 bool RewriteDereferences(Editor& editor, const Tokens& tokens, bool announcesAccesses);
+
+// __aicore__, __gm__ and the other markers become spaces, and so does `#pragma unroll`.
+void EraseMarkers(Editor& editor, const Tokens& tokens);
+void EraseUnrollPragmas(Editor& editor, const Tokens& tokens);
 
 // A kernel's body becomes a closure that the function stages. Given `onlyKind`, other kinds' kernels lose their bodies.
 KernelsOfUnit RewriteKernels(Editor& editor, const Tokens& tokens, std::optional<CoreKind> onlyKind,

@@ -15,12 +15,12 @@ bool SurvivesPrecompiling(std::string_view pragma)
     return std::ranges::any_of(kKinds, [&](std::string_view kind) { return pragma.find(kind) != pragma.npos; });
 }
 
-// The token after it, or 0.
+// The first token after the preamble, or 0 if there is none.
 TokenIndex PreambleEnd(const Tokens& tokens)
 {
     const auto pragma = std::ranges::find_if_not(tokens.Pragmas(), SurvivesPrecompiling);
     const char* limit = pragma == tokens.Pragmas().end() ? tokens.Text().end() : pragma->data();
-    const auto isLibrary = [&](TokenIndex at) { return tokens.IsOurs(at) || tokens.Files()[tokens[at].file].isSystem; };
+    const auto isLibrary = [&](TokenIndex at) { return tokens.IsOurs(at) || tokens.FileOf(at).isSystem; };
     TokenIndex end = 0;
     for (TokenIndex index = 1; index < tokens.Size() && tokens[index].text.data() < limit; ++index) {
         if (isLibrary(index)) {
@@ -28,7 +28,7 @@ TokenIndex PreambleEnd(const Tokens& tokens)
         }
         // g++ marks the expansion of a system header's macro as part of a system header.
         if (isLibrary(index - 1) && tokens[index - 1].IsOneOf({";", "}"}) && tokens[index].parent == kNoToken &&
-            tokens.Files()[tokens[index - 1].file].path != tokens.Files()[tokens[index].file].path) {
+            tokens.FileOf(index - 1).path != tokens.FileOf(index).path) {
             end = index;
         }
         if (tokens[index].IsOneOf({"__global__", "__aicore__", "main"})) {
@@ -38,8 +38,8 @@ TokenIndex PreambleEnd(const Tokens& tokens)
     return end;
 }
 
-// Enters the headers that the rest leaves. A line marker is `# LINE "FILE" FLAGS`. Flag 1 enters the file, and flag 2
-// returns to the line after an #include.
+// The rest may start inside headers, and a compiler refuses to leave one that it has not entered. So this puts markers
+// that enter them first. A line marker is `# LINE "FILE" FLAGS`: flag 1 enters the file, and flag 2 returns to it.
 std::string AsUnit(std::string_view preamble, std::string_view rest)
 {
     std::string entries;

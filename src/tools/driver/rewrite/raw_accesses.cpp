@@ -11,6 +11,7 @@
 namespace fractile::driver {
 namespace {
 
+// A hint is the template argument that tells a wrap which memory its pointer leads to: a Space, or one of these.
 constexpr const char* kAnyMemory = "::fractile::detail::kAnyMemory";
 constexpr const char* kAnyMemoryIfPointer = "::fractile::detail::kAnyMemoryIfPointer";
 constexpr const char* kAnyMemoryOrOffset = "::fractile::detail::kAnyMemoryOrOffset";
@@ -42,11 +43,7 @@ private:
             KindOfScope(tokens_, token.parent) == ScopeKind::Class) {
             unbindable_.insert(tokens_[index - 1].text);
         } else if (token.IsOneOf({"packed", "__packed__"}) && tokens_[token.parent - 2] == "__attribute__") {
-            const TokenIndex attribute = token.parent - 2;
-            for (TokenIndex at = StatementStart(tokens_, attribute), end = EndOfStatementWith(attribute); at < end;
-                 ++at) {
-                unbindable_.insert(tokens_[at].text);
-            }
+            NotePacked(token.parent - 2);
         } else if (token.IsOneOf({"class", "typename"}) && tokens_[index + 2].IsOneOf({",", ">", "="})) {
             typeParameters_.insert(tokens_[index + 1].text);
         } else if (token == "__ubuf__") {
@@ -59,9 +56,13 @@ private:
         }
     }
 
-    TokenIndex EndOfStatementWith(TokenIndex index) const
+    // Any word of the declaration may be the name of a packed member.
+    void NotePacked(TokenIndex attribute)
     {
-        return tokens_.Find({index, tokens_.Inside(tokens_[index].parent).end}, {";"});
+        const TokenIndex end = tokens_.Find({attribute, tokens_.Inside(tokens_[attribute].parent).end}, {";"});
+        for (TokenIndex at = StatementStart(tokens_, attribute); at < end; ++at) {
+            unbindable_.insert(tokens_[at].text);
+        }
     }
 
     void Visit(TokenIndex index)
@@ -123,7 +124,7 @@ private:
         }
     }
 
-    // Empty unless the type names its memory.
+    // Empty unless the type names its memory, and has so many pointers or dimensions.
     std::string HintOf(const SpaceType& type, int indirections) const
     {
         if (type.space == nullptr || type.indirections != indirections) {
@@ -219,7 +220,7 @@ private:
                                    [&](const Declarator& declarator) { return declarator.name.last == operand.begin; });
     }
 
-    // Or evaluated by the compiler.
+    // Whether the expression is never evaluated, or only at compile time.
     bool IsUnevaluated(TokenIndex index) const
     {
         for (; tokens_[tokens_[index].parent].IsOneOf({"(", "["}); index = tokens_[index].parent) {

@@ -64,7 +64,7 @@ bool RawUses::MayBindAfter(TokenIndex at)
     }
     if (token == "return") {
         for (TokenIndex scope = token.parent; scope != kNoToken; scope = tokens_[scope].parent) {
-            if (tokens_.Has({StatementStart(tokens_, scope), scope}, {"&", "&&", "decltype"})) {
+            if (tokens_.Has(StatementUpTo(tokens_, scope), {"&", "&&", "decltype"})) {
                 return true;
             }
         }
@@ -82,22 +82,28 @@ bool RawUses::MayBindArguments(TokenIndex open)
         return false;
     }
     if (takesReferences_.empty()) {
-        takesReferences_["swap"] = true;
-        for (TokenIndex at = 0; at < tokens_.Size(); ++at) {
-            // Only definitions count, since a declaration looks like a variable with arguments.
-            if (tokens_[at] != "(" || !tokens_[at - 1].IsName() ||
-                !(tokens_[at - 2].IsName() || RoleOf(tokens_[at - 2].text) == WordRole::Type ||
-                  tokens_[at - 2].IsOneOf({">", "*", "&"})) ||
-                !tokens_[tokens_.After(at)].IsOneOf({"{", "const", "noexcept", "->"})) {
-                continue;
-            }
-            takesReferences_[tokens_[at - 1].text] |= std::ranges::any_of(tokens_.Split(at), [&](TokenRange parameter) {
-                return tokens_.Has(parameter, {"&", "&&"}) && !tokens_.Has(parameter, {"const"});
-            });
-        }
+        FindFunctionsThatTakeReferences();
     }
     const auto found = takesReferences_.find(callee.text);
     return found == takesReferences_.end() || found->second;
+}
+
+// Only definitions count, since a declaration looks like a variable with arguments.
+void RawUses::FindFunctionsThatTakeReferences()
+{
+    const auto endsType = [](const Token& token) {
+        return token.IsName() || RoleOf(token.text) == WordRole::Type || token.IsOneOf({">", "*", "&"});
+    };
+    const auto isWritableReference = [&](TokenRange parameter) {
+        return tokens_.Has(parameter, {"&", "&&"}) && !tokens_.Has(parameter, {"const"});
+    };
+    takesReferences_["swap"] = true;
+    for (TokenIndex open = 0; open < tokens_.Size(); ++open) {
+        if (tokens_[open] == "(" && tokens_[open - 1].IsName() && endsType(tokens_[open - 2]) &&
+            tokens_[tokens_.After(open)].IsOneOf({"{", "const", "noexcept", "->"})) {
+            takesReferences_[tokens_[open - 1].text] |= std::ranges::any_of(tokens_.Split(open), isWritableReference);
+        }
+    }
 }
 
 } // namespace fractile::driver

@@ -1,7 +1,6 @@
 // Tells from the tokens around an access whether it reads, writes, or may be bound to a reference.
 #pragma once
 
-#include <optional>
 #include <unordered_map>
 
 #include "tools/driver/rewrite/address_spaces.hpp"
@@ -19,8 +18,10 @@ public:
     bool IsUnary(TokenIndex at);
 
 private:
+    // Whether a reference may be bound to what follows this token, or to an argument in these parentheses.
     bool MayBindAfter(TokenIndex at);
     bool MayBindArguments(TokenIndex open);
+    void FindFunctionsThatTakeReferences();
 
     const Tokens& tokens_;
     AddressSpaces& spaces_;

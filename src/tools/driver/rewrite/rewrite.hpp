@@ -19,10 +19,10 @@ inline constexpr std::string_view kRecordName = "fractileKernelRecord";
 struct RewriteOptions {
     CoreKind kind = CoreKind::Cube;
     bool macrosChooseCode = false; // the preprocessor gives the other kind of core another text
-    bool asksAtRunTime = false;    // for the kind of core, wherever a variable may stand
+    bool asksAtRunTime = false;    // g_coreType stays a run-time value wherever no constant is needed
     bool keepsMain = true;         // otherwise main only serves to instantiate kernels
-    bool announcesAccesses = true; // through raw pointers
-    bool makesPieces = false;
+    bool announcesAccesses = true; // device code tells the checker of its accesses through raw pointers
+    bool makesPieces = false;      // see Pieces
 };
 
 struct KernelsOfUnit {

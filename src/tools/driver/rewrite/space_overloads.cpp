@@ -31,8 +31,8 @@ std::string ScopeNameOf(const Tokens& tokens, TokenIndex index)
 // The function whose parameters this bracket opens, if it is a declaration of one.
 std::optional<Signature> SignatureAt(const Tokens& tokens, AddressSpaces& spaces, TokenIndex open)
 {
-    const ScopeKind scope = KindOfScope(tokens, tokens[open].parent);
-    const TokenRange head = {StatementStart(tokens, open), open};
+    const ScopeKind scope = ScopeAround(tokens, open);
+    const TokenRange head = StatementUpTo(tokens, open);
     if (tokens[open] != "(" || (scope != ScopeKind::Namespace && scope != ScopeKind::Class) ||
         !IsDeviceHead(tokens, head) || tokens.Has(head, {"=", ":", "__global__"})) {
         return {};
@@ -99,7 +99,7 @@ public:
             }
         }
         for (const TokenIndex call : calls_) {
-            const TokenIndex open = std::max(call, tokens_.ClosingAngle(call + 1)) + 1;
+            const TokenIndex open = tokens_.AfterTemplateArguments(call);
             if (const Spaces chosen = tokens_[open] == "(" ? Choose(call, open) : Spaces{}; HasSpace(chosen)) {
                 editor.InsertBefore(open + 1, TagOf(chosen) + "{},");
             }
@@ -120,36 +120,49 @@ private:
         return false;
     }
 
-    // The spaces of the overload that has most of the arguments' and no other.
+    // Higher for each space that matches, and for the right number of arguments. Negative if the call cannot be this
+    // one's.
+    int ScoreOf(const Spaces& parameters, const std::vector<TokenRange>& arguments) const
+    {
+        int score = parameters.size() == arguments.size() ? 1 : 0;
+        for (size_t at = 0; at < arguments.size() && score >= 0; ++at) {
+            if (at >= parameters.size()) {
+                score = -1;
+            } else if (parameters[at] != nullptr) {
+                score = parameters[at] == spaces_.OfExpression(arguments[at]).space ? score + 2 : -1;
+            }
+        }
+        return score;
+    }
+
+    // Whether an argument that `chosen` takes with no space might suit another overload once its type is known.
+    bool DependsOnDeduction(const Spaces& chosen, const std::vector<TokenRange>& arguments) const
+    {
+        for (size_t at = 0; at < arguments.size(); ++at) {
+            const auto takesSpace = [&](const Signature& one) {
+                return at < one.spaces.size() && one.spaces[at] != nullptr;
+            };
+            if (chosen[at] == nullptr && std::ranges::any_of(declared_, takesSpace) && IsDeduced(arguments[at])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // The spaces of the overload that suits the arguments best.
     Spaces Choose(TokenIndex call, TokenIndex open) const
     {
         const std::vector<TokenRange> arguments = tokens_.Split(open);
         const Spaces* best = nullptr;
-        ptrdiff_t bestScore = -1;
+        int bestScore = -1;
         for (const Signature& signature : declared_) {
-            ptrdiff_t score = signature.spaces.size() == arguments.size() ? 1 : 0;
-            for (size_t at = 0; at < arguments.size() && score >= 0; ++at) {
-                if (at >= signature.spaces.size()) {
-                    score = -1;
-                } else if (signature.spaces[at] != nullptr) {
-                    score = signature.spaces[at] == spaces_.OfExpression(arguments[at]).space ? score + 2 : -1;
-                }
-            }
-            if (score > bestScore) {
+            if (const int score = ScoreOf(signature.spaces, arguments); score > bestScore) {
                 best = &signature.spaces;
                 bestScore = score;
             }
         }
-        bool isUnclear = false;
-        for (size_t at = 0; best != nullptr && at < arguments.size(); ++at) {
-            const auto takesSpace = [&](const Signature& one) {
-                return at < one.spaces.size() && one.spaces[at] != nullptr;
-            };
-            isUnclear |=
-                (*best)[at] == nullptr && std::ranges::any_of(declared_, takesSpace) && IsDeduced(arguments[at]);
-        }
         // A member or a qualified name may be another function, and then the compiler knows best.
-        if (isUnclear || (best == nullptr && !tokens_[call - 1].IsOneOf({".", "->", "::"}))) {
+        if (best != nullptr ? DependsOnDeduction(*best, arguments) : !tokens_[call - 1].IsOneOf({".", "->", "::"})) {
             throw SourceError(tokens_, call,
                               "'" + std::string(tokens_[call].text) +
                                   "' is overloaded by address space, and these arguments show no space that it takes; "

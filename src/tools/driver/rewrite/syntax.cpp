@@ -18,7 +18,7 @@ TokenIndex SkipLabels(const Tokens& tokens, TokenIndex at)
 {
     while (true) {
         if (tokens[at] == "case") {
-            at = tokens.Find({at, tokens.Size()}, {":", ";"}) + 1;
+            at = tokens.FindFrom(at, {":", ";"}) + 1;
         } else if (tokens[at].kind == TokenKind::Word && tokens[at + 1] == ":" && tokens[at] != "struct") {
             at += 2;
         } else {
@@ -107,22 +107,21 @@ ScopeKind KindOfScope(const Tokens& tokens, TokenIndex bracket)
         return ScopeKind::Parentheses;
     }
     const TokenIndex start = StatementStart(tokens, bracket);
-    if (tokens.Find({start, bracket}, {"namespace"}) != bracket ||
+    if (tokens.Has({start, bracket}, {"namespace"}) ||
         (tokens[bracket - 2] == "extern" && tokens[bracket - 1].kind == TokenKind::Literal)) {
         return ScopeKind::Namespace;
     }
     const Specifiers head = ParseSpecifiers(tokens, start);
     const TokenIndex next = head.range.end + (tokens[head.range.end] == "final" ? 1 : 0);
-    const bool isClass = tokens.Find(head.range, {"struct", "class", "union"}) != head.range.end &&
-                         (next == bracket || tokens[next] == ":");
+    const bool isClass =
+        tokens.Has(head.range, {"struct", "class", "union"}) && (next == bracket || tokens[next] == ":");
     return isClass ? ScopeKind::Class : ScopeKind::Block;
 }
 
 std::string_view ClassOfScope(const Tokens& tokens, TokenIndex brace)
 {
     const ScopeKind kind = KindOfScope(tokens, brace);
-    if (kind != ScopeKind::Class &&
-        (kind != ScopeKind::Block || KindOfScope(tokens, tokens[brace].parent) != ScopeKind::Namespace)) {
+    if (kind != ScopeKind::Class && (kind != ScopeKind::Block || ScopeAround(tokens, brace) != ScopeKind::Namespace)) {
         return {};
     }
     const Specifiers head = ParseSpecifiers(tokens, StatementStart(tokens, brace));
@@ -137,7 +136,7 @@ TokenRange FunctionAround(const Tokens& tokens, TokenIndex index)
     TokenRange function;
     for (TokenIndex scope = tokens[index].parent; scope != kNoToken; scope = tokens[scope].parent) {
         if (KindOfScope(tokens, scope) == ScopeKind::Block) {
-            const TokenRange head = {StatementStart(tokens, scope), scope};
+            const TokenRange head = StatementUpTo(tokens, scope);
             function = tokens.Has(head, {"("}) ? head : function;
         }
     }
@@ -146,11 +145,7 @@ TokenRange FunctionAround(const Tokens& tokens, TokenIndex index)
 
 bool IsDeviceHead(const Tokens& tokens, TokenRange head)
 {
-    TokenIndex at = head.begin;
-    while (at < head.end && !tokens[at].IsOneOf({"__aicore__", "__host_aicore__", "__global__"})) {
-        ++at;
-    }
-    return at < head.end;
+    return tokens.HasAtAnyDepth(head, {"__aicore__", "__host_aicore__", "__global__"});
 }
 
 QualifiedName ParseName(const Tokens& tokens, TokenIndex start)
@@ -158,7 +153,7 @@ QualifiedName ParseName(const Tokens& tokens, TokenIndex start)
     QualifiedName name = {.end = start};
     TokenIndex at = start + (tokens[start] == "::" ? 1 : 0);
     while (tokens[at].IsName() || (tokens[at] == "operator" && name.last != kNoToken)) {
-        name = {at, name.last, std::max(at, tokens.ClosingAngle(at + 1)) + 1};
+        name = {at, name.last, tokens.AfterTemplateArguments(at)};
         if (tokens[name.end] != "::") {
             break;
         }
@@ -176,7 +171,7 @@ Specifiers ParseSpecifiers(const Tokens& tokens, TokenIndex start)
         const Token& token = tokens[at];
         if (token == "template") {
             specifiers.isTemplate = true;
-            at = std::max(at, tokens.ClosingAngle(at + 1)) + 1;
+            at = tokens.AfterTemplateArguments(at);
         } else if (IsQualifier(token) || (token.kind == TokenKind::Literal && tokens[at - 1] == "extern")) {
             if (specifiers.space == nullptr) {
                 specifiers.space = FindAddressSpace(token.text);
@@ -245,7 +240,7 @@ Declaration DeclarationAround(const Tokens& tokens, TokenIndex index)
     if (tokens[words.end] == "using" && tokens[words.end + 2] == "=") {
         return ParseAlias(tokens, words.end + 1);
     }
-    declaration.declaresTypes = tokens.Find(words, {"typedef"}) != words.end;
+    declaration.declaresTypes = tokens.Has(words, {"typedef"});
     for (TokenIndex at = words.end; declaration.specifiers.type != kNoToken;) {
         const Declarator declarator = ParseDeclarator(tokens, at);
         // `a * b[i]` in a condition or an argument is a product.
@@ -262,14 +257,33 @@ Declaration DeclarationAround(const Tokens& tokens, TokenIndex index)
     return declaration;
 }
 
-Declaration KernelDeclaredAt(const Tokens& tokens, TokenIndex marker)
+MarkedFunction FunctionMarkedAt(const Tokens& tokens, TokenIndex marker)
 {
     TokenIndex start = marker;
     for (const TokenIndex first = StatementStart(tokens, marker); start > first && tokens[start - 1] != ">";) {
         start = tokens.Before(start);
     }
     const Specifiers specifiers = ParseSpecifiers(tokens, start);
-    return {specifiers, {ParseDeclarator(tokens, specifiers.range.end)}};
+    const Declarator declarator = ParseDeclarator(tokens, specifiers.range.end);
+    const TokenIndex endOfHead = EndOfHead(tokens, declarator.end);
+    const bool isFunction = declarator.isFunction && declarator.name.last != kNoToken;
+    return {.marker = marker,
+            .specifiers = specifiers,
+            .declarator = declarator,
+            .name = declarator.name.last,
+            .parameters = declarator.initializer.begin - 1,
+            .endOfHead = endOfHead,
+            .isFunction = isFunction,
+            .hasBody = isFunction && tokens[endOfHead].OpensClosedBraces()};
+}
+
+std::vector<TokenIndex> ParameterNames(const Tokens& tokens, TokenIndex parenthesis)
+{
+    std::vector<TokenIndex> names;
+    for (const TokenRange parameter : tokens.Split(parenthesis)) {
+        names.push_back(ParseDeclarator(tokens, ParseSpecifiers(tokens, parameter.begin).range.end).name.last);
+    }
+    return names;
 }
 
 } // namespace fractile::driver

@@ -12,6 +12,15 @@ namespace fractile::driver {
 TokenIndex StatementStart(const Tokens& tokens, TokenIndex index);
 TokenIndex StatementEnd(const Tokens& tokens, TokenIndex index);
 
+// The part of that statement which precedes the token.
+inline TokenRange StatementUpTo(const Tokens& tokens, TokenIndex index)
+{
+    return {StatementStart(tokens, index), index};
+}
+
+// The head of a function is all that precedes its body. From a token in it, this finds the body's `{`, or else the `;`.
+inline TokenIndex EndOfHead(const Tokens& tokens, TokenIndex index) { return tokens.FindFrom(index, {"{", ";"}); }
+
 // Whether a parenthesis is that of an `if`, a loop or a `switch`.
 bool IsControlHead(const Tokens& tokens, TokenIndex parenthesis);
 
@@ -20,10 +29,15 @@ enum class ScopeKind : uint8_t { Namespace, Class, Block, Parentheses };
 // What a bracket opens; kNoToken stands for the whole unit.
 ScopeKind KindOfScope(const Tokens& tokens, TokenIndex bracket);
 
+inline ScopeKind ScopeAround(const Tokens& tokens, TokenIndex index)
+{
+    return KindOfScope(tokens, tokens[index].parent);
+}
+
 // The class that a brace opens, or of which it opens a member function defined outside it. Empty otherwise.
 std::string_view ClassOfScope(const Tokens& tokens, TokenIndex brace);
 
-// All that precedes the body of the outermost function around a token. Empty outside functions.
+// The head of the outermost function around a token. Empty outside functions.
 TokenRange FunctionAround(const Tokens& tokens, TokenIndex index);
 
 // Whether these words declare a function that a core can run.
@@ -71,8 +85,21 @@ struct Declaration {
 // The declaration that a token is a direct part of. It has no declarators if the token stands in something else.
 Declaration DeclarationAround(const Tokens& tokens, TokenIndex index);
 
-// Of the function with this __global__. It has one declarator, and leaves out the template parameters, in which a
-// comparison may look like a bracket.
-Declaration KernelDeclaredAt(const Tokens& tokens, TokenIndex marker);
+// What a marker such as __global__ or __simd_vf__ is written on.
+struct MarkedFunction {
+    TokenIndex marker;
+    Specifiers specifiers; // without the template parameters, in which a comparison may look like a bracket
+    Declarator declarator;
+    TokenIndex name;
+    TokenIndex parameters; // their parenthesis
+    TokenIndex endOfHead;
+    bool isFunction; // false if the marker stands on something else, which the compiler will report
+    bool hasBody;
+};
+
+MarkedFunction FunctionMarkedAt(const Tokens& tokens, TokenIndex marker);
+
+// One for each parameter in these parentheses; kNoToken for one without a name.
+std::vector<TokenIndex> ParameterNames(const Tokens& tokens, TokenIndex parenthesis);
 
 } // namespace fractile::driver

@@ -95,7 +95,7 @@ public:
 private:
     char Peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
 
-    // Of a token that starts with this character.
+    // Whether the token that starts with `c` lies within the standard library's braces, which this counts.
     bool IsInsideStandardLibrary(char c)
     {
         if (!isStandard_) {
@@ -185,10 +185,13 @@ private:
             return TokenKind::Word;
         }
         const auto next = [&](size_t length) { return Token{text_.substr(at_, length)}; };
-        const bool isTriple = next(3).IsOneOf({"<<=", "<=>", "..."});
-        at_ += isTriple                                                                                          ? 3
-               : next(2).IsOneOf({"::", "<<", "<=", ">=", "==", "!=", "->", "&&", "||", "++", "--", "+=", "-="}) ? 2
-                                                                                                                 : 1;
+        if (next(3).IsOneOf({"<<=", "<=>", "..."})) {
+            at_ += 3;
+        } else if (next(2).IsOneOf({"::", "<<", "<=", ">=", "==", "!=", "->", "&&", "||", "++", "--", "+=", "-="})) {
+            at_ += 2;
+        } else {
+            ++at_;
+        }
         return TokenKind::Punctuation;
     }
 
@@ -257,6 +260,11 @@ const SourceFile* Tokens::Prelude() const
     const auto found = std::ranges::find_if(
         files_, [](const SourceFile& file) { return file.path.ends_with("/fractile/dialect.hpp"); });
     return found == files_.end() ? nullptr : &*found;
+}
+
+std::string Tokens::PlaceOf(TokenIndex index) const
+{
+    return FileOf(index).path + ":" + std::to_string((*this)[index].line);
 }
 
 void Tokens::MatchBrackets()

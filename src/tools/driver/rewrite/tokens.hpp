@@ -40,6 +40,7 @@ struct Token {
         return IsOneOf(spellings, std::make_index_sequence<kCount>());
     }
     bool IsName() const; // a word that is no keyword of C++ or of the dialect
+    bool OpensClosedBraces() const { return *this == "{" && partner != kNoToken; }
 
 private:
     template <size_t... kIndex>
@@ -63,7 +64,7 @@ struct SourceFile {
     bool isSystem = false;
     bool wasOpened = false; // as opposed to named by #line
     bool isUsers = true;    // as opposed to the standard library's or Fractile's
-    bool isOurs = false;
+    bool isOurs = false;    // one of Fractile's headers
 };
 
 // The text must outlive this. Unbalanced brackets are tolerated, and left for the compiler to report. What the standard
@@ -81,8 +82,10 @@ public:
     const SourceFile* Prelude() const; // dialect.hpp, or null
     const std::vector<std::string_view>& Pragmas() const { return pragmas_; }
 
-    bool IsUsers(TokenIndex index) const { return files_[(*this)[index].file].isUsers; }
-    bool IsOurs(TokenIndex index) const { return files_[(*this)[index].file].isOurs; }
+    const SourceFile& FileOf(TokenIndex index) const { return files_[(*this)[index].file]; }
+    bool IsUsers(TokenIndex index) const { return FileOf(index).isUsers; }
+    bool IsOurs(TokenIndex index) const { return FileOf(index).isOurs; }
+    std::string PlaceOf(TokenIndex index) const; // as FILE:LINE
 
     // The neighbours of a token, where a bracketed group counts as one.
     TokenIndex After(TokenIndex index) const;
@@ -95,11 +98,35 @@ public:
     TokenIndex ClosingAngle(TokenIndex open) const;
     TokenIndex OpeningAngle(TokenIndex close) const;
 
+    // The token after a word and its `<...>`, if it has any.
+    TokenIndex AfterTemplateArguments(TokenIndex word) const { return std::max(word, ClosingAngle(word + 1)) + 1; }
+
     // The first of `spellings` in `range` outside brackets and template arguments, or the range's end.
     TokenIndex Find(TokenRange range, std::initializer_list<std::string_view> spellings) const;
     bool Has(TokenRange range, std::initializer_list<std::string_view> spellings) const
     {
         return Find(range, spellings) != range.end;
+    }
+    TokenIndex FindFrom(TokenIndex start, std::initializer_list<std::string_view> spellings) const
+    {
+        return Find({start, Size()}, spellings);
+    }
+
+    // As Find and Has, but inside brackets too.
+    template <size_t kCount>
+    TokenIndex FindAtAnyDepth(TokenRange range, const std::string_view (&spellings)[kCount]) const
+    {
+        for (TokenIndex at = range.begin; at < range.end; ++at) {
+            if ((*this)[at].IsOneOf(spellings)) {
+                return at;
+            }
+        }
+        return range.end;
+    }
+    template <size_t kCount>
+    bool HasAtAnyDepth(TokenRange range, const std::string_view (&spellings)[kCount]) const
+    {
+        return FindAtAnyDepth(range, spellings) != range.end;
     }
 
 private:

@@ -10,7 +10,7 @@ namespace fractile::driver {
 namespace {
 
 // Whether all that a declaration does is to declare its name.
-bool IsInert(const Tokens& tokens, TokenRange declaration)
+bool OnlyDeclares(const Tokens& tokens, TokenRange declaration)
 {
     for (TokenIndex at = declaration.begin; at < declaration.end && tokens[at] != "{"; ++at) {
         if (tokens[at].IsOneOf({"used", "constructor", "destructor", "operator", "typedef"})) {
@@ -26,7 +26,8 @@ bool IsOperation(const Tokens& tokens, TokenIndex index)
     return tokens[index - 1] == "::" && tokens[index - 2] == "Op";
 }
 
-// A class that is specialised for an operation is used only where that is named, since no typed call computes one.
+// The `Add` of `template <> struct X<Op::Add>`. Such a class is needed only where `Op::Add` is spelt out, since no
+// template computes an Op.
 TokenIndex OperationOfSpecialisation(const Tokens& tokens, TokenRange declaration)
 {
     const TokenIndex key = tokens[declaration.begin] == "template" ? tokens.ClosingAngle(declaration.begin + 1) + 1 : 0;
@@ -46,7 +47,7 @@ TokenIndex NameDeclaredBy(const Tokens& tokens, TokenRange declaration)
     const Token& following = tokens[declaration.end];
     const bool isWhole =
         tokens[declaration.end - 1] == ";" || following.kind != TokenKind::Punctuation || following.IsOneOf({"[", "}"});
-    if (!isWhole || next >= declaration.end || !IsInert(tokens, declaration)) {
+    if (!isWhole || next >= declaration.end || !OnlyDeclares(tokens, declaration)) {
         return kNoToken;
     }
     if (tokens[next].IsOneOf({"using", "namespace"})) {
@@ -83,8 +84,7 @@ public:
                 enumerations_.insert(tokens_[index + 2].text);
             }
         }
-        // The language and the standard library, which is not read here, look these up by themselves.
-        for (const std::string_view name : {"begin", "end", "get", "swap"}) {
+        for (const std::string_view name : kImplicitlyCalled) {
             Mention({name, TokenKind::Word});
         }
         editor.ForEachInsertion([&](std::string_view text) {
@@ -93,14 +93,14 @@ public:
                 Mention(inserted[index]);
             }
         });
-        for (Keep(kTop); !open_.empty();) {
-            const size_t index = open_.back();
-            open_.pop_back();
+        for (Keep(kTop); !toScan_.empty();) {
+            const size_t index = toScan_.back();
+            toScan_.pop_back();
             Scan(parts_[index]);
         }
         for (const Part& part : parts_) {
             if (!part.isKept && parts_[part.scope].isKept) {
-                editor.Omit(part.range);
+                editor.Remove(part.range);
             }
         }
     }
@@ -141,10 +141,11 @@ private:
         for (++at; tokens_[at].kind == TokenKind::Word || tokens_[at] == "::";) {
             ++at;
         }
-        return tokens_[at] == "{" && tokens_[at].partner != kNoToken ? at : kNoToken;
+        return tokens_[at].OpensClosedBraces() ? at : kNoToken;
     }
 
-    // Others find what we put into their namespaces without naming it, so only our own are entered.
+    // What we add to another namespace, such as a specialisation in std, is used without being named, and so stays
+    // whole.
     void ReadScope(TokenRange range, size_t scope)
     {
         for (TokenIndex start = range.begin, end = 0; start < range.end; start = end) {
@@ -173,7 +174,7 @@ private:
     {
         if (Part& part = parts_[index]; !part.isKept && part.isNamed && (index == kTop || parts_[part.scope].isKept)) {
             part.isKept = true;
-            open_.push_back(index);
+            toScan_.push_back(index);
         }
     }
 
@@ -226,10 +227,10 @@ private:
 
     const Tokens& tokens_;
     std::vector<Part> parts_ = {Part{}};
-    PartsByName unnamed_;
-    PartsByName ofOperations_;
+    PartsByName unnamed_;      // those whose name has not been met yet
+    PartsByName ofOperations_; // likewise, those that wait for an `Op::`
     std::unordered_set<std::string_view> enumerations_;
-    std::vector<size_t> open_; // kept, and not yet scanned
+    std::vector<size_t> toScan_;
 };
 
 } // namespace

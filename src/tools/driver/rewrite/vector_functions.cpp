@@ -16,17 +16,14 @@ void MakeClosure(Editor& editor, const Tokens& tokens, TokenIndex open, std::str
     editor.InsertBefore(tokens[open].partner, "});");
 }
 
-// `head` is the parenthesis of the `if` that the macro expands to, which stays unless a closure means the same.
+// `head` is the parenthesis of the `if` that the macro expands to. A block with a jump stays so, since the jump may
+// leave it.
 void RewriteVectorScope(Editor& editor, const Tokens& tokens, TokenIndex head)
 {
     const TokenIndex open = tokens.After(head);
-    if (tokens[head - 1] != "if" || tokens[open] != "{" || tokens[open].partner == kNoToken) {
+    if (tokens[head - 1] != "if" || !tokens[open].OpensClosedBraces() ||
+        tokens.HasAtAnyDepth(tokens.Inside(open), {"return", "goto", "break", "continue"})) {
         return;
-    }
-    for (TokenIndex at = open; at < tokens[open].partner; ++at) {
-        if (tokens[at].IsOneOf({"return", "goto", "break", "continue"})) {
-            return;
-        }
     }
     editor.Erase({head - 1, open});
     MakeClosure(editor, tokens, open, "__VEC_SCOPE__", false);
@@ -34,22 +31,19 @@ void RewriteVectorScope(Editor& editor, const Tokens& tokens, TokenIndex head)
 
 void RewriteVectorFunction(Editor& editor, const Tokens& tokens, TokenIndex marker)
 {
-    const Declaration declaration = KernelDeclaredAt(tokens, marker);
-    const Declarator& function = declaration.declarators.front();
-    if (function.name.last == kNoToken || !function.isFunction) {
+    const MarkedFunction function = FunctionMarkedAt(tokens, marker);
+    if (!function.hasBody) {
         return;
     }
-    const TokenIndex open = tokens.Find({function.end, tokens.Size()}, {"{", ";"});
-    if (tokens[open] != "{" || tokens[open].partner == kNoToken) {
-        return;
-    }
-    const std::string_view name = tokens[function.name.last].text;
-    const bool isVoid = tokens[declaration.specifiers.type] == "void" && function.pointers == 0;
+    const TokenIndex open = function.endOfHead;
+    const std::string_view name = tokens[function.name].text;
+    const bool isVoid = tokens[function.specifiers.type] == "void" && function.declarator.pointers == 0;
     const bool mayHaveThis =
-        function.name.owner != kNoToken || (KindOfScope(tokens, tokens[marker].parent) == ScopeKind::Class &&
-                                            !tokens.Has(declaration.specifiers.range, {"static"}));
+        function.declarator.name.owner != kNoToken ||
+        (ScopeAround(tokens, marker) == ScopeKind::Class && !tokens.Has(function.specifiers.range, {"static"}));
     if (isVoid) {
-        MakeClosure(editor, tokens, open, name, !mayHaveThis && !tokens.Has(function.initializer, {"&", "&&"}));
+        MakeClosure(editor, tokens, open, name,
+                    !mayHaveThis && !tokens.Has(tokens.Inside(function.parameters), {"&", "&&"}));
     } else {
         editor.InsertBefore(open,
                             fmt::format("{{ const ::fractile::registers::FunctionScope fractileScope(\"{}\");", name));

@@ -17,6 +17,9 @@ enum class WordRole : uint8_t {
 
 WordRole RoleOf(std::string_view word);
 
+// A range-for, a structured binding and the standard library call these, though the user's code may never name them.
+inline constexpr std::string_view kImplicitlyCalled[] = {"begin", "end", "get", "swap"};
+
 struct AddressSpace {
     std::string_view qualifier;
     std::string_view space;    // in fractile::Space

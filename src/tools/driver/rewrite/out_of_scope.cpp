@@ -7,16 +7,17 @@
 namespace fractile::driver {
 namespace {
 
-struct Sign {
+// A word that shows such a use.
+struct Telltale {
     std::string_view word;
-    std::string_view next; // empty for any
+    std::string_view next; // the token that must follow; empty for any
     std::string_view refusal;
 };
 
 constexpr std::string_view kNoCollectives =
     "collectives (Hccl) are out of Fractile's scope; its devices do not reach one another";
 
-constexpr Sign kSigns[] = {
+constexpr Telltale kTelltales[] = {
     {"__simt_vf__", "", kNoSimt},
     {"__simt_callee__", "", kNoSimt},
     {"Simt", "::", kNoSimt},
@@ -34,14 +35,14 @@ constexpr Sign kSigns[] = {
 };
 
 // A program may take any of these names but the markers for something of its own.
-bool IsDeclared(const Tokens& tokens, const Sign& sign)
+bool IsDeclared(const Tokens& tokens, const Telltale& telltale)
 {
-    for (TokenIndex index = 0; index < tokens.Size() && !sign.word.starts_with("__"); ++index) {
-        if (tokens[index] != sign.word) {
+    for (TokenIndex index = 0; index < tokens.Size() && !telltale.word.starts_with("__"); ++index) {
+        if (tokens[index] != telltale.word) {
             continue;
         }
         const Token& before = tokens[index - 1];
-        const bool isVariable = sign.next == "." && tokens[index + 1] != ".";
+        const bool isVariable = telltale.next == "." && tokens[index + 1] != ".";
         const bool opensNamespace = before == "namespace" && tokens[index + 1] != ";";
         const bool isFunction = tokens[index + 1] == "(" && (before.IsName() || before.IsOneOf({"void", "*"}));
         if (isVariable || opensNamespace || isFunction || before.IsOneOf({"class", "struct", "using", "enum"})) {
@@ -51,17 +52,10 @@ bool IsDeclared(const Tokens& tokens, const Sign& sign)
     return false;
 }
 
-// See classic/absent_simt.hpp.
-bool RefusesSimtAsItRuns(const Tokens& tokens)
-{
-    TokenIndex index = 0;
-    while (index < tokens.Size() && tokens[index] != "RefuseSimt") {
-        ++index;
-    }
-    return index < tokens.Size();
-}
+// Whether the unit has classic/absent_simt.hpp, with which SIMT code is an error only if it runs.
+bool RefusesSimtAsItRuns(const Tokens& tokens) { return tokens.HasAtAnyDepth({0, tokens.Size()}, {"RefuseSimt"}); }
 
-// Whether only a thread can say this: a launch of threads is no such use.
+// Whether this word can stand only in the code of a SIMT thread, unlike those that launch threads.
 bool IsWordOfThread(const Tokens& tokens, TokenIndex index)
 {
     if (tokens[index] == "Simt") {
@@ -70,7 +64,8 @@ bool IsWordOfThread(const Tokens& tokens, TokenIndex index)
     return tokens[index] == "threadIdx" && tokens[index + 1] == "." && !tokens[index - 1].IsOneOf({".", "->"});
 }
 
-// The function whose parameters start here, which may have lost its callers, and those parameters.
+// An emptied function uses no parameter, and its callers may be emptied too. `open` is the parenthesis of its
+// parameters.
 void MarkUnused(Editor& editor, const Tokens& tokens, TokenIndex open)
 {
     if (!tokens[open - 2].IsOneOf({"::", "~", "operator"})) {
@@ -88,7 +83,7 @@ void MarkUnused(Editor& editor, const Tokens& tokens, TokenIndex open)
 // False for a constexpr function, which needs no thread, and which others may use.
 bool EmptyFunction(Editor& editor, const Tokens& tokens, TokenIndex body)
 {
-    const TokenRange head = {StatementStart(tokens, body), body};
+    const TokenRange head = StatementUpTo(tokens, body);
     if (tokens.Has(head, {"constexpr"})) {
         return false;
     }
@@ -96,7 +91,7 @@ bool EmptyFunction(Editor& editor, const Tokens& tokens, TokenIndex body)
     if (tokens[last] == "(" && tokens[last - 1].IsName() && !tokens.Has(head, {":"})) {
         MarkUnused(editor, tokens, last);
     }
-    editor.Drop(tokens.Inside(body));
+    editor.RemoveWithOuterPragmas(tokens.Inside(body));
     editor.Replace(body, "{ ::fractile::classic::RefuseSimt();");
     return true;
 }
@@ -114,12 +109,12 @@ bool EmptySimtFunctions(Editor& editor, const Tokens& tokens)
         if (tokens[index].IsOneOf({"__simt_vf__", "__simt_callee__"})) {
             editor.Erase(index);
             hasChanged = true;
-            body = tokens.Find({index, tokens.Size()}, {"{", ";"});
+            body = EndOfHead(tokens, index);
         } else if (IsWordOfThread(tokens, index) && tokens.IsUsers(index)) {
             const TokenRange head = FunctionAround(tokens, index);
             body = IsDeviceHead(tokens, head) ? head.end : kNoToken;
         }
-        if (body != kNoToken && tokens[body] == "{" && tokens[body].partner != kNoToken) {
+        if (tokens[body].OpensClosedBraces()) {
             hasChanged |= EmptyFunction(editor, tokens, body);
             index = tokens[body].partner;
         }
@@ -129,22 +124,23 @@ bool EmptySimtFunctions(Editor& editor, const Tokens& tokens)
 
 void RefuseWhatIsOutOfScope(const Tokens& tokens)
 {
-    std::vector<Sign> signs(std::begin(kSigns), std::end(kSigns));
+    std::vector<Telltale> telltales(std::begin(kTelltales), std::end(kTelltales));
     if (RefusesSimtAsItRuns(tokens)) {
-        std::erase_if(signs, [](const Sign& sign) { return sign.refusal == kNoSimt; });
+        std::erase_if(telltales, [](const Telltale& telltale) { return telltale.refusal == kNoSimt; });
     }
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
         if (tokens[index].kind != TokenKind::Word || !tokens.IsUsers(index) || tokens[index - 1].IsOneOf({".", "->"})) {
             continue;
         }
-        const auto sign = std::ranges::find_if(signs, [&](const Sign& sign) {
-            return tokens[index] == sign.word && (sign.next.empty() || tokens[index + 1] == sign.next);
+        const auto telltale = std::ranges::find_if(telltales, [&](const Telltale& telltale) {
+            return tokens[index] == telltale.word && (telltale.next.empty() || tokens[index + 1] == telltale.next);
         });
-        if (sign != signs.end()) {
-            if (!IsDeclared(tokens, *sign)) {
-                throw SourceError(tokens, index, "'" + std::string(sign->word) + "': " + std::string(sign->refusal));
+        if (telltale != telltales.end()) {
+            if (!IsDeclared(tokens, *telltale)) {
+                throw SourceError(tokens, index,
+                                  "'" + std::string(telltale->word) + "': " + std::string(telltale->refusal));
             }
-            signs.erase(sign);
+            telltales.erase(telltale);
         }
     }
 }
