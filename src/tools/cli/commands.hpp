@@ -8,7 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "tools/driver/process.hpp"
+#include "tools/driver/compiler.hpp"
 
 namespace fractile::cli {
 
@@ -35,6 +35,13 @@ inline std::string Examples(const Words& lines)
 [[noreturn]] inline void Refuse(std::string_view option, std::string_view got, std::string_view takes)
 {
     throw std::invalid_argument(fmt::format("{} got '{}'; it takes {}", option, got, takes));
+}
+
+// For a command that was given nothing to do.
+[[noreturn]] inline void ExitWithHelp(const CLI::App& command)
+{
+    fmt::print(stderr, "{}", command.help("fractile"));
+    throw CLI::RuntimeError(kExitUsage);
 }
 
 // CLI11's own conversion would read 010 as 8.
@@ -72,6 +79,13 @@ inline CLI::Option* AddPath(CLI::App& command, const char* name, const char* kin
         }
         path = text;
     });
+}
+
+inline CLI::Option* AddArchitecture(CLI::App& command, uint32_t& architecture,
+                                    const char* help = "The architecture (default: 3510)")
+{
+    return AddOption(command, "--arch", "N", help,
+                     [&](const std::string& text) { architecture = driver::ParseArchitecture("--arch", text); });
 }
 
 inline CLI::Option* AddOptimisationOption(CLI::App& command, std::string& level)

@@ -23,8 +23,7 @@ void AddCompile(CLI::App& root, const Words& passedOn)
                              "c++ -O2 -shared kernel.asc -o libkernel.so", "c++ --portable -fsyntax-only kernel.asc"}));
     command.callback([&command, &passedOn] {
         if (passedOn.empty()) {
-            fmt::print(stderr, "{}", command.help("fractile"));
-            throw CLI::RuntimeError(kExitUsage);
+            ExitWithHelp(command);
         }
         driver::RunCompileCommand(passedOn);
     });

@@ -1,8 +1,10 @@
 // The `fractile` command: parses the command line, which runs a subcommand.
 #include <algorithm>
+#include <iostream>
+
+#include <boost/algorithm/string/trim.hpp>
 
 #include "tools/cli/commands.hpp"
-#include "tools/tune/log.hpp"
 
 namespace fractile::cli {
 namespace {
@@ -10,26 +12,31 @@ namespace {
 // Removes the words that are not ours to parse, and returns them.
 Words TakePassedOn(Words& words, const std::string& command)
 {
-    const bool compiles =
-        (command == "c++" || command == "launcher") && words.size() > 1 && words[1] != "--help" && words[1] != "-h";
-    const bool passesOn = command == "run" || command == "tune" || command == "module";
-    const auto last = compiles ? words.begin() + 1 : passesOn ? std::ranges::find(words, "--") : words.end();
-    Words passedOn(compiles || last == words.end() ? last : last + 1, words.end());
-    words.erase(last, words.end());
+    auto endOfOurs = words.end();
+    auto firstPassed = words.end();
+    if (driver::IsOneOf(command, {"c++", "launcher"}) && words.size() > 1 &&
+        !driver::IsOneOf(words[1], {"--help", "-h"})) {
+        endOfOurs = firstPassed = words.begin() + 1;
+    } else if (driver::IsOneOf(command, {"run", "tune", "module"})) {
+        endOfOurs = std::ranges::find(words, "--");
+        firstPassed = endOfOurs == words.end() ? endOfOurs : endOfOurs + 1;
+    }
+    Words passedOn(firstPassed, words.end());
+    words.erase(endOfOurs, words.end());
     return passedOn;
 }
 
-// Last word first, as CLI11 wants them. It would give `--key=` the next word for its value.
+// CLI11 wants the last word first. It would take the word after `--key=` for the value, so an empty one is put there.
 Words ForParser(const Words& words, bool trims)
 {
     Words prepared;
     for (const std::string& word : words) {
         const size_t equals = word.find('=');
-        const std::string key = tune::Trimmed(word.substr(0, equals));
+        const std::string key = boost::trim_copy(word.substr(0, equals));
         const std::string value = equals == word.npos ? "" : word.substr(equals + 1);
         if (!key.starts_with("--") || equals == word.npos) {
-            prepared.push_back(trims ? tune::Trimmed(word) : word);
-        } else if (const std::string kept = trims ? tune::Trimmed(value) : value; kept.empty()) {
+            prepared.push_back(trims ? boost::trim_copy(word) : word);
+        } else if (const std::string kept = trims ? boost::trim_copy(value) : value; kept.empty()) {
             driver::Append(prepared, {key, ""});
         } else {
             prepared.push_back(fmt::format("{}={}", key, kept));

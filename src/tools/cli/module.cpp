@@ -16,9 +16,7 @@ void AddModule(CLI::App& root, const Words& passedOn)
     AddOption(command, "FILE", "", "The source; the compiler's options follow --", [request](const std::string& text) {
         request->source = text;
     })->required();
-    AddOption(command, "--arch", "N", "The architecture (default: 3510)", [request](const std::string& text) {
-        request->architecture = driver::ParseArchitecture("--arch", text);
-    });
+    AddArchitecture(command, request->architecture);
     AddOption(command, "--instance", "KERNEL", "List this too, under an empty name",
               [request](const std::string& text) {
                   request->epilogue =
@@ -32,7 +30,7 @@ void AddModule(CLI::App& root, const Words& passedOn)
             request->epilogue += '\n'; // in the main file, #pragma once draws a warning
         }
         request->flags = {"-include", driver::ThisInstallation().includes / "fractile/runtime/module.hpp", "-fPIC",
-                          "-shared", "-Wl,--no-undefined,-Bsymbolic-functions"};
+                          "-shared", driver::kKernelLibraryLinkFlag};
         driver::Append(request->flags, driver::FlagsOfBuild(passedOn, request->architecture));
         fmt::print("{}\n", driver::Build(*request).path.string());
     });

@@ -65,21 +65,19 @@ Path PlaceProgram(const Path& program, const Path& folder, const Path& source)
 
 void Run(RunOptions& options, const Words& arguments)
 {
-    if (!options.report.empty()) {
-        options.variables["FRACTILE_REPORT"] = options.report;
-    }
-    if (!options.trace.empty()) {
-        options.variables["FRACTILE_TRACE"] = options.trace;
-    }
-    if (!options.suppressions.empty()) {
-        options.variables["FRACTILE_SUPPRESSIONS"] = options.suppressions;
+    for (const auto& [name, file] :
+         {std::pair("FRACTILE_REPORT", options.report), std::pair("FRACTILE_TRACE", options.trace),
+          std::pair("FRACTILE_SUPPRESSIONS", options.suppressions)}) {
+        if (!file.empty()) {
+            options.variables[name] = file;
+        }
     }
     for (const auto& [name, value] : options.variables) {
         setenv(name.c_str(), value.c_str(), 1);
     }
     report::RemoveOldReport(driver::Variable("FRACTILE_REPORT"));
-    const Options ofProgram = OptionsFromEnvironment(); // refuses now what the program would
-    const auto protect = [&](const std::string& file) {
+    const Options ofProgram = OptionsFromEnvironment(); // a bad value is refused before the build
+    const auto refuseToOverwrite = [&](const std::string& file) {
         for (const char* output : {ofProgram.reportFile, ofProgram.traceFile}) {
             if (output != nullptr) {
                 report::RequireDistinct(output, file);
@@ -93,16 +91,16 @@ void Run(RunOptions& options, const Words& arguments)
     if (!options.level.empty()) {
         request.flags.push_back("-O" + options.level);
     }
-    protect(request.source);
+    refuseToOverwrite(request.source);
     const driver::Program program = driver::Build(request);
-    std::ranges::for_each(program.sources, protect);
+    std::ranges::for_each(program.sources, refuseToOverwrite);
     driver::Invocation invocation = {};
     if (options.startsGdb) {
         invocation.words = {"gdb", "-q", "-x", driver::ThisInstallation().data / "gdb/fractile_printers.py", "--args"};
     }
     invocation.words.push_back(
         options.exeFolder.empty() ? program.path : PlaceProgram(program.path, options.exeFolder, request.source));
-    protect(invocation.words.back());
+    refuseToOverwrite(invocation.words.back());
     driver::Append(invocation.words, arguments);
     driver::ReplaceProcess(invocation);
 }
@@ -136,8 +134,7 @@ void AddRun(CLI::App& root, const Words& passedOn)
     AddOptimisationOption(command, options->level);
     command.add_flag("-g", options->debugs, "Build for a debugger");
     command.add_flag("--gdb", options->startsGdb, "Build for a debugger, and start gdb with Fractile's printers");
-    AddOption(command, "--arch", "N", "The architecture (default: 3510)",
-              [&](const std::string& text) { request.architecture = driver::ParseArchitecture("--arch", text); });
+    AddArchitecture(command, request.architecture);
     AddOption(command, "--cce-auto-sync", "on|off",
               "With off, kernels must have the barriers and flags that the vendor's compiler would add (default: on)",
               [&](const std::string& text) { request.flags.push_back(driver::AutoSyncMacro(text)); })
@@ -146,7 +143,7 @@ void AddRun(CLI::App& root, const Words& passedOn)
         ->take_last();
     AddPath(command, "--exe-dir", "DIR", options->exeFolder, "Put the program in this folder, and run it from there");
     command.add_flag_callback(
-        "--cce-no-dcache-flush", [&] { request.flags.emplace_back("-DFRACTILE_NO_DCACHE_FLUSH"); },
+        "--cce-no-dcache-flush", [&] { request.flags.emplace_back(driver::kNoDcacheFlushMacro); },
         "Kernels drop their data cache when they end, and must flush their scalar stores themselves");
     addSwitch("--no-check", "FRACTILE_CHECK", "0", "Skip the checks for races and unwritten data");
     addSwitch("--trap-nan", "FRACTILE_TRAP_NAN", "1", "Report the first NaN or infinity made from finite operands");

@@ -152,17 +152,10 @@ void PrintPlan(const PlanRequest& request, bool searches)
     fmt::print("{}\n", WriteCase(fmt::format("{}x{}x{}", request.shape.m, request.shape.n, request.shape.k), plan));
 }
 
-void AddArchitecture(CLI::App& command, uint32_t& architecture, const char* help)
-{
-    architecture = kDefaultArchitecture;
-    AddOption(command, "--arch", "N", help,
-              [&](const std::string& text) { architecture = driver::ParseArchitecture("--arch", text); });
-}
-
 void AddFileCommand(CLI::App& parent, const std::string& name, const char* summary,
                     int (*run)(const std::vector<NamedCase>& cases, bool json))
 {
-    const auto architecture = std::make_shared<uint32_t>();
+    const auto architecture = std::make_shared<uint32_t>(kDefaultArchitecture);
     CLI::App& command = *parent.add_subcommand(name, summary);
     command.footer(Examples({"tiling " + name + " tilings.jsonl --json"}));
     const CLI::Option* file = command.add_option("FILE")->required()->description(
@@ -200,7 +193,7 @@ void AddPlan(CLI::App& parent)
     AddInteger(command, "--base-m", request->tile.m, 1, INT32_MAX, "Fix the rows of a tile");
     AddInteger(command, "--base-n", request->tile.n, 1, INT32_MAX, "Fix the columns of a tile");
     AddInteger(command, "--base-k", request->tile.k, 1, INT32_MAX, "Fix the depth of a tile");
-    AddArchitecture(command, product.architecture, "The architecture (default: 3510)");
+    AddArchitecture(command, product.architecture);
     command.callback([&command, request] {
         CompleteProduct(request->product, command);
         PrintPlan(*request, command.count("--search") != 0);
@@ -237,8 +230,7 @@ void AddTiling(CLI::App& root)
     AddHeader(command);
     command.callback([&command] {
         if (command.get_subcommands().empty()) {
-            fmt::print(stderr, "{}", command.help("fractile"));
-            throw CLI::RuntimeError(kExitUsage);
+            ExitWithHelp(command);
         }
     });
 }

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <boost/algorithm/string/trim.hpp>
+
 #include <fractile/runtime/options.hpp>
 
 #include "tools/cli/commands.hpp"
@@ -68,7 +70,7 @@ bool IsMadeOfNameLetters(std::string_view text)
 void AddParameter(std::vector<tune::Parameter>& parameters, const std::string& text)
 {
     const size_t equals = text.find('=');
-    tune::Parameter parameter = {tune::Trimmed(text.substr(0, equals)), {}};
+    tune::Parameter parameter = {boost::trim_copy(text.substr(0, equals)), {}};
     for (const std::string& value : tune::SplitValues(equals == text.npos ? "" : text.substr(equals + 1))) {
         if (std::ranges::count(parameter.values, value) == 0) {
             parameter.values.push_back(value);
@@ -159,7 +161,8 @@ void AddBuiltInOptions(CLI::App& command, TuneOptions& options)
     AddInteger(command, "--n", problem.n, 1, UINT32_MAX, "Columns of B and C (default: 512)");
     AddInteger(command, "--k", problem.k, 1, UINT32_MAX, "Columns of A, and rows of B (default: 1024)");
     AddOption(command, "--kernels", "TEXT", "Keep operations whose name contains this", [&](const std::string& text) {
-        if (!IsMadeOfNameLetters(selection.name = text)) {
+        selection.name = text;
+        if (!IsMadeOfNameLetters(text)) {
             Refuse("--kernels", text,
                    "part of an operation's name, made of A-Z, a-z, 0-9 and _; --list prints the names");
         }
@@ -215,8 +218,8 @@ void AddTune(CLI::App& root, const Words& passedOn)
     command.option_defaults()->take_last();
     AddPath(command, "--output", "FILE", options->output, "Write every case as CSV");
     AddOption(command, "--arch", "N", "2201 or 3510 (default: 3510)", [options](const std::string& text) {
-        if (!ArchitectureOf(options->selection.architecture = driver::ParseArchitecture("--arch", text))
-                 .RunsKernels()) {
+        options->selection.architecture = driver::ParseArchitecture("--arch", text);
+        if (!ArchitectureOf(options->selection.architecture).RunsKernels()) {
             Refuse("--arch", text, "an architecture that runs kernels: 2201 or 3510");
         }
     });

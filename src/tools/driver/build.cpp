@@ -1,8 +1,6 @@
 // Joins the compiler to the cache.
 #include "tools/driver/build.hpp"
 
-#include <boost/algorithm/string.hpp>
-
 #include "tools/driver/installation.hpp"
 #include "tools/driver/unit.hpp"
 
@@ -17,8 +15,7 @@ std::string DigestOfOperands(const Words& words)
         if (words[at] == "-include" || words[at] == "-imacros") {
             ++at;
         } else if (!words[at].starts_with("-D")) {
-            Words parts;
-            for (const std::string& part : boost::split(parts, words[at], boost::is_any_of(",=@"))) {
+            for (const std::string& part : SplitAt(words[at], ",=@")) {
                 digests += DigestOfFile(part);
             }
         }
@@ -26,6 +23,7 @@ std::string DigestOfOperands(const Words& words)
     return digests;
 }
 
+// So that the compiler takes it for neither an option nor a file of options.
 Path AsOperand(const Path& source)
 {
     return source.string().starts_with('-') || source.string().starts_with('@') ? "." / source : source;
@@ -53,6 +51,15 @@ std::string KeyOf(const Compiler& compiler, const BuildRequest& request, const W
     return DigestOf(text);
 }
 
+// It lies in the cache because its path shows in the preprocessed text, and so must not vary.
+std::optional<Program> EpilogueFile(const Cache& cache, const std::string& text)
+{
+    if (text.empty()) {
+        return {};
+    }
+    return cache.GetOrMake(DigestOf(text), "epilogue.asc", [&](const Path& file) { WriteFile(file, text + '\n'); });
+}
+
 } // namespace
 
 Program Build(const BuildRequest& request)
@@ -63,14 +70,10 @@ Program Build(const BuildRequest& request)
     Append(flags, ExpandResponseFiles(request.flags));
     const Cache cache;
     const std::string key = KeyOf(compiler, request, flags);
-    return cache.Get(key, request.source.stem(), [&](const Path& program) {
+    return cache.GetOrBuild(key, request.source.stem(), [&](const Path& program) {
         const ScratchFolder scratch(program.parent_path());
         const Path object = scratch.Get() / "unit.o";
-        // Its path shows in the preprocessed text, and so must not vary.
-        const auto write = [&](const Path& file) { WriteFile(file, request.epilogue + '\n'); };
-        const std::optional<Program> epilogue =
-            request.epilogue.empty() ? std::nullopt
-                                     : std::optional(cache.Keep(DigestOf(request.epilogue), "epilogue.asc", write));
+        const std::optional<Program> epilogue = EpilogueFile(cache, request.epilogue);
         Path source = AsOperand(request.source);
         if (epilogue) {
             Append(flags, {"-include", source});

@@ -86,7 +86,8 @@ std::string DigestOfProgram(const Path& program)
     return DigestOfFile(program) + (access(program.c_str(), X_OK) == 0 ? "x" : "");
 }
 
-bool IsOurs(const std::string& name)
+// Whether the cache made this name: a scratch folder's, or one that starts with a key.
+bool IsCachesOwn(const std::string& name)
 {
     return name.starts_with(ScratchFolder::kPrefix) ||
            name.find_first_not_of("0123456789abcdef") == DigestOf({}).size();
@@ -129,8 +130,8 @@ std::optional<Program> Cache::Find(const std::string& key, const Path& name) con
     return Open(folder_ / (key + "-" + inputs.Fingerprint()), name, inputs);
 }
 
-Program Cache::Get(const std::string& key, const Path& name,
-                   const std::function<Inputs(const Path& program)>& build) const
+Program Cache::GetOrBuild(const std::string& key, const Path& name,
+                          const std::function<Inputs(const Path& program)>& build) const
 {
     if (std::optional<Program> found = Find(key, name)) {
         return std::move(*found);
@@ -141,7 +142,8 @@ Program Cache::Get(const std::string& key, const Path& name,
     return program;
 }
 
-Program Cache::Keep(const std::string& key, const Path& name, const std::function<void(const Path& file)>& make) const
+Program Cache::GetOrMake(const std::string& key, const Path& name,
+                         const std::function<void(const Path& file)>& make) const
 {
     if (std::optional<Program> found = Find(key, name)) {
         return std::move(*found);
@@ -194,7 +196,7 @@ void Cache::Trim() const
         const std::string name = entry.path().filename();
         std::error_code gone;
         const fs::file_time_type used = entry.last_write_time(gone);
-        if (gone || !IsOurs(name)) {
+        if (gone || !IsCachesOwn(name)) {
             continue;
         }
         if (!name.starts_with(ScratchFolder::kPrefix)) {

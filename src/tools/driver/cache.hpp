@@ -11,7 +11,7 @@
 
 namespace fractile::driver {
 
-// While this lives, the cache will not remove the program.
+// A program, or another file in the cache. While this lives, the cache will not remove it.
 struct Program {
     Path path;
     Descriptor lock;
@@ -25,11 +25,12 @@ public:
 
     // `build` writes a program to the given path and says what it read. It is called only if the cache has no program
     // for this key whose inputs are unchanged.
-    Program Get(const std::string& key, const Path& name,
-                const std::function<Inputs(const Path& program)>& build) const;
+    Program GetOrBuild(const std::string& key, const Path& name,
+                       const std::function<Inputs(const Path& program)>& build) const;
 
-    // As Get, for a file that depends on nothing but its key. `make` may be called from within a `build`.
-    Program Keep(const std::string& key, const Path& name, const std::function<void(const Path& file)>& make) const;
+    // The same for a file that depends on nothing but its key. `make` may be called from within a `build`.
+    Program GetOrMake(const std::string& key, const Path& name,
+                      const std::function<void(const Path& file)>& make) const;
 
     std::optional<Program> Find(const std::string& key, const Path& name) const;
     uintmax_t Limit() const { return limit_; }

@@ -1,7 +1,9 @@
 // `fractile c++`: a compiler's command line, in which the sources may be in the vendor's dialect.
 #pragma once
 
-#include "tools/driver/process.hpp"
+#include <cstdint>
+
+#include "tools/driver/arguments.hpp"
 
 namespace fractile::driver {
 

@@ -46,6 +46,26 @@ Words WithLibrary(Words words)
 
 } // namespace
 
+std::string TakeOutput(Outcome outcome, std::string& messages)
+{
+    messages += messages.ends_with(outcome.errors) ? "" : outcome.errors; // both kinds of core often draw the same
+    if (outcome.status != 0) {
+        throw CompilerFailed();
+    }
+    return std::move(outcome.output);
+}
+
+std::string FirstErrorLine(const std::string& messages)
+{
+    const size_t error = messages.find("error: ");
+    const size_t start = error == messages.npos ? 0 : messages.rfind('\n', error) + 1;
+    std::string line = messages.substr(start, messages.find('\n', start) - start);
+    for (size_t escape = 0; (escape = line.find("\x1b[", escape)) != line.npos;) {
+        line.erase(escape, std::min(line.find_first_of("mK", escape), line.size()) + 1 - escape);
+    }
+    return line;
+}
+
 uint32_t ParseArchitecture(const std::string& option, const std::string& text)
 {
     Words known;
@@ -75,21 +95,15 @@ std::string AutoSyncMacro(const std::string& value)
 
 // The vendor's header names come before the user's folders, which may include the vendor's toolkit. The prefix's own
 // folder comes after them, since other packages share it.
-Words WithPrelude(uint32_t architecture, const Words& flags)
-{
-    const Path& includes = ThisInstallation().includes;
-    Words words = {"-D__NPU_ARCH__=" + std::to_string(architecture), "-I" + (includes / "ascend").string(), "-include",
-                   includes / "fractile/dialect.hpp"};
-    Append(words, flags);
-    words.push_back("-I" + includes.string());
-    return words;
-}
-
 Words ForPreprocessing(uint32_t architecture, CoreKind kind, const Words& flags)
 {
+    const Path& includes = ThisInstallation().includes;
     Words words = {"-E", "-DFRACTILE_REWRITING"};
     Append(words, MacrosOf(architecture, kind));
-    Append(words, WithPrelude(architecture, flags));
+    Append(words, {"-D__NPU_ARCH__=" + std::to_string(architecture), "-I" + (includes / "ascend").string(), "-include",
+                   includes / "fractile/dialect.hpp"});
+    Append(words, flags);
+    words.push_back("-I" + includes.string());
     return words;
 }
 
@@ -114,13 +128,13 @@ Words EditorFlags(uint32_t architecture)
             "-Wno-unknown-warning-option"};
 }
 
-Compiler::Compiler(const std::string& chosen, bool mayYield) : mayYield_(mayYield)
+Compiler::Compiler(const std::string& chosen, bool mayFallBack) : mayFallBack_(mayFallBack)
 {
     command_ = FindProgram(chosen) ? Words{chosen} : ExpandResponseFiles(SplitWords(chosen));
     // `make CXX="fractile c++"` passes that value down to us.
     if (command_.empty() ||
         std::ranges::any_of(command_, [](const Path& word) { return word.filename() == "fractile"; })) {
-        isChosen_ = false;
+        isUsersChoice_ = false;
         command_ = {FindProgram("clang++") ? "clang++" : "c++"};
     }
     if (!FindProgram(command_.front())) {
@@ -142,8 +156,8 @@ bool Compiler::IsClang()
 
 std::string Compiler::Identity() const
 {
-    std::string identity =
-        StampOf("/proc/self/exe") + (isChosen_ ? "chosen" : ""); // the rewriter is part of the compiler
+    // This command counts too, since it holds the rewriter.
+    std::string identity = StampOf("/proc/self/exe") + (isUsersChoice_ ? "chosen" : "");
     for (const std::string& word : command_) {
         const std::optional<Path> program = FindProgram(word);
         identity += word + "\n" + (program ? StampOf(*program) : "");

@@ -29,8 +29,7 @@ std::set<std::string> IncludeFoldersIn(const Words& flags)
         }
     }
     for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-        std::istringstream list(Variable(variable));
-        for (std::string folder; std::getline(list, folder, ':');) {
+        for (const std::string& folder : SplitAt(Variable(variable), ":")) {
             folders.insert(folder.empty() ? "." : folder);
         }
     }
@@ -61,22 +60,22 @@ Inputs::Inputs(const std::vector<InputFile>& files, const Words& flags) : folder
         AddNames(file.path);
         if (!file.isSystem || std::ranges::any_of(named, [&](auto& folder) { return file.path.starts_with(folder); })) {
             folders_.insert(Path(file.path).has_parent_path() ? Path(file.path).parent_path() : ".");
-            AddProbes(ReadIfPresent(file.path).value_or(""));
+            AddHasIncludes(ReadIfPresent(file.path).value_or(""));
         }
     }
-    std::ranges::for_each(flags, [&](const std::string& flag) { AddProbes(flag); });
+    std::ranges::for_each(flags, [&](const std::string& flag) { AddHasIncludes(flag); });
 }
 
 // The headers that __has_include asks for matter even if they are absent.
-void Inputs::AddProbes(std::string_view text)
+void Inputs::AddHasIncludes(std::string_view text)
 {
-    static const std::regex kProbe(R"(__has_include(?:_next)?\s*\(\s*[<"]([^">\n]*)[>"])");
+    static const std::regex kHasInclude(R"(__has_include(?:_next)?\s*\(\s*[<"]([^">\n]*)[>"])");
     static const std::regex kTestForTheOperator(R"((defined|ifdef|ifndef)[ \t(]*$)");
     constexpr size_t kContext = 256;
     for (size_t at = 0; (at = text.find("__has_include", at)) != std::string_view::npos; ++at) {
         const std::string before(text.substr(at - std::min(at, kContext), std::min(at, kContext)));
-        const std::string probe(text.substr(at, kContext));
-        if (std::smatch match; std::regex_search(probe, match, kProbe, std::regex_constants::match_continuous)) {
+        const std::string after(text.substr(at, kContext));
+        if (std::smatch match; std::regex_search(after, match, kHasInclude, std::regex_constants::match_continuous)) {
             const Path header = match.str(1);
             AddNames(header);
             areComplete_ &= header.is_relative() && std::ranges::count(header, "..") == 0 &&
@@ -114,7 +113,8 @@ std::string Inputs::Save() const
     return saved;
 }
 
-// Other names are ignored, so that a program may write its results beside its source.
+// Adds to `state` the files under `folder` that some #include could find. Other names are ignored, so that a program
+// may write its results beside its source.
 void Inputs::ListCandidates(std::string& state, const Path& folder, int depth) const
 {
     std::set<Path> candidates;

@@ -4,8 +4,8 @@
 #include <ctime>
 #include <set>
 
+#include "tools/driver/arguments.hpp"
 #include "tools/driver/files.hpp"
-#include "tools/driver/process.hpp"
 #include "tools/driver/rewrite/rewrite.hpp"
 
 namespace fractile::driver {
@@ -13,7 +13,7 @@ namespace fractile::driver {
 // Sixteen hexadecimal digits.
 std::string DigestOf(std::string_view text);
 
-// Or the word "absent".
+// The same of a file's contents, or the word "absent".
 std::string DigestOfFile(const Path& file);
 
 class Inputs {
@@ -36,7 +36,7 @@ public:
 
 private:
     void AddNames(const Path& path);
-    void AddProbes(std::string_view text);
+    void AddHasIncludes(std::string_view text);
     void ListCandidates(std::string& state, const Path& folder, int depth) const;
 
     std::set<std::string> files_;

@@ -1,4 +1,4 @@
-// Where Fractile's own files are. They are found from the loaded library, so a prefix may be moved.
+// Where Fractile's own files are. They are found from the place of the running command, so a prefix may be moved.
 #pragma once
 
 #include "tools/driver/files.hpp"

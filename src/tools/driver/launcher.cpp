@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "tools/driver/compile_command.hpp"
+#include "tools/driver/process.hpp"
 
 namespace fractile::driver {
 namespace {
@@ -14,7 +15,7 @@ bool ReadsDialect(Words compiler, const Words& arguments)
 {
     for (size_t at = 0; at < arguments.size(); ++at) {
         const std::string& word = arguments[at];
-        if (word == "-o" || word == "-MF" || word == "-MT" || word == "-MQ") {
+        if (IsOneOf(word, {"-o", "-MF", "-MT", "-MQ"})) {
             ++at;
         } else if (word != "-c" && !word.starts_with("-M") && !word.starts_with("-o")) {
             compiler.push_back(word);
@@ -23,19 +24,6 @@ bool ReadsDialect(Words compiler, const Words& arguments)
     compiler.emplace_back("-M");
     const Outcome rule = Execute({.words = compiler, .captureOutput = true, .captureErrors = true});
     return rule.status != 0 || rule.output.find("fractile/dialect.hpp") != std::string::npos;
-}
-
-// As SplitWords reads it.
-std::string Joined(const Words& words)
-{
-    std::string text;
-    for (const std::string& word : words) {
-        for (const char letter : word) {
-            text += {'\\', letter};
-        }
-        text += ' ';
-    }
-    return text;
 }
 
 } // namespace
@@ -53,9 +41,9 @@ void RunAsLauncher(const Words& words)
     Append(command, compiler);
 
     Words arguments = ExpandResponseFiles({options, words.end()});
-    const auto has = [&](const char* word) { return std::ranges::count(arguments, word) != 0; };
-    if (has("-DFRACTILE_USE_DRIVER") && !has("c++-header") && ReadsDialect(compiler, arguments)) {
-        arguments.push_back("--prefer-cxx=" + Joined(command));
+    if (HasOneOf(arguments, {"-DFRACTILE_USE_DRIVER"}) && !HasOneOf(arguments, {"c++-header"}) &&
+        ReadsDialect(compiler, arguments)) {
+        arguments.push_back("--prefer-cxx=" + JoinWords(command));
         RunCompileCommand(arguments);
     } else {
         command.insert(command.end(), options, words.end());

@@ -1,7 +1,7 @@
 // Stands before a project's own compiler, as ccache does, and takes over the sources that need the driver.
 #pragma once
 
-#include "tools/driver/process.hpp"
+#include "tools/driver/arguments.hpp"
 
 namespace fractile::driver {
 

@@ -25,9 +25,12 @@ rewriter_sources = files(
   'rewrite/words.cpp')
 
 tool_sources += rewriter_sources + files(
+  'arguments.cpp',
   'build.cpp',
   'cache.cpp',
+  'command_line.cpp',
   'compile_command.cpp',
+  'compile_halves.cpp',
   'compiler.cpp',
   'files.cpp',
   'inputs.cpp',

@@ -1,12 +1,10 @@
 // Runs programs with Boost.Process.
 #include "tools/driver/process.hpp"
 
-#include <cctype>
 #include <sys/mman.h>
 #include <system_error>
 #include <unistd.h>
 
-#include <boost/algorithm/string/split.hpp>
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/env.hpp>
@@ -15,21 +13,11 @@
 #include <boost/process/search_path.hpp>
 
 namespace fractile::driver {
-namespace {
-
-std::string ProgramOf(const Invocation& invocation)
-{
-    return FindProgram(invocation.words.front()).value_or(invocation.words.front());
-}
-
-} // namespace
 
 std::optional<Path> FindProgram(const std::string& name)
 {
     // Boost's own reading of PATH throws if the user's locale is not installed.
-    Words folders;
-    boost::split(folders, Variable("PATH").empty() ? "/bin:/usr/bin" : Variable("PATH"),
-                 [](char c) { return c == ':'; });
+    const Words folders = SplitAt(Variable("PATH").empty() ? "/bin:/usr/bin" : Variable("PATH"), ":");
     const Path path = name.find('/') == std::string::npos
                           ? boost::process::search_path(name, {folders.begin(), folders.end()}).string()
                           : name;
@@ -48,12 +36,13 @@ Outcome Execute(const Invocation& invocation)
     for (const auto& [name, value] : invocation.variables) {
         environment.set(name, value); // operator[] reads past the end of shorter entries
     }
+    const std::string program = FindProgram(invocation.words.front()).value_or(invocation.words.front());
     const Descriptor output = CaptureFile();
     const Descriptor errors = CaptureFile();
     std::error_code error;
     process::child child(
-        process::exe = ProgramOf(invocation),
-        process::args = Words(invocation.words.begin() + 1, invocation.words.end()), environment, error,
+        process::exe = program, process::args = Words(invocation.words.begin() + 1, invocation.words.end()),
+        environment, error,
         process::posix::fd.bind(STDOUT_FILENO, invocation.captureOutput ? output.Get() : STDOUT_FILENO),
         process::posix::fd.bind(STDERR_FILENO, invocation.captureErrors ? errors.Get() : STDERR_FILENO));
     if (error) {
@@ -76,53 +65,5 @@ void ReplaceProcess(const Invocation& invocation)
     execvp(arguments.front(), arguments.data());
     throw std::system_error(errno, std::generic_category(), "cannot run '" + invocation.words.front() + "'");
 }
-
-Words SplitWords(std::string_view text)
-{
-    Words words;
-    bool inWord = false;
-    char quote = '\0';
-    for (size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        if (quote == '\0' && std::isspace(static_cast<unsigned char>(c)) != 0) {
-            inWord = false;
-            continue;
-        }
-        if (!inWord) {
-            words.emplace_back();
-            inWord = true;
-        }
-        if (c == '\\' && quote != '\'' && at + 1 < text.size()) {
-            words.back() += text[++at];
-        } else if (quote == '\0' ? c == '"' || c == '\'' : c == quote) {
-            quote = quote == '\0' ? c : '\0';
-        } else {
-            words.back() += c;
-        }
-    }
-    return words;
-}
-
-Words ExpandResponseFiles(const Words& words)
-{
-    constexpr int kMostFiles = 2000;
-    Words expanded = words;
-    int files = 0;
-    for (auto word = expanded.begin(); word != expanded.end();) {
-        if (!word->starts_with('@')) {
-            ++word;
-            continue;
-        }
-        if (++files > kMostFiles) {
-            throw std::invalid_argument("'" + *word + "' is among more than " + std::to_string(kMostFiles) +
-                                        " files of options; does one name itself?");
-        }
-        const Words inner = SplitWords(ReadFile(word->substr(1)));
-        word = expanded.insert(expanded.erase(word), inner.begin(), inner.end());
-    }
-    return expanded;
-}
-
-void Append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
 } // namespace fractile::driver

@@ -3,13 +3,11 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
+#include "tools/driver/arguments.hpp"
 #include "tools/driver/files.hpp"
 
 namespace fractile::driver {
-
-using Words = std::vector<std::string>;
 
 struct Invocation {
     Words words;                                       // the program, looked up in PATH, and its arguments
@@ -30,6 +28,7 @@ std::optional<Path> FindProgram(const std::string& name);
 // A file in memory, which unlike a pipe never fills up while we wait.
 Descriptor CaptureFile();
 
+// The exit status for what waitpid gives, as in Outcome.
 int StatusAsInShell(int ofWait);
 
 // Waits for the program's end. Several threads may call this at once.
@@ -37,13 +36,5 @@ Outcome Execute(const Invocation& invocation);
 
 // Makes this process the program, so that signals, exit statuses and debuggers reach it directly.
 [[noreturn]] void ReplaceProcess(const Invocation& invocation);
-
-// Splits at white space, with the quotes and backslashes of a shell but none of its expansions.
-Words SplitWords(std::string_view text);
-
-// Puts the words of FILE in the place of each @FILE, as compilers do.
-Words ExpandResponseFiles(const Words& words);
-
-void Append(Words& words, const Words& more);
 
 } // namespace fractile::driver

@@ -26,7 +26,8 @@ bool HasRawString(std::string_view text)
     return false;
 }
 
-// A comment at the start of a line shows only in the indentation, which a program can seldom tell.
+// After preprocessing, a comment at the start of a line shows only as indentation. Without that, an edit to the comment
+// compiles nothing. It stays if a raw string or a column number could let the program see it.
 std::string WithoutIndentation(std::string_view text)
 {
     if (HasRawString(text) || text.find("__builtin_COLUMN") != text.npos ||
@@ -77,7 +78,7 @@ bool Reuse::FindProgram(const Compiler& compiler, std::string_view preprocessed)
 
 void Reuse::KeepProgram(const Path& program) const
 {
-    cache_.Keep(programKey_, programName_, [&](const Path& kept) { Copy(program, kept); });
+    cache_.GetOrMake(programKey_, programName_, [&](const Path& kept) { Copy(program, kept); });
 }
 
 Outcome Reuse::Compile(Compiler& compiler, const Words& flags, const PartedText& text, const Path& stem,
@@ -108,7 +109,7 @@ Outcome Reuse::Compile(Compiler& compiler, const Words& flags, const PartedText&
         return outcome;
     }
     try {
-        const Program header = cache_.Keep(KeyOfPreamble(compiler, flags, text.preamble), "preamble", precompile);
+        const Program header = cache_.GetOrMake(KeyOfPreamble(compiler, flags, text.preamble), "preamble", precompile);
         if (compiler.IsClang()) {
             call(text.rest, {"-Xclang", "-fno-validate-pch", "-Xclang", "-include-pch", "-Xclang", header.path},
                  object);
@@ -116,7 +117,7 @@ Outcome Reuse::Compile(Compiler& compiler, const Words& flags, const PartedText&
             const std::string pragma = fmt::format("#pragma GCC pch_preprocess \"{}\"\n", header.path.string());
             call(std::string(text.rest).insert(text.rest.find('\n') + 1, pragma), {}, object);
         }
-    } catch (const CompileError&) { // the outcome tells
+    } catch (const CompileError&) { // `outcome` holds the failure
     }
     return outcome;
 }
@@ -137,7 +138,7 @@ std::optional<Program> Reuse::FindKernels(const Compiler& compiler, const std::v
 
 void Reuse::KeepKernels(const Compiler& compiler, const std::vector<Rewritten>& halves, const Path& object) const
 {
-    cache_.Keep(KeyOfKernels(compiler, halves), kKernels, [&](const Path& kept) { Copy(object, kept); });
+    cache_.GetOrMake(KeyOfKernels(compiler, halves), kKernels, [&](const Path& kept) { Copy(object, kept); });
 }
 
 } // namespace fractile::driver

@@ -17,8 +17,8 @@ public:
     const std::optional<Program>& FoundProgram() const { return program_; }
     void KeepProgram(const Path& program) const;
 
-    // By way of a precompiled preamble. `stem` starts the names of scratch files. Several threads may call this at
-    // once.
+    // Compiles a text with its preamble precompiled. `stem` starts the names of scratch files. Several threads may call
+    // this at once.
     Outcome Compile(Compiler& compiler, const Words& flags, const PartedText& text, const Path& stem,
                     const Path& object) const;
 
@@ -26,7 +26,7 @@ public:
     std::optional<Program> FindKernels(const Compiler& compiler, const std::vector<Rewritten>& halves) const;
     void KeepKernels(const Compiler& compiler, const std::vector<Rewritten>& halves, const Path& object) const;
 
-    // Whether a unit is worth parting into pieces, which are much larger than its program.
+    // False for a small cache, since precompiled headers and objects are much larger than their program.
     bool KeepsPieces() const { return keepsPieces_; }
     void GiveUpPieces() { keepsPieces_ = false; }
 

@@ -115,11 +115,11 @@ public:
 private:
     [[noreturn]] void Fail(TokenIndex at, const std::string& why) const
     {
-        throw std::invalid_argument(
-            tokens_.PlaceOf(at) + ": " + why);
+        throw std::invalid_argument(tokens_.PlaceOf(at) + ": " + why);
     }
 
-    // The last word of each argument of the macro at `at`. That drops namespaces, which the kernel's structs do not have.
+    // The last word of each argument of the macro at `at`. That drops namespaces, which the kernel's structs do not
+    // have.
     Words Arguments(TokenIndex at, size_t count) const
     {
         Words names;

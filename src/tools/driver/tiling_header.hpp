@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "tools/driver/process.hpp"
+#include "tools/driver/arguments.hpp"
 
 namespace fractile::driver {
 

@@ -22,10 +22,11 @@ struct UnitRequest {
     std::vector<Redefinition> redefinitions = {};
 };
 
-// Lies in `scratch` if the object only declares its kernels, and must be linked after it.
+// If the object only declares its kernels, this file in `scratch` holds them, and must be linked after it.
 inline constexpr const char* kEarlierKernels = "earlier.o";
 
-// The text is that of the first two products. Messages go to standard error; throws CompileError if it fails.
+// For Dependencies and Rewritten, the result's text is the product. Messages go to standard error; throws CompileError
+// if it fails.
 Rewritten CompileUnit(Compiler& compiler, const UnitRequest& request);
 
 // Throws CompileError, after an error for each use, if device code uses what the vendor's compiler lacks.

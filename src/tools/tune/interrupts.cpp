@@ -3,10 +3,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <filesystem>
-
-#include "device/report/output_file.hpp"
-#include "tools/tune/log.hpp"
+#include <cstdio>
 
 namespace fractile::tune {
 namespace {
@@ -37,16 +34,6 @@ void EndIfInterrupted()
         std::signal(notedSignal, SIG_DFL);
         std::raise(notedSignal);
     }
-}
-
-bool WriteResults(const std::string& file, const std::string& text)
-{
-    if (IsInterrupted() && std::filesystem::exists(file)) {
-        Log(Level::Warning, file + " keeps its earlier results, since these are not complete");
-        return false;
-    }
-    report::WriteFileAtomically(file, text);
-    return true;
 }
 
 } // namespace fractile::tune

@@ -1,8 +1,6 @@
 // Lets a long search finish its report when the user, or a job's time limit, asks it to stop.
 #pragma once
 
-#include <string>
-
 namespace fractile::tune {
 
 // From now on SIGINT, SIGTERM and SIGHUP are only noted, unless they were ignored.
@@ -12,8 +10,5 @@ bool IsInterrupted();
 
 // Ends the process by the noted signal, if there is one, so that a shell's loop ends too.
 void EndIfInterrupted();
-
-// Replaces the file, unless the search was interrupted and an earlier one has left its results there.
-bool WriteResults(const std::string& file, const std::string& text);
 
 } // namespace fractile::tune

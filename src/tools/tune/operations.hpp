@@ -78,7 +78,7 @@ struct Kernel {
     bool IsGrouped() const { return kind == GemmKind::GroupedMatmulSliceM || kind == GemmKind::GroupedMatmul; }
     bool HasGelu() const { return kind == GemmKind::MatmulGelu; }
 
-    // The vendor writes that one with its Tensor API, which needs L0A in NZ.
+    // The vendor writes BasicMatmulTla950 with its Tensor API, which needs L0A in NZ.
     bool RunsOn(uint32_t architecture) const
     {
         return kind != GemmKind::BasicMatmulTla950 || ArchitectureOf(architecture).l0aFormat == LeftFormat::NZ;

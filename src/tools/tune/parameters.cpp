@@ -4,10 +4,10 @@
 
 #include <regex>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
 #include "tools/driver/rewrite/rewrite.hpp"
-#include "tools/tune/log.hpp"
 
 namespace fractile::tune {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 using driver::Definition;
 using driver::Words;
 
-// A line that has some word.
+// A line of the source in which a parameter's name occurs.
 struct Mention {
     std::string place;
     std::string line;
@@ -90,7 +90,7 @@ std::optional<Definition> ChooseDefinition(const Parameter& parameter, const dri
                     parameter.label, source.string()));
 }
 
-// With the other parameters at their first values.
+// Whether any value of this parameter changes the preprocessed text, with the others at `values`.
 bool ChangesText(const std::vector<Parameter>& parameters, size_t index, const driver::BuildRequest& request,
                  Words values)
 {
@@ -105,7 +105,8 @@ bool ChangesText(const std::vector<Parameter>& parameters, size_t index, const d
     });
 }
 
-// The source may still use a macro that it defines again, or never spells out, so those are only grounds for a look.
+// A macro is suspect if the source defines it again or never spells it out. It may still matter, so the preprocessor
+// decides.
 void RequireMacrosToMatter(const std::vector<Parameter>& parameters, const driver::BuildRequest& request)
 {
     Words firstValues;
@@ -142,12 +143,12 @@ Words SplitValues(const std::string& list)
     const driver::Tokens tokens(list);
     Words values;
     size_t start = 0;
-    for (driver::TokenIndex comma = 0; (comma = tokens.Find({comma, tokens.Size()}, {","})) < tokens.Size(); ++comma) {
+    for (driver::TokenIndex comma = 0; (comma = tokens.FindFrom(comma, {","})) < tokens.Size(); ++comma) {
         const size_t end = tokens[comma].text.data() - list.data();
-        values.push_back(Trimmed(list.substr(start, end - start)));
+        values.push_back(boost::trim_copy(list.substr(start, end - start)));
         start = end + 1;
     }
-    values.push_back(Trimmed(list.substr(start)));
+    values.push_back(boost::trim_copy(list.substr(start)));
     return values;
 }
 

@@ -42,8 +42,8 @@ std::vector<Group> GroupsOf(const Kernel& kernel, const GemmArguments& arguments
     return groups;
 }
 
-// From -2 to 2.
-int Scatter(uint64_t first, uint64_t second)
+// A hash of both numbers, from -2 to 2.
+int PseudoRandom(uint64_t first, uint64_t second)
 {
     const uint64_t mixed = (first * 0x9E3779B97F4A7C15 + second) * 0xBF58476D1CE4E5B9;
     return static_cast<int>(((mixed ^ mixed >> 29) * 0x94D049BB133111EB >> 32) % 5) - 2;
@@ -52,11 +52,11 @@ int Scatter(uint64_t first, uint64_t second)
 // Inputs are small whole multiples of this, so every sum is exact in any order.
 float UnitOf(const Kernel& kernel) { return kernel.a.type == DataType::Int8 ? 1 : 0.25F; }
 
-int ValueOfA(int64_t row, int64_t depth) { return Scatter(row % kRowPeriod, depth); }
+int ValueOfA(int64_t row, int64_t depth) { return PseudoRandom(row % kRowPeriod, depth); }
 
 int ValueOfB(const Group& group, int64_t depth, int64_t column)
 {
-    return Scatter(kRowPeriod + column % kColumnPeriod, group.startOfB + depth);
+    return PseudoRandom(kRowPeriod + column % kColumnPeriod, group.startOfB + depth);
 }
 
 float ScaleOf(int64_t index, int64_t period) { return static_cast<float>(1 + index % period) / 64; }
@@ -149,7 +149,7 @@ void FillInputs(const Kernel& kernel, const GemmArguments& arguments)
     }
 }
 
-void SpoilResults(const Kernel& kernel, const GemmArguments& arguments)
+void FillResultsWithNan(const Kernel& kernel, const GemmArguments& arguments)
 {
     const int64_t matrices = kernel.kind == GemmKind::GroupedMatmul ? arguments.groupCount : 1;
     std::memset(arguments.c, 0xFF, matrices * arguments.m * arguments.n * BitsOf(kernel.c.type) / 8);

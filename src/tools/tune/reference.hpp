@@ -10,7 +10,7 @@ namespace fractile::tune {
 void FillInputs(const Kernel& kernel, const GemmArguments& arguments);
 
 // Fills C with NaN, so that an element which a kernel leaves out is wrong.
-void SpoilResults(const Kernel& kernel, const GemmArguments& arguments);
+void FillResultsWithNan(const Kernel& kernel, const GemmArguments& arguments);
 
 // Compares every element of C. Empty if all are right.
 std::string FirstWrongResult(const Kernel& kernel, const GemmArguments& arguments);

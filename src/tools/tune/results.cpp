@@ -1,4 +1,4 @@
-// Lays the results out.
+// Lays the results out, and writes their file.
 #include "tools/tune/results.hpp"
 
 #include <algorithm>
@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 
 #include "device/report/output_file.hpp"
+#include "tools/tune/interrupts.hpp"
+#include "tools/tune/log.hpp"
 
 namespace fractile::tune {
 namespace {
@@ -129,6 +131,16 @@ void PrepareOutput(const std::string& path)
         throw std::invalid_argument(
             fmt::format("--output got '{}', which cannot be written: {}", path, error.code().message()));
     }
+}
+
+bool WriteResults(const std::string& file, const std::string& text)
+{
+    if (IsInterrupted() && std::filesystem::exists(file)) {
+        Log(Level::Warning, file + " keeps its earlier results, since these are not complete");
+        return false;
+    }
+    report::WriteFileAtomically(file, text);
+    return true;
 }
 
 } // namespace fractile::tune

@@ -29,4 +29,7 @@ std::string CsvCell(const std::string& text);
 // Makes the folders above `path`, and throws unless a file can then be written there.
 void PrepareOutput(const std::string& path);
 
+// Replaces the file, unless the search was interrupted and an earlier one has left its results there.
+bool WriteResults(const std::string& file, const std::string& text);
+
 } // namespace fractile::tune

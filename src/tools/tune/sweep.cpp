@@ -37,7 +37,7 @@ std::vector<Trial> CombinationsOf(const std::vector<Parameter>& parameters)
     return trials;
 }
 
-// Some show only now, such as a name that stands in a comment or in a template that is never used.
+// Only the built programs show that a parameter is unused if its name stands in a comment, or in an unused template.
 void RequireEachToMatter(const Sweep& sweep, const std::vector<Trial>& trials)
 {
     for (size_t index = 0; index < sweep.parameters.size(); ++index) {

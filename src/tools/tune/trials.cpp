@@ -4,6 +4,7 @@
 #include <deque>
 #include <thread>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -18,13 +19,6 @@ using driver::Outcome;
 using driver::Path;
 
 constexpr std::chrono::milliseconds kPollInterval(5);
-
-std::string FirstErrorOfCompiler(const std::string& messages)
-{
-    const size_t found = messages.find("error: ");
-    const size_t start = found == messages.npos ? 0 : messages.rfind('\n', found) + 1;
-    return messages.substr(start, messages.find('\n', start) - start);
-}
 
 std::string FirstErrorIn(nlohmann::json& report)
 {
@@ -41,7 +35,7 @@ std::string FirstErrorIn(nlohmann::json& report)
 
 std::string EndingOf(const Outcome& outcome)
 {
-    const std::string output = Trimmed(outcome.output);
+    const std::string output = boost::trim_copy(outcome.output);
     return fmt::format("it exits with status {}{}", outcome.status,
                        output.empty() ? ""
                                       : fmt::format(" after printing '{}'", output.substr(output.rfind('\n') + 1)));
@@ -103,7 +97,7 @@ private:
                 return {};
             }
             for (Build& build : builds_) {
-                build.job.IsOver();
+                build.job.IsOver(); // ends one that is past its time limit
             }
             std::this_thread::sleep_for(kPollInterval);
         }
@@ -115,7 +109,7 @@ private:
         return fmt::format("it takes more than {} s to {}; see --time-limit", sweep_.timeLimit.count(), step);
     }
 
-    // Each gives the trial's fault, if it has one.
+    // This and Run return the reason to drop the trial, or nothing.
     std::string Try(Trial& trial, Build& build)
     {
         const std::optional<Outcome> built = Await(build.job);
@@ -123,13 +117,14 @@ private:
             return TooLong("compile");
         }
         if (built->status == kJobThrew) {
-            throw std::runtime_error(Trimmed(built->errors));
+            throw std::runtime_error(boost::trim_copy(built->errors));
         }
         if (built->status != 0) {
-            return "it does not compile: " + FirstErrorOfCompiler(built->errors);
+            return "it does not compile: " + driver::FirstErrorLine(built->errors);
         }
         std::cerr << built->errors;
         trial.digest = driver::DigestOfFile(build.program);
+        // The same program need not run twice, unless it was only timed and is now to be verified.
         const auto twin = std::ranges::find(trials_, trial.digest, &Trial::digest);
         if (twin != trials_.end() && twin->isVerified != timingOnly_) {
             trial.microseconds = twin->microseconds;
@@ -160,7 +155,7 @@ private:
         if (std::string error = FirstErrorIn(report); !error.empty()) {
             return error;
         }
-        // With no arithmetic, the program's own check fails.
+        // With no arithmetic the program's own check fails, so its status says nothing once it has launched a kernel.
         const bool isJudged = !timingOnly_ || report["launches"].empty();
         if (outcome->status != 0 && isJudged) {
             return EndingOf(*outcome);

@@ -48,12 +48,12 @@ Workloads WorkloadsFor(const std::vector<Result>& cases, uint32_t architecture)
     const Kernel* previous = nullptr;
     for (const Result& one : cases) {
         const Kernel& kernel = *one.operation.kernel;
-        const std::string objection = ObjectionTo(kernel, one.problem);
-        if (objection.empty()) {
-            RequireAffordable(one.operation, one.problem);
+        const std::string reason = WhyCannotRun(kernel, one.problem);
+        if (reason.empty()) {
+            RequireFewEnoughMmads(one.operation, one.problem);
             workloads.try_emplace(kernel.kind, kernel, one.problem, architecture);
         } else if (&kernel != previous) {
-            Log(Level::Warning, fmt::format("{} cannot run, and is listed with time 0: {}", kernel.name, objection));
+            Log(Level::Warning, fmt::format("{} cannot run, and is listed with time 0: {}", kernel.name, reason));
         }
         previous = &kernel;
     }
@@ -64,12 +64,12 @@ Workloads WorkloadsFor(const std::vector<Result>& cases, uint32_t architecture)
 double TimeOf(const Result& one, const Workloads& workloads)
 {
     const Kernel& kernel = *one.operation.kernel;
-    return ObjectionTo(kernel, one.problem).empty()
+    return WhyCannotRun(kernel, one.problem).empty()
                ? std::round(workloads.at(kernel.kind).Time(one.operation) * 1000) / 1000
                : 0;
 }
 
-// Gives the number of those that were timed, which come first.
+// Returns how many were timed, from the first on: all, unless an interrupt came.
 size_t TimeBatch(std::span<Result> batch, const Workloads& workloads, size_t threads)
 {
     std::atomic<size_t> next = 0;
@@ -85,7 +85,7 @@ size_t TimeBatch(std::span<Result> batch, const Workloads& workloads, size_t thr
     return std::min<size_t>(next, batch.size());
 }
 
-// Likewise.
+// Likewise, and prints each case.
 size_t TimeAll(std::span<Result> cases, const Workloads& workloads, size_t threads)
 {
     using Clock = std::chrono::steady_clock;

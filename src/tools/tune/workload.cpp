@@ -33,7 +33,7 @@ void ChooseGroups(std::span<int64_t> ends, int64_t extent)
 
 } // namespace
 
-std::string ObjectionTo(const Kernel& kernel, const Problem& problem)
+std::string WhyCannotRun(const Kernel& kernel, const Problem& problem)
 {
     if (kernel.kind == GemmKind::GroupedMatmul && problem.groupCount > kMostGroupsAlongK) {
         return fmt::format("it takes at most {} groups", kMostGroupsAlongK);
@@ -45,7 +45,7 @@ std::string ObjectionTo(const Kernel& kernel, const Problem& problem)
     return {};
 }
 
-void RequireAffordable(const TiledKernel& operation, const Problem& problem)
+void RequireFewEnoughMmads(const TiledKernel& operation, const Problem& problem)
 {
     const Tile& tile = operation.tile;
     const auto cuts = [](int64_t extent, int64_t side) { return static_cast<double>(DivideUp(extent, side)); };
@@ -118,7 +118,7 @@ std::string Workload::FaultOf(const TiledKernel& operation)
     if (!std::exchange(hasInputs_, true)) {
         FillInputs(*operation.kernel, arguments_);
     }
-    SpoilResults(*operation.kernel, arguments_);
+    FillResultsWithNan(*operation.kernel, arguments_);
     device_.Run([&] { Launch(operation); });
     std::string findings;
     for (const Finding& finding : device_.TakeFindings()) {

@@ -9,10 +9,10 @@
 namespace fractile::tune {
 
 // Why the operation cannot run on the problem; empty if it can.
-std::string ObjectionTo(const Kernel& kernel, const Problem& problem);
+std::string WhyCannotRun(const Kernel& kernel, const Problem& problem);
 
 // Throws if the operation would take too long to time.
-void RequireAffordable(const TiledKernel& operation, const Problem& problem);
+void RequireFewEnoughMmads(const TiledKernel& operation, const Problem& problem);
 
 class Workload {
 public:

@@ -75,6 +75,15 @@ TEST_CASE_FIXTURE(CachedProgram, "a header that a macro names is found once it e
     CHECK(Run() == 2);
 }
 
+TEST_CASE_FIXTURE(CachedProgram, "the empty last entry of CPATH is the current folder")
+{
+    variables["CPATH"] = "absent:";
+    Write("src/k.asc", "int main() {\n#if __has_include(<extra.h>)\nreturn 5;\n#endif\n}\n");
+    CHECK(Fractile({"run", "src/k.asc", "-O0"}).status == 0);
+    Write("extra.h", "");
+    CHECK(Fractile({"run", "src/k.asc", "-O0"}).status == 5);
+}
+
 TEST_CASE_FIXTURE(CachedProgram, "a file of options counts with its contents, and those of the files that it names")
 {
     variables["CXX"] += " @outer";

@@ -1,6 +1,7 @@
 // `fractile run` and `fractile c++` from the outside.
 #include <fractile/runtime/options.hpp>
 
+#include "tools/driver/compiler.hpp"
 #include "tools/driver/workspace.hpp"
 
 using namespace fractile;
@@ -97,6 +98,15 @@ TEST_CASE_FIXTURE(Workspace, "a compile error shows the user's file, line and te
 
     Write("k.asc", "int main()\n{\n    Kernel<<<1>>(nullptr);\n}\n");
     ExpectRefusal({"run", "k.asc"}, "k.asc:3: error: malformed launch");
+}
+
+TEST_CASE("the first error of a compiler is found without the colours that a terminal gets")
+{
+    CHECK(driver::FirstErrorLine("k.asc:1:2: warning: odd\nk.asc:3:4: error: wrong\nk.asc:5:6: error: too") ==
+          "k.asc:3:4: error: wrong");
+    CHECK(driver::FirstErrorLine("\033[01m\033[Kk.asc:3:4:\033[m\033[K \033[01;31m\033[Kerror: \033[m\033[Kwrong\n") ==
+          "k.asc:3:4: error: wrong");
+    CHECK(driver::FirstErrorLine("Killed\nagain") == "Killed");
 }
 
 TEST_CASE_FIXTURE(Workspace, "a stripped program says once why its findings have no lines")
@@ -217,7 +227,7 @@ TEST_CASE_FIXTURE(Workspace, "automatic synchronisation is turned on and off in 
 TEST_CASE_FIXTURE(Workspace,
                   "clang is the default, g++ takes what clang refuses, and a source that needs clang says so")
 {
-    const std::string source = FRACTILE_TEST_DATA "/../tools/driver/programs/clang_only.asc";
+    const std::string source = test::kSources / "test/tools/driver/programs/clang_only.asc";
     variables["CXX"] = "g++";
     ExpectRefusal({"c++", "-c", source}, "needs clang");
     if (!driver::FindProgram("clang++")) {

@@ -10,7 +10,7 @@ using test::Workspace;
 
 TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its variables")
 {
-    const std::string source = driver::ReadFile(FRACTILE_TEST_DATA "/../tools/driver/programs/debugged.asc");
+    const std::string source = driver::ReadFile(test::kSources / "test/tools/driver/programs/debugged.asc");
     const auto line = 1 + std::count(source.begin(), source.begin() + source.find("// the breakpoint"), '\n');
     Write("k.asc", source);
     std::istringstream readings(Output({"run", "-g", "k.asc", "--exe-dir", "."}));
@@ -19,7 +19,7 @@ TEST_CASE_FIXTURE(Workspace, "a breakpoint in a kernel shows its core and its va
                           " if $core() == 2\nset environment FRACTILE_THREADS 1\nrun >/dev/null\ninfo locals\n"
                           "set print elements 0\nset print repeats 0\n"
                           "print halves\nprint brains\nprint e4m3\nprint e5m2\nprint e8m0\nprint hifloats\n");
-    const char* printers = FRACTILE_TEST_DATA "/../../packaging/gdb/fractile_printers.py";
+    const std::string printers = test::kSources / "packaging/gdb/fractile_printers.py";
     const driver::Outcome gdb = Execute({"gdb", "-nx", "-batch", "-x", printers, "-x", "commands", "k"});
     INFO(gdb.output, gdb.errors);
     for (const char* shown : {"// the breakpoint", "[vector core 2, block 2 of 4]", "rows = 3",

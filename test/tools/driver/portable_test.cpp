@@ -1,6 +1,4 @@
 // `fractile c++ --portable`.
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include "tools/driver/portable/extensions.hpp"
@@ -8,23 +6,8 @@
 
 using namespace fractile;
 using test::Contains;
+using test::kSources;
 using test::Workspace;
-
-namespace {
-
-const driver::Path kSources = FRACTILE_SOURCES;
-
-std::vector<std::string> LinesIn(const std::string& text)
-{
-    std::vector<std::string> lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) {
-        lines.push_back(line);
-    }
-    return lines;
-}
-
-} // namespace
 
 TEST_CASE_FIXTURE(Workspace, "--portable reports each use in device code at its line, and nothing else")
 {
@@ -32,7 +15,7 @@ TEST_CASE_FIXTURE(Workspace, "--portable reports each use in device code at its 
     const std::string source = kSources / "test/tools/driver/programs/not_portable.asc";
     std::vector<std::string> expected;
     int number = 0;
-    for (const std::string& line : LinesIn(driver::ReadFile(source))) {
+    for (const std::string& line : driver::SplitAt(driver::ReadFile(source), "\n")) {
         if (++number; line.find(kMark) != std::string::npos) {
             expected.push_back(fmt::format("{}:{}: {}", source, number, line.substr(line.find(kMark) + 3)));
         }
@@ -46,9 +29,10 @@ TEST_CASE_FIXTURE(Workspace, "--portable reports each use in device code at its 
         INFO(compiler, " gave\n", outcome.errors);
         CHECK(outcome.status == 2);
         CHECK_FALSE(std::filesystem::exists("not_portable.o"));
-        const std::vector<std::string> errors = LinesIn(outcome.errors);
-        REQUIRE(errors.size() == expected.size());
-        for (size_t index = 0; index < errors.size(); ++index) {
+        const std::vector<std::string> errors = driver::SplitAt(outcome.errors, "\n");
+        REQUIRE(errors.size() == expected.size() + 1);
+        CHECK(errors.back().empty());
+        for (size_t index = 0; index < expected.size(); ++index) {
             CHECK(errors[index].starts_with(expected[index]));
         }
     }
@@ -113,8 +97,7 @@ TEST_CASE("each name in the Tensor API's namespace is the vendor's, or portable,
         }
     }
     CHECK(others.contains("MakeFrameLayout"));
-    std::istringstream vendors(ReadFile(FRACTILE_TEST_DATA "/tensor-api-names.txt"));
-    for (std::string name; vendors >> name;) {
+    for (const std::string& name : SplitWords(ReadFile(FRACTILE_TEST_DATA "/tensor-api-names.txt"))) {
         others.erase(name);
     }
     CHECK(fmt::format("{}", fmt::join(others, " ")) == "");

@@ -8,6 +8,8 @@
 
 namespace fractile::test {
 
+inline const driver::Path kSources = FRACTILE_SOURCES;
+
 inline bool Contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 class Workspace {

@@ -40,7 +40,7 @@ Problem ProblemFor(const Kernel& kernel, Problem problem)
 
 void CheckKernel(const Kernel& kernel, uint32_t architecture, const Problem& problem, const std::vector<Tile>& tiles)
 {
-    REQUIRE(ObjectionTo(kernel, problem) == "");
+    REQUIRE(WhyCannotRun(kernel, problem) == "");
     Workload workload(kernel, problem, architecture);
     for (const Tile& tile : tiles) {
         const TiledKernel operation = {&kernel, tile};
@@ -73,7 +73,7 @@ TEST_CASE("a stride of 65536 needs padding, and the padded kernel is right")
     const Problem problem = {3, 256, 65536};
     for (const Kernel& kernel : AllKernels()) {
         if (kernel.kind == GemmKind::OptimizedMatmul) {
-            CHECK(ObjectionTo(kernel, problem).empty() == (kernel.padsA && !kernel.padsB));
+            CHECK(WhyCannotRun(kernel, problem).empty() == (kernel.padsA && !kernel.padsB));
         }
         if (kernel.padsA && kernel.padsB) {
             CheckKernel(kernel, 2201, {3, 17, 65536}, {{32, 128, 256, 64}});
@@ -119,7 +119,7 @@ TEST_CASE("the reference finds a single wrong element, and one that was never wr
     arguments.groupEnds = &end;
     arguments.rowScales = arguments.columnScales = scales.data();
     FillInputs(kernel, arguments);
-    SpoilResults(kernel, arguments);
+    FillResultsWithNan(kernel, arguments);
     CHECK(FirstWrongResult(kernel, arguments).starts_with("C(0, 0) is "));
     for (int64_t index = 0; index < side * side; ++index) {
         float sum = 0;

@@ -28,9 +28,37 @@ std::map<std::string, size_t> DefinitionsOf(const ObjectFile& object)
     return definitions;
 }
 
+// Whether these kernels reach a variable of which the host's code would have another copy.
+bool SharesVariable(const ObjectFile& earlier, const std::vector<size_t>& kernels, const ObjectFile& host)
+{
+    const std::map<std::string, size_t> old = DefinitionsOf(earlier);
+    std::set<size_t> reached;
+    for (const size_t symbol : earlier.ReachedFrom(kernels)) {
+        reached.insert(earlier.symbols[symbol].section);
+    }
+    const std::map<std::string, size_t> fresh = DefinitionsOf(host);
+    for (const Symbol& symbol : earlier.symbols) {
+        const ObjectFile::Section& section = earlier.sections[symbol.section];
+        if (!reached.contains(symbol.section) || !section.IsVariable() || symbol.Type() == STT_SECTION) {
+            continue;
+        }
+        // Two kinds of variable are safe. One is a function's static (_ZZ) that the host lacks, which initialises
+        // itself. The other is an inline variable, which the linker merges, unless it has a guard (_ZGV) and so needs
+        // an initialiser to run.
+        const std::string name = symbol.name.substr(0, symbol.name.find('.', 3));
+        const bool isStatic = name.starts_with("_ZZ") || name.starts_with("_ZGVZ");
+        const bool isGuarded =
+            old.contains("_ZGV" + (name.starts_with("_Z") ? name.substr(2) : std::to_string(name.size()) + name));
+        if (section.IsInGroup() ? !isStatic && isGuarded : !isStatic || fresh.contains(name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
-bool OfferKernels(ObjectFile& earlier, const ObjectFile& host, const std::vector<std::string>& kernelNames)
+bool ExportOnlyKernels(ObjectFile& earlier, const ObjectFile& host, const std::vector<std::string>& kernelNames)
 {
     const std::map<std::string, size_t> old = DefinitionsOf(earlier);
     std::vector<size_t> kernels;
@@ -46,29 +74,12 @@ bool OfferKernels(ObjectFile& earlier, const ObjectFile& host, const std::vector
         kernels.push_back(found->second);
     }
 
-    std::set<size_t> reached;
-    for (const size_t symbol : earlier.ReachedFrom(kernels)) {
-        reached.insert(earlier.symbols[symbol].section);
+    if (SharesVariable(earlier, kernels, host)) {
+        return false;
     }
-    const std::map<std::string, size_t> fresh = DefinitionsOf(host);
-    for (const Symbol& symbol : earlier.symbols) {
-        const ObjectFile::Section& section = earlier.sections[symbol.section];
-        if (!reached.contains(symbol.section) || !section.IsVariable() || symbol.Type() == STT_SECTION) {
-            continue;
-        }
-        // A function's static starts itself. The linker merges an inline variable, which has a guard if code starts it.
-        const std::string name = symbol.name.substr(0, symbol.name.find('.', 3));
-        const bool isStatic = name.starts_with("_ZZ") || name.starts_with("_ZGVZ");
-        const bool isGuarded =
-            old.contains("_ZGV" + (name.starts_with("_Z") ? name.substr(2) : std::to_string(name.size()) + name));
-        if (section.IsInGroup() ? !isStatic && isGuarded : !isStatic || fresh.contains(name)) {
-            return false;
-        }
-    }
-
     for (size_t index = 0; index < earlier.symbols.size(); ++index) {
-        if (earlier.IsSingle(earlier.symbols[index]) && std::ranges::count(kernels, index) == 0) {
-            Hide(earlier.symbols[index], ".0");
+        if (earlier.IsSoleDefinition(earlier.symbols[index]) && std::ranges::count(kernels, index) == 0) {
+            MakePrivate(earlier.symbols[index], ".0");
         }
     }
     DropInitialisers(earlier);

@@ -5,8 +5,8 @@
 
 namespace fractile::driver {
 
-// After this `earlier` offers the kernels that `host` calls, and nothing that `host` has itself. False if it lacks one,
-// or if one shares a variable with the host's code.
-bool OfferKernels(ObjectFile& earlier, const ObjectFile& host, const std::vector<std::string>& kernelNames);
+// After this `earlier` exports the kernels that `host` calls, and nothing that `host` defines itself. False if it lacks
+// one, or if one shares a variable with the host's code.
+bool ExportOnlyKernels(ObjectFile& earlier, const ObjectFile& host, const std::vector<std::string>& kernelNames);
 
 } // namespace fractile::driver

@@ -13,11 +13,12 @@ namespace {
 
 using Symbol = ObjectFile::Symbol;
 
-// The linker merges groups by the name of a symbol, which is local if it stands for nothing else.
+// Whether the linker would merge what this symbol names with another object's, though each must keep its own: inline
+// code, constants and kernels' records. It merges section groups by a symbol's name, which may be there for that alone.
 bool IsMergedByName(const ObjectFile& object, const Symbol& symbol)
 {
     const ObjectFile::Section& section = object.sections[symbol.section];
-    const bool isOwn = !section.IsVariable() || (symbol.name.starts_with("_ZZ") && symbol.name.ends_with(kRecordName));
+    const bool isOwn = !section.IsVariable() || NamesRecord(symbol.name);
     return section.header.sh_type == SHT_GROUP || (section.IsInGroup() && !symbol.IsLocal() && isOwn);
 }
 
@@ -27,14 +28,14 @@ void Share(ObjectFile& owner, size_t owned, ObjectFile& user, size_t replaced, c
     Symbol shared = owner.symbols[owned];
     if (shared.IsLocal()) {
         shared.entry.st_info = ELF64_ST_INFO(STB_GLOBAL, shared.Type());
-        Hide(shared, suffix);
+        MakePrivate(shared, suffix);
         owner.symbols.push_back(shared);
     }
     const Symbol old = user.symbols[replaced];
     // The section may be larger than its one variable: AddressSanitizer pads it.
     const bool hasSection = std::ranges::none_of(
         user.symbols, [&](const Symbol& other) { return other.section == old.section && other.entry.st_value != 0; });
-    Hide(user.symbols[replaced], ".unused" + suffix);
+    MakePrivate(user.symbols[replaced], ".unused" + suffix);
     user.symbols.push_back({shared.name,
                             {.st_name = 0,
                              .st_info = static_cast<uint8_t>(ELF64_ST_INFO(STB_GLOBAL, shared.Type())),
@@ -60,7 +61,7 @@ bool IsForCoverage(std::string_view name)
            name == ".init_array.0";
 }
 
-// Of the variables that the linker would not merge.
+// The index of each variable that the linker would not merge, by its name.
 std::map<std::string, size_t> FindVariables(const ObjectFile& object)
 {
     std::map<std::string, size_t> variables;
@@ -84,7 +85,7 @@ std::map<std::string, size_t> FindVariables(const ObjectFile& object)
 
 } // namespace
 
-void Hide(Symbol& symbol, const std::string& suffix)
+void MakePrivate(Symbol& symbol, const std::string& suffix)
 {
     symbol.name += suffix;
     if (!symbol.IsLocal()) {
@@ -104,11 +105,11 @@ void DropInitialisers(ObjectFile& object)
     }
 }
 
-void KeepOwnCode(ObjectFile& object, const std::string& suffix)
+void BindToOwnCode(ObjectFile& object, const std::string& suffix)
 {
     for (size_t index = object.symbols.size(); index-- > 0;) {
         if (Symbol offered = object.symbols[index]; IsMergedByName(object, offered)) {
-            Hide(object.symbols[index], suffix);
+            MakePrivate(object.symbols[index], suffix);
             if (!offered.IsLocal()) {
                 offered.entry.st_info = ELF64_ST_INFO(STB_WEAK, offered.Type());
                 object.symbols.push_back(offered);
@@ -130,8 +131,8 @@ void PairHalves(ObjectFile& cube, ObjectFile& vector, const std::string& suffix)
         }
     }
     for (Symbol& symbol : vector.symbols) {
-        if (vector.IsSingle(symbol) || IsMergedByName(vector, symbol)) {
-            Hide(symbol, ".vector" + suffix);
+        if (vector.IsSoleDefinition(symbol) || IsMergedByName(vector, symbol)) {
+            MakePrivate(symbol, ".vector" + suffix);
         }
     }
     DropInitialisers(vector);
@@ -152,7 +153,7 @@ void PairHalves(ObjectFile& cube, ObjectFile& vector, const std::string& suffix)
         }
         Share(vector, twin->second, cube, index, suffix);
     }
-    KeepOwnCode(cube, ".cube" + suffix);
+    BindToOwnCode(cube, ".cube" + suffix);
 }
 
 } // namespace fractile::driver

@@ -5,15 +5,15 @@
 
 namespace fractile::driver {
 
-// Gives a symbol a name that no other object uses.
-void Hide(ObjectFile::Symbol& symbol, const std::string& suffix);
+// Adds a suffix to a symbol's name, and hides it, so that no other object refers to it or clashes with it.
+void MakePrivate(ObjectFile::Symbol& symbol, const std::string& suffix);
 
 // For an object whose variables another one constructs and destroys.
 void DropInitialisers(ObjectFile& object);
 
-// The linker keeps one body of each inline function. After this the object runs its own, and still offers them to
+// The linker keeps one body of each inline function. After this the object calls its own, and still exports them for
 // others. `suffix` is unique to the object.
-void KeepOwnCode(ObjectFile& object, const std::string& suffix);
+void BindToOwnCode(ObjectFile& object, const std::string& suffix);
 
 // Prepares two compilations of one source for linking. The first keeps the host's code, the cube's code and the
 // variables; the second supplies the vector cores' code. Throws if a kernel's two halves do not match.

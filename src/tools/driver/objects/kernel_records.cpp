@@ -68,12 +68,14 @@ Reach ReachOf(const ObjectFile& object, size_t record)
     return reach;
 }
 
+// `onCube` and `onVector` are the Work that the kernel can reach on each kind of core.
 KernelKind KindFor(int onCube, int onVector, bool codeDiffers, bool namesOnlyL1)
 {
     if (namesOnlyL1 && !codeDiffers && (onCube & (Copies | VectorWork)) == Copies) {
         onCube = onVector |= CubeWork;
     }
-    // Copies and flags are a core's own work only where the other kind's calls have been kept from it.
+    // A core has work if it makes calls of its own kind. Copies and flags count too, unless it also reaches the other
+    // kind's calls: then the code does not branch on the kind, and they belong to that other kind.
     const auto works = [](int work, Work own, Work other) {
         return (work & own) != 0 || ((work & other) == 0 && (work & (Copies | CrossCore)) != 0);
     };
@@ -91,12 +93,14 @@ KernelKind KindFor(int onCube, int onVector, bool codeDiffers, bool namesOnlyL1)
 
 } // namespace
 
+bool NamesRecord(std::string_view symbol) { return symbol.starts_with("_ZZ") && symbol.ends_with(kRecordName); }
+
 std::map<std::string, size_t> FindRecords(const ObjectFile& object)
 {
     std::map<std::string, size_t> records;
     for (size_t index = 0; index < object.symbols.size(); ++index) {
         const ObjectFile::Symbol& symbol = object.symbols[index];
-        if (symbol.Type() == STT_OBJECT && symbol.name.starts_with("_ZZ") && symbol.name.ends_with(kRecordName)) {
+        if (symbol.Type() == STT_OBJECT && NamesRecord(symbol.name)) {
             records[symbol.name] = index;
         }
     }

@@ -9,6 +9,9 @@
 
 namespace fractile::driver {
 
+// Whether this mangled name is that of a kernel's record.
+bool NamesRecord(std::string_view symbol);
+
 // The index of each record's symbol, by its name. A kernel has one name in the objects of both kinds of core.
 std::map<std::string, size_t> FindRecords(const ObjectFile& object);
 

@@ -27,7 +27,7 @@ public:
         std::string bytes;
         std::vector<Elf64_Rela> relocations; // of these bytes
 
-        // The loader writes addresses into some constants.
+        // .data.rel.ro is writable only for the loader, which fills in addresses.
         bool IsVariable() const { return (header.sh_flags & SHF_WRITE) != 0 && !name.starts_with(".data.rel.ro"); }
         bool IsInGroup() const { return (header.sh_flags & SHF_GROUP) != 0; }
     };
@@ -36,7 +36,7 @@ public:
     void Save(const Path& path);
 
     // Whether the linker takes just one definition of this defined symbol, and refuses a second.
-    bool IsSingle(const Symbol& symbol) const
+    bool IsSoleDefinition(const Symbol& symbol) const
     {
         return symbol.section != 0 && !symbol.IsLocal() && !sections[symbol.section].IsInGroup();
     }

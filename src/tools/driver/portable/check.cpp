@@ -2,7 +2,6 @@
 #include "tools/driver/portable/check.hpp"
 
 #include <charconv>
-#include <sstream>
 
 #include <fmt/format.h>
 
@@ -79,7 +78,7 @@ std::string PortabilityCheck::Mark(std::string_view preprocessed)
     for (const auto& [declared, name, complaint] : ExtensionsIn(tokens, outline, portable_, architecture_)) {
         const std::string text = fmt::format("\"{}{}|{}}}\"", kWarningStart, name, complaint);
         const TokenIndex literal = tokens.FindAtAnyDepth(declared->head, {kExtensionLiteral});
-if (literal != declared->head.end) {
+        if (literal != declared->head.end) {
             editor.Replace(literal, text);
         } else if (declared->attributePlace != kNoToken && (name.empty() || mentions_.contains(name))) {
             editor.InsertBefore(declared->attributePlace, "__attribute__((deprecated(" + text + ")))");
@@ -159,8 +158,7 @@ void PortabilityCheck::NoteWarning(std::string_view warning)
 std::vector<std::string> PortabilityCheck::Errors(const std::string& messages)
 {
     bool wasProbed = false;
-    std::istringstream lines(messages);
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : SplitAt(messages, "\n")) {
         wasProbed |= line.starts_with("<probe>:2:") && line.find(": warning: ") != std::string::npos;
         NoteWarning(line);
     }

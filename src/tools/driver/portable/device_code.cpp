@@ -1,4 +1,5 @@
-// Finds the code that the card's compiler must read: the functions that a core runs, and the declarations that they name.
+// Finds the code that the card's compiler must read: the functions that a core runs, and the declarations that they
+// name.
 #include <map>
 #include <set>
 

@@ -64,7 +64,8 @@ public:
         const std::string_view name = tokens_[declared.name].text;
         const std::string whole = declared.space + std::string(name);
         if (!tokens_.IsOurs(declared.range.begin)) {
-            const bool isHosts = declared.kind == Function && hostFunctions_.contains(name) && !deviceFunctions_.contains(name);
+            const bool isHosts =
+                declared.kind == Function && hostFunctions_.contains(name) && !deviceFunctions_.contains(name);
             return isHosts ? fmt::format("'{}' is a host function, which a card cannot call; mark it __aicore__", name)
                            : "";
         }
@@ -106,9 +107,9 @@ private:
     bool IsExtension(const Declared& declared) const
     {
         if (tokens_.HasAtAnyDepth(declared.head, {kExtensionLiteral})) {
-return true;
-}
-if (declared.owner || declared.attributePlace == kNoToken || portable_.Has(tokens_, declared.name)) {
+            return true;
+        }
+        if (declared.owner || declared.attributePlace == kNoToken || portable_.Has(tokens_, declared.name)) {
             return false;
         }
         const std::string header = HeaderOf(tokens_, declared.name);

@@ -72,7 +72,8 @@ private:
         };
         if (tokens_[next] == "using") {
             const QualifiedName name = ParseName(tokens_, next + 1);
-            identifyAs(name.last == kNoToken ? Other : Alias, name.last, tokens_[name.end] == "=" ? name.end : kNoToken);
+            identifyAs(name.last == kNoToken ? Other : Alias, name.last,
+                       tokens_[name.end] == "=" ? name.end : kNoToken);
         } else if (const TokenIndex word = tokens_.Find(declared.head, {"operator", "=", "("});
                    tokens_[word] == "operator") {
             identifyAs(Function, word, AfterTemplateHead(specifiers));
@@ -84,10 +85,10 @@ private:
                    specifiers.type != kNoToken && declarator.name.last != kNoToken) {
             const bool isAlias = tokens_.Has(specifiers.range, {"typedef"});
             identifyAs(isAlias                 ? Alias
-               : declarator.isFunction ? Function
-                                       : Variable,
-               declarator.name.last,
-               tokens_.Has(specifiers.range, {"friend"}) ? kNoToken : AfterTemplateHead(specifiers));
+                       : declarator.isFunction ? Function
+                                               : Variable,
+                       declarator.name.last,
+                       tokens_.Has(specifiers.range, {"friend"}) ? kNoToken : AfterTemplateHead(specifiers));
         }
     }
 

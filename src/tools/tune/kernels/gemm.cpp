@@ -12,10 +12,10 @@ namespace {
 
 bool OnCubeCore() { return CurrentCore().kind == CoreKind::Cube; }
 
-// Deals the tiles of C to the blocks in turn. The next matrix starts with the block after the one that ended the last.
-class Dealer {
+// Gives the tiles of C to the blocks in turn. The next matrix starts with the block after the one that ended the last.
+class TileScheduler {
 public:
-    Dealer(const Kernel& kernel, const Tile& tile)
+    TileScheduler(const Kernel& kernel, const Tile& tile)
         : order_{kSwizzleOffset, static_cast<int>(kernel.swizzleDirection)}, tile_(tile)
     {
     }
@@ -45,19 +45,19 @@ private:
 template <class Input, class PatternOfA>
 class Products {
 public:
-    Products(const Kernel& kernel, const Tile& tile) : dealer_(kernel, tile), pipeline_(kernel, tile) {}
+    Products(const Kernel& kernel, const Tile& tile) : scheduler_(kernel, tile), pipeline_(kernel, tile) {}
 
     void Run(const Matrix<Input>& c, const Rectangle& part, const Matrix<Input, PatternOfA>& a, const Matrix<Input>& b,
              int64_t start, int64_t depth)
     {
-        dealer_.ForOwnTiles(part, [&](const Rectangle& tile, int64_t /*more*/) {
+        scheduler_.ForOwnTiles(part, [&](const Rectangle& tile, int64_t /*more*/) {
             pipeline_.Multiply(c[tile], a, {tile.row, start, tile.rows, depth}, b,
                                {start, tile.column, depth, tile.columns});
         });
     }
 
 private:
-    Dealer dealer_;
+    TileScheduler scheduler_;
     TilePipeline<Input, PatternOfA, RowMajor> pipeline_;
 };
 
@@ -125,11 +125,11 @@ void WithEpilogue(const Kernel& kernel, const GemmArguments& arguments)
         const int64_t first = (CurrentCore().block * kWorkspaceStages + stage) * size.m * size.n;
         return Matrix<Sum>(static_cast<Sum*>(arguments.sums) + first, size.m, size.n);
     };
-    Dealer dealer(kernel, size);
+    TileScheduler scheduler(kernel, size);
     int64_t done = 0;
     if (OnCubeCore()) {
         TilePipeline<Input, Pattern, Pattern> pipeline(kernel, size);
-        dealer.ForOwnTiles(whole, [&](const Rectangle& tile, int64_t /*more*/) {
+        scheduler.ForOwnTiles(whole, [&](const Rectangle& tile, int64_t /*more*/) {
             const int64_t stage = done % kWorkspaceStages;
             if (done++ >= kWorkspaceStages) {
                 AscendC::CrossCoreWaitFlag<2>(freed + stage);
@@ -142,7 +142,7 @@ void WithEpilogue(const Kernel& kernel, const GemmArguments& arguments)
         return;
     }
     EpiloguePipeline<Epilogue> pipeline;
-    dealer.ForOwnTiles(whole, [&](const Rectangle& tile, int64_t more) {
+    scheduler.ForOwnTiles(whole, [&](const Rectangle& tile, int64_t more) {
         const int64_t stage = done++ % kWorkspaceStages;
         AscendC::CrossCoreWaitFlag<2>(ready + stage);
         pipeline.Finish(arguments, sumsAt(stage), tile);

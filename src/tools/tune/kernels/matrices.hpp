@@ -37,9 +37,6 @@ auto PartOf(const Tensor& tensor, const Rectangle& part)
 
 template <class Element, class Pattern = RowMajor>
 struct Matrix {
-    using ElementType = Element;
-    using PatternType = Pattern;
-
     // With a `width`, the matrix is stored as panels of that many columns, one after another.
     Matrix(void* start, int64_t rowCount, int64_t columnCount, int64_t width = 0)
         : data(static_cast<Element*>(start)), rows(rowCount), panelWidth(width != 0 ? width : columnCount)

@@ -34,7 +34,7 @@ AscendC::LocalTensor<Element> Local(Slot slot, int32_t stage = 0)
 }
 
 // On 2201 one vector instruction does not wait for the one before it.
-inline void AfterLast() { AscendC::PipeBarrier<PIPE_V>(); }
+inline void VectorBarrier() { AscendC::PipeBarrier<PIPE_V>(); }
 
 // All vector cores together copy `source` into the panels of `padded`, in which every tile is one aligned run.
 inline void Pad(const Matrix<half>& padded, const Matrix<half>& source)
@@ -68,19 +68,19 @@ struct Gelu {
         const auto x = Local<float>(kValues);
         const auto factor = Local<float>(kFactors);
         AscendC::Cast(x, Local<Sum>(kSums, stage), AscendC::RoundMode::CAST_NONE, count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Mul(factor, x, x, count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Muls(factor, factor, static_cast<float>(-kGeluScale * kGeluCubic), count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Adds(factor, factor, static_cast<float>(-kGeluScale), count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Mul(factor, factor, x, count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Exp(factor, factor, count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Adds(factor, factor, 1.0F, count);
-        AfterLast();
+        VectorBarrier();
         AscendC::Div(x, x, factor, count);
     }
 };
@@ -112,10 +112,10 @@ private:
     static void Scale(const AscendC::LocalTensor<half>& scales, const Shape& ofScales, const Shape& ofValues)
     {
         AscendC::Cast(Local<float>(kScales), scales, AscendC::RoundMode::CAST_NONE, ofScales[0] * ofScales[1]);
-        AfterLast();
+        VectorBarrier();
         AscendC::Broadcast<float, 2, axis>(Local<float>(kFactors), Local<float>(kScales), ofValues.data(),
                                            ofScales.data(), Local<uint8_t>(kScratch));
-        AfterLast();
+        VectorBarrier();
         AscendC::Mul(Local<float>(kValues), Local<float>(kValues), Local<float>(kFactors),
                      static_cast<int32_t>(ofValues[0] * ofValues[1]));
     }
@@ -146,10 +146,10 @@ public:
             Epilogue::Apply(stage, part.rows, pitch);
             inputs_.Release(stage);
             outputs_.Acquire();
-            AfterLast();
+            VectorBarrier();
             AscendC::Cast(Local<half>(kResults, stage), Local<float>(kValues), AscendC::RoundMode::CAST_RINT,
                           part.rows * pitch);
-            AfterLast();
+            VectorBarrier();
 
             HandOver<HardEvent::V_MTE3>(stage);
             Te::Copy(Te::MakeCopy(Te::CopyUB2GM{}), c[part],
