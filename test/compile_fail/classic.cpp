@@ -2,13 +2,9 @@
 #include <fractile/basic_api.hpp>
 #include <fractile/vector/registers/transform.hpp>
 
+#include "classic_tensors.hpp"
+
 using namespace AscendC;
-
-template <class Element>
-LocalTensor<Element> Local();
-
-template <class Element>
-GlobalTensor<Element> Global();
 
 template <class Element, class Location = Te::Location::UB>
 auto Row()
@@ -84,7 +80,6 @@ void Cube()
 
 void Vector()
 {
-
     // error: Transform: the first template argument must be an operation of Te::Inst
     Te::Transform<int>(Row<float>(), Row<float>());
 

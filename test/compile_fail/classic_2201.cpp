@@ -2,13 +2,9 @@
 // flags: -D__NPU_ARCH__=2201
 #include <fractile/basic_api.hpp>
 
+#include "classic_tensors.hpp"
+
 using namespace AscendC;
-
-template <class Element>
-LocalTensor<Element> Local();
-
-template <class Element>
-GlobalTensor<Element> Global();
 
 static_assert(std::is_same_v<decltype(+Nd2NzParams().srcDValue), decltype(+uint16_t{})>);
 static_assert(TOTAL_L0C_SIZE == 128 << 10 && TOTAL_UB_SIZE == 192 << 10 && ASC_L1_SIZE == (512 << 10) - 256);

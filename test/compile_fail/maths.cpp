@@ -3,10 +3,9 @@
 #include <fractile/highlevel.hpp>
 #include <fractile/numeric/types.hpp>
 
-using namespace AscendC;
+#include "classic_tensors.hpp"
 
-template <class Element>
-LocalTensor<Element> Local();
+using namespace AscendC;
 
 constexpr FmodConfig kTooManyRounds = {FmodAlgo::ITERATION_COMPENSATION, 12};
 

@@ -2,10 +2,9 @@
 #include <fractile/highlevel.hpp>
 #include <fractile/numeric/types.hpp>
 
-using namespace AscendC;
+#include "classic_tensors.hpp"
 
-template <class Element>
-LocalTensor<Element> Local();
+using namespace AscendC;
 
 constexpr QuantizeConfig kByToken = {QuantizePolicy::PER_TOKEN, false};
 constexpr DequantizeConfig kWithOffset = {DequantizePolicy::PER_TOKEN, true};

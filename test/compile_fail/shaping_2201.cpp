@@ -2,10 +2,9 @@
 // flags: -D__NPU_ARCH__=2201
 #include <fractile/highlevel.hpp>
 
-using namespace AscendC;
+#include "classic_tensors.hpp"
 
-template <class Element>
-LocalTensor<Element> Local();
+using namespace AscendC;
 
 constexpr TopKConfig kRadix = {TopKAlgo::RADIX_SELECT};
 constexpr TransDataConfig kToNz = {DataFormat::NCDHW, DataFormat::NZ};

@@ -1,10 +1,9 @@
 // Mistakes with the elementwise vector calls on tensors, on 3510.
 #include <fractile/basic_api.hpp>
 
-using namespace AscendC;
+#include "classic_tensors.hpp"
 
-template <class Element>
-LocalTensor<Element> Local();
+using namespace AscendC;
 
 void Types()
 {

@@ -2,10 +2,9 @@
 // flags: -D__NPU_ARCH__=2201
 #include <fractile/basic_api.hpp>
 
-using namespace AscendC;
+#include "classic_tensors.hpp"
 
-template <class Element>
-LocalTensor<Element> Local();
+using namespace AscendC;
 
 constexpr ExpConfig kKeepsSubnormals = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
 

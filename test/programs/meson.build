@@ -1,4 +1,5 @@
-# Whole programs, as name: {'words': what follows `fractile run`, 'env': {...}}.
+# Whole programs, as name: {'words': what follows `fractile run`, 'env': {...}, 'has_functions': true if it has vector
+# functions}. test/device/mutation runs them too.
 programs = {}
 
 # A sanitizer's runtime must come from the compiler that built the library.
@@ -12,9 +13,10 @@ foreach name : ['dialect', 'habits', 'raw_pointers', 'core_kinds']
 endforeach
 
 # Unoptimised, every inline function is a symbol that the linker could take from the wrong kind of core.
-programs += {'core_kinds-O0': {'words': words + ['-O0']}}
+words = ['test/tools/driver/programs/core_kinds.asc', '-O0']
+programs += {'core_kinds-O0': {'words': words}}
 if has_clang
-  programs += {'core_kinds-O0-clang': {'words': words + ['-O0'], 'env': {'CXX': 'clang++'}}}
+  programs += {'core_kinds-O0-clang': {'words': words, 'env': {'CXX': 'clang++'}}}
 endif
 
 programs += {'fast-math': {'words': ['test/host/fast_math.asc', '-O', 'fast']}}
