@@ -161,7 +161,6 @@ constexpr bool TakesComparison(Op op, const Architecture& architecture, DataType
 // Definitions of FRACTILE_ROW that make an API's calls. For each row that has such a call, they expand
 // FRACTILE_CALL_<shape>(operation, name of the call), which the including header defines for every shape.
 #define FRACTILE_TENSOR_CALL(op, shape, lane, call, ...) FRACTILE_IF_NAMED(FRACTILE_CALL_##shape, op, call)
-#define FRACTILE_TENSOR_C_CALL(op, shape, lane, call, cCall, ...) FRACTILE_IF_NAMED(FRACTILE_CALL_##shape, op, cCall)
 #define FRACTILE_REGISTER_CALL(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall, ...)  \
     FRACTILE_IF_NAMED(FRACTILE_CALL_##shape, op, registerCall)
 #define FRACTILE_REGISTER_C_CALL(op, shape, lane, call, cCall, cycles, on2201, on3510, countsOn3510, registerCall,     \
