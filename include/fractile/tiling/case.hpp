@@ -33,6 +33,10 @@ struct OperandType {
         using AscendC::TPosition;
         return position == TPosition::A1 || position == TPosition::B1 || position == TPosition::TSCM;
     }
+    constexpr bool IsOneRow() const { return format == CubeFormat::VECTOR || format == CubeFormat::SCALAR; }
+
+    // Whether the matrices of a batch lie side by side, so that their rows alternate in memory.
+    constexpr bool IsInterleaved() const { return layout == LayoutMode::BSNGD || layout == LayoutMode::SBNGD; }
 };
 
 // What the rules know of a policy. A user's policy is of the kind that it derives from.
@@ -50,16 +54,22 @@ struct TilingCase {
     int32_t coreCount = 32; // that the kernel may use; vector cores in mixed mode
     TCubeTiling tiling;
 
+    constexpr const Architecture& Chip() const { return ArchitectureOf(architecture); }
     constexpr bool Scaled() const { return a.scaled || b.scaled; }
     constexpr bool Batched() const { return a.layout != LayoutMode::NONE; }
     constexpr bool LoadsManyTiles() const { return config.doMultiDataLoad || config.doSpecialMDL; }
     constexpr bool OuterProduct() const { return config.scheduleType == ScheduleType::OUTER_PRODUCT; }
+    constexpr bool BasicBlock() const { return config.doBasicBlock || config.doSpecialBasicBlock; }
+    constexpr bool HasSplitPolicy() const { return policy == PolicyKind::SplitM || policy == PolicyKind::SplitN; }
 
     // What baseK must be a multiple of.
     constexpr int32_t KUnit() const
     {
-        if (Scaled() || b.sparse) {
-            return b.sparse ? kSparseLineElements : kScaleLineElements;
+        if (b.sparse) {
+            return kSparseLineElements;
+        }
+        if (Scaled()) {
+            return kScaleLineElements;
         }
         return b.transposed && !a.transposed ? ElementsPerLine(a.type) : static_cast<int32_t>(kFractalLines);
     }
@@ -98,10 +108,10 @@ constexpr DataType AccumulatorOf(DataType input, uint32_t architecture)
     "int8_t)"
 #define FRACTILE_MATMUL_BIASES "the bias must be int32_t for integer inputs, and float, half or bfloat16_t for others"
 
-// An architecture that runs no kernels is planned for with the types of the one that it resembles.
+// Only 2201 and 3510 have a table of cube types. Any other chip counts as 3510 if it has MX scales, and else as 2201.
 constexpr bool SupportsInputs(const TilingCase& product)
 {
-    const Architecture& cube = ArchitectureOf(HasMxScales(ArchitectureOf(product.architecture)) ? 3510 : 2201);
+    const Architecture& cube = ArchitectureOf(HasMxScales(product.Chip()) ? 3510 : 2201);
     return product.a.scaled == product.b.scaled && CanMultiply(cube, product.a.type, product.b.type, product.Scaled());
 }
 

@@ -15,11 +15,14 @@ public:
     constexpr bool Known() const { return known_; }
     constexpr WideInteger Value() const { return value_; }
 
-    friend constexpr Exact operator+(Exact a, Exact b) { return Of(a, b, a.value_ + b.value_); }
-    friend constexpr Exact operator-(Exact a, Exact b) { return Of(a, b, a.value_ - b.value_); }
-    friend constexpr Exact operator*(Exact a, Exact b) { return Of(a, b, a.value_ * b.value_); }
-    friend constexpr Exact operator&(Exact a, Exact b) { return Of(a, b, a.value_ & b.value_); }
-    friend constexpr Exact operator/(Exact a, Exact b) { return b > 0 ? Of(a, b, a.value_ / b.value_) : Exact(); }
+    friend constexpr Exact operator+(Exact a, Exact b) { return IfBothKnown(a, b, a.value_ + b.value_); }
+    friend constexpr Exact operator-(Exact a, Exact b) { return IfBothKnown(a, b, a.value_ - b.value_); }
+    friend constexpr Exact operator*(Exact a, Exact b) { return IfBothKnown(a, b, a.value_ * b.value_); }
+    friend constexpr Exact operator&(Exact a, Exact b) { return IfBothKnown(a, b, a.value_ & b.value_); }
+    friend constexpr Exact operator/(Exact a, Exact b)
+    {
+        return b > 0 ? IfBothKnown(a, b, a.value_ / b.value_) : Exact();
+    }
     friend constexpr Exact operator%(Exact a, Exact b) { return a - a / b * b; }
 
     friend constexpr bool operator==(Exact a, Exact b) { return a.known_ && b.known_ && a.value_ == b.value_; }
@@ -30,11 +33,11 @@ public:
     constexpr Exact DividedUp(Exact divisor) const { return (*this + divisor - 1) / divisor; }
     constexpr Exact RoundedUp(Exact multiple) const { return DividedUp(multiple) * multiple; }
 
-    // `result`, if this number is known.
-    constexpr Exact Gives(Exact result) const { return known_ ? result : Exact(); }
+    // `result` if this number is known, and otherwise an unknown. It is for a result that was chosen by a comparison.
+    constexpr Exact IfKnown(Exact result) const { return known_ ? result : Exact(); }
 
 private:
-    static constexpr Exact Of(Exact a, Exact b, WideInteger value) { return a.Gives(b.Gives(value)); }
+    static constexpr Exact IfBothKnown(Exact a, Exact b, WideInteger value) { return a.IfKnown(b.IfKnown(value)); }
 
     WideInteger value_ = 0;
     bool known_ = false;

@@ -1,8 +1,9 @@
-// The host's twin of TCubeTiling, with a getter and a setter for each field.
+// The host's form of TCubeTiling, with a getter and a setter for each field.
 #pragma once
 
 #include <cstddef>
 
+#include <fractile/highlevel/tiling_struct.hpp>
 #include <fractile/tiling/cube_tiling.hpp>
 
 namespace optiling {
@@ -20,8 +21,11 @@ public:
 
     size_t GetDataSize() const { return sizeof fields_; }
 
-    // Writes the bytes of the kernel's TCubeTiling. A buffer that is too small gets nothing, and the user a message.
-    void SaveToBuffer(void* buffer, size_t capacity) const;
+    // Writes the bytes of the kernel's TCubeTiling.
+    void SaveToBuffer(void* buffer, size_t capacity) const
+    {
+        ::fractile::highlevel::SaveTilingBytes(buffer, capacity, &fields_, sizeof fields_);
+    }
 
 private:
     ::TCubeTiling fields_;

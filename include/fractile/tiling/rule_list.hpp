@@ -111,14 +111,14 @@ constexpr const TilingRuleText& TextOf(TilingRule rule) { return kTilingRules[st
 // Working programs break some of T54 to T77, so those stop neither the compiler nor the planner.
 constexpr bool IsErrorInKernel(TilingRule rule) { return rule <= TilingRule::T53; }
 
-// Of those, the ones without which a device reads the wrong data. Init takes them for errors.
+// Of T54 to T77, the ones without which a device reads the wrong data. Init takes them for errors.
 constexpr bool ReadsWrongData(TilingRule rule)
 {
     using R = TilingRule;
     return (rule >= R::T67 && rule <= R::T69) || rule == R::T71 || rule == R::T74 || rule == R::T77;
 }
 
-// Which blocks a core takes is the kernel's affair: the object never reads usedCoreNum.
+// The kernel itself chooses which blocks a core takes, and the object never reads usedCoreNum.
 constexpr bool IsCheckedInKernel(TilingRule rule) { return rule != TilingRule::T55; }
 
 // The vendor's library tests these at compile time for every config.
@@ -135,7 +135,7 @@ struct Violation {
     Relation relation = Relation::None;
     WideInteger bound = 0;
 
-    // If not null, giving `field` this value mends it.
+    // Unless `field` is null, giving it this value satisfies the condition.
     TilingField field = nullptr;
     int32_t value = 0;
 };

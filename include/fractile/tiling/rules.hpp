@@ -2,34 +2,34 @@
 #pragma once
 
 #include <fractile/tiling/case.hpp>
-#include <fractile/tiling/rule_ledger.hpp>
+#include <fractile/tiling/rule_recorder.hpp>
 
 namespace fractile {
 namespace detail {
 
-class RuleCheck : RuleLedger {
+class RuleCheck : RuleRecorder {
 public:
     constexpr RuleCheck(const TilingCase& product, bool unsetIsUnknown)
-        : RuleLedger(product.tiling, unsetIsUnknown), case_(product), config_(product.config), a_(product.a),
-          b_(product.b), architecture_(ArchitectureOf(product.architecture))
+        : RuleRecorder(product.tiling, unsetIsUnknown), case_(product), config_(product.config), a_(product.a),
+          b_(product.b), architecture_(product.Chip())
     {
     }
 
     constexpr Violations Run()
     {
-        // The other rules divide by these fields.
-        if (Signs()) {
-            Capacities();
-            Loads();
-            Schedules();
-            Options();
-            Shapes();
-            Buffers();
-            Formats();
-            Scales();
-            Policies();
+        if (CheckSigns()) {
+            CheckL0Capacities();
+            CheckLoads();
+            CheckOuterProduct();
+            CheckOptions();
+            CheckShapes();
+            CheckBuffers();
+            CheckFormat(R::T65, a_, &T::M, &T::singleCoreM, &T::Ka, !a_.transposed);
+            CheckFormat(R::T66, b_, &T::N, &T::singleCoreN, &T::Kb, b_.transposed);
+            CheckScales();
+            CheckPolicy();
         }
-        return Sorted();
+        return SortedViolations();
     }
 
 private:
@@ -37,23 +37,24 @@ private:
     using T = TCubeTiling;
 
     constexpr bool Has(Quirk quirk) const { return architecture_.Has(quirk); }
-    constexpr bool Old() const { return Has(Quirk::ResultsInUb); }
-    constexpr bool Plain() const { return !case_.Scaled(); }
-    constexpr bool ScaledAsOffered() const { return case_.Scaled() && Has(Quirk::ScaledMatmul); }
+    constexpr bool IsOldChip() const { return Has(Quirk::ResultsInUb); } // 1001 and 2002
+    constexpr bool Unscaled() const { return !case_.Scaled(); }
+    constexpr bool HasSupportedScales() const { return case_.Scaled() && Has(Quirk::ScaledMatmul); }
     constexpr bool NormOrMdl() const { return config_.doNorm || config_.doMultiDataLoad; }
-    constexpr bool NormLike() const { return config_.doNorm || config_.doBasicBlock || config_.doSpecialBasicBlock; }
-    constexpr bool WholeLoads() const { return !Old() && case_.LoadsManyTiles(); }
-    constexpr Exact Room(Space space) const { return architecture_.BytesOf(space); }
+    constexpr bool NormLike() const { return config_.doNorm || case_.BasicBlock(); }
+    constexpr bool NeedsWholeLoads() const { return !IsOldChip() && case_.LoadsManyTiles(); }
+    constexpr Exact Capacity(Space space) const { return architecture_.BytesOf(space); }
     constexpr Exact KTiles() const { return Get(&T::singleCoreK).DividedUp(Get(&T::baseK)); }
-    constexpr Exact LoadOfA() const { return Get(&T::stepM) * Get(&T::stepKa); }
-    constexpr Exact LoadOfB() const { return Get(&T::stepN) * Get(&T::stepKb); }
+    constexpr Exact TilesInLoadOfA() const { return Get(&T::stepM) * Get(&T::stepKa); }
+    constexpr Exact TilesInLoadOfB() const { return Get(&T::stepN) * Get(&T::stepKb); }
     constexpr Exact TileBytes(Exact width, DataType type) const { return width * Get(&T::baseK) * BitsOf(type) / 8; }
     constexpr Exact BiasBytes() const
     {
-        return Get(&T::isBias).Gives(Get(&T::isBias) == 1 ? Get(&T::baseN) * BitsOf(case_.bias.type) / 8 : 0);
+        return Get(&T::isBias).IfKnown(Get(&T::isBias) == 1 ? Get(&T::baseN) * BitsOf(case_.bias.type) / 8 : 0);
     }
 
-    constexpr bool Signs()
+    // False if a size, a step or a depth is not positive: the other rules divide by those.
+    constexpr bool CheckSigns()
     {
         AtLeast(R::T01, &T::depthA1, 1);
         AtLeast(R::T02, &T::depthB1, 1);
@@ -63,12 +64,12 @@ private:
                                         &T::baseM, &T::baseN, &T::baseK, &T::stepKa, &T::stepKb}) {
             AtLeast(R::T53, field, 1);
         }
-        const bool positive = Clean();
+        const bool positive = NoneBroken();
         AtLeast(R::T05, &T::isBias, 0);
-        if (Old()) {
+        if (IsOldChip()) {
             AtLeast(R::T06, &T::transLength, 1);
             if (!config_.enableUBReuse) {
-                AtMost(R::T07, &T::transLength, Room(Space::UB) / 4);
+                AtMost(R::T07, &T::transLength, Capacity(Space::UB) / 4);
             }
         }
         AtLeast(R::T08, &T::iterateOrder, 0);
@@ -79,68 +80,69 @@ private:
         return positive;
     }
 
-    // As the vendor has them: B is counted at A's width, and L0A and L0B as double only if both are.
-    constexpr void Capacities()
+    // These follow the vendor's check, which counts B at the size of A's elements, and two buffers in L0A and L0B only
+    // if both have two. T60 and T61 count exactly.
+    constexpr void CheckL0Capacities()
     {
-        const Exact most = Has(Quirk::SingleL0Buffers) ? 1 : 2;
-        const Exact both = (Get(&T::dbL0A) - 1) & (Get(&T::dbL0B) - 1);
-        const Exact inputBuffers = both.Gives(both != 0 ? most : 1);
-        const Exact outputBuffers = Get(&T::dbL0C).Gives(Get(&T::dbL0C) == most ? most : 1);
+        const Exact mostBuffers = Has(Quirk::SingleL0Buffers) ? 1 : 2;
+        const Exact bothDouble = (Get(&T::dbL0A) - 1) & (Get(&T::dbL0B) - 1);
+        const Exact inputBuffers = bothDouble.IfKnown(bothDouble != 0 ? mostBuffers : 1);
+        const Exact outputBuffers = Get(&T::dbL0C).IfKnown(Get(&T::dbL0C) == mostBuffers ? mostBuffers : 1);
         const Exact a = TileBytes(Get(&T::baseM), a_.type);
         const Exact b = TileBytes(Get(&T::baseN), a_.type);
         const Exact c = Get(&T::baseM) * Get(&T::baseN) * BitsOf(AccumulatorOf(a_.type, architecture_.version)) / 8;
-        const bool fixed = case_.staticTiling;
+        const bool isStatic = case_.staticTiling;
 
-        if (Plain() || ScaledAsOffered() || fixed) {
-            Fits(R::T13, a * inputBuffers, Room(Space::L0A), &T::baseM, &T::baseK);
-            Fits(R::T14, b * inputBuffers, Room(Space::L0B), &T::baseN, &T::baseK);
-            Fits(R::T15, c * outputBuffers, Room(Space::L0C), &T::baseM, &T::baseN);
+        if (Unscaled() || HasSupportedScales() || isStatic) {
+            Fits(R::T13, a * inputBuffers, Capacity(Space::L0A), &T::baseM, &T::baseK);
+            Fits(R::T14, b * inputBuffers, Capacity(Space::L0B), &T::baseN, &T::baseK);
+            Fits(R::T15, c * outputBuffers, Capacity(Space::L0C), &T::baseM, &T::baseN);
         }
-        if (config_.isA2B2Shared && NormOrMdl() && (fixed || (Plain() && Has(Quirk::ChecksSharedL0)))) {
-            Fits(R::T16, a, Room(Space::L0A) / most, &T::baseM, &T::baseK);
-            Fits(R::T17, b, Room(Space::L0B) / most, &T::baseN, &T::baseK);
+        if (config_.isA2B2Shared && NormOrMdl() && (isStatic || (Unscaled() && Has(Quirk::ChecksSharedL0)))) {
+            Fits(R::T16, a, Capacity(Space::L0A) / mostBuffers, &T::baseM, &T::baseK);
+            Fits(R::T17, b, Capacity(Space::L0B) / mostBuffers, &T::baseN, &T::baseK);
         }
         if (Get(&T::shareMode) == 1) {
-            if (Plain() || fixed) {
-                Fits(R::T18, a, Room(Space::L0A) / 2, &T::baseM, &T::baseK);
-                Fits(R::T19, b, Room(Space::L0B) / 2, &T::baseN, &T::baseK);
+            if (Unscaled() || isStatic) {
+                Fits(R::T18, a, Capacity(Space::L0A) / 2, &T::baseM, &T::baseK);
+                Fits(R::T19, b, Capacity(Space::L0B) / 2, &T::baseN, &T::baseK);
             }
-            if (Plain()) {
-                Fits(R::T20, c, Room(Space::L0C) / 2, &T::baseM, &T::baseN);
+            if (Unscaled()) {
+                Fits(R::T20, c, Capacity(Space::L0C) / 2, &T::baseM, &T::baseN);
             }
-            if (fixed) {
-                Fits(R::T21, c * outputBuffers, Room(Space::L0C) / 2, &T::baseM, &T::baseN);
-            } else if (c * outputBuffers > Room(Space::L0C) / 2) {
+            if (isStatic) {
+                Fits(R::T21, c * outputBuffers, Capacity(Space::L0C) / 2, &T::baseM, &T::baseN);
+            } else if (c * outputBuffers > Capacity(Space::L0C) / 2) {
                 NoteUnfitAsStatic();
             }
         }
-        if (ScaledAsOffered()) {
+        if (HasSupportedScales()) {
             const Exact depth = Get(&T::baseK);
             const Exact group = TilingCase::kElementsPerScale;
-            Fits(R::T22, Get(&T::baseM) * depth / group * inputBuffers, Room(Space::ScaleA), &T::baseM, &T::baseK);
-            Fits(R::T23, Get(&T::baseN) * depth / group * inputBuffers, Room(Space::ScaleB), &T::baseN, &T::baseK);
+            Fits(R::T22, Get(&T::baseM) * depth / group * inputBuffers, Capacity(Space::ScaleA), &T::baseM, &T::baseK);
+            Fits(R::T23, Get(&T::baseN) * depth / group * inputBuffers, Capacity(Space::ScaleB), &T::baseN, &T::baseK);
         }
     }
 
-    constexpr void Depth(R whole, R atMostTwo, TilingField field, Exact load)
+    constexpr void CheckDepth(R whole, R atMostTwo, TilingField field, Exact load)
     {
         const Exact depth = Get(field);
-        const Exact mended = depth < 2 * load ? load : 2 * load;
-        if (WholeLoads()) {
-            Compare(whole, NameOf(field), depth, Relation::MultipleOf, load, field, mended);
+        const Exact nearestValid = depth < 2 * load ? load : 2 * load;
+        if (NeedsWholeLoads()) {
+            Compare(whole, NameOf(field), depth, Relation::MultipleOf, load, field, nearestValid);
             if (depth / load > 2) {
                 AtMost(atMostTwo, field, 2 * load);
             }
         } else {
-            Equals(R::T63, field, mended);
+            Equals(R::T63, field, nearestValid);
         }
     }
 
-    constexpr void Loads()
+    constexpr void CheckLoads()
     {
-        Depth(R::T24, R::T26, &T::depthA1, LoadOfA());
-        Depth(R::T25, R::T27, &T::depthB1, LoadOfB());
-        if (!Old() && config_.doSpecialMDL && Get(&T::singleCoreK) / Get(&T::baseK) > Get(&T::stepKb)) {
+        CheckDepth(R::T24, R::T26, &T::depthA1, TilesInLoadOfA());
+        CheckDepth(R::T25, R::T27, &T::depthB1, TilesInLoadOfB());
+        if (!IsOldChip() && config_.doSpecialMDL && Get(&T::singleCoreK) / Get(&T::baseK) > Get(&T::stepKb)) {
             AtMost(R::T28, &T::stepN, 2);
         }
         if (!config_.doMultiDataLoad) {
@@ -163,42 +165,42 @@ private:
         }
     }
 
-    constexpr void Schedules()
+    constexpr void CheckOuterProduct()
     {
         if (!case_.OuterProduct()) {
             return;
         }
-        const bool offered = Has(Quirk::OuterProduct);
-        const bool plainMdl = Plain() && case_.LoadsManyTiles();
-        Require(R::T35, !plainMdl || offered);
-        if (ScaledAsOffered() || (offered && (plainMdl || (Plain() && case_.Batched() && config_.doNorm)))) {
+        const bool chipHasIt = Has(Quirk::OuterProduct);
+        const bool unscaledMdl = Unscaled() && case_.LoadsManyTiles();
+        Require(R::T35, !unscaledMdl || chipHasIt);
+        if (HasSupportedScales() || (chipHasIt && (unscaledMdl || (Unscaled() && case_.Batched() && config_.doNorm)))) {
             AtMost(R::T36, &T::singleCoreK, Get(&T::baseK));
         }
-        if (ScaledAsOffered() || (offered && plainMdl)) {
+        if (HasSupportedScales() || (chipHasIt && unscaledMdl)) {
             Require(R::T37, config_.iterateOrder != IterateOrder::UNDEF);
         }
-        if (offered && plainMdl && config_.iterateOrder == IterateOrder::ORDER_M) {
+        if (chipHasIt && unscaledMdl && config_.iterateOrder == IterateOrder::ORDER_M) {
             AtLeast(R::T38, &T::stepN, 2);
         }
-        if (offered && plainMdl && config_.iterateOrder == IterateOrder::ORDER_N) {
+        if (chipHasIt && unscaledMdl && config_.iterateOrder == IterateOrder::ORDER_N) {
             AtLeast(R::T39, &T::stepM, 2);
         }
-        Require(R::T40, !ScaledAsOffered() || config_.doMultiDataLoad);
+        Require(R::T40, !HasSupportedScales() || config_.doMultiDataLoad);
     }
 
-    constexpr void Options()
+    constexpr void CheckOptions()
     {
         const OperandType& c = case_.c;
         const bool mdl = case_.LoadsManyTiles();
         const bool singleLarge = config_.batchMode == BatchMode::SINGLE_LARGE_THAN_L1;
-        if (Plain()) {
+        if (Unscaled()) {
             const bool byteRows = c.format == CubeFormat::ND && (c.type == DataType::Int8 || c.type == DataType::UInt8);
             if (Has(Quirk::WholeLinesOfC) && c.format == CubeFormat::ND) {
                 MultipleOf(R::T30, &T::N, ElementsPerLine(c.type));
             }
             Require(R::T31, case_.Batched() || config_.isBiasBatch);
             Require(R::T32, !(config_.doNorm && case_.Batched() && singleLarge) || config_.isBiasBatch);
-            Require(R::T33, !(Old() && (NormLike() || mdl) && byteRows) || config_.enVecND2NZ);
+            Require(R::T33, !(IsOldChip() && (NormLike() || mdl) && byteRows) || config_.enVecND2NZ);
             Require(R::T34, !(mdl && Has(Quirk::NoMdl)));
             if (config_.doIBShareNorm) {
                 Require(a_.ibShare ? R::T41 : R::T43, a_.ibShare != b_.ibShare);
@@ -206,7 +208,7 @@ private:
             }
             Require(R::T45, NormLike() || mdl || config_.doIBShareNorm);
         }
-        if (!Old()) {
+        if (!IsOldChip()) {
             const bool floats =
                 c.type == DataType::Float && AccumulatorOf(a_.type, architecture_.version) == DataType::Float;
             const bool normal =
@@ -223,7 +225,7 @@ private:
         }
     }
 
-    constexpr void Shapes()
+    constexpr void CheckShapes()
     {
         AtLeast(R::T54, &T::usedCoreNum, 1);
         AtMost(R::T54, &T::usedCoreNum, case_.coreCount);
@@ -247,25 +249,25 @@ private:
         MultipleOf(R::T59, &T::baseK, case_.KUnit());
     }
 
-    constexpr void Buffers()
+    constexpr void CheckBuffers()
     {
         const Exact m = Get(&T::baseM);
         const Exact n = Get(&T::baseN);
-        Fits(R::T60, TileBytes(m, a_.type) * Get(&T::dbL0A), Room(Space::L0A), &T::baseM, &T::baseK);
-        Fits(R::T61, TileBytes(n, b_.type) * Get(&T::dbL0B), Room(Space::L0B), &T::baseN, &T::baseK);
-        if (Room(Space::Bias) > 0) {
-            Fits(R::T62, BiasBytes(), Room(Space::Bias), &T::baseN, nullptr);
+        Fits(R::T60, TileBytes(m, a_.type) * Get(&T::dbL0A), Capacity(Space::L0A), &T::baseM, &T::baseK);
+        Fits(R::T61, TileBytes(n, b_.type) * Get(&T::dbL0B), Capacity(Space::L0B), &T::baseN, &T::baseK);
+        if (Capacity(Space::Bias) > 0) {
+            Fits(R::T62, BiasBytes(), Capacity(Space::Bias), &T::baseN, nullptr);
         }
         const Exact rows = a_.transposed ? m.RoundedUp(ElementsPerLine(a_.type)) : m;
         const Exact columns = b_.transposed ? n : n.RoundedUp(ElementsPerLine(b_.type));
         const Exact inputs =
             TileBytes(rows * Get(&T::depthA1), a_.type) + TileBytes(columns * Get(&T::depthB1), b_.type);
-        Fits(R::T64, inputs + BiasBytes(), Room(Space::L1), nullptr, &T::baseK, BiasBytes());
+        Fits(R::T64, inputs + BiasBytes(), Capacity(Space::L1), nullptr, &T::baseK, BiasBytes());
     }
 
     // `alongK` tells whether a stored row of the input runs along K.
-    constexpr void Format(R fractals, const OperandType& input, TilingField width, TilingField blockWidth,
-                          TilingField depth, bool alongK)
+    constexpr void CheckFormat(R fractals, const OperandType& input, TilingField width, TilingField blockWidth,
+                               TilingField depth, bool alongK)
     {
         if (input.format == CubeFormat::NZ) {
             MultipleOf(fractals, width, kFractalLines);
@@ -282,20 +284,14 @@ private:
         }
     }
 
-    constexpr void Formats()
-    {
-        Format(R::T65, a_, &T::M, &T::singleCoreM, &T::Ka, !a_.transposed);
-        Format(R::T66, b_, &T::N, &T::singleCoreN, &T::Kb, b_.transposed);
-    }
-
     constexpr Exact ScaleFactor(int byte) const
     {
-        return Get(&T::mxTypePara).Gives(static_cast<uint32_t>(case_.tiling.mxTypePara) >> 8 * byte & 0xFF);
+        return Get(&T::mxTypePara).IfKnown(static_cast<uint32_t>(case_.tiling.mxTypePara) >> 8 * byte & 0xFF);
     }
 
-    constexpr void Scales()
+    constexpr void CheckScales()
     {
-        if (Plain()) {
+        if (Unscaled()) {
             return;
         }
         if (config_.doMultiDataLoad) {
@@ -323,7 +319,7 @@ private:
         }
     }
 
-    constexpr void Policies()
+    constexpr void CheckPolicy()
     {
         switch (case_.policy) {
         case PolicyKind::Default: break;

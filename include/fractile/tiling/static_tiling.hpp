@@ -57,11 +57,11 @@ constexpr MatmulApiStaticTiling MakeStaticTiling(TilingCase product, int64_t l1B
         return fixed;
     }
     TCubeTiling& tiling = product.tiling;
-    const int64_t l0Bytes = ArchitectureOf(product.architecture).BytesOf(Space::L0A);
+    const int64_t l0Bytes = product.Chip().BytesOf(Space::L0A);
     fixed.baseM = tiling.baseM = static_cast<int32_t>(config.basicM);
     fixed.baseN = tiling.baseN = static_cast<int32_t>(config.basicN);
     fixed.baseK = tiling.baseK = static_cast<int32_t>(config.basicK);
-    fixed.isBias = config.enableSetBias ? 1 : 0;
+    fixed.isBias = tiling.isBias = config.enableSetBias ? 1 : 0;
     fixed.dbL0A = BuffersThatFit(TileSizeOf(product.a, true).Bytes(fixed.baseM, fixed.baseK), l0Bytes);
     fixed.dbL0B = BuffersThatFit(TileSizeOf(product.b, false).Bytes(fixed.baseN, fixed.baseK), l0Bytes);
     if (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0) {
@@ -71,12 +71,11 @@ constexpr MatmulApiStaticTiling MakeStaticTiling(TilingCase product, int64_t l1B
     fixed.M = fixed.singleCoreM = static_cast<int32_t>(config.singleCoreM);
     fixed.N = fixed.singleCoreN = static_cast<int32_t>(config.singleCoreN);
     fixed.Ka = fixed.Kb = fixed.singleCoreK = tiling.singleCoreK = static_cast<int32_t>(config.singleCoreK);
-    fixed.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N ? 1 : 0;
-    fixed.stepM = tiling.stepM = product.OuterProduct() && fixed.iterateOrder == 1 ? 2 : 1;
-    fixed.stepN = tiling.stepN = product.OuterProduct() && fixed.iterateOrder == 0 ? 2 : 1;
-    const int64_t aside =
-        (config.enableSetBias ? BiasBytes(product) : 0) + (NeedsQuant(product) ? QuantBytes(product) : 0);
-    ChooseKSteps(product, (l1Bytes - aside) / 2);
+    fixed.iterateOrder = tiling.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N ? 1 : 0;
+    ChooseMNSteps(product);
+    ChooseKSteps(product, (l1Bytes - BiasAndQuantBytes(product)) / 2);
+    fixed.stepM = tiling.stepM;
+    fixed.stepN = tiling.stepN;
     fixed.stepKa = tiling.stepKa;
     fixed.stepKb = tiling.stepKb;
     fixed.depthA1 = tiling.depthA1;

@@ -8,6 +8,8 @@
 
 namespace fractile {
 
+inline constexpr int64_t kBytesOfSum = 4; // in L0C and in the bias table: a float or an int32_t
+
 // An input is `width` x K, where the width is M for A and N for B. L1 holds it as the NZ form of its stored rows.
 struct TileSize {
     DataType type = DataType::Half;
@@ -15,7 +17,7 @@ struct TileSize {
     bool scaled = false;
     bool sparse = false; // then its values take half of Bytes, and their indices an eighth
 
-    // A transpose moves whole squares.
+    // The side of the squares that a transposing load moves.
     constexpr int64_t Square() const { return ElementsPerLine(type) > 16 ? ElementsPerLine(type) : 16; }
     constexpr int64_t WidthUnit() const { return alongK ? kFractalLines : Square(); }
     constexpr int64_t DepthUnit() const
@@ -36,6 +38,11 @@ struct TileSize {
     {
         return scaled ? RoundUp(width, kFractalLines) * 2 * DivideUp(depth, TilingCase::kScaleLineElements) : 0;
     }
+
+    constexpr int64_t BytesWithScales(int64_t width, int64_t depth) const
+    {
+        return Bytes(width, depth) + ScaleBytes(width, depth);
+    }
 };
 
 constexpr TileSize TileSizeOf(const OperandType& input, bool isA)
@@ -55,8 +62,22 @@ constexpr int64_t QuantBytes(const TilingCase& product)
     return RoundUp(int64_t{product.tiling.baseN}, kFractalLines) * static_cast<int64_t>(sizeof(uint64_t));
 }
 
+// Both, as far as the product has them.
+constexpr int64_t BiasAndQuantBytes(const TilingCase& product)
+{
+    return (product.tiling.isBias != 0 ? BiasBytes(product) : 0) + (NeedsQuant(product) ? QuantBytes(product) : 0);
+}
+
 // 2 if two tiles fit a buffer of L0A or L0B, else 1.
 constexpr int32_t BuffersThatFit(int64_t tileBytes, int64_t room) { return tileBytes <= room / 2 ? 2 : 1; }
+
+// Sets stepM and stepN for a tiling that has its iterateOrder. The outer product takes two neighbouring tiles at once.
+constexpr void ChooseMNSteps(TilingCase& product)
+{
+    TCubeTiling& tiling = product.tiling;
+    tiling.stepM = product.OuterProduct() && tiling.iterateOrder == 1 ? 2 : 1;
+    tiling.stepN = product.OuterProduct() && tiling.iterateOrder == 0 ? 2 : 1;
+}
 
 // Sets stepKa, stepKb, depthA1 and depthB1 for a tiling that has its tile, its block, stepM and stepN. Each input gets
 // the longest loads, a power of two of tiles, that double-buffer in `roomOfEach` bytes of L1.
@@ -65,9 +86,7 @@ constexpr void ChooseKSteps(TilingCase& product, int64_t roomOfEach)
     TCubeTiling& tiling = product.tiling;
     const int32_t tiles = DivideUp(tiling.singleCoreK, tiling.baseK);
     const auto tilesThatFit = [&](const OperandType& input, bool isA) {
-        const TileSize size = TileSizeOf(input, isA);
-        const int64_t width = isA ? tiling.baseM : tiling.baseN;
-        return roomOfEach / (size.Bytes(width, tiling.baseK) + size.ScaleBytes(width, tiling.baseK));
+        return roomOfEach / TileSizeOf(input, isA).BytesWithScales(isA ? tiling.baseM : tiling.baseN, tiling.baseK);
     };
     const auto longestStep = [&](int64_t tilesAlongK) {
         int32_t step = 1;
@@ -81,7 +100,8 @@ constexpr void ChooseKSteps(TilingCase& product, int64_t roomOfEach)
     tiling.stepKa = longestStep(ofA);
     tiling.stepKb = longestStep(ofB);
 
-    // T69. Equal steps always nest.
+    // Rule T69: one input's number of loads must be a multiple of the other's. The loop ends at equal steps at the
+    // latest.
     int32_t& longer = tiling.stepKa > tiling.stepKb ? tiling.stepKa : tiling.stepKb;
     const int32_t shorter = tiling.stepKa > tiling.stepKb ? tiling.stepKb : tiling.stepKa;
     while (DivideUp(tiles, shorter) % DivideUp(tiles, longer) != 0) {

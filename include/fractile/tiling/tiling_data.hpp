@@ -12,7 +12,8 @@
 
 namespace fractile::detail {
 
-// It has no bytes, and being a template it can share its address with the base of a first field.
+// An empty base. It is a template so that a nested tiling in the first field has a base of another type: two empty
+// bases of one type could not share an address, and would shift that field.
 template <class Tiling>
 class TilingData {
 public:

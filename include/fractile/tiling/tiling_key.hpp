@@ -39,7 +39,7 @@ namespace fractile::detail {
 struct KeyField {
     const char* name; // null for a choice that is no part of the key
     uint32_t bits;
-    bool isCounted; // its values start with a mode, and the key holds a value's place among them
+    bool isUint; // then `values` starts with an ASCENDC_TPL_UI_* mode, and the key holds a value's place among the rest
     std::vector<uint64_t> values;
 };
 
@@ -70,8 +70,8 @@ uint64_t EncodeTilingKey(const KeyFields& declared, const std::vector<KeyFields>
 
 } // namespace fractile::detail
 
-#define FRACTILE_KEY_FIELD(name, bits, isCounted, ...)                                                                 \
-    ::fractile::detail::KeyField { name, bits, isCounted, ::fractile::detail::KeyValues({__VA_ARGS__}) }
+#define FRACTILE_KEY_FIELD(name, bits, isUint, ...)                                                                    \
+    ::fractile::detail::KeyField { name, bits, isUint, ::fractile::detail::KeyValues({__VA_ARGS__}) }
 
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) FRACTILE_KEY_FIELD(#name, 8, false, __VA_ARGS__)
 #define ASCENDC_TPL_DATATYPE_DECL(name, ...) FRACTILE_KEY_FIELD(#name, 8, false, __VA_ARGS__)

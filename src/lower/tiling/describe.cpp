@@ -1,4 +1,4 @@
-// Broken tiling rules as text.
+// Puts the message of a broken rule together from its text and its numbers.
 #include "lower/tiling/describe.hpp"
 
 #include <fmt/format.h>

@@ -27,12 +27,12 @@ public:
     bool IsFixed() const { return fixed_ != kChoose; }
     bool IsCapped() const { return !IsFixed() && most_ < extent; }
 
-    bool Admits(int64_t block) const
+    bool Allows(int64_t block) const
     {
         return IsFixed() || (block >= least_ && block <= most_ && (block == extent || block % alignment_ == 0));
     }
 
-    // Whole tiles if at most `cores` share the axis, as far as the bounds allow.
+    // The extent of a block if at most `cores` share the axis: whole tiles, as far as the bounds allow.
     int64_t ShareOf(int64_t cores) const
     {
         if (IsFixed()) {
@@ -43,7 +43,7 @@ public:
         const int64_t wanted =
             tiles >= least_ && tiles % alignment_ == 0 ? tiles : RoundUp(std::max(tiles, least_), step);
         for (const int64_t block : {std::min(extent, wanted), most_ / step * step, most_ / alignment_ * alignment_}) {
-            if (Admits(block)) {
+            if (Allows(block)) {
                 return block;
             }
         }
@@ -51,7 +51,8 @@ public:
                                     alignment_));
     }
 
-    // The blocks that divide the axis among at most `cores`. If `present` does, none is much smaller than a tile.
+    // The blocks that divide the axis among at most `cores`. If `present` already divides it, only those of at
+    // least half a tile count.
     std::vector<int64_t> EvenShares(int64_t present, int64_t cores) const
     {
         if (IsFixed()) {
@@ -62,7 +63,7 @@ public:
         std::vector<int64_t> blocks;
         for (int64_t parts = 1; parts <= cores; ++parts) {
             const int64_t block = extent / parts;
-            if (extent % parts == 0 && Admits(block) && (parts == 1 || (block >= least && block % unit == 0))) {
+            if (extent % parts == 0 && Allows(block) && (parts == 1 || (block >= least && block % unit == 0))) {
                 blocks.push_back(block);
             }
         }
@@ -96,10 +97,11 @@ Grid GridOfTiles(const GridRequest& request)
     const int64_t cores = product.coreCount;
     const int64_t mostRows = product.a.InGm() ? std::min<int64_t>(cores, DivideUp(m.extent, request.tile.m)) : 1;
     Grid best;
+    // Best is a grid whose blocks each get a core; then the most cores, the fewest parts of K, and the favoured split.
     std::tuple<bool, int64_t, int64_t, int64_t> bestRank;
     for (int64_t parts = 1; parts <= request.mostPartsOfK; ++parts) {
         const int64_t depth = k.IsFixed() ? k.ShareOf(1) : k.extent / parts;
-        if ((parts > 1 && k.extent % (parts * request.unit.k) != 0) || !k.Admits(depth)) {
+        if ((parts > 1 && k.extent % (parts * request.unit.k) != 0) || !k.Allows(depth)) {
             continue;
         }
         for (int64_t down = 1; down <= std::min(mostRows, cores / parts); ++down) {

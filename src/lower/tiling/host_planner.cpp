@@ -2,7 +2,6 @@
 #include <fractile/tiling/host_planner.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <initializer_list>
 #include <map>
 
@@ -21,18 +20,18 @@ using fractile::RejectedOnHost;
 // As many as a launch can have blocks, twice over for vector cores.
 constexpr int32_t kMostCores = 2 * UINT16_MAX;
 
-enum class Open : bool { No, Yes }; // whether -1 may stand for "choose"
+enum class MayChoose : bool { No, Yes }; // whether an argument may be -1, which leaves it to the planner
 
 // Whether each value is positive and a multiple of `unit`. If not, it says so.
-bool AreExtents(const char* call, std::initializer_list<int32_t> values, Open open, int32_t unit = 1)
+bool AreExtents(const char* call, std::initializer_list<int32_t> values, MayChoose mayChoose, int32_t unit = 1)
 {
     const auto* bad = std::ranges::find_if(values, [&](int32_t value) {
-        return !(value > 0 && value % unit == 0) && !(open == Open::Yes && value == kChoose);
+        return !(value > 0 && value % unit == 0) && !(mayChoose == MayChoose::Yes && value == kChoose);
     });
     if (bad != values.end()) {
         RejectedOnHost(call, fmt::format("got {}; each argument must be {}{}", *bad,
                                          unit == 1 ? "positive" : fmt::format("a positive multiple of {}", unit),
-                                         open == Open::Yes ? ", or -1 to leave it open" : ""));
+                                         mayChoose == MayChoose::Yes ? ", or -1 to leave it open" : ""));
     }
     return bad == values.end();
 }
@@ -93,21 +92,21 @@ int32_t SetScaleType(const char* call, fractile::OperandType& operand, host::TPo
 }
 
 int32_t SetFields(const char* call, TCubeTiling& tiling, std::initializer_list<fractile::TilingField> fields,
-                  std::initializer_list<int32_t> values, Open open = Open::No)
+                  std::initializer_list<int32_t> values, MayChoose mayChoose = MayChoose::No)
 {
-    if (!AreExtents(call, values, open)) {
+    if (!AreExtents(call, values, mayChoose)) {
         return -1;
     }
     const int32_t* value = values.begin();
     for (const fractile::TilingField field : fields) {
-        tiling.*field = std::max(*value++, 0);
+        tiling.*field = std::max(*value++, 0); // in a request, a field of 0 is left to the planner
     }
     return 0;
 }
 
 int32_t SetExtents(const char* call, fractile::Extents& extents, fractile::Extents values, int32_t unit = 1)
 {
-    if (!AreExtents(call, {values.m, values.n}, Open::Yes, unit) || !AreExtents(call, {values.k}, Open::Yes, unit)) {
+    if (!AreExtents(call, {values.m, values.n, values.k}, MayChoose::Yes, unit)) {
         return -1;
     }
     extents = values;
@@ -118,7 +117,7 @@ int32_t SetExtents(const char* call, fractile::Extents& extents, fractile::Exten
 int32_t SetRange(const char* call, fractile::Extents& most, fractile::Extents& least, fractile::Extents upper,
                  fractile::Extents lower)
 {
-    if (!AreExtents(call, {upper.m, upper.n, upper.k, lower.m, lower.n, lower.k}, Open::Yes)) {
+    if (!AreExtents(call, {upper.m, upper.n, upper.k, lower.m, lower.n, lower.k}, MayChoose::Yes)) {
         return -1;
     }
     for (const auto& [high, low] : {std::pair{upper.m, lower.m}, {upper.n, lower.n}, {upper.k, lower.k}}) {
@@ -133,16 +132,6 @@ int32_t SetRange(const char* call, fractile::Extents& most, fractile::Extents& l
 }
 
 } // namespace
-
-void optiling::TCubeTiling::SaveToBuffer(void* buffer, size_t capacity) const
-{
-    if (buffer == nullptr || capacity < sizeof fields_) {
-        RejectedOnHost("SaveToBuffer", fmt::format("got {} bytes at {}; the tiling needs a buffer of {}", capacity,
-                                                   buffer, sizeof fields_));
-        return;
-    }
-    std::memcpy(buffer, &fields_, sizeof fields_);
-}
 
 namespace matmul_tiling {
 
@@ -256,7 +245,7 @@ int32_t MatmulApiTilingBase::EnableBias(bool enable)
 int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb)
 {
     return SetFields("SetOrgShape", request_->product.tiling, {&T::M, &T::N, &T::Ka, &T::Kb}, {m, n, ka, kb},
-                     Open::Yes);
+                     MayChoose::Yes);
 }
 
 int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k)
@@ -276,8 +265,7 @@ int32_t MatmulApiTilingBase::SetSplitRange(int32_t mostM, int32_t mostN, int32_t
                     {leastM, leastN, leastK});
 }
 
-// The flags allow, and do not demand. No plan has a second buffer for the bias, nor for C unless its schedule needs
-// one.
+// True only permits a second buffer. No plan has one for the bias, nor for C unless its schedule needs one.
 int32_t MatmulApiTilingBase::SetDoubleBuffer(bool a, bool b, bool /*c*/, bool /*bias*/, bool /*toFractals*/,
                                              bool /*toRows*/)
 {
@@ -356,7 +344,7 @@ int32_t MatmulApiTilingBase::SetBatchNum(int32_t count)
 
 int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batchB, int32_t m, int32_t n, int32_t k)
 {
-    if (!AreExtents("SetBatchInfoForNormal", {batchA, batchB, m, n, k}, Open::No)) {
+    if (!AreExtents("SetBatchInfoForNormal", {batchA, batchB, m, n, k}, MayChoose::No)) {
         return -1;
     }
     const int32_t products = std::max(batchA, batchB);

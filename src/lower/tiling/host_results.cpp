@@ -1,4 +1,4 @@
-// GetTiling, and what the vendor's host classes tell of its plan.
+// GetTiling, and the calls of the vendor's host classes that describe its plan.
 #include <algorithm>
 
 #include <fractile/tiling/exact.hpp>
@@ -45,12 +45,10 @@ void RequireTileWithinBlock(const TilingCase& plan, const Extents& fixed)
 int64_t BytesInL1(const TilingCase& plan, int64_t tilesOfA, int64_t tilesOfB)
 {
     const auto tileBytes = [&](const OperandType& input, bool isA) {
-        const TileSize size = TileSizeOf(input, isA);
         const int64_t width = isA ? plan.tiling.baseM : plan.tiling.baseN;
-        return input.InL1() ? 0 : size.Bytes(width, plan.tiling.baseK) + size.ScaleBytes(width, plan.tiling.baseK);
+        return input.InL1() ? 0 : TileSizeOf(input, isA).BytesWithScales(width, plan.tiling.baseK);
     };
-    return tilesOfA * tileBytes(plan.a, true) + tilesOfB * tileBytes(plan.b, false) +
-           (plan.tiling.isBias != 0 ? BiasBytes(plan) : 0) + (NeedsQuant(plan) ? QuantBytes(plan) : 0);
+    return tilesOfA * tileBytes(plan.a, true) + tilesOfB * tileBytes(plan.b, false) + BiasAndQuantBytes(plan);
 }
 
 // A device turns ND scales that lie in UB into fractals there, in the buffer of SetLocalWorkspace.
@@ -63,25 +61,26 @@ int64_t ScratchForScales(const OperandType& input, bool isA, int64_t width, int6
     return input.scaleTransposed == isA ? RoundUp(width, kLineBytes) * scales : width * RoundUp(scales, kLineBytes);
 }
 
+// The plan's tiling, with the bytes that it takes of each memory in its three share*Size fields.
 TCubeTiling WithUsedSizes(const TilingCase& plan)
 {
     TCubeTiling t = plan.tiling;
     const int64_t scratch = ScratchForScales(plan.a, true, t.singleCoreM, t.singleCoreK) +
                             ScratchForScales(plan.b, false, t.singleCoreN, t.singleCoreK);
     t.shareL1Size = static_cast<int32_t>(BytesInL1(plan, t.depthA1, t.depthB1));
-    t.shareL0CSize = t.baseM * t.baseN * t.dbL0C * static_cast<int32_t>(sizeof(float));
+    t.shareL0CSize = t.baseM * t.baseN * t.dbL0C * static_cast<int32_t>(kBytesOfSum);
     t.shareUbSize = static_cast<int32_t>(std::min<int64_t>(t.transLength + scratch, INT32_MAX));
     t.batchM = t.batchN = t.singleBatchM = t.singleBatchN = 1;
     return t;
 }
 
-int32_t TellUsedSizes(const char* call, const matmul_tiling::SysTilingTempBufSize& noted,
-                      matmul_tiling::SysTilingTempBufSize& sizes)
+int32_t ReturnUsedSizes(const char* call, const matmul_tiling::SysTilingTempBufSize& inTiling,
+                        matmul_tiling::SysTilingTempBufSize& sizes)
 {
-    if (noted.l0cSize <= 0) {
+    if (inTiling.l0cSize <= 0) {
         return RejectedOnHost(call, "the tiling holds no sizes; pass one that GetTiling has filled");
     }
-    sizes = noted;
+    sizes = inTiling;
     return 0;
 }
 
@@ -132,7 +131,7 @@ bool MatmulApiTilingBase::EnableL1BankConflictOptimise() const
     }
     fractile::TilingCase plan = fractile::Completed(*request_).product;
     const ::TCubeTiling& t = plan.tiling = planned_;
-    const fractile::Architecture& chip = fractile::ArchitectureOf(plan.architecture);
+    const fractile::Architecture& chip = plan.Chip();
     return chip.Has(fractile::Quirk::AvoidsL1BankConflicts) && plan.config.doMultiDataLoad && !plan.Scaled() &&
            plan.a.InGm() && plan.b.InGm() && plan.bias.InGm() &&
            fractile::BytesInL1(plan, int64_t{t.stepM} * t.stepKa, int64_t{t.stepN} * t.stepKb) <=
@@ -170,12 +169,12 @@ int32_t fractile::detail::MultiCorePlanner::GetSingleShape(int32_t& m, int32_t& 
 #define FRACTILE_USED_SIZES(call)                                                                                      \
     int32_t call(const optiling::TCubeTiling& t, matmul_tiling::SysTilingTempBufSize& sizes)                           \
     {                                                                                                                  \
-        return fractile::TellUsedSizes(#call, {t.get_shareUbSize(), t.get_shareL1Size(), t.get_shareL0CSize()},        \
-                                       sizes);                                                                         \
+        return fractile::ReturnUsedSizes(#call, {t.get_shareUbSize(), t.get_shareL1Size(), t.get_shareL0CSize()},      \
+                                         sizes);                                                                       \
     }                                                                                                                  \
     int32_t call##V2(const TCubeTiling& t, matmul_tiling::SysTilingTempBufSize& sizes)                                 \
     {                                                                                                                  \
-        return fractile::TellUsedSizes(#call "V2", {t.shareUbSize, t.shareL1Size, t.shareL0CSize}, sizes);             \
+        return fractile::ReturnUsedSizes(#call "V2", {t.shareUbSize, t.shareL1Size, t.shareL0CSize}, sizes);           \
     }
 FRACTILE_USED_SIZES(MatmulGetTmpBufSize)
 FRACTILE_USED_SIZES(MultiCoreMatmulGetTmpBufSize)

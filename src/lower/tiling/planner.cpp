@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include <fmt/format.h>
 
@@ -24,9 +23,8 @@ constexpr int64_t kNBufferTiles = 3;
 class Planner {
 public:
     explicit Planner(const PlanRequest& request)
-        : request_(request), product_(request.product), tiling_(product_.tiling),
-          architecture_(ArchitectureOf(product_.architecture)), a_(TileSizeOf(product_.a, true)),
-          b_(TileSizeOf(product_.b, false))
+        : request_(request), product_(request.product), tiling_(product_.tiling), architecture_(product_.Chip()),
+          a_(TileSizeOf(product_.a, true)), b_(TileSizeOf(product_.b, false))
     {
     }
 
@@ -52,6 +50,7 @@ private:
     bool OutputInUb() const { return SpaceOf(product_.c.position) == Space::UB; }
     int64_t OutputTiles() const { return product_.OuterProduct() ? 2 : 1; }
 
+    // The least of the chip's size, the size that a PlatformInfo states, and `limit`.
     int64_t Room(Space space, int32_t limit = kChoose) const
     {
         const uint32_t usableUb = architecture_.usableUbKiB * 1024;
@@ -77,9 +76,6 @@ private:
 
     void RequireTypes() const
     {
-        if (architecture_.version == 0) {
-            throw PlanError(fmt::format("there is no architecture {}", product_.architecture));
-        }
         if (!SupportsInputs(product_)) {
             throw PlanError(fmt::format("{} cannot multiply {} by {}{}: {}", architecture_.version,
                                         NameOf(product_.a.type), NameOf(product_.b.type),
@@ -91,6 +87,7 @@ private:
         }
     }
 
+    // The extent to compute along one axis. It and the stored extent each default to the other.
     static int32_t Resolve(const char* axis, int32_t wanted, int32_t& stored)
     {
         const int32_t extent = wanted == kChoose ? stored : wanted;
@@ -107,8 +104,7 @@ private:
         shape_.n = Resolve("N", request_.shape.n, tiling_.N);
         shape_.k = std::min(Resolve("K", request_.shape.k, tiling_.Ka), Resolve("K", request_.shape.k, tiling_.Kb));
         tiling_.singleCoreK = request_.block.k == kChoose ? shape_.k : request_.block.k;
-        tiling_.stepM = product_.OuterProduct() && tiling_.iterateOrder == 1 ? 2 : 1;
-        tiling_.stepN = product_.OuterProduct() && tiling_.iterateOrder == 0 ? 2 : 1;
+        ChooseMNSteps(product_);
     }
 
     // The least baseK that the request and its schedule allow.
@@ -126,29 +122,28 @@ private:
                        DepthUnit());
     }
 
-    // L1 that the loads of A and B cannot have.
-    int64_t SetAside() const
+    // The L1 that loads cannot use: the bias, the quantisation words, and any input that the kernel keeps there.
+    int64_t ReservedL1() const
     {
         const auto resident = [&](const OperandType& input, const TileSize& size, int64_t width) {
             return input.InL1() ? std::min(size.Bytes(width, tiling_.singleCoreK), Room(Space::L1)) : 0;
         };
-        return (tiling_.isBias != 0 ? BiasBytes(product_) : 0) + (NeedsQuant(product_) ? QuantBytes(product_) : 0) +
-               resident(product_.a, a_, Extent(request_.block.m, shape_.m)) +
-               resident(product_.b, b_, Extent(request_.block.n, shape_.n));
+        return BiasAndQuantBytes(product_) + resident(product_.a, a_, GivenOr(request_.block.m, shape_.m)) +
+               resident(product_.b, b_, GivenOr(request_.block.n, shape_.n));
     }
 
-    int64_t L1OfEach() const
+    int64_t L1ForEachInput() const
     {
         const int64_t all = Room(Space::L1, request_.l1Limit);
-        const bool oneLoads = product_.a.InL1() || product_.b.InL1();
-        return std::min(all / 2, (all - SetAside()) / (oneLoads ? 1 : 2));
+        const bool onlyOneIsLoaded = product_.a.InL1() || product_.b.InL1();
+        return std::min(all / 2, (all - ReservedL1()) / (onlyOneIsLoaded ? 1 : 2));
     }
 
-    static int64_t Extent(int32_t fixed, int64_t otherwise) { return fixed == kChoose ? otherwise : fixed; }
-    static int64_t AtMost(int32_t bound, int64_t extent) { return std::min(extent, Extent(bound, extent)); }
+    static int64_t GivenOr(int32_t fixed, int64_t otherwise) { return fixed == kChoose ? otherwise : fixed; }
+    static int64_t AtMost(int32_t bound, int64_t extent) { return std::min(extent, GivenOr(bound, extent)); }
 
     // A buffer that the tile overflows, and the extents whose shrinking helps.
-    struct Excess {
+    struct Overflow {
         const char* buffer = nullptr;
         int64_t bytes = 0;
         int64_t room = 0;
@@ -156,7 +151,7 @@ private:
         bool columns = false;
     };
 
-    Excess FindExcess(int64_t depth, int64_t l0Buffers) const
+    Overflow FindOverflow(int64_t depth, int64_t l0Buffers) const
     {
         const int64_t m = tiling_.baseM;
         const int64_t n = tiling_.baseN;
@@ -165,51 +160,52 @@ private:
                                         isa::kLargestCount));
         }
         const auto inL1 = [&](const OperandType& input, const TileSize& size, int64_t width) {
-            return input.InL1() ? 0 : size.Bytes(width, depth) + size.ScaleBytes(width, depth);
+            return input.InL1() ? 0 : size.BytesWithScales(width, depth);
         };
         const bool biased = tiling_.isBias != 0 && Room(Space::Bias) != 0;
-        const int64_t l1 = std::max<int64_t>(L1OfEach(), 0);
-        const std::array<Excess, 6> demands = {{
-            {"the bias table", biased ? n * 4 : 0, Room(Space::Bias, request_.biasLimit), false, true},
+        const int64_t l1 = std::max<int64_t>(L1ForEachInput(), 0);
+        const std::array<Overflow, 6> demands = {{
+            {"the bias table", biased ? n * kBytesOfSum : 0, Room(Space::Bias, request_.biasLimit), false, true},
             {"L0A", a_.Bytes(m, depth) * l0Buffers, Room(Space::L0A), true, false},
             {"L0B", b_.Bytes(n, depth) * l0Buffers, Room(Space::L0B), false, true},
-            {"L0C", m * n * 4 * OutputTiles(), Room(Space::L0C, request_.l0cLimit), true, true},
+            {"L0C", m * n * kBytesOfSum * OutputTiles(), Room(Space::L0C, request_.l0cLimit), true, true},
             {"A's share of L1", inL1(product_.a, a_, m) * tiling_.stepM, l1, true, false},
             {"B's share of L1", inL1(product_.b, b_, n) * tiling_.stepN, l1, false, true},
         }};
-        const auto* found = std::ranges::find_if(demands, [](const Excess& one) { return one.bytes > one.room; });
-        return found == demands.end() ? Excess{} : *found;
+        const auto* found = std::ranges::find_if(demands, [](const Overflow& one) { return one.bytes > one.room; });
+        return found == demands.end() ? Overflow{} : *found;
     }
 
+    // Starts from the preferred tile, and halves its sides until it fits every buffer at the least baseK.
     void ChooseTile(int64_t rows)
     {
-        const auto cut = [&](int32_t Extents::*axis, int64_t preferred, int64_t unit) {
-            const int64_t block = Extent(request_.block.*axis, AtMost(request_.mostBlock.*axis, shape_.*axis));
+        const auto firstSide = [&](int32_t Extents::*axis, int64_t preferred, int64_t unit) {
+            const int64_t block = GivenOr(request_.block.*axis, AtMost(request_.mostBlock.*axis, shape_.*axis));
             const int64_t side =
                 AtMost(request_.mostTile.*axis, std::max<int64_t>(preferred, request_.leastTile.*axis));
-            return static_cast<int32_t>(Extent(request_.tile.*axis, RoundUp(std::min(side, block), unit)));
+            return static_cast<int32_t>(GivenOr(request_.tile.*axis, RoundUp(std::min(side, block), unit)));
         };
         int32_t& m = tiling_.baseM;
         int32_t& n = tiling_.baseN;
-        m = cut(&Extents::m, rows, RowUnit());
-        n = cut(&Extents::n, kPreferredColumns, ColumnUnit());
-        const auto rowsShrink = [&] { return request_.tile.m == kChoose && m > RowUnit(); };
-        const auto columnsShrink = [&] { return request_.tile.n == kChoose && n > ColumnUnit(); };
+        m = firstSide(&Extents::m, rows, RowUnit());
+        n = firstSide(&Extents::n, kPreferredColumns, ColumnUnit());
+        const auto rowsMayShrink = [&] { return request_.tile.m == kChoose && m > RowUnit(); };
+        const auto columnsMayShrink = [&] { return request_.tile.n == kChoose && n > ColumnUnit(); };
 
         const int64_t ubElements = Room(Space::UB, request_.ubLimit) * 8 / BitsOf(product_.c.type);
-        while (OutputInUb() && columnsShrink() && int64_t{m} * n > ubElements / 2) {
+        while (OutputInUb() && columnsMayShrink() && int64_t{m} * n > ubElements / 2) {
             n = static_cast<int32_t>(Halved(n, ColumnUnit()));
         }
-        for (Excess excess; (excess = FindExcess(LeastDepth(), 1)).buffer != nullptr;) {
-            const bool shrinkRows = excess.rows && rowsShrink();
-            if (excess.columns && columnsShrink() && (!shrinkRows || n >= m)) {
+        for (Overflow overflow; (overflow = FindOverflow(LeastDepth(), 1)).buffer != nullptr;) {
+            const bool shrinkRows = overflow.rows && rowsMayShrink();
+            if (overflow.columns && columnsMayShrink() && (!shrinkRows || n >= m)) {
                 n = static_cast<int32_t>(Halved(n, ColumnUnit()));
             } else if (shrinkRows) {
                 m = static_cast<int32_t>(Halved(m, RowUnit()));
             } else {
                 throw PlanError(fmt::format("a tile of {} x {} x {} needs {} bytes of {}, which has {}; fix a smaller "
                                             "tile or allow more space",
-                                            m, n, LeastDepth(), excess.bytes, excess.buffer, excess.room));
+                                            m, n, LeastDepth(), overflow.bytes, overflow.buffer, overflow.room));
             }
         }
     }
@@ -222,7 +218,7 @@ private:
             const int64_t whole = RoundUp(int64_t{tiling_.singleCoreK}, product_.KUnit());
             const int64_t unit = DepthUnit();
             while (depth < AtMost(request_.mostTile.k, whole) && depth + unit <= isa::kLargestCount &&
-                   FindExcess(depth + unit, 2).buffer == nullptr) {
+                   FindOverflow(depth + unit, 2).buffer == nullptr) {
                 depth += unit;
             }
             depth = std::min(depth, whole);
@@ -243,7 +239,7 @@ private:
                product_.b.InGm();
     }
 
-    GridRequest GridWanted() const
+    GridRequest MakeGridRequest() const
     {
         const bool wholeFractals = product_.Scaled() || product_.b.sparse || BitsOf(product_.a.type) == 4 ||
                                    product_.a.format == CubeFormat::NZ || product_.b.format == CubeFormat::NZ;
@@ -275,13 +271,14 @@ private:
 
     Grid ChooseGrid()
     {
-        Grid grid = GridOfTiles(GridWanted());
+        Grid grid = GridOfTiles(MakeGridRequest());
+        // If the whole product is one tile, tiles of half the height give a second core work.
         if (grid.cores == 1 && product_.coreCount > 1 && request_.tile.m == kChoose && request_.block.m == kChoose &&
             product_.a.InGm() && tiling_.baseM > RowUnit()) {
             ChooseTile(Halved(tiling_.baseM, RowUnit()));
-            grid = GridOfTiles(GridWanted());
+            grid = GridOfTiles(MakeGridRequest());
         }
-        const Grid even = EvenedOut(GridWanted(), grid);
+        const Grid even = EvenedOut(MakeGridRequest(), grid);
         if (even.m != grid.m || even.n != grid.n) {
             tiling_.baseM = FittedSide(&Extents::m, tiling_.baseM, even.m, RowUnit());
             tiling_.baseN = FittedSide(&Extents::n, tiling_.baseN, even.n, ColumnUnit());
@@ -289,32 +286,37 @@ private:
         return even;
     }
 
+    // One load covers K. L1 holds up to three rows of tiles of A, and B gets the rest.
+    void ChooseNBufferLoads()
+    {
+        const int32_t tiles = DivideUp(tiling_.singleCoreK, tiling_.baseK);
+        if (tiles > kNBufferTiles) {
+            throw PlanError(fmt::format("N_BUFFER_33 takes at most 3 tiles along K, but {} is {} tiles of {}; split "
+                                        "K over more cores or fix a larger baseK",
+                                        tiling_.singleCoreK, tiles, tiling_.baseK));
+        }
+        const int64_t room = Room(Space::L1, request_.l1Limit) - ReservedL1();
+        const int64_t rowOfA = a_.Bytes(tiling_.baseM, tiling_.baseK) * tiles;
+        const int64_t columnOfB = b_.Bytes(tiling_.baseN, tiling_.baseK) * tiles;
+        const int64_t rows = std::min(
+            {kNBufferTiles, DivideUp(int64_t{tiling_.singleCoreM}, tiling_.baseM), (room - columnOfB) / rowOfA});
+        if (rows < 1) {
+            throw PlanError(fmt::format("N_BUFFER_33 needs {} bytes of L1 for one row of tiles of A and one column "
+                                        "of B, but has {}; allow more space",
+                                        rowOfA + columnOfB, room));
+        }
+        tiling_.stepKa = tiling_.stepKb = tiles;
+        tiling_.stepM = static_cast<int32_t>(rows);
+        tiling_.depthA1 = tiling_.stepM * tiles;
+        tiling_.depthB1 = tiles * BuffersThatFit(columnOfB, room - rows * rowOfA);
+    }
+
     void ChooseLoads()
     {
         if (NBuffer()) {
-            const int32_t tiles = DivideUp(tiling_.singleCoreK, tiling_.baseK);
-            if (tiles > kNBufferTiles) {
-                throw PlanError(
-                    fmt::format("N_BUFFER_33 takes at most 3 tiles along K, but {} is {} tiles of {}; split "
-                                "K over more cores or fix a larger baseK",
-                                tiling_.singleCoreK, tiles, tiling_.baseK));
-            }
-            const int64_t room = Room(Space::L1, request_.l1Limit) - SetAside();
-            const int64_t rowOfA = a_.Bytes(tiling_.baseM, tiling_.baseK) * tiles;
-            const int64_t columnOfB = b_.Bytes(tiling_.baseN, tiling_.baseK) * tiles;
-            const int64_t rows = std::min(
-                {kNBufferTiles, DivideUp(int64_t{tiling_.singleCoreM}, tiling_.baseM), (room - columnOfB) / rowOfA});
-            if (rows < 1) {
-                throw PlanError(fmt::format("N_BUFFER_33 needs {} bytes of L1 for one row of tiles of A and one column "
-                                            "of B, but has {}; allow more space",
-                                            rowOfA + columnOfB, room));
-            }
-            tiling_.stepKa = tiling_.stepKb = tiles;
-            tiling_.stepM = static_cast<int32_t>(rows);
-            tiling_.depthA1 = tiling_.stepM * tiles;
-            tiling_.depthB1 = tiles * BuffersThatFit(columnOfB, room - rows * rowOfA);
+            ChooseNBufferLoads();
         } else {
-            ChooseKSteps(product_, L1OfEach());
+            ChooseKSteps(product_, L1ForEachInput());
         }
         if (product_.Scaled()) {
             tiling_.mxTypePara = kUnitScaleFactors;

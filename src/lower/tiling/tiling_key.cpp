@@ -19,7 +19,7 @@ std::optional<uint64_t> PlaceInField(const KeyField& field, uint64_t value)
 {
     std::span<const uint64_t> rest = field.values;
     uint64_t place = 0;
-    if (field.isCounted && !rest.empty()) {
+    if (field.isUint && !rest.empty()) {
         const bool hasRanges = rest[0] != ASCENDC_TPL_UI_LIST && rest.size() > 1;
         uint64_t ranges = hasRanges ? rest[1] : 0;
         for (rest = rest.subspan(hasRanges ? 2 : 1); ranges > 0 && rest.size() >= 2; --ranges, rest = rest.subspan(2)) {
@@ -29,7 +29,7 @@ std::optional<uint64_t> PlaceInField(const KeyField& field, uint64_t value)
             place += rest[1] - rest[0] + 1;
         }
     } else if (!rest.empty() && rest[0] >= ASCENDC_TPL_INPUT(0)) {
-        return 0; // only an operator's definition limits it
+        return 0; // ASCENDC_TPL_INPUT or _OUTPUT: any value, since only the operator's definition lists them
     }
     const auto found = std::ranges::find(rest, value);
     return found != rest.end() ? std::optional(place + (found - rest.begin())) : std::nullopt;
@@ -68,7 +68,7 @@ uint64_t EncodeTilingKey(const KeyFields& declared, const std::vector<KeyFields>
             return RefuseKey(
                 report::Say("got {} for {}, which its declaration does not list", values[index], field.name));
         }
-        const uint64_t code = field.isCounted ? *place : values[index];
+        const uint64_t code = field.isUint ? *place : values[index];
         if (std::bit_width(code) > field.bits || shift + field.bits > kKeyBits) {
             return RefuseKey(report::Say("cannot put {} of {} into the {} bits from bit {} of a {}-bit key",
                                          values[index], field.name, field.bits, shift, kKeyBits));

@@ -40,7 +40,7 @@ public:
         while ((stream_ >> std::ws).peek() != EOF) {
             std::streampos end = 0;
             std::ignore = Json::parse(stream_, [&](int depth, Json::parse_event_t event, Json& value) {
-                const bool keep = Notice(depth, event, value);
+                const bool keep = OnParserEvent(depth, event, value);
                 // The parser wants one value and then the end of the file, so it is shown that end.
                 if (depth == 0 && (event == Event::object_end || event == Event::array_end)) {
                     end = stream_.tellg();
@@ -77,6 +77,7 @@ private:
         return line_ += std::ranges::count(parsed.substr(std::exchange(counted_, parsed.size())), '\n');
     }
 
+    // The parser's complaint, reworded for the mistakes that people make most: comments, bare words, trailing commas.
     std::string CauseOf(const Json::exception& error) const
     {
         const std::string_view parsed = Parsed();
@@ -86,11 +87,14 @@ private:
         if (text.find("invalid literal") != text.npos && last >= ' ' && last <= '~') {
             const size_t start = parsed.find_last_of(" \t\r\n:,[{}", parsed.size() - 2) + 1;
             const std::string_view word = text_.substr(start, text_.find_first_of(" \t\r\n:,]}", start) - start);
-            return last == '/' || last == '#' ? "a comment starts here, and JSON has none; remove it"
-                   : last == '`'
-                       ? "this is a Markdown fence; remove it"
-                       : fmt::format("{} is no value; JSON has numbers, true, false, and text in double quotes",
-                                     Excerpt(word));
+            if (last == '/' || last == '#') {
+                return "a comment starts here, and JSON has none; remove it";
+            }
+            if (last == '`') {
+                return "this is a Markdown fence; remove it";
+            }
+            return fmt::format("{} is no value; JSON has numbers, true, false, and text in double quotes",
+                               Excerpt(word));
         }
         if ((last == '}' || last == ']') && before != parsed.npos && parsed[before] == ',') {
             return fmt::format("there is a trailing comma before '{}'; remove it", last);
@@ -105,7 +109,7 @@ private:
     }
 
     // Follows the parser, so that each key has a line. Returns whether the parser should keep the value.
-    bool Notice(int depth, Event event, const Json& value)
+    bool OnParserEvent(int depth, Event event, const Json& value)
     {
         if (depth == 0 && event != Event::object_end) {
             caseDepth_ = event == Event::object_start ? 0 : 1;
@@ -149,7 +153,7 @@ private:
     }
 
     template <class Integer>
-    static bool Holds(const Json& value)
+    static bool IsInRangeOf(const Json& value)
     {
         return value.is_number_unsigned() ? std::in_range<Integer>(value.get<uint64_t>())
                                           : value.is_number_integer() && std::in_range<Integer>(value.get<int64_t>());
@@ -180,7 +184,7 @@ private:
                 Require(value.is_string(), value, "text");
             } else if constexpr (std::is_integral_v<Field>) {
                 using Limits = std::numeric_limits<Field>;
-                Require(Holds<Field>(value), value,
+                Require(IsInRangeOf<Field>(value), value,
                         fmt::format("an integer from {} to {}", Limits::min(), Limits::max()));
             } else {
                 Require(value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string)),
@@ -227,11 +231,11 @@ private:
         int32_t version = kCaseFormatVersion;
         path_ = {"version"};
         const Json given = object.value("version", Json(version));
-        Require(Holds<int32_t>(given) && given == version, given,
+        Require(IsInRangeOf<int32_t>(given) && given == version, given,
                 fmt::format("{}, the newest that this release of Fractile reads", version));
         path_ = {"arch"};
         const Json chip = object.value("arch", Json(architecture_));
-        Require(Holds<uint32_t>(chip) && IsArchitecture(chip), chip, "one of the numbers " + ListArchitectures());
+        Require(IsInRangeOf<uint32_t>(chip) && IsArchitecture(chip), chip, "one of the numbers " + ListArchitectures());
         path_.clear();
 
         ReadMembers(object, [&](auto visit) {

@@ -5,7 +5,6 @@
 #include <type_traits>
 
 #include <fractile/tiling.hpp>
-#include <fractile/tiling/host_planner.hpp>
 
 namespace fractile {
 namespace {

@@ -1,9 +1,9 @@
 // The planner, through the vendor's host classes and directly.
 #include <doctest/doctest.h>
 
-#include <cstring>
 #include <random>
 
+#include <fractile/runtime/findings.hpp>
 #include <fractile/tiling.hpp>
 
 #include "lower/tiling/describe.hpp"
@@ -204,9 +204,11 @@ TEST_CASE("batch fields, and the host's twin of the tiling")
     CHECK(Triple{saved.ALayoutInfoB, saved.BLayoutInfoB, saved.CLayoutInfoB, saved.BatchNum} == Triple{2, 6, 6, 6});
     CHECK(Triple{saved.M, saved.N, saved.Ka, saved.stepKa, twin.get_usedCoreNum()} == Triple{32, 48, 64, 7, 1});
 
+    const fractile::FindingCapture capture;
     TCubeTiling untouched;
     twin.SaveToBuffer(&untouched, sizeof untouched - 1);
     CHECK(untouched.M == 0);
+    CHECK(capture.Count(fractile::FindingKind::Parameter) == 1);
 }
 
 TEST_CASE("setters refuse bad values")

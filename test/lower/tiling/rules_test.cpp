@@ -60,17 +60,17 @@ TEST_CASE("blocks that are shorter than K need a core each too, whether or not t
     }
 }
 
-TEST_CASE("the change that a message gives mends that condition")
+TEST_CASE("the change that a message gives satisfies that condition")
 {
     for (const NamedCase& named : Vectors()) {
         for (const Violation& violation : CheckTiling(named.product)) {
             if (violation.field == nullptr) {
                 continue;
             }
-            TilingCase mended = named.product;
-            mended.tiling.*violation.field = violation.value;
+            TilingCase changed = named.product;
+            changed.tiling.*violation.field = violation.value;
             CAPTURE(Describe(violation));
-            CHECK(std::ranges::none_of(CheckTiling(mended), [&](const Violation& left) {
+            CHECK(std::ranges::none_of(CheckTiling(changed), [&](const Violation& left) {
                 return left.rule == violation.rule && left.field == violation.field;
             }));
         }

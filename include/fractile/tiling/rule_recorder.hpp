@@ -1,4 +1,5 @@
-// The words that the tiling rules are written in. Each records what it got, what would do, and a mend.
+// The comparisons that the tiling rules are written with. One that fails records the value, its bound, and a new value
+// for one field that would satisfy it.
 #pragma once
 
 #include <initializer_list>
@@ -7,9 +8,9 @@
 
 namespace fractile::detail {
 
-class RuleLedger {
+class RuleRecorder {
 protected:
-    constexpr RuleLedger(const TCubeTiling& tiling, bool unsetIsUnknown)
+    constexpr RuleRecorder(const TCubeTiling& tiling, bool unsetIsUnknown)
         : tiling_(tiling), unsetIsUnknown_(unsetIsUnknown)
     {
     }
@@ -27,21 +28,21 @@ protected:
     }
 
     constexpr void Compare(TilingRule rule, const char* subject, Exact got, Relation relation, Exact bound,
-                           TilingField field, Exact mend)
+                           TilingField field, Exact suggested)
     {
         const bool broken = relation == Relation::AtLeast  ? got < bound
                             : relation == Relation::AtMost ? got > bound
                             : relation == Relation::Equal  ? got != bound
                                                            : got % bound != 0;
         if (broken) {
-            const bool mendable = mend > -1 && mend < Exact(INT32_MAX) + 1;
+            const bool fitsField = suggested > -1 && suggested < Exact(INT32_MAX) + 1;
             violations_.items[violations_.count++] = {rule,
                                                       subject,
                                                       got.Value(),
                                                       relation,
                                                       bound.Value(),
-                                                      mendable ? field : nullptr,
-                                                      mendable ? static_cast<int32_t>(mend.Value()) : 0};
+                                                      fitsField ? field : nullptr,
+                                                      fitsField ? static_cast<int32_t>(suggested.Value()) : 0};
         }
     }
 
@@ -74,7 +75,8 @@ protected:
         }
     }
 
-    // `bytes`, less `constant`, is proportional to each of the two fields. The mend shrinks the first that can do it.
+    // `bytes`, less `constant`, is proportional to each of the two fields. The suggested fix shrinks `first` to a
+    // multiple of 16, or `second` if that is not enough.
     constexpr void Fits(TilingRule rule, Exact bytes, Exact room, TilingField first, TilingField second,
                         Exact constant = 0)
     {
@@ -93,10 +95,11 @@ protected:
         Compare(rule, "the size in bytes", bytes, Relation::AtMost, room, shrunk, value);
     }
 
-    constexpr bool Clean() const { return violations_.count == 0; }
+    constexpr bool NoneBroken() const { return violations_.count == 0; }
     constexpr void NoteUnfitAsStatic() { violations_.unfitAsStatic = true; }
 
-    constexpr const Violations& Sorted()
+    // A stable insertion sort, since std::stable_sort is not constexpr.
+    constexpr const Violations& SortedViolations()
     {
         Violation* items = violations_.items;
         for (size_t next = 1; next < violations_.count; ++next) {
