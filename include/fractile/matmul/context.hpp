@@ -60,7 +60,7 @@ struct MatmulTile {
     int64_t column = 0;
 };
 
-// What the third argument of a copy-out callback holds besides, here alone.
+// What the third argument of a copy-out callback really points to. A device passes only the base.
 struct CopyOutParameters : AscendC::DataCopyOutParams {
     int32_t row; // of the tile, as indices
     int32_t column;
@@ -85,7 +85,7 @@ struct MatmulCallbacks {
 struct MatmulContext {
     // Its tiling has the block of SetTail and the stored shape of SetOrgShape.
     TilingCase product;
-    int32_t outputPitch = 0; // orgKc
+    int32_t outputPitch = 0; // the last argument of SetOrgShape; 0 takes N
     BoundTensor inputs[kMatmulInputCount];
     BoundTensor bias;
     BoundTensor quant;   // a scalar, or a word for each column
@@ -109,8 +109,7 @@ struct MatmulContext {
     // Whether the two vector cores of a block make their calls for one product.
     constexpr bool SharesProduct() const
     {
-        return (product.a.ibShare && product.b.ibShare) || product.policy == PolicyKind::SplitM ||
-               product.policy == PolicyKind::SplitN;
+        return (product.a.ibShare && product.b.ibShare) || product.HasSplitPolicy();
     }
 
     // How many consecutive products of a batch add up to one matrix of C: those along G, if C lacks that axis.
@@ -149,7 +148,7 @@ struct MatmulContext {
         return IsLeft(input) ? Tiling().singleCoreM : Tiling().singleCoreN;
     }
 
-    // Of the data, also if `input` names its scales.
+    // The sizes of A's or B's own tiles, also if `input` names the scales of that input.
     constexpr TileSize TileSizeOf(MatmulInput input) const
     {
         OperandType stored = TypeOf(input);

@@ -18,7 +18,7 @@ class MatmulEngine;
 // False on a core that is then to leave the kernel.
 FRACTILE_KEEP_CALL_SITE bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count);
 
-// When a computing call returns. One that is not `synchronous` signals its end only if it is `awaited`.
+// Whether a computing call waits for its work. If it does not, `awaited` says that a Wait call will follow.
 struct MatmulCompletion {
     bool synchronous = true;
     bool awaited = false;
@@ -53,7 +53,7 @@ public:
     FRACTILE_KEEP_CALL_SITE void WaitIterateBatch();
     FRACTILE_KEEP_CALL_SITE void WaitGetTensorC();
 
-    // What the typed calls lower to.
+    // The calls that take tensors. MatmulObject checks their types, and passes them here without.
     struct OutputTensor {
         classic::View view;
         uint8_t atomic = 0;
@@ -89,13 +89,13 @@ public:
     FRACTILE_KEEP_CALL_SITE void Refuse(const char* call, const char* why);
 
 protected:
-    // From now on the two are one object.
+    // Drops this object's state, and from now on uses that of `other`.
     FRACTILE_KEEP_CALL_SITE void ShareWith(const MatmulEngine& other);
 
 private:
     friend bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count);
 
-    void LetGo();
+    void DropState();
 
     MatmulState* state_; // owned by all that share it
 };

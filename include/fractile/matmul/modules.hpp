@@ -116,7 +116,8 @@ struct MatmulModules {
     BatchScheduler* batch;
     BiasScheduler* bias;
 
-    // For a scheduler with settings, which a vector core copies and its cube core takes over. Otherwise null.
+    // Null unless the scheduler has data members. Then each request carries a copy of the vector core's scheduler,
+    // which the cube core assigns to its own.
     MatmulScheduler* (*copyScheduler)(const MatmulScheduler&) = nullptr;
     void (*assignScheduler)(MatmulScheduler&, const MatmulScheduler&) = nullptr;
 };

@@ -34,7 +34,7 @@ inline constexpr bool kIsTensorOf =
     std::is_same_v<Tensor, AscendC::GlobalTensor<Element>> || std::is_same_v<Tensor, AscendC::LocalTensor<Element>>;
 
 template <class Value>
-uint64_t WordOf(const Value& value)
+uint64_t BitsAsWord(const Value& value)
 {
     uint64_t word = 0;
     __builtin_memcpy(&word, &value, sizeof value);
@@ -50,7 +50,7 @@ constexpr bool HasIndicesInGm()
     return true;
 }
 
-constexpr bool IsStorable(const OperandType& input, bool isA)
+constexpr bool HasSupportedFormat(const OperandType& input, bool isA)
 {
     const bool row = (isA && input.format == CubeFormat::VECTOR) || input.format == CubeFormat::SCALAR;
     const bool matrix = input.format == CubeFormat::ND || input.format == CubeFormat::ND_ALIGN;
@@ -68,14 +68,14 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <class A, class B, class C, class Bias, const auto& config, PolicyKind policy>
 inline constexpr TilingCase kDeclaredProduct = DescribeProduct<A, B, C, Bias>(kTarget.version, config, policy);
 
-// All but IterateBatch, whose arguments depend on the driver.
+// The calls that MatmulImpl and MatmulClient share: all but IterateBatch, whose arguments differ between the two.
 template <class Policy, class A, class B, class C, class Bias, const auto& config, class Callbacks>
 class MatmulObject : PolicyModules<Policy>, public MatmulEngine {
     static constexpr const TilingCase& kDeclared = kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>;
 
     static_assert(!kTarget.RunsKernels() || SupportsInputs(kDeclared), "Matmul: " FRACTILE_MATMUL_INPUTS);
     static_assert(!SupportsInputs(kDeclared) || SupportsOutput(kDeclared), "Matmul: " FRACTILE_MATMUL_OUTPUTS);
-    static_assert(detail::IsStorable(kDeclared.a, true) && detail::IsStorable(kDeclared.b, false),
+    static_assert(detail::HasSupportedFormat(kDeclared.a, true) && detail::HasSupportedFormat(kDeclared.b, false),
                   "Matmul: an input must be ND or NZ; in L1 only NZ, in GM also COLUMN_MAJOR, and A also VECTOR");
     static_assert(EnumSet<CubeFormat>{CubeFormat::ND, CubeFormat::ND_ALIGN, CubeFormat::NZ, CubeFormat::COLUMN_MAJOR}
                       .Has(C::format),
@@ -118,8 +118,8 @@ public:
     }
 
     // Every element has this value.
-    void SetTensorA(typename A::T value) { BindScalar(MatmulInput::A, detail::WordOf(value)); }
-    void SetTensorB(typename B::T value) { BindScalar(MatmulInput::B, detail::WordOf(value)); }
+    void SetTensorA(typename A::T value) { BindScalar(MatmulInput::A, detail::BitsAsWord(value)); }
+    void SetTensorB(typename B::T value) { BindScalar(MatmulInput::B, detail::BitsAsWord(value)); }
 
     void SetSparseIndex(const AscendC::GlobalTensor<uint8_t>& indices) { BindIndices(indices.Untyped()); }
 
@@ -168,7 +168,7 @@ public:
     void SetSelfDefineData(const Struct& data)
     {
         if constexpr (kTarget.Has(Quirk::MatmulOnChip) && sizeof data <= sizeof(uint64_t)) {
-            SetSelfDefineData(detail::WordOf(data));
+            SetSelfDefineData(detail::BitsAsWord(data));
         } else {
             Refuse("SetSelfDefineData",
                    "a struct needs 3510, and must fit a callback's 8 bytes; pass its address in GM as a uint64_t");
@@ -187,7 +187,7 @@ public:
         BindWorkspace(classic::BytesAt(AscendC::TPosition::GM, reinterpret_cast<uintptr_t>(workspace), 0), count);
     }
 
-    // No format is converted in UB here.
+    // A device converts formats in this buffer. Here the copies do that, so it stays untouched.
     template <class Element>
     void SetLocalWorkspace(const AscendC::LocalTensor<Element>& /*scratch*/)
     {

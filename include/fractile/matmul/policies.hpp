@@ -136,7 +136,8 @@ public:
         MatmulModules modules = {
             {&copyA_, &copyB_}, {&bufferA_, &bufferB_}, &outBuffer_, &copyOut_, &scheduler_, &batch_, &bias_};
         scales_.ListIn(modules);
-        if constexpr (sizeof(Scheduler) > sizeof(MatmulScheduler) && kCanCopyScheduler) {
+        constexpr bool kHasSettings = sizeof(Scheduler) > sizeof(MatmulScheduler);
+        if constexpr (kHasSettings && kCanCopyScheduler) {
             modules.copyScheduler = [](const MatmulScheduler& from) -> MatmulScheduler* {
                 return new Scheduler(static_cast<const Scheduler&>(from));
             };

@@ -16,7 +16,7 @@ void InitMatmuls(MatmulEngine** list, MatmulEngine& first, Tiling tiling, More&&
     InitMatmuls(list + 1, more...);
 }
 
-// True also of what is no object.
+// Whether an object has these kCommonOptions. It is true of the tilings between the objects.
 template <class Argument, int options, class = void>
 inline constexpr bool kAgreesOn = true;
 template <class Object, int options>

@@ -8,9 +8,9 @@
 
 namespace fractile::detail {
 
-// The compiler prints the template arguments, and so the numbers and the value that would mend the field. It is a
+// The compiler prints the template arguments, and so the numbers and a value that the field could have. It is a
 // function because clang instantiates no further class once one has failed.
-template <TilingRule rule, long long got, long long bound, TilingField field, int32_t mend>
+template <TilingRule rule, long long got, long long bound, TilingField field, int32_t suggested>
 void BrokenTilingRule()
 {
 #define FRACTILE_RULE(id, demand, advice) static_assert(rule != TilingRule::id, "Matmul: " #id ": " demand "; " advice);
@@ -18,7 +18,8 @@ void BrokenTilingRule()
 #undef FRACTILE_RULE
 }
 
-// The others wait for Init: a warning cannot be given at compile time, and a run-time tiling is checked as a whole.
+// The broken rules that are compile errors, each once. The others wait for Init: a warning cannot be given at compile
+// time, and a run-time tiling is checked as a whole.
 constexpr Violations CompileTimeViolations(const TilingCase& declared)
 {
     Violations fatal;

@@ -26,10 +26,10 @@ using Tensors = MatmulTensors<void*>;
 
 constexpr double kLargestTensorElements = 1e12;
 
-// What only a mixed kernel can do gives way to the nearest that a cube core can do alone.
+// Replaces each option that needs vector cores with the nearest one that does not.
 TilingCase ForCubeAlone(TilingCase product)
 {
-    if (product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN) {
+    if (product.HasSplitPolicy()) {
         product.policy = PolicyKind::Default;
     }
     product.config.doNorm = product.config.doNorm || product.config.doIBShareNorm;
@@ -43,7 +43,7 @@ TilingCase ForCubeAlone(TilingCase product)
 void RequireRunnable(const TilingCase& product)
 {
     const TCubeTiling& tiling = product.tiling;
-    if (!ArchitectureOf(product.architecture).RunsKernels()) {
+    if (!product.Chip().RunsKernels()) {
         throw std::invalid_argument(fmt::format("kernels run on 2201 and 3510, not on {}", product.architecture));
     }
     if (const Violations violations = CheckTiling(product); violations.HasErrorInKernel()) {
@@ -160,8 +160,9 @@ private:
                                               static_cast<uint8_t>(adds ? isa::Atomic::Add : isa::Atomic::None)};
         if (!product.config.isPartialOutput) {
             engine_.ComputeBlock(c);
+            return;
         }
-        while (product.config.isPartialOutput && engine_.ComputeTile(false, true)) {
+        while (engine_.ComputeTile(false, true)) {
             engine_.StoreTile(c);
         }
     }
@@ -195,6 +196,7 @@ void RunWith(const MatmulContext& context, const Tensors& tensors)
     using Any = AscendC::MatmulType<TPosition::GM, CubeFormat::ND, float>;
     PolicyModules<Policy<CFG_NORM, void, Any, Any, Any, Any>> policy;
     MatmulModules modules = policy.List();
+    // The scales use the modules of their input, as with MatmulWithScalePolicy.
     for (const size_t data : {0, 1}) {
         modules.copyIn[data + 2] = modules.copyIn[data];
         modules.inBuffer[data + 2] = modules.inBuffer[data];

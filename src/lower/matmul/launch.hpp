@@ -7,7 +7,7 @@
 
 namespace fractile {
 
-// Something of each tensor. Those that the case has no use for stay 0.
+// One value, such as an address or a size, for each tensor. Those that the case has no use for stay 0.
 template <class Value>
 struct MatmulTensors {
     Value a = {};

@@ -11,9 +11,7 @@ namespace fractile {
 template <class... Values>
 bool Reject(const MatmulContext& context, fmt::format_string<const Values&...> form, const Values&... values)
 {
-    Report(Severity::Error, FindingKind::Parameter,
-           report::Say("{}: {}", context.call, report::Say<Values...>(form, values...)));
-    return false;
+    return Reject("{}: {}", context.call, report::Say<Values...>(form, values...));
 }
 
 } // namespace fractile

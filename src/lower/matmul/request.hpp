@@ -47,18 +47,18 @@ struct MatmulRequest {
     bool accumulate = false;
     BatchCall batch = {};
     int64_t rounds = 1;
-    bool deliversParts = false;
+    bool deliversParts = false; // a ResultPart follows each round
 
-    std::optional<MatmulOutput> twin = {}; // a second place for each tile
+    std::optional<MatmulOutput> secondOutput = {}; // a second place for each tile
     MatmulContext context = {};
     uint64_t block = 0; // names the iteration that is under way; 0 after a call that restarts it
     std::optional<isa::Modes> hf32 = {};
 
-    // Between two cores alone.
+    // Only for a request from a vector core.
     uint8_t object = 0; // its place in REGIST_MATMUL_OBJ
     std::optional<Topic> reply = {};
-    bool lendsL1 = false; // see device::AwaitReadsOfL1
-    uint32_t handedOutL1 = 0;
+    bool lendsL1 = false;     // see device::AwaitReadsOfL1
+    uint32_t handedOutL1 = 0; // the bytes of L1 that the vector core's TPipe has taken
     std::shared_ptr<const MatmulScheduler> schedulerSettings = {};
     std::vector<check::Extent> extents = {}; // of its tensors
 
@@ -72,12 +72,12 @@ struct MatmulRequest {
     }
 };
 
-// End, which costs the server no time.
+// Tells the cube core of End. It is a notice and no request, so it takes no time in an estimate.
 struct MatmulEnded {
     uint8_t object;
 };
 
-// What one Iterate yields, or one round of IterateNBatch, is in the workspace.
+// Tells a vector core that the tiles of one Iterate, or one round of IterateNBatch, are in the workspace.
 struct ResultPart {
     uint64_t block = 0;
     isa::Address address = {};
@@ -93,14 +93,15 @@ struct LoadOrder {
     InputWindow window;
 };
 
-inline StagedWindow CarryOut(const MatmulModules& modules, const MatmulContext& context,
-                             std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window)
+// Loads a window of `input` or, if that is empty, the bias of the tile column `window.across`.
+inline StagedWindow LoadIntoL1(const MatmulModules& modules, const MatmulContext& context,
+                               std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window)
 {
     return input ? modules.copyIn[static_cast<size_t>(*input)]->Load(context, *input, l1, window)
                  : StagedWindow{modules.bias->Load(context, l1, window.across)};
 }
 
-// The context as another core gets it.
+// Each kind of core has its own copy of a callback's code, so a context that changes cores changes its functions.
 inline MatmulContext WithCallbacksOf(const MatmulCallbacks& functions, MatmulContext context)
 {
     context.callbacks = {functions.copyOut, functions.copyA, functions.copyB, context.callbacks.info,

@@ -1,8 +1,6 @@
 // The formats ND, ND_ALIGN, NZ, COLUMN_MAJOR and VECTOR, and those of scales.
 #include "lower/matmul/storage.hpp"
 
-#include <utility>
-
 namespace fractile {
 namespace {
 
@@ -15,7 +13,7 @@ int64_t BitsOfInput(const MatmulContext& context, MatmulInput input)
     return IsScale(input) ? kPairBits : BitsOf(context.TypeOf(input).type);
 }
 
-StoredMatrix Lines(StoredMatrix matrix, Order order, bool aligned, int64_t pitch)
+StoredMatrix AsRowsOrColumns(StoredMatrix matrix, Order order, bool aligned, int64_t pitch)
 {
     const int64_t length = order == Order::RowMajor ? matrix.columns : matrix.rows;
     matrix.order = order;
@@ -23,7 +21,7 @@ StoredMatrix Lines(StoredMatrix matrix, Order order, bool aligned, int64_t pitch
     return matrix;
 }
 
-StoredMatrix Strips(StoredMatrix matrix, int64_t width, int64_t rowUnit)
+StoredMatrix AsStrips(StoredMatrix matrix, int64_t width, int64_t rowUnit)
 {
     matrix.order = Order::Strips;
     matrix.stripWidth = width;
@@ -31,13 +29,12 @@ StoredMatrix Strips(StoredMatrix matrix, int64_t width, int64_t rowUnit)
     return matrix;
 }
 
-// An operand on the chip holds this core's block alone. The exception is L1 under the MDL of a chip that says so.
+// An operand on the chip holds this core's block alone. But with MDL on 3510, one in L1 has the whole stored shape.
 bool HoldsOnlyBlock(const MatmulContext& context, Space space)
 {
     const TilingCase& product = context.product;
     return space == Space::UB ||
-           (space == Space::L1 &&
-            !(product.config.doMultiDataLoad && ArchitectureOf(product.architecture).Has(Quirk::MatmulOnChip)));
+           (space == Space::L1 && !(product.config.doMultiDataLoad && product.Chip().Has(Quirk::MatmulOnChip)));
 }
 
 } // namespace
@@ -84,7 +81,7 @@ StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input)
     const OperandType& type = context.TypeOf(input);
     const BoundTensor& tensor = context.Tensor(input);
     const bool left = IsLeft(input);
-    const bool oneRow = left && (type.format == CubeFormat::VECTOR || type.format == CubeFormat::SCALAR);
+    const bool oneRow = left && type.IsOneRow();
     InputWindow whole = HoldsOnlyBlock(context, tensor.address.space)
                             ? InputWindow{.width = context.BlockWidth(input), .depth = tiling.singleCoreK}
                             : InputWindow{.width = left ? tiling.M : tiling.N, .depth = left ? tiling.Ka : tiling.Kb};
@@ -95,11 +92,11 @@ StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input)
 
     const CubeFormat format = IsScale(input) ? type.scaleFormat : type.format;
     if (format == CubeFormat::NZ) {
-        return Strips(matrix, kLineBytes * 8 / matrix.bits, IsScale(input) ? 1 : kFractalLines);
+        return AsStrips(matrix, kLineBytes * 8 / matrix.bits, IsScale(input) ? 1 : kFractalLines);
     }
     const bool aligned = format == CubeFormat::ND_ALIGN || tensor.address.space == Space::UB;
     const bool pairsAlongK = IsScale(input) && (oneRow || tensor.transposed != left);
-    return Lines(matrix, pairsAlongK ? Order::ColumnMajor : Order::RowMajor, aligned, tensor.pitch);
+    return AsRowsOrColumns(matrix, pairsAlongK ? Order::ColumnMajor : Order::RowMajor, aligned, tensor.pitch);
 }
 
 StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& output, int64_t rows, int64_t columns)
@@ -116,10 +113,16 @@ StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& outp
     if (product.c.format == CubeFormat::NZ) {
         const isa::Fixpipe copy = {
             .dst = {}, .src = {}, .dstType = product.c.type, .channelSplit = product.config.isEnableChannelSplit};
-        return Strips(matrix, copy.StripWidth(), kFractalLines);
+        return AsStrips(matrix, copy.StripWidth(), kFractalLines);
     }
-    return Lines(matrix, product.c.format == CubeFormat::COLUMN_MAJOR ? Order::ColumnMajor : Order::RowMajor,
-                 product.c.format == CubeFormat::ND_ALIGN, output.sequential ? 0 : output.pitch);
+    return AsRowsOrColumns(matrix, product.c.format == CubeFormat::COLUMN_MAJOR ? Order::ColumnMajor : Order::RowMajor,
+                           product.c.format == CubeFormat::ND_ALIGN, output.sequential ? 0 : output.pitch);
+}
+
+StoredWindow WindowOfTile(const MatmulContext& context, const MatmulOutput& output, const SummedTile& sums)
+{
+    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
+    return {place.row * context.Tiling().baseM, place.column * context.Tiling().baseN, sums.rows, sums.columns};
 }
 
 MatmulContext ContextOfBatch(MatmulContext context)

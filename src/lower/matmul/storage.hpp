@@ -42,6 +42,9 @@ StoredWindow StoredWindowOf(const MatmulContext& context, MatmulInput input, con
 StoredMatrix StoredOutput(const MatmulContext& context, const MatmulOutput& output, int64_t rows = 0,
                           int64_t columns = 0);
 
+// The part of that matrix which a tile fills. A sequential write puts it at the corner.
+StoredWindow WindowOfTile(const MatmulContext& context, const MatmulOutput& output, const SummedTile& sums);
+
 // Each matrix of a batch has the shape of the block.
 MatmulContext ContextOfBatch(MatmulContext context);
 

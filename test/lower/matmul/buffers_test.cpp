@@ -4,8 +4,6 @@
 namespace fractile::test {
 namespace {
 
-using AscendC::MatmulClient;
-using AscendC::MatmulImpl;
 using enum KernelKind;
 
 constexpr MatmulConfig kTwoMasters = Edited(CFG_NORM, [](MatmulConfig& c) { c.enableMixDualMaster = true; });
@@ -14,7 +12,6 @@ constexpr MatmulConfig kTwoMasters = Edited(CFG_NORM, [](MatmulConfig& c) { c.en
 
 TEST_CASE("with two masters the cube core runs the kernel itself, between what its vector cores do")
 {
-    using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
     const Problem<> problem(64, 48, 40);
     const TCubeTiling tiling = SmallTiling(32, 48, 40);
     const Stored<half> staged(64, 40);

@@ -12,12 +12,19 @@ namespace fractile::test {
 
 using AscendC::GlobalTensor;
 using AscendC::LocalTensor;
+using AscendC::MatmulClient;
+using AscendC::MatmulImpl;
 using AscendC::MatmulType;
 using AscendC::TPosition;
 
 using Halves = MatmulType<TPosition::GM, CubeFormat::ND, half>;
 using Floats = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+using FloatsInUb = MatmulType<TPosition::VECIN, CubeFormat::ND, float>;
+using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
 using NoCallbacks = AscendC::MatmulCallBackFunc<>;
+using Plain = MatmulImpl<Halves, Halves, Floats>;
+
+inline LocalTensor<float> Ub(uint32_t offset = 0) { return {TPosition::VECIN, offset, 16384}; }
 
 // A matrix in GM.
 template <class Element>

@@ -4,9 +4,6 @@
 namespace fractile::test {
 namespace {
 
-using AscendC::MatmulImpl;
-using Plain = MatmulImpl<Halves, Halves, Floats>;
-
 template <class Object = Plain, class Body>
 Outcome WithObject(const Problem<>& problem, Body body)
 {
@@ -324,7 +321,6 @@ TEST_CASE("mixed mode needs vector cores, and both of them for a product that th
                   }),
               "define ASCENDC_CUBE_ONLY");
 
-    using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
     const auto alone = [&](auto& object) {
         if (AscendC::GetSubBlockIdx() == 0) {
             object.IterateAll(LocalTensor<float>(TPosition::VECIN, 0, 4096));

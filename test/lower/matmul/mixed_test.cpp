@@ -6,16 +6,10 @@
 namespace fractile::test {
 namespace {
 
-using AscendC::MatmulClient;
 namespace policies = AscendC::Impl::Detail;
-
-using InUb = MatmulType<TPosition::VECIN, CubeFormat::ND, float>;
-using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
 
 constexpr bool kSplits = kTarget.cube.storesToUb;
 constexpr KernelKind kMixed = KernelKind::MixTwoVectors;
-
-LocalTensor<float> Ub(uint32_t offset = 0) { return {TPosition::VECIN, offset, 16384}; }
 
 // Sends packed rows from UB to a row of `out`.
 void Send(const Stored<float>& out, int64_t row, int64_t elements, int64_t offset = 0)
@@ -47,7 +41,7 @@ void CheckRowHalves()
 {
     const Problem<> problem(32 * 20 + 7, 24, 40);
     const auto rowsOf = [](int64_t core, int64_t tile) { return tile < 20 ? 16 : 4 - core; };
-    const Matrix got = HalvesOfTiles<MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, Policy>>(
+    const Matrix got = HalvesOfTiles<MatmulClient<Shared, Shared, FloatsInUb, Floats, CFG_NORM, NoCallbacks, Policy>>(
         problem, 21, [&](int64_t core, int64_t tile) { return rowsOf(core, tile) * 24; });
     const Matrix c = problem.Expected();
     for (int64_t half = 0; half < 42; ++half) {
@@ -69,7 +63,7 @@ TEST_CASE("the cube core gets no further than REGIST_MATMUL_OBJ, and each vector
     std::atomic<int> arrived = 0;
     RunClean(kMixed, 2, [&] {
         AscendC::TPipe pipe;
-        AscendC::Matmul<Halves, Halves, InUb> object, unused;
+        AscendC::Matmul<Halves, Halves, FloatsInUb> object, unused;
         REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), object, &half, unused, &half);
         ++arrived;
         if (const int64_t core = AscendC::GetBlockIdx(); core == 1 || core == 2) {
@@ -89,7 +83,7 @@ TEST_CASE("IterateAll fills UB in place, or tile after tile")
     const Problem<> problem(40, 56, 70);
     const Stored<float> out(2, 4 * 32 * 32);
     RunClean(kMixed, 1, [&] {
-        MatmulClient<Halves, Halves, InUb> object;
+        MatmulClient<Halves, Halves, FloatsInUb> object;
         REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         const bool sequential = AscendC::GetSubBlockIdx() == 1;
@@ -125,7 +119,7 @@ TEST_CASE("one asynchronous Iterate starts the block, and each GetTensorC delive
     const Stored<float> out(4, 32 * 32), workspace(2, 64 * 56);
     const int64_t starts[] = {0, 32 * 32, 64 * 32, 64 * 32 + 32 * 24};
     RunClean(kMixed, 1, [&] {
-        MatmulClient<Halves, Halves, InUb> object;
+        MatmulClient<Halves, Halves, FloatsInUb> object;
         REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         object.SetWorkspace(workspace.Tensor(AscendC::GetSubBlockIdx() * 64 * 56));
@@ -265,7 +259,7 @@ TEST_CASE("SplitM in place puts each row of tiles at half its row" * doctest::sk
     const Problem<> problem(64, 56, 40);
     const Stored<float> out(2, 32 * 56);
     RunClean(kMixed, 1, [&] {
-        MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, policies::SplitMMatmulPolicy> object;
+        MatmulClient<Shared, Shared, FloatsInUb, Floats, CFG_NORM, NoCallbacks, policies::SplitMMatmulPolicy> object;
         REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), object);
         problem.Bind(object);
         object.IterateAll(Ub());
@@ -280,11 +274,12 @@ TEST_CASE("a shared product needs no workspace for Iterate<false>" * doctest::sk
 {
     const Problem<> problem(32, 32, 40);
     const Stored<float> out(2, 16 * 32);
-    const Outcome outcome = RunServed<MatmulClient<Shared, Shared, InUb, Floats>>(kMixed, problem, [&](auto& object) {
-        object.template Iterate<false>();
-        object.AsyncGetTensorC(Ub());
-        Send(out, AscendC::GetSubBlockIdxImpl(), 16 * 32);
-    });
+    const Outcome outcome =
+        RunServed<MatmulClient<Shared, Shared, FloatsInUb, Floats>>(kMixed, problem, [&](auto& object) {
+            object.template Iterate<false>();
+            object.AsyncGetTensorC(Ub());
+            Send(out, AscendC::GetSubBlockIdxImpl(), 16 * 32);
+        });
     CHECK(outcome.text == "");
     CheckEqual(PackedAt(out.Now(), 0, 32, 32), problem.Expected());
 }
@@ -292,9 +287,9 @@ TEST_CASE("a shared product needs no workspace for Iterate<false>" * doctest::sk
 TEST_CASE("SplitN halves the columns" * doctest::skip(!kSplits))
 {
     const Problem<> problem(32, 32, 32);
-    const Matrix got =
-        HalvesOfTiles<MatmulClient<Shared, Shared, InUb, Floats, CFG_NORM, NoCallbacks, policies::SplitNMatmulPolicy>>(
-            problem, 1, [](int64_t, int64_t) { return 32 * 16; });
+    const Matrix got = HalvesOfTiles<
+        MatmulClient<Shared, Shared, FloatsInUb, Floats, CFG_NORM, NoCallbacks, policies::SplitNMatmulPolicy>>(
+        problem, 1, [](int64_t, int64_t) { return 32 * 16; });
     CheckEqual(PackedAt(got, 0, 32, 16), Part(problem.Expected(), 0, 0, 32, 16));
     CheckEqual(PackedAt(got, got.columns, 32, 16), Part(problem.Expected(), 0, 16, 32, 16));
 }
@@ -303,7 +298,7 @@ TEST_CASE("a cube core writes the UB that SetSubBlockIdx names" * doctest::skip(
 {
     const Problem<> problem(40, 56, 70);
     RunClean(kMixed, 1, [&] {
-        AscendC::MatmulImpl<Halves, Halves, InUb> object;
+        AscendC::MatmulImpl<Halves, Halves, FloatsInUb> object;
         problem.Bind(object);
         object.SetSubBlockIdx(1);
         object.IterateAll(Ub());
@@ -353,7 +348,7 @@ TEST_CASE("the cube core holds a product to the extents of the vector core's ten
 {
     const Problem<> problem(32, 32, 32);
     const auto run = [&](uint32_t tileBytes, uint64_t elementsOfB) {
-        using Object = MatmulClient<Halves, Halves, InUb, Floats>;
+        using Object = MatmulClient<Halves, Halves, FloatsInUb, Floats>;
         return RunServed<Object>(KernelKind::MixOneVector, problem, [&](Object& object) {
             AscendC::LocalMemAllocator<> allocator;
             const auto tile = allocator.Alloc<float>(tileBytes / sizeof(float));

@@ -6,8 +6,6 @@
 namespace fractile::test {
 namespace {
 
-using AscendC::MatmulImpl;
-using Plain = MatmulImpl<Halves, Halves, Floats>;
 using Tiles = std::vector<std::pair<int, int>>;
 
 // Fetches each yield packed into a row of its own, and compares it with the tiles that should come.

@@ -7,13 +7,10 @@ namespace fractile::test {
 namespace {
 
 using AscendC::GetSubBlockIdx;
-using AscendC::MatmulClient;
 using enum KernelKind;
 
 using ToGm = MatmulClient<Halves, Halves, Floats>;
-using ToUb = MatmulClient<Halves, Halves, MatmulType<TPosition::VECIN, CubeFormat::ND, float>, Floats>;
-
-LocalTensor<float> Ub() { return {TPosition::VECIN, 0, 16384}; }
+using ToUb = MatmulClient<Halves, Halves, FloatsInUb, Floats>;
 
 void CheckRace(const Outcome& outcome, const char* advice)
 {

@@ -19,9 +19,9 @@ bool SubmitBatch(MatmulState& state, const MatmulEngine::OutputTensor& c, Matmul
                  MatmulCompletion completion, const char* wait)
 {
     state.iteration = {};
-    const std::optional<MatmulOutput> output = Begin(state) ? OutputOf(state, c) : std::nullopt;
-    const bool valid = output && IsBatch(state.context, request.batch) &&
-                       TakesBatch(state.context, request.batch, *output) &&
+    const std::optional<MatmulOutput> output = BeginBlock(state) ? OutputOf(state, c) : std::nullopt;
+    const bool valid = output && IsValidBatch(state.context, request.batch) &&
+                       IsValidOutputOfBatch(state.context, request.batch, *output) &&
                        MayReturnEarly(state, *output, completion) &&
                        (!request.accumulate || MayAccumulate(state.context, request.rounds * request.batch.Products()));
     if (valid) {
@@ -76,14 +76,15 @@ void MatmulEngine::ComputeRounds(int64_t rounds, const BatchCall& batch, bool pa
 void MatmulEngine::WaitIterateBatch()
 {
     state_->EnterWithOneMaster("WaitIterateBatch");
-    Await(*state_, "WaitIterateBatch", Topic::BatchDone, "IterateBatch<false, true> or IterateNBatch<false, true>");
+    AwaitReply(*state_, "WaitIterateBatch", Topic::BatchDone,
+               "IterateBatch<false, true> or IterateNBatch<false, true>");
 }
 
 classic::View MatmulEngine::FetchRound(const classic::View* ub, const BatchCall& batch)
 {
     const char* call = "GetBatchTensorC";
     MatmulState& state = *state_;
-    if (!state.Enter(call) || !HasWorkspace(state, 0) || !IsBatch(state.context, batch)) {
+    if (!state.Enter(call) || !HasWorkspace(state, 0) || !IsValidBatch(state.context, batch)) {
         return {};
     }
     if (state.roundsLeft == 0) {

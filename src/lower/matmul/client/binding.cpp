@@ -20,18 +20,19 @@ void Override(TCubeTiling& tiling, const TCubeTiling& overrides)
 }
 
 // A tensor that is refused counts as never set. Only a vector core can send data from UB.
-BoundTensor Bound(const MatmulState& state, const classic::View& tensor)
+BoundTensor CheckedTensor(const MatmulState& state, const classic::View& tensor)
 {
     const auto spaces =
         state.mixed ? EnumSet<Space>{Space::GM, Space::UB, Space::L1} : EnumSet<Space>{Space::GM, Space::L1};
-    return classic::IsOperand(state.context.call, "the tensor", tensor, spaces) && state.IsKernels(tensor.address)
+    return classic::IsOperand(state.context.call, "the tensor", tensor, spaces) &&
+                   state.IsOutsideSystemWorkspace(tensor.address)
                ? BoundTensor{Kind::Tensor, tensor.address}
                : BoundTensor{};
 }
 
 bool IsCubeOnly(const MatmulState& state)
 {
-    return !(state.mixed || state.dualMaster) ||
+    return !state.InMixedKernel() ||
            Reject(state.context, "a device obeys it only with ASCENDC_CUBE_ONLY; leave it out");
 }
 
@@ -70,7 +71,7 @@ bool MatmulState::Enter(const char* call)
 
 bool MatmulState::EnterWithOneMaster(const char* call)
 {
-    return Enter(call) && Allows(!declared.config.enableMixDualMaster, "enableMixDualMaster");
+    return Enter(call) && ConfigAllows(!declared.config.enableMixDualMaster, "enableMixDualMaster");
 }
 
 bool MatmulState::ReadTiling()
@@ -80,17 +81,17 @@ bool MatmulState::ReadTiling()
     }
     TCubeTiling tiling = runTimeTiling != nullptr ? *runTimeTiling : UnsetTiling();
     Override(tiling, declared.tiling);
-    if (!checked || std::memcmp(&*checked, &tiling, sizeof tiling) != 0) {
-        checked = tiling;
+    if (!checkedTiling || std::memcmp(&*checkedTiling, &tiling, sizeof tiling) != 0) {
+        checkedTiling = tiling;
         context.product.tiling = tiling;
-        usable = KeepsRules(context, mixed, runTimeTiling != nullptr);
+        tilingIsUsable = IsUsableTiling(context, mixed, runTimeTiling != nullptr);
     }
     Override(tiling, shapes);
     context.product.tiling = tiling;
-    return usable;
+    return tilingIsUsable;
 }
 
-bool MatmulState::Allows(bool allowed, const char* option) const
+bool MatmulState::ConfigAllows(bool allowed, const char* option) const
 {
     return allowed || Reject(context, "the config's {} promises that this call is not made; change the config", option);
 }
@@ -106,7 +107,7 @@ void MatmulEngine::Init(const TCubeTiling* tiling, AscendC::TPipe* /*pipe*/)
     if (state_->Enter("Init")) {
         state_->initialised = true;
         state_->runTimeTiling = tiling;
-        state_->checked.reset();
+        state_->checkedTiling.reset();
         state_->shapes = UnsetTiling();
         state_->context.outputPitch = 0;
         state_->iteration = {};
@@ -120,7 +121,7 @@ void MatmulEngine::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int
     if (state_->Enter(call) && InRange(call, "orgM", m, 1, INT32_MAX) && InRange(call, "orgN", n, 1, INT32_MAX) &&
         InRange(call, "orgKa", ka, 1, INT32_MAX) && InRange(call, "orgKb", kb, 1, INT32_MAX) &&
         InRange(call, "orgKc", outputPitch, 0, INT32_MAX)) {
-        state_->Allows(state_->declared.config.enableSetOrgShape, "enableSetOrgShape");
+        state_->ConfigAllows(state_->declared.config.enableSetOrgShape, "enableSetOrgShape");
         // The strides count at once, also for a tile that is waiting to be stored.
         for (TCubeTiling* tiling : {&state_->shapes, &state_->context.product.tiling}) {
             tiling->M = m;
@@ -135,7 +136,7 @@ void MatmulEngine::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb, int
 void MatmulEngine::SetTail(int32_t m, int32_t n, int32_t k)
 {
     if (state_->Enter("SetTail")) {
-        state_->Allows(state_->declared.config.enableSetTail, "enableSetTail");
+        state_->ConfigAllows(state_->declared.config.enableSetTail, "enableSetTail");
         SetBlock(*state_, m, n, k);
     }
 }
@@ -154,10 +155,10 @@ void MatmulEngine::Bind(MatmulInput input, const classic::View& tensor, bool tra
         return;
     }
     BoundTensor& bound = state_->context.inputs[static_cast<size_t>(input)];
-    bound = Bound(*state_, tensor);
+    bound = CheckedTensor(*state_, tensor);
     bound.transposed = transposed && state_->context.TypeOf(input).format != CubeFormat::VECTOR;
     if (bound.IsBound()) {
-        SuitsItsType(state_->context, input);
+        MatchesItsMatmulType(state_->context, input);
     }
     state_->iteration = {};
 }
@@ -179,7 +180,7 @@ void MatmulEngine::BindIndices(const classic::View& tensor)
 {
     if (state_->Enter("SetSparseIndex") &&
         (state_->declared.b.sparse || Reject(state_->context, "B is dense; declare it with SparseMatmulType"))) {
-        state_->context.indices = Bound(*state_, tensor);
+        state_->context.indices = CheckedTensor(*state_, tensor);
         state_->iteration = {};
     }
 }
@@ -190,14 +191,14 @@ void MatmulEngine::BindBias(const classic::View& tensor)
     if (!state.Enter("SetBias")) {
         return;
     }
-    state.Allows(state.declared.config.enableSetBias, "enableSetBias");
-    if (!SuitsBias(state.context, tensor.address)) {
+    state.ConfigAllows(state.declared.config.enableSetBias, "enableSetBias");
+    if (!IsUsableBias(state.context, tensor.address)) {
         return;
     }
     if (state.initialised && state.ReadTiling() && state.context.Tiling().isBias == 0) {
         Reject(state.context, "the tiling has isBias 0; call EnableBias(true) before GetTiling");
     }
-    state.context.bias = Bound(state, tensor);
+    state.context.bias = CheckedTensor(state, tensor);
     state.iteration = {};
 }
 
@@ -206,7 +207,7 @@ void MatmulEngine::DisableBias() { state_->context.bias = {}; }
 void MatmulEngine::SetQuantScalar(uint64_t word)
 {
     if (state_->Enter("SetQuantScalar") &&
-        state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector")) {
+        state_->ConfigAllows(state_->declared.config.enableQuantVector, "enableQuantVector")) {
         state_->context.quant = {.kind = Kind::Scalar, .bits = word};
     }
 }
@@ -214,9 +215,9 @@ void MatmulEngine::SetQuantScalar(uint64_t word)
 void MatmulEngine::BindQuantVector(const classic::View& tensor)
 {
     const char* call = "SetQuantVector";
-    if (state_->Enter(call) && state_->Allows(state_->declared.config.enableQuantVector, "enableQuantVector") &&
+    if (state_->Enter(call) && state_->ConfigAllows(state_->declared.config.enableQuantVector, "enableQuantVector") &&
         classic::IsOperand(call, "the tensor", tensor, {Space::GM, Space::L1})) {
-        state_->context.quant = Bound(*state_, tensor);
+        state_->context.quant = CheckedTensor(*state_, tensor);
     }
 }
 
@@ -224,7 +225,7 @@ void MatmulEngine::BindWorkspace(const classic::View& tensor, int64_t elements)
 {
     const char* call = "SetWorkspace";
     if (state_->EnterWithOneMaster(call) && classic::IsOperand(call, "the tensor", tensor, {Space::GM}) &&
-        InRange(call, "size", elements, 0, INT64_MAX) && state_->IsKernels(tensor.address)) {
+        InRange(call, "size", elements, 0, INT64_MAX) && state_->IsOutsideSystemWorkspace(tensor.address)) {
         state_->workspace = tensor.address;
         state_->workspaceElements = elements;
     }
@@ -265,7 +266,7 @@ void MatmulEngine::SetUserDefInfo(uint64_t info)
 void MatmulEngine::SetSelfDefineData(uint64_t data)
 {
     if (state_->EnterWithOneMaster("SetSelfDefineData")) {
-        state_->Allows(state_->declared.config.enableSetDefineData, "enableSetDefineData");
+        state_->ConfigAllows(state_->declared.config.enableSetDefineData, "enableSetDefineData");
         state_->context.callbacks.data = data;
     }
 }
@@ -281,8 +282,7 @@ void MatmulEngine::End()
 {
     if (state_->Enter("End")) {
         if (!state_->declared.config.enableEnd) {
-            Report(Severity::Warning, FindingKind::Parameter,
-                   report::Message("End: with enableEnd false a device leaves this call out"));
+            Warn(FindingKind::Parameter, "End: with enableEnd false a device leaves this call out");
         }
         state_->Release();
     }

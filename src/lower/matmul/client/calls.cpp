@@ -9,11 +9,11 @@ namespace fractile::matmul_calls {
 bool EnterMode(MatmulState& state, const char* call, IterateMode mode)
 {
     const MatmulConfig& config = state.declared.config;
-    return state.Enter(call) && state.Allows((config.iterateMode & mode) != 0, "iterateMode") &&
-           state.Allows(!config.enableMixDualMaster || mode == ITERATE_MODE_ALL, "enableMixDualMaster");
+    return state.Enter(call) && state.ConfigAllows((config.iterateMode & mode) != 0, "iterateMode") &&
+           state.ConfigAllows(!config.enableMixDualMaster || mode == ITERATE_MODE_ALL, "enableMixDualMaster");
 }
 
-bool Begin(MatmulState& state)
+bool BeginBlock(MatmulState& state)
 {
     if (state.iteration.block == 0 && state.ReadTiling() && HasReadableInputs(state.context)) {
         state.iteration.block = uint64_t{state.service} << 32 | ++state.blocks;
@@ -32,7 +32,8 @@ std::optional<MatmulOutput> OutputOf(const MatmulState& state, const MatmulEngin
     }
     MatmulOutput output = {c.view.address, 0, static_cast<isa::Atomic>(c.atomic), c.sequential};
     output.address.vectorCore = output.address.space == Space::UB ? state.vectorCore : 0;
-    return state.IsKernels(output.address) && IsWritable(state.context, output) ? std::optional(output) : std::nullopt;
+    return state.IsOutsideSystemWorkspace(output.address) && IsWritable(state.context, output) ? std::optional(output)
+                                                                                               : std::nullopt;
 }
 
 bool MayAccumulate(const MatmulContext& context, int64_t products)
@@ -46,22 +47,23 @@ bool MayAccumulate(const MatmulContext& context, int64_t products)
 
 bool MayReturnEarly(const MatmulState& state, const MatmulOutput& output, MatmulCompletion completion)
 {
-    return !(state.mixed || state.dualMaster) || completion.synchronous || output.address.space == Space::GM ||
+    return !state.InMixedKernel() || completion.synchronous || output.address.space == Space::GM ||
            Reject(state.context, "its asynchronous form stores to GM alone; pass a GlobalTensor");
 }
 
-void Await(MatmulState& state, const char* call, Topic topic, const char* promise)
+void AwaitReply(MatmulState& state, const char* call, Topic topic, const char* signallingCall)
 {
     state.Enter(call);
-    if (CurrentCore().kind != CoreKind::Vector || !(state.mixed || state.dualMaster)) {
+    if (CurrentCore().kind != CoreKind::Vector || !state.InMixedKernel()) {
         return;
     }
-    if (int64_t& promised = state.promised[static_cast<size_t>(topic)]; promised != 0) {
-        --promised;
+    if (int64_t& pending = state.pendingReplies[static_cast<size_t>(topic)]; pending != 0) {
+        --pending;
         state.Receive(topic);
-    } else if (!state.waitedLast) {
-        Report(Severity::Error, FindingKind::Deadlock,
-               report::Say("{} would wait for ever: no call is left that signals its end; call {}", call, promise));
+    } else if (!state.lastWasSynchronous) {
+        Report(
+            Severity::Error, FindingKind::Deadlock,
+            report::Say("{} would wait for ever: no call is left that signals its end; call {}", call, signallingCall));
     }
 }
 

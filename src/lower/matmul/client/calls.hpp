@@ -5,10 +5,11 @@
 
 namespace fractile::matmul_calls {
 
+// MatmulState::Enter, for a call that needs `mode` in the config's iterateMode.
 bool EnterMode(MatmulState& state, const char* call, IterateMode mode);
 
 // Starts the block unless it is under way.
-bool Begin(MatmulState& state);
+bool BeginBlock(MatmulState& state);
 
 std::optional<MatmulOutput> OutputOf(const MatmulState& state, const MatmulEngine::OutputTensor& c,
                                      bool mayBeInL1 = false);
@@ -17,10 +18,10 @@ bool MayReturnEarly(const MatmulState& state, const MatmulOutput& output, Matmul
 bool HasWorkspace(const MatmulState& state, int64_t elements);
 classic::View ViewOfResults(const MatmulState& state, const isa::Address& address, int64_t elements);
 
-// `promise` is the call that would signal its end.
-void Await(MatmulState& state, const char* call, Topic topic, const char* promise);
+// Waits for one pending reply. If there is none, the error advises `signallingCall`.
+void AwaitReply(MatmulState& state, const char* call, Topic topic, const char* signallingCall);
 
-// Skips what the kernel left unfetched of earlier blocks.
+// Waits for the next part of the awaited block. It skips those of earlier blocks that the kernel never fetched.
 std::optional<ResultPart> AwaitPart(const MatmulState& state);
 
 // On MTE2, as on a device. A `synchronous` copy is ordered with all else that the core does.

@@ -11,8 +11,9 @@ namespace {
 using namespace matmul_calls;
 using Work = MatmulRequest::Work;
 
-// For Iterate<false>. The server fills the workspace if each tile is for one UB, and otherwise waits for its place.
-bool StartBlock(MatmulState& state)
+// For Iterate<false>. If the tiles are for one core's UB, the cube core streams them all into the workspace. Otherwise
+// it sums one tile ahead, and GetTensorC says where that goes.
+bool StartAsynchronousBlock(MatmulState& state)
 {
     const TCubeTiling& tiling = state.context.Tiling();
     if (!state.context.SharesProduct() && !HasWorkspace(state, int64_t{tiling.singleCoreM} * tiling.singleCoreN)) {
@@ -26,7 +27,7 @@ bool StartBlock(MatmulState& state)
     return state.awaitedBlock != 0;
 }
 
-std::optional<MatmulOutput> TwinOf(const MatmulState& state, const classic::View& ub)
+std::optional<MatmulOutput> SecondOutputOf(const MatmulState& state, const classic::View& ub)
 {
     if (!state.mixed) {
         Reject(state.context, "only a mixed kernel can store a tile to GM and UB at once; make two calls");
@@ -59,15 +60,16 @@ void SubmitBlock(MatmulState& state, const MatmulEngine::OutputTensor& c, Matmul
         }
         return;
     }
-    const std::optional<MatmulOutput> output = Begin(state) ? OutputOf(state, c, true) : std::nullopt;
+    const std::optional<MatmulOutput> output = BeginBlock(state) ? OutputOf(state, c, true) : std::nullopt;
     if (!output || !MayReturnEarly(state, *output, completion)) {
         return;
     }
     const StoredMatrix packed = StoredOutput(context, *output, context.RowsOf(0), context.ColumnsOf(0));
-    const bool isOwnPlace = context.TileCount() == 1 && packed.pitch == StoredOutput(context, {}).pitch;
+    // A sequential write is harmless where it leaves the same bytes.
+    const bool equalsWriteInPlace = context.TileCount() == 1 && packed.pitch == StoredOutput(context, {}).pitch;
     if (state.declared.config.isPartialOutput) {
         Reject(context, "isPartialOutput yields slices of sums; use Iterate and GetTensorC");
-    } else if (output->sequential && !state.mixed && !isOwnPlace) {
+    } else if (output->sequential && !state.mixed && !equalsWriteInPlace) {
         Reject(context, "enSequentialWrite is true, but a cube-only kernel's IterateAll puts each tile at its place in "
                         "C; pass false, or use Iterate and GetTensorC");
     } else {
@@ -81,21 +83,23 @@ bool MatmulEngine::ComputeTile(bool partialSum, bool synchronous)
 {
     MatmulState& state = *state_;
     const MatmulContext& context = state.context;
-    if (!EnterMode(state, "Iterate", ITERATE_MODE_NORMAL) || !Begin(state) || !YieldsTiles(context, state.mixed)) {
+    if (!EnterMode(state, "Iterate", ITERATE_MODE_NORMAL) || !BeginBlock(state) ||
+        !MayIterateByTile(context, state.mixed)) {
         return false;
     }
     if (context.product.c.position == AscendC::TPosition::CO1) {
         return Reject(context, "C is in CO1, so the kernel owns L0C; pass a tensor there as the second argument");
     }
-    int64_t& announced = state.iteration.announced;
-    if (announced == 0 && (synchronous || partialSum || !state.mixed || state.declared.config.isCO1Shared)) {
+    int64_t& asynchronousCalls = state.iteration.asynchronousCalls;
+    if (asynchronousCalls == 0 && (synchronous || partialSum || !state.mixed || state.declared.config.isCO1Shared)) {
         return (!partialSum || MayAccumulate(context, 1)) &&
                state.Submit({.work = Work::SumTile, .accumulate = partialSum, .reply = Topic::Done});
     }
-    if (announced == 0 && !StartBlock(state)) {
+    if (asynchronousCalls == 0 && !StartAsynchronousBlock(state)) {
         return false;
     }
-    return announced++ < context.TileCount() * (state.declared.config.isPartialOutput ? context.KTiles() : 1);
+    // The block is under way, so a later call only says whether a tile is left.
+    return asynchronousCalls++ < context.TileCount() * (state.declared.config.isPartialOutput ? context.KTiles() : 1);
 }
 
 bool MatmulEngine::ComputeTileInto(bool partialSum, const classic::View& l0c)
@@ -111,7 +115,7 @@ bool MatmulEngine::ComputeTileInto(bool partialSum, const classic::View& l0c)
                       "and the format NZ, or call GetTensorC",
                       NameOf(state.declared.c.position));
     }
-    return Begin(state) && YieldsTiles(state.context, state.mixed) &&
+    return BeginBlock(state) && MayIterateByTile(state.context, state.mixed) &&
            classic::IsOperand(call, "C", l0c, {Space::L0C}) && (!partialSum || MayAccumulate(state.context, 1)) &&
            state.Submit({Work::SumInto, {l0c.address}, partialSum});
 }
@@ -120,23 +124,24 @@ void MatmulEngine::StoreTile(const OutputTensor& c, bool synchronous, const clas
 {
     MatmulState& state = *state_;
     if (!state.EnterWithOneMaster("GetTensorC") ||
-        !state.Allows(state.declared.config.enableGetTensorC, "enableGetTensorC")) {
+        !state.ConfigAllows(state.declared.config.enableGetTensorC, "enableGetTensorC")) {
         return;
     }
     if (state.blocks == 0) {
         Reject(state.context, "no tile is waiting; call Iterate first");
         return;
     }
-    std::optional<MatmulOutput> output = state.usable ? OutputOf(state, c) : std::nullopt;
-    const std::optional<MatmulOutput> twin = output && ub != nullptr ? TwinOf(state, *ub) : std::nullopt;
-    if (!output || (ub != nullptr && !twin)) {
+    std::optional<MatmulOutput> output = state.tilingIsUsable ? OutputOf(state, c) : std::nullopt;
+    const std::optional<MatmulOutput> secondOutput =
+        output && ub != nullptr ? SecondOutputOf(state, *ub) : std::nullopt;
+    if (!output || (ub != nullptr && !secondOutput)) {
         return;
     }
     const bool inUb = output->address.space == Space::UB;
-    const bool ahead = state.lastWork == Work::SumAhead || state.lastWork == Work::FetchTile;
+    const bool sumsAhead = state.lastWork == Work::SumAhead || state.lastWork == Work::FetchTile;
     const auto submit = [&](Work work) {
         output->sequential = output->sequential || (inUb && work == Work::FetchTile);
-        state.Submit({.work = work, .output = *output, .twin = twin, .reply = Topic::Done});
+        state.Submit({.work = work, .output = *output, .secondOutput = secondOutput, .reply = Topic::Done});
     };
     if (state.declared.config.isCO1Shared) {
         submit(synchronous || !state.mixed ? Work::StoreTile : Work::FetchTile);
@@ -147,7 +152,7 @@ void MatmulEngine::StoreTile(const OutputTensor& c, bool synchronous, const clas
                "C is in GM, but its MatmulType has the position {}, so Iterate<false> computed it for UB; give it the "
                "position GM",
                NameOf(state.declared.c.position));
-    } else if (!ahead) {
+    } else if (!sumsAhead) {
         submit(Work::StoreTile);
     } else if (state.iteration.block == 0) {
         Reject(state.context, "a new tensor or shape has ended the block of Iterate<false>; fetch its tiles first");
@@ -191,7 +196,7 @@ void MatmulEngine::ComputeBlock(const OutputTensor& c, MatmulCompletion completi
         }
     };
     if (state.dualMaster) {
-        state.MeetForProduct(completion, compute);
+        state.ComputeWithTwoMasters(completion, compute);
     } else {
         compute();
     }
@@ -199,7 +204,7 @@ void MatmulEngine::ComputeBlock(const OutputTensor& c, MatmulCompletion completi
 
 void MatmulEngine::WaitIterateAll()
 {
-    Await(*state_, "WaitIterateAll", Topic::AllDone, "IterateAll<false> with waitIterateAll true");
+    AwaitReply(*state_, "WaitIterateAll", Topic::AllDone, "IterateAll<false> with waitIterateAll true");
 }
 
 } // namespace fractile

@@ -17,23 +17,22 @@ constexpr int64_t kLargestMatrixElements = int64_t{1} << 48;
 
 constexpr const char* kInputNames[kMatmulInputCount] = {"A", "B", "ScaleA", "ScaleB"};
 
-const Architecture& ChipOf(const MatmulContext& context) { return ArchitectureOf(context.product.architecture); }
-
-bool Overcomes(const MatmulContext& context, std::initializer_list<Objection> objections)
+bool HasNoObjection(const MatmulContext& context, std::initializer_list<Objection> objections)
 {
     const char* objection = FirstOf(objections);
     return objection == nullptr || Reject(context, "{}", objection);
 }
 
 // Rule T67, for a pitch that is not the tiling's.
-bool IsShortRow(const MatmulContext& context, const char* name, int64_t pitch)
+bool IsPitchInRange(const MatmulContext& context, const char* name, int64_t pitch)
 {
-    return pitch <= UINT16_MAX || ChipOf(context).Has(Quirk::LongRows) || context.product.config.intrinsicsCheck ||
+    return pitch <= UINT16_MAX || context.product.Chip().Has(Quirk::LongRows) ||
+           context.product.config.intrinsicsCheck ||
            Reject(context, "the stored rows of {} lie {} elements apart; beyond 65535 set the config's intrinsicsCheck",
                   name, pitch);
 }
 
-bool HasIndices(const MatmulContext& context)
+bool HasSparseIndices(const MatmulContext& context)
 {
     const TCubeTiling& t = context.Tiling();
     if (!context.indices.IsBound()) {
@@ -62,7 +61,8 @@ bool IsReadable(const MatmulContext& context, MatmulInput input)
         return Reject(context, "{} is in L1, so its format must be NZ", name);
     }
     const OperandType& type = context.TypeOf(input);
-    if (type.format == CubeFormat::ND && type.InGm() && !IsScale(input) && !IsShortRow(context, name, matrix.pitch)) {
+    if (type.format == CubeFormat::ND && type.InGm() && !IsScale(input) &&
+        !IsPitchInRange(context, name, matrix.pitch)) {
         return false;
     }
     if (matrix.pitch * matrix.bits % 8 != 0) {
@@ -85,7 +85,7 @@ bool HasWholeTiles(const MatmulContext& context)
     const MatmulConfig& config = context.product.config;
     const TCubeTiling& t = context.Tiling();
     const auto whole = [](int64_t basic, int64_t base, int64_t block) { return basic == base && block % base == 0; };
-    return !(config.doBasicBlock || config.doSpecialBasicBlock) ||
+    return !context.product.BasicBlock() ||
            (whole(config.basicM, t.baseM, t.singleCoreM) && whole(config.basicN, t.baseN, t.singleCoreN) &&
             whole(config.basicK, t.baseK, t.singleCoreK)) ||
            Reject(context,
@@ -113,17 +113,12 @@ bool IsConvertible(const MatmulContext& context)
                       "quantised type",
                       NameOf(product.a.type), to);
     }
-    return HasQuantMode(ArchitectureOf(product.architecture), context.QuantMode()) ||
+    return HasQuantMode(product.Chip(), context.QuantMode()) ||
            Reject(context, "{} cannot quantise sums of {} to {}; give C another type", product.architecture, from, to);
 }
 
-bool Interleaves(const OperandType& type)
-{
-    return type.layout == LayoutMode::BSNGD || type.layout == LayoutMode::SBNGD;
-}
-
 // For a layout with B, N and G axes. One that the tiling leaves out counts as 1.
-bool SuitsAxes(const MatmulContext& context, const BatchCall& batch)
+bool MatchesBatchAxes(const MatmulContext& context, const BatchCall& batch)
 {
     const TCubeTiling& t = context.Tiling();
     const LayoutMode layout = context.product.a.layout;
@@ -135,7 +130,7 @@ bool SuitsAxes(const MatmulContext& context, const BatchCall& batch)
         }
         const WideInteger pitch = WideInteger{layout == LayoutMode::SBNGD ? b : 1} * side * d;
         return layout == LayoutMode::BNGS1S2 ||
-               IsShortRow(context, name, static_cast<int64_t>(std::min<WideInteger>(pitch, INT64_MAX)));
+               IsPitchInRange(context, name, static_cast<int64_t>(std::min<WideInteger>(pitch, INT64_MAX)));
     };
     const int64_t ofA = std::max(t.ALayoutInfoG, 1);
     const int64_t ofB = std::max(t.BLayoutInfoG, 1);
@@ -157,7 +152,7 @@ bool SuitsAxes(const MatmulContext& context, const BatchCall& batch)
 }
 
 // A device keeps a whole batch in L1, unless the config says that one product, or not even that, fits.
-bool FitsL1(const MatmulContext& context, const BatchCall& batch)
+bool BatchFitsL1(const MatmulContext& context, const BatchCall& batch)
 {
     const BatchMode mode = context.product.config.batchMode;
     const auto bytesOf = [&](MatmulInput input, int64_t count) {
@@ -165,7 +160,7 @@ bool FitsL1(const MatmulContext& context, const BatchCall& batch)
                context.TileSizeOf(input).Bytes(context.BlockWidth(input), context.Tiling().singleCoreK);
     };
     const WideInteger bytes = bytesOf(MatmulInput::A, batch.countOfA) + bytesOf(MatmulInput::B, batch.countOfB);
-    const uint32_t room = ArchitectureOf(context.product.architecture).BytesOf(Space::L1);
+    const uint32_t room = context.product.Chip().BytesOf(Space::L1);
     return mode == BatchMode::SINGLE_LARGE_THAN_L1 || bytes <= room ||
            Reject(context,
                   "the config's batchMode keeps {} bytes of A and B in L1, which has {}; make the batch smaller or, "
@@ -175,7 +170,7 @@ bool FitsL1(const MatmulContext& context, const BatchCall& batch)
 
 } // namespace
 
-bool SuitsItsType(const MatmulContext& context, MatmulInput input)
+bool MatchesItsMatmulType(const MatmulContext& context, MatmulInput input)
 {
     const OperandType& type = context.TypeOf(input);
     const BoundTensor& tensor = context.Tensor(input);
@@ -216,20 +211,20 @@ bool HasReadableInputs(const MatmulContext& context)
             return false;
         }
     }
-    return (!context.product.b.sparse || HasIndices(context)) && HasWholeTiles(context) &&
+    return (!context.product.b.sparse || HasSparseIndices(context)) && HasWholeTiles(context) &&
            (!context.product.config.isPartialOutput || !context.bias.IsBound() ||
             Reject(context, "with isPartialOutput there can be no bias; call DisableBias"));
 }
 
-bool SuitsBias(const MatmulContext& context, const isa::Address& bias)
+bool IsUsableBias(const MatmulContext& context, const isa::Address& bias)
 {
     const TilingCase& product = context.product;
-    const Architecture& chip = ChipOf(context);
+    const Architecture& chip = context.product.Chip();
     if (!SupportsBias(product)) {
         return Reject(context, "got {}, but " FRACTILE_MATMUL_BIASES, NameOf(product.bias.type));
     }
     const bool inL1 = bias.space == Space::L1;
-    return Overcomes(
+    return HasNoObjection(
         context,
         {{product.bias.type == DataType::BFloat16 && !chip.Has(Quirk::WidensBFloat16Bias),
           "a bfloat16_t bias needs 3510; use float or half"},
@@ -240,14 +235,14 @@ bool SuitsBias(const MatmulContext& context, const isa::Address& bias)
           "with enableMixDualMaster the bias must be in GM; pass a GlobalTensor"}});
 }
 
-bool YieldsTiles(const MatmulContext& context, bool mixed)
+bool MayIterateByTile(const MatmulContext& context, bool mixed)
 {
     const TilingCase& product = context.product;
-    return Overcomes(context,
-                     {{mixed && context.SharesProduct() && !ChipOf(context).cube.storesToUb,
-                       "on 2201 a product that two vector cores share yields no single tiles; call IterateAll"},
-                      {product.OuterProduct() && product.config.doMultiDataLoad,
-                       "OUTER_PRODUCT with MDL yields no single tiles; call IterateAll, or use Norm"}});
+    return HasNoObjection(context,
+                          {{mixed && context.SharesProduct() && !context.product.Chip().cube.storesToUb,
+                            "on 2201 a product that two vector cores share yields no single tiles; call IterateAll"},
+                           {product.OuterProduct() && product.config.doMultiDataLoad,
+                            "OUTER_PRODUCT with MDL yields no single tiles; call IterateAll, or use Norm"}});
 }
 
 bool IsWritable(const MatmulContext& context, const MatmulOutput& output)
@@ -256,22 +251,22 @@ bool IsWritable(const MatmulContext& context, const MatmulOutput& output)
     const OperandType& c = product.c;
     const Space space = output.address.space;
     const bool inUb = space == Space::UB;
-    const CubeUnit& cube = ChipOf(context).cube;
+    const CubeUnit& cube = context.product.Chip().cube;
     const bool storesToUb = cube.storesToUb;
     if (output.atomic != isa::Atomic::None &&
         (space != Space::GM || (BitsOf(c.type) == 8 && c.type != DataType::Int8))) {
         return Reject(context, "enAtomic is {}, but there are no atomics of {} in {}; pass 0",
                       static_cast<int>(output.atomic), NameOf(c.type), NameOf(space));
     }
-    const bool splits = product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN;
-    const bool halves = inUb && context.SharesProduct();
-    if (!Overcomes(
+    const bool splits = product.HasSplitPolicy();
+    const bool isHalved = inUb && context.SharesProduct();
+    if (!HasNoObjection(
             context,
             {{c.position == AscendC::TPosition::CO1,
               "C is in CO1; pass a tensor there to Iterate, and store it with Fixpipe"},
-             {halves && !storesToUb,
+             {isHalved && !storesToUb,
               "on 2201 a product that two vector cores share cannot go to UB; pass a GlobalTensor"},
-             {halves && !splits && (c.type != DataType::Float || !product.config.doNorm),
+             {isHalved && !splits && (c.type != DataType::Float || !product.config.doNorm),
               "a product that two vector cores share goes to UB only as float, and with Norm; change it, or pass a "
               "GlobalTensor"},
              {splits && !inUb, "a split policy stores to UB alone; pass a LocalTensor, or use MatmulPolicy"},
@@ -290,47 +285,54 @@ bool IsWritable(const MatmulContext& context, const MatmulOutput& output)
     return IsConvertible(context);
 }
 
-bool IsBatch(const MatmulContext& context, const BatchCall& batch)
+bool IsValidBatch(const MatmulContext& context, const BatchCall& batch)
 {
     const TilingCase& product = context.product;
     const TCubeTiling& t = product.tiling;
     const bool interleavesFractals = std::ranges::any_of(std::array{product.a, product.b, product.c}, [&](auto& type) {
-        return Interleaves(type) && type.format == CubeFormat::NZ;
+        return type.IsInterleaved() && type.format == CubeFormat::NZ;
     });
     const auto eitherIn = [&](Space space) {
         return SpaceOf(product.a.position) == space || SpaceOf(product.b.position) == space;
     };
-    return Overcomes(
-               context,
-               {{!product.Batched() || !product.config.doNorm,
-                 "a batch needs the Norm config, and A and B with a LayoutMode other than NONE"},
-                {context.quant.IsBound(),
-                 "a batch cannot be quantised; give C a type that needs no parameter, and set none"},
-                {product.a.type == DataType::Int4, "a batch cannot be of int4b_t; call IterateAll for each product"},
-                {interleavesFractals, "a BSNGD or SBNGD array cannot be NZ; use ND"},
-                {batch.sequential && Interleaves(product.c),
-                 "enSequentialWrite is true; for a BSNGD or SBNGD C pass false"},
-                {batch.strideOfC != 0 && batch.strideOfC != int64_t{t.singleCoreM} * t.singleCoreN,
-                 "matrixStrideC is reserved, and a device need not obey it; pass 0"},
-                {ChipOf(context).Has(Quirk::MatmulOnChip) &&
-                     (eitherIn(Space::UB) || (eitherIn(Space::L1) && product.a.layout != LayoutMode::NORMAL)),
-                 "on 3510 a batch takes no input from UB, and from L1 only with the NORMAL layout; put A and B in "
-                 "GM"}}) &&
-           InRange(context.call, "batchA", batch.countOfA, 1, INT32_MAX) &&
-           InRange(context.call, "batchB", batch.countOfB, 1, INT32_MAX) &&
-           (batch.Products() % std::min(batch.countOfA, batch.countOfB) == 0 ||
-            Reject(context, "batchA is {} and batchB {}; one must divide the other", batch.countOfA, batch.countOfB)) &&
-           (product.a.layout == LayoutMode::NORMAL || SuitsAxes(context, batch)) && FitsL1(context, batch);
+    const bool hasRefusedOnChipInput =
+        product.Chip().Has(Quirk::MatmulOnChip) &&
+        (eitherIn(Space::UB) || (eitherIn(Space::L1) && product.a.layout != LayoutMode::NORMAL));
+    if (!HasNoObjection(
+            context,
+            {{!product.Batched() || !product.config.doNorm,
+              "a batch needs the Norm config, and A and B with a LayoutMode other than NONE"},
+             {context.quant.IsBound(),
+              "a batch cannot be quantised; give C a type that needs no parameter, and set none"},
+             {product.a.type == DataType::Int4, "a batch cannot be of int4b_t; call IterateAll for each product"},
+             {interleavesFractals, "a BSNGD or SBNGD array cannot be NZ; use ND"},
+             {batch.sequential && product.c.IsInterleaved(),
+              "enSequentialWrite is true; for a BSNGD or SBNGD C pass false"},
+             {batch.strideOfC != 0 && batch.strideOfC != int64_t{t.singleCoreM} * t.singleCoreN,
+              "matrixStrideC is reserved, and a device need not obey it; pass 0"},
+             {hasRefusedOnChipInput,
+              "on 3510 a batch takes no input from UB, and from L1 only with the NORMAL layout; put A and B in GM"}})) {
+        return false;
+    }
+    if (!InRange(context.call, "batchA", batch.countOfA, 1, INT32_MAX) ||
+        !InRange(context.call, "batchB", batch.countOfB, 1, INT32_MAX)) {
+        return false;
+    }
+    if (batch.Products() % std::min(batch.countOfA, batch.countOfB) != 0) {
+        return Reject(context, "batchA is {} and batchB {}; one must divide the other", batch.countOfA, batch.countOfB);
+    }
+    return (product.a.layout == LayoutMode::NORMAL || MatchesBatchAxes(context, batch)) && BatchFitsL1(context, batch);
 }
 
-bool TakesBatch(const MatmulContext& context, const BatchCall& batch, const MatmulOutput& output)
+bool IsValidOutputOfBatch(const MatmulContext& context, const BatchCall& batch, const MatmulOutput& output)
 {
     const bool inUb = output.address.space == Space::UB;
-    return Overcomes(
-        context, {{inUb && ChipOf(context).Has(Quirk::MatmulOnChip) && context.product.a.layout != LayoutMode::BSNGD,
-                   "on 3510 only a BSNGD batch can go to UB; pass a GlobalTensor"},
-                  {!inUb && batch.sequential && context.TileCount() > 1,
-                   "enSequentialWrite is true, which a device obeys tile by tile; for a C in GM pass false"}});
+    return HasNoObjection(
+        context,
+        {{inUb && context.product.Chip().Has(Quirk::MatmulOnChip) && context.product.a.layout != LayoutMode::BSNGD,
+          "on 3510 only a BSNGD batch can go to UB; pass a GlobalTensor"},
+         {!inUb && batch.sequential && context.TileCount() > 1,
+          "enSequentialWrite is true, which a device obeys tile by tile; for a C in GM pass false"}});
 }
 
 } // namespace fractile

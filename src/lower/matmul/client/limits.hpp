@@ -8,6 +8,7 @@
 
 namespace fractile {
 
+// A reason to refuse a call, and whether it applies.
 struct Objection {
     bool holds;
     const char* text; // with what would work
@@ -19,22 +20,22 @@ const char* FirstOf(std::initializer_list<Objection> objections);
 // The first option that cannot be obeyed, with what would work; null if there is none.
 const char* ObjectionToOptions(const TilingCase& product, bool mixed);
 
-// `complete` is false for a static tiling alone, whose open fields are not known.
-bool KeepsRules(const MatmulContext& context, bool mixed, bool complete);
+// Checks the options and the tiling rules. `complete` is false if there is no run-time tiling, so that a field which
+// the static one leaves open is unknown.
+bool IsUsableTiling(const MatmulContext& context, bool mixed, bool complete);
 
 // For an input that has just been bound.
-bool SuitsItsType(const MatmulContext& context, MatmulInput input);
+bool MatchesItsMatmulType(const MatmulContext& context, MatmulInput input);
 
-bool SuitsBias(const MatmulContext& context, const isa::Address& bias);
+bool IsUsableBias(const MatmulContext& context, const isa::Address& bias);
 
 // When a block begins.
 bool HasReadableInputs(const MatmulContext& context);
 
-// Whether Iterate may be called.
-bool YieldsTiles(const MatmulContext& context, bool mixed);
+bool MayIterateByTile(const MatmulContext& context, bool mixed);
 
 bool IsWritable(const MatmulContext& context, const MatmulOutput& output);
-bool IsBatch(const MatmulContext& context, const BatchCall& batch);
-bool TakesBatch(const MatmulContext& context, const BatchCall& batch, const MatmulOutput& output);
+bool IsValidBatch(const MatmulContext& context, const BatchCall& batch);
+bool IsValidOutputOfBatch(const MatmulContext& context, const BatchCall& batch, const MatmulOutput& output);
 
 } // namespace fractile

@@ -1,5 +1,5 @@
 // How a Matmul object reaches its cube core: by a call in a cube-only kernel, and by a request in a mixed one.
-#include <utility>
+#include <span>
 #include <vector>
 
 #include <fractile/classic/workspace.hpp>
@@ -15,7 +15,8 @@ namespace {
 // On a device each object takes two cross-core flags, from id 0 up.
 constexpr uint32_t kFlagIdsOfObject = 2;
 
-void TakeBuffers(MatmulState& state, bool synchronous)
+// One object at a time has L1 and L0. A synchronous one must have given them back with End.
+void TakeCubeBuffers(MatmulState& state, bool synchronous)
 {
     MatmulState* holder = CurrentCore().matmul;
     if (holder != nullptr && holder != &state) {
@@ -28,9 +29,10 @@ void TakeBuffers(MatmulState& state, bool synchronous)
     }
     CurrentCore().matmul = &state;
     state.needsEnd = synchronous && state.declared.config.enableEnd && !state.declared.config.isCO1Shared;
-    state.waitedLast = synchronous;
+    state.lastWasSynchronous = synchronous;
 }
 
+// So that the cube core's accesses are checked against the bounds of the vector core's tensors.
 void LendExtents(MatmulRequest& request)
 {
     if (const check::CoreChecker* checker = device::Core::Current().Checker()) {
@@ -44,17 +46,54 @@ void LendExtents(MatmulRequest& request)
     }
 }
 
-// The call returns only when the server has had all that it wants of UB.
-void LoadFromUb(const MatmulState& state)
+// Makes each load from UB that the cube core asks for, until it asks for no more.
+void ServeLoadsFromUb(const MatmulState& state)
 {
     const char* call = state.context.call;
     for (std::any message; (message = state.Receive(Topic::Loads)).has_value();) {
         const auto& order = std::any_cast<const LoadOrder&>(message);
         device::Send(call, ChannelOf(state.object, Topic::Loads, state.vectorCore), Pipe::MTE3,
-                     CarryOut(state.modules, WithCallbacksOf(state.context.callbacks, order.context), order.input,
-                              order.l1, order.window));
+                     LoadIntoL1(state.modules, WithCallbacksOf(state.context.callbacks, order.context), order.input,
+                                order.l1, order.window));
     }
     Issue(call, isa::Barrier{Pipe::S, true});
+}
+
+// The cube core's part of REGIST_MATMUL_OBJ.
+void ServeVectorCores(const std::vector<MatmulState*>& states)
+{
+    if (CurrentCore().vectorCores == 0) {
+        Reject(states.front()->context, "in mixed mode vector cores drive the object, and this kernel has none; define "
+                                        "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
+    }
+    std::vector<ServedObject> served;
+    served.reserve(states.size());
+    for (const MatmulState* state : states) {
+        served.push_back({state->modules, state->context.callbacks});
+    }
+    Serve(served);
+}
+
+// A vector core's part. False if the launch has no cube core.
+bool ConnectToCubeCore(const void* workspace, const std::vector<MatmulState*>& states)
+{
+    const MatmulContext& context = states.front()->context;
+
+    // GetSysWorkSpacePtr gives a token that lies in no allocation. Only real GM has a size to check.
+    const auto start = reinterpret_cast<uintptr_t>(workspace);
+    const auto allocation = memory::AllocationNear(start);
+    const bool isGm = HasSystemWorkspace() && allocation && allocation->Holds(start, 1);
+    const bool isLargeEnough = isGm && allocation->Holds(start, kSystemWorkspaceBytes);
+    if (workspace == nullptr || (isGm && !isLargeEnough)) {
+        Reject(context, "the system workspace is null, or has less than {} bytes; pass GetSysWorkSpacePtr()",
+               kSystemWorkspaceBytes);
+    }
+    const uint32_t service = device::OpenService(context.call, kFlagIdsOfObject * states.size());
+    for (MatmulState* state : states) {
+        state->service = service;
+        state->systemWorkspace = isLargeEnough ? workspace : nullptr;
+    }
+    return service != 0;
 }
 
 } // namespace
@@ -65,11 +104,11 @@ bool MatmulState::Submit(MatmulRequest request, const char* wait)
     request.context = mixed ? WithCallbacksOf({}, context) : context;
     request.block = iteration.block;
     request.hf32 = hf32;
-    if (mixed && (service == 0 || service != device::OpenedService())) {
+    if (mixed && !IsServed()) {
         return Reject(context, "no cube core serves this object; pass it, with the kernel's other objects, to one "
                                "REGIST_MATMUL_OBJ first");
     }
-    TakeBuffers(*this, synchronous && iteration.announced == 0);
+    TakeCubeBuffers(*this, synchronous && iteration.asynchronousCalls == 0);
     lastWork = request.work;
     if (!mixed) {
         return session->Run(request);
@@ -83,11 +122,11 @@ bool MatmulState::Submit(MatmulRequest request, const char* wait)
     }
     device::Post(context.call, request, synchronous ? "" : wait, request.lendsL1);
     if (request.Reads(Space::UB) && (vectorCore == 0 || !context.SharesProduct())) {
-        LoadFromUb(*this);
+        ServeLoadsFromUb(*this);
     }
     if (!synchronous) {
         if (request.reply) {
-            ++promised[static_cast<size_t>(*request.reply)];
+            ++pendingReplies[static_cast<size_t>(*request.reply)];
         }
         return true;
     }
@@ -100,18 +139,18 @@ std::any MatmulState::Receive(Topic topic) const
     return device::Receive(context.call, ChannelOf(object, topic, vectorCore));
 }
 
-void MatmulState::MeetForProduct(MatmulCompletion completion, const std::function<void()>& compute)
+void MatmulState::ComputeWithTwoMasters(MatmulCompletion completion, const std::function<void()>& compute)
 {
     const char* call = context.call;
     const std::optional<Topic> reply = ReplyFor(completion, Topic::AllDone);
     if (CurrentCore().kind == CoreKind::Vector) {
         Issue(call, isa::Barrier{Pipe::S, true});
         device::Send(call, ChannelOf(object, Topic::Start, vectorCore), Pipe::S);
-        waitedLast = completion.synchronous;
+        lastWasSynchronous = completion.synchronous;
         if (completion.synchronous) {
             Receive(Topic::Done);
         } else if (reply) {
-            ++promised[static_cast<size_t>(*reply)];
+            ++pendingReplies[static_cast<size_t>(*reply)];
         }
         return;
     }
@@ -130,7 +169,7 @@ void MatmulState::Release()
     if (session) {
         session->Pipeline().Release();
         session->End();
-    } else if (service != 0 && service == device::OpenedService()) {
+    } else if (IsServed()) {
         device::PostNotice(MatmulEnded{object});
     }
     if (CurrentCore().matmul == this) {
@@ -138,7 +177,7 @@ void MatmulState::Release()
     }
 }
 
-bool MatmulState::IsKernels(const isa::Address& address) const
+bool MatmulState::IsOutsideSystemWorkspace(const isa::Address& address) const
 {
     const uint64_t offset = address.offset - reinterpret_cast<uintptr_t>(systemWorkspace);
     return systemWorkspace == nullptr || address.space != Space::GM || offset >= kSystemWorkspaceBytes ||
@@ -148,24 +187,24 @@ bool MatmulState::IsKernels(const isa::Address& address) const
                   offset, kSystemWorkspaceBytes);
 }
 
-MatmulEngine::~MatmulEngine() { LetGo(); }
+MatmulEngine::~MatmulEngine() { DropState(); }
 
 void MatmulEngine::ShareWith(const MatmulEngine& other)
 {
     MatmulState* shared = other.state_;
-    ++shared->holders;
-    LetGo();
+    ++shared->referenceCount;
+    DropState();
     state_ = shared;
 }
 
-void MatmulEngine::LetGo()
+void MatmulEngine::DropState()
 {
-    if (--state_->holders != 0) {
+    if (--state_->referenceCount != 0) {
         return;
     }
     if (InKernel()) {
         state_->Release();
-        if (state_->service != 0 && state_->service == device::OpenedService()) {
+        if (state_->IsServed()) {
             device::CloseService();
         }
     }
@@ -174,49 +213,27 @@ void MatmulEngine::LetGo()
 
 bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count)
 {
-    const char* call = "REGIST_MATMUL_OBJ";
-    MatmulState& first = *objects[0]->state_;
+    std::vector<MatmulState*> states;
+    for (const MatmulEngine* engine : std::span(objects, count)) {
+        MatmulState& state = *engine->state_;
+        state.object = static_cast<uint8_t>(states.size());
+        state.vectorCore = static_cast<uint8_t>(CurrentCore().subBlock);
+        states.push_back(&state);
+    }
+    MatmulState& first = *states.front();
+    const bool drives = first.Enter("REGIST_MATMUL_OBJ");
     if (first.dualMaster) {
-        for (size_t index = 0; index < count; ++index) {
-            objects[index]->state_->object = static_cast<uint8_t>(index);
-            objects[index]->state_->vectorCore = static_cast<uint8_t>(CurrentCore().subBlock);
-        }
-        if (first.Enter(call) && CurrentCore().vectorCores == 2 && !first.context.SharesProduct()) {
+        if (drives && CurrentCore().vectorCores == 2 && !first.context.SharesProduct()) {
             Reject(first.context, "with two vector cores enableMixDualMaster needs A and B to be ibShare; set that, "
                                   "or make the kernel __mix__(1, 1)");
         }
         return true;
     }
-    if (!first.Enter(call)) {
-        std::vector<ServedObject> served;
-        for (const MatmulEngine* engine : std::span(objects, count)) {
-            served.push_back({engine->state_->modules, engine->state_->context.callbacks});
-        }
-        if (CurrentCore().vectorCores == 0) {
-            Reject(first.context, "in mixed mode vector cores drive the object, and this kernel has none; define "
-                                  "ASCENDC_CUBE_ONLY before the Matmul header, or make the kernel __mix__");
-        }
-        Serve(served);
-        return false;
+    if (drives) {
+        return ConnectToCubeCore(workspace, states);
     }
-
-    // What GetSysWorkSpacePtr gives lies in no allocation.
-    const auto start = reinterpret_cast<uintptr_t>(workspace);
-    const auto allocation = memory::AllocationNear(start);
-    const bool allocated = HasSystemWorkspace() && allocation && allocation->Holds(start, 1);
-    if (workspace == nullptr || (allocated && !allocation->Holds(start, kSystemWorkspaceBytes))) {
-        Reject(first.context, "the system workspace is null, or has less than {} bytes; pass GetSysWorkSpacePtr()",
-               kSystemWorkspaceBytes);
-    }
-    const uint32_t service = device::OpenService(call, kFlagIdsOfObject * count);
-    for (size_t index = 0; index < count; ++index) {
-        MatmulState& state = *objects[index]->state_;
-        state.service = service;
-        state.object = static_cast<uint8_t>(index);
-        state.vectorCore = static_cast<uint8_t>(CurrentCore().subBlock);
-        state.systemWorkspace = allocated && allocation->Holds(start, kSystemWorkspaceBytes) ? workspace : nullptr;
-    }
-    return service != 0;
+    ServeVectorCores(states);
+    return false;
 }
 
 } // namespace fractile

@@ -29,7 +29,7 @@ bool HasNeededFields(const MatmulContext& context)
 
 const char* ObjectionToOperands(const TilingCase& product, bool mixed)
 {
-    const Architecture& chip = ArchitectureOf(product.architecture);
+    const Architecture& chip = product.Chip();
     const OperandType &a = product.a, &b = product.b, &c = product.c;
     const bool columnMajor = a.format == CubeFormat::COLUMN_MAJOR || b.format == CubeFormat::COLUMN_MAJOR ||
                              c.format == CubeFormat::COLUMN_MAJOR;
@@ -52,10 +52,7 @@ const char* ObjectionToOperands(const TilingCase& product, bool mixed)
 const char* ObjectionToConfig(const TilingCase& product, bool mixed)
 {
     const MatmulConfig& config = product.config;
-    const Architecture& chip = ArchitectureOf(product.architecture);
-    const bool basic = config.doBasicBlock || config.doSpecialBasicBlock;
-    const bool oneRow = product.a.format == CubeFormat::VECTOR || product.a.format == CubeFormat::SCALAR;
-    const bool splits = product.policy == PolicyKind::SplitM || product.policy == PolicyKind::SplitN;
+    const Architecture& chip = product.Chip();
     const uint32_t parts = config.sharedCO1BufferSize / HeldSums::kSmallestBuffer;
     return FirstOf(
         {{config.intraBlockPartSum, "neither 2201 nor 3510 has intraBlockPartSum; clear it, and add with enAtomic 1"},
@@ -72,13 +69,13 @@ const char* ObjectionToConfig(const TilingCase& product, bool mixed)
          {config.isPartialOutput && !config.doMultiDataLoad, "isPartialOutput needs MDL; start from CFG_MDL"},
          {config.enableRelu && (!chip.Has(Quirk::MatmulRelu) || product.Scaled()),
           "enableRelu needs 3510 and inputs without scales; clear it, and call Relu on a vector core"},
-         {basic && (!kWideFloats.Has(product.a.type) || oneRow || product.OuterProduct()),
+         {product.BasicBlock() && (!kWideFloats.Has(product.a.type) || product.a.IsOneRow() || product.OuterProduct()),
           "a BasicBlock config needs a matrix A of half, bfloat16_t or float, and INNER_PRODUCT; use CFG_NORM"},
          {config.doIBShareNorm && !mixed, "the IBShare config is for a mixed kernel with one master; use CFG_NORM"},
          {config.enableMixDualMaster && (!product.a.InGm() || !product.b.InGm() || product.Scaled() ||
                                          !(config.doNorm || config.doMultiDataLoad)),
           "enableMixDualMaster needs Norm or MDL, and A and B in GM without scales; change them, or clear it"},
-         {splits && !chip.cube.storesToUb, "the split policies need 3510; use MatmulPolicy"},
+         {product.HasSplitPolicy() && !chip.cube.storesToUb, "the split policies need 3510; use MatmulPolicy"},
          {mixed && product.policy == PolicyKind::NBuffer33,
           "NBuffer33MatmulPolicy is for a cube-only kernel; define ASCENDC_CUBE_ONLY"},
          {mixed && product.OuterProduct() && !product.Batched(),
@@ -86,12 +83,12 @@ const char* ObjectionToConfig(const TilingCase& product, bool mixed)
 }
 
 // What the options ask of a tiling besides the numbered rules.
-bool SuitsOptions(const MatmulContext& context, bool complete)
+bool TilingFitsOptions(const MatmulContext& context, bool complete)
 {
     const TilingCase& product = context.product;
     const MatmulConfig& config = product.config;
     const TCubeTiling& t = product.tiling;
-    const int64_t sumBytes = context.TileElements() * int64_t{sizeof(float)};
+    const int64_t sumBytes = context.TileElements() * kBytesOfSum;
     if (config.isCO1Shared && sumBytes > config.sharedCO1BufferSize) {
         return Reject(context,
                       "a tile of sums has {} bytes, and sharedCO1BufferSize is {}; raise it, or lower baseM or baseN",
@@ -132,7 +129,7 @@ const char* ObjectionToOptions(const TilingCase& product, bool mixed)
     return objection != nullptr ? objection : ObjectionToConfig(product, mixed);
 }
 
-bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
+bool IsUsableTiling(const MatmulContext& context, bool mixed, bool complete)
 {
     if (const char* objection = ObjectionToOptions(context.product, mixed)) {
         return Reject(context, "{}", objection);
@@ -141,19 +138,20 @@ bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
         return false;
     }
     TilingCase product = context.product;
-    product.coreCount = static_cast<int32_t>(ArchitectureOf(product.architecture).cubeCores) * (mixed ? 2 : 1);
+    product.coreCount = static_cast<int32_t>(product.Chip().cubeCores) * (mixed ? 2 : 1);
     const auto check = complete ? CheckTiling : CheckKnownFields;
     Violations violations = check(product);
 
-    // A bias takes L1 only once it is set, which is when an overflow is reported.
+    // T64 is ignored if only the bias breaks it: the kernel may never set one. If it does, the pipeline reports that L1
+    // overflows.
     product.tiling.isBias = 0;
-    const auto isMoot = [&](const Violation& violation) {
+    const auto isIgnored = [&](const Violation& violation) {
         return !IsCheckedInKernel(violation.rule) ||
                (violation.rule == TilingRule::T64 &&
                 std::ranges::count(check(product), violation.rule, &Violation::rule) == 0);
     };
     Violation* items = violations.items;
-    violations.count = std::remove_if(items, items + violations.count, isMoot) - items;
+    violations.count = std::remove_if(items, items + violations.count, isIgnored) - items;
     const bool fatal =
         violations.HasErrorInKernel() || std::ranges::any_of(violations, ReadsWrongData, &Violation::rule);
     if (violations.count != 0) {
@@ -161,9 +159,9 @@ bool KeepsRules(const MatmulContext& context, bool mixed, bool complete)
                report::Say("{}: the tiling breaks {}", context.call,
                            violations.count == 1 ? Describe(items[0]) : "these rules:" + Describe(violations)));
     } else if (violations.unfitAsStatic) {
-        Report(Severity::Warning, FindingKind::Parameter, report::Say("{}: {}", context.call, kUnfitAsStaticText));
+        Warn(FindingKind::Parameter, "{}: {}", context.call, kUnfitAsStaticText);
     }
-    return !fatal && SuitsOptions(context, complete);
+    return !fatal && TilingFitsOptions(context, complete);
 }
 
 } // namespace fractile

@@ -17,7 +17,7 @@ MatmulOutput MatmulSession::SelectProduct(const MatmulContext& batch, const Matm
     move(context_.inputs[static_cast<size_t>(MatmulInput::A)], places.a, product.a.type);
     move(context_.inputs[static_cast<size_t>(MatmulInput::B)], places.b, product.b.type);
     move(context_.bias, places.bias, product.bias.type);
-    pipeline_.Forget();
+    pipeline_.ForgetTiles();
     return {Advanced(request.output.address, places.c.offset, product.c.type), places.c.pitch, request.output.atomic};
 }
 
@@ -31,14 +31,14 @@ void MatmulSession::ComputeBatch(const MatmulRequest& request)
     const auto storeSum = [&](int64_t first, int64_t tile) {
         MatmulOutput c;
         std::optional<SummedTile> sums;
-        for (int64_t term = 0; term < terms && sound_; ++term) {
+        for (int64_t term = 0; term < terms && noError_; ++term) {
             c = SelectProduct(batch, request, first + term);
             cursor_ = Cursor{tile};
             sums = SumNext(term > 0, false);
         }
         Store(c, sums);
     };
-    sound_ = sound_ && (!request.accumulate || HasSums());
+    noError_ = noError_ && (!request.accumulate || SumsAreIntact());
     for (int64_t first = 0; first < request.rounds * products; first += terms) {
         if (terms == 1) {
             cursor_ = Cursor{};
@@ -51,7 +51,7 @@ void MatmulSession::ComputeBatch(const MatmulRequest& request)
             Deliver({block_});
         }
     }
-    mayGrow_ = request.rounds * products * context_.TileCount() == 1;
+    mayAccumulate_ = request.rounds * products * context_.TileCount() == 1;
 }
 
 } // namespace fractile

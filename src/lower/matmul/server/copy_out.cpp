@@ -24,7 +24,7 @@ isa::Fixpipe CopyOf(const MatmulContext& context, const SummedTile& sums, const 
                          .srcType = context.SumType(),
                          .m = static_cast<uint32_t>(sums.rows),
                          .n = static_cast<uint32_t>(sums.columns),
-                         .srcStripStep = RoundUp(sums.rows, kFractalLines) * kFractalLines * int64_t{sizeof(float)},
+                         .srcStripStep = RoundUp(sums.rows, kFractalLines) * kFractalLines * kBytesOfSum,
                          .dstPitch = c.PitchBytes(),
                          .channelSplit = product.config.isEnableChannelSplit,
                          .mode = context.QuantMode(),
@@ -40,7 +40,7 @@ isa::Fixpipe CopyOf(const MatmulContext& context, const SummedTile& sums, const 
     return copy;
 }
 
-// One copy serves both vector cores only if it leaves the sums as they are.
+// One Fixpipe can write to both vector cores only if it neither converts the sums nor applies Relu.
 void IssueHalves(const MatmulContext& context, const isa::Fixpipe& copy, const SummedTile& sums)
 {
     if (copy.mode == NoQuant && !copy.relu) {
@@ -59,9 +59,8 @@ void StoreRowHalves(const MatmulContext& context, const MatmulOutput& output, co
     if (!output.sequential && c.order == StoredMatrix::Order::Strips) {
         c.pitch = RoundUp(DivideUp(c.rows, 2), kFractalLines) * c.stripWidth;
     }
-    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
-    isa::Fixpipe copy =
-        CopyOf(context, sums, c, place.row * context.Tiling().baseM / 2, place.column * context.Tiling().baseN);
+    const StoredWindow place = WindowOfTile(context, output, sums);
+    isa::Fixpipe copy = CopyOf(context, sums, c, place.row / 2, place.column);
     copy.m = static_cast<uint32_t>(2 * half);
     copy.split = Split::Rows;
     IssueHalves(context, copy, sums);
@@ -71,7 +70,7 @@ CopyOutParameters ParametersOf(const SummedTile& sums, const isa::Fixpipe& copy,
 {
     const int64_t realBytes = sums.rows * copy.srcRowStep;
     const int64_t gapOfStrips = (c.pitch - sums.rows * c.stripWidth) * c.bits / 8 / kLineBytes;
-    const AscendC::DataCopyOutParams vendors = {
+    const AscendC::DataCopyOutParams base = {
         .cBurstNum = static_cast<uint16_t>(DivideUp(sums.columns, kFractalLines)),
         .burstLen = static_cast<uint16_t>(realBytes / kLineBytes),
         .srcStride = static_cast<uint16_t>((copy.srcStripStep - realBytes) / kLineBytes),
@@ -79,7 +78,7 @@ CopyOutParameters ParametersOf(const SummedTile& sums, const isa::Fixpipe& copy,
         .oriNSize = static_cast<uint16_t>(sums.columns),
         .quantScalar = copy.scalar,
         .cbufWorkspaceAddr = sums.quantWords.offset};
-    return {vendors,
+    return {base,
             static_cast<int32_t>(sums.tile.row),
             static_cast<int32_t>(sums.tile.column),
             static_cast<int32_t>(sums.rows),
@@ -103,9 +102,8 @@ void CopyCubeOut::Store(const MatmulContext& context, const MatmulOutput& output
         return;
     }
     const StoredMatrix c = StoredOutput(context, output, sums.rows, sums.columns);
-    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
-    const isa::Fixpipe copy =
-        CopyOf(context, sums, c, place.row * context.Tiling().baseM, place.column * context.Tiling().baseN);
+    const StoredWindow place = WindowOfTile(context, output, sums);
+    const isa::Fixpipe copy = CopyOf(context, sums, c, place.row, place.column);
     const MatmulCallbacks& callbacks = context.callbacks;
     if (callbacks.copyOut == nullptr) {
         ops::IssueFixpipe(context.call, copy, {sums.quantWords});
@@ -149,9 +147,8 @@ void SplitColumnsOut::Store(const MatmulContext& context, const MatmulOutput& ou
     if (!output.sequential && c.order == StoredMatrix::Order::RowMajor) {
         c.pitch /= 2;
     }
-    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
-    isa::Fixpipe copy =
-        CopyOf(context, sums, c, place.row * context.Tiling().baseM, place.column * context.Tiling().baseN / 2);
+    const StoredWindow place = WindowOfTile(context, output, sums);
+    isa::Fixpipe copy = CopyOf(context, sums, c, place.row, place.column / 2);
     copy.split = Split::Columns;
     IssueHalves(context, copy, sums);
 }

@@ -23,10 +23,10 @@ public:
 
     static bool IsTaken(const MatmulContext& context, const isa::Address& buffer)
     {
-        return context.product.config.isCO1Shared && (CurrentCore().heldSums & BitsOf(context, buffer)) != 0;
+        return context.product.config.isCO1Shared && (CurrentCore().heldSums & MaskOf(context, buffer)) != 0;
     }
 
-    // If not, it says so.
+    // If it has none, that is an error.
     static bool HasFreeBuffer(const MatmulContext& context)
     {
         const uint64_t bytes = context.product.config.sharedCO1BufferSize;
@@ -46,7 +46,7 @@ public:
     // An empty tile is one that the scheduler leaves out.
     void Hold(const MatmulContext& context, const std::optional<SummedTile>& sums)
     {
-        tiles_.push_back({sums, sums ? BitsOf(context, sums->address) : uint8_t{0}});
+        tiles_.push_back({sums, sums ? MaskOf(context, sums->address) : uint8_t{0}});
         CurrentCore().heldSums |= tiles_.back().bits;
     }
 
@@ -71,8 +71,8 @@ private:
         uint8_t bits;
     };
 
-    // One for each kSmallestBuffer of the buffer.
-    static uint8_t BitsOf(const MatmulContext& context, const isa::Address& buffer)
+    // The buffer's bits in CoreState::heldSums, which has one for each kSmallestBuffer of L0C.
+    static uint8_t MaskOf(const MatmulContext& context, const isa::Address& buffer)
     {
         const uint32_t parts = context.product.config.sharedCO1BufferSize / kSmallestBuffer;
         return static_cast<uint8_t>(((1U << parts) - 1) << buffer.offset / kSmallestBuffer);

@@ -10,10 +10,10 @@
 namespace fractile {
 namespace {
 
-// A section, if there is a mutex.
-std::optional<Section> SectionIf(const char* call, Pipe pipe, std::optional<uint8_t> mutex)
+// A buffer that the kernel owns has no mutex, and needs no lock.
+std::optional<BufferLock> LockIf(const char* call, Pipe pipe, std::optional<uint8_t> mutex)
 {
-    return mutex ? std::optional<Section>(std::in_place, call, pipe, *mutex) : std::nullopt;
+    return mutex ? std::optional<BufferLock>(std::in_place, call, pipe, *mutex) : std::nullopt;
 }
 
 InputWindow WindowOf(const MatmulContext& context, MatmulInput input, SlotTag first, SlotTag tiles)
@@ -40,19 +40,19 @@ StagedWindow IndicesFor(const StagedWindow& values, const Slot& slot, const Slot
 
 } // namespace
 
-// MTE2 holds the buffer meanwhile, also if a vector core makes the load.
+// The caller has locked the buffer for MTE2, also if the data is in UB and a vector core makes the load.
 StagedWindow MatmulPipeline::Load(std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window)
 {
     if ((input ? context_.Tensor(*input) : context_.bias).address.space != Space::UB) {
-        return CarryOut(modules_, context_, input, l1, window);
+        return LoadIntoL1(modules_, context_, input, l1, window);
     }
-    const device::Channel loads = ChannelOf(tenancy_.object, Topic::Loads, tenancy_.vectorCore);
+    const device::Channel loads = ChannelOf(requester_.object, Topic::Loads, requester_.vectorCore);
     device::Send(context_.call, loads, Pipe::MTE2, LoadOrder{WithCallbacksOf({}, context_), input, l1, window});
     const std::any staged = device::Receive(context_.call, loads);
     return staged.has_value() ? std::any_cast<StagedWindow>(staged) : StagedWindow{l1};
 }
 
-MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t across, int64_t kTile)
+MatmulPipeline::StagedTile MatmulPipeline::FindOrLoadInL1(MatmulInput input, int64_t across, int64_t kTile)
 {
     const auto tileAt = [&](SlotTag place) {
         return StoredWindowOf(context_, input, WindowOf(context_, input, place, {1, 1}));
@@ -71,14 +71,14 @@ MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t acro
         slot = &l1_[index].Take(first);
         const InputWindow window = WindowOf(context_, input, first, {plan.tilesAcross, plan.tilesAlongK});
         {
-            const Section load(context_.call, Pipe::MTE2, slot->mutex);
+            const BufferLock load(context_.call, Pipe::MTE2, slot->mutex);
             slot->staged = Load(input, slot->address, window);
             if (context_.TypeOf(input).sparse) {
                 StageIndices(context_, IndicesFor(slot->staged, *slot, plan.l1), window);
             }
         }
         if (context_.product.Scaled() && !IsScale(input) && window.depth % TilingCase::kScaleLineElements != 0) {
-            const Section padding(context_.call, Pipe::MTE2, slot->mutex);
+            const BufferLock padding(context_.call, Pipe::MTE2, slot->mutex);
             PadDepthWithZeros(context_, input, slot->staged, window);
         }
     }
@@ -86,7 +86,7 @@ MatmulPipeline::StagedTile MatmulPipeline::Stage(MatmulInput input, int64_t acro
     return {values, slot->mutex, IndicesFor(values, *slot, plan.l1)};
 }
 
-const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTile)
+const Slot& MatmulPipeline::LoadIntoL0(MatmulInput input, int64_t across, int64_t kTile)
 {
     Slots& l0 = IsLeft(input) ? l0a_ : l0b_;
     const SlotTag place = {across, kTile};
@@ -97,35 +97,36 @@ const Slot& MatmulPipeline::Feed(MatmulInput input, int64_t across, int64_t kTil
     }
     const Slot& slot = l0.Take(place);
     const InputWindow tile = WindowOf(context_, input, place, {1, 1});
-    const Section target(context_.call, Pipe::MTE1, slot.mutex);
+    const BufferLock target(context_.call, Pipe::MTE1, slot.mutex);
     {
-        const StagedTile data = Stage(input, across, kTile);
-        const auto source = SectionIf(context_.call, Pipe::MTE1, data.mutex);
+        const StagedTile data = FindOrLoadInL1(input, across, kTile);
+        const auto source = LockIf(context_.call, Pipe::MTE1, data.mutex);
         LoadTile(context_, input, slot.address, data.window, tile);
         if (context_.TypeOf(input).sparse) {
             LoadIndices(context_, slot.address, data.indices, tile);
         }
     }
     if (context_.product.Scaled()) {
-        const StagedTile scales = Stage(IsLeft(input) ? MatmulInput::ScaleA : MatmulInput::ScaleB, across, kTile);
-        const auto source = SectionIf(context_.call, Pipe::MTE1, scales.mutex);
+        const StagedTile scales =
+            FindOrLoadInL1(IsLeft(input) ? MatmulInput::ScaleA : MatmulInput::ScaleB, across, kTile);
+        const auto source = LockIf(context_.call, Pipe::MTE1, scales.mutex);
         LoadScales(context_, slot.address, scales.window, tile);
     }
     return slot;
 }
 
 // With one buffer in L1 for each input, the vendor's object takes and frees the two together: its published times in
-// MTE2 and MTE1 then add up to the kernel's.
+// MTE2 and MTE1 then add up to the kernel's. Locking both, before and after the loads into L0, gives the same order.
 void MatmulPipeline::JoinSingleBuffers(MatmulTile tile, int64_t kTile)
 {
     const auto isSingle = [&](MatmulInput input) { return plan_->inputs[static_cast<size_t>(input)].l1.count == 1; };
     if (isSingle(MatmulInput::A) && isSingle(MatmulInput::B) && !context_.product.OuterProduct()) {
-        const auto a = SectionIf(context_.call, Pipe::MTE1, Stage(MatmulInput::A, tile.row, kTile).mutex);
-        const auto b = SectionIf(context_.call, Pipe::MTE1, Stage(MatmulInput::B, tile.column, kTile).mutex);
+        const auto a = LockIf(context_.call, Pipe::MTE1, FindOrLoadInL1(MatmulInput::A, tile.row, kTile).mutex);
+        const auto b = LockIf(context_.call, Pipe::MTE1, FindOrLoadInL1(MatmulInput::B, tile.column, kTile).mutex);
     }
 }
 
-const Slot& MatmulPipeline::FeedBias(int64_t column)
+const Slot& MatmulPipeline::LoadBiasTable(int64_t column)
 {
     if (const Slot* kept = biasTable_.Find({column})) {
         return *kept;
@@ -135,12 +136,12 @@ const Slot& MatmulPipeline::FeedBias(int64_t column)
     const std::optional<uint8_t> mutex = inL1 ? std::nullopt : std::optional(row->mutex);
     isa::Address staged = inL1 ? context_.bias.address : row->address;
     {
-        const auto load = SectionIf(context_.call, Pipe::MTE2, mutex);
+        const auto load = LockIf(context_.call, Pipe::MTE2, mutex);
         staged = Load(std::nullopt, staged, {column}).address;
     }
     const Slot& slot = biasTable_.Take(SlotTag{column});
-    const Section target(context_.call, Pipe::MTE1, slot.mutex);
-    const auto source = SectionIf(context_.call, Pipe::MTE1, mutex);
+    const BufferLock target(context_.call, Pipe::MTE1, slot.mutex);
+    const auto source = LockIf(context_.call, Pipe::MTE1, mutex);
     LoadBias(context_, slot.address, staged, context_.ColumnsOf(column));
     return slot;
 }
@@ -180,21 +181,22 @@ SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, b
     const Slot& c = accumulate || into ? sums_.Newest() : TakeSums();
     const SummedTile sums = {tile, context_.RowsOf(tile.row), context_.ColumnsOf(tile.column), into.value_or(c.address),
                              unitFlag ? isa::UnitFlag::HandOver : isa::UnitFlag::Off};
-    const Slot* bias = context_.bias.IsBound() && !accumulate ? &FeedBias(tile.column) : nullptr;
+    const Slot* bias = context_.bias.IsBound() && !accumulate ? &LoadBiasTable(tile.column) : nullptr;
 
-    const Section result(call, Pipe::M, c.mutex);
+    const BufferLock result(call, Pipe::M, c.mutex);
     for (int64_t step = 0; step < range.count; ++step) {
         const int64_t kTile = range.first + (range.rotation + step) % range.count;
         if (!context_.product.staticTiling) {
-            constexpr uint32_t kFieldsReadInStep = 8; // fitted to the scalar times of the two kinds of tiling
+            // A device reads a run-time tiling in each step. The count is fitted to published scalar times.
+            constexpr uint32_t kFieldsReadInStep = 8;
             device::CountScalarAccesses(kFieldsReadInStep);
         }
         JoinSingleBuffers(tile, kTile);
-        const Slot& a = Feed(MatmulInput::A, tile.row, kTile);
-        const Slot& b = Feed(MatmulInput::B, tile.column, kTile);
+        const Slot& a = LoadIntoL0(MatmulInput::A, tile.row, kTile);
+        const Slot& b = LoadIntoL0(MatmulInput::B, tile.column, kTile);
         JoinSingleBuffers(tile, kTile);
         isa::Mmad mmad = ProductOf(sums, a, b, kTile);
-        std::optional<Section> biasRow;
+        std::optional<BufferLock> biasRow;
         if (step == 0 && bias != nullptr) {
             biasRow.emplace(call, Pipe::M, bias->mutex);
             mmad.start = isa::Mmad::Start::BiasRow;
@@ -205,8 +207,8 @@ SummedTile MatmulPipeline::Sum(MatmulTile tile, KRange range, bool accumulate, b
         if (unitFlag) {
             mmad.unitFlag = step + 1 == range.count ? isa::UnitFlag::HandOver : isa::UnitFlag::Keep;
         }
-        const Section left(call, Pipe::M, a.mutex);
-        const Section right(call, Pipe::M, b.mutex);
+        const BufferLock left(call, Pipe::M, a.mutex);
+        const BufferLock right(call, Pipe::M, b.mutex);
         ops::IssueMmad(call, mmad);
     }
     lastSums_ = LastSums::Held;
@@ -223,30 +225,28 @@ void MatmulPipeline::Store(const MatmulOutput& output, SummedTile sums)
     }
     if (plan_->quantWords.count != 0) {
         const Slot& slot = quantWords_.Take();
-        const Section load(call, Pipe::MTE2, slot.mutex);
+        const BufferLock load(call, Pipe::MTE2, slot.mutex);
         StageRow(call, slot.address, sums.quantWords, sums.columns, DataType::UInt64);
         sums.quantWords = slot.address;
         words = slot.mutex;
     }
-    const auto parameters = SectionIf(call, Pipe::FIX, words);
+    const auto parameters = LockIf(call, Pipe::FIX, words);
     const Slot& buffer = context_.product.config.isCO1Shared ? sums_.At(sums.address) : sums_.Newest();
     const bool locked = sums.unitFlag == isa::UnitFlag::Off;
-    const auto source = SectionIf(call, Pipe::FIX, locked ? std::optional(buffer.mutex) : std::nullopt);
+    const auto source = LockIf(call, Pipe::FIX, locked ? std::optional(buffer.mutex) : std::nullopt);
     const auto store = [&] { modules_.copyOut->Store(context_, output, sums); };
-    if (tenancy_.storeWatch == nullptr || output.address.space != Space::GM) {
+    if (requester_.storeWatch == nullptr || output.address.space != Space::GM) {
         return store();
     }
-    const MatmulTile place = output.sequential ? MatmulTile{} : sums.tile;
-    const StoredWindow part = {place.row * context_.Tiling().baseM, place.column * context_.Tiling().baseN, sums.rows,
-                               sums.columns};
-    tenancy_.storeWatch->Watch(StoredOutput(context_, output, sums.rows, sums.columns).RangeOf(part),
-                               output.atomic != isa::Atomic::None, store);
+    const StoredWindow part = WindowOfTile(context_, output, sums);
+    requester_.storeWatch->Watch(StoredOutput(context_, output, sums.rows, sums.columns).RangeOf(part),
+                                 output.atomic != isa::Atomic::None, store);
 }
 
 void MatmulPipeline::EndUnitFlags()
 {
     for (const Slot& slot : sums_) {
-        const Section stores(context_.call, Pipe::FIX, slot.mutex);
+        const BufferLock stores(context_.call, Pipe::FIX, slot.mutex);
     }
 }
 

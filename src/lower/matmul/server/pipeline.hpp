@@ -7,8 +7,8 @@
 
 namespace fractile {
 
-// On what terms a vector core's request uses the cube core. The defaults are those of a cube-only kernel.
-struct Tenancy {
+// Who asks for the work, and what part of the cube core's buffers it may use. The defaults suit a cube-only kernel.
+struct Requester {
     uint8_t vectorCore = 0;
     uint8_t object = 0;
     uint32_t handedOutL1 = 0; // by the vector cores' TPipes
@@ -21,24 +21,26 @@ void OrderPipes(const char* call, Pipe from, Pipe to);
 
 class MatmulPipeline {
 public:
-    MatmulPipeline(const MatmulContext& context, const MatmulModules& modules, const Tenancy& tenancy)
-        : context_(context), modules_(modules), tenancy_(tenancy)
+    MatmulPipeline(const MatmulContext& context, const MatmulModules& modules, const Requester& requester)
+        : context_(context), modules_(modules), requester_(requester)
     {
     }
 
     // Takes the space that the tiling and the bound tensors now need. False, after a finding, if L1 is too small.
     bool Prepare();
 
-    // Orders the pipes for whoever uses L1 and L0 next. Release also gives the sums up.
-    void StepAside();
+    // Orders the pipes for whoever uses L1 and L0 next. The sums stay in L0C.
+    void HandOverBuffers();
+
+    // The same, but it also gives up the sums and the layout of the buffers.
     void Release();
     void DropSums();
 
-    // After `other` has had the cube core.
-    void GiveWayTo(const MatmulPipeline& other);
+    // Call it after `other` has computed. Its sums have replaced these, unless each has its own half of L0C.
+    void NoteSumsOverwrittenBy(const MatmulPipeline& other);
 
-    // For when the tensors or the block have changed.
-    void Forget();
+    // No tile in L1 or L0 may be reused, because the tensors or the block have changed.
+    void ForgetTiles();
 
     // With `accumulate` the sums start from those of the previous tile, and not from the bias. They go to a buffer of
     // the object's unless the kernel gives one.
@@ -86,16 +88,16 @@ private:
     void OrderAllPipes() const;
 
     StagedWindow Load(std::optional<MatmulInput> input, isa::Address l1, const InputWindow& window);
-    StagedTile Stage(MatmulInput input, int64_t across, int64_t kTile);
-    const Slot& Feed(MatmulInput input, int64_t across, int64_t kTile);
+    StagedTile FindOrLoadInL1(MatmulInput input, int64_t across, int64_t kTile);
+    const Slot& LoadIntoL0(MatmulInput input, int64_t across, int64_t kTile);
     void JoinSingleBuffers(MatmulTile tile, int64_t kTile);
-    const Slot& FeedBias(int64_t column);
+    const Slot& LoadBiasTable(int64_t column);
     const Slot& TakeSums();
     isa::Mmad ProductOf(const SummedTile& sums, const Slot& a, const Slot& b, int64_t kTile) const;
 
     const MatmulContext& context_;
     const MatmulModules& modules_;
-    const Tenancy& tenancy_;
+    const Requester& requester_;
     std::optional<Plan> plan_;
     std::array<Slots, kMatmulInputCount> l1_;
     Slots biasInL1_, quantWords_, l0a_, l0b_, biasTable_, sums_;

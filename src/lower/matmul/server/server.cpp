@@ -12,8 +12,8 @@
 namespace fractile {
 namespace {
 
-// Two blocks that stream at once take turns, so that both vector cores get tiles early. A turn costs what L1 held, so
-// there are only so many.
+// Two blocks that stream at once take turns, so that both vector cores get tiles early. Each change of turn loses the
+// tiles that L1 held, so a block is cut into only this many shares.
 constexpr int64_t kTurnsOfStream = 8;
 
 class Server {
@@ -29,19 +29,19 @@ public:
 
     void Run()
     {
-        while (const std::optional<uint8_t> core = Choose()) {
+        while (const std::optional<uint8_t> core = NextVectorCore()) {
             if (clients_[*core].Pending() == nullptr) {
-                Take(*core);
-                if (clients_[*core].Pending() == nullptr || (*core == 0 && LacksPartner())) {
+                TakeNextRequest(*core);
+                if (clients_[*core].Pending() == nullptr || (*core == 0 && WaitsForSecondCore())) {
                     continue;
                 }
             }
-            Work(*core);
+            RunPending(*core);
         }
         device::ServeAt(nullptr);
         CurrentCore().heldSums = 0;
         if (active_ != nullptr) {
-            active_->Pipeline().StepAside();
+            active_->Pipeline().HandOverBuffers();
         }
     }
 
@@ -60,20 +60,20 @@ private:
 
     bool IsShared(const MatmulRequest& request) const { return twoCores_ && request.context.SharesProduct(); }
 
-    // Both vector cores ask for a shared product, and the request of the first is carried out.
-    bool LacksPartner() const
+    // Both vector cores ask for a shared product. The first one's request is carried out once the second has asked.
+    bool WaitsForSecondCore() const
     {
-        return clients_[0].Pending() != nullptr && IsShared(*clients_[0].Pending()) && leadOfSecond_ <= 0;
+        return clients_[0].Pending() != nullptr && IsShared(*clients_[0].Pending()) && sharedAskedBySecond_ <= 0;
     }
 
-    std::optional<uint8_t> Choose() const
+    std::optional<uint8_t> NextVectorCore() const
     {
         using device::Demand;
         const auto demandOf = [](const Client& client) {
             return client.closed ? Demand::None : client.Pending() != nullptr ? Demand::Unfinished : Demand::IfItAsks;
         };
         std::array demands = {demandOf(clients_[0]), demandOf(clients_[1])};
-        if (LacksPartner()) {
+        if (WaitsForSecondCore()) {
             // The second core's UB may be written only once it has asked.
             demands[0] = clients_[0].Pending()->output.address.space == Space::UB ? Demand::None : demands[0];
             return device::ChooseVectorCore(1, demands);
@@ -82,8 +82,9 @@ private:
         return device::ChooseVectorCore(stays ? last_ : turn_, demands);
     }
 
-    // Deals at once with whatever is not a product.
-    void Take(uint8_t core)
+    // End, a copy into L1 and the second core's half of a shared request are dealt with at once. Any other request
+    // stays pending.
+    void TakeNextRequest(uint8_t core)
     {
         Client& client = clients_[core];
         client.request = device::TakeRequest(core);
@@ -92,16 +93,16 @@ private:
         if (const auto* ended = std::any_cast<MatmulEnded>(&client.request.work)) {
             client.sessions[ended->object].End();
         } else if (const auto* copy = std::any_cast<classic::ServedCopy>(&client.request.work)) {
-            Copy(client.request.call, *copy);
+            CopyIntoL1(client.request.call, *copy);
         } else if (core == 1 && !client.closed && IsShared(*client.Pending())) {
             client.request = {};
-            ++leadOfSecond_;
+            ++sharedAskedBySecond_;
             turn_ = 0;
         }
     }
 
-    // In its place among the products that read L1.
-    static void Copy(const char* call, const classic::ServedCopy& copy)
+    // A vector core's DataCopy into a TSCM buffer. It follows the products before it, and precedes those after it.
+    static void CopyIntoL1(const char* call, const classic::ServedCopy& copy)
     {
         OrderPipes(call, Pipe::MTE1, Pipe::MTE2);
         Issue(call, isa::Barrier{Pipe::MTE2});
@@ -109,18 +110,19 @@ private:
         OrderPipes(call, Pipe::MTE2, Pipe::MTE1);
     }
 
-    Tenancy TenancyOf(uint8_t core, const MatmulRequest& request)
+    Requester RequesterOf(uint8_t core, const MatmulRequest& request)
     {
-        const bool whole = request.work == Kind::Block || request.work == Kind::Stream || request.work == Kind::Batch;
-        const bool leavesSums = !whole || request.context.TileCount() * request.batch.Products() == 1;
-        const bool besideSums = std::ranges::any_of(clients_[1 - core].sessions, &MatmulSession::KeepsSums);
+        const bool storesAllTiles =
+            request.work == Kind::Block || request.work == Kind::Stream || request.work == Kind::Batch;
+        const bool leavesSums = !storesAllTiles || request.context.TileCount() * request.batch.Products() == 1;
+        const bool otherKeepsSums = std::ranges::any_of(clients_[1 - core].sessions, &MatmulSession::KeepsSums);
         clients_[core].handedOutL1 = request.handedOutL1;
         storeWatch_.Begin(core, clients_[core].request);
         return {core, request.object, std::max(clients_[0].handedOutL1, clients_[1].handedOutL1),
-                twoCores_ && !IsShared(request) && (leavesSums || besideSums), &storeWatch_};
+                twoCores_ && !IsShared(request) && (leavesSums || otherKeepsSums), &storeWatch_};
     }
 
-    void Work(uint8_t core)
+    void RunPending(uint8_t core)
     {
         Client& client = clients_[core];
         const MatmulRequest& request = *client.Pending();
@@ -130,9 +132,9 @@ private:
             checker->extents.Borrow(request.extents);
         }
         if (MatmulSession* earlier = std::exchange(active_, &session); earlier != nullptr && earlier != active_) {
-            earlier->Pipeline().StepAside();
+            earlier->Pipeline().HandOverBuffers();
         }
-        const bool result = session.Run(request, TenancyOf(core, request), std::max<int64_t>(client.turnsLeft--, 1));
+        const bool result = session.Run(request, RequesterOf(core, request), std::max<int64_t>(client.turnsLeft--, 1));
         last_ = core;
         turn_ = IsShared(request) ? 0 : 1 - core;
         if (request.work != Kind::Stream || !result) {
@@ -140,7 +142,7 @@ private:
         }
         for (Client& each : clients_) {
             for (MatmulSession& other : each.sessions) {
-                other.Pipeline().GiveWayTo(session.Pipeline());
+                other.Pipeline().NoteSumsOverwrittenBy(session.Pipeline());
             }
         }
     }
@@ -163,7 +165,7 @@ private:
         if (request.work == Kind::SumAhead || request.work == Kind::FetchTile) {
             active_->SumAhead();
         }
-        if (request.Reads(Space::UB)) {
+        if (request.Reads(Space::UB)) { // an empty message ends ServeLoadsFromUb
             device::Send(call, ChannelOf(request.object, Topic::Loads, core), Pipe::S);
         }
         if (request.lendsL1) {
@@ -172,16 +174,16 @@ private:
         if (request.work == Kind::Stream) {
             clients_[1 - core].turnsLeft = 1; // this core will be busy for a while, so the other need not wait for it
         }
-        leadOfSecond_ -= shared ? 1 : 0;
+        sharedAskedBySecond_ -= shared ? 1 : 0;
         clients_[core].request = {};
     }
 
     const bool twoCores_ = CurrentCore().vectorCores == 2;
     std::array<Client, 2> clients_;
     MatmulSession* active_ = nullptr; // whose tiles are in L1 and L0
-    uint8_t last_ = 0;
-    uint8_t turn_ = 0;
-    int64_t leadOfSecond_ = 0; // its requests for shared products, less those that are done
+    uint8_t last_ = 0;                // the vector core that was served last
+    uint8_t turn_ = 0;                // the one that is to be served next
+    int64_t sharedAskedBySecond_ = 0; // the second core's requests for shared products, less those that are done
     StoreWatch storeWatch_;
 };
 

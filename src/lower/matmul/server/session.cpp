@@ -8,17 +8,17 @@
 
 namespace fractile {
 
-bool MatmulSession::Run(const MatmulRequest& request, const Tenancy& tenancy, int64_t turns)
+bool MatmulSession::Run(const MatmulRequest& request, const Requester& requester, int64_t turns)
 {
     if (request.work == MatmulRequest::Work::Nothing) {
         return false;
     }
-    tenancy_ = tenancy;
-    twin_ = request.twin;
-    Adopt(request);
+    requester_ = requester;
+    secondOutput_ = request.secondOutput;
+    TakeContextOf(request);
 
     isa::Modes& modes = CurrentCore().modes;
-    const isa::Modes kernels = modes;
+    const isa::Modes modesOfKernel = modes;
     if (request.hf32) {
         modes.hf32 = request.hf32->hf32;
         modes.hf32TiesAway = request.hf32->hf32TiesAway;
@@ -28,11 +28,11 @@ bool MatmulSession::Run(const MatmulRequest& request, const Tenancy& tenancy, in
         modes.atomicType = context_.product.c.type;
     }
     const bool result = Perform(request, turns);
-    modes = kernels;
+    modes = modesOfKernel;
     return result;
 }
 
-void MatmulSession::Adopt(const MatmulRequest& request)
+void MatmulSession::TakeContextOf(const MatmulRequest& request)
 {
     context_ = WithCallbacksOf(callbacks_, request.context);
     if (request.schedulerSettings) {
@@ -42,18 +42,18 @@ void MatmulSession::Adopt(const MatmulRequest& request)
         cursor_ = block_ != 0 ? std::optional(Cursor{}) : std::nullopt;
         ahead_.reset();
         streamed_ = 0;
-        pipeline_.Forget();
+        pipeline_.ForgetTiles();
         if (yielded_) {
             yielded_->others = 0;
         }
     }
-    sound_ = pipeline_.Prepare();
+    noError_ = pipeline_.Prepare();
 }
 
 bool MatmulSession::Perform(const MatmulRequest& request, int64_t turns)
 {
     using enum MatmulRequest::Work;
-    const bool mayGrow = std::exchange(mayGrow_, false);
+    const bool mayAccumulate = std::exchange(mayAccumulate_, false);
     unfetched_ = false;
     if (context_.product.config.isCO1Shared && request.work == SumTile) {
         return SumAndHold(request.accumulate);
@@ -66,19 +66,19 @@ bool MatmulSession::Perform(const MatmulRequest& request, int64_t turns)
     case SumInto: return this->SumInto(request.output.address, request.accumulate);
     case SumTile:
         if (!HasTile()) {
-            mayGrow_ = mayGrow;
-        } else if (!request.accumulate || HasSums()) {
-            mayGrow_ = context_.TileCount() == 1;
-            return unfetched_ = Yield(request.accumulate);
+            mayAccumulate_ = mayAccumulate;
+        } else if (!request.accumulate || SumsAreIntact()) {
+            mayAccumulate_ = context_.TileCount() == 1;
+            return unfetched_ = SumNextYield(request.accumulate);
         }
         yielded_.reset();
         break;
     case StoreTile:
-        mayGrow_ = mayGrow;
-        if (!yielded_ || (yielded_->first && !pipeline_.HoldsSums() && HasSums())) {
-            Reject(context_, "no tile is waiting; call it after an Iterate that returned true, and before End");
-        } else if (!yielded_->first || pipeline_.HoldsSums()) {
+        mayAccumulate_ = mayAccumulate;
+        if (yielded_ && (!yielded_->first || pipeline_.HoldsSums())) {
             StoreYielded(request.output);
+        } else if (!yielded_ || SumsAreIntact()) {
+            Reject(context_, "no tile is waiting; call it after an Iterate that returned true, and before End");
         }
         break;
     case Block: StoreAll(request.output, false); break;
@@ -91,7 +91,8 @@ bool MatmulSession::Perform(const MatmulRequest& request, int64_t turns)
     return false;
 }
 
-bool MatmulSession::HasSums() const
+// If they are not, that is an error.
+bool MatmulSession::SumsAreIntact() const
 {
     return !pipeline_.LostSums() ||
            Reject(context_, "another product has replaced this one's sums in L0C, which the block's vector cores "
@@ -101,15 +102,15 @@ bool MatmulSession::HasSums() const
 bool MatmulSession::IsInBlock(MatmulTile tile, KRange range)
 {
     const char* call = context_.call;
-    sound_ = InRange(call, "the scheduler's tile row", tile.row, 0, context_.TileRows() - 1) &&
-             InRange(call, "the scheduler's tile column", tile.column, 0, context_.TileColumns() - 1) &&
-             InRange(call, "the scheduler's first K tile", range.first, 0, context_.KTiles() - 1) &&
-             InRange(call, "the scheduler's count of K tiles", range.count, 1, context_.KTiles() - range.first) &&
-             InRange(call, "the scheduler's rotation", range.rotation, 0, range.count - 1);
-    return sound_;
+    noError_ = InRange(call, "the scheduler's tile row", tile.row, 0, context_.TileRows() - 1) &&
+               InRange(call, "the scheduler's tile column", tile.column, 0, context_.TileColumns() - 1) &&
+               InRange(call, "the scheduler's first K tile", range.first, 0, context_.KTiles() - 1) &&
+               InRange(call, "the scheduler's count of K tiles", range.count, 1, context_.KTiles() - range.first) &&
+               InRange(call, "the scheduler's rotation", range.rotation, 0, range.count - 1);
+    return noError_;
 }
 
-// Empty if there is nothing to store.
+// Sums the tile at the cursor, and moves on. Empty if the scheduler leaves it out, and after an error.
 std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag, std::optional<isa::Address> into)
 {
     Cursor& cursor = *cursor_;
@@ -121,7 +122,7 @@ std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag,
     KRange range = modules_.scheduler->KTilesOf(context_, tile);
     if (!IsInBlock(tile, range) ||
         (context_.product.config.isCO1Shared && !accumulate && !HeldSums::HasFreeBuffer(context_))) {
-        sound_ = false;
+        noError_ = false;
         cursor.tile = context_.TileCount();
         return std::nullopt;
     }
@@ -134,35 +135,36 @@ std::optional<SummedTile> MatmulSession::SumNext(bool accumulate, bool unitFlag,
     return pipeline_.Sum(tile, range, accumulate, unitFlag, into);
 }
 
-// The tiles of one yield lie back to back.
+// Iterate with the kernel's own L0C. The tiles of one call lie back to back.
 bool MatmulSession::SumInto(isa::Address l0c, bool accumulate)
 {
     const int64_t tiles = HasTile() ? modules_.scheduler->TilesPerIterate(context_, NextTile()) : 0;
     for (int64_t tile = 0; tile < tiles && HasTile(); ++tile) {
         SumNext(accumulate, false, Advanced(l0c, tile * context_.TileElements(), context_.SumType()));
     }
-    return sound_ && tiles > 0;
+    return noError_ && tiles > 0;
 }
 
+// Iterate with isCO1Shared.
 bool MatmulSession::SumAndHold(bool accumulate)
 {
     const bool growsHeldTile = accumulate && !held_.IsEmpty();
-    if (!HasTile() || (accumulate && !growsHeldTile && !HasSums())) {
+    if (!HasTile() || (accumulate && !growsHeldTile && !SumsAreIntact())) {
         return false;
     }
     const std::optional<SummedTile> sums = SumNext(accumulate, false);
-    if (sound_ && !growsHeldTile) {
+    if (noError_ && !growsHeldTile) {
         held_.Hold(context_, sums);
     }
-    return sound_;
+    return noError_;
 }
 
-// One Iterate<false> may stand for all tiles of the block.
+// GetTensorC with isCO1Shared. After Iterate<false>, which stands for the whole block, the tile may not be summed yet.
 void MatmulSession::StoreHeld(MatmulOutput output, bool mayBeUnsummed)
 {
     if (!held_.IsEmpty() || (mayBeUnsummed && SumAndHold(false))) {
         Store(output, held_.TakeOldest());
-    } else if (sound_) {
+    } else if (noError_) {
         Reject(context_, "no tile is waiting; with isCO1Shared call it once for each Iterate that returned true");
     }
 }
@@ -173,7 +175,8 @@ void MatmulSession::End()
     pipeline_.DropSums();
 }
 
-bool MatmulSession::Yield(bool accumulate)
+// Does the work of one Iterate. It skips any tiles of the last one that were never stored.
+bool MatmulSession::SumNextYield(bool accumulate)
 {
     if (yielded_ && cursor_) {
         cursor_->tile += yielded_->others;
@@ -183,14 +186,14 @@ bool MatmulSession::Yield(bool accumulate)
         const int64_t tiles = modules_.scheduler->TilesPerIterate(context_, NextTile());
         yielded_ = {SumNext(accumulate, false), std::max<int64_t>(tiles - 1, 0)};
     }
-    return sound_ && yielded_;
+    return noError_ && yielded_;
 }
 
 // A sequential output moves on to the place of the next tile.
 void MatmulSession::Store(MatmulOutput& output, const std::optional<SummedTile>& sums)
 {
     const auto storeIn = [&](MatmulOutput& place) {
-        if (sums && sound_) {
+        if (sums && noError_) {
             pipeline_.Store(place, *sums);
         }
         if (place.sequential) {
@@ -198,12 +201,13 @@ void MatmulSession::Store(MatmulOutput& output, const std::optional<SummedTile>&
         }
     };
     storeIn(output);
-    if (twin_) {
-        storeIn(*twin_);
+    if (secondOutput_) {
+        storeIn(*secondOutput_);
     }
 }
 
-// Returns how many elements a sequential output then spans.
+// Stores the tiles of the last Iterate, summing all but the first as it goes. Returns how many elements a sequential
+// output then spans.
 int64_t MatmulSession::StoreYielded(MatmulOutput output)
 {
     int64_t elements = 0;
@@ -227,33 +231,34 @@ void MatmulSession::StoreAll(MatmulOutput output, bool accumulate)
     while (HasTile()) {
         Store(output, SumNext(accumulate, unitFlag));
     }
-    if (unitFlag && sound_) {
+    if (unitFlag && noError_) {
         pipeline_.EndUnitFlags();
     }
 }
 
-// Beside another vector core's work, a tile can wait only in a half of L0C of its own.
+// The other vector core may be served next, so the tile is summed early only if it has its own half of L0C to wait in.
 void MatmulSession::SumAhead()
 {
     if (!context_.product.config.isCO1Shared && !ahead_ && HasTile() &&
-        (!tenancy_.halfOfL0C || pipeline_.HasOwnHalf())) {
+        (!requester_.halfOfL0C || pipeline_.HasOwnHalf())) {
         ahead_ = cursor_;
-        Yield(false);
+        SumNextYield(false);
     }
 }
 
+// GetTensorC after Iterate<false>. If the sums that SumAhead made are gone, the tile is summed again.
 void MatmulSession::Fetch(const MatmulOutput& output)
 {
     const std::optional<Cursor> ahead = std::exchange(ahead_, std::nullopt);
     if (!ahead || !pipeline_.HoldsSums()) {
         yielded_.reset();
         cursor_ = ahead ? ahead : cursor_;
-        if (sound_ && !HasTile()) {
+        if (noError_ && !HasTile()) {
             Reject(context_, "all tiles of the block have been delivered");
         }
-        Yield(false);
+        SumNextYield(false);
     }
-    if (sound_ && yielded_) {
+    if (noError_ && yielded_) {
         StoreYielded(output);
     }
 }
@@ -261,8 +266,8 @@ void MatmulSession::Fetch(const MatmulOutput& output)
 void MatmulSession::Deliver(const ResultPart& part) const
 {
     for (const uint8_t vectorCore : {0, 1}) {
-        if (vectorCore == tenancy_.vectorCore || (context_.SharesProduct() && CurrentCore().vectorCores == 2)) {
-            device::Send(context_.call, ChannelOf(tenancy_.object, Topic::Parts, vectorCore), Pipe::FIX, part);
+        if (vectorCore == requester_.vectorCore || (context_.SharesProduct() && CurrentCore().vectorCores == 2)) {
+            device::Send(context_.call, ChannelOf(requester_.object, Topic::Parts, vectorCore), Pipe::FIX, part);
         }
     }
 }
@@ -274,7 +279,7 @@ bool MatmulSession::Stream(const MatmulRequest& request, int64_t turns)
     do {
         MatmulOutput place = request.output;
         place.address = Advanced(place.address, streamed_, context_.product.c.type);
-        const int64_t elements = Yield(false) ? StoreYielded(place) : 0;
+        const int64_t elements = SumNextYield(false) ? StoreYielded(place) : 0;
         streamed_ += elements;
         Deliver({block_, place.address, elements, !HasTile()});
     } while (HasTile() && cursor_->tile < end);

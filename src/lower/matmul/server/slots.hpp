@@ -10,16 +10,17 @@
 
 namespace fractile {
 
-// While it lives, the work issued on `pipe` owns the buffer: it follows every earlier section of other pipes.
-class Section {
+// The work that is issued on `pipe` while one lives has the buffer to itself: it follows all work that other pipes did
+// under earlier locks of that mutex.
+class BufferLock {
 public:
-    Section(const char* call, Pipe pipe, uint8_t mutex) : call_(call), mutex_{pipe, mutex}
+    BufferLock(const char* call, Pipe pipe, uint8_t mutex) : call_(call), mutex_{pipe, mutex}
     {
         Issue(call_, isa::Lock{mutex_});
     }
-    Section(const Section&) = delete;
-    Section& operator=(const Section&) = delete;
-    ~Section() { Issue(call_, isa::Unlock{mutex_}); }
+    BufferLock(const BufferLock&) = delete;
+    BufferLock& operator=(const BufferLock&) = delete;
+    ~BufferLock() { Issue(call_, isa::Unlock{mutex_}); }
 
 private:
     const char* call_;
@@ -51,7 +52,7 @@ struct Slot {
 
 class Slots {
 public:
-    // The mutexes from `firstMutex` on are theirs, one each.
+    // Slot i gets the mutex `firstMutex` + i.
     void Arrange(Space space, const SlotPlan& plan, uint8_t firstMutex)
     {
         count_ = plan.count;
@@ -61,7 +62,7 @@ public:
         }
     }
 
-    void Forget()
+    void ClearTags()
     {
         for (Slot& slot : *this) {
             slot.tag.reset();
@@ -74,7 +75,7 @@ public:
         return found == end() ? nullptr : found;
     }
 
-    // The one that has waited longest, which from now on holds `tag`.
+    // The slot that was taken longest ago. From now on it holds `tag`.
     Slot& Take(const std::optional<SlotTag>& tag = {})
     {
         newest_ = (newest_ + 1) % count_;

@@ -1,4 +1,4 @@
-// How much of each memory a Matmul object takes, and how it hands it on.
+// How much of each memory a Matmul object takes, and how it leaves that to the next user.
 #include <utility>
 
 #include <fractile/tiling/exact.hpp>
@@ -10,11 +10,10 @@
 namespace fractile {
 namespace {
 
-constexpr int64_t kSumBytes = 4;
 constexpr uint8_t kMutexesOfSmallBuffers = 2;
 constexpr uint8_t kMutexesOfSums = 8; // L0C in the smallest parts that isCO1Shared allows
 
-// Queues have the library's flags below this id.
+// The library's flags with lower ids belong to TQue.
 constexpr uint8_t kHandOverFlag = 255;
 
 static_assert(isa::kFirstLibraryMutex + kMatmulInputCount * CubeInBuffer::kMostLoads + 5 * kMutexesOfSmallBuffers +
@@ -101,7 +100,7 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
     const bool hasWords = context_.quant.kind == BoundTensor::Kind::Tensor && NeedsL1(context_.quant);
     plan.quantWords = take(QuantBytes(context_.product), hasWords ? 1 : 0);
 
-    const int64_t handedOut = std::max(core.handedOut[static_cast<size_t>(Space::L1)], tenancy_.handedOutL1);
+    const int64_t handedOut = std::max(core.handedOut[static_cast<size_t>(Space::L1)], requester_.handedOutL1);
     if (taken + handedOut > room) {
         Report(
             Severity::Error, FindingKind::Capacity,
@@ -111,7 +110,7 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
         return std::nullopt;
     }
 
-    const int64_t rowOfSums = RoundUp(int64_t{tiling.baseN}, kFractalLines) * kSumBytes;
+    const int64_t rowOfSums = RoundUp(int64_t{tiling.baseN}, kFractalLines) * kBytesOfSum;
     plan.l0a = PlanL0(MatmulInput::A);
     plan.l0b = PlanL0(MatmulInput::B);
     plan.biasTable = Halves(Space::Bias, rowOfSums, true);
@@ -120,10 +119,10 @@ std::optional<MatmulPipeline::Plan> MatmulPipeline::MakePlan() const
         return plan;
     }
     plan.sums = Halves(Space::L0C, RoundUp(int64_t{tiling.baseM}, kFractalLines) * rowOfSums,
-                       tenancy_.halfOfL0C || modules_.outBuffer->Buffers(context_) > 1);
-    plan.ownHalf = tenancy_.halfOfL0C && plan.sums.count == 2;
+                       requester_.halfOfL0C || modules_.outBuffer->Buffers(context_) > 1);
+    plan.ownHalf = requester_.halfOfL0C && plan.sums.count == 2;
     if (plan.ownHalf) {
-        plan.sums = {static_cast<uint64_t>(tenancy_.vectorCore * plan.sums.bytes), plan.sums.bytes, 1};
+        plan.sums = {static_cast<uint64_t>(requester_.vectorCore * plan.sums.bytes), plan.sums.bytes, 1};
     }
     return plan;
 }
@@ -147,8 +146,9 @@ void MatmulPipeline::Arrange(const Plan& plan)
     plan_ = plan;
 }
 
-// The mutexes guard buffers that are about to move, so each pipe that writes one waits for the pipe that read it.
-// In this order no wait passes on another's, which would hide a race of the kernel's own.
+// The buffers are about to be laid out anew, after which their mutexes guard other bytes. So each pipe that writes a
+// buffer waits for the pipe that read it. In any other order the waits would form a chain, such as FIX to MTE2, which
+// would hide a race of the kernel's own.
 void MatmulPipeline::OrderAllPipes() const
 {
     if (!plan_) {
@@ -172,10 +172,10 @@ bool MatmulPipeline::Prepare()
     return plan.has_value();
 }
 
-void MatmulPipeline::StepAside()
+void MatmulPipeline::HandOverBuffers()
 {
     OrderAllPipes();
-    Forget();
+    ForgetTiles();
 }
 
 void MatmulPipeline::Release()
@@ -187,11 +187,11 @@ void MatmulPipeline::Release()
 
 void MatmulPipeline::DropSums()
 {
-    Forget();
+    ForgetTiles();
     lastSums_ = HoldsSums() ? LastSums::GivenUp : lastSums_;
 }
 
-void MatmulPipeline::GiveWayTo(const MatmulPipeline& other)
+void MatmulPipeline::NoteSumsOverwrittenBy(const MatmulPipeline& other)
 {
     const bool apart = HasOwnHalf() && other.HasOwnHalf() && plan_->sums != other.plan_->sums;
     if (&other != this && other.HoldsSums() && !apart && lastSums_ != LastSums::None) {
@@ -199,13 +199,13 @@ void MatmulPipeline::GiveWayTo(const MatmulPipeline& other)
     }
 }
 
-void MatmulPipeline::Forget()
+void MatmulPipeline::ForgetTiles()
 {
     for (Slots& slots : l1_) {
-        slots.Forget();
+        slots.ClearTags();
     }
     for (Slots* slots : {&l0a_, &l0b_, &biasTable_}) {
-        slots->Forget();
+        slots->ClearTags();
     }
 }
 
