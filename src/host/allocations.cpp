@@ -12,13 +12,17 @@ using memory::Owner;
 
 constexpr uint64_t kPinnedAlignment = 4096;
 
-enum class Variant : uint8_t { Usual, OnlyRounded, HostStoresDirectly };
+enum class Variant : uint8_t {
+    Usual,
+    OnlyRounded,        // aclrtMallocAlign32 adds no spare bytes
+    HostStoresDirectly, // GmAlloc: such stores are not seen, so no byte counts as unwritten
+};
 
 aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
                   const aclrtMallocConfig* config = nullptr, Variant variant = Variant::Usual)
 {
     Call call(name);
-    if (!call.Has(pointer, "result")) {
+    if (!call.IsNotNull(pointer, "result")) {
         return call.error;
     }
     *pointer = nullptr;
@@ -26,7 +30,8 @@ aclError Allocate(const char* name, void** pointer, size_t bytes, Owner owner,
         return call.Refuse("got a size of 0, and needs at least 1");
     }
     const Context* context = call.CurrentContext();
-    if (context == nullptr || (config != nullptr && config->numAttrs != 0 && !call.Has(config->attrs, "attributes"))) {
+    if (context == nullptr ||
+        (config != nullptr && config->numAttrs != 0 && !call.IsNotNull(config->attrs, "attributes"))) {
         return call.error;
     }
     for (size_t index = 0; config != nullptr && index < config->numAttrs; ++index) {
@@ -72,7 +77,7 @@ aclError Free(const char* name, void* pointer, Owner owner, bool waits)
                                                               : "aclrtMallocHost");
     }
     const aclError waited = waits ? host.SynchroniseCard(allocation->card) : ACL_SUCCESS;
-    host.pinnedCopies.SettleBefore({pointer, allocation->bytes}, true);
+    host.pinnedCopies.CompleteBefore({pointer, allocation->bytes}, true);
     report::Drafts drafts;
     host.order.Free(name, allocation->start, drafts);
     report::Publish(drafts);
@@ -80,7 +85,7 @@ aclError Free(const char* name, void* pointer, Owner owner, bool waits)
     host.gate.Remove(pointer);
     host.gm.Free(pointer, owner);
     host.cards[allocation->card].allocatedBytes -= owner == Owner::Device ? allocation->bytes : 0;
-    return call.Waited(waited);
+    return call.ReturnFromWait(waited);
 }
 
 // Whether any of these bytes is among those that the program has pinned itself.
@@ -180,7 +185,7 @@ aclError aclrtHostRegisterV2(void* pointer, uint64_t bytes, uint32_t flags)
 {
     Call call("aclrtHostRegisterV2");
     const auto start = reinterpret_cast<uintptr_t>(pointer);
-    if (!call.Has(pointer, "memory") || call.CurrentContext() == nullptr) {
+    if (!call.IsNotNull(pointer, "memory") || call.CurrentContext() == nullptr) {
         return call.error;
     }
     if (flags != ACL_HOST_REG_PINNED) {
@@ -206,7 +211,7 @@ aclError aclrtHostUnregister(void* pointer)
     if (!registered) {
         return call.Fail(ACL_ERROR_HOST_MEMORY_NOT_REGISTERED, "got a pointer that aclrtHostRegisterV2 has not pinned");
     }
-    call.host.pinnedCopies.SettleBefore({pointer, registered.mapped()}, true);
+    call.host.pinnedCopies.CompleteBefore({pointer, registered.mapped()}, true);
     return ACL_SUCCESS;
 }
 
@@ -214,7 +219,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* freeBytes, size_t* totalByte
 {
     Call call("aclrtGetMemInfo");
     const Context* context = call.CurrentContext();
-    if (context == nullptr || !call.Has(freeBytes, "result")) {
+    if (context == nullptr || !call.IsNotNull(freeBytes, "result")) {
         return call.error;
     }
     const bool isDdr = kind == ACL_DDR_MEM || kind == ACL_DDR_MEM_HUGE || kind == ACL_DDR_MEM_NORMAL ||
@@ -227,7 +232,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* freeBytes, size_t* totalByte
 aclError aclrtPointerGetAttributes(const void* pointer, aclrtPtrAttributes* attributes)
 {
     Call call("aclrtPointerGetAttributes");
-    if (!call.Has(pointer, "memory")) {
+    if (!call.IsNotNull(pointer, "memory")) {
         return call.error;
     }
     const auto [kind, near] = PlaceOf(call.host, pointer);

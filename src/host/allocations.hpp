@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/call.hpp"
+#include "host/rows.hpp"
 
 namespace fractile::host {
 

@@ -14,7 +14,7 @@ constexpr size_t kMostArguments = 128;
 
 aclError Append(Call& call, aclrtArgsHandle handle, Arguments::Argument argument, aclrtParamHandle* parameter)
 {
-    Arguments* arguments = call.Has(parameter, "result") ? ArgumentsOf(call, handle) : nullptr;
+    Arguments* arguments = call.IsNotNull(parameter, "result") ? ArgumentsOf(call, handle) : nullptr;
     if (arguments == nullptr) {
         return call.error;
     }
@@ -81,7 +81,7 @@ aclError aclrtFunctionGetBinary(aclrtFuncHandle function, aclrtBinHandle* binary
 aclError aclrtGetFunctionName(aclrtFuncHandle function, uint32_t capacity, char* name)
 {
     Call call("aclrtGetFunctionName");
-    const Function* found = call.Has(name, "result") ? FunctionOf(call, function) : nullptr;
+    const Function* found = call.IsNotNull(name, "result") ? FunctionOf(call, function) : nullptr;
     if (found != nullptr && found->name.size() >= capacity) {
         return call.Refuse("got room for {} bytes; the name needs {}", capacity, found->name.size() + 1);
     }
@@ -115,7 +115,7 @@ aclError aclrtFunctionGetParamInfo(const void* function, size_t index, size_t* o
 aclError aclrtKernelArgsInit(aclrtFuncHandle function, aclrtArgsHandle* arguments)
 {
     Call call("aclrtKernelArgsInit");
-    if (FunctionOf(call, function) != nullptr && call.Has(arguments, "result")) {
+    if (FunctionOf(call, function) != nullptr && call.IsNotNull(arguments, "result")) {
         *arguments = call.host.arguments.Create({.function = function}).handle;
     }
     return call.error;
@@ -125,8 +125,9 @@ aclError aclrtKernelArgsAppend(aclrtArgsHandle arguments, void* value, size_t by
 {
     Call call("aclrtKernelArgsAppend");
     const auto* first = static_cast<uint8_t*>(value);
-    return call.Has(value, "value") ? Append(call, arguments, {NewHandle(), false, {first, first + bytes}}, parameter)
-                                    : call.error;
+    return call.IsNotNull(value, "value")
+               ? Append(call, arguments, {NewHandle(), false, {first, first + bytes}}, parameter)
+               : call.error;
 }
 
 aclError aclrtKernelArgsAppendPlaceHolder(aclrtArgsHandle arguments, aclrtParamHandle* parameter)
@@ -153,7 +154,8 @@ aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle arguments, aclrtPar
 aclError aclrtKernelArgsParaUpdate(aclrtArgsHandle arguments, aclrtParamHandle parameter, void* value, size_t bytes)
 {
     Call call("aclrtKernelArgsParaUpdate");
-    Arguments::Argument* argument = call.Has(value, "value") ? ArgumentOf(call, arguments, parameter, false) : nullptr;
+    Arguments::Argument* argument =
+        call.IsNotNull(value, "value") ? ArgumentOf(call, arguments, parameter, false) : nullptr;
     if (argument != nullptr && bytes != argument->bytes.size()) {
         return call.Refuse("got {} bytes for an argument that has {}", bytes, argument->bytes.size());
     }

@@ -41,8 +41,9 @@ bool IsWholeLibrary(std::string_view bytes)
 
 aclError LoadBinary(Call& call, std::string_view bytes, const aclrtBinaryLoadOptions* options, aclrtBinHandle* binary)
 {
-    const Context* context = call.Has(binary, "result") ? call.CurrentContext() : nullptr;
-    if (context == nullptr || (options != nullptr && options->numOpt != 0 && !call.Has(options->options, "options"))) {
+    const Context* context = call.IsNotNull(binary, "result") ? call.CurrentContext() : nullptr;
+    if (context == nullptr ||
+        (options != nullptr && options->numOpt != 0 && !call.IsNotNull(options->options, "options"))) {
         return call.error;
     }
     for (size_t index = 0; options != nullptr && index < options->numOpt; ++index) {
@@ -95,7 +96,11 @@ const KernelsByName& LoadKernels(std::string_view bytes)
     // It stays open: the loader tells libraries apart by their paths, and source lines are read through this one.
     const int file = memfd_create("fractile-binary", MFD_CLOEXEC);
     if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) {
-        throw std::system_error(errno, std::generic_category(), "cannot keep a copy of the binary");
+        const int error = errno;
+        if (file >= 0) {
+            close(file);
+        }
+        throw std::system_error(error, std::generic_category(), "cannot keep a copy of the binary");
     }
     KernelsByName kernels;
     code.loading = &kernels;
@@ -140,7 +145,7 @@ void fractile::detail::NoteKernel(const KernelEntry& entry, const char* name)
 aclError aclrtBinaryLoadFromFile(const char* path, aclrtBinaryLoadOptions* options, aclrtBinHandle* binary)
 {
     Call call("aclrtBinaryLoadFromFile");
-    if (!call.Has(path, "path")) {
+    if (!call.IsNotNull(path, "path")) {
         return call.error;
     }
     std::ostringstream bytes;
@@ -154,14 +159,14 @@ aclError aclrtBinaryLoadFromData(const void* data, size_t bytes, const aclrtBina
                                  aclrtBinHandle* binary)
 {
     Call call("aclrtBinaryLoadFromData");
-    return call.Has(data, "data") ? LoadBinary(call, {static_cast<const char*>(data), bytes}, options, binary)
-                                  : call.error;
+    return call.IsNotNull(data, "data") ? LoadBinary(call, {static_cast<const char*>(data), bytes}, options, binary)
+                                        : call.error;
 }
 
 aclrtBinary aclrtCreateBinary(const void* data, size_t bytes)
 {
     Call call("aclrtCreateBinary");
-    return call.Has(data, "data")
+    return call.IsNotNull(data, "data")
                ? call.host.binaryData.Create({.bytes = {static_cast<const char*>(data), bytes}}).handle
                : nullptr;
 }
@@ -197,7 +202,7 @@ aclError aclrtBinaryUnLoad(aclrtBinHandle binary)
 aclError aclrtBinaryGetFunction(aclrtBinHandle binary, const char* name, aclrtFuncHandle* function)
 {
     Call call("aclrtBinaryGetFunction");
-    const Binary* found = call.Has(name, "name") ? BinaryOf(call, binary) : nullptr;
+    const Binary* found = call.IsNotNull(name, "name") ? BinaryOf(call, binary) : nullptr;
     if (found == nullptr) {
         return call.error;
     }

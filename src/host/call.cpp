@@ -13,11 +13,11 @@ constexpr size_t kMostRememberedText = 16 << 10;
 struct Failures {
     aclError last = ACL_SUCCESS;
     std::string unread;
-    std::string handedOut;
+    std::string lastRead; // what aclGetRecentErrMsg returned points into it
 };
 
 // A thread_local would be destroyed before the static objects from whose destructors programs clean up.
-Failures& ThreadsFailures()
+Failures& FailuresOfThread()
 {
     static const pthread_key_t kKey = [] {
         pthread_key_t key = {};
@@ -32,9 +32,9 @@ Failures& ThreadsFailures()
 
 } // namespace
 
-aclError Remember(aclError error, const std::string& why)
+aclError RememberFailure(aclError error, const std::string& why)
 {
-    Failures& failures = ThreadsFailures();
+    Failures& failures = FailuresOfThread();
     failures.unread = (why + "\n" + failures.unread).substr(0, kMostRememberedText);
     return failures.last = error;
 }
@@ -44,7 +44,7 @@ aclError Call::Fail(aclError code, FindingKind kind, Severity severity, const re
     const report::Message text = severity == Severity::Warning ? report::Say("{} {}; it returns {}", name, why, code)
                                                                : report::Say("{} {}", name, why);
     report::PublishFromHost(severity, kind, text);
-    return error = Remember(code, text.text);
+    return error = RememberFailure(code, text.text);
 }
 
 void Call::Warn(FindingKind kind, const report::Message& why) const
@@ -52,12 +52,13 @@ void Call::Warn(FindingKind kind, const report::Message& why) const
     report::PublishFromHost(Severity::Warning, kind, report::Say("{} {}", name, why));
 }
 
-aclError Call::Waited(aclError outcome) const
+aclError Call::ReturnFromWait(aclError outcome) const
 {
-    return outcome == ACL_SUCCESS ? outcome : Remember(outcome, fmt::format("{}: a kernel could not finish", name));
+    return outcome == ACL_SUCCESS ? outcome
+                                  : RememberFailure(outcome, fmt::format("{}: a kernel could not finish", name));
 }
 
-bool Call::Has(const void* pointer, const char* what)
+bool Call::IsNotNull(const void* pointer, const char* what)
 {
     if (pointer == nullptr) {
         Refuse("got a null pointer for its {}", what);
@@ -137,11 +138,11 @@ using namespace fractile::host;
 
 const char* aclGetRecentErrMsg()
 {
-    Failures& failures = ThreadsFailures();
-    failures.handedOut = std::exchange(failures.unread, {});
-    return failures.handedOut.empty() ? nullptr : failures.handedOut.c_str();
+    Failures& failures = FailuresOfThread();
+    failures.lastRead = std::exchange(failures.unread, {});
+    return failures.lastRead.empty() ? nullptr : failures.lastRead.c_str();
 }
 
-aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return ThreadsFailures().last; }
+aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return FailuresOfThread().last; }
 
-aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(ThreadsFailures().last, ACL_SUCCESS); }
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(FailuresOfThread().last, ACL_SUCCESS); }

@@ -1,4 +1,4 @@
-// One host call: it has its thread's host to itself, looks up its arguments, and says why it fails.
+// One host call. It locks its thread's Host, opens GM, looks up its arguments, and reports why it fails.
 #pragma once
 
 #include <fractile/runtime/launch.hpp>
@@ -8,7 +8,7 @@
 namespace fractile::host {
 
 // Keeps a failure for aclrtGetLastError and aclGetRecentErrMsg, and returns it.
-aclError Remember(aclError error, const std::string& why);
+aclError RememberFailure(aclError error, const std::string& why);
 
 class Call {
 public:
@@ -33,25 +33,26 @@ public:
     void Warn(FindingKind kind, const report::Message& why) const;
 
     // Returns what a wait for the device gave, and remembers it if that is an error.
-    aclError Waited(aclError outcome) const;
+    aclError ReturnFromWait(aclError outcome) const;
 
+    // Stores `value` through the caller's pointer, and returns the call's code.
     template <class Value>
     aclError Return(Value* result, const std::type_identity_t<Value>& value)
     {
-        if (Has(result, "result")) {
+        if (IsNotNull(result, "result")) {
             *result = value;
         }
         return error;
     }
 
     // Each of these fails the call if it returns null or false.
-    bool Has(const void* pointer, const char* what);
+    bool IsNotNull(const void* pointer, const char* what);
     bool IsTimeout(int32_t milliseconds);
     Card* CardOf(int64_t device);
     Context* CurrentContext();
-    Stream* StreamOf(aclrtStream handle);
-    Stream* StreamOfContext(aclrtStream handle);
-    Stream* StreamForWork(aclrtStream handle);
+    Stream* StreamOf(aclrtStream handle);        // a null handle means the default stream
+    Stream* StreamOfContext(aclrtStream handle); // it must also belong to this thread's context
+    Stream* StreamForWork(aclrtStream handle);   // and that context must not have stopped at a failure
 
     template <class Object>
     Object* Find(Handles<Object>& objects, const void* handle, const char* what, const char* maker)

@@ -24,7 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kFileOfNames = "aclrtcAddNameExpr"; // where the compiler says that a name expression stands
+constexpr const char* kFileOfNames = "aclrtcAddNameExpr"; // in the #line of each name expression
 
 struct Source {
     std::string name;
@@ -67,7 +67,7 @@ aclError WithProgram(const char* name, aclrtcProg handle, bool hasItsPointers, W
     return hasItsPointers ? work(call, *program) : call.Fail(ACL_ERROR_RTC_INVALID_INPUT, "got a null pointer");
 }
 
-bool AreAllThere(const char** texts, int count)
+bool HasNoNulls(const char** texts, int count)
 {
     return count == 0 || (count > 0 && texts != nullptr && std::count(texts, texts + count, nullptr) == 0);
 }
@@ -75,7 +75,7 @@ bool AreAllThere(const char** texts, int count)
 fs::path CommandBesideLibrary()
 {
     Dl_info library = {};
-    dladdr(reinterpret_cast<void*>(&AreAllThere), &library);
+    dladdr(reinterpret_cast<void*>(&CommandBesideLibrary), &library);
     const fs::path folder = fs::canonical(library.dli_fname).parent_path();
     const bool isInBuild = fs::exists(folder / kCommandInBuild);
     return folder / (isInBuild ? kCommandInBuild : fs::path(kCommandFile).lexically_relative(kLibraryFolder));
@@ -191,8 +191,8 @@ aclError aclrtcCreateProg(aclrtcProg* program, const char* source, const char* n
                           const char** headers, const char** headerNames)
 {
     Call call("aclrtcCreateProg");
-    if (program == nullptr || source == nullptr || !AreAllThere(headers, headerCount) ||
-        !AreAllThere(headerNames, headerCount)) {
+    if (program == nullptr || source == nullptr || !HasNoNulls(headers, headerCount) ||
+        !HasNoNulls(headerNames, headerCount)) {
         return call.Fail(ACL_ERROR_RTC_INVALID_INPUT, "got a null pointer, or a negative count of headers");
     }
     Program created = {.source = {name != nullptr && *name != '\0' ? name : "default_program", source}};
@@ -232,24 +232,23 @@ aclError aclrtcAddNameExpr(aclrtcProg program, const char* expression)
 
 aclError aclrtcCompileProg(aclrtcProg program, int optionCount, const char** options)
 {
-    return WithProgram(
-        "aclrtcCompileProg", program, AreAllThere(options, optionCount), [&](Call& call, Program& found) {
-            try {
-                found.binary.clear();
-                Compile(found, {options, static_cast<size_t>(optionCount)});
-                if (found.binary.empty()) {
-                    return call.Fail(CauseOfFailure(found.log), "cannot compile '{}'; aclrtcGetCompileLog says why",
-                                     found.source.name);
-                }
-                for (auto& [expression, lowered] : found.loweredNames) {
-                    const std::string mangled = MangledNameOf(LoadKernels(found.binary).at(expression));
-                    lowered = mangled.empty() ? expression : mangled;
-                }
-                return ACL_SUCCESS;
-            } catch (const std::exception& fault) {
-                return call.Fail(ACL_ERROR_RTC_FAILURE, "failed: {}", std::string(fault.what()));
+    return WithProgram("aclrtcCompileProg", program, HasNoNulls(options, optionCount), [&](Call& call, Program& found) {
+        try {
+            found.binary.clear();
+            Compile(found, {options, static_cast<size_t>(optionCount)});
+            if (found.binary.empty()) {
+                return call.Fail(CauseOfFailure(found.log), "cannot compile '{}'; aclrtcGetCompileLog says why",
+                                 found.source.name);
             }
-        });
+            for (auto& [expression, lowered] : found.loweredNames) {
+                const std::string mangled = MangledNameOf(LoadKernels(found.binary).at(expression));
+                lowered = mangled.empty() ? expression : mangled;
+            }
+            return ACL_SUCCESS;
+        } catch (const std::exception& fault) {
+            return call.Fail(ACL_ERROR_RTC_FAILURE, "failed: {}", std::string(fault.what()));
+        }
+    });
 }
 
 aclError aclrtcGetLoweredName(aclrtcProg program, const char* expression, const char** name)

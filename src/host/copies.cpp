@@ -33,7 +33,7 @@ public:
 
     void Touch(const Rows& rows, const Place& place, check::Effect effect)
     {
-        host.pinnedCopies.SettleBefore(rows, effect == check::Effect::Write);
+        host.pinnedCopies.CompleteBefore(rows, effect == check::Effect::Write);
         if (host.options.check && place.allocation) {
             const units::Loop down = {rows.height, static_cast<int64_t>(rows.pitch)};
             const auto range = units::Range::Of({Space::GM, rows.Address()}, rows.width, {down, {}, {}});
@@ -59,7 +59,7 @@ private:
     check::GmUse use_;
 };
 
-bool MayCross(Transfer& copy, int32_t to, int32_t from, aclrtMemcpyKind kind)
+bool MayCopyBetweenCards(Transfer& copy, int32_t to, int32_t from, aclrtMemcpyKind kind)
 {
     if (kind == (to == from ? ACL_MEMCPY_INTER_DEVICE_TO_DEVICE : ACL_MEMCPY_INNER_DEVICE_TO_DEVICE)) {
         copy.Refuse("got the wrong kind for a copy from device {} to device {}; pass ACL_MEMCPY_DEVICE_TO_DEVICE", from,
@@ -89,7 +89,7 @@ aclError Copy(Transfer& copy, const Rows& dst, const Rows& src, aclrtMemcpyKind 
         return copy.Fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "cannot copy from host to host; use aclrtMemcpy");
     }
     if (to->kind == Device && from->kind == Device &&
-        !MayCross(copy, to->allocation->card, from->allocation->card, kind)) {
+        !MayCopyBetweenCards(copy, to->allocation->card, from->allocation->card, kind)) {
         return copy.error;
     }
     copy.Touch(src, isStaged ? Place{} : *from, check::Effect::Read);

@@ -20,7 +20,8 @@ namespace {
 
 std::atomic<KernelMode> kernelMode = KernelMode::MIX_MODE;
 
-// Nothing tells where an object of the host's ends, so this is all that can be read from its start on, up to a limit.
+// A copy in GM of the host memory that an argument points to. The size of that object is unknown, so the copy takes all
+// that can be read from there on, up to a limit.
 class HostMemoryCopy {
 public:
     static constexpr size_t kMostBytes = 16 << 20;
@@ -62,7 +63,7 @@ void ReportUseOf(const std::list<HostMemoryCopy>& copies)
     }
 }
 
-// Whose word on the kind of kernel counts, weakest first.
+// What has chosen the kind of kernel. A later one overrides an earlier one.
 enum class KindSource : uint8_t { Mode, Kernel, TilingKey };
 
 class CallableRun {
@@ -76,33 +77,35 @@ public:
 
     void Run(int64_t blocks)
     {
-        const host::Manner manner = {.outlivesCrashes = true, .wasTrial = [this] { return wish_.has_value(); }};
-        while (host::RunKernel("ICPU_RUN_KF", blocks, &launched_, manner) == ACL_SUCCESS &&
-               aclrtSynchronizeStream(nullptr) == ACL_SUCCESS && wish_) {
-            source_ = wish_->source;
-            launched_.kind = wish_->kind;
-            launched_.architecture = wish_->architecture;
-            launched_.traits = wish_->traits;
-            wish_.reset();
+        const host::RunSettings settings = {.outlivesCrashes = true,
+                                            .wasTrial = [this] { return restart_.has_value(); }};
+        while (host::RunKernel("ICPU_RUN_KF", blocks, &launched_, settings) == ACL_SUCCESS &&
+               aclrtSynchronizeStream(nullptr) == ACL_SUCCESS && restart_) {
+            source_ = restart_->source;
+            launched_.kind = restart_->kind;
+            launched_.architecture = restart_->architecture;
+            launched_.traits = restart_->traits;
+            restart_.reset();
         }
         ReportWrongMode();
     }
 
-    // These two are for the cores.
+    // A core has entered a __global__ function. In the first launch that only asks for a restart of its kind.
     void Enter(const detail::StagedKernel& kernel)
     {
         if (source_ == KindSource::Mode) {
-            WishFor({KindSource::Kernel, Narrowed(kernel.kind), kernel.architecture, kernel.traits});
+            AskForRestart({KindSource::Kernel, Narrowed(kernel.kind), kernel.architecture, kernel.traits});
         } else {
             kernel.runCopy(kernel.body);
         }
     }
 
+    // A core has reached the KERNEL_TASK_TYPE of the tiling key.
     bool RestartsForKey(KernelKind kind)
     {
         const bool restarts = source_ != KindSource::TilingKey && Narrowed(kind) != launched_.kind;
         if (restarts) {
-            WishFor({KindSource::TilingKey, Narrowed(kind), launched_.architecture, launched_.traits});
+            AskForRestart({KindSource::TilingKey, Narrowed(kind), launched_.architecture, launched_.traits});
         }
         return restarts;
     }
@@ -114,7 +117,7 @@ public:
     }
 
 private:
-    struct Wish {
+    struct Restart {
         KindSource source;
         KernelKind kind;
         uint32_t architecture;
@@ -128,6 +131,7 @@ private:
         run->callable_.runCopy(run->callable_.body);
     }
 
+    // The cores of a mixed kind that SetKernelMode leaves.
     KernelKind Narrowed(KernelKind kind) const
     {
         using enum KernelKind;
@@ -139,13 +143,13 @@ private:
                                                : MixOneVector;
     }
 
-    void WishFor(const Wish& wish)
+    void AskForRestart(const Restart& restart)
     {
         const std::lock_guard lock(mutex_);
-        if (!wish_) {
-            wish_ = wish;
-        } else if (wish_->kind != wish.kind) { // the callable has kernels of several kinds
-            wish_->kind = Narrowed(KernelKind::MixTwoVectors);
+        if (!restart_) {
+            restart_ = restart;
+        } else if (restart_->kind != restart.kind) { // the callable has kernels of several kinds
+            restart_->kind = Narrowed(KernelKind::MixTwoVectors);
         }
     }
 
@@ -167,7 +171,7 @@ private:
     detail::StagedKernel launched_;
     KindSource source_ = KindSource::Mode;
     std::mutex mutex_;
-    std::optional<Wish> wish_;
+    std::optional<Restart> restart_;
 };
 
 } // namespace

@@ -32,20 +32,20 @@ Options& CurrentOptions() { return host::CurrentHost().options; }
 struct Device::Scope::Outer {
     std::shared_ptr<host::Host> keptAlive;
     host::Host* host;
-    host::Choice choice;
+    host::ThreadSelection selection;
     report::Log* log;
 };
 
 Device::Scope::Scope(Device& device)
     : outer_(new Outer{device.host_, std::exchange(scopedHost, device.host_.get()),
-                       std::exchange(host::ThreadsChoice(), {}), report::Redirect(&device.host_->log)})
+                       std::exchange(host::SelectionOfThread(), {}), report::Redirect(&device.host_->log)})
 {
 }
 
 Device::Scope::~Scope()
 {
     scopedHost = outer_->host;
-    host::ThreadsChoice() = outer_->choice;
+    host::SelectionOfThread() = outer_->selection;
     report::Redirect(outer_->log);
 }
 

@@ -20,7 +20,7 @@ aclError CreateEvent(const char* name, aclrtEvent* event, uint32_t flags, bool i
                          "ACL_EVENT_CAPTURE_STREAM_PROGRESS",
                          flags);
     }
-    if (const Context* context = call.Has(event, "result") ? call.CurrentContext() : nullptr) {
+    if (const Context* context = call.IsNotNull(event, "result") ? call.CurrentContext() : nullptr) {
         *event = call.host.events.Create({.card = context->card, .flags = flags, .isReusable = isReusable}).handle;
     }
     return call.error;

@@ -24,7 +24,8 @@ struct FaultStack {
     [[gnu::noinline]] FaultStack() : taken(frames.data(), backtrace(frames.data(), frames.size()))
     {
         if (const auto last = std::ranges::find(taken, returnFromSignal); last < taken.end() - 1) {
-            last[1] = static_cast<char*>(last[1]) + 1; // it is no return address
+            // Lines are looked up just before each return address, but this frame is the faulting instruction itself.
+            last[1] = static_cast<char*>(last[1]) + 1;
             fromFault = {last + 1, taken.end()};
         }
     }
@@ -34,13 +35,15 @@ struct FaultStack {
     std::span<void*> fromFault;
 };
 
+// The load address of the program or library that holds `address`.
 const void* FileOf(const void* address)
 {
     Dl_info found = {};
     return dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
 }
 
-// Our own code and the C++ library's may hold a lock, such as the heap's. A kernel's code holds none.
+// Only then is it safe to jump out of the crash: our own code and the C++ library's may hold a lock, such as the
+// heap's.
 bool IsInKernelsOwnCode(const FaultStack& stack)
 {
     const auto caller = std::ranges::find_if(
@@ -53,15 +56,16 @@ bool IsInKernelsOwnCode(const FaultStack& stack)
            (found.dli_fbase != FileOf(std::data(kFaults)) && std::strstr(found.dli_fname, "/libstdc++") == nullptr);
 }
 
-// Not on the stack, which a queued __VEC_SCOPE__ block exchanges for an older one.
-struct Landing {
-    bool isOpen = false;
+// Where the handler jumps to after a crash, and what it found. It is not on the stack, because a queued __VEC_SCOPE__
+// block replaces the stack with an older copy while it runs.
+struct CrashExit {
+    bool isSet = false;
     sigjmp_buf place;
     int signal;
     void* address;
     const report::Site* site;
 };
-thread_local Landing landing;
+thread_local CrashExit crashExit;
 
 // A test framework and a sanitizer have handlers of their own, so ours stand in only while a guard lives.
 struct Handlers {
@@ -72,16 +76,16 @@ struct Handlers {
 
 void OnCrash(int signal, siginfo_t* details, void* /*context*/)
 {
-    if (IsOfWatchedPage(signal, *details, __builtin_return_address(0))) {
+    if (HandleWatchedPage(signal, *details, __builtin_return_address(0))) {
         return;
     }
-    if (InKernel() && std::exchange(landing.isOpen, false)) {
+    if (InKernel() && std::exchange(crashExit.isSet, false)) {
         const FaultStack stack;
         if (IsInKernelsOwnCode(stack)) {
-            landing.signal = signal;
-            landing.address = details->si_addr;
-            landing.site = report::SiteOf(stack.taken);
-            siglongjmp(landing.place, 1);
+            crashExit.signal = signal;
+            crashExit.address = details->si_addr;
+            crashExit.site = report::SiteOf(stack.taken);
+            siglongjmp(crashExit.place, 1);
         }
         HaltIfSupervised(signal, stack.taken);
     }
@@ -95,14 +99,14 @@ void OnCrash(int signal, siginfo_t* details, void* /*context*/)
 void EndCrashedCore()
 {
     device::Core& core = device::Core::Current();
-    const bool isAccess = landing.signal == SIGSEGV || landing.signal == SIGBUS;
+    const bool isAccess = crashExit.signal == SIGSEGV || crashExit.signal == SIGBUS;
     const FindingKind kind = isAccess ? FindingKind::Bounds : FindingKind::Assertion;
     const report::Message message =
         report::Say("{} core {} crashes with SIG{} ({}){}", NameOf(core.kind), core.Grid().NumberOf(core.Index()),
-                    sigabbrev_np(landing.signal), sigdescr_np(landing.signal),
-                    isAccess ? fmt::format(", at the address {}", landing.address) : "");
+                    sigabbrev_np(crashExit.signal), sigdescr_np(crashExit.signal),
+                    isAccess ? fmt::format(", at the address {}", crashExit.address) : "");
     if (!core.IsAbandoned()) { // otherwise it has run on past an error, with its instructions ignored
-        core.Drafts().Add({Severity::Error, kind, landing.site, message});
+        core.Drafts().Add({Severity::Error, kind, crashExit.site, message});
         core.Abandon();
     }
     core.Stop(kind, message);
@@ -111,23 +115,24 @@ void EndCrashedCore()
 void RunGuarded(const void* inner)
 {
     const auto& kernel = *static_cast<const detail::StagedKernel*>(inner);
-    const std::unique_ptr<Landing, void (*)(Landing*)> closer(&landing, [](Landing* own) { own->isOpen = false; });
-    if (sigsetjmp(landing.place, 0) != 0) {
+    const std::unique_ptr<CrashExit, void (*)(CrashExit*)> closer(&crashExit,
+                                                                  [](CrashExit* own) { own->isSet = false; });
+    if (sigsetjmp(crashExit.place, 0) != 0) {
         EndCrashedCore();
     }
-    landing.isOpen = true;
+    crashExit.isSet = true;
     kernel.runCopy(kernel.body);
 }
 
 } // namespace
 
-bool IsOfWatchedPage(int signal, const siginfo_t& details, void* afterHandler)
+bool HandleWatchedPage(int signal, const siginfo_t& details, void* afterHandler)
 {
     const int error = errno;
     returnFromSignal = afterHandler;
     const bool isExplained = signal == SIGSEGV && details.si_code == SEGV_ACCERR &&
-                             PageWatch::Explains(reinterpret_cast<uintptr_t>(details.si_addr),
-                                                 [] { return report::SiteOf(FaultStack().taken); });
+                             PageWatch::HandleFault(reinterpret_cast<uintptr_t>(details.si_addr),
+                                                    [] { return report::SiteOf(FaultStack().taken); });
     errno = error;
     return isExplained;
 }

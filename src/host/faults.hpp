@@ -11,8 +11,9 @@ namespace fractile::host {
 
 inline constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 
-// For a signal handler, which returns to `afterHandler`. True if it should just return: see PageWatch::Explains.
-bool IsOfWatchedPage(int signal, const siginfo_t& details, void* afterHandler);
+// For a signal handler, whose return address is `afterHandler`. True if the fault was on a page of a PageWatch. That
+// page is then open, and the handler should just return.
+bool HandleWatchedPage(int signal, const siginfo_t& details, void* afterHandler);
 
 // While one lives, a crash in the code of its kernel is a finding, and ends that core alone.
 class CrashGuard {

@@ -1,5 +1,5 @@
-// Beside a card, host code that follows a pointer from aclrtMalloc crashes. Here GM is the host's own memory, so it is
-// closed between host calls.
+// With a real card, host code that follows a pointer from aclrtMalloc crashes. Here GM is the host's own memory, so its
+// pages are protected between host calls, and the fault becomes a finding.
 #pragma once
 
 #include <list>
@@ -28,7 +28,7 @@ public:
     void Add(const void* start, uint64_t bytes);
     void Remove(const void* start);
 
-    // From the next Pass on.
+    // Stops protecting GM, from the next Pass on.
     void LeaveOpen();
 
 private:

@@ -18,10 +18,10 @@ void* host::NewHandle()
     return reinterpret_cast<void*>(++last);
 }
 
-host::Choice& host::ThreadsChoice()
+host::ThreadSelection& host::SelectionOfThread()
 {
-    thread_local Choice choice;
-    return choice;
+    thread_local ThreadSelection selection;
+    return selection;
 }
 
 detail::Host::Host(const Options& initial, uint32_t onlyArchitecture, int32_t cardCount, report::Log& ownLog)
@@ -34,11 +34,12 @@ detail::Host::Host(const Options& initial, uint32_t onlyArchitecture, int32_t ca
 
 host::Context* detail::Host::CurrentContext()
 {
-    const host::Choice& choice = host::ThreadsChoice();
-    if (host::Context* chosen = contexts.Find(choice.context)) {
+    const host::ThreadSelection& selection = host::SelectionOfThread();
+    if (host::Context* chosen = contexts.Find(selection.context)) {
         return chosen;
     }
-    const std::optional<int32_t> card = choice.card && cards[*choice.card].isActive ? choice.card : defaultCard;
+    const std::optional<int32_t> card =
+        selection.card && cards[*selection.card].isActive ? selection.card : defaultCard;
     return card ? cards[*card].primary : nullptr;
 }
 
@@ -80,8 +81,8 @@ void detail::Host::AddWork(int32_t card, host::Stream* stream, const check::GmUs
 void detail::Host::Await(const check::StreamClock& clock)
 {
     order.Await(StreamOrder::kHost, clock);
-    pinnedCopies.Settle(clock);
-    meetings.Settle(clock);
+    pinnedCopies.Complete(clock);
+    meetings.Forget(clock);
     for (const auto& [number, count] : clock) {
         host::Stream* stream = streams.Find(reinterpret_cast<void*>(number));
         if (stream == nullptr) {

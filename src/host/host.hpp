@@ -62,9 +62,9 @@ struct Context {
     void* handle = nullptr;
     int32_t card;
     Stream* defaultStream = nullptr;
-    bool outlivedItsCard = false;
+    bool outlivedItsCard = false; // its card has been reset since it was created
     bool stopsOnFailure = false;
-    aclError failure = ACL_SUCCESS; // once it has stopped
+    aclError failure = ACL_SUCCESS; // the kernel's error, once ACL_STOP_ON_FAILURE has stopped the context
 };
 
 // What aclrtSetDevice chooses.
@@ -73,20 +73,20 @@ struct Card : memory::Card {
 
     Context* primary = nullptr;
     bool isActive = false; // until its last reset
-    int64_t users = 0;     // calls of aclrtSetDevice that no reset has answered
+    int64_t users = 0;     // calls of aclrtSetDevice, less the resets since
     uint64_t allocatedBytes = 0;
     std::set<int32_t> peers;
 };
 
-// What one thread has set. Its context goes first; once that is destroyed, the primary one of its card counts again.
-struct Choice {
+// The card and the context that one thread has set. Without a live context of its own, it uses its card's primary one.
+struct ThreadSelection {
     std::optional<int32_t> card;
     void* context = nullptr;
 };
 
-Choice& ThreadsChoice();
+ThreadSelection& SelectionOfThread();
 
-// One that the process has never had, so that a stale handle cannot stand for a newer object.
+// A handle that the process has never had, so that a stale handle cannot stand for a newer object.
 void* NewHandle();
 
 // The live objects behind opaque handles, so that a stale or wrong handle is an error and never a crash.
@@ -130,7 +130,7 @@ std::string ObjectionToArchitecture(uint32_t version);
 struct fractile::detail::Host {
     Host(const Options& initial, uint32_t onlyArchitecture, int32_t cardCount, report::Log& ownLog);
 
-    // Throws if it cannot.
+    // Writes the report and the trace. `failed` says that the exit status is not 0. Throws if it cannot.
     void WriteFiles(bool failed);
 
     Options options;
@@ -166,10 +166,10 @@ struct fractile::detail::Host {
 
     // The card of a thread that has chosen none. A Device keeps its own; a program has one until it starts to set up.
     std::optional<int32_t> defaultCard = 0;
-    bool hasSetUp = false;
+    bool hasSetUp = false; // the program has called aclInit, aclrtSetDevice or aclrtCreateContext
     bool isFinalised = false;
     uint64_t initialisations = 0;
-    const void* lastTest = nullptr; // that has launched a kernel
+    const void* lastTest = nullptr; // that has launched a kernel; the next test starts with the cores' modes reset
 
     std::deque<host::Card> cards;
     host::Handles<host::Stream> streams;

@@ -29,9 +29,17 @@ public:
                    stream_->context->card);
         } else if (found != nullptr) {
             entry = found->entry;
-            if (config != nullptr && config->numAttrs != 0 && Has(config->attrs, "attributes")) {
+            if (config != nullptr && config->numAttrs != 0 && IsNotNull(config->attrs, "attributes")) {
                 Configure({config->attrs, config->numAttrs});
             }
+        }
+    }
+
+    // The copies of a launch that has started belong to its stream. Any others are freed here.
+    ~LaunchCall()
+    {
+        for (void* copy : copiesInGm_) {
+            host.gm.Free(copy, memory::Owner::Device);
         }
     }
 
@@ -43,7 +51,7 @@ public:
             return nullptr;
         }
         std::ranges::copy(bytes, static_cast<uint8_t*>(copy));
-        return memory_.emplace_back(copy);
+        return copiesInGm_.emplace_back(copy);
     }
 
     aclError Run(const void* const* arguments)
@@ -54,13 +62,14 @@ public:
         void* const stream = stream_->handle;
         lock.unlock();
         {
-            const detail::Chevrons launch(config_.blocks);
+            const detail::Chevrons launch(config_.blocks); // so that the call stages the kernel
             entry.call(entry.kernel, arguments);
         }
         error = RunStaged(name, config_, inBatchMode_);
         lock.lock();
         if (Stream* found = host.streams.Find(stream)) {
-            found->argumentMemory.insert(found->argumentMemory.end(), memory_.begin(), memory_.end());
+            found->argumentMemory.insert(found->argumentMemory.end(), copiesInGm_.begin(), copiesInGm_.end());
+            copiesInGm_.clear();
         }
         return error;
     }
@@ -105,7 +114,7 @@ private:
     LaunchConfig config_;
     bool inBatchMode_ = false;
     Stream* stream_;
-    std::vector<void*> memory_;
+    std::vector<void*> copiesInGm_;
 };
 
 aclError LaunchWithGm(LaunchCall& launch, const void* arguments, size_t bytes)
@@ -140,8 +149,8 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle function, uint32_t blocks
                                        aclrtPlaceHolderInfo* placeholders, size_t placeholderCount)
 {
     LaunchCall launch("aclrtLaunchKernelWithHostArgs", function, blocks, stream, config);
-    if (launch.error != ACL_SUCCESS || (bytes != 0 && !launch.Has(arguments, "arguments")) ||
-        (placeholderCount != 0 && !launch.Has(placeholders, "placeholders"))) {
+    if (launch.error != ACL_SUCCESS || (bytes != 0 && !launch.IsNotNull(arguments, "arguments")) ||
+        (placeholderCount != 0 && !launch.IsNotNull(placeholders, "placeholders"))) {
         return launch.error;
     }
     const std::span given(static_cast<const uint8_t*>(arguments), bytes);
@@ -197,7 +206,7 @@ aclError aclrtLaunchKernelWithArgsArray(void* functionOrKernel, uint32_t blocks,
     }
     LaunchCall launch("aclrtLaunchKernelWithArgsArray", function, blocks, stream, config);
     for (size_t index = 0; launch.error == ACL_SUCCESS && index < launch.entry.count; ++index) {
-        launch.Has(arguments != nullptr ? arguments[index] : nullptr, "argument");
+        launch.IsNotNull(arguments != nullptr ? arguments[index] : nullptr, "argument");
     }
     return launch.Run(arguments);
 }

@@ -7,16 +7,16 @@
 
 namespace fractile::host {
 
-bool Meetings::Entry::IsKnownTo(const check::StreamClock& other) const
+bool Meetings::Entry::HasEndedBy(const check::StreamClock& other) const
 {
     const auto known = other.find(stream);
     return known != other.end() && known->second >= clock.at(stream);
 }
 
-void Meetings::Settle(const check::StreamClock& awaited)
+void Meetings::Forget(const check::StreamClock& awaited)
 {
     for (auto& [number, entries] : streams_) {
-        std::erase_if(entries, [&](const Entry& entry) { return entry.IsKnownTo(awaited); });
+        std::erase_if(entries, [&](const Entry& entry) { return entry.HasEndedBy(awaited); });
     }
     std::erase_if(streams_, [](const auto& stream) { return stream.second.empty(); });
 }
@@ -32,7 +32,7 @@ void Meetings::Add(int32_t card, uint64_t stream, const check::StreamClock& cloc
     for (const auto& [number, entries] : streams_) {
         const auto rival = std::ranges::find_if(entries, [&](const Entry& entry) {
             return entry.card == card && std::ranges::none_of(together, [&](const Entry* other) {
-                       return entry.IsKnownTo(other->clock) || other->IsKnownTo(entry.clock);
+                       return entry.HasEndedBy(other->clock) || other->HasEndedBy(entry.clock);
                    });
         });
         if (rival != entries.end()) {

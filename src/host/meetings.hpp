@@ -1,5 +1,6 @@
-// Launches whose blocks wait for one another need all their cores at once. Without batch mode a card hands out cores
-// as they come free, so launches on several streams may each get some, and wait for ever for the rest.
+// A meeting is a call, such as SyncAll, at which the blocks of a launch wait for one another. Such a launch needs all
+// its cores at once. Without batch mode a card hands out cores as they come free, so launches on several streams may
+// each get some, and wait for ever for the rest.
 #pragma once
 
 #include <map>
@@ -18,7 +19,7 @@ public:
              const device::Meeting& meeting);
 
     // Forgets the launches that the host has waited for.
-    void Settle(const check::StreamClock& awaited);
+    void Forget(const check::StreamClock& awaited);
 
 private:
     struct Entry {
@@ -29,7 +30,7 @@ private:
         uint32_t vectorCores;
         device::Meeting meeting;
 
-        bool IsKnownTo(const check::StreamClock& other) const;
+        bool HasEndedBy(const check::StreamClock& other) const;
     };
 
     // Of each stream, the launches that are larger than all later ones.

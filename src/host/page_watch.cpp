@@ -29,7 +29,7 @@ std::atomic<PageWatch::Handler> faultHandler = nullptr;
 
 uint64_t PageWatch::PageBytes() { return sysconf(_SC_PAGESIZE); }
 
-void PageWatch::RelyOn(Handler handler)
+void PageWatch::SetFaultHandler(Handler handler)
 {
     watches = new Watches;
     faultHandler = handler;
@@ -77,7 +77,7 @@ void PageWatch::Open()
     ++watches.load()->openings;
 }
 
-bool PageWatch::Explains(uintptr_t address, const report::Site* (*siteOfFault)())
+bool PageWatch::HandleFault(uintptr_t address, const report::Site* (*siteOfFault)())
 {
     if (watches == nullptr) {
         return false;

@@ -26,11 +26,12 @@ public:
 
     // Watches work only while this is the handler of SIGSEGV, and not that of a sanitizer or of the program.
     using Handler = void (*)(int, siginfo_t*, void*);
-    static void RelyOn(Handler handler);
+    static void SetFaultHandler(Handler handler);
     static bool IsPossible();
 
-    // For that handler. True if the access may be tried again.
-    static bool Explains(uintptr_t address, const report::Site* (*siteOfFault)());
+    // For that handler. Opens the watched pages at `address`, and calls their OnAccess. True if the access may be tried
+    // again.
+    static bool HandleFault(uintptr_t address, const report::Site* (*siteOfFault)());
 
 private:
     void Close() const;

@@ -1,7 +1,6 @@
 // Keeps the copies to and from pinned memory that the host has not waited for.
 #include "host/pinned_copies.hpp"
 
-#include <cstring>
 #include <string_view>
 
 #include <fractile/numeric/integer.hpp>
@@ -11,8 +10,8 @@
 namespace fractile::host {
 namespace {
 
-// A card's queue is finite too, so older copies have ended.
-constexpr size_t kMostUnsettled = 256;
+// Beyond this many, the oldest copy completes. A card's queue is finite too.
+constexpr size_t kMostPending = 256;
 
 // Each costs two system calls, so only the first copies of a program are watched.
 constexpr size_t kMostWatches = 4096;
@@ -28,26 +27,6 @@ size_t DigestOf(const Rows& rows)
 }
 
 } // namespace
-
-size_t Rows::Span() const
-{
-    size_t span = 0;
-    return __builtin_mul_overflow(height - 1, pitch, &span) || __builtin_add_overflow(span, width, &span) ? SIZE_MAX
-                                                                                                          : span;
-}
-
-bool Rows::Holds(uintptr_t address) const
-{
-    const uintptr_t offset = address - Address();
-    return offset < Span() && (height == 1 || offset % pitch < width);
-}
-
-void CopyRows(const Rows& dst, const Rows& src)
-{
-    for (size_t row = 0; row < dst.height; ++row) {
-        std::memmove(dst.start + row * dst.pitch, src.start + row * src.pitch, dst.width);
-    }
-}
 
 void PinnedCopies::AddDownload(const Work& work, const Rows& pinned, const Rows& src)
 {
@@ -106,13 +85,13 @@ void PinnedCopies::Add(Copy copy)
 {
     Watch(copy);
     copies_.push_back(std::move(copy));
-    if (copies_.size() > kMostUnsettled) {
-        Settle(copies_.front());
+    if (copies_.size() > kMostPending) {
+        Complete(copies_.front());
         copies_.pop_front();
     }
 }
 
-void PinnedCopies::Settle(Copy& copy)
+void PinnedCopies::Complete(Copy& copy)
 {
     copy.watch.reset();
     const Rows& pinned = copy.pinned;
@@ -134,22 +113,28 @@ void PinnedCopies::Settle(Copy& copy)
 }
 
 template <class Condition>
-void PinnedCopies::SettleIf(Condition&& holds)
+void PinnedCopies::CompleteIf(Condition&& holds)
 {
-    std::erase_if(copies_, [&](Copy& copy) { return holds(copy) && (Settle(copy), true); });
+    std::erase_if(copies_, [&](Copy& copy) {
+        const bool completes = holds(copy);
+        if (completes) {
+            Complete(copy);
+        }
+        return completes;
+    });
 }
 
-void PinnedCopies::Settle(const check::StreamClock& awaited)
+void PinnedCopies::Complete(const check::StreamClock& awaited)
 {
-    SettleIf([&](const Copy& copy) {
+    CompleteIf([&](const Copy& copy) {
         const auto found = awaited.find(copy.work.stream);
         return found != awaited.end() && found->second >= copy.work.place;
     });
 }
 
-void PinnedCopies::SettleBefore(const Rows& rows, bool writes)
+void PinnedCopies::CompleteBefore(const Rows& rows, bool writes)
 {
-    SettleIf([&](const Copy& copy) {
+    CompleteIf([&](const Copy& copy) {
         return (writes || !copy.download.empty()) && copy.pinned.Address() < rows.Address() + rows.Span() &&
                rows.Address() < copy.pinned.Address() + copy.pinned.Span();
     });

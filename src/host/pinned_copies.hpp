@@ -9,28 +9,9 @@
 #include "device/check/race/between_streams.hpp"
 #include "device/memory/global_memory.hpp"
 #include "host/page_watch.hpp"
+#include "host/rows.hpp"
 
 namespace fractile::host {
-
-struct Rows {
-    Rows(const void* first, size_t rowBytes, size_t count = 1, size_t step = 0)
-        : start(static_cast<uint8_t*>(const_cast<void*>(first))), width(rowBytes), height(count), pitch(step)
-    {
-    }
-
-    uintptr_t Address() const { return reinterpret_cast<uintptr_t>(start); }
-    bool Holds(uintptr_t address) const;
-
-    // From the first byte to past the last; SIZE_MAX if that overflows.
-    size_t Span() const;
-
-    uint8_t* start;
-    size_t width;
-    size_t height;
-    size_t pitch;
-};
-
-void CopyRows(const Rows& dst, const Rows& src);
 
 class PinnedCopies {
 public:
@@ -42,34 +23,35 @@ public:
         std::optional<memory::Allocation> allocation; // of the pinned memory, unless the program has pinned its own
     };
 
-    // The bytes reach `pinned` only when the copy is settled, so a host that reads too early sees the old ones.
+    // The bytes reach `pinned` only when the copy completes, so a host that reads too early sees the old ones.
     void AddDownload(const Work& work, const Rows& pinned, const Rows& src);
 
-    // It is a `race` error if `pinned` has changed by the time that the copy is settled.
+    // It is a `race` error if `pinned` has changed by the time that the copy completes.
     void AddUpload(const Work& work, const Rows& pinned);
 
-    // Settles the copies that the host has waited for.
-    void Settle(const check::StreamClock& awaited);
+    // Completes the copies that the host has waited for.
+    void Complete(const check::StreamClock& awaited);
 
-    // Settles those that another host call is about to read from or write over. The order of streams is checked apart.
-    void SettleBefore(const Rows& rows, bool writes);
+    // Completes those that another host call is about to read from or write over. The order of streams is checked
+    // apart.
+    void CompleteBefore(const Rows& rows, bool writes);
 
 private:
     struct Copy {
         Work work;
         Rows pinned;
-        std::vector<uint8_t> download; // empty for an upload
-        size_t digest = 0;             // of an upload
-        std::shared_ptr<const report::Site*> changedAt = {};
+        std::vector<uint8_t> download;                       // empty for an upload
+        size_t digest = 0;                                   // of the pinned bytes, when an upload was queued
+        std::shared_ptr<const report::Site*> changedAt = {}; // where the host first stored to them
         std::unique_ptr<PageWatch> watch = {};
     };
 
     void Add(Copy copy);
     void Watch(Copy& copy);
-    static void Settle(Copy& copy);
+    static void Complete(Copy& copy);
 
     template <class Condition>
-    void SettleIf(Condition&& holds);
+    void CompleteIf(Condition&& holds);
 
     std::deque<Copy> copies_;
     size_t watches_ = 0;

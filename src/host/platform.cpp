@@ -65,8 +65,8 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores,
 namespace {
 
 struct Chip {
-    const char* prefix; // of its name, which goes on to say the part
-    const char* part;   // the one that aclrtGetSocName names
+    const char* prefix; // that all names of this chip start with
+    const char* part;   // the whole name that aclrtGetSocName gives
     SocVersion version;
     PlatformAscendC platform;
 };

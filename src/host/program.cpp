@@ -29,11 +29,11 @@ constexpr int kInterruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
 // A broken heap, or a lock that a crashed thread holds, must not turn a crash into a hang.
 constexpr time_t kSecondsToConclude = 20;
 
-// A signal handler may do next to nothing, and has little stack. So it fills this in, and the clerk, a thread that
-// waits for nothing else, concludes the run.
+// A signal handler may do next to nothing, and has little stack. So it fills this in, and wakes the ending thread,
+// which concludes the run: it prints the last findings and writes the files.
 struct Ending {
     std::atomic<Host*> host = nullptr;
-    pid_t process = 0;          // a forked child has no clerk
+    pid_t process = 0;          // a forked child has no ending thread
     std::atomic<int> cause = 0; // a signal or kExit, from the first thread that ends the program
     std::atomic<bool> exitingInKernel = false;
     std::atomic<bool> concluded = false;
@@ -47,10 +47,10 @@ struct Ending {
 
 bool IsFault(int signal) { return std::ranges::count(kFaults, signal) != 0; }
 
-void Complain(const std::exception& error) { report::Print(fmt::format("fractile: error: {}\n", error.what())); }
+void PrintError(const std::exception& error) { report::Print(fmt::format("fractile: error: {}\n", error.what())); }
 
-// Until the run is concluded, the report holds the findings so far and says that it is not the last word. So it is true
-// also after SIGKILL.
+// Until the run is concluded, the report holds the findings so far and an `unfinished` error. So it is right also after
+// SIGKILL.
 void WriteInterimReport()
 try {
     const std::lock_guard lock(ending.filesMutex);
@@ -88,7 +88,7 @@ try {
     host.WriteFiles(ending.status != 0);
     return host.badEnvironment ? kUsageStatus : host.log.hasPrintedErrors ? kFindingStatus : 0;
 } catch (const std::exception& error) {
-    Complain(error);
+    PrintError(error);
     return kUsageStatus;
 }
 
@@ -102,7 +102,7 @@ void DieOf(int signal)
     raise(signal);
 }
 
-void Clerk()
+void RunEndingThread()
 {
     TEMP_FAILURE_RETRY(sem_wait(&ending.asked));
     std::signal(SIGALRM, SIG_DFL);
@@ -120,8 +120,9 @@ void Clerk()
     sem_post(&ending.done); // a debugger or a core file should show the thread that was at fault
 }
 
-// Only the first thread to end the program gets true.
-bool Claim(int cause, bool staysHere)
+// Asks all cores to halt. Only the first thread to end the program gets true. `staysHere` says that the caller will not
+// go back to its own code.
+bool ClaimEnding(int cause, bool staysHere)
 {
     ending.host.load()->launches.AskToHalt(staysHere && InKernel());
     int none = 0;
@@ -137,7 +138,7 @@ bool Claim(int cause, bool staysHere)
 
 void OnSignal(int signal, siginfo_t* details, void* /*context*/)
 {
-    if (IsOfWatchedPage(signal, *details, __builtin_return_address(0))) {
+    if (HandleWatchedPage(signal, *details, __builtin_return_address(0))) {
         return;
     }
     if (getpid() != ending.process || ending.cause == kExit) {
@@ -148,18 +149,24 @@ void OnSignal(int signal, siginfo_t* details, void* /*context*/)
     decltype(ending.frames) frames = {};
     const bool isFault = IsFault(signal);
     const int depth = isFault && !std::exchange(unwound, true) ? backtrace(frames.data(), frames.size()) : 0;
-    frames[2] = static_cast<char*>(frames[2]) + (depth > 2 ? 1 : 0); // the faulting instruction is no return address
-    const bool first = Claim(signal, isFault);
+    // Lines are looked up just before each return address, but frame 2 is the faulting instruction itself.
+    frames[2] = static_cast<char*>(frames[2]) + (depth > 2 ? 1 : 0);
+    const bool first = ClaimEnding(signal, isFault);
     if (first) {
         ending.frames = frames;
         ending.depth = depth;
         sem_post(&ending.asked);
     }
     if (isFault) {
-        first ? TEMP_FAILURE_RETRY(sem_wait(&ending.done)) : sleep(kSecondsToConclude);
+        if (first) {
+            TEMP_FAILURE_RETRY(sem_wait(&ending.done));
+        } else {
+            sleep(kSecondsToConclude);
+        }
         DieOf(signal);
     } else if (!InKernel()) {
-        // The host should not go on, but it may hold a lock that the clerk needs. A core goes on until it halts.
+        // The host should not go on, but it may hold a lock that the ending thread needs.
+        // A core goes on until it halts.
         sleep(1);
     }
 }
@@ -183,7 +190,7 @@ void OnThreadExit()
 void WatchForSignals()
 {
     ending.process = getpid();
-    PageWatch::RelyOn(OnSignal);
+    PageWatch::SetFaultHandler(OnSignal);
     sem_init(&ending.asked, 0, 0);
     sem_init(&ending.done, 0, 0);
     backtrace(ending.frames.data(), 1); // its first call loads a library
@@ -191,7 +198,7 @@ void WatchForSignals()
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    std::thread(Clerk).detach();
+    std::thread(RunEndingThread).detach();
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 
     for (const std::span<const int> signals : {std::span<const int>(kFaults), {kInterruptions}}) {
@@ -213,11 +220,12 @@ Host* NewProgramHost()
         host->options = OptionsFromEnvironment();
         host->log.Obey(host->options);
     } catch (const std::exception& error) {
-        Complain(error);
+        PrintError(error);
         host->badEnvironment = true;
     }
+    // The program may change its folder before the files are written.
     for (const char** file : {&host->options.reportFile, &host->options.traceFile}) {
-        *file = *file == nullptr ? nullptr : strdup(std::filesystem::absolute(*file).c_str()); // it may change folder
+        *file = *file == nullptr ? nullptr : strdup(std::filesystem::absolute(*file).c_str());
     }
     host->profiles.arePrinted = true;
     host->launches.prepareThread = PrepareThread;
@@ -236,10 +244,10 @@ Host* NewProgramHost()
     if (ending.host == nullptr) {
         return;
     }
-    ProgramHost();
+    ProgramHost(); // waits if another thread is still making it
     if (getpid() != ending.process) {
         ending.cause = kExit;
-    } else if (!Claim(kExit, false)) {
+    } else if (!ClaimEnding(kExit, false)) {
         AwaitTheEnd();
     }
     std::cout.flush();
@@ -311,13 +319,13 @@ Host& ProgramHost()
 
 } // namespace fractile::host
 
-// Signal handlers call this, so it leaves the work to the clerk.
+// Signal handlers call this, so it leaves the work to the ending thread.
 void fractile_exit(int status)
 {
     using namespace fractile::host;
     HaltIfSupervised(kExit);
     if (getpid() == ending.process && !ending.concluded) {
-        if (!Claim(kExit, true)) {
+        if (!ClaimEnding(kExit, true)) {
             AwaitTheEnd();
         }
         ending.status = status;

@@ -18,7 +18,7 @@ std::optional<int64_t> AttributeOf(const Architecture& chip, aclrtDevAttr attrib
     case ACL_DEV_ATTR_AICPU_CORE_NUM:
     case ACL_DEV_ATTR_IS_VIRTUAL: return 0;
     default: {
-        // As on a chip that has no SIMT.
+        // SIMT kernels do not run here, so their limits are 0, as on a chip without SIMT.
         const bool isOfSimt = attribute >= ACL_DEV_ATTR_WARP_SIZE && attribute <= ACL_DEV_ATTR_MAX_BLOCK_DIM_Z;
         return isOfSimt ? std::optional<int64_t>(0) : std::nullopt;
     }

@@ -9,8 +9,9 @@
 namespace fractile::host {
 namespace {
 
-// A program that sets nothing up is written for Fractile alone. One that does is held to a card's rules from then on.
-void StartToSetUp(Host& host)
+// A program that makes no set-up call is written for Fractile alone, and all its threads use card 0. From the first
+// such call on, each thread must choose its card, as on a real one.
+void NoteSetUpCall(Host& host)
 {
     if (!std::exchange(host.hasSetUp, true) && host.architecture == 0) {
         host.defaultCard.reset();
@@ -82,7 +83,7 @@ aclError SynchroniseDevice(const char* name, int32_t milliseconds)
 {
     Call call(name);
     const Context* context = call.IsTimeout(milliseconds) ? call.CurrentContext() : nullptr;
-    return context == nullptr ? call.error : call.Waited(call.host.SynchroniseCard(context->card));
+    return context == nullptr ? call.error : call.ReturnFromWait(call.host.SynchroniseCard(context->card));
 }
 
 bool ArePeers(Call& call, int32_t device, int32_t peer)
@@ -112,7 +113,7 @@ aclError aclInit(const char* configPath)
     const bool hasFile = configPath != nullptr && *configPath != '\0';
     const std::optional<int32_t> device = hasFile ? DefaultDeviceIn(call, configPath) : std::nullopt;
     if (call.error == ACL_SUCCESS) {
-        StartToSetUp(host);
+        NoteSetUpCall(host);
         host.defaultCard = device ? device : host.defaultCard;
         host.initialisations = 1;
         host.isFinalised = false;
@@ -137,8 +138,8 @@ aclError aclrtSetDevice(int32_t device)
 {
     Call call("aclrtSetDevice");
     if (Card* card = call.CardOf(device)) {
-        StartToSetUp(call.host);
-        ThreadsChoice() = {device};
+        NoteSetUpCall(call.host);
+        SelectionOfThread() = {device};
         card->isActive = true;
         ++card->users;
     }
@@ -173,10 +174,10 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds)
 aclError aclrtCreateContext(aclrtContext* context, int32_t device)
 {
     Call call("aclrtCreateContext");
-    if (Card* card = call.CardOf(device); card != nullptr && call.Has(context, "result")) {
-        StartToSetUp(call.host);
+    if (Card* card = call.CardOf(device); card != nullptr && call.IsNotNull(context, "result")) {
+        NoteSetUpCall(call.host);
         card->isActive = true;
-        *context = ThreadsChoice().context = call.host.CreateContext(device).handle;
+        *context = SelectionOfThread().context = call.host.CreateContext(device).handle;
     }
     return call.error;
 }
@@ -193,7 +194,8 @@ aclError aclrtSetCurrentContext(aclrtContext context)
         call.Warn(fractile::FindingKind::Parameter,
                   "got a context of a device that has been reset, which a card cannot use; create a new one");
     }
-    ThreadsChoice() = found == card.primary ? Choice{found->card} : Choice{ThreadsChoice().card, context};
+    SelectionOfThread() =
+        found == card.primary ? ThreadSelection{found->card} : ThreadSelection{SelectionOfThread().card, context};
     return ACL_SUCCESS;
 }
 

@@ -11,7 +11,7 @@ constexpr int64_t kMostStreams = 1984; // on one device, with the default ones
 aclError CreateStream(const char* name, aclrtStream* stream, uint32_t flags)
 {
     Call call(name);
-    Context* context = call.Has(stream, "result") ? call.CurrentContext() : nullptr;
+    Context* context = call.IsNotNull(stream, "result") ? call.CurrentContext() : nullptr;
     if (context == nullptr) {
         return call.error;
     }
@@ -46,7 +46,7 @@ aclError SynchroniseStream(const char* name, aclrtStream handle, int32_t millise
 {
     Call call(name);
     Stream* stream = call.IsTimeout(milliseconds) ? call.StreamOf(handle) : nullptr;
-    return stream == nullptr ? call.error : call.Waited(call.host.Synchronise(*stream));
+    return stream == nullptr ? call.error : call.ReturnFromWait(call.host.Synchronise(*stream));
 }
 
 } // namespace
@@ -132,7 +132,7 @@ aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* a
 {
     Call call("aclrtLaunchHostFunc");
     const Stream* found =
-        call.Has(reinterpret_cast<void*>(function), "function") ? call.StreamForWork(stream) : nullptr;
+        call.IsNotNull(reinterpret_cast<void*>(function), "function") ? call.StreamForWork(stream) : nullptr;
     if (found != nullptr) {
         call.host.Await(call.host.order.ClockOf(found->Number()));
         call.lock.unlock();

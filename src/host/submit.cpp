@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
+#include <fractile/runtime/core.hpp>
+
 #include "device/cores/float_mode.hpp"
 #include "device/cores/launch.hpp"
 #include "host/call.hpp"
 #include "host/faults.hpp"
-
-#include <fractile/runtime/core.hpp>
 
 namespace fractile {
 namespace {
@@ -20,7 +20,8 @@ constexpr int64_t kMostBlocks = 65535;
 thread_local std::optional<host::Staged> staged;
 
 // Why this launch cannot start; empty if it can.
-report::Message Objection(const host::Host& host, const detail::StagedKernel* kernel, const LaunchConfig& config)
+report::Message ObjectionToLaunch(const host::Host& host, const detail::StagedKernel* kernel,
+                                  const LaunchConfig& config)
 {
     if (kernel == nullptr) {
         return "<<<...>>> follows a function that is not a kernel; declare it __global__";
@@ -45,6 +46,27 @@ report::Message Objection(const host::Host& host, const detail::StagedKernel* ke
                            static_cast<int64_t>(config.ub.bytes), architecture.BytesOf(Space::UB));
     }
     return {};
+}
+
+struct FinishedLaunch {
+    device::Launch::Result result;
+    double modelledSeconds = 0;
+};
+
+// The host's mutex is not held, so other threads may launch meanwhile.
+FinishedLaunch RunOnCard(host::Host& host, int32_t card, const detail::StagedKernel& kernel, uint32_t blocks,
+                         const host::RunSettings& settings, bool isInTest)
+{
+    std::optional<host::CrashGuard> guard;
+    const bool outlivesCrashes = isInTest || settings.outlivesCrashes || host.isSupervised;
+    device::Launch launch(outlivesCrashes ? guard.emplace(kernel).Kernel() : kernel, blocks,
+                          device::OptionsOfLaunch(host.options), host.cards[card], host.launches);
+    FinishedLaunch finished = {launch.Run()};
+    if (launch.recording && finished.result.completed && !(settings.wasTrial && settings.wasTrial())) {
+        const device::DeviceFloatMode floatMode;
+        finished.modelledSeconds = FinishRecording(std::move(*launch.recording), launch.options, host.profiles);
+    }
+    return finished;
 }
 
 } // namespace
@@ -83,16 +105,16 @@ aclError host::RunStaged(const char* name, const LaunchConfig& config, bool inBa
 }
 
 aclError host::RunKernel(const char* name, const LaunchConfig& config, const detail::StagedKernel* kernel,
-                         const Manner& manner)
+                         const RunSettings& settings)
 {
     Call call(name, Severity::Error);
     Host& host = call.host;
-    if (const report::Message objection = Objection(host, kernel, config); !objection.text.empty()) {
+    if (const report::Message objection = ObjectionToLaunch(host, kernel, config); !objection.text.empty()) {
         report::PublishFromHost(Severity::Error, FindingKind::Parameter, objection);
         if (Stream* stream = InKernel() ? nullptr : call.StreamForWork(config.stream)) {
             stream->error = ACL_ERROR_RT_AICORE_EXCEPTION;
         }
-        return Remember(ACL_ERROR_INVALID_PARAM, objection.text);
+        return RememberFailure(ACL_ERROR_INVALID_PARAM, objection.text);
     }
     Stream* stream = call.StreamForWork(config.stream);
     if (stream == nullptr) {
@@ -106,27 +128,15 @@ aclError host::RunKernel(const char* name, const LaunchConfig& config, const det
     }
     call.lock.unlock();
 
-    device::Launch::Result result;
-    double modelledSeconds = 0;
-    if (!host.badEnvironment) {
-        std::optional<CrashGuard> guard;
-        const bool outlivesCrashes = test != nullptr || manner.outlivesCrashes || host.isSupervised;
-        device::Launch launch(outlivesCrashes ? guard.emplace(*kernel).Kernel() : *kernel,
-                              static_cast<uint32_t>(config.blocks), device::OptionsOfLaunch(host.options),
-                              host.cards[card], host.launches);
-        result = launch.Run();
-        if (launch.recording && result.completed && !(manner.wasTrial && manner.wasTrial())) {
-            const device::DeviceFloatMode floatMode;
-            modelledSeconds = FinishRecording(std::move(*launch.recording), launch.options, host.profiles);
-        }
-    }
+    const auto blocks = static_cast<uint32_t>(config.blocks);
+    const auto [result, modelledSeconds] =
+        host.badEnvironment ? FinishedLaunch{} : RunOnCard(host, card, *kernel, blocks, settings, test != nullptr);
 
     call.lock.lock();
-    if (stream = host.streams.Find(handle); stream != nullptr) {
+    if (stream = host.streams.Find(handle); stream != nullptr) { // another thread may have destroyed it
         host.AddWork(card, stream, result.gmUse);
-        if (result.meeting.call != nullptr && kernel->traits.takesAnyFreeCores && !manner.inBatchMode) {
-            const units::Grid grid(kernel->kind, static_cast<uint32_t>(config.blocks),
-                                   ArchitectureOf(kernel->architecture));
+        if (result.meeting.call != nullptr && kernel->traits.takesAnyFreeCores && !settings.inBatchMode) {
+            const units::Grid grid(kernel->kind, blocks, ArchitectureOf(kernel->architecture));
             host.meetings.Add(card, stream->Number(), host.order.ClockOf(stream->Number()), grid, result.meeting);
         }
         stream->modelledSeconds += modelledSeconds;

@@ -18,15 +18,15 @@ struct Staged {
 // The kernel that this thread staged last, if it has not run.
 std::optional<Staged> TakeStaged();
 
-struct Manner {
+struct RunSettings {
     bool inBatchMode = false;
     bool outlivesCrashes = false;        // as every launch does in a test
-    std::function<bool()> wasTrial = {}; // is asked at its end. A trial has no time and no profile
+    std::function<bool()> wasTrial = {}; // asked at its end: a launch that is to be restarted gets no profile
 };
 
 // Success means that it started. A null `kernel` is the user's mistake.
 aclError RunKernel(const char* name, const LaunchConfig& config, const detail::StagedKernel* kernel,
-                   const Manner& manner);
+                   const RunSettings& settings);
 
 // The same for this thread's staged kernel.
 aclError RunStaged(const char* name, const LaunchConfig& config, bool inBatchMode = false);

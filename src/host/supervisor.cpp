@@ -43,7 +43,7 @@ namespace {
 
 using detail::Supervision;
 
-// A core knows its card, and so its device's memory.
+// All Supervisors, by their device's GM, which is all that a core knows of its device.
 struct Supervised {
     std::mutex mutex;
     std::map<const memory::GlobalMemory*, std::weak_ptr<Supervision>> byMemory;
@@ -57,7 +57,7 @@ Supervised& AllSupervised()
 }
 
 // To sleep and be woken on an idle CPU takes longer than a small launch.
-void StayAwakeBriefly(sem_t& ended)
+void SpinBriefly(sem_t& ended)
 {
     const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(150);
     for (int posts = 0; sem_getvalue(&ended, &posts) == 0 && posts == 0 && std::chrono::steady_clock::now() < until;) {
@@ -140,7 +140,7 @@ bool Supervisor::Await(std::chrono::milliseconds patience)
     if (state_->phase != WorkPhase::Working) {
         return true;
     }
-    host::StayAwakeBriefly(state_->ended);
+    host::SpinBriefly(state_->ended);
     const auto [seconds, nanoseconds] =
         std::lldiv(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch() + patience).count(),
                    std::nano::den);

@@ -86,8 +86,8 @@ void Launcher::Copy(void* dst, const void* src, uint64_t bytes, aclrtMemcpyKind 
     }
 }
 
-// Writes only what has changed, since an input may be mapped read-only, or be in use on another thread. True if any
-// has.
+// True if the kernel has changed the array. Only the changed pieces are written, since an input may be mapped
+// read-only, or be in use on another thread.
 bool Launcher::CopyBack(const Region& region, const Argument& array)
 {
     bool hasChanged = false;
@@ -104,6 +104,20 @@ bool Launcher::CopyBack(const Region& region, const Argument& array)
         }
     }
     return hasChanged;
+}
+
+// Returns the index of the last argument of that role which the kernel has changed.
+std::optional<size_t> Launcher::CopyBackAll(Argument::Role role)
+{
+    std::optional<size_t> changed;
+    for (const Region& region : regions_) {
+        for (const size_t index : region.arguments) {
+            if (arguments_[index].role == role && CopyBack(region, arguments_[index])) {
+                changed = index;
+            }
+        }
+    }
+    return changed;
 }
 
 void Launcher::Start(void* kernel, uint32_t blocks, std::span<const Argument> arguments, const char* values)
@@ -150,16 +164,8 @@ std::optional<Launcher::Outcome> Launcher::Await()
     if (!supervisor_.HasHalted()) {
         const Device::Scope scope(Target());
         // The writable arrays come first, since a read-only view of one changes with it.
-        for (const auto role : {Argument::Role::Array, Argument::Role::ReadOnlyArray}) {
-            for (const Region& region : regions_) {
-                for (const size_t index : region.arguments) {
-                    if (arguments_[index].role == role && CopyBack(region, arguments_[index]) &&
-                        role == Argument::Role::ReadOnlyArray) {
-                        outcome.changedReadOnly = index;
-                    }
-                }
-            }
-        }
+        CopyBackAll(Argument::Role::Array);
+        outcome.changedReadOnly = CopyBackAll(Argument::Role::ReadOnlyArray);
         Release();
     }
     outcome.findings = Target().TakeFindings();

@@ -55,6 +55,7 @@ private:
     void Release();
     void Copy(void* dst, const void* src, uint64_t bytes, aclrtMemcpyKind kind);
     bool CopyBack(const Region& region, const Argument& array);
+    std::optional<size_t> CopyBackAll(Argument::Role role);
 
     Supervisor supervisor_;
     std::vector<Argument> arguments_; // of the launch that has started

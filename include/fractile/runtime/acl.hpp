@@ -10,7 +10,7 @@
 
 extern "C" {
 
-// What _exit and _Exit mean in the dialect: the same, but with status 3 after an error finding.
+// In the dialect, _exit and _Exit are these. They write the report first, and exit with 3 after an error finding.
 [[noreturn]] void fractile_exit(int status);     // NOLINT(readability-identifier-naming)
 [[noreturn]] void fractile_exit_now(int status); // NOLINT(readability-identifier-naming)
 

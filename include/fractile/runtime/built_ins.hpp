@@ -25,7 +25,8 @@ constexpr T convert_from_bytes(const Byte* bytes)
     return __builtin_bit_cast(T, copy);
 }
 
-// Of two integers of one type. With a pack these lose to std::min, and to a program's own, instead of tying with them.
+// Of two integers of one type. The second parameter is a pack only so that overload resolution prefers std::min, or a
+// program's own, where a plain template would be ambiguous.
 template <class A, class... B, std::enable_if_t<std::is_integral_v<A> && std::is_same_v<void(A), void(B...)>, int> = 0>
 constexpr A min(A a, B... b)
 {

@@ -16,10 +16,10 @@ namespace fractile {
 
 struct MatmulState;
 
-// A block that has not chosen one of these finds it as the block before it on that core left it.
+// Modes that outlast a block: unless a block sets one, it has the value that the last block on that core left.
 enum class LastingMode : uint8_t { Atomic, Hf32, Saturation };
 
-// Around each copy between GM and UB, or from GM to L1.
+// Two outer loops that repeat each copy between GM and UB, or from GM to L1.
 struct CopyLoops {
     isa::Repeat inner;
     isa::Repeat outer;
@@ -36,7 +36,7 @@ struct CoreState {
     int64_t vectorCores = 0;   // in the block
     uint8_t* buffers[kSpaceCount] = {};
     isa::Modes modes = {};
-    uint8_t chosenModes = 0;          // a bit for each LastingMode
+    uint8_t chosenModes = 0;          // a bit for each LastingMode that this block has set
     uint64_t otherControlBits = 0;    // those of the control register that `modes` does not hold
     uint32_t convolutionPadValue = 0; // the bits of one element
     uint64_t copyPadValue = 0;        // the bits of one element
@@ -77,7 +77,7 @@ struct CoreState {
 
     bool HasChosen(LastingMode mode) const { return (chosenModes >> static_cast<int>(mode) & 1) != 0; }
 
-    // The modes, to set `mode` in.
+    // Notes that this block sets `mode`, and returns the modes to set it in.
     isa::Modes& Choose(LastingMode mode)
     {
         chosenModes |= 1 << static_cast<int>(mode);

@@ -1,4 +1,4 @@
-// Programs lean on the standard headers that the vendor's host headers happen to include.
+// Programs rely on the standard headers that the vendor's host headers happen to include.
 #pragma once
 
 #include <cstdint>

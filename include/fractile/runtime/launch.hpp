@@ -40,11 +40,11 @@ struct LaunchConfig {
 
 namespace detail {
 
-// What the way in which a kernel was compiled means for its checks.
+// The options that a kernel was compiled with, as far as the checker needs them.
 struct KernelTraits {
-    bool showsStores = false;     // those through raw pointers too, so that unwritten GM can be told from stored zeros
-    bool flushesDataCache = true; // when it ends
-    bool hasAutoSync = true;      // the barriers and flags that the vendor's compiler adds
+    bool showsStores = false;       // it announces stores through raw pointers, so no store to GM goes unseen
+    bool flushesDataCache = true;   // when it ends
+    bool hasAutoSync = true;        // the barriers and flags that the vendor's compiler adds
     bool takesAnyFreeCores = false; // it is known not to be in batch mode
 };
 

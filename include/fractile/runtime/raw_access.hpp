@@ -26,7 +26,7 @@ FRACTILE_KEEP_CALL_SITE void* AnnounceRaw(const volatile void* base, const volat
 // Called as the program starts, if a source declares a table `__gm__`.
 bool NoteGmTables();
 
-// 0 for what is not read or written as a whole.
+// The size of an access to a T. It is 0 for an array, an incomplete type, or a class that is not trivially copyable.
 template <class T, class = void>
 inline constexpr size_t kRawBytes = 0;
 template <class T>

@@ -24,6 +24,7 @@ struct FrameworkInUse {
     ~FrameworkInUse();
 };
 
+// This overload is viable only where doctest's types are complete.
 template <class Options, class Builder, class = decltype(sizeof(Options::currentTest) + sizeof(Builder))>
 static void UseDoctest(int /*preferred*/)
 {

@@ -12,7 +12,7 @@ enum class Turn : uint8_t { Now, Later, Never };
 
 // What a body needs in order to run later.
 enum class Needs : uint8_t {
-    ItsCopies,
+    ItsCopies, // it has copied all that it uses
     TheFrames, // it refers to its callers' variables
     ToRunNow,  // it is no closure, so scalar code stalls
 };

@@ -16,7 +16,8 @@ def _version_of(library: Path) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", library.resolve().name)] if library.exists() else []
 
 
-# A process has one C++ library. The packages of a conda environment need its own, which serves here if it is newer.
+# A process can load only one libstdc++. The packages of a conda environment need the environment's own, so that one is
+# loaded first if it is newer than the system's.
 _OF_ENVIRONMENT = Path(sys.base_prefix, "lib/libstdc++.so.6")
 if _version_of(_OF_ENVIRONMENT) > _version_of(Path(CXX_LIBRARY)):
     ctypes.CDLL(str(_OF_ENVIRONMENT))

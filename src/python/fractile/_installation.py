@@ -40,6 +40,6 @@ def flags_of(options: Mapping[str, object], text_of: Callable[[object], str] = s
             for name, value in options.items() if value is not None and value is not False]
 
 
-def complaint_of(finished: subprocess.CompletedProcess[str]) -> str:
+def error_text_of(finished: subprocess.CompletedProcess[str]) -> str:
     return finished.stderr.strip().removeprefix("fractile: error: ").removeprefix("[ERROR] ") or \
         f"{COMMAND} ended with status {finished.returncode}"

@@ -9,7 +9,7 @@ from . import _bridge, _device, _profile
 from ._arguments import Parameter, bind, label_of, pack
 from ._errors import Finding, KernelError, KernelWarning, Note
 
-_MOST_BLOCKS = 2**32 - 1  # that the launch call can be told; the device has a lower limit, and reports it
+_MOST_BLOCKS = 2**32 - 1  # that fits the C call; the device itself reports a count above 65535
 
 
 def _finding_from(fields: dict[str, Any]) -> Finding:
@@ -18,7 +18,7 @@ def _finding_from(fields: dict[str, Any]) -> Finding:
 
 
 def _flush_output() -> None:
-    """A kernel prints past Python's buffer, and would come first."""
+    """A kernel writes to the process's output directly, so what Python has buffered must go first."""
     try:
         sys.stdout.flush()
     except (AttributeError, OSError, ValueError):  # there is none, or it is closed
@@ -51,7 +51,7 @@ class Kernel:
         except TypeError:
             raise TypeError(f"{self.name}[...] got {blocks!r}; it takes one integer, the number of blocks") from None
         if not 1 <= count <= _MOST_BLOCKS:
-            raise ValueError(f"{self.name}[...] got {count}, which is no number of blocks; it needs at least 1")
+            raise ValueError(f"{self.name}[...] got {count}, which is no number of blocks; it takes 1 to 65535")
         return Launch(self, count)
 
     def __call__(self, *arguments: object, **named: object) -> NoReturn:

@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, Union
 
 from . import _bridge
 from ._errors import LayoutError
-from ._installation import REFUSED, complaint_of, flags_of, run_command
+from ._installation import REFUSED, error_text_of, flags_of, run_command
 
 IntTuple = Union[int, tuple["IntTuple", ...]]
 Coordinate = Union[int, None, tuple["Coordinate", ...]]  # None marks a mode, as `_` does in C++
@@ -57,7 +57,7 @@ def _given(*operands: object) -> list[object]:
 def _command(*words: str, **options: object) -> str:
     finished = run_command("layout", *words, *flags_of(options, _text_of))
     if finished.returncode != 0:
-        raise (LayoutError if finished.returncode == REFUSED else ValueError)(complaint_of(finished))
+        raise (LayoutError if finished.returncode == REFUSED else ValueError)(error_text_of(finished))
     return finished.stdout.rstrip("\n")
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from . import _bridge, _device
 from ._arguments import Parameter
 from ._errors import CompileError
-from ._installation import complaint_of, run_command
+from ._installation import error_text_of, run_command
 from ._kernel import Kernel
 
 PathLike = str | os.PathLike[str]
@@ -67,7 +67,7 @@ class Library:
         for _ in range(3):  # another build may trim the cache before the lock is taken
             finished = run_command("module", str(recipe.source), *options, "--", *recipe.flags, folder=recipe.folder)
             if finished.returncode != 0:
-                raise CompileError(complaint_of(finished).removesuffix("\nfractile: error: compilation failed"))
+                raise CompileError(error_text_of(finished).removesuffix("\nfractile: error: compilation failed"))
             print(finished.stderr, end="", file=sys.stderr)
             self.path = Path(finished.stdout.splitlines()[-1])
             if self._lock():

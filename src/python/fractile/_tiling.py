@@ -3,7 +3,7 @@ import ctypes
 import json
 
 from . import _bridge
-from ._installation import complaint_of, flags_of, run_command
+from ._installation import error_text_of, flags_of, run_command
 
 
 class TCubeTiling(ctypes.Structure):
@@ -24,5 +24,5 @@ def plan_tiling(m: int, n: int, k: int, *, A: str, B: str, C: str, **options: ob
     flags = {name.replace("_", "-"): value for name, value in options.items()}
     finished = run_command("tiling", "plan", *flags_of({"m": m, "n": n, "k": k, "A": A, "B": B, "C": C, **flags}))
     if finished.returncode != 0:
-        raise ValueError(complaint_of(finished))
+        raise ValueError(error_text_of(finished))
     return TCubeTiling(**json.loads(finished.stdout)["tiling"])

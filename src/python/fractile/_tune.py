@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from ._errors import CompileError, KernelError, TuningError
-from ._installation import BAD_INPUT, complaint_of, flags_of, run_command
+from ._installation import BAD_INPUT, error_text_of, flags_of, run_command
 from ._module import DEFAULT_ARCH, Library, Module, PathLike, Recipe, definition_of, recipe_for
 from ._profile import profile
 
@@ -105,9 +105,9 @@ def _rows_from_command(words: list[str], arguments: Sequence[str] = ()) -> list[
         output = Path(folder, "results.csv")
         finished = run_command("tune", *words, f"--output={output}", *(["--", *arguments] if arguments else []))
         if finished.returncode == BAD_INPUT:
-            raise ValueError(complaint_of(finished))
+            raise ValueError(error_text_of(finished))
         if finished.returncode != 0:
-            raise TuningError(f"{complaint_of(finished)}\n{finished.stdout[-4000:]}")
+            raise TuningError(f"{error_text_of(finished)}\n{finished.stdout[-4000:]}")
         with output.open(encoding="utf-8", errors="replace", newline="") as file:
             return list(csv.DictReader(file))
 
@@ -119,7 +119,7 @@ def _tune_program(recipe: Recipe, choices: dict[str, list[object]], arguments: l
     for name, texts in by_text.items():
         words += ["--param", f"{name}={','.join(texts)}"]
     for row in _rows_from_command(words, arguments):
-        # A cell that a spreadsheet would run starts with a quote.
+        # The tuner puts a quote before a cell that a spreadsheet would take for a formula.
         values = {name: texts[row[name] if row[name] in texts else row[name][1:]] for name, texts in by_text.items()}
         yield Trial(values, None, row["dropped"]) if row["dropped"] else Trial(values, float(row[_TIME_COLUMN]))
 

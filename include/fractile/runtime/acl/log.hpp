@@ -1,4 +1,4 @@
-// Log lines of host code. They go to standard error, from the level in ASCEND_GLOBAL_LOG_LEVEL on; that is 3 at first.
+// Log lines of host code. They go to standard error, from the level in ASCEND_GLOBAL_LOG_LEVEL on (default 3).
 #pragma once
 
 #include <cstdint>
