@@ -19,9 +19,12 @@ A message such as `breaks T13` names one of these rules for the tiling and the c
 [Tiling](tiling.md#fields) explains the fields, and [where the rules are checked](tiling.md#rules). This page is generated from
 `include/fractile/tiling/rule_list.hpp`.
 
-`fractile tiling check` takes every broken rule for an error. In a kernel some only warn, since working programs break them, and each
-entry says which. A *tile* of A is `baseM x baseK`, one of B `baseK x baseN`, and one of C `baseM x baseN`. A *load* is what one copy
-brings into L1: `stepM x stepKa` tiles of A, or `stepN x stepKb` tiles of B. [Architectures](architectures.md) has the size of each buffer.
+A broken rule is an error, unless its entry says otherwise: in a kernel some only warn, since working programs break them.
+`fractile tiling check` takes them all for errors.
+
+A *tile* of A is `baseM x baseK`, one of B `baseK x baseN`, and one of C `baseM x baseN`. A *load* is what one copy
+brings into L1: `stepM x stepKa` tiles of A, or `stepN x stepKb` tiles of B.
+[Architectures](architectures.md) has the size of each buffer.
 )";
 
 using enum TilingRule;
@@ -35,21 +38,24 @@ constexpr std::pair<TilingRule, const char*> kDetails[] = {
     {T06, "On 1001 and 2002, transLength is at least 1."},
     {T07, "On 1001 and 2002, transLength is at most a quarter of UB."},
     {T13, "Two tiles count if dbL0A and dbL0B are both 2, and otherwise one."},
-    {T14, "They count as in [T13](#t13), and at the width of A's elements, as the vendor has it."},
+    {T14, "They count as in [T13](#t13), and at the size of A's elements, as in the vendor's check."},
     {T15, "Two tiles of sums count if dbL0C is 2, and otherwise one."},
     {T16, "That is half of L0A. The rule holds with Norm or MDL."},
     {T17, "That is half of L0B. The rule holds with Norm or MDL."},
     {T21, "They count as in [T15](#t15). A run-time tiling that breaks this draws a warning."},
     {T22, "A tile has a byte for each 32 elements along K, and the tiles count as in [T13](#t13)."},
     {T23, "They count as in [T22](#t22)."},
+    {T24, "Here and up to T27, SpecialMDL counts as MDL."},
     {T26, "So depthA1 is at most 2 x stepM x stepKa."},
     {T27, "So depthB1 is at most 2 x stepN x stepKb."},
     {T31, "A batch is an object whose inputs have a `LayoutMode`."},
     {T33, "This concerns 1001 and 2002."},
     {T36, "So singleCoreK is at most baseK. The rule holds with MDL, with scales, and for a batch with Norm."},
+    {T37, "The rule holds with MDL, and with scales."},
     {T38, "With MDL, stepN is at least 2."},
     {T39, "With MDL, stepM is at least 2."},
     {T47, "This concerns a batchMode of BATCH_LARGE_THAN_L1 or SINGLE_LARGE_THAN_L1."},
+    {T49, "T49 to T52 concern 3510."},
     {T53, "These are `M`, `N`, `Ka`, `Kb`, the three `singleCore*` and `base*` fields, stepKa and stepKb."},
     {T54, "It is from 1 to the number of cube cores, or of vector cores in a mixed kernel."},
     {T55, "So usedCoreNum is the number of blocks of C, or that times the parts along K. A batch is exempt."},
@@ -57,7 +63,7 @@ constexpr std::pair<TilingRule, const char*> kDetails[] = {
     {T58, "This concerns baseM and baseN."},
     {T59,
      "It is a multiple of 16; of 32 bytes of elements if only B is transposed; and of 64 with scales or a sparse B."},
-    {T61, "Unlike in [T14](#t14), they count at the width of B's own elements."},
+    {T61, "Unlike in [T14](#t14), they count at the size of B's own elements."},
     {T63, "Without MDL, depthA1 and depthB1 are each the tiles of one load or of two."},
     {T64, "There are depthA1 tiles of A and depthB1 of B. In a kernel the bias counts only once it is set."},
     {T65, "So `M` and singleCoreM are multiples of 16, and `Ka` and singleCoreK of 32 bytes of elements."},
@@ -92,15 +98,16 @@ std::string WithNamesAsCode(const std::string& sentences)
     return text;
 }
 
+// Empty for the usual effect, an error.
 const char* EffectInKernel(TilingRule rule)
 {
     if (IsConfigRule(rule)) {
-        return "is a compile error";
+        return " In a kernel it is a compile error.";
     }
     if (!IsCheckedInKernel(rule)) {
-        return "is not reported";
+        return " In a kernel it is not checked.";
     }
-    return IsErrorInKernel(rule) || ReadsWrongData(rule) ? "is an error" : "draws a warning";
+    return IsErrorInKernel(rule) || ReadsWrongData(rule) ? "" : " In a kernel it only warns.";
 }
 
 std::string EntryOf(TilingRule rule)
@@ -109,7 +116,7 @@ std::string EntryOf(TilingRule rule)
     std::string demand = WithNamesAsCode(words.demand);
     demand[0] = static_cast<char>(std::toupper(demand[0]));
     const auto* detail = std::ranges::find(kDetails, rule, &std::pair<TilingRule, const char*>::first);
-    return fmt::format("\n## {}\n\n**{}.**{}\nFix: {}. Breaking it in a kernel {}.\n", words.id, demand,
+    return fmt::format("\n## {}\n\n**{}.**{}\nFix: {}.{}\n", words.id, demand,
                        detail != std::end(kDetails) ? " " + WithNamesAsCode(detail->second) : "",
                        WithNamesAsCode(words.advice), EffectInKernel(rule));
 }
