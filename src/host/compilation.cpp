@@ -2,13 +2,9 @@
 #include <fractile/runtime/acl/compilation.hpp>
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -16,6 +12,7 @@
 #include <span>
 #include <sstream>
 
+#include "device/report/child_process.hpp"
 #include "host/call.hpp"
 #include "host/configuration.hpp"
 
@@ -98,33 +95,6 @@ void WriteSource(const fs::path& path, const Source& source)
     }
 }
 
-// Everything that the command prints goes to `log`.
-void RunCommand(const std::vector<std::string>& words, const fs::path& log)
-{
-    std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(), [](const auto& word) { return const_cast<char*>(word.c_str()); });
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
-    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-    // If the program ignores SIGCHLD, the command must not: it waits for the compiler.
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
-    posix_spawnattr_t settings;
-    posix_spawnattr_init(&settings);
-    posix_spawnattr_setsigdefault(&settings, &signals);
-    posix_spawnattr_setflags(&settings, POSIX_SPAWN_SETSIGDEF);
-    pid_t child = 0;
-    const int error = posix_spawn(&child, arguments.front(), &files, &settings, arguments.data(), environ);
-    posix_spawnattr_destroy(&settings);
-    posix_spawn_file_actions_destroy(&files);
-    if (error != 0) {
-        throw std::system_error(error, std::generic_category(), "cannot run " + words.front());
-    }
-    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
-}
-
 // Leaves the log, and the binary if there is one.
 void Compile(Program& program, std::span<const char*> options)
 {
@@ -153,8 +123,7 @@ void Compile(Program& program, std::span<const char*> options)
     std::vector<std::string> words = {CommandBesideLibrary(), "c++", "--binary", "-O2", "-I", folder / "include"};
     words.insert(words.end(), options.begin(), options.end());
     words.insert(words.end(), {folder / "source.asc", "-o", folder / "binary"});
-    RunCommand(words, folder / "log");
-    program.log = TextOf(folder / "log");
+    program.log = report::OutputOf(words, environ, report::StandardError::Included);
     program.binary = TextOf(folder / "binary");
 }
 
