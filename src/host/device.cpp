@@ -14,7 +14,7 @@ thread_local host::Host* scopedHost = nullptr;
 struct OwnedHost {
     OwnedHost(const Options& options, uint32_t architecture) : host(options, architecture, 1, log)
     {
-        log.Obey(host.options);
+        log.UseOptions(host.options);
     }
 
     report::Log log;

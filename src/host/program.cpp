@@ -71,7 +71,7 @@ try {
     Host& host = *ending.host;
     report::StopAskingTestFrameworks();
     host.launches.AskToHalt(false);
-    host.launches.Salvage();
+    host.launches.PublishSoFar();
     if (ending.cause != kExit) {
         report::Drafts drafts;
         drafts.Add(
@@ -183,7 +183,7 @@ void OnThreadExit()
         launches.Halt();
     }
     launches.AskToHalt(true);
-    launches.Salvage();
+    launches.PublishSoFar();
 }
 
 // A signal that the program, an interpreter or a sanitizer handles or ignores stays theirs.
@@ -218,7 +218,7 @@ Host* NewProgramHost()
     auto* host = new Host({}, 0, kProgramCards, report::ProgramLog());
     try {
         host->options = OptionsFromEnvironment();
-        host->log.Obey(host->options);
+        host->log.UseOptions(host->options);
     } catch (const std::exception& error) {
         PrintError(error);
         host->badEnvironment = true;
@@ -234,7 +234,7 @@ Host* NewProgramHost()
     WatchForSignals();
     WriteInterimReport();
     const std::lock_guard lock(host->log.mutex);
-    host->log.onNews = WriteInterimReport;
+    host->log.onNewFindings = WriteInterimReport;
     return host;
 }
 

@@ -167,7 +167,7 @@ void Supervisor::Halt()
         state_->phase = WorkPhase::Halted;
         const Device::Scope scope(state_->device);
         state_->host.launches.AskToHalt(false);
-        state_->host.launches.Salvage();
+        state_->host.launches.PublishSoFar();
     }
 }
 

@@ -36,14 +36,14 @@ void FunctionChecker::End()
     }
 }
 
-FunctionChecker::ByteRun& FunctionChecker::FindAndExtend(const Mover& mover, Effect effect, uint32_t offset,
+FunctionChecker::ByteRun& FunctionChecker::FindAndExtend(const RegisterAccess& access, Effect effect, uint32_t offset,
                                                          uint32_t bytes)
 {
     if (open_.size() == kSlots / 2) {
         LogAll();
     }
-    size_t slot = SlotOf(mover.site);
-    while (runs_[slot].site != nullptr && (runs_[slot].site != mover.site || runs_[slot].effect != effect)) {
+    size_t slot = SlotOf(access.site);
+    while (runs_[slot].site != nullptr && (runs_[slot].site != access.site || runs_[slot].effect != effect)) {
         slot = (slot + 1) % kSlots;
     }
     ByteRun& run = runs_[slot];
@@ -57,7 +57,7 @@ FunctionChecker::ByteRun& FunctionChecker::FindAndExtend(const Mover& mover, Eff
     } else {
         Log(run);
     }
-    run = {mover.site, mover.call, effect, offset, offset + bytes, 0, run.unfenced, mover.name};
+    run = {access.site, access.call, effect, offset, offset + bytes, 0, run.unfenced, access.name};
     FindBuffer(run);
     return run;
 }
@@ -76,7 +76,7 @@ ScatteredBytes& FunctionChecker::ScatteredBy(const ByteRun& line)
     return scatteredLines_[openScatteredLines_++].bytes;
 }
 
-bool FunctionChecker::LoadIfSound(const Mover& load, const Elements& elements)
+bool FunctionChecker::LoadIfSound(const RegisterAccess& load, const Elements& elements)
 {
     if (!around_.ub.shadow.IsSurelyWritten(elements.begin, elements.end - elements.begin) ||
         unfenced_.MayOvertake(elements.begin, elements.end)) {
@@ -114,7 +114,7 @@ void FunctionChecker::Log(const ByteRun& run)
     }
 }
 
-bool FunctionChecker::ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints)
+bool FunctionChecker::ReadTaints(const RegisterAccess& load, uint32_t offset, uint32_t bytes, Taint* taints)
 {
     if (!around_.followsData || !around_.ub.shadow.Inspect(offset, bytes, taints)) {
         return false;
@@ -175,7 +175,8 @@ Trespasses FunctionChecker::JudgeOverrun(const ByteRun& run, uint32_t offset, ui
     return trespasses;
 }
 
-bool FunctionChecker::ReadPast(const Mover& load, const ByteRun& run, uint32_t offset, uint32_t bytes, Taint* taints)
+bool FunctionChecker::ReadPast(const RegisterAccess& load, const ByteRun& run, uint32_t offset, uint32_t bytes,
+                               Taint* taints)
 {
     Trespasses trespasses = JudgeOverrun(run, offset, bytes);
     trespasses.Begin(around_.block, around_.addresses);
@@ -212,23 +213,25 @@ void FunctionChecker::Mark(uint32_t offset, uint32_t bytes, Taint taint)
     }
 }
 
-bool FunctionChecker::TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints)
+bool FunctionChecker::TaintEarlyBytes(const RegisterAccess& load, uint32_t offset, uint32_t bytes, bool isTainted,
+                                      Taint* taints)
 {
-    unfenced_.Load(load, offset, offset + bytes, [&](const Mover& store, uint32_t begin, uint32_t end, bool reversed) {
-        if (reversed) {
-            ReportReversedFence(load, store);
-            return;
-        }
-        if (!std::exchange(isTainted, true)) {
-            std::fill_n(taints, bytes, kWritten);
-        }
-        std::fill(taints + (begin - offset), taints + (end - offset), TaintOfEarlyLoad(load, store));
-    });
+    unfenced_.Load(load, offset, offset + bytes,
+                   [&](const RegisterAccess& store, uint32_t begin, uint32_t end, bool reversed) {
+                       if (reversed) {
+                           ReportReversedFence(load, store);
+                           return;
+                       }
+                       if (!std::exchange(isTainted, true)) {
+                           std::fill_n(taints, bytes, kWritten);
+                       }
+                       std::fill(taints + (begin - offset), taints + (end - offset), TaintOfEarlyLoad(load, store));
+                   });
     return isTainted;
 }
 
 // The lanes may lie past the row and never be used, so this is no error yet.
-Taint FunctionChecker::TaintOfEarlyLoad(const Mover& load, const Mover& store)
+Taint FunctionChecker::TaintOfEarlyLoad(const RegisterAccess& load, const RegisterAccess& store)
 {
     return TaintFor(
         {.site = load.site,
@@ -242,7 +245,7 @@ Taint FunctionChecker::TaintOfEarlyLoad(const Mover& load, const Mover& store)
 }
 
 // By the manual that barrier does not order them, but the vendor's own examples count on it.
-void FunctionChecker::ReportReversedFence(const Mover& load, const Mover& store)
+void FunctionChecker::ReportReversedFence(const RegisterAccess& load, const RegisterAccess& store)
 {
     around_.drafts.Add(
         {Severity::Warning,
@@ -257,7 +260,8 @@ void FunctionChecker::ReportReversedFence(const Mover& load, const Mover& store)
 }
 
 // The manual asks for a barrier, but the vendor's own examples clear bytes and then overwrite them without one.
-void FunctionChecker::ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end)
+void FunctionChecker::ReportEarlyStore(const RegisterAccess& store, const RegisterAccess& earlier, uint32_t begin,
+                                       uint32_t end)
 {
     around_.drafts.Add({Severity::Warning,
                         FindingKind::Race,

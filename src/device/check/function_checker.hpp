@@ -38,7 +38,8 @@ public:
 
     // The bytes are within UB, and at most two registers long. True if some are tainted, and only then is `taints`
     // valid. A load that `mayRunPast` the end of its row takes no mask.
-    [[gnu::always_inline]] bool Load(const Mover& load, uint32_t offset, uint32_t bytes, bool mayRunPast, Taint* taints)
+    [[gnu::always_inline]] bool Load(const RegisterAccess& load, uint32_t offset, uint32_t bytes, bool mayRunPast,
+                                     Taint* taints)
     {
         ByteRun& run = Extend(load, Effect::Read, offset, bytes);
         run.lastLoad = mayRunPast ? bytes : 0;
@@ -52,15 +53,16 @@ public:
     }
 
     // The loads of a gather at once. False, with nothing done, unless all bytes from its first to its last are sound.
-    bool LoadIfSound(const Mover& load, const Elements& elements);
+    bool LoadIfSound(const RegisterAccess& load, const Elements& elements);
 
     // `taints` is null if all the bytes are written.
-    [[gnu::always_inline]] void Store(const Mover& store, uint32_t offset, uint32_t bytes, const Taint* taints)
+    [[gnu::always_inline]] void Store(const RegisterAccess& store, uint32_t offset, uint32_t bytes, const Taint* taints)
     {
         ByteRun& run = Extend(store, Effect::Write, offset, bytes);
-        unfenced_.Store(
-            store, offset, offset + bytes, run.unfenced,
-            [&](const Mover& earlier, uint32_t begin, uint32_t end) { ReportEarlyStore(store, earlier, begin, end); });
+        unfenced_.Store(store, offset, offset + bytes, run.unfenced,
+                        [&](const RegisterAccess& earlier, uint32_t begin, uint32_t end) {
+                            ReportEarlyStore(store, earlier, begin, end);
+                        });
         if (offset + bytes > run.limit) [[unlikely]] {
             WritePast(run, offset, bytes, taints);
         } else if (taints != nullptr || !around_.ub.shadow.IsSurelyWritten(offset, bytes)) {
@@ -105,31 +107,31 @@ private:
     {
         return reinterpret_cast<uintptr_t>(site) * report::kHashFactor >> (64 - kSlotBits);
     }
-    [[gnu::always_inline]] ByteRun& Extend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes)
+    [[gnu::always_inline]] ByteRun& Extend(const RegisterAccess& access, Effect effect, uint32_t offset, uint32_t bytes)
     {
-        ByteRun& run = runs_[SlotOf(mover.site)];
-        if (run.site != mover.site || run.effect != effect || offset < run.begin || offset > run.end) [[unlikely]] {
-            return FindAndExtend(mover, effect, offset, bytes);
+        ByteRun& run = runs_[SlotOf(access.site)];
+        if (run.site != access.site || run.effect != effect || offset < run.begin || offset > run.end) [[unlikely]] {
+            return FindAndExtend(access, effect, offset, bytes);
         }
         run.end = std::max(run.end, offset + bytes);
         return run;
     }
-    ByteRun& FindAndExtend(const Mover& mover, Effect effect, uint32_t offset, uint32_t bytes);
+    ByteRun& FindAndExtend(const RegisterAccess& access, Effect effect, uint32_t offset, uint32_t bytes);
     ScatteredBytes& ScatteredBy(const ByteRun& line);
     void LogAll();
     void Log(const ByteRun& run);
-    bool ReadTaints(const Mover& load, uint32_t offset, uint32_t bytes, Taint* taints);
+    bool ReadTaints(const RegisterAccess& load, uint32_t offset, uint32_t bytes, Taint* taints);
     void WriteTaints(uint32_t offset, uint32_t bytes, const Taint* taints);
 
     void FindBuffer(ByteRun& run);
     Trespasses JudgeOverrun(const ByteRun& run, uint32_t offset, uint32_t bytes);
-    bool ReadPast(const Mover& load, const ByteRun& run, uint32_t offset, uint32_t bytes, Taint* taints);
+    bool ReadPast(const RegisterAccess& load, const ByteRun& run, uint32_t offset, uint32_t bytes, Taint* taints);
     void WritePast(const ByteRun& run, uint32_t offset, uint32_t bytes, const Taint* taints);
 
-    bool TaintEarlyBytes(const Mover& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
-    Taint TaintOfEarlyLoad(const Mover& load, const Mover& store);
-    void ReportReversedFence(const Mover& load, const Mover& store);
-    void ReportEarlyStore(const Mover& store, const Mover& earlier, uint32_t begin, uint32_t end);
+    bool TaintEarlyBytes(const RegisterAccess& load, uint32_t offset, uint32_t bytes, bool isTainted, Taint* taints);
+    Taint TaintOfEarlyLoad(const RegisterAccess& load, const RegisterAccess& store);
+    void ReportReversedFence(const RegisterAccess& load, const RegisterAccess& store);
+    void ReportEarlyStore(const RegisterAccess& store, const RegisterAccess& earlier, uint32_t begin, uint32_t end);
 
     Surroundings around_;
     std::unique_lock<std::mutex> lock_;

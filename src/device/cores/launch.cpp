@@ -41,7 +41,7 @@ Launch::Result Launch::Run()
     return {completed_, std::move(gmUse_), meeting_};
 }
 
-void Launch::Salvage()
+void Launch::PublishSoFar()
 {
     const memory::Card::InUse inUse(card_);
     const std::lock_guard lock(mutex_);

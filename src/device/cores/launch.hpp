@@ -85,7 +85,7 @@ private:
     };
 
     uint32_t RunningCores() override { return scheduler.Running(); }
-    void Salvage() override;
+    void PublishSoFar() override;
 
     void RunCore(uint32_t index);
     void Collect(uint32_t index, Core& core);

@@ -27,7 +27,7 @@ void LiveLaunches::Halt()
     }
 }
 
-void LiveLaunches::Salvage()
+void LiveLaunches::PublishSoFar()
 {
     // A core that takes longer is in scalar code or in one long instruction, neither of which changes the checker.
     constexpr int kPatienceMilliseconds = 500;
@@ -44,7 +44,7 @@ void LiveLaunches::Salvage()
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     for (LiveLaunch* launch : launches_) {
-        launch->Salvage();
+        launch->PublishSoFar();
     }
 }
 

@@ -14,7 +14,7 @@ public:
     virtual uint32_t RunningCores() = 0;
 
     // Publishes what the cores have found so far. They must be at rest.
-    virtual void Salvage() = 0;
+    virtual void PublishSoFar() = 0;
 
 protected:
     ~LiveLaunch() = default;
@@ -52,7 +52,7 @@ public:
     }
 
     // Waits for the cores to halt, and publishes their findings.
-    void Salvage();
+    void PublishSoFar();
 
     // Called on each thread before it runs a core.
     void (*prepareThread)() = [] {};

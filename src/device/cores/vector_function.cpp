@@ -159,7 +159,7 @@ bool VectorFunction::Allows(const char* call, units::Use use, uint64_t offset, u
     return onlyRunsPast || bounds_.Allows(call, Site(), {units::Range::Of({Space::UB, offset}, bytes), use, operand});
 }
 
-void VectorFunction::Hold(const check::Mover& store, uint64_t end, uint32_t bytes)
+void VectorFunction::Hold(const check::RegisterAccess& store, uint64_t end, uint32_t bytes)
 {
     if (checker_ && bytes != 0 && end <= context_.architecture.BytesOf(Space::UB)) {
         held_.push_back({store, end, bytes});

@@ -103,7 +103,7 @@ public:
     void FenceLoads();
 
     // The loads and stores of one call. Offsets are in UB.
-    [[gnu::always_inline]] check::Mover MoverOf(const char* call, const void* name) const
+    [[gnu::always_inline]] check::RegisterAccess AccessOf(const char* call, const void* name) const
     {
         return {call, checker_ ? Site() : nullptr, name};
     }
@@ -123,8 +123,8 @@ public:
         const uint8_t* bytes; // zeros, after an error
         bool isTainted;       // only then is `taints` filled
     };
-    [[gnu::always_inline]] Loaded Load(const check::Mover& load, uint64_t offset, uint32_t bytes, bool mayRunPast,
-                                       check::Taint* taints)
+    [[gnu::always_inline]] Loaded Load(const check::RegisterAccess& load, uint64_t offset, uint32_t bytes,
+                                       bool mayRunPast, check::Taint* taints)
     {
         if (offset > usableBytes_ - bytes && !Allows(load.call, units::Use::Read, offset, bytes, mayRunPast))
             [[unlikely]] {
@@ -134,15 +134,15 @@ public:
     }
 
     // Where the base of a gather lies, if its elements are all in UB and sound. Otherwise null, with nothing done.
-    const uint8_t* LoadIfSound(const check::Mover& load, const check::Elements& elements)
+    const uint8_t* LoadIfSound(const check::RegisterAccess& load, const check::Elements& elements)
     {
         const bool isSound = elements.end <= usableBytes_ && (!checker_ || checker_->LoadIfSound(load, elements));
         return isSound ? ub_ + elements.base : nullptr;
     }
 
     // `taints` is null if all of `source` is written.
-    [[gnu::always_inline]] void Store(const check::Mover& store, uint64_t offset, const uint8_t* source, uint32_t bytes,
-                                      const check::Taint* taints)
+    [[gnu::always_inline]] void Store(const check::RegisterAccess& store, uint64_t offset, const uint8_t* source,
+                                      uint32_t bytes, const check::Taint* taints)
     {
         if (offset > usableBytes_ - bytes && !Allows(store.call, units::Use::Write, offset, bytes, false))
             [[unlikely]] {
@@ -155,7 +155,7 @@ public:
     }
 
     // Unaligned stores keep the bytes before `end` back. Those that are never released are wrong in UB.
-    void Hold(const check::Mover& store, uint64_t end, uint32_t bytes);
+    void Hold(const check::RegisterAccess& store, uint64_t end, uint32_t bytes);
     void Release(uint64_t end);
 
     // Squeeze<STORE_REG> sets this to the bytes that it kept, and the next unaligned store takes it.
@@ -166,7 +166,7 @@ public:
 
 private:
     struct Held {
-        check::Mover store;
+        check::RegisterAccess store;
         uint64_t end;
         uint32_t bytes;
     };

@@ -160,10 +160,10 @@ void report::Publish(const Drafts& drafts, bool wasCutShort)
     if (lacksLines && threadsLog == nullptr) {
         ExplainMissingLines();
     }
-    const auto onNews = log.findings.All().size() != known ? log.onNews : nullptr;
+    const auto onNewFindings = log.findings.All().size() != known ? log.onNewFindings : nullptr;
     lock.unlock();
-    if (onNews != nullptr) {
-        onNews();
+    if (onNewFindings != nullptr) {
+        onNewFindings();
     }
     for (const Finding& finding : failures) {
         test.Fail(finding);
@@ -200,7 +200,7 @@ std::vector<Finding> detail::FindingLog::CopySuppressed()
     return suppressed.All();
 }
 
-void detail::FindingLog::Obey(const Options& chosen)
+void detail::FindingLog::UseOptions(const Options& chosen)
 {
     const std::lock_guard lock(mutex);
     options = &chosen;

@@ -33,7 +33,7 @@ struct fractile::detail::FindingLog {
     bool HasErrors();
 
     // From now on the log obeys `chosen`, which must outlive it. Throws if their suppression file is malformed.
-    void Obey(const Options& chosen);
+    void UseOptions(const Options& chosen);
 
     std::mutex mutex;
     report::FindingList findings;
@@ -43,8 +43,8 @@ struct fractile::detail::FindingLog {
     std::atomic<bool> hasPrintedErrors = false;
     report::Suppressions suppressions;
     const Options* options = nullptr;
-    void (*prepare)() = nullptr; // called, with no lock held, before findings are added
-    void (*onNews)() = nullptr;  // the same, after findings on new lines
+    void (*prepare)() = nullptr;       // called, with no lock held, before findings are added
+    void (*onNewFindings)() = nullptr; // the same, after findings on new lines
 };
 
 namespace fractile::report {

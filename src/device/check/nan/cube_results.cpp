@@ -141,8 +141,8 @@ void NanTrap::Execute(Call call, const isa::Mmad& mmad, const units::Context& co
         const Number result = Number::At(place, 0, DataType::Float);
         if (!result.IsFinite() && starts[cell].IsFinite() && rows.Has(row) && columns.Has(column) &&
             IsSound(context, mmad.c + (place - product.c.data), DataType::Float)) {
-            Spring(call, result, NameOfElement({row, column}) + " of C",
-                   OverflowingStep(product, row, column, Decode(DataType::Float, starts[cell].bits)));
+            ReportFirst(call, result, NameOfElement({row, column}) + " of C",
+                        OverflowingStep(product, row, column, Decode(DataType::Float, starts[cell].bits)));
         }
     }
 }
@@ -178,8 +178,9 @@ void NanTrap::ExecuteStore(Call call, const Copy& copy, DataType dstType, DataTy
             operands.Add(held[index], "the sum in GM");
         }
         if (operands.AreFinite() && IsSound(context, element.src, srcType)) {
-            Spring(call, result, NameOfElement({element.coordinate.end() - axes, element.coordinate.end()}) + " of src",
-                   operands.Text());
+            ReportFirst(call, result,
+                        NameOfElement({element.coordinate.end() - axes, element.coordinate.end()}) + " of src",
+                        operands.Text());
         }
     });
 }

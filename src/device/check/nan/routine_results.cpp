@@ -124,10 +124,10 @@ void NanTrap::Execute(Call call, const routines::Program& program, const units::
             const Number result = Number::At(units::UbOf(context) + offset, 0, step.type);
             if (isArmed_ && !result.IsFinite() && inherited[offset] == 0 &&
                 IsSound(context, {Space::UB, offset}, step.type)) {
-                Spring(call, result,
-                       fmt::format("{} of {}", NameOfElement(CoordinateIn(store.walk.extents, index)),
-                                   OperandAt(program, units::Use::Write, offset)),
-                       OperandsOf(program, operands, step.count, index));
+                ReportFirst(call, result,
+                            fmt::format("{} of {}", NameOfElement(CoordinateIn(store.walk.extents, index)),
+                                        OperandAt(program, units::Use::Write, offset)),
+                            OperandsOf(program, operands, step.count, index));
             }
         });
     }

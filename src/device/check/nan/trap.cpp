@@ -107,7 +107,7 @@ std::string NanTrap::PlaceOfLane(Call call, uint32_t lane) const
     return fmt::format("lane {} in pass {} of this line", lane, calls - 1);
 }
 
-void NanTrap::Spring(Call call, const Number& result, const std::string& place, const std::string& operands)
+void NanTrap::ReportFirst(Call call, const Number& result, const std::string& place, const std::string& operands)
 {
     if (std::exchange(isArmed_, false)) {
         drafts_.Add({Severity::Error,

@@ -89,7 +89,7 @@ public:
     bool IsArmed() const { return isArmed_; }
     void CountCall(Call call, units::Tick function);
     std::string PlaceOfLane(Call call, uint32_t lane) const;
-    void Spring(Call call, const Number& result, const std::string& place, const std::string& operands);
+    void ReportFirst(Call call, const Number& result, const std::string& place, const std::string& operands);
 
     // Set while the lanes of registers stand for the elements of a tensor.
     std::function<std::string(uint32_t lane)> elementOfLane;

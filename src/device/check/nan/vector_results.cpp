@@ -68,8 +68,8 @@ void NanTrap::CheckOnCopy(Call call, const isa::Vector& vector, const units::Con
             }
             const uint64_t offset = isContiguous ? dst.offset + dst.BytesOf(lane) : dst.OffsetOf(repeat, lane);
             if (operands.AreFinite() && IsSound(context, {Space::UB, offset}, dst.type)) {
-                Spring(call, result, fmt::format("element {} of dst", (offset - dst.offset) * 8 / dst.bits),
-                       operands.Text());
+                ReportFirst(call, result, fmt::format("element {} of dst", (offset - dst.offset) * 8 / dst.bits),
+                            operands.Text());
             }
         }
         std::memcpy(results, made.data(), made.size());
@@ -83,7 +83,7 @@ void NanTrap::CheckSum(Call call, const units::Context& context, const isa::Vect
     const isa::Address place = dst.Start() + static_cast<int64_t>(dst.BytesOf(element));
     const Number result = Number::At(context.memory.At(place), 0, dst.type);
     if (!result.IsFinite() && terms.AreFinite() && IsSound(context, place, dst.type)) {
-        Spring(call, result, fmt::format("element {} of dst", element), terms.TextOfMany());
+        ReportFirst(call, result, fmt::format("element {} of dst", element), terms.TextOfMany());
     }
 }
 
@@ -135,8 +135,8 @@ void NanTrap::Execute(Call call, const units::WeightedGathering& sums, const uni
             operands.Add(Number::At(&before_[sums.WeightOf(block)], 0, dst.type), "the weight");
         }
         if (operands.AreFinite() && IsSound(context, {Space::UB, offset}, dst.type)) {
-            Spring(call, result, fmt::format("element {} of dst", (offset - dst.offset) * 8 / dst.bits),
-                   operands.TextOfMany("elements and weights"));
+            ReportFirst(call, result, fmt::format("element {} of dst", (offset - dst.offset) * 8 / dst.bits),
+                        operands.TextOfMany("elements and weights"));
         }
     });
 }

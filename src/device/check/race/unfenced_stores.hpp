@@ -10,7 +10,7 @@
 namespace fractile::check {
 
 // One load or store of a vector function, or all that one line makes.
-struct Mover {
+struct RegisterAccess {
     const char* call;
     const report::Site* site;
     const void* name; // of the register: the hardware keeps the moves of one register in order
@@ -33,15 +33,15 @@ public:
     // store has written them. `reversed` says that a barrier of the other direction lies between; it then counts as a
     // right one.
     template <class Overtakes>
-    void Load(const Mover& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
+    void Load(const RegisterAccess& load, uint32_t begin, uint32_t end, Overtakes&& overtakes)
     {
         ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
-            if (stores_[index].mover.name == load.name) {
+            if (stores_[index].access.name == load.name) {
                 units::ClearBits(bits_.data(), first, last); // the load has waited, and so has all that uses it
             } else {
                 const bool reversed = index < reversedFor_;
                 fencedForLoads_ = reversed ? reversedFor_ : fencedForLoads_;
-                overtakes(stores_[index].mover, first, last, reversed);
+                overtakes(stores_[index].access, first, last, reversed);
             }
         });
     }
@@ -49,13 +49,13 @@ public:
     // For a store: calls overtakes(earlier, begin, end) for the unfenced bytes that it overwrites, and logs it.
     // `previous` is for the caller to keep with the store's line, so that its runs merge.
     template <class Overtakes>
-    [[gnu::always_inline]] void Store(const Mover& store, uint32_t begin, uint32_t end, size_t& previous,
+    [[gnu::always_inline]] void Store(const RegisterAccess& store, uint32_t begin, uint32_t end, size_t& previous,
                                       Overtakes&& overtakes)
     {
         if (begin < end_ && begin_ < end && units::AnyBit(bits_.data(), begin, end)) [[unlikely]] {
             ForEachLatest(begin, end, [&](size_t index, uint32_t first, uint32_t last) {
-                if (index >= fencedForStores_ && stores_[index].mover.name != store.name) {
-                    overtakes(stores_[index].mover, first, last);
+                if (index >= fencedForStores_ && stores_[index].access.name != store.name) {
+                    overtakes(stores_[index].access, first, last);
                 }
             });
         }
@@ -63,7 +63,7 @@ public:
         begin_ = std::min(begin_, begin);
         end_ = std::max(end_, end);
         if (previous >= firstGrowing_ && previous < stores_.size() && stores_[previous].end == begin &&
-            stores_[previous].mover.site == store.site && stores_[previous].mover.name == store.name) {
+            stores_[previous].access.site == store.site && stores_[previous].access.name == store.name) {
             stores_[previous].end = end;
         } else {
             previous = stores_.size();
@@ -78,7 +78,7 @@ public:
 
 private:
     struct Run {
-        Mover mover;
+        RegisterAccess access;
         uint32_t begin, end;
     };
 

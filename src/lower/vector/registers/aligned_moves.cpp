@@ -14,7 +14,7 @@ constexpr uint32_t LaneBytesOfPlain(isa::StoreDist dist)
     return dist <= isa::StoreDist::DIST_NORM_B32 ? 1U << static_cast<int>(dist) : 0;
 }
 
-void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t offset, const Register& src,
+void StoreSome(VectorFunction& function, const check::RegisterAccess& store, uint64_t offset, const Register& src,
                const MaskRegister& mask, const units::StoreMode& mode)
 {
     const bool isAsItIs = mode.pack == nullptr && src.content == isa::Content::Written && mask.taint == check::kWritten;
@@ -57,7 +57,7 @@ void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t off
     function.Timer().Load(dst.name, 1, count > kRegisterBytes ? Pairing::Single : Pairing::Dual);
     std::array<check::Taint, 2 * kRegisterBytes> taints;
     const auto [bytes, isTainted] =
-        function.Load(function.MoverOf(call, dst.name), offset, count, count > sizeof(float), taints.data());
+        function.Load(function.AccessOf(call, dst.name), offset, count, count > sizeof(float), taints.data());
     const auto spread = [mode](uint8_t* to, const uint8_t* from) {
         mode != nullptr ? mode->spread(to, from) : device::CopyWidely(to, from, kRegisterBytes);
     };
@@ -76,7 +76,7 @@ void StoreSome(VectorFunction& function, const check::Mover& store, uint64_t off
         return;
     }
     const uint64_t offset = AlignedOffset(function, call, "destination", dst);
-    const check::Mover store = function.MoverOf(call, src.name);
+    const check::RegisterAccess store = function.AccessOf(call, src.name);
     function.Timer().Store(src.name, 1);
     if (mode.pack == nullptr || src.content != isa::Content::Written || !SelectsAll(mask, mode.laneBytes)) {
         StoreSome(function, store, offset, src, mask, mode);
@@ -135,7 +135,7 @@ void Store(const char* call, Target dst, const Register& src, const MaskRegister
     }
     const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
     function->Timer().Store(src.name, 1);
-    function->Store(function->MoverOf(call, src.name), offset, src.bytes, kRegisterBytes, nullptr);
+    function->Store(function->AccessOf(call, src.name), offset, src.bytes, kRegisterBytes, nullptr);
 }
 
 void StoreFirst(const char* call, Target dst, const Register& src, uint32_t bytes)
@@ -144,7 +144,7 @@ void StoreFirst(const char* call, Target dst, const Register& src, uint32_t byte
         const Image image(*function, call, {&src, nullptr, bytes});
         function->Timer().Store(src.name, 1);
         function->NoteShortUse(bytes);
-        function->Store(function->MoverOf(call, src.name), AlignedOffset(*function, call, "destination", dst, bytes),
+        function->Store(function->AccessOf(call, src.name), AlignedOffset(*function, call, "destination", dst, bytes),
                         image.bytes.data(), bytes, image.TaintsAt(0));
     }
 }
@@ -155,7 +155,7 @@ void LoadPair(const char* call, Register& even, Register& odd, Source src, uint3
         Image image;
         function->Timer().Load(even.name, 1, Pairing::Single);
         function->Timer().Writes(odd.name);
-        image.Load(*function, function->MoverOf(call, even.name), 0, AlignedOffset(*function, call, "source", src),
+        image.Load(*function, function->AccessOf(call, even.name), 0, AlignedOffset(*function, call, "source", src),
                    2 * kRegisterBytes, true);
         image.CopyTo({&even, &odd, 2 * partBytes});
     }
@@ -169,7 +169,7 @@ void StorePair(const char* call, Target dst, const Register& even, const Registe
         return;
     }
     const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
-    const check::Mover store = function->MoverOf(call, even.name);
+    const check::RegisterAccess store = function->AccessOf(call, even.name);
     Image image(*function, call, {&even, &odd, 2 * partBytes});
     const auto storeLanes = [&](uint32_t first, uint32_t last) {
         const uint32_t begin = 2 * first;
@@ -194,7 +194,7 @@ void LoadBlocks(const char* call, Register& dst, Source src, int64_t blockStride
         return;
     }
     const uint64_t offset = AlignedOffset(*function, call, "source", src);
-    const check::Mover load = function->MoverOf(call, dst.name);
+    const check::RegisterAccess load = function->AccessOf(call, dst.name);
     const Selection selection(*function, call, mask, elementBytes);
     Image image;
     function->Timer().Load(dst.name, kStridedCycles, Pairing::Single, blockStride);
@@ -217,7 +217,7 @@ void StoreBlocks(const char* call, Target dst, const Register& src, int64_t bloc
         return;
     }
     const uint64_t offset = AlignedOffset(*function, call, "destination", dst);
-    const check::Mover store = function->MoverOf(call, src.name);
+    const check::RegisterAccess store = function->AccessOf(call, src.name);
     const Selection selection(*function, call, mask, elementBytes);
     Image image(*function, call, {&src, nullptr, elementBytes});
     selection.TaintUncertainLanes(image, elementBytes);
@@ -241,7 +241,7 @@ void LoadMask(const char* call, MaskRegister& dst, Source src, isa::MaskDist dis
         const uint32_t bytes = sizeof dst.bits * step / copies;
         Image image;
         function->Timer().Load(nullptr, 1, Pairing::Dual);
-        image.Load(*function, function->MoverOf(call, &dst), 0,
+        image.Load(*function, function->AccessOf(call, &dst), 0,
                    AlignedOffset(*function, call, "source", src, std::min<uint32_t>(bytes, kLineBytes)), bytes, true);
         CopyToMask(*function, dst, image, 0, step, copies);
     }
@@ -254,7 +254,7 @@ void StoreMask(const char* call, Target dst, const MaskRegister& src, isa::MaskD
         const uint32_t bytes = sizeof src.bits / step;
         const Image image = ImageOfMask(*function, call, src, step);
         function->Timer().Store(nullptr, 1);
-        function->Store(function->MoverOf(call, &src), AlignedOffset(*function, call, "destination", dst, bytes),
+        function->Store(function->AccessOf(call, &src), AlignedOffset(*function, call, "destination", dst, bytes),
                         image.bytes.data(), bytes, image.TaintsAt(0));
     }
 }

@@ -35,7 +35,8 @@ public:
     }
 
     // The short path of a gather: all lanes at once, if no index, bit or element is tainted. Otherwise false.
-    bool LoadTogether(VectorFunction& function, const check::Mover& load, const MaskRegister& mask, Image& image) const
+    bool LoadTogether(VectorFunction& function, const check::RegisterAccess& load, const MaskRegister& mask,
+                      Image& image) const
     {
         constexpr uint32_t kMostLanes = kRegisterBytes / 2;
         constexpr uint32_t kFarthest = 1 << 24; // past UB, and too near to wrap
@@ -102,7 +103,7 @@ void GatherElements(const char* call, const Loaded& dst, Source base, const Stor
         return;
     }
     const IndexedLanes lanes(*function, call, base, {dst.low, dst.high, dst.elementBytes}, indices, mask);
-    const check::Mover load = function->MoverOf(call, dst.low->name);
+    const check::RegisterAccess load = function->AccessOf(call, dst.low->name);
     function->RequireAlignment(call, "base address", lanes.Base(), std::min<uint32_t>(dst.elementBytes, sizeof(float)));
     if (lanes.Base() % kLineBytes != 0 && !std::exchange(function->hasWarnedOfBase, true)) {
         Warn(FindingKind::Alignment,
@@ -158,7 +159,7 @@ void ScatterElements(const char* call, Target base, const Stored& src, const Sto
         std::sort(places.begin(), places.begin() + count);
     }
 
-    const check::Mover store = function->MoverOf(call, src.low->name);
+    const check::RegisterAccess store = function->AccessOf(call, src.low->name);
     Image image(*function, call, src);
     for (size_t index = 0; index < count; ++index) {
         const auto [offset, lane] = places[index];
@@ -187,7 +188,7 @@ void GatherBlocks(const char* call, Register& dst, Source base, const Register& 
     const IndexedLanes lanes(*function, call, base, {&dst, nullptr, 1}, {&indices, nullptr, sizeof(uint32_t)},
                              mask != nullptr ? *mask : kEveryLane);
     function->RequireAlignment(call, "base address", lanes.Base(), kLineBytes);
-    const check::Mover load = function->MoverOf(call, dst.name);
+    const check::RegisterAccess load = function->AccessOf(call, dst.name);
     Image image;
     image.bytes = {};
     function->Timer().Load(dst.name, kIndexedCycles, Pairing::Single);

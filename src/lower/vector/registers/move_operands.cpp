@@ -50,8 +50,8 @@ void Image::Taint(uint32_t offset, uint32_t count, check::Taint taint)
     }
 }
 
-void Image::Load(VectorFunction& function, const check::Mover& load, uint32_t offset, uint64_t from, uint32_t count,
-                 bool mayRunPast)
+void Image::Load(VectorFunction& function, const check::RegisterAccess& load, uint32_t offset, uint64_t from,
+                 uint32_t count, bool mayRunPast)
 {
     std::array<check::Taint, 2 * kRegisterBytes> found;
     const VectorFunction::Loaded loaded = function.Load(load, from, count, mayRunPast, found.data());

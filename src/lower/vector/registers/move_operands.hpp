@@ -42,8 +42,8 @@ struct Image {
     void Taint(uint32_t offset, uint32_t count, check::Taint taint);
 
     // Reads `count` bytes of UB to `offset`.
-    void Load(VectorFunction& function, const check::Mover& load, uint32_t offset, uint64_t from, uint32_t count,
-              bool mayRunPast = false);
+    void Load(VectorFunction& function, const check::RegisterAccess& load, uint32_t offset, uint64_t from,
+              uint32_t count, bool mayRunPast = false);
     void CopyTo(const Loaded& target) const;
 
     std::array<uint8_t, 2 * kRegisterBytes> bytes;

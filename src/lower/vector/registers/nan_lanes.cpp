@@ -28,7 +28,7 @@ void ReportFirstNonFinite(const char* call, const RegisterOperation& operation, 
             continue;
         }
         if (const std::optional<std::string> operands = operandsOf(lane)) {
-            trap.Spring(made, number, trap.PlaceOfLane(made, lane), *operands);
+            trap.ReportFirst(made, number, trap.PlaceOfLane(made, lane), *operands);
         }
     }
 }

@@ -35,7 +35,7 @@ bool ContinuesAt(VectorFunction& function, const char* call, UnalignedRegister& 
 }
 
 // The held bytes and the new ones go to UB as far as they fill blocks.
-void Append(VectorFunction& function, const check::Mover& store, UnalignedRegister& state, uint64_t offset,
+void Append(VectorFunction& function, const check::RegisterAccess& store, UnalignedRegister& state, uint64_t offset,
             const Image& image, uint32_t count)
 {
     ContinuesAt(function, store.call, state, offset);
@@ -66,7 +66,7 @@ void Flush(VectorFunction& function, const char* call, UnalignedRegister& state,
     function.Timer().Store(nullptr, 1);
     if (ContinuesAt(function, call, state, end)) {
         const uint32_t held = std::exchange(state.held, 0);
-        function.Store(function.MoverOf(call, state.name), end - held, state.bytes, held, state.taints);
+        function.Store(function.AccessOf(call, state.name), end - held, state.bytes, held, state.taints);
     }
 }
 
@@ -102,7 +102,7 @@ void LoadUnaligned(const char* call, const Loaded& dst, UnalignedRegister& state
     const uint32_t bytes = dst.Bytes();
     const uint64_t offset = ElementOffset(*function, call, "source", src, dst.elementBytes);
     Image image;
-    image.Load(*function, function->MoverOf(call, dst.low->name), 0, offset, bytes, true);
+    image.Load(*function, function->AccessOf(call, dst.low->name), 0, offset, bytes, true);
     if (state.use != LastUse::Load) {
         Reject(
             "{} has an unaligned register that no load has started; first call LoadUnAlignPre, which the C API calls "
@@ -133,7 +133,7 @@ void StoreUnaligned(const char* call, Target dst, const Stored& src, UnalignedRe
         const uint32_t bytes = count * src.elementBytes;
         function->NoteShortUse(bytes * kRegisterBytes / src.Bytes());
         state.name = src.low->name;
-        Append(*function, function->MoverOf(call, state.name), state,
+        Append(*function, function->AccessOf(call, state.name), state,
                ElementOffset(*function, call, "destination", dst, src.elementBytes), Image(*function, call, src),
                bytes);
     }
@@ -146,7 +146,7 @@ void StoreMaskUnaligned(const char* call, Target dst, const MaskRegister& src, U
         const uint32_t bytes = sizeof src.bits / elementBytes;
         const uint64_t offset = AlignedOffset(*function, call, "destination", dst, bytes);
         state.name = &src;
-        Append(*function, function->MoverOf(call, state.name), state, offset,
+        Append(*function, function->AccessOf(call, state.name), state, offset,
                ImageOfMask(*function, call, src, elementBytes), bytes);
     }
 }
@@ -172,7 +172,7 @@ void StoreSqueezed(const char* call, Target base, const Stored& src, UnalignedRe
         return;
     }
     state.name = src.low->name;
-    Append(*function, function->MoverOf(call, state.name), state,
+    Append(*function, function->AccessOf(call, state.name), state,
            ElementOffset(*function, call, "destination", base, src.elementBytes) + ValueOfAr(*function, call),
            Image(*function, call, src), bytes);
     *function->ar += advancesAr ? bytes : 0;
@@ -209,7 +209,7 @@ void LoadAnywhere(const char* call, Register& dst, Source src)
     if (VectorFunction* function = VectorFunction::Running(call)) {
         Image image;
         function->Timer().Load(dst.name, 2, Pairing::Dual);
-        image.Load(*function, function->MoverOf(call, dst.name), 0, function->OffsetOf(src), kRegisterBytes, true);
+        image.Load(*function, function->AccessOf(call, dst.name), 0, function->OffsetOf(src), kRegisterBytes, true);
         image.CopyTo({&dst, nullptr, 1});
     }
 }
@@ -222,7 +222,7 @@ void StoreAnywhere(const char* call, Target dst, const Stored& src, int64_t coun
         const Image image(*function, call, src);
         function->Timer().Store(src.low->name, 1 + src.Bytes() / kRegisterBytes);
         function->NoteShortUse(bytes * kRegisterBytes / src.Bytes());
-        function->Store(function->MoverOf(call, src.low->name),
+        function->Store(function->AccessOf(call, src.low->name),
                         ElementOffset(*function, call, "destination", dst, src.elementBytes), image.bytes.data(), bytes,
                         image.TaintsAt(0));
     }
