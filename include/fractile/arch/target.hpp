@@ -5,6 +5,7 @@
 
 #define FRACTILE_JOIN_TOKENS(a, b) a##b
 #define FRACTILE_JOIN(a, b) FRACTILE_JOIN_TOKENS(a, b)
+#define FRACTILE_PRAGMA(...) _Pragma(#__VA_ARGS__)
 
 // Whatever depends on the target goes into `inline namespace FRACTILE_ARCH_NAMESPACE`. Otherwise a program with files
 // for two architectures would silently keep one body of each function.

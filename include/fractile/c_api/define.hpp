@@ -55,8 +55,6 @@ struct Bursts {
     int64_t dstStep;
 };
 
-inline void AwaitAllPipes(const char* call) { Issue(call, isa::Barrier{Pipe::S, true}); }
-
 // A `parameter` error for a call that Fractile's device cannot carry out.
 FRACTILE_KEEP_CALL_SITE void Refuse(const char* call, const char* why);
 
@@ -98,7 +96,7 @@ FRACTILE_KEEP_CALL_SITE void Refuse(const char* call, const char* why);
 
 // Defines a call with FRACTILE_C_CALL, _TYPED or _GENERIC, and its twin `name_sync`, which then waits for every pipe.
 #define FRACTILE_C_WITH_SYNC(define, name, ...)                                                                        \
-    FRACTILE_C_##define(name, __VA_ARGS__) FRACTILE_C_##define(name##_sync, __VA_ARGS__; c::AwaitAllPipes(call))
+    FRACTILE_C_##define(name, __VA_ARGS__) FRACTILE_C_##define(name##_sync, __VA_ARGS__; fractile::AwaitAllPipes(call))
 
 // Lists of element types that many calls share.
 #define FRACTILE_C_NUMBERS int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float

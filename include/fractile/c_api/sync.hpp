@@ -24,8 +24,8 @@ FRACTILE_KEEP_CALL_SITE void CrossCoreWait(const char* call, Meeting meeting, pi
 FRACTILE_C_CALL(asc_sync_notify, OnBoth, (pipe_t pipe, pipe_t tpipe, int64_t id), c::SetFlag(call, pipe, tpipe, id))
 FRACTILE_C_CALL(asc_sync_wait, OnBoth, (pipe_t pipe, pipe_t tpipe, int64_t id), c::WaitFlag(call, pipe, tpipe, id))
 FRACTILE_C_CALL(asc_sync_pipe, OnBoth, (pipe_t pipe), c::HoldPipe(call, pipe))
-FRACTILE_C_CALL(asc_sync, OnBoth, (), c::AwaitAllPipes(call))
-FRACTILE_C_CALL(asc_sync_vec, OnBoth, (), c::AwaitAllPipes(call))
+FRACTILE_C_CALL(asc_sync, OnBoth, (), fractile::AwaitAllPipes(call))
+FRACTILE_C_CALL(asc_sync_vec, OnBoth, (), fractile::AwaitAllPipes(call))
 
 // Whatever follows these starts after that pipe's earlier work.
 FRACTILE_C_CALL(asc_sync_mte2, OnBoth, (int64_t id), c::AwaitPipe(call, fractile::Pipe::MTE2, id))

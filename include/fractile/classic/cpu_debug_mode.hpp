@@ -2,7 +2,8 @@
 #pragma once
 
 #ifdef FRACTILE_ABSENT_CHIP
-#define FRACTILE_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#include <fractile/arch/target.hpp>
+
 #define FRACTILE_ERROR(...) FRACTILE_PRAGMA(GCC error #__VA_ARGS__)
 #define FRACTILE_REFUSE_CHIP(chip)                                                                                     \
     FRACTILE_ERROR(Fractile runs no kernels for chip; link tikicpulib::Ascend910B1 or tikicpulib::Ascend950PR_9599)

@@ -157,7 +157,7 @@ void Mmad(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const LocalT
     constexpr bool scaled = fractile::classic::kImpliesScales<Left>;
     fractile::classic::RequireProduct<fractile::kTarget.version, scaled, Sum, Left, Right, Bias>();
     fractile::classic::Multiply(scaled ? "MmadMx" : "Mmad", fractile::classic::FactorsFor(scaled), dst.Untyped(),
-                                fm.Untyped(), filter.Untyped(), bias.Untyped().Lent(), params);
+                                fm.Untyped(), filter.Untyped(), bias.Untyped().AsOptional(), params);
 }
 
 // The scales are those that LoadData put behind `fm` and `filter`.
@@ -176,7 +176,7 @@ void MmadMx(const LocalTensor<Sum>& dst, const LocalTensor<Left>& fm, const Loca
 {
     fractile::classic::RequireProduct<fractile::kTarget.version, true, Sum, Left, Right, Bias>();
     fractile::classic::Multiply("MmadMx", fractile::classic::Factors::Scaled, dst.Untyped(), fm.Untyped(),
-                                filter.Untyped(), bias.Untyped().Lent(), params);
+                                filter.Untyped(), bias.Untyped().AsOptional(), params);
 }
 
 // `filter` is what LoadDataWithSparse has loaded: k / 2 rows, for an A of k columns.
@@ -206,7 +206,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
 {
     static_assert(std::is_same_v<PrimT<Parameter>, uint64_t>, "Fixpipe: the tensor of parameters must hold uint64_t");
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, false>();
-    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(), config, params);
+    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().AsOptional(), config, params);
 }
 
 template <class Dst, class Sum, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Destination>
@@ -222,7 +222,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParamsArch3510<config.format>& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, config, true>();
-    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(),
+    fractile::classic::CopySums(dst.Untyped(), src.Untyped(), quant.Untyped().AsOptional(),
                                 fractile::classic::CopyOutOf(config, params));
 }
 

@@ -86,7 +86,7 @@ void Fixpipe(const Destination<Dst>& dst, const LocalTensor<Sum>& src, const Loc
              const FixpipeParams<Sum>& params)
 {
     fractile::classic::RequireCopyOut<fractile::kTarget.version, Dst, Sum, CFG_NZ, false>();
-    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().Lent(),
+    fractile::classic::CopySumsV220(dst.Untyped(), src.Untyped(), quant.Untyped().AsOptional(),
                                     params.nz2ndParams.nz2ndEn ? CFG_ROW_MAJOR : CFG_NZ,
                                     fractile::classic::Modernised<Dst>(params));
 }

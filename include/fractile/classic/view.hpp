@@ -29,7 +29,7 @@ struct View {
     constexpr uint64_t BytesOf(uint64_t elements) const { return (elements * bits + 7) / 8; }
 
     // For an optional argument. A tensor's Untyped() is a temporary, so the pointer lasts only for that call.
-    constexpr const View* Lent() const { return this; }
+    constexpr const View* AsOptional() const { return this; }
 
     constexpr View From(uint64_t element) const
     {

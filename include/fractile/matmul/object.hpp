@@ -273,7 +273,7 @@ public:
     void GetBatchTensorC(const AscendC::LocalTensor<typename C::T>& c, uint32_t batchA, uint32_t batchB,
                          bool /*enSequentialWrite*/ = false)
     {
-        FetchRound(c.Untyped().Lent(), {batchA, batchB});
+        FetchRound(c.Untyped().AsOptional(), {batchA, batchB});
     }
 
     // The older name.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include <fractile/arch/target.hpp>
 #include <fractile/op_host/contexts.hpp>
 
 namespace fractile::op_host {
@@ -113,6 +114,5 @@ struct DefaultOpImplSpaceRegistryV2 {
         ::gert::OpImplRegisterV2(#type)
 
 // The same headers of the vendor bring the rest of its framework, which must not fail in silence.
-#define FRACTILE_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define IMPL_OP_INFERSHAPE(type)                                                                                       \
     FRACTILE_PRAGMA(GCC error "shape inference is out of Fractile's scope; leave this file out of the tests' build")

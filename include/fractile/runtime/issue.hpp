@@ -43,4 +43,7 @@ FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::CrossCoreSet& in
 FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::CrossCoreWait& instruction);
 FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::SyncAll& instruction);
 
+// PipeBarrier<PIPE_ALL>, under the name of another call.
+inline void AwaitAllPipes(const char* call) { Issue(call, isa::Barrier{Pipe::S, true}); }
+
 } // namespace fractile

@@ -43,7 +43,7 @@ void FlushMessage(const void* place, uint32_t bytes)
 void PublishHead(const char* call, void* place, uint32_t bytes, CubeGroupMsgHead head)
 {
     FlushMessage(place, bytes);
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
     LandScalarStores(call);
     StoreWord(call, place, &head, sizeof head);
 }

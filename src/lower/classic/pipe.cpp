@@ -198,7 +198,7 @@ void TPipe::Destroy()
 {
     if (CurrentCore().pipe == this) {
         DestroyWithoutPipeAll();
-        Issue("TPipe::Destroy", isa::Barrier{Pipe::S, true});
+        AwaitAllPipes("TPipe::Destroy");
     }
 }
 

@@ -30,10 +30,10 @@ void SpillBlocks(Spill way, const View& spm, const View& ub, const AscendC::Data
         return;
     }
     const isa::Address inGm = spm.address + offset;
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
     Issue(call, isa::Burst{way == Spill::Out ? inGm : ub.address, way == Spill::Out ? ub.address : inGm,
                            static_cast<uint64_t>(bytes), lines});
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
 }
 
 // Whole blocks move, as with DataCopy, but none of the elements is dropped.

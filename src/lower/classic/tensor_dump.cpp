@@ -150,7 +150,7 @@ const char* SettledBytes(const char* call, const View& tensor, uint64_t count)
                  CurrentArchitecture().BytesOf(tensor.Where()))) {
         return nullptr;
     }
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
     return static_cast<const char*>(PointerTo(tensor.address));
 }
 
@@ -187,7 +187,7 @@ void Dump(const View& tensor, uint32_t tag, uint32_t count, const AscendC::Shape
         return;
     }
     if (!device::VectorFunction::IsAnyRunning()) { // a vector function already runs in the V pipe's order
-        Issue("DumpTensor", isa::Barrier{Pipe::S, true});
+        AwaitAllPipes("DumpTensor");
     }
     const uint8_t* bytes = BytesToDump(tensor, tensor.BytesOf(uint64_t{count} + (tensor.oddNibble ? 1 : 0)));
     if (bytes != nullptr) {

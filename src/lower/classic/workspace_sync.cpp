@@ -14,8 +14,6 @@ namespace {
 
 int64_t VectorCoresOfLaunch() { return CurrentCore().blockCount * CurrentCore().subBlockCount; }
 
-void Drain(const char* call) { Issue(call, isa::Barrier{Pipe::S, true}); }
-
 // Sets or awaits the `index`-th signal of a workspace.
 void UseSignal(const char* call, Side side, const isa::Address& workspace, int64_t index)
 {
@@ -41,11 +39,11 @@ bool DrainAndOverwriteUb(const char* call, const View& gm, const View& ub, int64
                Say("{}: ubWorkspace has {} bytes, but needs {}", call, ub.BytesOf(ub.size), ubBytes));
     }
     const isa::Fill scribble{.dst = ub.address, .bytes = static_cast<uint64_t>(ubBytes)};
-    Drain(call);
+    AwaitAllPipes(call);
     Issue(call, scribble);
     MarkWrong(WrittenBy(scribble),
               Say("{} overwrites {} bytes of ubWorkspace; keep other data out of them", call, ubBytes));
-    Drain(call);
+    AwaitAllPipes(call);
     return true;
 }
 
@@ -103,7 +101,7 @@ void MeetGroup(Side side, const void* workspace, int64_t arrivers, int64_t waite
         !InRange(call, "the index", index, 0, (arrives ? arrivers : waiters) - 1)) {
         return;
     }
-    Drain(call);
+    AwaitAllPipes(call);
     if (HasSlots(call, start, std::max(arrivers, waiters) * kGroupSlotBytes, true, kGroupSlotBytes)) {
         for (int64_t other = 0; other < (arrives ? waiters : arrivers); ++other) {
             UseSignal(call, side, start, arrives ? index * waiters + other : other * waiters + index);

@@ -72,7 +72,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
         using namespace fractile::classic;                                                                             \
         RequireBytesForBits<PrimT<Bits>>();                                                                            \
         fractile::vector::Require<fractile::vector::Op::op, form, PrimT<Element>>();                                   \
-        CompareLanes(ComparisonOf(#Name, fractile::vector::Op::op, mode), dst.Untyped().Lent(),                        \
+        CompareLanes(ComparisonOf(#Name, fractile::vector::Op::op, mode), dst.Untyped().AsOptional(),                  \
                      Source::Of(src0.Untyped()), Source::Of(src1.Untyped()), FRACTILE_UNPACK arguments);               \
     }
 

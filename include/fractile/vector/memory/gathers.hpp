@@ -92,7 +92,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const Loc
             "GatherMask: src1Pattern must hold unsigned integers as wide as the elements; ReinterpretCast it");
     }
     rsvdCnt = fractile::classic::CompactAndCount("GatherMask", dst.Untyped(), src0.Untyped(),
-                                                 {src1Pattern.Untyped().Lent(),
+                                                 {src1Pattern.Untyped().AsOptional(),
                                                   0,
                                                   reduceMode,
                                                   mask,

@@ -157,7 +157,7 @@ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const 
 {
     fractile::vector::Require<fractile::vector::Op::DeInterleave, fractile::vector::Form::Count, PrimT<T>>();
     fractile::classic::DeinterleaveTensors("DeInterleave", dst0.Untyped(), dst1.Untyped(), src0.Untyped(),
-                                           src1.Untyped().Lent(), count);
+                                           src1.Untyped().AsOptional(), count);
 }
 
 template <class T>

@@ -99,9 +99,9 @@ void BringToUb(const char* call, const classic::View& ub, const classic::View& r
     if (!synchronous) {
         return device::IssueAwaited(call, copy, "WaitGetTensorC");
     }
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
     Issue(call, copy);
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
 }
 
 } // namespace fractile::matmul_calls

@@ -56,7 +56,7 @@ void ServeLoadsFromUb(const MatmulState& state)
                      LoadIntoL1(state.modules, WithCallbacksOf(state.context.callbacks, order.context), order.input,
                                 order.l1, order.window));
     }
-    Issue(call, isa::Barrier{Pipe::S, true});
+    AwaitAllPipes(call);
 }
 
 // The cube core's part of REGIST_MATMUL_OBJ.
@@ -144,7 +144,7 @@ void MatmulState::ComputeWithTwoMasters(MatmulCompletion completion, const std::
     const char* call = context.call;
     const std::optional<Topic> reply = ReplyFor(completion, Topic::AllDone);
     if (CurrentCore().kind == CoreKind::Vector) {
-        Issue(call, isa::Barrier{Pipe::S, true});
+        AwaitAllPipes(call);
         device::Send(call, ChannelOf(object, Topic::Start, vectorCore), Pipe::S);
         lastWasSynchronous = completion.synchronous;
         if (completion.synchronous) {
