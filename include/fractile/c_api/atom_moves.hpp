@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/c_api/define.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 #include <fractile/runtime/core.hpp>
 
 namespace fractile::c_api {

@@ -4,7 +4,7 @@
 #include <fractile/c_api/built_ins.hpp>
 #include <fractile/c_api/define.hpp>
 #include <fractile/c_api/types.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 
 namespace fractile::c_api {
 

@@ -3,7 +3,7 @@
 
 #include <fractile/c_api/vector_walk.hpp>
 #include <fractile/ops/modes.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 #include <fractile/vector/memory/untyped.hpp>
 
 namespace fractile::c_api {

@@ -5,7 +5,7 @@
 
 #include <fractile/classic/copy_params.hpp>
 #include <fractile/classic/tensors.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 
 namespace fractile::classic {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <fractile/classic/tensors.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 
 namespace fractile::classic {
 

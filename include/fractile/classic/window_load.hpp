@@ -7,7 +7,7 @@
 #include <fractile/arch/target.hpp>
 #include <fractile/classic/tensors.hpp>
 #include <fractile/classic/window_params.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 
 namespace fractile::classic {
 

@@ -4,7 +4,7 @@
 #include <fractile/isa/fields.hpp>
 #include <fractile/ops/copy_traits.hpp>
 #include <fractile/ops/routing.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 #include <fractile/runtime/report.hpp>
 
 namespace AscendC::Te {

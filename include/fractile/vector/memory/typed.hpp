@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/classic/tensors.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 #include <fractile/vector/memory/params.hpp>
 #include <fractile/vector/memory/untyped.hpp>
 #include <fractile/vector/table/require.hpp>

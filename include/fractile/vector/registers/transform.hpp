@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fractile/numeric/codec.hpp>
-#include <fractile/ops/vector.hpp>
+#include <fractile/ops/scalar_bits.hpp>
 #include <fractile/tensor/pointer.hpp>
 #include <fractile/tensor/tensor.hpp>
 #include <fractile/vector/registers/conversions.hpp>
