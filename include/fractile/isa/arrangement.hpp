@@ -39,13 +39,13 @@ struct ResultRegister {
 
     // Set as it runs.
     uint64_t bits = 0;
-    bool isDoubtful = false;    // it comes from unwritten or wrong bytes
+    bool isTainted = false;     // it comes from unwritten or wrong bytes
     bool nextIsTainted = false; // set before an instruction runs, for the value that it will leave
 
     constexpr void Receive(uint64_t value)
     {
         bits = value;
-        isDoubtful = nextIsTainted;
+        isTainted = nextIsTainted;
         nextIsTainted = false;
     }
 };

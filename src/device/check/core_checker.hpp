@@ -72,7 +72,7 @@ public:
                 CheckProductBarrier(issued, data, description);
             }
         } else if constexpr (std::same_as<Data, units::AnyShape>) {
-            makesTaints = data.AlwaysSpreads();
+            makesTaints = data.AlwaysPassesTaints();
         } else if constexpr (std::same_as<Data, isa::Burst> || std::same_as<Data, isa::NdToNz>) {
             if (hasTwin_ && data.dst.space == Space::L1) {
                 DigestInL1(issued.site, units::WholeFootprint(description), context.memory);

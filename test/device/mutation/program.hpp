@@ -31,7 +31,7 @@ struct VectorTouch {
     {
         footprint.Add("operand", writes ? units::Use::Write : units::Use::Read, range, 1);
     }
-    static void Spread(const units::Context& /*context*/, units::Taints& /*taints*/) {}
+    static void PassTaints(const units::Context& /*context*/, units::Taints& /*taints*/) {}
     static void Execute(const units::Context& /*context*/) {}
     static uint64_t Cycles(const Architecture& /*architecture*/) { return 1; }
 };

@@ -21,7 +21,6 @@ public:
     units::Taint Unspecified() override { return 1; }
     units::Taint InBits(units::Taint taint, uint8_t /*bits*/) override { return taint; }
     uint8_t BitsOf(units::Taint taint) const override { return taint != 0 ? UINT8_MAX : 0; }
-    void RequireSound(uint64_t /*offset*/, uint64_t /*bytes*/, const char* /*use*/) override {}
 };
 
 bool HoldsFloats(const Step& step) { return step.bits >= 8 && !IsInteger(step.type) && step.type != DataType::Bool; }
@@ -110,7 +109,7 @@ void NanTrap::Execute(Call call, const routines::Program& program, const units::
         }
     }
     NotFiniteBytes spread(inherited);
-    program.Spread(context, spread);
+    program.PassTaints(context, spread);
     program.Execute(context);
 
     for (const routines::Store& store : program.stores) {

@@ -28,7 +28,7 @@ void Flow::Follow(const units::Instruction& instruction, const units::Footprint&
         return;
     }
     const auto* shape = std::get_if<units::AnyShape>(&instruction);
-    bool tainted = shape != nullptr && shape->AlwaysSpreads();
+    bool tainted = shape != nullptr && shape->AlwaysPassesTaints();
     for (const units::Access& access : footprint) {
         if (access.use != units::Use::Write && IsOnChip(access)) {
             tainted = ShadowAt(access.range.start).Inspect(access.range) || tainted;

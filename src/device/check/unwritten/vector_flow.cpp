@@ -17,11 +17,6 @@ public:
     }
     uint8_t BitsOf(Taint taint) const override { return origins_.BitsOf(taint); }
 
-    void RequireSound(uint64_t offset, uint64_t bytes, const char* use) override
-    {
-        flow_.ReportFirstTaint(units::Range::Of({Space::UB, offset}, bytes), use);
-    }
-
 private:
     Flow& flow_;
     Origins& origins_;
@@ -39,7 +34,7 @@ void Flow::PassOn(const units::AnyShape& shape, const units::Footprint& footprin
         access.use == units::Use::Read ? shadow.PrepareToRead(access.range) : shadow.BeginChange(access.range);
     }
     UbTaints taints(*this, shadow);
-    shape.Spread(context_, taints);
+    shape.PassTaints(context_, taints);
 
     // Only bytes that were read unwritten can have left kNeverWritten in the results.
     const Taint own = OwnTaint(Space::UB);

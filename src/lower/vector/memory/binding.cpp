@@ -85,7 +85,7 @@ void IssueAndCheckOverlap(const char* call, const isa::Vector& vector)
     } else {
         Issue(call, vector);
     }
-    if (std::optional<report::Message> objection = shape.Objection(call)) {
+    if (std::optional<report::Message> objection = shape.OverlapError(call)) {
         Report(isTolerated ? Severity::Warning : Severity::Error, FindingKind::Parameter, std::move(*objection));
     }
 }

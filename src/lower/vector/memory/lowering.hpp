@@ -84,8 +84,8 @@ void IssueShape(const char* call, const Shape& shape, units::Owners owners = {})
     units::AnyShape instruction(shape);
     instruction.owners = owners;
     Issue(call, instruction);
-    if constexpr (requires { shape.Objection(call); }) {
-        if (auto objection = shape.Objection(call)) {
+    if constexpr (requires { shape.OverlapError(call); }) {
+        if (auto objection = shape.OverlapError(call)) {
             Report(Severity::Error, FindingKind::Parameter, std::move(*objection));
         }
     }

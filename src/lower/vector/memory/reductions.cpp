@@ -128,8 +128,8 @@ void across_lanes::ReduceAll(const char* call, isa::Fold fold, bool withIndex, c
                units::UsedScratch{scratch.address.offset, scratchBytes, dst.address.offset, reduction.DstBytes()});
     const uint32_t results = sums ? 1 : 2;
     const isa::VectorOperand firstPass = isa::VectorOperand::Dense(scratch.address.offset, src.type, results);
-    if (units::LaterRepeatSpoilt(call, firstPass, isa::VectorLanes::Leading(results, lanes->Repeats(), results),
-                                 "source", *source, *lanes)) {
+    if (units::RepeatOrderError(call, firstPass, isa::VectorLanes::Leading(results, lanes->Repeats(), results),
+                                "source", *source, *lanes)) {
         Reject("{}: sharedTmpBuffer, at UB byte {}, lies in a part of src that is still to be read when it is first "
                "written; start it where src starts, or outside src",
                call, scratch.address.offset);

@@ -59,7 +59,7 @@ uint64_t across_lanes::ReadResult(const char* call, Kind kind, Ordering ordering
                        call, result.writer, Spelt(call, " with SetFlag and WaitFlag<HardEvent::V_S>", "")));
         }
         AwaitVectorUnit(call);
-        if (result.isDoubtful) {
+        if (result.isTainted) {
             Report(Severity::Error, FindingKind::Uninitialised,
                    Say("{} hands scalar code a result that depends on bytes which were unwritten or wrong when {} read "
                        "them",

@@ -65,7 +65,7 @@ public:
 // An instruction that puts bytes and their taints into UB, or takes them out.
 template <bool kLoads>
 struct Transfer {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     uint8_t* bytes;
     uint8_t* spoilt;
@@ -76,7 +76,7 @@ struct Transfer {
         footprint.Add("model", kLoads ? units::Use::Write : units::Use::Read,
                       units::Range::Of({Space::UB}, kModelBytes));
     }
-    void Spread(const units::Context& /*context*/, units::Taints& taints) const
+    void PassTaints(const units::Context& /*context*/, units::Taints& taints) const
     {
         const units::Taint taint = taints.Unspecified();
         units::Taint* ub = taints.ub;

@@ -71,7 +71,10 @@ void UsedScratch::Fill(uint8_t* ub, uint8_t value) const
     }
 }
 
-void UsedScratch::Spread(const Context& /*context*/, Taints& taints) const { Fill(taints.ub, taints.Unspecified()); }
+void UsedScratch::PassTaints(const Context& /*context*/, Taints& taints) const
+{
+    Fill(taints.ub, taints.Unspecified());
+}
 
 void UsedScratch::Execute(const Context& context) const { Fill(UbOf(context), kSpoiltByte); }
 

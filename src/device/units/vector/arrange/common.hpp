@@ -25,7 +25,7 @@ inline Range InUb(uint64_t offset, uint64_t bytes, Loop inner, Loop outer = {})
 // Completes a shape that only moves bytes, to places that depend on no data: its taints make the same move.
 template <class Mover>
 struct Moving : Mover {
-    void Spread(const Context& context, Taints& taints) const { this->Move(context, taints.ub); }
+    void PassTaints(const Context& context, Taints& taints) const { this->Move(context, taints.ub); }
     void Execute(const Context& context) const { this->Move(context, UbOf(context)); }
 };
 template <class Mover>
@@ -76,7 +76,7 @@ private:
 
 // What the vendor's library leaves in the scratch tensor of a call: nothing that a kernel may use.
 struct UsedScratch {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     uint64_t offset;
     uint64_t bytes;
@@ -84,7 +84,7 @@ struct UsedScratch {
     uint64_t sparedBytes = 0;
 
     void Describe(Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     static uint64_t Cycles(const Architecture& /*architecture*/) { return 0; }
 

@@ -98,7 +98,7 @@ uint64_t Compaction::Move(const Context& context, uint8_t* ub) const
 }
 
 // One tainted bit shifts all that follows it, and changes the count.
-void Compaction::Spread(const Context& context, Taints& taints) const
+void Compaction::PassTaints(const Context& context, Taints& taints) const
 {
     Taint ofPattern = 0;
     for (uint64_t repeat = 0; pattern == 0 && repeat < repeats && ofPattern == 0; ++repeat) {

@@ -17,7 +17,7 @@ struct Compaction {
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 

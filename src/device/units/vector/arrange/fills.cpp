@@ -35,7 +35,7 @@ void BlockFill::Describe(Footprint& footprint) const
                   {Loop{isa::kRepeatBlocks, dst.blockStep}, Loop{repeats, dst.repeatStep}});
 }
 
-MaybeError BlockFill::Objection(const char* call) const
+MaybeError BlockFill::OverlapError(const char* call) const
 {
     const uint64_t dstEnd = dst.offset + (repeats - 1) * dst.repeatStep + uint64_t{isa::kRepeatBlocks} * dst.blockStep;
     if (dstEnd <= srcOffset || srcOffset + dst.BytesOf(repeats * isa::kRepeatBlocks) <= dst.offset) {

@@ -13,7 +13,7 @@ struct BlockFill {
     uint64_t repeats;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
+    MaybeError OverlapError(const char* call) const;
     void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };
@@ -25,7 +25,7 @@ struct Ramp {
     uint64_t first; // the bits of one element
 
     void Describe(Footprint& footprint) const { AddLanes(footprint, "destination", Use::Write, dst, lanes); }
-    static void Spread(const Context& /*context*/, Taints& /*taints*/) {} // it reads nothing
+    static void PassTaints(const Context& /*context*/, Taints& /*taints*/) {} // it reads nothing
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };

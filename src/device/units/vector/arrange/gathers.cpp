@@ -61,12 +61,12 @@ MaybeError Gathering::DescribeReach(const char* call, const Context& context, Fo
     return DescribeTargets(call, context, offsets, footprint, "source plus an offset", Use::Read);
 }
 
-MaybeError Gathering::Objection(const char* call) const
+MaybeError Gathering::OverlapError(const char* call) const
 {
-    return LaterRepeatSpoilt(call, dst, DstLanes(), "offsets", offsets.Operand(), offsets.lanes);
+    return RepeatOrderError(call, dst, DstLanes(), "offsets", offsets.Operand(), offsets.lanes);
 }
 
-void Gathering::Spread(const Context& context, Taints& taints) const
+void Gathering::PassTaints(const Context& context, Taints& taints) const
 {
     Places places(context, offsets);
     if (!places.AreInUb()) {
@@ -108,7 +108,7 @@ MaybeError Scattering::DescribeReach(const char* call, const Context& context, F
     return DescribeTargets(call, context, offsets, footprint, "destination plus an offset", Use::Write);
 }
 
-void Scattering::Spread(const Context& context, Taints& taints) const
+void Scattering::PassTaints(const Context& context, Taints& taints) const
 {
     Places places(context, offsets);
     if (!places.AreInUb()) {
@@ -173,7 +173,7 @@ MaybeError WeightedGathering::DescribeReach(const char* call, const Context& con
     return Places(context, offsets).Describe(call, footprint, "source plus an offset", Use::Read);
 }
 
-void WeightedGathering::Spread(const Context& context, Taints& taints) const
+void WeightedGathering::PassTaints(const Context& context, Taints& taints) const
 {
     Places places(context, offsets);
     if (!places.AreInUb()) {

@@ -26,8 +26,8 @@ struct Gathering {
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
@@ -37,14 +37,14 @@ private:
 
 // Each lane of the source goes to where its offset says. An element that two lanes go to has no defined value.
 struct Scattering {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     isa::VectorOperand src;
     Offsets offsets;
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };
@@ -60,7 +60,7 @@ struct WeightedGathering {
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 

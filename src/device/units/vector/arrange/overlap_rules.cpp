@@ -93,8 +93,8 @@ MaybeError RepeatOrder::Next(const char* call, const Footprint& repeat)
     return error;
 }
 
-MaybeError LaterRepeatSpoilt(const char* call, const isa::VectorOperand& dst, const isa::VectorLanes& dstLanes,
-                             const char* name, const isa::VectorOperand& src, const isa::VectorLanes& srcLanes)
+MaybeError RepeatOrderError(const char* call, const isa::VectorOperand& dst, const isa::VectorLanes& dstLanes,
+                            const char* name, const isa::VectorOperand& src, const isa::VectorLanes& srcLanes)
 {
     const uint64_t repeats = srcLanes.Repeats();
     const auto endOf = [](const isa::VectorOperand& operand, const isa::VectorLanes& lanes, uint64_t repeat) {

@@ -35,7 +35,7 @@ private:
 };
 
 // The same for one destination and one source with as many repeats, of any widths.
-MaybeError LaterRepeatSpoilt(const char* call, const isa::VectorOperand& dst, const isa::VectorLanes& dstLanes,
-                             const char* name, const isa::VectorOperand& src, const isa::VectorLanes& srcLanes);
+MaybeError RepeatOrderError(const char* call, const isa::VectorOperand& dst, const isa::VectorLanes& dstLanes,
+                            const char* name, const isa::VectorOperand& src, const isa::VectorLanes& srcLanes);
 
 } // namespace fractile::units

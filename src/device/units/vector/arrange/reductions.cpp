@@ -151,12 +151,12 @@ void GroupReduction::Describe(Footprint& footprint) const
              std::min<uint32_t>(dst.BytesOf(dstLanes.width), kLineBytes));
 }
 
-MaybeError GroupReduction::Objection(const char* call) const
+MaybeError GroupReduction::OverlapError(const char* call) const
 {
-    return LaterRepeatSpoilt(call, Dst(), DstLanes(), "source", src, lanes);
+    return RepeatOrderError(call, Dst(), DstLanes(), "source", src, lanes);
 }
 
-void GroupReduction::Spread(const Context& context, Taints& taints) const
+void GroupReduction::PassTaints(const Context& context, Taints& taints) const
 {
     const isa::VectorOperand dst = Dst();
     const VectorLanes dstLanes = DstLanes();
@@ -212,7 +212,7 @@ void WholeReduction::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, InUb(dstOffset, DstBytes()), DstBytes());
 }
 
-void WholeReduction::Spread(const Context& context, Taints& taints) const
+void WholeReduction::PassTaints(const Context& context, Taints& taints) const
 {
     Taint any = 0;
     ForEachGroupTaint(context, taints, isa::Group::Repeat, src, lanes,

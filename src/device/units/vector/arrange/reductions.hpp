@@ -19,8 +19,8 @@ struct GroupReduction {
     isa::ResultRegister* peak = nullptr; // receives the peak of all repeats
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
@@ -49,7 +49,7 @@ struct WholeReduction {
     uint32_t DstBytes() const { return src.bits / 8 * (withIndex ? 2 : 1); }
 
     void Describe(Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };

@@ -41,12 +41,12 @@ void Sorting::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, InUb(dstOffset, Lanes().count * kRecordBytes));
 }
 
-MaybeError Sorting::Objection(const char* call) const
+MaybeError Sorting::OverlapError(const char* call) const
 {
     const isa::VectorOperand dst = Dense(dstOffset, DataType::UInt64);
-    MaybeError error = LaterRepeatSpoilt(call, dst, Lanes(), "scores", Dense(scoresOffset, type), Lanes());
+    MaybeError error = RepeatOrderError(call, dst, Lanes(), "scores", Dense(scoresOffset, type), Lanes());
     return error ? error
-                 : LaterRepeatSpoilt(call, dst, Lanes(), "indices", Dense(indicesOffset, DataType::UInt32), Lanes());
+                 : RepeatOrderError(call, dst, Lanes(), "indices", Dense(indicesOffset, DataType::UInt32), Lanes());
 }
 
 // `ub` is UB or its taints. The two bytes after a half become 0.
@@ -72,7 +72,7 @@ void Sorting::Move(const Context& context, uint8_t* ub, uint64_t repeat) const
 }
 
 // A tainted score may stand anywhere among its 32, and so may move each of the others.
-void Sorting::Spread(const Context& context, Taints& taints) const
+void Sorting::PassTaints(const Context& context, Taints& taints) const
 {
     const isa::VectorOperand scores = Dense(scoresOffset, type);
     const isa::VectorOperand dst = Dense(dstOffset, DataType::UInt64);
@@ -153,7 +153,7 @@ MaybeError Merging::DescribeReach(const char* call, const Context& context, Foot
 }
 
 // From the first choice that looks at a tainted score on, any record may stand in any place.
-void Merging::Spread(const Context& context, Taints& taints) const
+void Merging::PassTaints(const Context& context, Taints& taints) const
 {
     const uint32_t scoreBytes = BitsOf(type) / 8;
     for (uint64_t repeat = 0; repeat < repeats; ++repeat) {

@@ -15,8 +15,8 @@ struct Sorting {
     DataType type; // of a score
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
@@ -40,7 +40,7 @@ struct Merging {
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     void Execute(const Context& context) const;
     uint64_t Cycles(const Architecture& architecture) const;
 

@@ -34,7 +34,7 @@ void BlockTransposition::Describe(Footprint& footprint, uint64_t first, uint64_t
     add("destination", Use::Write, dst, dstHalf, dstStep);
 }
 
-MaybeError BlockTransposition::Objection(const char* call) const
+MaybeError BlockTransposition::OverlapError(const char* call) const
 {
     Footprint whole;
     Describe(whole);
@@ -100,7 +100,7 @@ void MatrixTransposition::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, InUb(dstOffset, Bytes()));
 }
 
-MaybeError MatrixTransposition::Objection(const char* call) const { return AnyOverlapErrorOf(call, *this); }
+MaybeError MatrixTransposition::OverlapError(const char* call) const { return AnyOverlapErrorOf(call, *this); }
 
 // A tile at an edge reads its last row again, and stores only what belongs to the matrix.
 void MatrixTransposition::Move(const Context& context, uint8_t* ub) const
@@ -152,7 +152,7 @@ void Interleaving::Describe(Footprint& footprint) const
     }
 }
 
-MaybeError Interleaving::Objection(const char* call) const
+MaybeError Interleaving::OverlapError(const char* call) const
 {
     const uint64_t bytes = pieces * HalfPieceBytes();
     const Range first = InUb(deinterleaves ? evenOffset : pieceOffsets[0], bytes);

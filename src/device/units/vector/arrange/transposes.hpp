@@ -21,7 +21,7 @@ struct BlockTransposition {
     uint8_t srcHalf = 0;
 
     void Describe(Footprint& footprint) const { Describe(footprint, 0, repeats); }
-    MaybeError Objection(const char* call) const;
+    MaybeError OverlapError(const char* call) const;
     void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
@@ -40,7 +40,7 @@ struct MatrixTransposition {
     uint32_t elementBytes;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
+    MaybeError OverlapError(const char* call) const;
     void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 
@@ -59,7 +59,7 @@ struct Interleaving {
     uint64_t pairsInPiece;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
+    MaybeError OverlapError(const char* call) const;
     void Move(const Context& context, uint8_t* ub) const;
     uint64_t Cycles(const Architecture& architecture) const;
 

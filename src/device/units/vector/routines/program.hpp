@@ -61,14 +61,14 @@ struct Program {
     uint64_t passes = 1; // a chip without registers goes through the arrays in parts that fit its scratch space
 
     void Execute(const units::Context& context) const;
-    void Spread(const units::Context& context, units::Taints& taints) const;
+    void PassTaints(const units::Context& context, units::Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const;
 };
 
 // The instruction. Whoever issues it gives AnyShape the program to keep.
 template <bool kSpoils>
 struct RoutineCall {
-    static constexpr bool kAlwaysSpreads = kSpoils;
+    static constexpr bool kAlwaysPassesTaints = kSpoils;
 
     const Program* program;
 
@@ -78,7 +78,10 @@ struct RoutineCall {
             footprint.Add(access.operand, access.use, access.range, 1);
         }
     }
-    void Spread(const units::Context& context, units::Taints& taints) const { program->Spread(context, taints); }
+    void PassTaints(const units::Context& context, units::Taints& taints) const
+    {
+        program->PassTaints(context, taints);
+    }
     void Execute(const units::Context& context) const { program->Execute(context); }
     uint64_t Cycles(const Architecture& architecture) const { return program->Cycles(architecture); }
 };

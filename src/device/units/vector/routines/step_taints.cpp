@@ -117,7 +117,7 @@ private:
 
 } // namespace
 
-void Program::Spread(const units::Context& context, units::Taints& taints) const
+void Program::PassTaints(const units::Context& context, units::Taints& taints) const
 {
     std::optional<StepTaints> followed;
     if (ReadsTaints(*this, taints.ub)) {

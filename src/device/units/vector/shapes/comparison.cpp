@@ -72,7 +72,7 @@ void Comparison::Describe(Footprint& footprint) const
     footprint.Add("destination", Use::Write, Range::Of(vector.dst.Start(), BytesOfBits(vector)));
 }
 
-void Comparison::Spread(const Context& /*context*/, Taints& taints) const
+void Comparison::PassTaints(const Context& /*context*/, Taints& taints) const
 {
     const isa::Vector repeated = InRepeats(vector);
     const uint32_t bytes = repeated.lanes.width / 8;
@@ -97,7 +97,7 @@ void Comparison::Execute(const Context& context) const
     }
 }
 
-void ComparisonToRegister::Spread(const Context& /*context*/, Taints& taints) const
+void ComparisonToRegister::PassTaints(const Context& /*context*/, Taints& taints) const
 {
     const RepeatBits fresh = TaintsOfRepeat(taints, vector, 0);
     for (uint32_t byte = 0; byte < isa::CompareRegister::kBytes; ++byte) {
@@ -124,7 +124,7 @@ void CompareRegisterMove::Describe(Footprint& footprint) const
                   Range::Of({Space::UB, offset}, kBytes), kBytes);
 }
 
-void CompareRegisterMove::Spread(const Context& /*context*/, Taints& taints) const
+void CompareRegisterMove::PassTaints(const Context& /*context*/, Taints& taints) const
 {
     Taint* inUb = taints.ub + offset;
     if (toUb) {

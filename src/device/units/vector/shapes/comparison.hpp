@@ -18,34 +18,34 @@ struct Comparison {
     isa::Vector vector; // its dst is BitsAt, and its lanes fill whole repeats if they are contiguous
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const { return OverlapErrorOfSources(call, vector, vector.dst); }
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const { return OverlapErrorOfSources(call, vector, vector.dst); }
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
 };
 
 // Compares one repeat. A lane that takes no part keeps its bit.
 struct ComparisonToRegister {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     isa::Vector vector;
     isa::CompareRegister* target;
 
     void Describe(Footprint& footprint) const { DescribeSources(footprint, vector); }
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
 };
 
 struct CompareRegisterMove {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     uint64_t offset;
     isa::CompareRegister* held;
     bool toUb;
 
     void Describe(Footprint& footprint) const;
-    void Spread(const Context& context, Taints& taints) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     static uint64_t Cycles(const Architecture& /*architecture*/) { return 1; }
     void Execute(const Context& context) const;
 };

@@ -213,7 +213,7 @@ void Elementwise::Describe(Footprint& footprint) const
     AddLanes(footprint, "destination", ReadsDst(vector.Shape()) ? Use::Update : Use::Write, vector.dst, vector.lanes);
 }
 
-MaybeError Elementwise::Objection(const char* call) const
+MaybeError Elementwise::OverlapError(const char* call) const
 {
     const isa::VectorOperand& dst = vector.dst;
     if (!vector.lanes.IsContiguous() && dst.blockStep == 0 && vector.lanes.LeadingOf(0) > dst.LanesInBlock()) {
@@ -236,7 +236,7 @@ MaybeError Elementwise::Objection(const char* call) const
     return OverlapErrorOfSources(call, vector, dst);
 }
 
-void Elementwise::Spread(const Context& context, Taints& taints) const
+void Elementwise::PassTaints(const Context& context, Taints& taints) const
 {
     const LaneTaints rule{.dstBits = vector.dst.bits,
                           .srcBits = vector.a.bits,

@@ -13,8 +13,8 @@ struct Elementwise {
     isa::Vector vector;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const;
     void Execute(const Context& context) const;
 };

@@ -12,7 +12,7 @@ void WideProduct::Describe(Footprint& footprint) const
     AddLanes(footprint, "second destination", Use::Write, high, vector.lanes);
 }
 
-MaybeError WideProduct::Objection(const char* call) const
+MaybeError WideProduct::OverlapError(const char* call) const
 {
     if (Covers(vector.dst, vector.lanes, Range::Of(high.Start(), high.BytesOf(vector.lanes.count)))) {
         return report::Say("{}: dst0 (from UB byte {}) overlaps dst1 (from byte {}); keep them apart", call,
@@ -22,9 +22,9 @@ MaybeError WideProduct::Objection(const char* call) const
     return ofLow ? ofLow : OverlapErrorOfSources(call, vector, high);
 }
 
-void WideProduct::Spread(const Context& context, Taints& taints) const
+void WideProduct::PassTaints(const Context& context, Taints& taints) const
 {
-    Elementwise{vector}.Spread(context, taints);
+    Elementwise{vector}.PassTaints(context, taints);
     std::memmove(taints.ub + high.offset, taints.ub + vector.dst.offset, high.BytesOf(vector.lanes.count));
 }
 
@@ -43,7 +43,7 @@ void ScaledBytes::Describe(Footprint& footprint) const
     }
 }
 
-void ScaledBytes::Spread(const Context& context, Taints& taints) const
+void ScaledBytes::PassTaints(const Context& context, Taints& taints) const
 {
     const Taint ofTable = wordsAreInUb ? GreatestTaintOf(taints.ub + vector.scalar, kWords * sizeof(uint64_t)) : 0;
     const LaneTaints rule{

@@ -11,8 +11,8 @@ struct WideProduct {
     isa::VectorOperand high;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
 };
@@ -25,8 +25,8 @@ struct ScaledBytes {
     bool wordsAreInUb;
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const { return Elementwise{vector}.Objection(call); }
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const { return Elementwise{vector}.OverlapError(call); }
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
 };

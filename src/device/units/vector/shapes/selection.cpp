@@ -77,13 +77,13 @@ void Selection::Describe(Footprint& footprint) const
     Elementwise{vector}.Describe(footprint);
 }
 
-MaybeError Selection::Objection(const char* call) const
+MaybeError Selection::OverlapError(const char* call) const
 {
     const MaybeError toBits = OverlapErrorOfBits(call, *this);
-    return toBits ? toBits : Elementwise{vector}.Objection(call);
+    return toBits ? toBits : Elementwise{vector}.OverlapError(call);
 }
 
-void Selection::Spread(const Context& context, Taints& taints) const
+void Selection::PassTaints(const Context& context, Taints& taints) const
 {
     PassSelectedTaints(context, taints, *this, UbOf(context) + bits.offset, taints.ub + bits.offset, 0);
 }
@@ -105,12 +105,12 @@ MaybeError SelectionByRegister::DescribeReach(const char* call, const Context& /
     return OverlapErrorOfBits(call, selected);
 }
 
-MaybeError SelectionByRegister::Objection(const char* call) const
+MaybeError SelectionByRegister::OverlapError(const char* call) const
 {
-    return holds == Holds::Scalar ? selection.Objection(call) : Elementwise{selection.vector}.Objection(call);
+    return holds == Holds::Scalar ? selection.OverlapError(call) : Elementwise{selection.vector}.OverlapError(call);
 }
 
-void SelectionByRegister::Spread(const Context& context, Taints& taints) const
+void SelectionByRegister::PassTaints(const Context& context, Taints& taints) const
 {
     if (holds == Holds::Bits) {
         PassSelectedTaints(context, taints, selection, held->bits, held->taints, 0);

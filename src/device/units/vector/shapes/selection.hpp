@@ -10,15 +10,15 @@ struct Selection {
     isa::VectorOperand bits; // with a repeat step of 0, every repeat takes the same
 
     void Describe(Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return CyclesOf(vector, architecture); }
     void Execute(const Context& context) const;
 };
 
 // The compare register gives one of the operands, as it is when the instruction runs.
 struct SelectionByRegister {
-    static constexpr bool kAlwaysSpreads = true;
+    static constexpr bool kAlwaysPassesTaints = true;
 
     enum class Holds : uint8_t { Bits, Scalar, AddressOfBits };
 
@@ -28,8 +28,8 @@ struct SelectionByRegister {
 
     void Describe(Footprint& footprint) const;
     MaybeError DescribeReach(const char* call, const Context& context, Footprint& footprint) const;
-    MaybeError Objection(const char* call) const;
-    void Spread(const Context& context, Taints& taints) const;
+    MaybeError OverlapError(const char* call) const;
+    void PassTaints(const Context& context, Taints& taints) const;
     uint64_t Cycles(const Architecture& architecture) const { return selection.Cycles(architecture); }
     void Execute(const Context& context) const;
 };

@@ -23,13 +23,13 @@ using MaybeError = std::optional<report::Message>;
 
 // A shape may also have:
 //
-//   MaybeError Objection(const char* call) const
+//   MaybeError OverlapError(const char* call) const
 //       Its rule on overlapping operands. What it returns is an error, and the instruction runs all the same.
 //   MaybeError DescribeReach(const char* call, const Context&, Footprint&) const
 //       Adds the accesses that depend on data. It is called as the instruction runs, and may read what Describe named.
 //       What it returns is an error too. If an access is out of bounds, the instruction is skipped.
-//   static constexpr bool kAlwaysSpreads = true
-//       Spread is called even if all that it reads of UB is written: it keeps taints in a register, or makes some.
+//   static constexpr bool kAlwaysPassesTaints = true
+//       PassTaints is called even if all that it reads of UB is written: it keeps taints in a register, or makes some.
 template <class Type>
 concept Shape = std::is_trivially_copyable_v<Type> &&
                 sizeof(Type) <= kMostShapeBytes&& requires(const Type& shape, Footprint& footprint,
@@ -38,7 +38,7 @@ concept Shape = std::is_trivially_copyable_v<Type> &&
     // Adds exactly the bytes that it reads and writes. With none, the instruction does nothing.
     shape.Describe(footprint);
     // Before Execute, if it reads a tainted byte: sets the taint of every byte that it writes.
-    shape.Spread(context, taints);
+    shape.PassTaints(context, taints);
     shape.Execute(context);
     {
         shape.Cycles(context.architecture)
@@ -46,7 +46,7 @@ concept Shape = std::is_trivially_copyable_v<Type> &&
 };
 
 template <class Type>
-concept AlwaysSpreading = Type::kAlwaysSpreads;
+concept AlwaysPassingTaints = Type::kAlwaysPassesTaints;
 
 // A shape that keeps only offsets has lost the isa::Address::owner of its tensors. These stand in for them.
 struct Owners {
@@ -72,8 +72,8 @@ public:
     {
         return functions_->describeReach(fields_, call, context, footprint);
     }
-    bool AlwaysSpreads() const { return functions_->alwaysSpreads; }
-    void Spread(const Context& context, Taints& taints) const { functions_->spread(fields_, context, taints); }
+    bool AlwaysPassesTaints() const { return functions_->alwaysPassesTaints; }
+    void PassTaints(const Context& context, Taints& taints) const { functions_->passTaints(fields_, context, taints); }
     void Execute(const Context& context) const { functions_->execute(fields_, context); }
     uint64_t Cycles(const Architecture& architecture) const { return functions_->cycles(fields_, architecture); }
 
@@ -90,10 +90,10 @@ private:
     struct Functions {
         void (*describe)(const void*, Footprint&);
         MaybeError (*describeReach)(const void*, const char*, const Context&, Footprint&);
-        void (*spread)(const void*, const Context&, Taints&);
+        void (*passTaints)(const void*, const Context&, Taints&);
         void (*execute)(const void*, const Context&);
         uint64_t (*cycles)(const void*, const Architecture&);
-        bool alwaysSpreads;
+        bool alwaysPassesTaints;
     };
 
     template <class Type>
@@ -119,13 +119,13 @@ private:
         [](const void* fields, Footprint& footprint) { Fields<Type>(fields).Describe(footprint); },
         ReachOf<Type>(),
         [](const void* fields, const Context& context, Taints& taints) {
-            Fields<Type>(fields).Spread(context, taints);
+            Fields<Type>(fields).PassTaints(context, taints);
         },
         [](const void* fields, const Context& context) { Fields<Type>(fields).Execute(context); },
         [](const void* fields, const Architecture& architecture) -> uint64_t {
             return Fields<Type>(fields).Cycles(architecture);
         },
-        AlwaysSpreading<Type>};
+        AlwaysPassingTaints<Type>};
 
     const Functions* functions_;
     std::shared_ptr<const void> kept_;

@@ -30,10 +30,6 @@ public:
     virtual Taint InBits(Taint taint, uint8_t bits) = 0;
     virtual uint8_t BitsOf(Taint taint) const = 0;
 
-    // An error if one of these bytes is tainted, since it decides something that taints cannot follow, such as a count
-    // that scalar code reads. The finding reads "<call> <use> a value that nothing has written".
-    virtual void RequireSound(uint64_t offset, uint64_t bytes, const char* use) = 0;
-
 protected:
     explicit Taints(Taint* ofUb) : ub(ofUb) {}
     ~Taints() = default;
