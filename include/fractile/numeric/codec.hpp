@@ -10,8 +10,6 @@
 
 namespace fractile {
 
-constexpr bool IsInteger(DataType type) { return type <= DataType::UInt64; }
-
 constexpr bool IsSignedInteger(DataType type)
 {
     return type == DataType::Int4 || type == DataType::Int8 || type == DataType::Int16 || type == DataType::Int32 ||

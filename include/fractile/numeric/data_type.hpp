@@ -48,6 +48,7 @@ inline constexpr DataTypeFacts kDataTypes[kDataTypeCount] = {
 
 constexpr const char* NameOf(DataType type) { return kDataTypes[static_cast<size_t>(type)].name; }
 constexpr uint32_t BitsOf(DataType type) { return kDataTypes[static_cast<size_t>(type)].bits; }
+constexpr bool IsInteger(DataType type) { return type <= DataType::UInt64; }
 
 // One of the formats that Decode and Encode know, and that the Tensor API copies.
 constexpr bool IsPlainNumber(DataType type) { return type < DataType::Bool; }

@@ -38,8 +38,8 @@ constexpr EnumSet<RoundMode> RoundModesOf(Column column, DataType dst, DataType 
     using Mode = RoundMode;
     using Modes = EnumSet<Mode>;
     constexpr Modes kUsual = {Mode::CAST_RINT, Mode::CAST_FLOOR, Mode::CAST_CEIL, Mode::CAST_ROUND, Mode::CAST_TRUNC};
-    const bool toInteger = dst <= DataType::UInt64;
-    const bool fromInteger = src <= DataType::UInt64;
+    const bool toInteger = IsInteger(dst);
+    const bool fromInteger = IsInteger(src);
     if (dst == DataType::Fp8E8M0 || (toInteger ? fromInteger : BitsOf(dst) > BitsOf(src))) {
         return {Mode::CAST_NONE};
     }
@@ -64,8 +64,8 @@ constexpr EnumSet<RoundMode> RoundModesOf(Column column, DataType dst, DataType 
 // saturate.
 constexpr bool NeedsSatMode(DataType dst, DataType src)
 {
-    if (dst <= DataType::UInt64) {
-        return src <= DataType::UInt64 ? BitsOf(dst) < BitsOf(src) : src != DataType::Half || dst != DataType::Int32;
+    if (IsInteger(dst)) {
+        return IsInteger(src) ? BitsOf(dst) < BitsOf(src) : src != DataType::Half || dst != DataType::Int32;
     }
     const bool narrower = BitsOf(dst) < BitsOf(src) || (dst == DataType::Half && src == DataType::BFloat16);
     return narrower && src > DataType::UInt64 && BitsOf(dst) != 4 && dst != DataType::Fp8E8M0;

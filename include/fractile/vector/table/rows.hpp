@@ -144,7 +144,7 @@ constexpr uint32_t CyclesOf(Op op, const Architecture& architecture, DataType ds
     }
     const Cycles cycles = (onRegisters ? RowOf(op).onRegisters : RowOf(op).onTensors).cycles;
     return (BitsOf(dst) > 16 || BitsOf(src) > 16 ? cycles.ofWide : cycles.ofNarrow) *
-           (src <= DataType::UInt64 ? cycles.integerFactor : 1);
+           (IsInteger(src) ? cycles.integerFactor : 1);
 }
 
 // 2201 compares int32_t for equality alone, and 3510 so compares double with a scalar.
