@@ -11,12 +11,11 @@ constexpr uint64_t kBytesPerClosing = 4 << 20;
 
 void ReportHostInGm(uint64_t offset, uint64_t bytes, const report::Site* site)
 {
-    report::Drafts drafts;
-    drafts.Add({Severity::Error, FindingKind::Bounds, site,
-                report::Say("host code follows a GM pointer, to byte {} of an allocation that has {} bytes; beside a "
-                            "card that crashes, so move the data with aclrtMemcpy",
-                            offset, bytes)});
-    report::Publish(drafts);
+    report::Publish(
+        {Severity::Error, FindingKind::Bounds, site,
+         report::Say("host code follows a GM pointer, to byte {} of an allocation that has {} bytes; beside a "
+                     "card that crashes, so move the data with aclrtMemcpy",
+                     offset, bytes)});
 }
 
 } // namespace

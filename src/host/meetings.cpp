@@ -43,18 +43,17 @@ void Meetings::Add(int32_t card, uint64_t stream, const check::StreamClock& cloc
     }
     const uint32_t cubesOfChip = grid.architecture.cubeCores;
     if (const bool lacksCubes = cubeCores > cubesOfChip; lacksCubes || vectorCores > 2 * cubesOfChip) {
-        report::Drafts drafts;
-        drafts.Add({Severity::Warning,
-                    FindingKind::Deadlock,
-                    meeting.site,
-                    report::Say("{} may wait for ever: launches on {} streams wait for all their own blocks, and "
-                                "together need {} {} cores of the {}; declare the kernels __schedmode__(1), or order "
-                                "the launches",
-                                meeting.call, together.size(), lacksCubes ? cubeCores : vectorCores,
-                                lacksCubes ? "cube" : "vector", lacksCubes ? cubesOfChip : 2 * cubesOfChip),
-                    {{report::UnwindSite(), "the kernel is launched here"},
-                     {together[1]->meeting.site, "an earlier launch on another stream waits here"}}});
-        report::Publish(drafts);
+        report::Publish(
+            {Severity::Warning,
+             FindingKind::Deadlock,
+             meeting.site,
+             report::Say("{} may wait for ever: launches on {} streams wait for all their own blocks, and "
+                         "together need {} {} cores of the {}; declare the kernels __schedmode__(1), or order "
+                         "the launches",
+                         meeting.call, together.size(), lacksCubes ? cubeCores : vectorCores,
+                         lacksCubes ? "cube" : "vector", lacksCubes ? cubesOfChip : 2 * cubesOfChip),
+             {{report::UnwindSite(), "the kernel is launched here"},
+              {together[1]->meeting.site, "an earlier launch on another stream waits here"}}});
     }
     std::vector<Entry>& own = streams_[stream];
     std::erase_if(own, [&](const Entry& entry) {

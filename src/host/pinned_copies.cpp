@@ -69,14 +69,12 @@ void PinnedCopies::Watch(Copy& copy)
         begin, end - begin, PageWatch::Forbids::All,
         [pinned, work = copy.work](uintptr_t address, const report::Site* site) {
             if (pinned.Holds(address)) {
-                report::Drafts drafts;
-                drafts.Add({Severity::Error,
-                            FindingKind::Race,
-                            site,
-                            report::Say("the host uses pinned memory while {} may still be writing it", work.call),
-                            {{work.site, "the copy is only queued here"},
-                             {site, "call aclrtSynchronizeStream, or wait for an event, first"}}});
-                report::Publish(drafts);
+                report::Publish({Severity::Error,
+                                 FindingKind::Race,
+                                 site,
+                                 report::Say("the host uses pinned memory while {} may still be writing it", work.call),
+                                 {{work.site, "the copy is only queued here"},
+                                  {site, "call aclrtSynchronizeStream, or wait for an event, first"}}});
             }
         });
 }
@@ -102,13 +100,12 @@ void PinnedCopies::Complete(Copy& copy)
         if (copy.changedAt && *copy.changedAt != nullptr) {
             notes.push_back({*copy.changedAt, "the host first stores to it here"});
         }
-        report::Drafts drafts;
-        drafts.Add({Severity::Error, FindingKind::Race, copy.work.site,
-                    report::Say("the host changes pinned memory while {} may still be reading it; wait for the stream "
-                                "first, or use another buffer",
-                                copy.work.call),
-                    notes});
-        report::Publish(drafts);
+        report::Publish(
+            {Severity::Error, FindingKind::Race, copy.work.site,
+             report::Say("the host changes pinned memory while {} may still be reading it; wait for the stream "
+                         "first, or use another buffer",
+                         copy.work.call),
+             notes});
     }
 }
 

@@ -73,11 +73,9 @@ try {
     host.launches.AskToHalt(false);
     host.launches.PublishSoFar();
     if (ending.cause != kExit) {
-        report::Drafts drafts;
-        drafts.Add(
+        report::Publish(
             {Severity::Error, FindingKind::Unfinished, report::SiteOf({ending.frames.data(), size_t(ending.depth)}),
              report::Say("the program is ended by SIG{} ({})", sigabbrev_np(ending.cause), sigdescr_np(ending.cause))});
-        report::Publish(drafts);
     }
     const std::lock_guard lock(ending.filesMutex);
     ending.concluded = true;

@@ -68,12 +68,11 @@ void SpinBriefly(sem_t& ended)
 void ReportEnding(const Supervision& state)
 {
     const int cause = state.cause;
-    report::Drafts drafts;
-    drafts.Add({Severity::Error, FindingKind::Unfinished, report::SiteOf({state.frames.data(), state.depth}),
-                cause == kExit
-                    ? report::Message("the kernel calls exit; to stop a core, return or call Trap")
-                    : report::Say("the kernel is ended by SIG{} ({})", sigabbrev_np(cause), sigdescr_np(cause))});
-    report::Publish(drafts, /*wasCutShort=*/true);
+    report::Publish({Severity::Error, FindingKind::Unfinished, report::SiteOf({state.frames.data(), state.depth}),
+                     cause == kExit
+                         ? report::Message("the kernel calls exit; to stop a core, return or call Trap")
+                         : report::Say("the kernel is ended by SIG{} ({})", sigabbrev_np(cause), sigdescr_np(cause))},
+                    /*wasCutShort=*/true);
 }
 
 } // namespace

@@ -172,11 +172,17 @@ void report::Publish(const Drafts& drafts, bool wasCutShort)
 
 report::RunningTest report::TestOfThisThread() { return threadsLog == nullptr ? RunningTest::Find() : RunningTest(); }
 
-void report::PublishFromHost(Severity severity, FindingKind kind, Message message)
+void report::Publish(Draft draft, bool wasCutShort)
 {
     Drafts drafts;
-    drafts.Add({severity, kind, UnwindSite(), std::move(message)});
-    Publish(drafts, /*wasCutShort=*/kind == FindingKind::Parameter); // such an error is a refused launch
+    drafts.Add(std::move(draft));
+    Publish(drafts, wasCutShort);
+}
+
+void report::PublishFromHost(Severity severity, FindingKind kind, Message message)
+{
+    const bool isRefusedLaunch = kind == FindingKind::Parameter;
+    Publish({severity, kind, UnwindSite(), std::move(message)}, /*wasCutShort=*/isRefusedLaunch);
 }
 
 // Never destroyed: the exit status is decided after static objects have gone.

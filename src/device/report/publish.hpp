@@ -61,6 +61,7 @@ RunningTest TestOfThisThread();
 
 // No error is suppressed if the work that it comes from `wasCutShort`: it may be all that tells of that.
 void Publish(const Drafts& drafts, bool wasCutShort = false);
+void Publish(Draft draft, bool wasCutShort = false);
 
 // Publishes one finding at the host code that called into Fractile.
 void PublishFromHost(Severity severity, FindingKind kind, Message message);
