@@ -19,8 +19,6 @@
 namespace fractile {
 namespace {
 
-constexpr uint32_t kMostThreads = 4096;
-
 [[noreturn]] void RefuseVariable(const char* name, const char* value, std::string_view accepted)
 {
     throw std::invalid_argument(fmt::format("{} is \"{}\"; it must be {}", name, value, accepted));
@@ -63,8 +61,7 @@ InstructionSet ChosenInstructionSet()
         return BestInstructionSet();
     }
     std::vector<const char*> available;
-    for (const auto set :
-         {InstructionSet::Reference, InstructionSet::Avx2, InstructionSet::Avx512, InstructionSet::Neon}) {
+    for (const auto set : kInstructionSets) {
         if (IsAvailable(set)) {
             if (strcasecmp(value, NameOf(set)) == 0) {
                 return set;

@@ -77,8 +77,7 @@ private:
 inline std::vector<InstructionSet> AvailableInstructionSets()
 {
     std::vector<InstructionSet> sets;
-    for (const auto set :
-         {InstructionSet::Reference, InstructionSet::Avx2, InstructionSet::Avx512, InstructionSet::Neon}) {
+    for (const auto set : kInstructionSets) {
         if (IsAvailable(set)) {
             sets.push_back(set);
         }

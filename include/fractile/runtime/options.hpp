@@ -7,10 +7,14 @@ namespace fractile {
 
 // Every instruction set gives the same bits.
 enum class InstructionSet : uint8_t { Reference, Avx2, Avx512, Neon };
+inline constexpr InstructionSet kInstructionSets[] = {InstructionSet::Reference, InstructionSet::Avx2,
+                                                      InstructionSet::Avx512, InstructionSet::Neon};
 
 const char* NameOf(InstructionSet set);
 bool IsAvailable(InstructionSet set);
 InstructionSet BestInstructionSet();
+
+inline constexpr uint32_t kMostThreads = 4096;
 
 // How many CPUs this process may use.
 uint32_t AvailableCpus();

@@ -1,4 +1,6 @@
 // `fractile run`.
+#include <strings.h>
+
 #include <fractile/runtime/options.hpp>
 
 #include "device/report/format.hpp"
@@ -13,18 +15,16 @@ namespace {
 
 using driver::Path;
 
-constexpr int64_t kMostThreads = 4096;
-
 std::string CheckedInstructionSet(const std::string& name)
 {
     std::string available;
     bool isKnown = false;
-    for (const auto set :
-         {InstructionSet::Reference, InstructionSet::Avx2, InstructionSet::Avx512, InstructionSet::Neon}) {
-        if (IsAvailable(set) && name == NameOf(set)) {
-            return name;
+    for (const auto set : kInstructionSets) {
+        const bool isNamed = strcasecmp(name.c_str(), NameOf(set)) == 0;
+        if (isNamed && IsAvailable(set)) {
+            return NameOf(set);
         }
-        isKnown |= name == NameOf(set);
+        isKnown |= isNamed;
         available += IsAvailable(set) ? std::string(available.empty() ? "" : ", ") + NameOf(set) : "";
     }
     throw std::invalid_argument("--isa got '" + name + "'" + (isKnown ? ", which this CPU lacks" : "") +

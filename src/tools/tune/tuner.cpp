@@ -24,7 +24,7 @@ constexpr std::chrono::seconds kProgressInterval(2);
 constexpr size_t kLeastProgressLines = 4;
 
 // Each thread holds the recording of a whole launch.
-constexpr size_t kMostThreads = 8;
+constexpr size_t kMostTimingThreads = 8;
 
 using Workloads = std::map<GemmKind, Workload>;
 
@@ -144,7 +144,7 @@ bool TuneGemm(const std::vector<TiledKernel>& selected, uint32_t architecture, c
         Log(Level::Warning, "no operation matches --kernels, --A, --B and --C; --list prints the names");
     }
     NoteInterrupts();
-    const size_t timed = TimeAll(results, workloads, std::min(run.jobs, kMostThreads));
+    const size_t timed = TimeAll(results, workloads, std::min(run.jobs, kMostTimingThreads));
     results.erase(results.begin() + static_cast<ptrdiff_t>(timed), results.end());
     fmt::print("{}", TopTenText(results));
     if (!CheckAll(Fastest(results, run.winners), workloads)) {

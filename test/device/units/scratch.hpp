@@ -69,8 +69,7 @@ public:
     template <class Instruction>
     void Expect(const Instruction& instruction, const Bytes& expected)
     {
-        for (const auto set :
-             {InstructionSet::Reference, InstructionSet::Avx2, InstructionSet::Avx512, InstructionSet::Neon}) {
+        for (const auto set : kInstructionSets) {
             if (!IsAvailable(set)) {
                 continue;
             }

@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(Workspace, "odd paths, CRLF and a BOM work; options, arguments
     CHECK(first.status == 7);
     CHECK(Compiled());
 
-    const driver::Outcome second = run({"--no-check", "--threads", "3", "--isa", "reference", "--exe-dir", "out/bin",
+    const driver::Outcome second = run({"--no-check", "--threads", "3", "--isa", "Reference", "--exe-dir", "out/bin",
                                         "--", "FRACTILE_CHECK", "FRACTILE_THREADS", "FRACTILE_ISA"});
     CHECK(second.output == "5 2201 [a, b]|0|3|reference");
     CHECK(second.errors.ends_with("/out/bin/核 k"));
