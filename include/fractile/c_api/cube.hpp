@@ -108,7 +108,7 @@ FRACTILE_C_CALL(asc_set_mmad_direction_m, OnBoth, (), AscendC::SetMMColumnMajor(
 FRACTILE_C_CALL(asc_set_mmad_direction_n, OnBoth, (), AscendC::SetMMRowMajor())
 
 #define FRACTILE_C_COPY_OUT(name, chips, parameters, ...)                                                              \
-    FRACTILE_C_WITH_SYNC(GENERIC, name, chips, (, class Sum), (c::kIsOneOf<Sum, float, int32_t>),                      \
+    FRACTILE_C_WITH_SYNC(GENERIC, name, chips, (, class Sum), (c::is_one_of_v<Sum, float, int32_t>),                      \
         "src must hold float or int32_t",                                                                              \
         (fractile::c_api::Pointer dst, const Sum* src, int64_t n_size, int64_t m_size, int64_t dst_stride,             \
          int64_t src_stride, FRACTILE_C_LIST parameters), c::on_cube::CopySums(call, __VA_ARGS__))

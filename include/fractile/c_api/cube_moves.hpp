@@ -107,7 +107,7 @@ FRACTILE_C_WITH_SYNC(CALL, asc_copy_l12ub, On3510, (void* dst, const void* src, 
     c::on_cube::CopyGapped(call, fractile::Space::UB, dst, fractile::Space::L1, src, {n_burst, len_burst, src_gap, dst_gap},
                            sub_blockid))
 FRACTILE_C_WITH_SYNC(GENERIC, asc_copy_l12l0c, On2201, (, class Dst, class Src),
-    (std::is_same_v<Dst, Src> && c::kIsOneOf<Src, half, bfloat16_t, float, int32_t, uint32_t>),
+    (std::is_same_v<Dst, Src> && c::is_one_of_v<Src, half, bfloat16_t, float, int32_t, uint32_t>),
     "both must hold half, bfloat16_t, float, int32_t or uint32_t; the forms that narrow float are not supported",
     (Dst* dst, const Src* src, FRACTILE_C_GAPS),
     c::on_cube::CopyGapped(call, fractile::Space::L0C, dst, fractile::Space::L1, src, {n_burst, len_burst, src_gap, dst_gap}))
@@ -127,8 +127,8 @@ FRACTILE_C_WITH_SYNC(CALL, asc_copy_l12bt, OnBoth, (uint64_t dst, const void* sr
 // The bits of `value` are repeated, whatever dst holds.
 #define FRACTILE_C_FILL(name, chips, space)                                                                            \
     FRACTILE_C_WITH_SYNC(GENERIC, name, chips, (, class T, class Value),                                               \
-        (c::kIsOneOf<T, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float> &&                              \
-         (std::is_integral_v<Value> || c::kIsOneOf<Value, half, bfloat16_t>)),                                         \
+        (c::is_one_of_v<T, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float> &&                              \
+         (std::is_integral_v<Value> || c::is_one_of_v<Value, half, bfloat16_t>)),                                         \
         "dst must hold numbers of 16 or 32 bits, and value must be a half, a bfloat16_t or the 32 bits to repeat",     \
         (T* dst, Value value, const asc_fill_value_config& config),                                                    \
         fractile::classic::FillWith(call, fractile::Space::space, dst, config.config, value))

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <fractile/arch/target.hpp>
+#include <fractile/layout/type_traits.hpp>
 #include <fractile/numeric/forward.hpp>
 #include <fractile/runtime/issue.hpp>
 
@@ -19,8 +20,7 @@ constexpr bool Offers(uint32_t version, Chips chips)
     return chips == Chips::OnBoth || ArchitectureOf(version).Has(Quirk::VectorRegisters) == (chips == Chips::On3510);
 }
 
-template <class T, class... Listed>
-inline constexpr bool kIsOneOf = (std::is_same_v<T, Listed> || ...);
+using Std::is_one_of_v;
 
 // A parameter of type T that plays no part in deducing T.
 template <class T>
@@ -90,7 +90,7 @@ FRACTILE_KEEP_CALL_SITE void Refuse(const char* call, const char* why);
 
 // For elements of one type T, which must be among `listed`.
 #define FRACTILE_C_TYPED(name, chips, listed, parameters, ...)                                                         \
-    FRACTILE_C_GENERIC(name, chips, (, class T), (c::kIsOneOf<T, FRACTILE_C_LIST listed>),                             \
+    FRACTILE_C_GENERIC(name, chips, (, class T), (c::is_one_of_v<T, FRACTILE_C_LIST listed>),                          \
                        "the element type must be one of " FRACTILE_C_TEXT_OF(FRACTILE_C_LIST listed), parameters,      \
                        __VA_ARGS__)
 

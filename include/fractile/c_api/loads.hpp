@@ -25,7 +25,7 @@ FRACTILE_KEEP_CALL_SITE void SetImageRepeats(const char* call, const asc_load3d_
 FRACTILE_KEEP_CALL_SITE void SetImageBoundary(const char* call, int64_t bytes);
 
 template <class T>
-inline constexpr bool kLoadsAsFractals = kIsOneOf<T, int8_t, uint8_t, int32_t, uint32_t, half, bfloat16_t, float>;
+inline constexpr bool kLoadsAsFractals = is_one_of_v<T, int8_t, uint8_t, int32_t, uint32_t, half, bfloat16_t, float>;
 
 namespace on_cube {
 
@@ -90,7 +90,7 @@ FRACTILE_C_WITH_SYNC(TYPED, asc_copy_l12l0a_trans, On2201, (FRACTILE_C_FRACTAL_T
                             enable_addr_decrement, dst_frac_gap))
 FRACTILE_C_WITH_SYNC(GENERIC, asc_copy_l12l0b_trans, OnBoth, (, class T),
     (c::kLoadsAsFractals<T> ||
-     (c::Offers(version, c::Chips::On3510) && c::kIsOneOf<T, FRACTILE_C_BYTE_FLOATS, FRACTILE_C_NIBBLES>)),
+     (c::Offers(version, c::Chips::On3510) && c::is_one_of_v<T, FRACTILE_C_BYTE_FLOATS, FRACTILE_C_NIBBLES>)),
     "the element type must be one of " FRACTILE_C_TEXT_OF(FRACTILE_C_FRACTAL_TYPES) "; on 3510 also the 8- and 4-bit formats",
     (T* dst, const T* src, FRACTILE_C_RUN, int64_t seventh, int64_t eighth),
     c::on_cube::LoadSquares(call, fractile::Space::L0B, dst, src, {first, repeat, src_stride, dst_gap}, seventh, eighth))

@@ -30,7 +30,7 @@ FRACTILE_C_TYPED(asc_store_dev, On3510, (int8_t, uint8_t, int16_t, uint16_t, int
 
 // Each stores `result`, and returns `old`.
 #define FRACTILE_C_ATOMIC(name, listed, operands, result)                                                              \
-    FRACTILE_C_FUNCTION(T, name, On3510, (, class T), (c::kIsOneOf<T, FRACTILE_C_LIST listed>),                        \
+    FRACTILE_C_FUNCTION(T, name, On3510, (, class T), (c::is_one_of_v<T, FRACTILE_C_LIST listed>),                        \
         "the type must be one of " FRACTILE_C_TEXT_OF(FRACTILE_C_LIST listed), (T* address, FRACTILE_C_LIST operands), \
         return fractile::classic::UpdateAtomically(call, address, [&]([[maybe_unused]] T old) { return static_cast<T>(result); }))
 #define FRACTILE_C_WORDS int32_t, uint32_t, int64_t, uint64_t

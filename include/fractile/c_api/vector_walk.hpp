@@ -49,5 +49,5 @@ struct Walk {
 
 // The same for elements of one type T, which must be among `listed`.
 #define FRACTILE_C_TYPED_VECTOR(name, listed, ...)                                                                     \
-    FRACTILE_C_VECTOR(name, (, class T), (c::kIsOneOf<T, FRACTILE_C_LIST listed>),                                     \
+    FRACTILE_C_VECTOR(name, (, class T), (c::is_one_of_v<T, FRACTILE_C_LIST listed>),                                  \
                       "the element type must be one of " FRACTILE_C_TEXT listed, __VA_ARGS__)

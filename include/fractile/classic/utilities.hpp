@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <fractile/layout/type_traits.hpp>
 #include <fractile/numeric/forward.hpp>
 #include <fractile/numeric/integer.hpp>
 
@@ -29,7 +30,7 @@ struct Conditional : std::conditional<condition, IfTrue, IfFalse> {
 template <class Type, class... Candidates>
 constexpr bool SupportType()
 {
-    return (std::is_same_v<Type, Candidates> || ...);
+    return Std::is_one_of_v<Type, Candidates...>;
 }
 
 // Elements in 32 bytes, but 16 for the 64-bit types too.

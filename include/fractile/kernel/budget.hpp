@@ -15,25 +15,25 @@ struct Placement {
 
 // The memory of tile `Which` of a slot.
 template <class LinkType, size_t Which>
-using MemoryAt = std::conditional_t<kIsAnyOf<typename LinkType::Memory, L0>, std::conditional_t<Which == 0, L0A, L0B>,
-                                    typename LinkType::Memory>;
+using MemoryAt = std::conditional_t<std::is_same_v<typename LinkType::Memory, L0>,
+                                    std::conditional_t<Which == 0, L0A, L0B>, typename LinkType::Memory>;
 
 // The sizes are 0 while the vendor's compiler reads a file for the host.
 template <class Memory>
-inline constexpr uint64_t kCapacity = ASC_L1_SIZE == 0        ? UINT64_MAX
-                                      : kIsAnyOf<Memory, UB>  ? ASC_UB_SIZE
-                                      : kIsAnyOf<Memory, L1>  ? ASC_L1_SIZE
-                                      : kIsAnyOf<Memory, L0A> ? ASC_L0A_SIZE
-                                      : kIsAnyOf<Memory, L0B> ? ASC_L0B_SIZE
-                                      : kIsAnyOf<Memory, L0C> ? ASC_L0C_SIZE
-                                                              : ASC_BT_SIZE;
+inline constexpr uint64_t kCapacity = ASC_L1_SIZE == 0              ? UINT64_MAX
+                                      : std::is_same_v<Memory, UB>  ? ASC_UB_SIZE
+                                      : std::is_same_v<Memory, L1>  ? ASC_L1_SIZE
+                                      : std::is_same_v<Memory, L0A> ? ASC_L0A_SIZE
+                                      : std::is_same_v<Memory, L0B> ? ASC_L0B_SIZE
+                                      : std::is_same_v<Memory, L0C> ? ASC_L0C_SIZE
+                                                                    : ASC_BT_SIZE;
 
 // The text of a static_assert is a literal, so the figures are arguments, which compilers print with the comparison.
 template <class Memory, uint64_t BytesNeeded, uint64_t BytesOnChip = kCapacity<Memory>>
 FRACTILE_AICORE constexpr auto RequireBytes()
 {
 #define FRACTILE_REQUIRE_BYTES(Name)                                                                                   \
-    if constexpr (kIsAnyOf<Memory, Name>) {                                                                            \
+    if constexpr (std::is_same_v<Memory, Name>) {                                                                      \
         static_assert(BytesNeeded <= BytesOnChip,                                                                      \
                       "Stages: the tiles need more bytes than " #Name " has; take smaller tiles or fewer slots");      \
     }
@@ -56,9 +56,9 @@ FRACTILE_AICORE constexpr auto RequireIds()
 
 // `Part` is anything with a LinkType, kBytes for each of its two memories, and kIds.
 template <class Part, class Memory>
-inline constexpr uint64_t kBytesIn = kIsAnyOf<Memory, MemoryAt<typename Part::LinkType, 0>>   ? Part::kBytes[0]
-                                     : kIsAnyOf<Memory, MemoryAt<typename Part::LinkType, 1>> ? Part::kBytes[1]
-                                                                                              : 0;
+inline constexpr uint64_t kBytesIn = std::is_same_v<Memory, MemoryAt<typename Part::LinkType, 0>>   ? Part::kBytes[0]
+                                     : std::is_same_v<Memory, MemoryAt<typename Part::LinkType, 1>> ? Part::kBytes[1]
+                                                                                                    : 0;
 
 template <class Part, uint32_t Pool>
 inline constexpr uint32_t kIdsIn = Part::LinkType::kPool == Pool ? Part::kIds : 0;

@@ -73,7 +73,7 @@ FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
     if constexpr (detail::kKnowsItsSize<Dst> && detail::kKnowsItsSize<Src>) {
         detail::RequireSameSize(detail::ExtentsOf(dst), detail::ExtentsOf(src));
     }
-    if constexpr (detail::kIsSlot<Src> && !detail::kIsAnyOf<Operation, Te::CopyUB2UB>) {
+    if constexpr (detail::kIsSlot<Src> && !std::is_same_v<Operation, Te::CopyUB2UB>) {
         if (src.IsBeingProduced()) {
             detail::Refuse("Copy: src is a slot that its producer still holds; call src.Store(dst), or HandOver first");
         }
@@ -83,16 +83,16 @@ FRACTILE_AICORE void Copy(const Dst& dst, const Src& src, const Quant&... quant)
             detail::Refuse("Copy: src is an accumulator that no Gemm has started, as when K is 0; skip such a tile");
         }
     }
-    if constexpr (detail::kIsAnyOf<Operation, void>) {
+    if constexpr (std::is_same_v<Operation, void>) {
         static_assert(detail::kNever<Dst, Src>,
                       "Copy(dst, src): no copy joins these memories; GM leads to L1 and UB, L1 to L0A, L0B, BIAS and "
                       "UB, and L0C and UB to GM, L1 and UB");
     } else if constexpr (detail::kDerivesFrom<SharedTile, Dst>) {
-        static_assert(detail::kIsAnyOf<Operation, Te::CopyL0C2UB> && detail::kIsAnyOf<Holder, void> &&
+        static_assert(std::is_same_v<Operation, Te::CopyL0C2UB> && std::is_same_v<Holder, void> &&
                           sizeof...(Quant) == 0,
                       "Copy: a slot of CubeToUb takes a plain copy from L0C, with no holder and no quant");
         Te::Copy(Te::MakeCopy(Operation{}, detail::SplitRowsHolder<>{}), dst.Tensor(), src.Tensor());
-    } else if constexpr (detail::kIsAnyOf<Holder, void>) {
+    } else if constexpr (std::is_same_v<Holder, void>) {
         Te::Copy(Te::MakeCopy(Operation{}), dst.Tensor(), src.Tensor(), detail::Plain(quant)...);
     } else {
         Te::Copy(Te::MakeCopy(Operation{}, Holder{}), dst.Tensor(), src.Tensor(), detail::Plain(quant)...);

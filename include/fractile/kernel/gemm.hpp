@@ -80,7 +80,7 @@ inline constexpr int64_t kDepthOf<Stages<Where, Count, Left, Right>> =
 template <class Holder, class C, class A, class B, class Bias>
 FRACTILE_AICORE void Multiply(const C& c, const Matrix<A>& a, const Matrix<B>& b, [[maybe_unused]] const Bias& bias)
 {
-    constexpr bool hasBias = !kIsAnyOf<Bias, NoBias>;
+    constexpr bool hasBias = !std::is_same_v<Bias, NoBias>;
     const int64_t m = a.Rows();
     const int64_t n = b.Columns();
     if (m == 0 || n == 0 || a.Columns() == 0) {
@@ -127,7 +127,7 @@ FRACTILE_AICORE void Gemm(const C& c, const A& a, const B& b, const Bias& bias, 
     const int64_t m = CommonExtent<C, A>("Gemm: the rows of c and of a", sum.rows, left.rows);
     const int64_t n = CommonExtent<C, B>("Gemm: the columns of c and of b", sum.columns, right.columns);
     const int64_t k = CommonExtent<A, B>("Gemm: the columns of a and the rows of b", left.columns, right.rows);
-    if constexpr (!kIsAnyOf<Bias, NoBias>) {
+    if constexpr (!std::is_same_v<Bias, NoBias>) {
         static_assert(kDerivesFrom<Accumulator, C>,
                       "Gemm: a bias is where an empty sum starts, so c must be an Accumulator: a slot of L0C, "
                       "or MakeAccumulator(tensor)");

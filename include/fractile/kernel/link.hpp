@@ -17,7 +17,7 @@ template <class Memory>
 FRACTILE_AICORE constexpr bool IsOnCube(pipe_t pipe, pipe_t other)
 {
     if (pipe == PIPE_MTE2 || pipe == PIPE_S) {
-        return kIsAnyOf<Memory, GM> ? other == PIPE_V || other == PIPE_MTE3 : !kIsAnyOf<Memory, UB>;
+        return std::is_same_v<Memory, GM> ? other == PIPE_V || other == PIPE_MTE3 : !std::is_same_v<Memory, UB>;
     }
     return pipe != PIPE_V && pipe != PIPE_MTE3;
 }
@@ -53,10 +53,10 @@ struct Link {
                                       : Producer < Consumer ? Producer * 256U + Consumer
                                                             : Consumer * 256U + Producer;
 
-    static_assert(detail::kIsAnyOf<Memory, GM, UB, L1, L0, L0A, L0B, L0C, BIAS>,
+    static_assert(Std::is_one_of_v<Memory, GM, UB, L1, L0, L0A, L0B, L0C, BIAS>,
                   "Stages, Link: the memory must be GM, UB, L1, L0, L0A, L0B, L0C or BIAS");
     static_assert(Producer != PIPE_ALL && Consumer != PIPE_ALL, "Link: each pipe must be a single one, not PIPE_ALL");
-    static_assert(kCrossesCores || !detail::kIsAnyOf<Memory, GM>,
+    static_assert(kCrossesCores || !std::is_same_v<Memory, GM>,
                   "Stages, Link: a ring in GM leads from one kind of core to the other; name it CubeToVector or "
                   "VectorToCube");
 };
@@ -75,9 +75,9 @@ namespace detail {
 // A bare memory stands for its usual link.
 template <class Memory>
 struct UsualLink {
-    static constexpr bool kFetched = kIsAnyOf<Memory, L1, UB>;
-    static constexpr bool kSummed = kIsAnyOf<Memory, L0C>;
-    static constexpr pipe_t kReader = kIsAnyOf<Memory, UB> ? PIPE_V : PIPE_MTE1;
+    static constexpr bool kFetched = Std::is_one_of_v<Memory, L1, UB>;
+    static constexpr bool kSummed = std::is_same_v<Memory, L0C>;
+    static constexpr pipe_t kReader = std::is_same_v<Memory, UB> ? PIPE_V : PIPE_MTE1;
     using type = Link<Memory,
                       kFetched  ? PIPE_MTE2
                       : kSummed ? PIPE_M

@@ -28,11 +28,11 @@ using PatternOf = Te::GetLayoutPattern<typename X::layoutType>;
 
 template <class Pattern>
 inline constexpr bool kIsFractal =
-    kIsAnyOf<Pattern, Te::NZLayoutPtn, Te::ZNLayoutPtn, Te::ZZLayoutPtn, Te::NNLayoutPtn>;
+    Std::is_one_of_v<Pattern, Te::NZLayoutPtn, Te::ZNLayoutPtn, Te::ZZLayoutPtn, Te::NNLayoutPtn>;
 
 // A plain tensor of fractals only knows its size with the padding.
 template <class X>
-inline constexpr bool kKnowsItsSize = !kIsAnyOf<X, PlainTensorOf<X>> || !kIsFractal<PatternOf<X>>;
+inline constexpr bool kKnowsItsSize = !std::is_same_v<X, PlainTensorOf<X>> || !kIsFractal<PatternOf<X>>;
 
 struct Extents {
     int64_t rows;
@@ -54,9 +54,9 @@ FRACTILE_AICORE Extents ExtentsOf(const Like& like)
 template <class Subscript>
 FRACTILE_AICORE Span SpanOfSubscript(CallName axis, [[maybe_unused]] const Subscript& subscript, int64_t extent)
 {
-    if constexpr (kIsAnyOf<const Subscript, decltype(_)>) {
+    if constexpr (std::is_same_v<const Subscript, decltype(_)>) {
         return {0, extent};
-    } else if constexpr (kIsAnyOf<Subscript, Span>) {
+    } else if constexpr (std::is_same_v<Subscript, Span>) {
         if (subscript.start < 0 || subscript.start > extent || subscript.size < 0) {
             Refuse("a matrix of %lld %s is asked for %lld from %lld on; the span must start inside it",
                    Printable(extent), axis, Printable(subscript.size), Printable(subscript.start));

@@ -14,11 +14,11 @@ public:
 
 private:
     using Memory = typename LinkType::Memory;
-    static constexpr uint64_t kUnit = detail::kIsAnyOf<Memory, UB, L1> ? 32 : detail::kIsAnyOf<Memory, BIAS> ? 64 : 512;
+    static constexpr uint64_t kUnit = Std::is_one_of_v<Memory, UB, L1> ? 32 : std::is_same_v<Memory, BIAS> ? 64 : 512;
     static constexpr uint64_t kRounded = (Bytes + kUnit - 1) / kUnit * kUnit;
 
 public:
-    static constexpr uint64_t kBytes[2] = {kRounded, detail::kIsAnyOf<Memory, L0> ? kRounded : 0};
+    static constexpr uint64_t kBytes[2] = {kRounded, std::is_same_v<Memory, L0> ? kRounded : 0};
     static constexpr uint32_t kIds = Ids;
 
     FRACTILE_AICORE explicit Reserved(const detail::Placement& start) : start_(start) {}
@@ -63,7 +63,7 @@ private:
         constexpr uint64_t first = ((Indices < Index ? detail::kBytesIn<Parts, First> : 0) + ...);
         constexpr uint64_t second = ((Indices < Index ? detail::kBytesIn<Parts, L0B> : 0) + ...);
         constexpr uint32_t id = ((Indices < Index ? detail::kIdsIn<Parts, LinkType::kPool> : 0) + ...);
-        return {{first + (detail::kIsAnyOf<First, GM> ? workspace : 0), second}, id};
+        return {{first + (std::is_same_v<First, GM> ? workspace : 0), second}, id};
     }
 };
 

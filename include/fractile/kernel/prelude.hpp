@@ -26,9 +26,6 @@ using fractile::detail::kNever;
 using fractile::detail::Printable;
 using fractile::detail::Refuse;
 
-template <class T, class... Candidates>
-inline constexpr bool kIsAnyOf = (std::is_same_v<T, Candidates> || ...);
-
 FRACTILE_AICORE constexpr int64_t Smaller(int64_t a, int64_t b) { return b < a ? b : a; }
 
 // DivideUp, which has no mark for a card. It cannot overflow, so a step may be INT64_MAX for "all".

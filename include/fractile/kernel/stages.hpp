@@ -9,8 +9,8 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 namespace detail {
 
 template <class... Sizes>
-inline constexpr bool kAreRowsAndColumns = sizeof...(Sizes) == 2 &&
-                                           ((kIsAnyOf<Sizes, Span> || std::is_convertible_v<Sizes, int64_t>)&&...);
+inline constexpr bool kAreRowsAndColumns = sizeof...(Sizes) == 2 && ((std::is_same_v<Sizes, Span> ||
+                                                                      std::is_convertible_v<Sizes, int64_t>)&&...);
 
 FRACTILE_AICORE void RequireRoom(size_t tile, Extents size, Extents room)
 {
@@ -28,9 +28,9 @@ class Ring;
 
 template <class Link, uint32_t Count, size_t... Indices, class... Tiles>
 class Ring<Link, Count, std::index_sequence<Indices...>, Tiles...> {
-    static constexpr bool kIsPair = kIsAnyOf<typename Link::Memory, L0>; // one tile in L0A, and one in L0B
+    static constexpr bool kIsPair = std::is_same_v<typename Link::Memory, L0>; // one tile in L0A, and one in L0B
     // The UB of each vector core holds half of the rows.
-    static constexpr bool kIsHalved = Link::kCrossesCores && kIsAnyOf<typename Link::Memory, UB>;
+    static constexpr bool kIsHalved = Link::kCrossesCores && std::is_same_v<typename Link::Memory, UB>;
     static_assert(Count > 0, "Stages: a ring needs at least one slot");
     static_assert(!kIsPair || sizeof...(Tiles) == 2, "Stages: a slot of L0 has two tiles, one for L0A and one for L0B");
     static_assert(!kIsHalved || (Link::kCubeProduces && ((Tiles::kRows % 2 == 0) && ...)),
@@ -153,7 +153,8 @@ private:
         constexpr bool onCube = Produces ? Link::kCubeProduces : Link::kCubeConsumes;
         const uint64_t at = start_.bytes[which] + slot * slotBytes + kBytesOf<which, Index>;
         if constexpr (kIsHalved && onCube) {
-            static_assert(kIsAnyOf<typename Place::Pattern, Te::NDExtLayoutPtn>, "CubeToUb: its tiles are row-major");
+            static_assert(std::is_same_v<typename Place::Pattern, Te::NDExtLayoutPtn>,
+                          "CubeToUb: its tiles are row-major");
             auto tensor = Place::TensorAt(at, size.rows + size.rows % 2, size.columns); // the hardware halves evenly
             return SharedTile<decltype(tensor)>{{tensor, size.rows, size.columns}};
         } else if constexpr (kIsHalved) {
@@ -163,7 +164,7 @@ private:
             return Place::MatrixAt(at, kernel::MyPart(size.rows).size, size.columns);
         } else if constexpr (Link::kCrossesCores && !onCube) {
             return Place::MatrixAt(at, size.rows, size.columns)(kernel::MyPart(size.rows), _);
-        } else if constexpr (kIsAnyOf<Memory, L0C> && Produces) {
+        } else if constexpr (std::is_same_v<Memory, L0C> && Produces) {
             return kernel::MakeAccumulator(Place::MatrixAt(at, size.rows, size.columns));
         } else {
             return Place::MatrixAt(at, size.rows, size.columns);
@@ -193,7 +194,7 @@ public:
     template <class T>
     FRACTILE_AICORE explicit Stages(T* workspace) : Ring({{Budget::ShareOfBlock(workspace), 0}, 0})
     {
-        static_assert(detail::kIsAnyOf<typename Ring::LinkType::Memory, GM>,
+        static_assert(std::is_same_v<typename Ring::LinkType::Memory, GM>,
                       "Stages: only a ring in GM takes a workspace");
         Budget::Check();
     }

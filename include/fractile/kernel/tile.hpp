@@ -21,7 +21,7 @@ using RowOf = TileOf<T, 1, Columns, Te::NDExtLayoutPtn>;
 
 // What the cube unit adds products of T up in.
 template <class T>
-using SumOf = std::conditional_t<detail::kIsAnyOf<T, int8_t, AscendC::int4b_t>, int32_t, float>;
+using SumOf = std::conditional_t<Std::is_one_of_v<T, int8_t, AscendC::int4b_t>, int32_t, float>;
 
 namespace detail {
 
@@ -39,15 +39,15 @@ inline constexpr bool kLeftIsZz = ArchitectureOf(Version).l0aFormat == LeftForma
 template <class Memory, class Source, uint32_t Version>
 FRACTILE_AICORE constexpr auto PatternIn()
 {
-    constexpr bool byColumns = kIsAnyOf<Source, Te::DNLayoutPtn, Te::DNExtLayoutPtn, Te::ZNLayoutPtn>;
-    if constexpr (kIsAnyOf<Memory, L0A> && kLeftIsZz<Version>) {
+    constexpr bool byColumns = Std::is_one_of_v<Source, Te::DNLayoutPtn, Te::DNExtLayoutPtn, Te::ZNLayoutPtn>;
+    if constexpr (std::is_same_v<Memory, L0A> && kLeftIsZz<Version>) {
         return Te::ZZLayoutPtn{};
-    } else if constexpr (kIsAnyOf<Memory, L0B> || (kIsAnyOf<Memory, L1> && byColumns)) {
+    } else if constexpr (std::is_same_v<Memory, L0B> || (std::is_same_v<Memory, L1> && byColumns)) {
         return Te::ZNLayoutPtn{};
-    } else if constexpr (kIsAnyOf<Memory, L1, L0A, L0C>) {
+    } else if constexpr (Std::is_one_of_v<Memory, L1, L0A, L0C>) {
         return Te::NZLayoutPtn{};
-    } else if constexpr (kIsAnyOf<Memory, UB> &&
-                         kIsAnyOf<Source, Te::DNExtLayoutPtn, Te::NZLayoutPtn, Te::ZNLayoutPtn>) {
+    } else if constexpr (std::is_same_v<Memory, UB> &&
+                         Std::is_one_of_v<Source, Te::DNExtLayoutPtn, Te::NZLayoutPtn, Te::ZNLayoutPtn>) {
         return Source{};
     } else {
         return Te::NDExtLayoutPtn{};
@@ -129,14 +129,14 @@ inline constexpr int64_t kPerLine =
 template <class Memory, class Tile, class Source = Te::NDExtLayoutPtn>
 struct Frame {
     using T = typename Tile::Element;
-    using Pattern = std::conditional_t<kIsAnyOf<typename Tile::Pattern, void>, OperandPattern<Memory, Source>,
+    using Pattern = std::conditional_t<std::is_same_v<typename Tile::Pattern, void>, OperandPattern<Memory, Source>,
                                        typename Tile::Pattern>;
 
-    static constexpr int64_t kC0 = kIsAnyOf<Memory, L0C> ? 16 : kPerLine<T>;
+    static constexpr int64_t kC0 = std::is_same_v<Memory, L0C> ? 16 : kPerLine<T>;
     static constexpr int64_t kSquare = kC0 < 16 ? 16 : kC0;
-    static constexpr bool kByColumns = kIsAnyOf<Pattern, Te::ZNLayoutPtn, Te::DNLayoutPtn, Te::DNExtLayoutPtn>;
-    static constexpr bool kTransposed = (kIsAnyOf<Memory, L0A> && kIsAnyOf<Source, Te::ZNLayoutPtn>) ||
-                                        (kIsAnyOf<Memory, L0B> && kIsAnyOf<Source, Te::NZLayoutPtn>);
+    static constexpr bool kByColumns = Std::is_one_of_v<Pattern, Te::ZNLayoutPtn, Te::DNLayoutPtn, Te::DNExtLayoutPtn>;
+    static constexpr bool kTransposed = (std::is_same_v<Memory, L0A> && std::is_same_v<Source, Te::ZNLayoutPtn>) ||
+                                        (std::is_same_v<Memory, L0B> && std::is_same_v<Source, Te::NZLayoutPtn>);
     static constexpr int64_t kLines = kByColumns ? Tile::kColumns : Tile::kRows;
     static constexpr int64_t kLength = kByColumns ? Tile::kRows : Tile::kColumns;
     static constexpr int64_t kBytes = Tile::kRows * Tile::kColumns * 32 / kPerLine<T>;
@@ -144,7 +144,7 @@ struct Frame {
     // Copies write whole units of these, so a tile that is not made of them would spill into its neighbour.
     static constexpr int64_t kLinesUnit = kTransposed ? kSquare : kIsFractal<Pattern> ? 16 : 1;
     static constexpr int64_t kLengthUnit =
-        kTransposed || (kIsAnyOf<Memory, L1, BIAS> && !kIsFractal<Pattern>) ? kSquare : kC0;
+        kTransposed || (Std::is_one_of_v<Memory, L1, BIAS> && !kIsFractal<Pattern>) ? kSquare : kC0;
 
     FRACTILE_AICORE static void Check()
     {
@@ -172,7 +172,7 @@ struct Frame {
     {
         auto tensor = TensorAt(byteOffset, rows, columns);
         const Matrix<decltype(tensor)> cells(tensor, rows, columns);
-        if constexpr (kIsAnyOf<Memory, UB>) {
+        if constexpr (std::is_same_v<Memory, UB>) {
             const int64_t lines = kByColumns ? columns : rows;
             const int64_t elements =
                 kIsFractal<Pattern> ? static_cast<int64_t>(tensor.Layout().Size()) : lines * kLength;

@@ -18,6 +18,9 @@ namespace Std {
 
 struct ignore_t {};
 
+template <class T, class... Candidates>
+inline constexpr bool is_one_of_v = (std::is_same_v<T, Candidates> || ...);
+
 template <class T, T Value>
 struct integral_constant {
     static constexpr T value = Value;
