@@ -24,8 +24,7 @@ inline Outcome RunOn(uint32_t architecture, KernelKind kind, const Body& body, i
     detail::StageErased({kind, architecture, new Body(body),
                          [](const void* staged) {
                              (*static_cast<const Body*>(staged))();
-                             CurrentCore().modes = {}; // not left to the next test
-                             CurrentCore().vector.counterMode = false;
+                             ResetModes();
                          },
                          [](void* staged) { delete static_cast<Body*>(staged); }, traits});
     return SubmitAndWait(blocks);

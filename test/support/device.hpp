@@ -94,13 +94,18 @@ inline Outcome SubmitAndWait(int64_t blocks)
 }
 
 // A core's modes outlast a kernel, and one test must not leave them to the next.
+inline void ResetModes()
+{
+    CurrentCore().modes = {};
+    CurrentCore().vector.counterMode = false;
+}
+
 template <class Body>
-struct Tidy : Body {
-    ~Tidy()
+struct ResettingModes : Body {
+    ~ResettingModes()
     {
         if (InKernel()) {
-            CurrentCore().modes = {};
-            CurrentCore().vector.counterMode = false;
+            ResetModes();
         }
     }
 };
@@ -110,7 +115,7 @@ inline namespace FRACTILE_ARCH_NAMESPACE {
 template <class Body>
 Outcome Run(KernelKind kind, int64_t blocks, Body body)
 {
-    Stage(kind, Tidy<std::conditional_t<std::is_class_v<Body>, Body, std::function<void()>>>{body});
+    Stage(kind, ResettingModes<std::conditional_t<std::is_class_v<Body>, Body, std::function<void()>>>{body});
     return SubmitAndWait(blocks);
 }
 
