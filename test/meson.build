@@ -1,17 +1,17 @@
-doctest_dep = dependency('doctest', required: get_option('tests'))
-if not doctest_dep.found()
+# Debian describes doctest to CMake alone, and it is only a header.
+if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
   subdir_done()
 endif
 
 # Tests spend their time in the library, so they are compiled for a quick build, not a quick run.
 test_options = ['optimization=0']
 test_main = static_library('test-main', 'support/main.cpp',
-  dependencies: doctest_dep, override_options: test_options, build_by_default: false)
+  override_options: test_options, build_by_default: false)
 test_dep = declare_dependency(
   include_directories: [include_directories('.'), private_includes],
   compile_args: ['-DFRACTILE_TEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')],
   link_with: test_main,
-  dependencies: [doctest_dep, fractile_dep, fmt_dep, threads_dep])
+  dependencies: [fractile_dep, fmt_dep, threads_dep])
 
 # For tests that call `fractile run`: its programs are built as the library was, and cached in the build folder.
 program_compiler = cpp.cmd_array()

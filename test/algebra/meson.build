@@ -17,7 +17,7 @@ unit_tests += {'tiles': {'sources': files('relayout_test.cpp', 'tiles_test.cpp')
 test('idioms', executable('test-idioms', 'idioms_test.cpp', 'modes_test.cpp', 'views_test.cpp',
   include_directories: [include_directories('..', '../../include')],
   cpp_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', link_with: test_main,
-  dependencies: doctest_dep, override_options: test_options, build_by_default: false))
+  override_options: test_options, build_by_default: false))
 
 test('algebra-on-card', executable('test-algebra-on-card', 'card/kernel.cpp',
   include_directories: include_directories('card', '../../include'),
