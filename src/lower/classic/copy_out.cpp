@@ -16,7 +16,7 @@ std::string ModesFor(const isa::Fixpipe& copy)
 {
     std::string names;
     for (const Conversion& conversion : kConversions) {
-        if (detail::Connects(conversion, copy.srcType, copy.dstType) &&
+        if (detail::IsBetween(conversion, copy.srcType, copy.dstType) &&
             HasQuantMode(CurrentArchitecture(), conversion.mode)) {
             names += (names.empty() ? "" : " or ") + std::string(NameOf(conversion.mode));
         }
