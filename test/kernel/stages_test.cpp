@@ -15,6 +15,15 @@ static_assert(std::is_same_v<OperandPattern<L1, Te::DNExtLayoutPtn>, Te::ZNLayou
 static_assert(Plan<Stages<CubeToVector, 3, Cells, Cells>, Stages<UB, 1, Cells>,
                    Stages<VectorToCube, 1, Cells>>::kWorkspaceBytes == 7 * 8 * 16 * sizeof(float));
 
+TEST_CASE("the longest step ends at the end of its span, and does not overflow")
+{
+    Steps steps(Span{5, 7}, INT64_MAX);
+    CHECK((*steps).size == 7);
+    ++steps;
+    CHECK((*steps).start == 12);
+    CHECK((*steps).size == 0);
+}
+
 TEST_CASE("steps and parts cover an axis once, in order")
 {
     for (int64_t extent = 0; extent < 40; ++extent) {

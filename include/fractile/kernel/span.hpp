@@ -49,7 +49,11 @@ public:
     FRACTILE_AICORE detail::End end() const { return {}; }
     FRACTILE_AICORE bool operator!=(detail::End /*end*/) const { return left_.size > 0; }
     FRACTILE_AICORE Span operator*() const { return {left_.start, detail::Smaller(step_, left_.size)}; }
-    FRACTILE_AICORE void operator++() { left_ = {left_.start + step_, left_.size - step_}; }
+    FRACTILE_AICORE void operator++()
+    {
+        const Span taken = **this;
+        left_ = {taken.End(), left_.size - taken.size};
+    }
 
 private:
     Span left_;
