@@ -17,6 +17,8 @@ void Mistakes()
 
     // error: the route from L0C to UB exists on 3510 only
     Copy(kToUb, Matrix<UB, NDLayoutPtn, float>(), Sums());
+    // error: CopyL0C2L1: a float or int32_t dst exists on 3510 only
+    Copy(kToL1, Matrix<L1, NZLayoutPtn, float>(), Sums());
     // error: a DN, DNExt or NCHW dst exists on 3510 only
     Copy(kToGm, InGm<float, DNLayoutPtn>(), Sums());
     // error: this quant mode exists on 3510 only

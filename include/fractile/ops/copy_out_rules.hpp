@@ -44,6 +44,7 @@ enum class CopyOutFault : uint8_t {
     GmPattern,
     UbPattern,
     L1Pattern,
+    TooWideForL1,
     NoColumnMajor,
     QuantTensor,
     QuantOfImage,
@@ -136,6 +137,9 @@ constexpr CopyOutFault FaultIn(const Architecture& architecture, const CopyOutFa
             return fault;
         }
     }
+    if (call.route == Space::L1 && BitsOf(call.dst.type) > 16 && !architecture.cube.storesAnythingToL1) {
+        return Fault::TooWideForL1;
+    }
     if (call.trait.enableChannelSplit &&
         (call.dst.type != DataType::Float || call.Format() != isa::Fixpipe::Format::NZ)) {
         return Fault::ChannelSplit;
@@ -166,6 +170,8 @@ constexpr void Diagnose()
                                              "the static inner extents and strides that MakeFrameLayout gives it");
     static_assert(fault != Fault::L1Pattern, "CopyL0C2L1: dst must have the pattern NZ, with the static inner extents "
                                              "and strides that MakeFrameLayout gives it");
+    static_assert(fault != Fault::TooWideForL1, "CopyL0C2L1: a float or int32_t dst exists on 3510 only; 2201 takes "
+                                                "half, bfloat16_t or bytes, so convert the sums, or store them to GM");
     static_assert(fault != Fault::NoColumnMajor,
                   "CopyL0C2GM: a DN, DNExt or NCHW dst exists on 3510 only; 2201 takes ND, NDExt, NZ, NC1HWC0 or NHWC");
     static_assert(fault != Fault::QuantTensor, "Copy from L0C: a quant tensor must hold uint64_t in Location::L1, as "
