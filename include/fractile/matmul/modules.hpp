@@ -120,6 +120,10 @@ struct MatmulModules {
     // which the cube core assigns to its own.
     MatmulScheduler* (*copyScheduler)(const MatmulScheduler&) = nullptr;
     void (*assignScheduler)(MatmulScheduler&, const MatmulScheduler&) = nullptr;
+
+    // Null unless the engine is to destroy the modules, which it does when the last handle to it ends.
+    void* owned = nullptr;
+    void (*destroy)(void*) = nullptr;
 };
 
 } // namespace fractile

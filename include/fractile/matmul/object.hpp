@@ -70,7 +70,9 @@ inline constexpr TilingCase kDeclaredProduct = DescribeProduct<A, B, C, Bias>(kT
 
 // The calls that MatmulImpl and MatmulClient share: all but IterateBatch, whose arguments differ between the two.
 template <class Policy, class A, class B, class C, class Bias, const auto& config, class Callbacks>
-class MatmulObject : PolicyModules<Policy>, public MatmulEngine {
+class MatmulObject : public MatmulEngine {
+    using Modules = PolicyModules<Policy>;
+
     static constexpr const TilingCase& kDeclared = kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>;
 
     static_assert(!kTarget.RunsKernels() || SupportsInputs(kDeclared), "Matmul: " FRACTILE_MATMUL_INPUTS);
@@ -101,7 +103,7 @@ public:
         (kDeclared.config.enableMixDualMaster ? 4 : 0) + (A::ibShare && B::ibShare ? 8 : 0);
 
     // The policy's own, for a scheduler that has settings.
-    using PolicyModules<Policy>::GetScheduler;
+    typename Policy::Scheduler& GetScheduler() { return modules_->GetScheduler(); }
 
     template <class Tensor, class = decltype(&Tensor::Untyped)>
     void SetTensorA(const Tensor& a, bool transposed = false)
@@ -284,12 +286,14 @@ public:
     }
 
 protected:
-    using PolicyModules<Policy>::kCanCopyScheduler;
+    static constexpr bool kCanCopyScheduler = Modules::kCanCopyScheduler;
 
-    explicit MatmulObject(MatmulDriver driver)
-        : MatmulEngine(kDeclared, driver, PolicyModules<Policy>::List(), Callbacks::kCallbacks)
+    explicit MatmulObject(MatmulDriver driver) : MatmulObject(driver, new Modules()) {}
+
+    void ShareWith(const MatmulObject& other)
     {
-        detail::StaticCheck<kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>>::Run();
+        MatmulEngine::ShareWith(other);
+        modules_ = other.modules_;
     }
 
     template <class Tensor>
@@ -304,6 +308,20 @@ private:
     static constexpr const char* kNoAntiQuant =
         "only 2002 multiplies a half A by an int8_t B; convert B on the vector cores first, as AscendAntiQuant does";
 
+    MatmulObject(MatmulDriver driver, Modules* modules)
+        : MatmulEngine(kDeclared, driver, HandOver(modules), Callbacks::kCallbacks), modules_(modules)
+    {
+        detail::StaticCheck<kDeclaredProduct<A, B, C, Bias, config, Policy::kKind>>::Run();
+    }
+
+    static MatmulModules HandOver(Modules* modules)
+    {
+        MatmulModules list = modules->List();
+        list.owned = modules;
+        list.destroy = [](void* owned) { delete static_cast<Modules*>(owned); };
+        return list;
+    }
+
     template <class Tensor>
     void BindScales(MatmulInput input, const Tensor& scales, bool transposed)
     {
@@ -312,6 +330,8 @@ private:
                       "declared with MatmulTypeWithScale");
         Bind(input, scales.Untyped(), transposed);
     }
+
+    Modules* modules_; // the engine owns them, since a client that was assigned this object may outlive it
 };
 
 } // namespace FRACTILE_ARCH_NAMESPACE

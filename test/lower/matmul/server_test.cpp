@@ -267,6 +267,26 @@ TEST_CASE("the cube core runs a policy's scheduler, with each vector core's sett
     CheckEqual(c.Now(), Generate(64, 96, [&](int64_t i, int64_t j) { return j / 32 <= i / 32 ? full(i % 32, j) : 0; }));
 }
 
+TEST_CASE("an assigned client has the original's scheduler, also after the original has ended")
+{
+    const Problem<> problem(32, 96, 32);
+    const Stored<float> c(32, 96);
+    RunClean(MixOneVector, 1, [&] {
+        Scheduled handle;
+        {
+            Scheduled original;
+            REGIST_MATMUL_OBJ(nullptr, GetSysWorkSpacePtr(), original);
+            original.GetScheduler().columns = 1;
+            handle = original;
+        }
+        ++handle.GetScheduler().columns;
+        problem.Bind(handle);
+        handle.IterateAll(c.Tensor());
+    });
+    const Matrix full = problem.Expected();
+    CheckEqual(c.Now(), Generate(32, 96, [&](int64_t i, int64_t j) { return j < 64 ? full(i, j) : 0; }));
+}
+
 TEST_CASE("a vector core may refill its TSCM buffer while an asynchronous product still reads it")
 {
     const Problem<> problem(32, 32, 32);

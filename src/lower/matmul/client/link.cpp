@@ -208,7 +208,11 @@ void MatmulEngine::DropState()
             device::CloseService();
         }
     }
+    const MatmulModules modules = state_->modules;
     delete state_;
+    if (modules.destroy != nullptr) {
+        modules.destroy(modules.owned);
+    }
 }
 
 bool ServeMatmuls(const void* workspace, MatmulEngine* const* objects, size_t count)
