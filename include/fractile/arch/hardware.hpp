@@ -17,6 +17,13 @@ enum class CoreKind : uint8_t { Cube, Vector };
 inline constexpr uint32_t kLineBytes = 32;    // one line of a fractal, and the unit of most on-chip moves
 inline constexpr uint32_t kFractalLines = 16; // also the width of L0C
 inline constexpr uint32_t kFractalBytes = kLineBytes * kFractalLines;
+inline constexpr uint32_t kBytesOfSum = 4; // in L0C and in the bias table: a float or an int32_t
+inline constexpr uint32_t kSumLineBytes = kFractalLines * kBytesOfSum; // one line of L0C
+inline constexpr uint32_t kElementsPerScale = 32;                      // along K, in an MX product
+inline constexpr uint32_t kFixBufferUnit = 128; // the bytes in which the fixpipe buffer is filled and addressed
+
+// C0, for elements of this width.
+constexpr uint32_t ElementsPerLine(uint32_t bits) { return kLineBytes * 8 / bits; }
 
 constexpr const char* NameOf(Space space)
 {

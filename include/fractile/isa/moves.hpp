@@ -81,7 +81,7 @@ struct Load2D {
     Repeat repeats = {};
     bool bySquares = false; // an instruction that takes one square at each repeat; only its speed differs
 
-    constexpr uint32_t ElementsPerLine() const { return kLineBytes * 8 / elementBits; }
+    constexpr uint32_t ElementsPerLine() const { return fractile::ElementsPerLine(elementBits); }
     constexpr uint32_t DstRows() const { return transpose ? columns * ElementsPerLine() / kFractalLines : rows; }
     constexpr uint32_t DstColumns() const { return transpose ? rows * kFractalLines / ElementsPerLine() : columns; }
 };

@@ -8,6 +8,7 @@
 namespace fractile::isa {
 
 inline constexpr int32_t kFlagIds = 8;
+inline constexpr uint32_t kCrossCoreIds = 16; // between two cores
 
 struct Flag {
     Pipe from = Pipe::S;

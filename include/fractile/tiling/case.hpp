@@ -11,7 +11,7 @@
 
 namespace fractile {
 
-constexpr int32_t ElementsPerLine(DataType type) { return static_cast<int32_t>(kLineBytes * 8 / BitsOf(type)); }
+constexpr int32_t ElementsPerLine(DataType type) { return static_cast<int32_t>(ElementsPerLine(BitsOf(type))); }
 
 // A MatmulType, MatmulTypeWithScale or SparseMatmulType.
 struct OperandType {
@@ -74,7 +74,6 @@ struct TilingCase {
         return b.transposed && !a.transposed ? ElementsPerLine(a.type) : static_cast<int32_t>(kFractalLines);
     }
 
-    static constexpr int32_t kElementsPerScale = 32;
     static constexpr int32_t kScaleLineElements = 2 * kElementsPerScale; // scales move in pairs
     static constexpr int32_t kSparseLineElements = 2 * kLineBytes;       // of K, for one line of kept values
 };

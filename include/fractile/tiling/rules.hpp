@@ -118,7 +118,7 @@ private:
         }
         if (HasSupportedScales()) {
             const Exact depth = Get(&T::baseK);
-            const Exact group = TilingCase::kElementsPerScale;
+            const Exact group = kElementsPerScale;
             Fits(R::T22, Get(&T::baseM) * depth / group * inputBuffers, Capacity(Space::ScaleA), &T::baseM, &T::baseK);
             Fits(R::T23, Get(&T::baseN) * depth / group * inputBuffers, Capacity(Space::ScaleB), &T::baseN, &T::baseK);
         }
@@ -314,8 +314,8 @@ private:
         }
         if (!a_.InGm() || !b_.InGm()) {
             const Exact k = Get(&T::singleCoreK);
-            Compare(R::T72, "the number of scales along K", k.DividedUp(TilingCase::kElementsPerScale),
-                    Relation::MultipleOf, 2, &T::singleCoreK, k.RoundedUp(TilingCase::kScaleLineElements));
+            Compare(R::T72, "the number of scales along K", k.DividedUp(kElementsPerScale), Relation::MultipleOf, 2,
+                    &T::singleCoreK, k.RoundedUp(TilingCase::kScaleLineElements));
         }
     }
 

@@ -8,8 +8,6 @@
 
 namespace fractile {
 
-inline constexpr int64_t kBytesOfSum = 4; // in L0C and in the bias table: a float or an int32_t
-
 // An input is `width` x K, where the width is M for A and N for B. L1 holds it as the NZ form of its stored rows.
 struct TileSize {
     DataType type = DataType::Half;

@@ -12,7 +12,8 @@
 namespace fractile::device {
 namespace {
 
-constexpr uint32_t kIds = 16;
+using isa::kCrossCoreIds;
+
 constexpr uint8_t kPairMode = 4;
 constexpr uint32_t kFirstSyncAllId = 11;
 constexpr uint32_t kLastSyncAllId = 14;
@@ -22,12 +23,13 @@ constexpr uint32_t kLastSyncAllId = 14;
 // Modes 0 to 2 share counters, and use the low 4 bits of the id.
 uint32_t CrossCore::CounterOf(const isa::CrossCoreFlag& flag)
 {
-    return flag.mode < kPairMode ? flag.id % kIds : flag.mode * kIds + flag.id;
+    return flag.mode < kPairMode ? flag.id % kCrossCoreIds : flag.mode * kCrossCoreIds + flag.id;
 }
 
 std::optional<uint32_t> CrossCore::IdOf(uint32_t counter)
 {
-    return counter < kAllVectorCoresMode * kIds ? std::optional(counter % (kPairMode * kIds)) : std::nullopt;
+    return counter < kAllVectorCoresMode * kCrossCoreIds ? std::optional(counter % (kPairMode * kCrossCoreIds))
+                                                         : std::nullopt;
 }
 
 report::Draft CrossCore::OverflowAt(const report::Site* set)
@@ -41,7 +43,7 @@ report::Draft CrossCore::OverflowAt(const report::Site* set)
 void CrossCore::ReportOverflows(report::Drafts& drafts)
 {
     for (const auto& [key, arrivals] : counters_) {
-        if (arrivals.size() > check::kCounterDepth && key.second / kIds < isa::kServiceMode) {
+        if (arrivals.size() > check::kCounterDepth && key.second / kCrossCoreIds < isa::kServiceMode) {
             drafts.Add(OverflowAt(arrivals[check::kCounterDepth]->front().site));
         }
         if (!arrivals.empty()) {
@@ -94,7 +96,7 @@ std::string CrossCore::Objection(uint32_t core, const isa::CrossCoreFlag& flag) 
         return "in mode 4 needs a __mix__(1, 2) kernel";
     }
     const CoreKind kind = grid_.KindOf(core);
-    const uint32_t ids = kind == CoreKind::Cube ? 2 * kIds : kIds;
+    const uint32_t ids = kind == CoreKind::Cube ? 2 * kCrossCoreIds : kCrossCoreIds;
     return flag.id < ids
                ? ""
                : fmt::format("in mode 4 has id {}; on a {} core it must be in 0..{}", flag.id, NameOf(kind), ids - 1);
@@ -126,10 +128,15 @@ CrossCore::Route CrossCore::RouteOf(uint32_t core, const isa::CrossCoreFlag& fla
                 CoresOf(kind == CoreKind::Cube ? CoreKind::Vector : CoreKind::Cube, block, 1), CounterOf(flag)};
     case kPairMode:
         if (kind == CoreKind::Cube) {
-            return {
-                core, 1, {grid_.CoreOf(block, CoreKind::Vector, flag.id / kIds)}, kPairMode * kIds + flag.id % kIds};
+            return {core,
+                    1,
+                    {grid_.CoreOf(block, CoreKind::Vector, flag.id / kCrossCoreIds)},
+                    kPairMode * kCrossCoreIds + flag.id % kCrossCoreIds};
         }
-        return {core, 1, {grid_.CoreOf(block, CoreKind::Cube, 0)}, CounterOf(flag) + kIds * grid_.SubBlockOf(core)};
+        return {core,
+                1,
+                {grid_.CoreOf(block, CoreKind::Cube, 0)},
+                CounterOf(flag) + kCrossCoreIds * grid_.SubBlockOf(core)};
     case isa::kServiceMode:
         return {core,
                 1,
@@ -237,7 +244,7 @@ std::vector<CrossCore::Unclaimed> CrossCore::UnclaimedNear(uint32_t core)
             continue;
         }
         const auto& [mode, firstSender, counter] = key;
-        const Route route = RouteOf(firstSender, {Pipe::S, mode, static_cast<uint16_t>(counter % kIds)});
+        const Route route = RouteOf(firstSender, {Pipe::S, mode, static_cast<uint16_t>(counter % kCrossCoreIds)});
         if (std::ranges::count(route.receivers, core) != 0) {
             found.push_back({core, counter, {}, route.senders, bySender.begin()->second.front().site});
             for (const auto& [sender, sets] : bySender) {

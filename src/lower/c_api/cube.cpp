@@ -11,10 +11,7 @@ namespace fractile::c_api {
 namespace {
 
 using classic::HasCoarseStrides;
-using classic::kSumLineBytes;
 using Format = isa::Fixpipe::Format;
-
-constexpr uint64_t kQuantAddressUnit = 128;
 
 // IssueMmad and IssueFixpipe check this too, but only after the value has been narrowed to a byte.
 bool IsUnitFlagMode(const char* call, int64_t flag)
@@ -112,7 +109,7 @@ void SetQuantAddresses(const QuantAddresses& addresses)
     settings.reluAddress = addresses.relu;
     settings.quantAddress = addresses.quant;
     settings.unitFlag = addresses.unitFlag;
-    CurrentCore().quantParameters = AddressFromInteger(Space::FixBuffer, addresses.quant * kQuantAddressUnit).offset;
+    CurrentCore().quantParameters = AddressFromInteger(Space::FixBuffer, addresses.quant * kFixBufferUnit).offset;
 }
 
 QuantAddresses CurrentQuantAddresses()

@@ -7,8 +7,6 @@
 namespace fractile::c_api {
 namespace {
 
-constexpr int64_t kCrossCoreIds = 16;
-
 bool IsOnePipe(const char* call, const char* name, pipe_t pipe)
 {
     return pipe < PIPE_ALL || Reject("{}: {} must be a single pipe, such as PIPE_MTE2, and not PIPE_ALL", call, name);
@@ -54,7 +52,7 @@ bool IsCrossCoreFlag(const char* call, Meeting meeting, pipe_t pipe, int64_t id)
 {
     // A cube core has one range of ids for each of its two vector cores.
     const bool hasTwoRanges = meeting == Meeting::CubeAndOneVectorCore && ActsAs(CoreKind::Cube);
-    return IsOnePipe(call, "pipe", pipe) && detail::IsSyncId(call, id, (hasTwoRanges ? 2 : 1) * kCrossCoreIds);
+    return IsOnePipe(call, "pipe", pipe) && detail::IsSyncId(call, id, (hasTwoRanges ? 2 : 1) * isa::kCrossCoreIds);
 }
 
 } // namespace

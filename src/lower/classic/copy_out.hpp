@@ -7,12 +7,9 @@
 
 namespace fractile::classic {
 
-// One line of L0C, which holds 16 sums.
-inline constexpr int64_t kSumLineBytes = kFractalLines * sizeof(float);
-
 // 2201 counts the stride between matrices in L0C in fractals, where 3510 counts lines, and allows it a smaller range.
 inline bool HasCoarseStrides() { return CurrentArchitecture().l0aFormat == LeftFormat::ZZ; }
-inline int64_t MatrixStrideUnit() { return (HasCoarseStrides() ? kFractalLines : 1) * kSumLineBytes; }
+inline int64_t MatrixStrideUnit() { return HasCoarseStrides() ? kFractalLines * kSumLineBytes : kSumLineBytes; }
 inline constexpr int64_t kMostCoarseMatrixStride = 512;
 
 // A finding about `field`, and false, unless this architecture has the copy's mode for its two types.

@@ -25,11 +25,11 @@ bool RejectWrapped(const char* call, const char* field, int64_t value, int bits)
 
 bool CanHoldScales(const char* call, const char* name, const View& tensor)
 {
-    const bool isAligned = tensor.Where() != Space::FixBuffer || tensor.address.offset % 128 == 0;
+    const bool isAligned = tensor.Where() != Space::FixBuffer || tensor.address.offset % kFixBufferUnit == 0;
     if (!isAligned) {
         Report(Severity::Error, FindingKind::Alignment,
-               Say("{}: {} starts at byte {} of the fixpipe buffer, but must start at a multiple of 128", call, name,
-                   tensor.address.offset));
+               Say("{}: {} starts at byte {} of the fixpipe buffer, but must start at a multiple of {}", call, name,
+                   tensor.address.offset, kFixBufferUnit));
     }
     return isAligned;
 }

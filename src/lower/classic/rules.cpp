@@ -118,7 +118,7 @@ BrokenRules CheckLoad2DType(uint32_t architecture, DataType type)
 
 BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col& load, const char* call)
 {
-    const uint32_t c0 = kLineBytes * 8 / load.elementBits;
+    const uint32_t c0 = ElementsPerLine(load.elementBits);
     BrokenRules broken;
     CheckChannels(broken, Spelt(call, "channelSize", "channel_size"), architecture, type, load.channels, c0);
     RequireRange(broken, "L08", "l1H", load.height.extent, AscendC::MIN_LOAD3D_L1, AscendC::MAX_LOAD3D_L1);

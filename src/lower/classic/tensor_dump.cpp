@@ -241,7 +241,7 @@ void PrintBlocks(const View& tensor, uint32_t count)
 {
     const char* bytes = SettledBytes("LocalTensor::Print", tensor, count);
     const detail::Cells cells = {{1, {count}}, tensor.type, tensor.bits, bytes, tensor.oddNibble};
-    const int64_t inBlock = std::max<int64_t>(kLineBytes * 8 / tensor.bits, 1);
+    const int64_t inBlock = std::max<int64_t>(ElementsPerLine(tensor.bits), 1);
     std::string text;
     for (int64_t index = 0; bytes != nullptr && index < count; ++index) {
         text += index % inBlock == 0 ? fmt::format("{:04}: ", index) : " ";

@@ -93,14 +93,14 @@ isa::FractalSteps DenseSteps(const isa::Img2Col& load, int64_t m, int64_t k, boo
     if (load.dst.space == Space::L0B) {
         return {kFractal, DivideUp(k, kFractalLines) * kFractal};
     }
-    return {DivideUp(load.transpose ? m : k, kLineBytes * 8 / load.elementBits) * kFractal, kFractal};
+    return {DivideUp(load.transpose ? m : k, ElementsPerLine(load.elementBits)) * kFractal, kFractal};
 }
 
 // The windows make one matrix, side by side, which is then stored or transposed as a whole.
 void IssueRepeats(const char* call, isa::Img2Col load, bool enTranspose, std::optional<uint16_t> stripStride)
 {
     const device::WindowRepeats& repeats = device::CurrentSettings().windowRepeats;
-    const uint32_t c0 = kLineBytes * 8 / load.elementBits;
+    const uint32_t c0 = ElementsPerLine(load.elementBits);
     uint32_t& start = repeats.alongK ? load.kStart : load.mStart;
     uint32_t& extent = repeats.alongK ? load.k : load.m;
     const uint32_t step = repeats.stride * (repeats.alongK ? c0 : kFractalLines);

@@ -35,10 +35,10 @@ ScratchSizes ElementwiseScratch(int64_t count, uint32_t elementBytes);
 // For a call that does no better with more. It is rounded up to whole blocks.
 ScratchSizes FixedScratch(int64_t bytes);
 
-constexpr int64_t ElementsInBlock(const View& tensor) { return kLineBytes * 8 / tensor.bits; }
+constexpr int64_t ElementsInBlock(const View& tensor) { return ElementsPerLine(tensor.bits); }
 
 // How many elements a row of so many takes once it is padded to whole blocks.
-constexpr int64_t PaddedToBlocks(int64_t elements, uint32_t bits) { return RoundUp(elements, 8 * kLineBytes / bits); }
+constexpr int64_t PaddedToBlocks(int64_t elements, uint32_t bits) { return RoundUp(elements, ElementsPerLine(bits)); }
 
 // No lane function takes bool.
 constexpr View WithBytesForBools(const View& tensor)

@@ -17,7 +17,7 @@ StoredMatrix AsRowsOrColumns(StoredMatrix matrix, Order order, bool aligned, int
 {
     const int64_t length = order == Order::RowMajor ? matrix.columns : matrix.rows;
     matrix.order = order;
-    matrix.pitch = pitch != 0 ? pitch : aligned ? RoundUp(length, kLineBytes * 8 / matrix.bits) : length;
+    matrix.pitch = pitch != 0 ? pitch : aligned ? RoundUp(length, ElementsPerLine(matrix.bits)) : length;
     return matrix;
 }
 
@@ -92,7 +92,7 @@ StoredMatrix StoredInput(const MatmulContext& context, MatmulInput input)
 
     const CubeFormat format = IsScale(input) ? type.scaleFormat : type.format;
     if (format == CubeFormat::NZ) {
-        return AsStrips(matrix, kLineBytes * 8 / matrix.bits, IsScale(input) ? 1 : kFractalLines);
+        return AsStrips(matrix, ElementsPerLine(matrix.bits), IsScale(input) ? 1 : kFractalLines);
     }
     const bool aligned = format == CubeFormat::ND_ALIGN || tensor.address.space == Space::UB;
     const bool pairsAlongK = IsScale(input) && (oneRow || tensor.transposed != left);
@@ -142,7 +142,7 @@ StoredMatrix StagedMatrix(const MatmulContext& context, MatmulInput input, const
             .bits = bits,
             .order = Order::Strips,
             .pitch = staged.stripStep * 8 / bits,
-            .stripWidth = kLineBytes * 8 / bits};
+            .stripWidth = ElementsPerLine(bits)};
 }
 
 } // namespace fractile

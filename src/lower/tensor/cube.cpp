@@ -13,7 +13,7 @@ namespace {
 using Format = isa::Fixpipe::Format;
 using Split = isa::Fixpipe::Split;
 
-constexpr int64_t kMxDepthUnit = 64;
+constexpr int64_t kMxDepthUnit = 2 * kElementsPerScale; // scales move in pairs
 constexpr int64_t kMostCopiedRows = 65535;
 constexpr int64_t kParameterBytes = sizeof(uint64_t);
 

@@ -139,7 +139,7 @@ bool IsValidWindow(const char* call, const isa::Img2Col& load, const PatchWindow
         !InRange(call, "fMatrixCtrl", window.fMatrixCtrl ? 1 : 0, 0, 0)) {
         return false;
     }
-    const int64_t c0 = kLine * 8 / load.elementBits;
+    const int64_t c0 = ElementsPerLine(load.elementBits);
     const int64_t pixels = load.height.Outputs() * load.width.Outputs();
     const int64_t taps = int64_t{load.height.filter} * load.width.filter * load.channels;
     return (load.elementBits == 32 || RoundUp(load.m, kFractalLines) >= pixels ||

@@ -6,7 +6,6 @@ namespace fractile::ops {
 namespace {
 
 constexpr int64_t kBiasUnit = 64;
-constexpr int64_t kFixpipeUnit = 128;
 
 // `bytes` of each row of the destination matter.
 void CheckSteps(const char* call, const Operand& dst, const Operand& src, int64_t bytes, const isa::Repeat& lines,
@@ -71,8 +70,9 @@ void L1ToFixpipeBuffer(const char* call, const Operand& dst, const Operand& src)
                            !InRange(call, "the pitch of src in bytes", from.pitch, 0, kLongestPitch))) {
         return;
     }
-    const isa::Repeat lines = Repeated(from.count, RoundUp(dstPitch, kFixpipeUnit), RoundUp(from.pitch, kLine));
-    Issue(call, isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(RoundUp(from.bytes, kFixpipeUnit)), lines});
+    const isa::Repeat lines = Repeated(from.count, RoundUp(dstPitch, kFixBufferUnit), RoundUp(from.pitch, kLine));
+    Issue(call,
+          isa::Burst{dst.Start(), src.Start(), static_cast<uint64_t>(RoundUp(from.bytes, kFixBufferUnit)), lines});
     CheckSteps(call, dst, src, from.bytes, lines, dstPitch, from.pitch);
 }
 

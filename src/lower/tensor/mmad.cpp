@@ -6,8 +6,6 @@
 namespace fractile::ops {
 namespace {
 
-constexpr int64_t kSumLineBytes = kFractalLines * sizeof(float);
-
 // A tensor may be larger than what was loaded into it. So the operand is in place if its layout or its last load says
 // so.
 bool LiesElsewhere(const isa::Address& start, int64_t stated, int64_t expected)

@@ -19,7 +19,7 @@ int64_t RoomAlong(const Operand& tensor, Mode mode)
     if (mode == AcrossLines(tensor.pattern)) {
         return isFractal ? RoundUp(extent, C0Of(tensor)) : extent;
     }
-    return RoundUp(extent, isFractal ? int64_t{kFractalLines} : kLine * 8 / tensor.elementBits);
+    return RoundUp(extent, isFractal ? int64_t{kFractalLines} : ElementsPerLine(tensor.elementBits));
 }
 
 // A single row or column may fill all of a tensor that has no gaps.

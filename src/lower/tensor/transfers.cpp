@@ -91,7 +91,7 @@ isa::Burst BurstOver(const Operand& dst, Space src)
 
 int64_t C0Of(const Operand& tensor)
 {
-    return tensor.type == DataType::Fp8E8M0 ? Te::MX_SCALE_K0 : kLine * 8 / tensor.elementBits;
+    return tensor.type == DataType::Fp8E8M0 ? Te::MX_SCALE_K0 : ElementsPerLine(tensor.elementBits);
 }
 
 report::Message WrongC0(const char* call, const char* name, const Operand& tensor, int64_t c0)

@@ -174,7 +174,7 @@ void AddFrame(CLI::App& parent)
         ->type_name("")
         ->required();
     AddOption(command, "--dtype", "TYPE", "Take C0 from an element type, such as fp16 or int8",
-              [options](const std::string& name) { options->c0 = kLineBytes * 8 / BitsOfType(name); });
+              [options](const std::string& name) { options->c0 = ElementsPerLine(BitsOfType(name)); });
     AddInteger(command, "--c0", options->c0, 1, INT32_MAX,
                "The elements in one line of a fractal (default: the pattern's)")
         ->excludes("--dtype");

@@ -22,7 +22,7 @@ public:
     explicit BankMap(const PlaceInUb& place)
         : BankRules(ArchitectureOf(place.architecture).ubBanks), first_(place.address / kLineBytes),
           blocks_(ArchitectureOf(place.architecture).BytesOf(Space::UB) / kLineBytes),
-          elementsInBlock_(kLineBytes * 8 / place.elementBits)
+          elementsInBlock_(ElementsPerLine(place.elementBits))
     {
     }
 

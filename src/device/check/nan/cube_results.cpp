@@ -82,7 +82,7 @@ void ForEachStored(const isa::Fixpipe& whole, const units::Context& context, con
                 how.perColumn ? units::ReadElement(context.memory.At(copy.parameters), column, 64) : copy.scalar};
             visit(StoredElement{units::PlaceOf(copy, row, column) + batch * copy.batches.dstStep,
                                 copy.src + (batch * copy.batches.srcStep + column / kFractalLines * copy.srcStripStep +
-                                            row * copy.srcRowStep + column % kFractalLines * units::mmad::kCellBytes),
+                                            row * copy.srcRowStep + column % kFractalLines * kBytesOfSum),
                                 {batch, firstRow + row, firstColumn + column},
                                 how.scaled ? std::optional(parameter.Scale()) : std::nullopt});
         }

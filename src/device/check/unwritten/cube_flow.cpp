@@ -10,11 +10,7 @@
 namespace fractile::check {
 namespace {
 
-using units::mmad::kCellBytes;
-using units::mmad::kScaleGroup;
-using units::mmad::kStripRowBytes;
-
-uint64_t StripStepOf(const isa::Mmad& mmad) { return uint64_t{kStripRowBytes} * RoundUp(mmad.m, kFractalLines); }
+uint64_t StripStepOf(const isa::Mmad& mmad) { return uint64_t{kSumLineBytes} * RoundUp(mmad.m, kFractalLines); }
 
 // Of inspected bytes. Taints mean nothing in a chunk that is written.
 bool HasOneTaint(const Shadow& shadow, uint64_t offset, uint64_t bytes)
@@ -30,7 +26,7 @@ void Flow::TaintRow(const isa::Mmad& mmad, uint64_t row, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
-        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + row * kStripRowBytes, kStripRowBytes, taint);
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + row * kSumLineBytes, kSumLineBytes, taint);
     }
 }
 
@@ -38,10 +34,10 @@ void Flow::TaintColumn(const isa::Mmad& mmad, uint64_t column, Taint taint)
 {
     Shadow& shadow = ShadowAt(mmad.c);
     const isa::Address strip = mmad.c + static_cast<int64_t>(column / kFractalLines * StripStepOf(mmad));
-    shadow.BeginChange(units::Range::Of(strip, mmad.m * kStripRowBytes));
+    shadow.BeginChange(units::Range::Of(strip, mmad.m * kSumLineBytes));
     for (uint64_t row = 0; row < mmad.m; ++row) {
-        std::fill_n(shadow.Taints() + strip.offset + row * kStripRowBytes + column % kFractalLines * kCellBytes,
-                    kCellBytes, taint);
+        std::fill_n(shadow.Taints() + strip.offset + row * kSumLineBytes + column % kFractalLines * kBytesOfSum,
+                    kBytesOfSum, taint);
     }
 }
 
@@ -54,7 +50,7 @@ void Flow::TaintPaddingRows(const isa::Mmad& mmad)
     const Taint taint = block_.origins.TaintFor({site_, call_, Space::L0C, true});
     Shadow& shadow = ShadowAt(mmad.c);
     for (uint64_t strip = 0; strip < DivideUp(mmad.n, kFractalLines); ++strip) {
-        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + mmad.m * kStripRowBytes, rows * kStripRowBytes, taint);
+        shadow.Set(mmad.c.offset + strip * StripStepOf(mmad) + mmad.m * kSumLineBytes, rows * kSumLineBytes, taint);
     }
 }
 
@@ -138,7 +134,7 @@ void Flow::PassOnOperands(const isa::Mmad& mmad)
                &Flow::TaintColumn);
     }
     if (mmad.scaled) {
-        const uint64_t groups = DivideUp(mmad.k, kScaleGroup);
+        const uint64_t groups = DivideUp(mmad.k, kElementsPerScale);
         const uint64_t lineStep = RoundUp(groups, 2) * kFractalLines;
         passOn(taintsOf(mmad.ScalesOfA(), mmad.m, groups, 2, lineStep, kLineBytes), &Flow::TaintRow);
         passOn(taintsOf(mmad.ScalesOfB(), columns, groups, 2, lineStep, kLineBytes), &Flow::TaintColumn);
@@ -146,7 +142,7 @@ void Flow::PassOnOperands(const isa::Mmad& mmad)
     if (mmad.start == isa::Mmad::Start::BiasRow) {
         std::vector<Taint> taints(columns);
         for (uint64_t column = 0; column < columns; ++column) {
-            taints[column] = Read(mmad.bias + static_cast<int64_t>(column * kCellBytes), kCellBytes);
+            taints[column] = Read(mmad.bias + static_cast<int64_t>(column * kBytesOfSum), kBytesOfSum);
         }
         passOn(taints, &Flow::TaintColumn);
     }
@@ -156,12 +152,12 @@ void Flow::PassOn(const isa::Mmad& mmad, const units::Footprint& footprint)
 {
     const units::Range& result = (footprint.end() - 1)->range;
     if (mmad.start == isa::Mmad::Start::Matrix) {
-        std::vector<Taint> taints(result.bytes / kCellBytes);
+        std::vector<Taint> taints(result.bytes / kBytesOfSum);
         for (uint64_t cell = 0; cell < taints.size(); ++cell) {
-            taints[cell] = Read(mmad.bias + static_cast<int64_t>(cell * kCellBytes), kCellBytes);
+            taints[cell] = Read(mmad.bias + static_cast<int64_t>(cell * kBytesOfSum), kBytesOfSum);
         }
         for (uint64_t cell = 0; cell < taints.size(); ++cell) {
-            ShadowAt(mmad.c).Set(mmad.c.offset + cell * kCellBytes, kCellBytes, taints[cell]);
+            ShadowAt(mmad.c).Set(mmad.c.offset + cell * kBytesOfSum, kBytesOfSum, taints[cell]);
         }
     } else if (mmad.start == isa::Mmad::Start::Accumulate) {
         ShadowAt(mmad.c).NameFirstReader(result, OwnTaint(Space::L0C));
@@ -184,7 +180,7 @@ void Flow::FollowProduct(const isa::Mmad& mmad, const units::Footprint& footprin
     bool tainted = false;
     for (const units::Access& access : footprint) {
         if (access.use == units::Use::Update) {
-            tainted = inspectRows(access.range, kStripRowBytes) || tainted;
+            tainted = inspectRows(access.range, kSumLineBytes) || tainted;
         } else if (&access == footprint.begin() && leftHasStrips) {
             tainted = inspectRows(access.range, kLineBytes) || tainted;
         } else if (access.use == units::Use::Read) {
@@ -216,15 +212,15 @@ void Flow::PassOnOneCopy(const isa::Fixpipe& copy, bool hasParameters)
         for (uint64_t row = 0; row < searchedRows; ++row) {
             const isa::Address line =
                 copy.src + static_cast<int64_t>(first / kFractalLines * copy.srcStripStep + row * copy.srcRowStep);
-            if (!parametersTainted && source.TaintOf(line.offset, count * kCellBytes) == kWritten) {
+            if (!parametersTainted && source.TaintOf(line.offset, count * kBytesOfSum) == kWritten) {
                 continue;
             }
             // A row of padding has one taint throughout, and its cells stay side by side.
-            const bool isOneRun = staysOnChipByRows && HasOneTaint(source, line.offset, count * kCellBytes);
+            const bool isOneRun = staysOnChipByRows && HasOneTaint(source, line.offset, count * kBytesOfSum);
             const uint64_t together = isOneRun ? count : 1;
             for (uint64_t column = 0; column < count; column += together) {
-                isa::Address address = line + static_cast<int64_t>(column * kCellBytes);
-                Taint taint = Read(address, kCellBytes);
+                isa::Address address = line + static_cast<int64_t>(column * kBytesOfSum);
+                Taint taint = Read(address, kBytesOfSum);
                 if (taint == kWritten && parametersTainted) {
                     address = parameters + static_cast<int64_t>(column * sizeof(uint64_t));
                     taint = Read(address, sizeof(uint64_t));

@@ -53,13 +53,13 @@ Footprint FootprintOf(const isa::Mmad& mmad)
                       1);
     }
     if (mmad.scaled) {
-        const uint64_t groups = RoundUp(DivideUp(mmad.k, mmad::kScaleGroup), 2U);
+        const uint64_t groups = RoundUp(DivideUp(mmad.k, kElementsPerScale), 2U);
         footprint.Add("scales of A", Use::Read, Range::Of(mmad.ScalesOfA(), rows * groups), 1);
         footprint.Add("scales of B", Use::Read, Range::Of(mmad.ScalesOfB(), columns * groups), 1);
     }
-    const uint64_t resultBytes = rows * columns * mmad::kCellBytes;
+    const uint64_t resultBytes = rows * columns * kBytesOfSum;
     if (mmad.start == isa::Mmad::Start::BiasRow) {
-        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, columns * mmad::kCellBytes));
+        footprint.Add("bias", Use::Read, Range::Of(mmad.bias, columns * kBytesOfSum));
     } else if (mmad.start == isa::Mmad::Start::Matrix) {
         footprint.Add("bias", Use::Read, Range::Of(mmad.bias, resultBytes));
     }
@@ -78,10 +78,9 @@ Footprint FootprintOf(const isa::Fixpipe& fixpipe)
     const Loop rows{fixpipe.split == isa::Fixpipe::Split::Rows ? RoundUp(fixpipe.m, 2U) : fixpipe.m,
                     fixpipe.srcRowStep};
     const Loop batches = SrcLoop(fixpipe.batches);
-    footprint.Add("source", Use::Read, fixpipe.src, mmad::kStripRowBytes,
-                  {rows, Loop{strips, fixpipe.srcStripStep}, batches});
+    footprint.Add("source", Use::Read, fixpipe.src, kSumLineBytes, {rows, Loop{strips, fixpipe.srcStripStep}, batches});
     footprint.Add("source", Use::Read, fixpipe.src + static_cast<int64_t>(strips * fixpipe.srcStripStep),
-                  fixpipe.n % kFractalLines * mmad::kCellBytes, {rows, batches});
+                  fixpipe.n % kFractalLines * kBytesOfSum, {rows, batches});
     if (ArchitectureOf(kDefaultArchitecture).quantModes.vector.Has(fixpipe.mode)) {
         footprint.Add("quant parameters", Use::Read, Range::Of(fixpipe.parameters, fixpipe.n * sizeof(uint64_t)),
                       sizeof(uint64_t));

@@ -117,7 +117,7 @@ Footprint FootprintOf(const isa::Img2Col& load)
     if (load.m == 0 || load.k == 0 || window == 0) {
         return footprint;
     }
-    const uint64_t c0 = kLineBytes * 8 / load.elementBits;
+    const uint64_t c0 = ElementsPerLine(load.elementBits);
     const uint64_t wholeGroups = load.channels / c0;
     const uint64_t firstGroup = std::min(load.kStart / (window * c0), wholeGroups);
     const uint64_t endGroup = DivideUp(uint64_t{load.kStart} + load.k, window * c0);

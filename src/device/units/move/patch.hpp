@@ -19,7 +19,7 @@ struct PatchColumn {
 
 inline PatchColumn LocateColumn(const isa::Img2Col& load, int64_t column)
 {
-    const int64_t c0 = kLineBytes * 8 / load.elementBits;
+    const int64_t c0 = ElementsPerLine(load.elementBits);
     const int64_t taps = int64_t{load.height.filter} * load.width.filter;
     if (column >= taps * load.channels) {
         return {};

@@ -15,7 +15,7 @@ template <class ElementAt>
 void StoreFractals(uint8_t* dst, const isa::FractalSteps& steps, uint64_t rows, uint64_t columns, uint32_t bits,
                    const ElementAt& elementAt)
 {
-    const uint64_t c0 = kLineBytes * 8 / bits;
+    const uint64_t c0 = ElementsPerLine(bits);
     for (uint64_t j = 0; j < columns; ++j) {
         for (uint64_t i = 0; i < rows; ++i) {
             uint8_t* fractal = dst + Stride(i, steps.row) + Stride(j, steps.column);
@@ -81,7 +81,7 @@ void Load2D(uint8_t* dst, const uint8_t* src, const isa::Load2D& load)
 void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
 {
     const uint64_t rows = DivideUp(load.transpose ? load.k : load.m, kFractalLines);
-    const uint64_t columns = DivideUp(load.transpose ? load.m : load.k, kLineBytes * 8 / load.elementBits);
+    const uint64_t columns = DivideUp(load.transpose ? load.m : load.k, ElementsPerLine(load.elementBits));
     StoreFractals(dst, load.dstSteps, rows, columns, load.elementBits, [&](int64_t i, int64_t j) {
         return load.transpose ? PatchElement(src, load, j, i) : PatchElement(src, load, i, j);
     });

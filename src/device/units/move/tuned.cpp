@@ -149,7 +149,7 @@ constexpr int64_t LineOffset(uint64_t line, int64_t fractalStep)
 template <int kBits>
 void LoadTransposed(uint8_t* dst, const uint8_t* src, const isa::Load2D& load)
 {
-    constexpr uint64_t kC0 = kLineBytes * 8 / kBits;
+    constexpr uint64_t kC0 = ElementsPerLine(kBits);
     const isa::FractalSteps to = load.dstSteps;
     const isa::FractalSteps from = load.srcSteps;
     const uint64_t squares = uint64_t{load.DstRows()} * kFractalLines / kC0;
@@ -200,7 +200,7 @@ public:
     void Gather(uint8_t* dst, int64_t fractalStep, int64_t firstRow, int64_t rows, int64_t firstColumn) const
     {
         const int64_t bits = load_.elementBits;
-        const int64_t c0 = kLineBytes * 8 / bits;
+        const int64_t c0 = ElementsPerLine(bits);
         const int64_t columns = std::min(c0, load_.k - firstColumn);
         const int64_t realRows = std::clamp<int64_t>(rows_ - firstRow, 0, rows);
         PatchColumn source = LocateColumn(load_, load_.kStart + firstColumn);
@@ -261,7 +261,7 @@ void Img2Col(uint8_t* dst, const uint8_t* src, const isa::Img2Col& load)
     }
     const Patches patches(src, load);
     const isa::FractalSteps steps = load.dstSteps;
-    const int64_t c0 = kLineBytes * 8 / load.elementBits;
+    const int64_t c0 = ElementsPerLine(load.elementBits);
     if (!load.transpose) {
         for (int64_t column = 0; column < load.k; column += c0, dst += steps.column) {
             patches.Gather(dst, steps.row, 0, RoundUp(load.m, kFractalLines), column);

@@ -12,7 +12,6 @@ namespace {
 using Kind = QuantFactor::Kind;
 
 constexpr int64_t kChannelMultiple = 32;
-constexpr int64_t kMxGroup = 32;
 constexpr float kLargestHalf = 65504;
 
 // Rounds once. A mode that the type lacks becomes the type's default.
@@ -222,7 +221,7 @@ void RunAntiQuantAlongK(const QuantOperands& operands, Scratch scratch, uint32_t
             (isTransposed && !IsMultiple(routine.Call(), "k", k, block))) {
             return;
         }
-        const int64_t groupSize = isMx ? kMxGroup : GroupSizeAlongK(operands, k, isTransposed, shapes);
+        const int64_t groupSize = isMx ? kElementsPerScale : GroupSizeAlongK(operands, k, isTransposed, shapes);
         if (groupSize == 0) {
             return;
         }

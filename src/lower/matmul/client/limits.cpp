@@ -73,7 +73,7 @@ bool IsReadable(const MatmulContext& context, MatmulInput input)
         return StoredWindowOf(context, input, {.width = width, .depth = depth}).columns;
     };
     const int64_t tile = storedColumns(context.TileWidth(input), context.Tiling().baseK);
-    const int64_t line = strips || tensor.address.space == Space::UB ? kLineBytes * 8 / matrix.bits : 1;
+    const int64_t line = strips || tensor.address.space == Space::UB ? ElementsPerLine(matrix.bits) : 1;
     return tile % line == 0 || storedColumns(context.BlockWidth(input), context.Tiling().singleCoreK) <= tile ||
            Reject(context, "the tiles of {} are {} stored columns wide; as NZ or in UB they must be a multiple of {}",
                   name, tile, line);

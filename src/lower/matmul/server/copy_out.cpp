@@ -24,7 +24,7 @@ isa::Fixpipe CopyOf(const MatmulContext& context, const SummedTile& sums, const 
                          .srcType = context.SumType(),
                          .m = static_cast<uint32_t>(sums.rows),
                          .n = static_cast<uint32_t>(sums.columns),
-                         .srcStripStep = RoundUp(sums.rows, kFractalLines) * kFractalLines * kBytesOfSum,
+                         .srcStripStep = RoundUp(sums.rows, kFractalLines) * kSumLineBytes,
                          .dstPitch = c.PitchBytes(),
                          .channelSplit = product.config.isEnableChannelSplit,
                          .mode = context.QuantMode(),

@@ -18,7 +18,7 @@ inline bool AreScalesWithin(const Factor& factor, size_t rows, size_t depth, int
     auto furthest = hn::Zero(tag);
     for (size_t row = 0; factor.scales != nullptr && row < rows; row += hn::Lanes(tag) / 2) {
         const auto real = hn::FirstN(tag, std::min(hn::Lanes(tag), 2 * (rows - row)));
-        for (size_t group = 0; group * kScaleGroup < depth; group += 2) {
+        for (size_t group = 0; group * kElementsPerScale < depth; group += 2) {
             const auto codes = hn::LoadU(tag, &factor.Scale(row, group));
             const auto counts = hn::AndNot(codes == hn::Set(tag, UINT8_MAX), real);
             furthest = hn::Max(furthest, hn::IfThenElseZero(counts, codes - hn::Set(tag, least + kFloatBias)));
@@ -96,7 +96,7 @@ inline bool IsExactInPairs(const Product& product)
     }
     Magnitudes<uint32_t> starts;
     for (size_t column = 0; column < columns; column += kFractalLines) {
-        starts.Add(product.start.At(0, column), (product.rows - 1) * product.start.rowStep + kStripRowBytes);
+        starts.Add(product.start.At(0, column), (product.rows - 1) * product.start.rowStep + kSumLineBytes);
     }
     return factors.AreAtLeast(-kWidestExponent) && factors.AreAtMost(kWidestExponent) &&
            starts.AreAtLeast(1 - kFloatBias);

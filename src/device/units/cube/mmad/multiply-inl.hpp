@@ -73,7 +73,7 @@ void MultiplyIntegers(const Product& product, const Packers<int32_t>& pack)
     const size_t stripCells = product.rows * kFractalLines;
     std::vector<int32_t> sums(stripCells * DivideUp(product.columns, kFractalLines));
     Product bare = product;
-    bare.c = {reinterpret_cast<uint8_t*>(sums.data()), kStripRowBytes, stripCells * kCellBytes};
+    bare.c = {reinterpret_cast<uint8_t*>(sums.data()), kSumLineBytes, stripCells * kBytesOfSum};
     bare.start = bare.c.ReadOnly();
     Blocks<Arithmetic, kStrips>::Multiply(bare, pack);
 

@@ -8,7 +8,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace fractile::units::mmad::HWY_NAMESPACE {
 
-inline constexpr size_t kLineWords = kLineBytes / kCellBytes;
+inline constexpr size_t kLineWords = kLineBytes / kBytesOfSum;
 
 // The words of A, in lines of eight. The lines of one depth lie one after the other, row by row.
 struct Left {
@@ -27,7 +27,7 @@ class Runs {
 public:
     using Word = typename Decode::Word;
 
-    static constexpr size_t kWords = std::min(kLineBytes * 8 / Decode::kBitsPerWord, kScaleGroup);
+    static constexpr size_t kWords = std::min(ElementsPerLine(Decode::kBitsPerWord), kElementsPerScale);
 
     // The runs that start at `word`, in the fractal that starts at `row`.
     HWY_INLINE Runs(const Product& product, const Factor& factor, size_t row, size_t word) : decode_(product)
@@ -35,7 +35,7 @@ public:
         const size_t byte = word * Decode::kBitsPerWord / 8;
         bytes_ = factor.Line(row, byte / kLineBytes) + byte % kLineBytes;
         if constexpr (Decode::kUnit != 0) {
-            const uint8_t* codes = factor.scales ? &factor.Scale(row, word / kScaleGroup) : nullptr;
+            const uint8_t* codes = factor.scales ? &factor.Scale(row, word / kElementsPerScale) : nullptr;
             for (size_t i = 0; i < kFractalLines; ++i) {
                 scales_[i] = codes ? Decode::kUnit * kValuesOf<DataType::Fp8E8M0>[codes[2 * i]] : Decode::kUnit;
             }

@@ -18,7 +18,8 @@ using Start = isa::Mmad::Start;
 // B's format, ZN, is NZ of its transpose.
 Factor FactorAt(const uint8_t* data, const uint8_t* scales, DataType type, Left format, uint32_t rows, uint32_t depth)
 {
-    Factor factor = {data, type, kFractalBytes, kFractalBytes, scales, kFractalLines * DivideUp(depth, kScaleGroup)};
+    Factor factor = {data,          type,   kFractalBytes,
+                     kFractalBytes, scales, kFractalLines * DivideUp(depth, kElementsPerScale)};
     if (format == Left::NZ) {
         factor.lineStep = RoundUp(rows, kFractalLines) * kLineBytes;
     } else if (format == Left::Vector) {
@@ -32,10 +33,10 @@ Factor FactorAt(const uint8_t* data, const uint8_t* scales, DataType type, Left 
 
 Strips<const uint8_t> StartOf(const memory::AddressMap& memory, const isa::Mmad& mmad, const Strips<uint8_t>& c)
 {
-    alignas(kStripRowBytes) static constexpr uint8_t kZeros[kStripRowBytes] = {};
+    alignas(kSumLineBytes) static constexpr uint8_t kZeros[kSumLineBytes] = {};
     switch (mmad.start) {
     case Start::Zero: return {kZeros, 0, 0};
-    case Start::BiasRow: return {memory.At(mmad.bias), 0, kStripRowBytes};
+    case Start::BiasRow: return {memory.At(mmad.bias), 0, kSumLineBytes};
     case Start::Matrix: // it may overlap C
         std::memmove(c.data, memory.At(mmad.bias),
                      (DivideUp(mmad.n, kFractalLines) - 1) * c.stripStep + mmad.m * c.rowStep);
@@ -51,7 +52,7 @@ Product Prepare(const Context& context, const isa::Mmad& mmad)
 {
     const memory::AddressMap& memory = context.memory;
     const auto scales = [&](const isa::Address& address) { return mmad.scaled ? memory.At(address) : nullptr; };
-    const Strips<uint8_t> c = {memory.At(mmad.c), kStripRowBytes, RoundUp(mmad.m, kFractalLines) * kStripRowBytes};
+    const Strips<uint8_t> c = {memory.At(mmad.c), kSumLineBytes, RoundUp(mmad.m, kFractalLines) * kSumLineBytes};
     const bool hf32 = context.modes.hf32 && mmad.aType == DataType::Float;
     return {.c = c,
             .start = StartOf(memory, mmad, c),
@@ -69,11 +70,11 @@ void SaturateSums(const Product& product)
 {
     for (size_t column = 0; column < product.columns; column += kFractalLines) {
         uint8_t* const strip = product.c.At(0, column);
-        for (size_t offset = 0; offset < size_t{product.rows} * kStripRowBytes; offset += kCellBytes) {
+        for (size_t offset = 0; offset < size_t{product.rows} * kSumLineBytes; offset += kBytesOfSum) {
             float sum = 0;
-            std::memcpy(&sum, strip + offset, kCellBytes);
+            std::memcpy(&sum, strip + offset, kBytesOfSum);
             sum = std::isnan(sum) ? 0 : std::clamp(sum, -FLT_MAX, FLT_MAX);
-            std::memcpy(strip + offset, &sum, kCellBytes);
+            std::memcpy(strip + offset, &sum, kBytesOfSum);
         }
     }
 }

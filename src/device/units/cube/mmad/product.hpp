@@ -12,10 +12,6 @@
 
 namespace fractile::units::mmad {
 
-inline constexpr uint32_t kCellBytes = 4;                              // C holds float or int32_t
-inline constexpr uint32_t kStripRowBytes = kFractalLines * kCellBytes; // one row of a strip of 16 columns
-inline constexpr uint32_t kScaleGroup = 32;                            // elements along k that share an MX scale
-
 // A, or the transpose of B. In both, a row runs along k in lines of 32 bytes, and a fractal has a line of 16 rows.
 struct Factor {
     const uint8_t* data;
@@ -53,7 +49,7 @@ struct Strips {
 
     Byte* At(size_t row, size_t column) const
     {
-        return data + row * rowStep + column / kFractalLines * stripStep + column % kFractalLines * kCellBytes;
+        return data + row * rowStep + column / kFractalLines * stripStep + column % kFractalLines * kBytesOfSum;
     }
     Strips From(size_t row, size_t column) const { return {At(row, column), rowStep, stripStep}; }
     Strips<const uint8_t> ReadOnly() const { return {data, rowStep, stripStep}; }

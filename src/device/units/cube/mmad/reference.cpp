@@ -51,12 +51,12 @@ uint32_t AddFloats(uint32_t start, const double* a, const double* b, size_t dept
 double ValueOf(const Product& product, const Factor& factor, size_t row, uint32_t p)
 {
     const uint32_t bits = BitsOf(factor.type);
-    const uint32_t perLine = kLineBytes * 8 / bits;
+    const uint32_t perLine = ElementsPerLine(bits);
     float value = Decode(factor.type, ReadElement(factor.Line(row, p / perLine), p % perLine, bits));
     if (product.hf32MantissaBits != 0) {
         value = RoundToHf32(value, product.hf32MantissaBits, product.hf32Rounding);
     }
-    const double scale = factor.scales ? Decode(DataType::Fp8E8M0, factor.Scale(row, p / kScaleGroup)) : 1;
+    const double scale = factor.scales ? Decode(DataType::Fp8E8M0, factor.Scale(row, p / kElementsPerScale)) : 1;
     return value * scale;
 }
 
@@ -70,10 +70,10 @@ void MultiplyPlainly(const Product& product)
             const double* a = &left[i * product.depth];
             const double* b = &right[j * product.depth];
             uint32_t cell = 0;
-            std::memcpy(&cell, product.start.At(i, j), kCellBytes);
+            std::memcpy(&cell, product.start.At(i, j), kBytesOfSum);
             cell = IsInteger(product.a.type) ? AddIntegers(cell, a, b, product.depth)
                                              : AddFloats(cell, a, b, product.depth, product.a.scales != nullptr);
-            std::memcpy(product.c.At(i, j), &cell, kCellBytes);
+            std::memcpy(product.c.At(i, j), &cell, kBytesOfSum);
         }
     }
     if (product.saturates) {

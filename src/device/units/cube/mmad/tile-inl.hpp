@@ -33,7 +33,7 @@ public:
     static HWY_NOINLINE bool Run(const Panel<Word>& panel, size_t firstRow, size_t tiles)
     {
         // Copies that no store to C can change.
-        const Strips<uint8_t> c = {panel.c.data, kStripRowBytes, panel.c.stripStep};
+        const Strips<uint8_t> c = {panel.c.data, kSumLineBytes, panel.c.stripStep};
         const Strips<const uint8_t> start = {panel.start.data, panel.start.rowStep, panel.start.stripStep};
         Vector probes = hn::Zero(Tag());
         for (size_t row = firstRow; row < firstRow + tiles * kRows; row += kRows) {
