@@ -14,6 +14,16 @@ namespace fractile {
 namespace detail {
 
 inline constexpr int kUnreadScaleBits = 13; // the hardware reads the top 19 bits of a float
+inline constexpr int kQuantOffsetAt = 37;
+inline constexpr int kQuantOffsetBits = 9; // signed
+inline constexpr int kQuantSignedAt = 46;
+
+// All but the scale. The offset must fit its bits.
+constexpr uint64_t QuantOffsetAndSign(int64_t offset, bool isSigned)
+{
+    return (static_cast<uint64_t>(offset) & ((1U << kQuantOffsetBits) - 1)) << kQuantOffsetAt |
+           static_cast<uint64_t>(isSigned) << kQuantSignedAt;
+}
 
 template <class... Figures>
 [[noreturn]] void RefuseToPack(const char* format, Figures... figures)
@@ -39,8 +49,6 @@ uint64_t PackQuant(float scale, int offset = 0)
     constexpr bool isSigned = std::is_same_v<To, int8_t>;
     constexpr bool isByte = isSigned || std::is_same_v<To, uint8_t>;
     constexpr int unread = detail::kUnreadScaleBits;
-    constexpr int offsetBit = 37;
-    constexpr int signedBit = 46;
     if (isByte ? offset < -256 || offset > 255 : offset != 0) {
         detail::RefuseToPack("PackQuant got the offset %d; it must be in -256..255 for int8_t and uint8_t, and "
                              "otherwise 0",
@@ -52,7 +60,7 @@ uint64_t PackQuant(float scale, int offset = 0)
     if (!std::isfinite(scale) || !std::isfinite(kept) || (scale != 0 && !std::isnormal(kept))) {
         detail::RefuseToPack("PackQuant got the scale %g; it must be 0, or round to a normal float", double{scale});
     }
-    return bits | (static_cast<uint64_t>(offset) & 0x1FF) << offsetBit | uint64_t{isSigned} << signedBit;
+    return bits | detail::QuantOffsetAndSign(offset, isSigned);
 }
 
 // One for each column. With no offsets each is 0.

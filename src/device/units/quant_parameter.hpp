@@ -3,16 +3,17 @@
 
 #include <cstdint>
 
+#include <fractile/arch/quant_parameter.hpp>
 #include <fractile/numeric/codec.hpp>
 
 namespace fractile::units {
 
 struct QuantParameter {
-    static constexpr uint32_t kScaleMask = 0xFFFFE000; // a float with 10 bits of mantissa
-    static constexpr int kShiftAt = 32;                // 4 bits, less 1
+    static constexpr uint32_t kScaleMask = UINT32_MAX << fractile::detail::kUnreadScaleBits;
+    static constexpr int kShiftAt = 32; // 4 bits, less 1
     static constexpr int kShiftOnAt = 36;
-    static constexpr int kOffsetAt = 37; // 9 bits, signed
-    static constexpr int kSignedAt = 46;
+    static constexpr int kOffsetAt = fractile::detail::kQuantOffsetAt; // 9 bits, signed
+    static constexpr int kSignedAt = fractile::detail::kQuantSignedAt;
 
     // A result is clamped to 9 bits before its offset is added, and a shifted source to 16.
     static constexpr int32_t kResultLimit = 256;

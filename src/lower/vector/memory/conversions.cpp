@@ -2,6 +2,7 @@
 #include <bit>
 #include <string>
 
+#include <fractile/arch/quant_parameter.hpp>
 #include <fractile/vector/table/casts.hpp>
 #include <fractile/vector/table/round_mode.hpp>
 
@@ -12,10 +13,6 @@ namespace fractile::classic {
 namespace {
 
 using AscendC::RoundMode;
-
-constexpr int kOffsetShift = 37;
-constexpr int kOffsetBits = 9;
-constexpr int kSignShift = 46;
 
 bool IsModeOfPair(const char* call, const View& dst, const View& src, RoundMode mode)
 {
@@ -44,12 +41,11 @@ bool IsModeOfPair(const char* call, const View& dst, const View& src, RoundMode 
 // Empty after a finding.
 std::optional<uint64_t> ScaleWordOf(const char* call, float scale, int64_t offset, bool isSigned)
 {
-    constexpr int64_t kLeast = -(1 << (kOffsetBits - 1));
+    constexpr int64_t kLeast = -(1 << (fractile::detail::kQuantOffsetBits - 1));
     if (!InRange(call, "offset", offset, kLeast, -kLeast - 1)) {
         return std::nullopt;
     }
-    return std::bit_cast<uint32_t>(scale) | (offset & isa::VectorLanes::LowBits(kOffsetBits)) << kOffsetShift |
-           uint64_t{isSigned} << kSignShift;
+    return std::bit_cast<uint32_t>(scale) | fractile::detail::QuantOffsetAndSign(offset, isSigned);
 }
 
 } // namespace
@@ -97,7 +93,7 @@ void Dequantise(const char* call, const View& dst, const View& src, isa::DeqKind
         !BindRepeats(call, vector, extent, strides) || !BindScale(call, vector, wanted)) {
         return;
     }
-    const bool isSigned = (vector.scalar >> kSignShift & 1) != 0;
+    const bool isSigned = (vector.scalar >> fractile::detail::kQuantSignedAt & 1) != 0;
     if (wanted == isa::DeqKind::ToBytes && isSigned != (dst.type == DataType::Int8)) {
         Reject("{}: dst holds {}, but the {} is {}; int8_t needs true, and uint8_t false", call, NameOf(dst.type),
                Spelt(call, "signMode of SetDeqScale", "sign_mode of asc_set_deq_scale"), isSigned);
