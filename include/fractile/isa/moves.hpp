@@ -119,6 +119,21 @@ struct Img2Col {
     FractalSteps dstSteps = {};
     uint32_t padValue = 0; // the bits of one element
     uint32_t boundary = 0; // unless 0, the image goes on at the start of L1 when it reaches this offset
+
+    // What m and k must be multiples of: rules L20 and L21. A window that reaches the last fractal of the patch matrix
+    // may end within it.
+    constexpr uint32_t UnitOfM() const
+    {
+        const int64_t rows = height.Outputs() * width.Outputs();
+        return elementBits < 32 && RoundUp(mStart + m, kFractalLines) < rows ? kFractalLines : 1;
+    }
+
+    constexpr uint32_t UnitOfK() const
+    {
+        const int64_t columns = int64_t{height.filter} * width.filter * channels;
+        const uint32_t c0 = ElementsPerLine(elementBits);
+        return RoundUp(kStart + k, c0) < columns ? c0 : 1;
+    }
 };
 
 struct Fill {

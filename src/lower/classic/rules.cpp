@@ -126,16 +126,9 @@ BrokenRules CheckWindow(uint32_t architecture, DataType type, const isa::Img2Col
     RequireRange(broken, "L10", "strideW", load.width.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
     RequireRange(broken, "L11", "strideH", load.height.stride, AscendC::MIN_LOAD3D_STRIDE, AscendC::MAX_LOAD3D_STRIDE);
 
-    const int64_t rows = load.height.Outputs() * load.width.Outputs();
-    const int64_t columns = int64_t{load.height.filter} * load.width.filter * load.channels;
     const Architecture& chip = ArchitectureOf(architecture);
-    // A window that reaches the last fractal of the patch matrix may end within it.
-    if (load.elementBits < 32 && RoundUp(load.mStart + load.m, kFractalLines) < rows) {
-        RequireMultiple(broken, "L20", Spelt(call, "mExtension", "m_extension"), load.m, kFractalLines);
-    }
-    if (RoundUp(load.kStart + load.k, c0) < columns) {
-        RequireMultiple(broken, "L21", Spelt(call, "kExtension", "k_extension"), load.k, c0);
-    }
+    RequireMultiple(broken, "L20", Spelt(call, "mExtension", "m_extension"), load.m, load.UnitOfM());
+    RequireMultiple(broken, "L21", Spelt(call, "kExtension", "k_extension"), load.k, load.UnitOfK());
     RequireMultiple(broken, "L22", Spelt(call, "kStartPt", "k_start_pt"), load.kStart, c0);
     if (Types{Half, Int8, Int4}.Has(type) && chip.Has(Quirk::AlignsWindowStart)) {
         RequireMultiple(broken, "L23", Spelt(call, "mStartPt", "m_start_pt"), load.mStart, kFractalLines);

@@ -132,19 +132,13 @@ void LoadTransposed(const char* call, isa::Load2D& load, const Operand& dst, con
 bool IsValidWindow(const char* call, const isa::Img2Col& load, const PatchWindow& window)
 {
     constexpr int64_t kLongestStride = 63;
-    if (!InRange(call, "strideW", load.width.stride, 1, kLongestStride) ||
-        !InRange(call, "strideH", load.height.stride, 1, kLongestStride) ||
-        !InRange(call, "dilationFilterW", load.width.dilation, 1, UINT8_MAX) ||
-        !InRange(call, "dilationFilterH", load.height.dilation, 1, UINT8_MAX) ||
-        !InRange(call, "fMatrixCtrl", window.fMatrixCtrl ? 1 : 0, 0, 0)) {
-        return false;
-    }
-    const int64_t c0 = ElementsPerLine(load.elementBits);
-    const int64_t pixels = load.height.Outputs() * load.width.Outputs();
-    const int64_t taps = int64_t{load.height.filter} * load.width.filter * load.channels;
-    return (load.elementBits == 32 || RoundUp(load.m, kFractalLines) >= pixels ||
-            IsMultiple(call, "mExtension, short of the last fractal,", load.m, kFractalLines)) &&
-           (RoundUp(load.k, c0) >= taps || IsMultiple(call, "kExtension, short of the last fractal,", load.k, c0));
+    return InRange(call, "strideW", load.width.stride, 1, kLongestStride) &&
+           InRange(call, "strideH", load.height.stride, 1, kLongestStride) &&
+           InRange(call, "dilationFilterW", load.width.dilation, 1, UINT8_MAX) &&
+           InRange(call, "dilationFilterH", load.height.dilation, 1, UINT8_MAX) &&
+           InRange(call, "fMatrixCtrl", window.fMatrixCtrl ? 1 : 0, 0, 0) &&
+           IsMultiple(call, "mExtension, short of the last fractal,", load.m, load.UnitOfM()) &&
+           IsMultiple(call, "kExtension, short of the last fractal,", load.k, load.UnitOfK());
 }
 
 // A load steps over whole fractals, or whole pairs of scales.
