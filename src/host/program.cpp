@@ -12,6 +12,7 @@
 
 #include <fractile/runtime/core.hpp>
 
+#include "device/report/exit_status.hpp"
 #include "device/report/format.hpp"
 #include "device/report/output_file.hpp"
 #include "host/endings.hpp"
@@ -22,8 +23,6 @@ namespace fractile::host {
 namespace {
 
 constexpr int32_t kProgramCards = 8; // as in a server
-constexpr int kUsageStatus = 2;
-constexpr int kFindingStatus = 3;
 constexpr int kInterruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
 
 // A broken heap, or a lock that a crashed thread holds, must not turn a crash into a hang.
@@ -84,10 +83,10 @@ try {
             fmt::format("fractile: note: {} {} suppressed\n", count, count == 1 ? "finding was" : "findings were"));
     }
     host.WriteFiles(ending.status != 0);
-    return host.badEnvironment ? kUsageStatus : host.log.hasPrintedErrors ? kFindingStatus : 0;
+    return host.badEnvironment ? kExitUsage : host.log.hasPrintedErrors ? kExitFinding : 0;
 } catch (const std::exception& error) {
     PrintError(error);
-    return kUsageStatus;
+    return kExitUsage;
 }
 
 void DieOf(int signal)

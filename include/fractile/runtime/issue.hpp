@@ -46,4 +46,13 @@ FRACTILE_KEEP_CALL_SITE void Issue(const char* call, const isa::SyncAll& instruc
 // PipeBarrier<PIPE_ALL>, under the name of another call.
 inline void AwaitAllPipes(const char* call) { Issue(call, isa::Barrier{Pipe::S, true}); }
 
+// What `to` does next follows what `from` has done, by a flag of the library's own.
+inline void OrderPipes(const char* call, Pipe from, Pipe to)
+{
+    constexpr uint8_t kUnusedByQueues = 255;
+    const isa::Flag flag = {from, to, kUnusedByQueues, true};
+    Issue(call, isa::SetFlag{flag});
+    Issue(call, isa::WaitFlag{flag});
+}
+
 } // namespace fractile

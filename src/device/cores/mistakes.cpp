@@ -54,6 +54,13 @@ void Report(Severity severity, FindingKind kind, report::Message message)
     }
 }
 
+void ReportUbAlignment(const char* call, const char* operand, uint64_t offset, uint64_t alignment)
+{
+    Report(
+        Severity::Error, FindingKind::Alignment,
+        Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, operand, offset, alignment));
+}
+
 bool HasErred() { return device::Core::Current().Drafts().HasErrors(); }
 
 void ReportInAtomicMode(Severity severity, report::Message message)

@@ -31,6 +31,9 @@ void Warn(FindingKind kind, fmt::format_string<const Arguments&...> form, const 
     Report(Severity::Warning, kind, Say(form, arguments...));
 }
 
+// An `alignment` error about an operand in UB.
+[[gnu::cold]] void ReportUbAlignment(const char* call, const char* operand, uint64_t offset, uint64_t alignment);
+
 // Whether this core has reported an error so far.
 bool HasErred();
 

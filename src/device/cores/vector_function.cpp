@@ -139,9 +139,7 @@ void VectorFunction::FenceLoads()
 void VectorFunction::ReportMisaligned(const char* call, const char* operand, uint64_t offset, uint32_t alignment)
 {
     if (offset <= detail::kLargestOffset) {
-        Report(Severity::Error, FindingKind::Alignment,
-               Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, operand, offset,
-                   alignment));
+        ReportUbAlignment(call, operand, offset, alignment);
     }
 }
 

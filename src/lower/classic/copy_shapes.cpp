@@ -70,9 +70,7 @@ void IssueNest(const char* call, const isa::Fill& run, Nest loops)
 bool StartsAtLine(const char* call, const char* operand, const isa::Address& start)
 {
     if (start.offset % kLineBytes != 0) {
-        Report(Severity::Error, FindingKind::Alignment,
-               Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, operand, start.offset,
-                   kLineBytes));
+        ReportUbAlignment(call, operand, start.offset, kLineBytes);
     }
     return start.offset % kLineBytes == 0;
 }

@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "device/report/exit_status.hpp"
 #include "tools/driver/compiler.hpp"
 
 namespace fractile::cli {
@@ -15,8 +16,6 @@ namespace fractile::cli {
 using driver::Words;
 
 // A command ends with a status by throwing CLI::RuntimeError(status). Any other exception is printed, and gives 2.
-inline constexpr int kExitUsage = 2;   // bad usage or input
-inline constexpr int kExitFinding = 3; // an error finding, a refused layout or a broken rule
 
 // `passedOn` are the words for the user's program, or for the compiler.
 void AddRun(CLI::App& root, const Words& passedOn);

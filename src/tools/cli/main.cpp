@@ -106,6 +106,6 @@ int main(int argc, char** argv)
                           ? "there is not enough memory; give a smaller input"
                           : error.what())
                   << '\n';
-        return cli::kExitUsage;
+        return fractile::kExitUsage;
     }
 }

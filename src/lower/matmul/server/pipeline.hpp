@@ -16,9 +16,6 @@ struct Requester {
     StoreWatch* storeWatch = nullptr;
 };
 
-// What `to` does next follows what `from` has done, by a flag of the library's own.
-void OrderPipes(const char* call, Pipe from, Pipe to);
-
 class MatmulPipeline {
 public:
     MatmulPipeline(const MatmulContext& context, const MatmulModules& modules, const Requester& requester)

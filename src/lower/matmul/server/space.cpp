@@ -13,9 +13,6 @@ namespace {
 constexpr uint8_t kMutexesOfSmallBuffers = 2;
 constexpr uint8_t kMutexesOfSums = 8; // L0C in the smallest parts that isCO1Shared allows
 
-// The library's flags with lower ids belong to TQue.
-constexpr uint8_t kHandOverFlag = 255;
-
 static_assert(isa::kFirstLibraryMutex + kMatmulInputCount * CubeInBuffer::kMostLoads + 5 * kMutexesOfSmallBuffers +
                   kMutexesOfSums <=
               UINT8_MAX);
@@ -30,13 +27,6 @@ SlotPlan Halves(Space space, int64_t tileBytes, bool wantsTwo)
 }
 
 } // namespace
-
-void OrderPipes(const char* call, Pipe from, Pipe to)
-{
-    const isa::Flag flag = {from, to, kHandOverFlag, true};
-    Issue(call, isa::SetFlag{flag});
-    Issue(call, isa::WaitFlag{flag});
-}
 
 LoadPlan MatmulPipeline::LoadsOf(MatmulInput input) const
 {

@@ -123,7 +123,7 @@ void SetScaleTable(const char* call, const View& table, const float* scales, con
     OrderStepsWithoutAutoSync(call, Pipe::S);
     std::memcpy(ScalarAccess(call, Space::UB, PointerTo(table.address), sizeof words, ScalarUse::Write, true), words,
                 sizeof words);
-    OrderWithScalarCode(call, Pipe::S, Pipe::V);
+    OrderPipes(call, Pipe::S, Pipe::V);
     CurrentCore().vector.deqKind = isa::DeqKind::Table;
     CurrentCore().vector.deqScale = table.address.offset;
 }

@@ -108,9 +108,7 @@ bool IsAlignedBase(const char* call, const char* name, const View& tensor)
         return false;
     }
     if (tensor.address.offset % kLineBytes != 0) {
-        Report(Severity::Error, FindingKind::Alignment,
-               Say("{} has its {} at UB byte {}; it must start at a multiple of {} bytes", call, name,
-                   tensor.address.offset, kLineBytes));
+        ReportUbAlignment(call, name, tensor.address.offset, kLineBytes);
     }
     return true;
 }
@@ -172,14 +170,6 @@ void OrderStepsWithoutAutoSync(const char* call, Pipe pipe)
     if (!device::Core::Current().HasAutoSync()) {
         pipe == Pipe::V ? Issue(call, isa::Barrier{Pipe::V}) : AwaitVectorUnit(call);
     }
-}
-
-void OrderWithScalarCode(const char* call, Pipe from, Pipe to)
-{
-    constexpr uint8_t kUnusedByQueues = 255;
-    const isa::Flag flag = {from, to, kUnusedByQueues, true};
-    Issue(call, isa::SetFlag{flag});
-    Issue(call, isa::WaitFlag{flag});
 }
 
 } // namespace fractile::classic

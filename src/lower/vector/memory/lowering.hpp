@@ -68,11 +68,8 @@ std::optional<isa::VectorOperand> OperandOf(const char* call, const char* name, 
 // For a call that the vendor's library builds with scratch space at the end of UB. What the kernel kept there is lost.
 void UseReservedUb(const char* call);
 
-// What comes next on `to` waits for all that was issued to `from`. One of them is S.
-void OrderWithScalarCode(const char* call, Pipe from, Pipe to);
-
 // For a call that reads a result from a register.
-inline void AwaitVectorUnit(const char* call) { OrderWithScalarCode(call, Pipe::V, Pipe::S); }
+inline void AwaitVectorUnit(const char* call) { OrderPipes(call, Pipe::V, Pipe::S); }
 
 // Between the steps of one call. If automatic synchronisation is off, the vendor's library orders them itself: what
 // comes next on `pipe`, which is V or S, waits for V.

@@ -7,6 +7,7 @@
 
 #include <fractile/isa/register_operation.hpp>
 
+#include "device/report/site.hpp"
 #include "device/units/execute.hpp"
 #include "device/units/vector/lanes/lanes.hpp"
 
@@ -51,7 +52,7 @@ private:
         std::memcpy(&key, &operation, sizeof key);
         return key;
     }
-    static size_t SlotOf(uint64_t key) { return key * 0x9E3779B97F4A7C15 >> (64 - kSlotBits); }
+    static size_t SlotOf(uint64_t key) { return key * report::kHashFactor >> (64 - kSlotBits); }
 
     std::array<uint64_t, 1 << kSlotBits> keys_ = {};
     std::array<Found, 1 << kSlotBits> found_ = {};
