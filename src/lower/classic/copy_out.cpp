@@ -107,7 +107,7 @@ void IssueCopyOut(const char* call, const View& dst, const View& src, const View
                       .m = static_cast<uint32_t>(fields.mSize),
                       .n = static_cast<uint32_t>(fields.nSize),
                       .srcStripStep = static_cast<uint16_t>(fields.srcStride) * kSumLineBytes,
-                      .srcRowStep = matrices.srcNzC0Stride * kSumLineBytes,
+                      .srcRowStep = int64_t{matrices.srcNzC0Stride} * kSumLineBytes,
                       .format = layout == CO2Layout::NZ          ? Format::NZ
                                 : layout == CO2Layout::ROW_MAJOR ? Format::ND
                                                                  : Format::DN,
