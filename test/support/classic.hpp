@@ -55,6 +55,22 @@ inline void RequireRefusal(uint32_t architecture, KernelKind core, const std::st
     RequireFinding(architecture, core, FindingKind::Parameter, part, body);
 }
 
+// `body(false)` must draw that one finding, and its corrected twin `body(true)` none.
+inline void RequireMended(uint32_t architecture, KernelKind core, FindingKind kind, const std::string& part,
+                          const std::function<void(bool fixed)>& body, Severity severity = Severity::Error)
+{
+    const Body faulty = [&] { body(false); };
+    RequireFinding(architecture, core, kind, part, faulty, severity);
+    INFO("the corrected twin of: ", part);
+    RunCleanOn(architecture, core, [&] { body(true); });
+}
+
+inline void RequireMended(uint32_t architecture, KernelKind core, const std::string& part,
+                          const std::function<void(bool fixed)>& body)
+{
+    RequireMended(architecture, core, FindingKind::Parameter, part, body);
+}
+
 class Dice {
 public:
     explicit Dice(uint32_t seed) : engine_(seed) {}

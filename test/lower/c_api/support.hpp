@@ -1,4 +1,4 @@
-// Pointers into a core's buffers, and the findings of a C call beside those of its corrected twin.
+// Pointers into a core's buffers, and what a copy should do to them.
 #pragma once
 
 #include <fractile/c_api.hpp>
@@ -17,20 +17,6 @@ template <class Element = uint8_t>
 Element* InUb(uint64_t offset = 0)
 {
     return In<Element>(Space::UB, offset);
-}
-
-// `body(false)` must draw one finding with `part` in its text, and `body(true)` none.
-inline void RequireMended(uint32_t architecture, KernelKind core, FindingKind kind, const std::string& part,
-                          const std::function<void(bool)>& body)
-{
-    RequireFinding(architecture, core, kind, part, [&] { body(false); });
-    RunCleanOn(architecture, core, [&] { body(true); });
-}
-
-inline void RequireMended(uint32_t architecture, KernelKind core, const std::string& part,
-                          const std::function<void(bool)>& body)
-{
-    RequireMended(architecture, core, FindingKind::Parameter, part, body);
 }
 
 // What `count` runs of `bytes` do to `dst`. Places and steps count bytes.

@@ -18,31 +18,25 @@ const auto bits = At<uint8_t>(TPosition::VECCALC, 12288);
 const auto halves = x.ReinterpretCast<half>();
 const auto integers = x.ReinterpretCast<int32_t>();
 
-// `call(true)` must draw one finding, and `call(false)` none.
-void CheckTwins(uint32_t architecture, const std::string& part, const std::function<void(bool)>& call,
-                FindingKind kind = FindingKind::Parameter, Severity severity = Severity::Error)
-{
-    RequireFinding(
-        architecture, kVector, kind, part, [&] { call(true); }, severity);
-    CHECK_MESSAGE(RunOn(architecture, kVector, [&] { call(false); }).text == "", part);
-}
-
 TEST_CASE("a value that its field cannot hold is refused, and does not wrap")
 {
-    CheckTwins(2201, "Adds: repeatTime is 300", [](bool bad) { Adds(x, x, 1, 64, bad ? 300 : 255, {}); });
-    CheckTwins(2201, "the repeat stride of src1 is 256", [](bool bad) {
-        Add(x, y, z, 64, 2, {1, 1, 1, 8, 8, bad ? 256 : 255});
+    RequireMended(2201, kVector, "Adds: repeatTime is 300",
+                  [](bool fixed) { Adds(x, x, 1, 64, fixed ? 255 : 300, {}); });
+    RequireMended(2201, kVector, "the repeat stride of src1 is 256", [](bool fixed) {
+        Add(x, y, z, 64, 2, {1, 1, 1, 8, 8, fixed ? 255 : 256});
     });
-    CheckTwins(2201, "the block stride of src0 is 256", [](bool bad) {
-        bad ? Add(x, y, z, 16, 1, {1, 256, 1, 8, 8, 8}) : Abs(x, y, 16, 1, {1, 256, 8, 8});
+    RequireMended(2201, kVector, "the block stride of src0 is 256", [](bool fixed) {
+        fixed ? Abs(x, y, 16, 1, {1, 256, 8, 8}) : Add(x, y, z, 16, 1, {1, 256, 1, 8, 8, 8});
     });
-    CheckTwins(2201, "the repeat stride of src is 4096", [](bool bad) {
-        Copy(x, y, 64, 2, {1, 1, 8, bad ? 4096 : 4095});
+    RequireMended(2201, kVector, "the repeat stride of src is 4096", [](bool fixed) {
+        Copy(x, y, 64, 2, {1, 1, 8, fixed ? 4095 : 4096});
     });
-    CheckTwins(2201, "mask is -1", [](bool bad) { Abs(x, y, bad ? -1 : 1000, 1, {}); });
-    CheckTwins(2201, "scalarValue is 33", [](bool bad) { ShiftLeft(integers, integers, bad ? 33 : 32, 8); });
-    CheckTwins(3510, "scalarValue is -1", [](bool bad) { ShiftRight(integers, integers, bad ? -1 : 99, 8); });
-    CheckTwins(3510, "offset is 256", [](bool bad) { SetDeqScale(1, bad ? 256 : -256, true); });
+    RequireMended(2201, kVector, "mask is -1", [](bool fixed) { Abs(x, y, fixed ? 1000 : -1, 1, {}); });
+    RequireMended(2201, kVector, "scalarValue is 33",
+                  [](bool fixed) { ShiftLeft(integers, integers, fixed ? 32 : 33, 8); });
+    RequireMended(3510, kVector, "scalarValue is -1",
+                  [](bool fixed) { ShiftRight(integers, integers, fixed ? 99 : -1, 8); });
+    RequireMended(3510, kVector, "offset is 256", [](bool fixed) { SetDeqScale(1, fixed ? -256 : 256, true); });
 }
 
 TEST_CASE("a call that has often been harmless is still checked")
@@ -63,37 +57,40 @@ TEST_CASE("a call that has often been harmless is still checked")
         WaitFlag<HardEvent::V_MTE3>(0);
         DataCopy(gm[64], x, 64);
     };
-    const auto fetch = [&](bool bad) {
+    const auto fetch = [&](bool fixed) {
         PipeBarrier<PIPE_ALL>();
         DataCopy(y, gm, 64);
-        if (!bad) {
+        if (fixed) {
             PipeBarrier<PIPE_ALL>();
         }
     };
-    CheckTwins(
-        3510, "Add", [&](bool bad) { rounds(y, [&] { fetch(bad); }); }, FindingKind::Race);
-    CheckTwins(
-        3510, "Add", [&](bool bad) { rounds(bad ? z : y, [] {}); }, FindingKind::Uninitialised);
+    RequireMended(3510, kVector, FindingKind::Race, "Add", [&](bool fixed) { rounds(y, [&] { fetch(fixed); }); });
+    RequireMended(3510, kVector, FindingKind::Uninitialised, "Add", [&](bool fixed) { rounds(fixed ? y : z, [] {}); });
 }
 
 TEST_CASE("a destination must lie on its source or apart from it")
 {
-    CheckTwins(2201, "overlaps part of src", [](bool bad) { Adds(x[bad ? 8 : 0], x, 1, 256); });
-    CheckTwins(2201, "before a later repeat reads it", [](bool bad) { bad ? Abs(x[64], x, 256) : Abs(x, x[64], 256); });
-    CheckTwins(2201, "overlaps part of src1", [](bool bad) { Add(x, x, x[32], bad ? 33 : 32, 4, {}); });
-    CheckTwins(2201, "Only src1 may hold a running result", [](bool bad) {
-        bad ? Add(x, x, y, 64, 4, {1, 1, 1, 0, 0, 8}) : Add(x, y, x, 64, 4, {1, 1, 1, 0, 8, 0});
+    RequireMended(2201, kVector, "overlaps part of src", [](bool fixed) { Adds(x[fixed ? 0 : 8], x, 1, 256); });
+    RequireMended(2201, kVector, "before a later repeat reads it",
+                  [](bool fixed) { fixed ? Abs(x, x[64], 256) : Abs(x[64], x, 256); });
+    RequireMended(2201, kVector, "overlaps part of src1", [](bool fixed) { Add(x, x, x[32], fixed ? 32 : 33, 4, {}); });
+    RequireMended(2201, kVector, "Only src1 may hold a running result", [](bool fixed) {
+        fixed ? Add(x, y, x, 64, 4, {1, 1, 1, 0, 8, 0}) : Add(x, x, y, 64, 4, {1, 1, 1, 0, 0, 8});
     });
-    CheckTwins(2201, "Div: dst", [](bool bad) { Div(x, y, x, 64, bad ? 2 : 1, {1, 1, 1, 0, 8, 0}); });
-    CheckTwins(2201, "reads dst, which an earlier repeat", [](bool bad) {
-        MulAddDst(x, y, z, 64, 2, {1, 1, 1, bad ? 0 : 8, 8, 8});
+    RequireMended(2201, kVector, "Div: dst", [](bool fixed) { Div(x, y, x, 64, fixed ? 1 : 2, {1, 1, 1, 0, 8, 0}); });
+    RequireMended(2201, kVector, "reads dst, which an earlier repeat", [](bool fixed) {
+        MulAddDst(x, y, z, 64, 2, {1, 1, 1, fixed ? 8 : 0, 8, 8});
     });
-    CheckTwins(2201, "the block stride of dst is 0", [](bool bad) { Abs(x, y, bad ? 9 : 8, 1, {0, 1, 8, 8}); });
-    CheckTwins(3510, "the source at its upper end",
-               [](bool bad) { Cast(x, halves[bad ? 0 : 208], RoundMode::CAST_NONE, 200); });
-    CheckTwins(3510, "from half to float it must not", [](bool bad) { Axpy(x, halves[bad ? 64 : 128], 2, 64); });
-    CheckTwins(3510, "overwrites its scalar", [](bool bad) { Muls(x, y, x[bad ? 63 : 65], 64); });
-    CheckTwins(3510, "overlaps dst1", [](bool bad) { Mull(integers, integers[bad ? 8 : 16], integers, integers, 16); });
+    RequireMended(2201, kVector, "the block stride of dst is 0", [](bool fixed) {
+        Abs(x, y, fixed ? 8 : 9, 1, {0, 1, 8, 8});
+    });
+    RequireMended(3510, kVector, "the source at its upper end",
+                  [](bool fixed) { Cast(x, halves[fixed ? 208 : 0], RoundMode::CAST_NONE, 200); });
+    RequireMended(3510, kVector, "from half to float it must not",
+                  [](bool fixed) { Axpy(x, halves[fixed ? 128 : 64], 2, 64); });
+    RequireMended(3510, kVector, "overwrites its scalar", [](bool fixed) { Muls(x, y, x[fixed ? 65 : 63], 64); });
+    RequireMended(3510, kVector, "overlaps dst1",
+                  [](bool fixed) { Mull(integers, integers[fixed ? 16 : 8], integers, integers, 16); });
 }
 
 TEST_CASE("a Cast of two repeats widens in place, with a warning")
@@ -122,30 +119,31 @@ TEST_CASE("Duplicate may spread an element of its own destination")
 
 TEST_CASE("a mode that the chip or the operands lack is refused")
 {
-    CheckTwins(2201, "roundMode is CAST_NONE, but 2201 has only CAST_RINT, CAST_FLOOR",
-               [](bool bad) { Cast(integers, y, bad ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, 8); });
-    CheckTwins(2201, "only with CMPMODE::EQ",
-               [](bool bad) { Compare(bits, integers, integers, bad ? CMPMODE::LT : CMPMODE::EQ, 64); });
-    CheckTwins(3510, "roundEn is true", [](bool bad) { ShiftRight(integers, integers, 1, 8, 1, {}, bad); });
-    CheckTwins(3510, "selMode must be VSEL_TENSOR_SCALAR_MODE",
-               [](bool bad) { Select(x, bits, y, 0, bad ? kTwoTensors : kWithScalar, 64); });
-    CheckTwins(3510, "two 4-bit elements share a byte",
-               [](bool bad) { Cast(y.ReinterpretCast<int4b_t>(), halves, RoundMode::CAST_RINT, bad ? 7 : 8); });
-    CheckTwins(3510, "first call SetDeqScale(half scale)", [](bool bad) {
-        bad ? void() : SetDeqScale(1);
+    RequireMended(2201, kVector, "roundMode is CAST_NONE, but 2201 has only CAST_RINT, CAST_FLOOR",
+                  [](bool fixed) { Cast(integers, y, fixed ? RoundMode::CAST_RINT : RoundMode::CAST_NONE, 8); });
+    RequireMended(2201, kVector, "only with CMPMODE::EQ",
+                  [](bool fixed) { Compare(bits, integers, integers, fixed ? CMPMODE::EQ : CMPMODE::LT, 64); });
+    RequireMended(3510, kVector, "roundEn is true",
+                  [](bool fixed) { ShiftRight(integers, integers, 1, 8, 1, {}, !fixed); });
+    RequireMended(3510, kVector, "selMode must be VSEL_TENSOR_SCALAR_MODE",
+                  [](bool fixed) { Select(x, bits, y, 0, fixed ? kWithScalar : kTwoTensors, 64); });
+    RequireMended(3510, kVector, "two 4-bit elements share a byte",
+                  [](bool fixed) { Cast(y.ReinterpretCast<int4b_t>(), halves, RoundMode::CAST_RINT, fixed ? 8 : 7); });
+    RequireMended(3510, kVector, "first call SetDeqScale(half scale)", [](bool fixed) {
+        fixed ? SetDeqScale(1) : void();
         Cast(y.ReinterpretCast<half>(), integers, RoundMode::CAST_NONE, 8);
     });
     for (const bool high : {false, true}) {
-        CheckTwins(2201, "make the two agree", [&](bool bad) {
-            const UnaryRepeatParams strides(1, 1, 8, 8, high != bad);
+        RequireMended(2201, kVector, "make the two agree", [&](bool fixed) {
+            const UnaryRepeatParams strides(1, 1, 8, 8, high == fixed);
             SetDeqScale(1, 0, false);
             high
                 ? CastDequant<uint8_t, int16_t, true, false, true>(bits, x.ReinterpretCast<int16_t>(), 16, 1, strides)
                 : CastDequant<uint8_t, int16_t, true, false, false>(bits, x.ReinterpretCast<int16_t>(), 16, 1, strides);
         });
     }
-    CheckTwins(2201, "the signMode of SetDeqScale is true", [](bool bad) {
-        SetDeqScale(1, 0, bad);
+    RequireMended(2201, kVector, "the signMode of SetDeqScale is true", [](bool fixed) {
+        SetDeqScale(1, 0, !fixed);
         CastDequant<uint8_t, int16_t, false>(bits, x.ReinterpretCast<int16_t>(), 16);
     });
 }
@@ -153,65 +151,59 @@ TEST_CASE("a mode that the chip or the operands lack is refused")
 TEST_CASE("a mask in the wrong mode is a finding")
 {
     const auto warns = [](uint32_t architecture, const std::string& part, void (*call)(bool)) {
-        CheckTwins(architecture, part, call, FindingKind::Parameter, Severity::Warning);
+        RequireMended(architecture, kVector, FindingKind::Parameter, part, call, Severity::Warning);
     };
-    warns(2201, "repeatTime, 4, is ignored", [](bool bad) {
+    warns(2201, "repeatTime, 4, is ignored", [](bool fixed) {
         SetMaskCount();
-        bad ? void() : SetMaskNorm();
+        fixed ? SetMaskNorm() : void();
         Abs(x, y, 64, 4, {});
     });
-    warns(2201, "reads it as bits", [](bool bad) {
-        bad ? void() : SetMaskCount();
+    warns(2201, "reads it as bits", [](bool fixed) {
+        fixed ? SetMaskCount() : void();
         SetVectorMask<float, MaskMode::COUNTER>(100);
         Abs<float, false>(x, y, MASK_PLACEHOLDER, 1, {});
     });
-    warns(3510, "count is 0", [](bool bad) { Abs(x, y, bad ? 0 : 1); });
-    CheckTwins(2201, "is no count", [](bool bad) {
+    warns(3510, "count is 0", [](bool fixed) { Abs(x, y, fixed ? 1 : 0); });
+    RequireMended(2201, kVector, "is no count", [](bool fixed) {
         SetMaskCount();
-        bad ? void() : SetVectorMask<float, MaskMode::COUNTER>(100);
+        fixed ? SetVectorMask<float, MaskMode::COUNTER>(100) : void();
         Adds<float, false>(x, y, 1, 1);
     });
-    CheckTwins(2201, "is not in counter mode",
-               [](bool bad) { bad ? Adds<float, false>(x, y, 1, 1) : Adds(x, y, 1, 1); });
-    CheckTwins(2201, "isSetMask = false has no effect", [](bool bad) {
-        Select<float, uint8_t, false>(x, bits, y, z, kTwoTensors, bad ? MASK_PLACEHOLDER : 64, 1, {});
+    RequireMended(2201, kVector, "is not in counter mode",
+                  [](bool fixed) { fixed ? Adds(x, y, 1, 1) : Adds<float, false>(x, y, 1, 1); });
+    RequireMended(2201, kVector, "isSetMask = false has no effect", [](bool fixed) {
+        Select<float, uint8_t, false>(x, bits, y, z, kTwoTensors, fixed ? 64 : MASK_PLACEHOLDER, 1, {});
     });
 }
 
 TEST_CASE("a lane that is masked off is out of no bounds, and races with nothing")
 {
     const auto last = At<float>(TPosition::VECCALC, 192 * 1024 - 32);
-    CheckTwins(
-        2201, "Abs reads UB", [&](bool bad) { Abs(x, last, bad ? 9 : 8, 1, {}); }, FindingKind::Capacity);
-    CheckTwins(
-        2201, "at UB byte 4;", [](bool bad) { Abs(x[bad ? 1 : 0], y, kOddLanes, 1, {}); }, FindingKind::Alignment);
+    RequireMended(2201, kVector, FindingKind::Capacity, "Abs reads UB",
+                  [&](bool fixed) { Abs(x, last, fixed ? 8 : 9, 1, {}); });
+    RequireMended(2201, kVector, FindingKind::Alignment, "at UB byte 4;",
+                  [](bool fixed) { Abs(x[fixed ? 0 : 1], y, kOddLanes, 1, {}); });
 
     // Far more ranges than a footprint holds in place, and the copy meets the last few.
     const Gm<float> out(1);
-    CheckTwins(
-        2201, "Duplicate",
-        [&](bool bad) {
-            const uint64_t scattered[] = {uint64_t{0x5692D4B6A5C39A57} >> 1 << 1 | uint64_t{bad} << 56, 0};
-            Plant(Space::UB, std::vector<float>(64));
-            Duplicate(x, 1, scattered, 1, 1, 8);
-            DataCopyPad(Bound<float>(out), x[56], DataCopyExtParams{1, sizeof(float), 0, 0, 0});
-        },
-        FindingKind::Race);
+    RequireMended(2201, kVector, FindingKind::Race, "Duplicate", [&](bool fixed) {
+        const uint64_t scattered[] = {uint64_t{0x5692D4B6A5C39A57} >> 1 << 1 | uint64_t{!fixed} << 56, 0};
+        Plant(Space::UB, std::vector<float>(64));
+        Duplicate(x, 1, scattered, 1, 1, 8);
+        DataCopyPad(Bound<float>(out), x[56], DataCopyExtParams{1, sizeof(float), 0, 0, 0});
+    });
 }
 
 // The first 53 elements of x and all 64 of y are written. Reading element `sound` of z is clean, and `tainted` is not.
 void CheckSpread(const std::string& name, uint32_t sound, uint32_t tainted, const Body& compute)
 {
     INFO(name);
-    CheckTwins(
-        3510, "GetValue reads a value",
-        [&](bool bad) {
-            Duplicate(x, 1, 53);
-            Duplicate(y, 2, 64);
-            compute();
-            z.GetValue(bad ? tainted : sound);
-        },
-        FindingKind::Uninitialised);
+    RequireMended(3510, kVector, FindingKind::Uninitialised, "GetValue reads a value", [&](bool fixed) {
+        Duplicate(x, 1, 53);
+        Duplicate(y, 2, 64);
+        compute();
+        z.GetValue(fixed ? sound : tainted);
+    });
 }
 
 TEST_CASE("unwritten elements spread lane by lane")
@@ -243,7 +235,7 @@ TEST_CASE("unwritten elements spread lane by lane")
 
 TEST_CASE("a Select whose scalar is in the compare register must keep to the buffer of its bits")
 {
-    const auto select = [](bool bad) {
+    const auto select = [](bool fixed) {
         TPipe pipe;
         TBuf<> ofBits, neighbour, ofValues;
         pipe.InitBuffer(ofBits, 32); // the bits of four repeats
@@ -254,24 +246,24 @@ TEST_CASE("a Select whose scalar is in the compare register must keep to the buf
         Duplicate(neighbour.Get<uint16_t>(), 0xFFFF, 16);
         Duplicate(values, 1, 512);
         SetCmpMask(values);
-        Select(values, ofBits.Get<uint8_t>(), values, bad ? 5 : 4, {});
+        Select(values, ofBits.Get<uint8_t>(), values, fixed ? 4 : 5, {});
         values.GetValue(256);
     };
-    CheckTwins(3510, "Select", select, FindingKind::Extent);
+    RequireMended(3510, kVector, FindingKind::Extent, "Select", select);
 }
 
 TEST_CASE("what a call leaves out or destroys is an error only if it is used")
 {
-    CheckTwins(2201, "only whole repeats of 64 elements are compared; round it up to 128", [](bool bad) {
+    RequireMended(2201, kVector, "only whole repeats of 64 elements are compared; round it up to 128", [](bool fixed) {
         Duplicate(x, 1, 128);
         Compares(bits, x, 0, CMPMODE::GT, 100);
-        bits.GetValue(bad ? 8 : 7);
+        bits.GetValue(fixed ? 7 : 8);
     });
-    CheckTwins(2201, "Select uses the last 8192 bytes of UB", [](bool bad) {
+    RequireMended(2201, kVector, "Select uses the last 8192 bytes of UB", [](bool fixed) {
         const auto kept = At<float>(TPosition::VECCALC, 184 * 1024 - 32);
         Duplicate(kept, 1, 16);
         Select(x, bits, y, z, kTwoTensors, 64);
-        kept.GetValue(bad ? 8 : 7);
+        kept.GetValue(fixed ? 7 : 8);
     });
 }
 

@@ -10,6 +10,8 @@ namespace {
 using namespace AscendC;
 using Twins = std::function<void(bool fixed)>;
 
+constexpr KernelKind kVector = KernelKind::Vector;
+
 constexpr TPosition kUb = TPosition::VECCALC;
 
 // 4096 floats that count from 0, at the start of UB.
@@ -38,20 +40,9 @@ std::vector<float> Floats(const LocalTensor<float>& tensor, size_t count)
     return Contents<float>(Space::UB, count, tensor.GetPhyAddr());
 }
 
-void CheckTwins(uint32_t architecture, FindingKind kind, const std::string& part, const Twins& twins)
-{
-    RequireFinding(architecture, KernelKind::Vector, kind, part, [&] { twins(false); });
-    CHECK(RunOn(architecture, KernelKind::Vector, [&] { twins(true); }).text == "");
-}
-
-void CheckRefused(uint32_t architecture, const std::string& part, const Twins& twins)
-{
-    CheckTwins(architecture, FindingKind::Parameter, part, twins);
-}
-
 TEST_CASE("the older names of the reductions take their arguments in their own orders")
 {
-    RunCleanOn(2201, KernelKind::Vector, [] {
+    RunCleanOn(2201, kVector, [] {
         const LocalTensor<float> x = Counting();
         const LocalTensor<float> y = Spare(0);
         const uint64_t firstTwo[2] = {3, 0};
@@ -70,7 +61,7 @@ TEST_CASE("the older names of the reductions take their arguments in their own o
 
 TEST_CASE("scalar code reads a sum, a peak of all repeats, and a count, also while V is held back")
 {
-    RunCleanOn(2201, KernelKind::Vector, [] {
+    RunCleanOn(2201, kVector, [] {
         const LocalTensor<float> x = Counting();
         ReduceSum(Spare(0), x, Spare(1), 200);
         CHECK(GetAccVal<float>() == 199 * 100);
@@ -92,7 +83,7 @@ TEST_CASE("scalar code reads a sum, a peak of all repeats, and a count, also whi
 TEST_CASE("a gather that queues reads the offsets that are there when it runs")
 {
     const Gm<uint32_t> offsets(std::vector<uint32_t>{28, 24, 20, 16, 12, 8, 4, 400});
-    RunCleanOn(3510, KernelKind::Vector, [&] {
+    RunCleanOn(3510, kVector, [&] {
         const LocalTensor<float> x = Counting();
         WaitFlag<HardEvent::MTE2_V>(0);
         Gather(Spare(0), x, Spare<uint32_t>(1), 4, 8);
@@ -104,7 +95,7 @@ TEST_CASE("a gather that queues reads the offsets that are there when it runs")
 
 TEST_CASE("TransDataTo5HD takes its blocks as tensors, as integers and as integers in tensors")
 {
-    RunCleanOn(3510, KernelKind::Vector, [] {
+    RunCleanOn(3510, kVector, [] {
         const LocalTensor<float> x = Counting();
         LocalTensor<float> dst[16];
         LocalTensor<float> src[16];
@@ -133,23 +124,23 @@ TEST_CASE("TransDataTo5HD takes its blocks as tensors, as integers and as intege
 TEST_CASE("scratch must be as large as the manual's examples say, and is of no use afterwards")
 {
     for (const auto& [repeats, needed] : {std::pair(4, 32U), {65, 176U}, {255, 544U}}) {
-        CheckRefused(2201, "this call needs " + std::to_string(2 * needed),
-                     [=, repeats = repeats, needed = needed](bool fixed) {
-                         Duplicate(Spare<half>(0), 1, 128 * repeats);
-                         ReduceMax(Spare<half>(5), Spare<half>(0), Spare<half>(6, needed - (fixed ? 0 : 16)), 128,
-                                   repeats, 8, true);
-                     });
+        RequireMended(2201, kVector, "this call needs " + std::to_string(2 * needed),
+                      [=, repeats = repeats, needed = needed](bool fixed) {
+                          Duplicate(Spare<half>(0), 1, 128 * repeats);
+                          ReduceMax(Spare<half>(5), Spare<half>(0), Spare<half>(6, needed - (fixed ? 0 : 16)), 128,
+                                    repeats, 8, true);
+                      });
     }
-    CheckRefused(3510, "this call needs 1536", [](bool fixed) {
+    RequireMended(3510, kVector, "this call needs 1536", [](bool fixed) {
         Transpose(Spare(0), Counting(), Spare<uint8_t>(1, fixed ? 1536 : 1504),
                   {1, 1, 2, 4, TransposeType::TRANSPOSE_NCHW2NHWC});
     });
-    CheckTwins(2201, FindingKind::Uninitialised, "ReduceMin", [](bool fixed) {
+    RequireMended(2201, kVector, FindingKind::Uninitialised, "ReduceMin", [](bool fixed) {
         const LocalTensor<float> x = Counting();
         ReduceMin(Spare(0), x, fixed ? Spare(1) : x, 256);
         x.GetValue(1);
     });
-    CheckRefused(2201, "lies in a part of src", [](bool fixed) {
+    RequireMended(2201, kVector, "lies in a part of src", [](bool fixed) {
         const LocalTensor<float> x = Counting();
         ReduceMax(x, x, x[fixed ? 0 : 128], 256);
     });
@@ -165,13 +156,13 @@ TEST_CASE("an offset outside UB is an error and is not followed, with checks off
                 return OffsetsOf({0, 32, 64, 96, 128, fixed ? 160 : wild, 192, 224});
             };
             const auto outside = [](const Twins& twins) {
-                CheckTwins(3510, FindingKind::Capacity, "plus an offset", twins);
+                RequireMended(3510, kVector, FindingKind::Capacity, "plus an offset", twins);
             };
             outside([&](bool fixed) { Gather(Spare(0), Counting(), offsets(fixed), 0, 8); });
             outside([&](bool fixed) { Gatherb(Spare(0), Counting(), offsets(fixed), 1, {}); });
             outside([&](bool fixed) { Scatter(Spare(0), Counting(), offsets(fixed), 0, 8); });
         }
-        CheckTwins(2201, FindingKind::Capacity, "destination", [](bool fixed) {
+        RequireMended(2201, kVector, FindingKind::Capacity, "destination", [](bool fixed) {
             uint64_t kept = 0;
             GatherMask(Spare(0), Counting(), 7, false, 0, {1, fixed ? 2 : 60000, 0, 0}, kept);
         });
@@ -180,10 +171,11 @@ TEST_CASE("an offset outside UB is an error and is not followed, with checks off
 
 TEST_CASE("offsets must be aligned, and narrow enough for 3510")
 {
-    CheckTwins(2201, FindingKind::Alignment, "at UB byte 6; it must start at a multiple of 4", [](bool fixed) {
-        Gather(Spare(0), Counting(), OffsetsOf({0, fixed ? 8U : 6U}), 0, 2);
-    });
-    CheckRefused(3510, "an offset is 131072", [](bool fixed) {
+    RequireMended(2201, kVector, FindingKind::Alignment, "at UB byte 6; it must start at a multiple of 4",
+                  [](bool fixed) {
+                      Gather(Spare(0), Counting(), OffsetsOf({0, fixed ? 8U : 6U}), 0, 2);
+                  });
+    RequireMended(3510, kVector, "an offset is 131072", [](bool fixed) {
         Gather(Spare<half>(0), Counting().ReinterpretCast<half>(), OffsetsOf({fixed ? 131070U : 131072U}), 0, 1);
     });
 }
@@ -192,7 +184,7 @@ TEST_CASE("a gather and a masked reduction race only with copies into the bytes 
 {
     const Gm<float> zeros(8);
     const auto check = [&](const std::function<void(const LocalTensor<float>&)>& call) {
-        CheckTwins(2201, FindingKind::Race, "DataCopy", [&](bool fixed) {
+        RequireMended(2201, kVector, FindingKind::Race, "DataCopy", [&](bool fixed) {
             const LocalTensor<float> x = Counting();
             OffsetsOf({0, 64});
             call(x);
@@ -207,7 +199,7 @@ TEST_CASE("a gather and a masked reduction race only with copies into the bytes 
 TEST_CASE("a destination may overlap a source only as far as its call allows")
 {
     const auto overlaps = [](const std::string& part, const std::function<void(LocalTensor<float>, bool)>& call) {
-        CheckRefused(3510, part, [&](bool fixed) { call(Counting(), fixed); });
+        RequireMended(3510, kVector, part, [&](bool fixed) { call(Counting(), fixed); });
     };
     overlaps("repeat 1 reads UB byte 256",
              [](auto x, bool fixed) { ReduceRepeat<ReduceType::SUM>(x[fixed ? 0 : 64], x, 64, 2, 1, 1, 8); });
@@ -233,56 +225,59 @@ TEST_CASE("a destination may overlap a source only as far as its call allows")
 
 TEST_CASE("values that a field cannot hold, or that a call does not take, are refused")
 {
-    CheckRefused(2201, "repeatTime is 256", [](bool fixed) { Brcb(Spare(1), Counting(), fixed ? 255 : 256, {}); });
-    CheckRefused(2201, "dstBlkStride is 0", [](bool fixed) { Brcb(Spare(1), Counting(), 1, {fixed ? 1 : 0, 8}); });
-    CheckRefused(2201, "srcRepStride is 65536",
-                 [](bool fixed) { WholeReduceSum(Spare(0), Counting(), 64, 1, 1, 1, fixed ? 65535 : 65536); });
-    CheckRefused(3510, "count is 7",
-                 [](bool fixed) { Interleave(Spare(0), Spare(1), Counting(), Counting(), fixed ? 8 : 7); });
-    CheckRefused(2201, "only uint16_t", [](bool fixed) {
+    RequireMended(2201, kVector, "repeatTime is 256",
+                  [](bool fixed) { Brcb(Spare(1), Counting(), fixed ? 255 : 256, {}); });
+    RequireMended(2201, kVector, "dstBlkStride is 0", [](bool fixed) {
+        Brcb(Spare(1), Counting(), 1, {fixed ? 1 : 0, 8});
+    });
+    RequireMended(2201, kVector, "srcRepStride is 65536",
+                  [](bool fixed) { WholeReduceSum(Spare(0), Counting(), 64, 1, 1, 1, fixed ? 65535 : 65536); });
+    RequireMended(3510, kVector, "count is 7",
+                  [](bool fixed) { Interleave(Spare(0), Spare(1), Counting(), Counting(), fixed ? 8 : 7); });
+    RequireMended(2201, kVector, "only uint16_t", [](bool fixed) {
         const TransposeParamsExt square{0, 0, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16};
         fixed ? Transpose(Spare<uint16_t>(0), Spare<uint16_t>(1), {}, square)
               : Transpose(Spare<half>(0), Spare<half>(1), {}, square);
     });
-    CheckTwins(2201, FindingKind::Alignment, "a multiple of 8 bytes",
-               [](bool fixed) { WholeReduceMax(Spare(0)[fixed ? 2 : 1], Counting(), 64, 1, 1, 1, 8); });
+    RequireMended(2201, kVector, FindingKind::Alignment, "a multiple of 8 bytes",
+                  [](bool fixed) { WholeReduceMax(Spare(0)[fixed ? 2 : 1], Counting(), 64, 1, 1, 1, 8); });
 
     const auto merge = [](uint16_t validBit, int64_t repeats, uint32_t lastStart) {
         const LocalTensor<float> x = Counting();
         const uint16_t lengths[] = {4, 4, 4, 4};
         MrgSort(Spare(0), {x, x[8], x[16], x[lastStart]}, {lengths, false, validBit, repeats});
     };
-    CheckRefused(2201, "validBit is 5", [&](bool fixed) { merge(fixed ? 7 : 5, 1, 24); });
-    CheckRefused(2201, "more than 1 needs", [&](bool fixed) { merge(15, 2, fixed ? 24 : 32); });
+    RequireMended(2201, kVector, "validBit is 5", [&](bool fixed) { merge(fixed ? 7 : 5, 1, 24); });
+    RequireMended(2201, kVector, "more than 1 needs", [&](bool fixed) { merge(15, 2, fixed ? 24 : 32); });
 }
 
 TEST_CASE("a register gives a result only after the right call, in order, and from written bytes")
 {
     using Kind = isa::ResultRegister::Kind;
-    CheckRefused(3510, "has issued none", [](bool fixed) {
+    RequireMended(3510, kVector, "has issued none", [](bool fixed) {
         fixed ? ReduceSum(Spare(0), Counting(), Spare(1), 8) : void();
         GetReduceRepeatSumSpr<float>();
     });
-    CheckRefused(2201, "reads a half, but the last ReduceSum was of float", [](bool fixed) {
+    RequireMended(2201, kVector, "reads a half, but the last ReduceSum was of float", [](bool fixed) {
         ReduceSum(Spare(0), Counting(), Spare(1), 8);
         fixed ? void(GetAccVal<float>()) : void(GetAccVal<half>());
     });
-    CheckRefused(2201, "had other strides", [](bool fixed) {
+    RequireMended(2201, kVector, "had other strides", [](bool fixed) {
         WholeReduceMax(Spare(0), Counting(), 64, 2, 1, 1, fixed ? 8 : 9);
         classic::ReadResult("get", Kind::Peak, classic::Ordering::ByCompiler);
     });
-    CheckRefused(2201, "ifExhaustedSuspension = false", [](bool fixed) {
+    RequireMended(2201, kVector, "ifExhaustedSuspension = false", [](bool fixed) {
         const LocalTensor<float> x = Counting();
         uint16_t counts[] = {4, 4, 0, 0};
         MrgSort(Spare(0), {x, x[8], {}, {}}, {counts, fixed, 3, 1});
         GetMrgSortResult(counts[0], counts[1], counts[2], counts[3]);
     });
-    CheckTwins(2201, FindingKind::Race, "may not have left yet", [](bool fixed) {
+    RequireMended(2201, kVector, FindingKind::Race, "may not have left yet", [](bool fixed) {
         ReduceSum(Spare(0), Counting(), Spare(1), 8);
         fixed ? PipeBarrier<PIPE_ALL>() : void();
         classic::ReadResult("get", Kind::Sum, classic::Ordering::ByKernel);
     });
-    CheckTwins(2201, FindingKind::Uninitialised, "when GatherMask read them", [](bool fixed) {
+    RequireMended(2201, kVector, FindingKind::Uninitialised, "when GatherMask read them", [](bool fixed) {
         uint64_t kept = 0;
         GatherMask(Spare(0), Counting(), OffsetsOf({5}), true, fixed ? 32 : 33, {1, 1, 8, 0}, kept);
     });
@@ -290,7 +285,7 @@ TEST_CASE("a register gives a result only after the right call, in order, and fr
 
 TEST_CASE("a merge is tainted from where it first looks at an unwritten score")
 {
-    CheckTwins(2201, FindingKind::Uninitialised, "MrgSort", [](bool fixed) {
+    RequireMended(2201, kVector, FindingKind::Uninitialised, "MrgSort", [](bool fixed) {
         Plant(Space::UB, std::vector<float>{9, 0, 7, 0});
         Plant(Space::UB, std::vector<float>{8, 0}, 64);
         const uint16_t lengths[] = {2, 2, 0, 0};
@@ -303,7 +298,7 @@ template <class Score>
 void CheckFullSort(uint32_t architecture, uint32_t repeats)
 {
     const uint32_t count = 32 * repeats;
-    RunCleanOn(architecture, KernelKind::Vector, [&] {
+    RunCleanOn(architecture, kVector, [&] {
         LocalMemAllocator allocator;
         const auto scores = allocator.Alloc<Score>(count);
         const auto indices = allocator.Alloc<uint32_t>(count);
@@ -334,15 +329,15 @@ TEST_CASE("Sort and Extract give the order of a stable sort, after any number of
         CheckFullSort<half>(2201, repeats);
         CheckFullSort<float>(3510, repeats);
     }
-    RequireRefusal(2201, KernelKind::Vector, "this call needs 512",
+    RequireRefusal(2201, kVector, "this call needs 512",
                    [] { Sort<float, true>(Spare(0), Counting(), Spare<uint32_t>(1), Spare(2, 64), 2); });
-    RequireRefusal(2201, KernelKind::Vector, "keep it apart from sorted",
+    RequireRefusal(2201, kVector, "keep it apart from sorted",
                    [] { Extract(Spare(0), Spare<uint32_t>(1), Spare(0), 1); });
 }
 
 TEST_CASE("MrgSort with its lengths as an argument tells how far it came")
 {
-    RunCleanOn(3510, KernelKind::Vector, [] {
+    RunCleanOn(3510, kVector, [] {
         const LocalTensor<float> numbers = Counting();
         const LocalTensor<float> runs = Spare(0);
         Sort<float, false>(runs, numbers, numbers.ReinterpretCast<uint32_t>(), {}, 2);
