@@ -1,10 +1,10 @@
 // Each operation on static operands, with answers worked out by hand, and the arithmetic of tuples against plain loops.
 #include <random>
-#include <sstream>
 
 #include "algebra/refused.hpp"
 #include "algebra/typed.hpp"
 #include "support/layouts.hpp"
+#include "support/text.hpp"
 
 namespace fractile::test {
 namespace {
@@ -127,20 +127,12 @@ TEST_CASE("the arithmetic of tuples agrees with plain loops")
     CHECK_REFUSED(ShapeDiv(MakeShape(6, 2), 4), "the extent 6 with the divisor 4");
 }
 
-template <class Value>
-std::string Printed(const Value& value)
-{
-    std::ostringstream text;
-    text << value;
-    return text.str();
-}
-
 TEST_CASE("marks and composed layouts can be printed")
 {
-    CHECK(Printed(MakeCoord(1, _)) == "(1,_)");
-    CHECK(Printed(kSwizzled) == "Swizzle<2,0,3> o (4,8):(8,1)");
-    CHECK(Printed(kSwizzled(2, _)) == "Swizzle<2,0,3> o 16 + (8):(1)");
-    CHECK(Printed(MakeIdentityLayout(MakeShape(4, 8))(_, 3)) == "Coord o (0,3) + (4):(1@0)");
+    CHECK(Shown(MakeCoord(1, _)) == "(1,_)");
+    CHECK(Shown(kSwizzled) == "Swizzle<2,0,3> o (4,8):(8,1)");
+    CHECK(Shown(kSwizzled(2, _)) == "Swizzle<2,0,3> o 16 + (8):(1)");
+    CHECK(Shown(MakeIdentityLayout(MakeShape(4, 8))(_, 3)) == "Coord o (0,3) + (4):(1@0)");
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include "device/check/race/scalar_walks.hpp"
 #include "support/classic.hpp"
+#include "support/text.hpp"
 
 namespace fractile::test {
 namespace {
@@ -34,8 +35,6 @@ std::string Download(const Gm<Element>& memory, size_t count, size_t first = 0)
     REQUIRE(aclrtMemcpy(values.data(), bytes, memory.Data() + first, bytes, ACL_MEMCPY_DEVICE_TO_HOST) == ACL_SUCCESS);
     return capture.Text();
 }
-
-bool Says(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 void AddOne(const Gm<float>& out, const Gm<float>& in, uint32_t count)
 {
@@ -84,7 +83,7 @@ TEST_CASE("the host is warned of exactly the bytes that nothing has written")
             const std::string text = Download(memory, end - first, first - written.begin());
             const std::string bytes = "GM bytes " + std::to_string(gap - written.begin()) + ".." +
                                       std::to_string(std::find(gap, end, true) - written.begin() - 1) + " of";
-            CHECK_MESSAGE((gap == end ? text.empty() : Says(text, bytes) && Says(text, "warning")), text);
+            CHECK_MESSAGE((gap == end ? text.empty() : Contains(text, bytes) && Contains(text, "warning")), text);
         }
     }
 }
@@ -98,7 +97,7 @@ TEST_CASE("a copy within GM takes unwritten bytes along, row by row")
     REQUIRE(aclrtMemcpy2dAsync(to.Data(), 64, from.Data(), 32, 32, 2, ACL_MEMCPY_DEVICE_TO_DEVICE, nullptr) == 0);
     aclrtSynchronizeStream(nullptr);
     CHECK(Download(to, 72) == "");
-    CHECK(Says(Download(to, 128), "GM bytes 72..95 of"));
+    CHECK(Contains(Download(to, 128), "GM bytes 72..95 of"));
 }
 
 TEST_CASE("what comes of unwritten GM counts only once it is used")
@@ -114,8 +113,8 @@ TEST_CASE("what comes of unwritten GM counts only once it is used")
         CHECK(run([&] { AddOne(out, workspace, 64); }).text == "");
         CHECK(Download(out, 50) == "");
         const std::string text = Download(out, 64);
-        CHECK_MESSAGE((Says(text, "warning: DataCopy reads bytes of a 256-byte") && Says(text, "bytes 200..255")),
-                      text);
+        CHECK_MESSAGE(
+            (Contains(text, "warning: DataCopy reads bytes of a 256-byte") && Contains(text, "bytes 200..255")), text);
 
         Clear(out, 4, 50);
         CHECK(Download(out, 54) == "");
@@ -141,7 +140,7 @@ TEST_CASE("an unwritten row of A spoils that row of C alone")
     });
     CHECK(outcome.text == "");
     CHECK(Download(c, size_t{11} * 16) == "");
-    CHECK(Says(Download(c, 256), "GM bytes 704..1023 of"));
+    CHECK(Contains(Download(c, 256), "GM bytes 704..1023 of"));
 }
 
 TEST_CASE("a scalar read of unwritten GM is an error, directly or through UB")
@@ -202,13 +201,13 @@ TEST_CASE("an atomic store onto unwritten GM is the same error for every thread 
         return outcome.text + Download(total, 64);
     };
     CHECK(add(64, 4) == "");
-    CHECK(Says(add(32, 1), "error: DataCopy combines its values atomically with GM bytes 128..255"));
+    CHECK(Contains(add(32, 1), "error: DataCopy combines its values atomically with GM bytes 128..255"));
     std::vector<std::string> texts;
     for (const uint32_t threads : {1, 4}) {
         texts.push_back(add(32, threads));
     }
     CHECK(texts[0] == texts[1]);
-    CHECK(Says(add(60, 4), "warning: aclrtMemcpy copies to the host GM bytes 240..255")); // they only round it up
+    CHECK(Contains(add(60, 4), "warning: aclrtMemcpy copies to the host GM bytes 240..255")); // they only round it up
 }
 
 TEST_CASE("a scalar atomic needs a written word, unless it replaces it")

@@ -15,20 +15,13 @@
 #include "support/classic.hpp"
 #include "support/instructions.hpp"
 #include "support/printed.hpp"
+#include "support/text.hpp"
 
 namespace fractile::test {
 namespace {
 
 using namespace AscendC;
 using namespace AscendC::Te;
-
-template <class Value>
-std::string Shown(const Value& value)
-{
-    std::ostringstream stream;
-    stream << value;
-    return stream.str();
-}
 
 template <class Element>
 std::vector<Element> Counting(size_t count)

@@ -3,14 +3,13 @@
 
 #include <doctest/doctest.h>
 
+#include "support/text.hpp"
 #include "tools/driver/files.hpp"
 #include "tools/driver/process.hpp"
 
 namespace fractile::test {
 
 inline const driver::Path kSources = FRACTILE_SOURCES;
-
-inline bool Contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 class Workspace {
 public:
