@@ -12,6 +12,7 @@
 #include <fractile/runtime/module.hpp>
 #include <fractile/tiling/cube_tiling.hpp>
 
+#include "device/report/format.hpp"
 #include "python/launcher.hpp"
 #include "tools/layout/calculator.hpp"
 
@@ -72,7 +73,7 @@ Json JsonOf(const Finding& finding)
         notes.push_back({{"file", note.where.file}, {"line", note.where.line}, {"message", note.text}});
     }
     return {{"kind", NameOf(finding.kind)},
-            {"level", finding.severity == Severity::Error ? "error" : "warning"},
+            {"level", NameOf(finding.severity)},
             {"file", finding.where.file},
             {"line", finding.where.line},
             {"message", finding.text},

@@ -27,6 +27,12 @@ struct OnChipArrays {
     std::array<uint32_t, kSpaceCount> ends = {};      // they fill each memory from 0 up to here
     uint32_t lateStart = UINT32_MAX;                  // of those in UB that were declared after buffers were handed out
     std::array<uint32_t, kSpaceCount> allocated = {}; // the end of what any LocalMemAllocator has handed out
+
+    // What to do if an array and a buffer want the same bytes.
+    static const char* RemedyForClash(Space space)
+    {
+        return space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers";
+    }
 };
 
 class Core : public CoreState {

@@ -32,8 +32,7 @@ void* Core::ReserveArray(Space space, const void* declaration, size_t bytes, con
             FindingKind::Capacity,
             report::Say("the array '{}' needs {} bytes of {}, whose first {} a TPipe or a LocalMemAllocator has handed "
                         "out; {}",
-                        name, bytes, NameOf(space), taken,
-                        space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers"));
+                        name, bytes, NameOf(space), taken, OnChipArrays::RemedyForClash(space)));
     }
     if (isLate) {
         arrays.lateStart = std::min(arrays.lateStart, static_cast<uint32_t>(offset));

@@ -14,8 +14,6 @@
 namespace fractile {
 namespace {
 
-const char* NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
-
 std::string Prefix(const SourceLine& where)
 {
     return where.file.empty() ? "fractile" : fmt::format("{}:{}", where.file, where.line);

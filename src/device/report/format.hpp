@@ -3,6 +3,12 @@
 
 #include <fractile/runtime/findings.hpp>
 
+namespace fractile {
+
+constexpr const char* NameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+
+} // namespace fractile
+
 namespace fractile::report {
 
 std::string ToJson(const std::vector<Finding>& findings, const std::vector<LaunchEstimate>& launches = {});

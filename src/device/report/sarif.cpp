@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "device/report/format.hpp"
 #include "device/report/kinds.hpp"
 #include "device/report/source_paths.hpp"
 #include "device/report/version.hpp"
@@ -103,7 +104,7 @@ Sarif ResultOf(const Finding& finding, const std::filesystem::path& root)
     }
     return {{"ruleId", NameOf(finding.kind)},
             {"ruleIndex", static_cast<int>(finding.kind)},
-            {"level", finding.severity == Severity::Error ? "error" : "warning"},
+            {"level", NameOf(finding.severity)},
             {"message", {{"text", text}}},
             {"locations", Sarif::array({LocationOf(finding.where, root)})},
             {"relatedLocations", related},

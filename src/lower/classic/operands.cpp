@@ -63,8 +63,7 @@ bool AvoidsArrays(const char* call, Space space, uint64_t offset, uint64_t bytes
     if (meets) {
         Report(Severity::Error, FindingKind::Capacity,
                Say("{}: bytes {}..{} of {} hold an array of this kernel; {}", call, offset, offset + bytes - 1,
-                   NameOf(space),
-                   space == Space::UB ? "make one of them smaller" : "only UB can hold both arrays and buffers"));
+                   NameOf(space), device::OnChipArrays::RemedyForClash(space)));
     }
     return !meets;
 }

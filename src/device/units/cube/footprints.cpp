@@ -2,7 +2,6 @@
 #include <fractile/arch/table.hpp>
 #include <fractile/numeric/integer.hpp>
 
-#include "device/units/cube/mmad/product.hpp"
 #include "device/units/footprint.hpp"
 
 namespace fractile::units {
