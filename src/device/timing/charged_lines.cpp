@@ -10,20 +10,15 @@ namespace {
 using Place = std::pair<std::string, int>;
 using Chain = std::vector<Place>; // innermost first
 
-// One call of a function, which is known by the lines that lead to it.
-struct CalledFunction {
-    std::set<Place> lines;
-    bool movesData = false;
-};
-
 class CallTree {
 public:
     void Add(const Chain& chain, bool movesData)
     {
         for (auto line = chain.begin(); line != chain.end(); ++line) {
-            CalledFunction& call = calls_[Chain(line + 1, chain.end())];
-            call.lines.insert(*line);
-            call.movesData = call.movesData || movesData;
+            std::set<Place>& working = workingLinesOf_[Chain(line + 1, chain.end())];
+            if (movesData) {
+                working.insert(*line);
+            }
             if (line + 1 != chain.end()) {
                 callersOf_[*line].insert(line[1]);
             }
@@ -33,9 +28,10 @@ public:
     Place ChargedOf(const Chain& chain) const
     {
         for (auto line = chain.begin(); line != chain.end(); ++line) {
-            const CalledFunction& call = calls_.at(Chain(line + 1, chain.end()));
-            const bool wraps = line + 1 != chain.end() && call.lines.size() == 1 && callersOf_.at(*line).size() > 1;
-            if (call.movesData && !wraps) {
+            const std::set<Place>& working = workingLinesOf_.at(Chain(line + 1, chain.end()));
+            const bool wraps =
+                line + 1 != chain.end() && working.size() == 1 && callersOf_.at(*working.begin()).size() > 1;
+            if (!working.empty() && !wraps) {
                 return *line;
             }
         }
@@ -43,7 +39,9 @@ public:
     }
 
 private:
-    std::map<Chain, CalledFunction> calls_;
+    // For each call of a function, known by the lines that lead to it: those of its lines that do more than
+    // synchronise.
+    std::map<Chain, std::set<Place>> workingLinesOf_;
     std::map<Place, std::set<Place>> callersOf_;
 };
 

@@ -8,7 +8,7 @@
 namespace fractile::timing {
 
 // That is the innermost line outside Fractile, unless its function is only a helper: one that does nothing but
-// synchronise, or that wraps a single line and is called from several. Then it is the line that calls the helper.
+// synchronise, or that works at a single line and is called from several. Then it is the line that calls the helper.
 class ChargedLines {
 public:
     // The recording must have its origins.

@@ -46,8 +46,12 @@ constexpr Column kVectorColumns[] = {
     {Pipe::S, "aiv_scalar",
      "Scalar code on the vector cores is busy {} of the time. Use fewer, longer instructions, and fewer elementwise "
      "accesses."},
-    {Pipe::MTE2, "aiv_mte2", "Loads from GM to UB (MTE2) are busy {} of the time. Long aligned rows load faster."},
-    {Pipe::MTE3, "aiv_mte3", "Stores from UB (MTE3) are busy {} of the time. Long aligned rows store faster."}};
+    {Pipe::MTE2, "aiv_mte2",
+     "Loads from GM to UB (MTE2) are busy {} of the time. If the copies are small, use larger tiles or more buffers. "
+     "Long aligned rows load faster."},
+    {Pipe::MTE3, "aiv_mte3",
+     "Stores from UB (MTE3) are busy {} of the time. If the copies are small, use larger tiles or more buffers. Long "
+     "aligned rows store faster."}};
 
 std::string Percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 

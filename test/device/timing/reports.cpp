@@ -71,6 +71,29 @@ TEST_CASE("work and stalls are charged to the lines that call a helper, and the 
     CHECK(Has(text, fmt::format("  M               {:>5}          Order<HardEvent::MTE2_M>();\n", kFirst + 2)));
 }
 
+void CopyAndWait(const uint8_t* source)
+{
+    Order<HardEvent::M_MTE2>();
+    Issue("Copy", isa::Burst{InL1(0), InGm(source), 4096});
+    Order<HardEvent::MTE2_M>();
+}
+
+TEST_CASE("a helper that waits around its one copy is charged to the lines that call it")
+{
+    const Gm<uint8_t> gm(1 << 20);
+    constexpr int kFirst = __LINE__ + 2;
+    const timing::Recording recording = RecordWithOrigins(1, [&] {
+        CopyAndWait(gm.Data());
+        CopyAndWait(gm.Data() + 4096);
+        Issue("Mmad", isa::Mmad{.c = {Space::L0C}, .a = {Space::L0A}, .b = {Space::L0B}, .m = 16, .n = 16, .k = 16});
+    });
+    const timing::ChargedLines lines(recording);
+    constexpr int kEventsOfCall = 5;
+    for (int event = 0; event < 2 * kEventsOfCall; ++event) {
+        CHECK(lines.Of(recording.cores[0].origins[event].site).line == kFirst + event / kEventsOfCall);
+    }
+}
+
 TEST_CASE("a profile says how far the launch is from the chip's peak, and what to try")
 {
     const Gm<uint8_t> gm(1 << 20);
