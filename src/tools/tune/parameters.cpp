@@ -164,6 +164,7 @@ void FindInSource(std::vector<Parameter>& parameters, const driver::BuildRequest
             continue;
         }
         parameter.definition = ChooseDefinition(parameter, tokens, request.source);
+        parameter.isAssumedMacro = !parameter.definition;
         const auto isDefinition = [&](const Mention& one) { return one.place == PlaceOf(*parameter.definition); };
         if (parameter.definition && mentions.size() == 1 && isDefinition(mentions.front()) &&
             mentions.front().line.find(name) == mentions.front().line.rfind(name)) {

@@ -9,6 +9,7 @@ struct Parameter {
     std::string label; // NAME, or NAME@PLACE, where PLACE is LINE or FILE:LINE
     driver::Words values;
     std::optional<driver::Definition> definition = {}; // none for a macro
+    bool isAssumedMacro = false;                       // the source neither defines the name nor tests it with #if
 
     std::string Name() const { return label.substr(0, label.find('@')); }
 };

@@ -37,6 +37,11 @@ std::vector<Trial> CombinationsOf(const std::vector<Parameter>& parameters)
     return trials;
 }
 
+bool AnyCompiles(const std::vector<Trial>& trials)
+{
+    return std::ranges::any_of(trials, [](const Trial& trial) { return !trial.digest.empty(); });
+}
+
 // Only the built programs show that a parameter is unused if its name stands in a comment, or in an unused template.
 void RequireEachToMatter(const Sweep& sweep, const std::vector<Trial>& trials)
 {
@@ -46,12 +51,24 @@ void RequireEachToMatter(const Sweep& sweep, const std::vector<Trial>& trials)
             trial.values[index].clear();
             return digestByOtherValues.emplace(trial.values, trial.digest).first->second == trial.digest;
         };
-        const bool compiles = std::ranges::any_of(trials, [](const Trial& trial) { return !trial.digest.empty(); });
         if (const Parameter& parameter = sweep.parameters[index];
-            compiles && parameter.values.size() > 1 && std::ranges::all_of(trials, changesNothing)) {
+            parameter.values.size() > 1 && std::ranges::all_of(trials, changesNothing)) {
             throw std::invalid_argument(fmt::format("--param got {}, and each of its values gives the same program; "
                                                     "leave it out, or make the source use it",
                                                     parameter.label));
+        }
+    }
+}
+
+// A macro with the name of an enumerator, say, breaks its declaration, and the compiler's error does not say why.
+void WarnOfAssumedMacros(const Sweep& sweep)
+{
+    for (const Parameter& parameter : sweep.parameters) {
+        if (parameter.isAssumedMacro) {
+            Log(Level::Warning,
+                fmt::format("{0} was passed as a macro; if it is none, define it as `constexpr TYPE {0} = VALUE;`, "
+                            "as an alias, or as a template parameter with a default",
+                            parameter.label));
         }
     }
 }
@@ -81,9 +98,12 @@ void VerifyWinners(std::vector<Trial>& trials, const Sweep& sweep)
 void PrintRanking(const Sweep& sweep, const std::vector<Trial>& trials)
 {
     fmt::print("{:>7}  {:>14}  parameters\n", "rank", "estimated us");
+    std::map<std::string, size_t> rankByDigest;
     for (size_t index = 0; index < trials.size(); ++index) {
         if (const Trial& trial = trials[index]; trial.fault.empty()) {
-            fmt::print("{:>7}  {:>14.3f}  {}{}\n", index + 1, trial.microseconds, trial.Label(sweep),
+            const auto [first, isNew] = rankByDigest.emplace(trial.digest, index + 1);
+            fmt::print("{:>7}  {:>14.3f}  {}{}{}\n", index + 1, trial.microseconds, trial.Label(sweep),
+                       isNew ? "" : fmt::format("  (the same program as rank {})", first->second),
                        trial.isVerified ? "" : "  (not verified)");
         } else {
             fmt::print("{:>7}  {:>14}  {}: {}\n", "dropped", "", trial.Label(sweep), trial.fault);
@@ -97,13 +117,16 @@ std::string CsvOf(const Sweep& sweep, const std::vector<Trial>& trials)
     for (const Parameter& parameter : sweep.parameters) {
         text += CsvCell(parameter.label) + ',';
     }
-    text += "task_duration(us),dropped\n";
+    text += sweep.timingOnly ? "task_duration(us),dropped,verified\n" : "task_duration(us),dropped\n";
     for (const Trial& trial : trials) {
         for (const std::string& value : trial.values) {
             text += CsvCell(value) + ',';
         }
-        text += trial.fault.empty() ? fmt::format("{:.3f},\n", trial.microseconds)
-                                    : fmt::format(",{}\n", CsvCell(trial.fault));
+        text += trial.fault.empty() ? fmt::format("{:.3f},", trial.microseconds) : ',' + CsvCell(trial.fault);
+        if (sweep.timingOnly) {
+            text += trial.fault.empty() && trial.isVerified ? ",yes" : ",no";
+        }
+        text += '\n';
     }
     return text;
 }
@@ -128,13 +151,18 @@ bool TuneProgram(Sweep sweep, const std::string& output)
     NoteInterrupts();
     RunTrials(trials, sweep, sweep.timingOnly);
     if (!IsInterrupted()) {
-        RequireEachToMatter(sweep, trials);
+        if (AnyCompiles(trials)) {
+            RequireEachToMatter(sweep, trials);
+        } else {
+            WarnOfAssumedMacros(sweep);
+        }
     }
     Rank(trials);
     VerifyWinners(trials, sweep);
     PrintRanking(sweep, trials);
     if (!trials.front().fault.empty()) {
-        Log(Level::Error, "every combination was dropped");
+        Log(Level::Error,
+            IsInterrupted() ? "interrupted before any combination had passed" : "every combination was dropped");
         return false;
     }
     if (!output.empty()) {

@@ -3,11 +3,13 @@
 
 #include <deque>
 #include <thread>
+#include <utility>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "tools/driver/objects/object_file.hpp"
 #include "tools/tune/interrupts.hpp"
 #include "tools/tune/job.hpp"
 #include "tools/tune/log.hpp"
@@ -33,12 +35,44 @@ std::string FirstErrorIn(nlohmann::json& report)
     return {};
 }
 
+// The profiles share standard error with the program's own words. Each is a heading and the indented lines below it.
+std::string WithoutProfiles(std::string_view errors)
+{
+    std::string own;
+    for (size_t start = 0; (start = errors.find("fractile: launch ")) != errors.npos;) {
+        own += errors.substr(0, start);
+        errors.remove_prefix(start);
+        do {
+            errors.remove_prefix(std::min(errors.find('\n'), errors.size() - 1) + 1);
+        } while (errors.starts_with("  "));
+    }
+    return own += errors;
+}
+
+// With the last line of each stream, since either may say what went wrong.
 std::string EndingOf(const Outcome& outcome)
 {
-    const std::string output = boost::trim_copy(outcome.output);
-    return fmt::format("it exits with status {}{}", outcome.status,
-                       output.empty() ? ""
-                                      : fmt::format(" after printing '{}'", output.substr(output.rfind('\n') + 1)));
+    std::string ending = fmt::format("it exits with status {}", outcome.status);
+    const char* link = "after printing";
+    for (const std::string& text : {boost::trim_copy(outcome.output), boost::trim_copy(outcome.errors)}) {
+        if (!text.empty()) {
+            ending += fmt::format(" {} '{}'", std::exchange(link, "and"), text.substr(text.rfind('\n') + 1));
+        }
+    }
+    return ending;
+}
+
+// Of what is loaded. The line table, and so the build's ID, also change with the number of characters in a value.
+std::string DigestOfProgram(const Path& program)
+{
+    const driver::ObjectFile file(program);
+    std::string digests;
+    for (const driver::ObjectFile::Section& section : file.sections) {
+        if ((section.header.sh_flags & SHF_ALLOC) != 0 && section.header.sh_type != SHT_NOTE) {
+            digests += fmt::format("{} {} ", section.header.sh_size, driver::DigestOf(section.bytes));
+        }
+    }
+    return driver::DigestOf(digests);
 }
 
 // The build of one trial, into a folder of its own.
@@ -78,6 +112,9 @@ public:
             Trial trial = trials_[index];
             trial.fault = Try(trial, builds_.front());
             if (IsInterrupted()) {
+                if (!trials_[index].fault.empty()) { // one that is being verified keeps its time
+                    trials_[index].fault = "the search was interrupted during its turn";
+                }
                 return;
             }
             trial.isVerified = !timingOnly_;
@@ -123,7 +160,7 @@ private:
             return "it does not compile: " + driver::FirstErrorLine(built->errors);
         }
         std::cerr << built->errors;
-        trial.digest = driver::DigestOfFile(build.program);
+        trial.digest = DigestOfProgram(build.program);
         // The same program need not run twice, unless it was only timed and is now to be verified.
         const auto twin = std::ranges::find(trials_, trial.digest, &Trial::digest);
         if (twin != trials_.end() && twin->isVerified != timingOnly_) {
@@ -143,10 +180,11 @@ private:
                                           {"FRACTILE_TIMING_ONLY", timingOnly_ ? "1" : "0"}}};
         driver::Append(invocation.words, sweep_.arguments);
         Job job([&]() -> int { driver::ReplaceProcess(invocation); }, sweep_.timeLimit);
-        const std::optional<Outcome> outcome = Await(job);
+        std::optional<Outcome> outcome = Await(job);
         if (!outcome) {
             return TooLong("run");
         }
+        outcome->errors = WithoutProfiles(outcome->errors);
         nlohmann::json report = nlohmann::json::parse(driver::ReadIfPresent(file).value_or("{}"));
         trial.microseconds = 0;
         for (const nlohmann::json& launch : report["launches"]) {

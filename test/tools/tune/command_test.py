@@ -187,7 +187,20 @@ class OwnKernel(CommandTest):
         self.assertRegex(lines[4], r"dropped .* ROWS=4096: .*steps.asc:\d+: error: .*\[capacity\]")
         rows = rows_of("out.csv")
         self.assertEqual([row["ROWS"] for row in rows], ["128", "16", "48", "4096"])
-        self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"'"))
+        self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"' and '16 rows are left'"))
+
+    def test_twins_are_marked_and_a_profile_is_not_the_programs_output(self):
+        words = ["tune", PROGRAM, "--param", "ROWS=16,0x10,128"]
+        self.assertRegex(self.succeed(*words, "--", "1024").stdout,
+                         r"ROWS=128\n.*ROWS=16\n.*ROWS=0x10  \(the same program as rank 2\)\n")
+        result = fractile(*words, "--expect", "Block Num", "--", "1024")
+        self.assertEqual((result.returncode, result.stdout.count("it does not print 'Block Num'")), (3, 3))
+
+    def test_a_name_that_cannot_be_a_macro_is_explained(self):
+        result = fractile("tune", SHAPES, "--param", "kListed=2", "--param", "kFactor=2")
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("kListed was passed as a macro", result.stderr)
+        self.assertNotIn("kFactor was", result.stderr)
 
     def test_a_parameter_that_changes_nothing_is_refused(self):
         for words, complaint in [([PROGRAM, "-DROWS=16", "--param", "ROW=16,32"], "ROW, which .* never uses"),
@@ -214,6 +227,7 @@ class OwnKernel(CommandTest):
         self.assertRegex(ranking[2], r"2 .* Tile=Extent<1, 64> .*\(not verified\)$")
         self.assertRegex(ranking[3], "dropped .* Tile=Extent<3,1024> .*: it does not print 'is right'")
         self.assertEqual(rows_of("out.csv")[0]["Tile"], "Extent<2,(1<<8)>")
+        self.assertEqual([row["verified"] for row in rows_of("out.csv")], ["yes", "no", "no"])
 
     def hanging_child(self):
         while not (Path("child").exists() and Path("child").read_text()):
@@ -235,7 +249,7 @@ class OwnKernel(CommandTest):
         with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
             child = self.hanging_child()
             process.terminate()
-            self.assertRegex(process.stdout.read(), r"1 .* kFactor=2\n.*kFactor=0: .*interrupted")
+            self.assertRegex(process.stdout.read(), r"1 .* kFactor=2\n.*kFactor=0: .*interrupted during its turn")
         self.assertEqual(process.returncode, -signal.SIGTERM)
         self.assert_ends(child)
         self.assertEqual([bool(row["dropped"]) for row in rows_of("out.csv")], [False, True])
