@@ -4,7 +4,7 @@ programs = {}
 
 # A sanitizer's runtime must come from the compiler that built the library.
 has_clang = get_option('b_sanitize') == 'none' and find_program('clang++', required: false).found()
-foreach name : ['dialect', 'habits', 'raw_pointers', 'core_kinds']
+foreach name : ['dialect', 'division', 'habits', 'raw_pointers', 'core_kinds']
   words = ['test/tools/driver/programs' / name + '.asc']
   programs += {name: {'words': words}}
   if has_clang

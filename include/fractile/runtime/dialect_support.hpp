@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include <fractile/runtime/core.hpp>
+#include <fractile/runtime/divisor.hpp>
 #include <fractile/runtime/launch.hpp>
 #include <fractile/runtime/report.hpp>
 
@@ -153,30 +153,6 @@ constexpr T&& Followed(T&& other)
 // The first parameter of overloads that differ only in address spaces, which plain C++ types do not carry.
 template <int... SpaceOfEachParameter>
 struct InSpaces {
-};
-
-// Kernels compute quotients by zero that they then leave unused, which is harmless on a device but traps on a CPU.
-// So `a / b` becomes `a / Divisor{}->*b`, and `a /= b` becomes `a /= Divisor{} = b`.
-struct Divisor {
-    template <class T>
-    using IfScalar = std::enable_if_t<std::is_scalar_v<T>, T>;
-    template <class T>
-    using IfObject = std::enable_if_t<!std::is_scalar_v<std::remove_reference_t<T>>, T&&>;
-
-    template <class T>
-    constexpr IfScalar<T> operator->*(T value) const
-    {
-        if constexpr (std::is_integral_v<T>) {
-            return value != 0 || __builtin_is_constant_evaluated() ? value : std::numeric_limits<T>::max();
-        }
-        return value;
-    }
-
-    // clang-format off
-    template <class T> constexpr IfScalar<T> operator=(T value) const { return *this->*value; }
-    template <class T> constexpr IfObject<T> operator->*(T&& value) const { return static_cast<T&&>(value); }
-    template <class T> constexpr IfObject<T> operator=(T&& value) const { return static_cast<T&&>(value); }
-    // clang-format on
 };
 
 } // namespace fractile::detail

@@ -9,7 +9,7 @@
 namespace fractile::driver {
 namespace {
 
-// On a device, a division by zero does not trap; see detail::Divisor.
+// On a device, a division by zero does not trap; see runtime/divisor.hpp.
 void GuardDivisors(Editor& editor, const Tokens& tokens)
 {
     for (TokenIndex index = 0; index < tokens.Size(); ++index) {
@@ -21,8 +21,9 @@ void GuardDivisors(Editor& editor, const Tokens& tokens)
         const bool isPlain = divisor.kind == TokenKind::Literal || divisor.IsOneOf({"sizeof", "...", "{"});
         if ((assigns || !isPlain) && tokens[index - 1] != "..." &&
             IsDeviceHead(tokens, FunctionAround(tokens, index))) {
+            const std::string guard = tokens[index] == "/" ? "Divisor" : "Modulus";
             editor.InsertBefore(index + (assigns ? 2 : 1),
-                                assigns ? "::fractile::detail::Divisor{} =" : "::fractile::detail::Divisor{}->*");
+                                "::fractile::detail::" + guard + (assigns ? "{} =" : "{}->*"));
         }
     }
 }
