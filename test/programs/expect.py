@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds each program of a folder to its own `// expect:` line. Usage: expect.py FRACTILE FOLDER
+"""Holds each program of a folder to its own `// expect:` line. Usage: expect.py FRACTILE FOLDER [LEFT_OUT...]
 
 `pass` must print PASS last, with no finding. `error` or `warning` must draw a finding of at least that level which
 names a line marked `// FAULT`; the compiler's refusal counts. Its corrected twin must pass: that is the program with
@@ -49,7 +49,7 @@ def passes(fractile: str, path: Path) -> bool:
 
 
 def main() -> None:
-    paths = sorted(Path(sys.argv[2]).glob("*.asc"))
+    paths = sorted(path for path in Path(sys.argv[2]).glob("*.asc") if path.name not in sys.argv[3:])
     failed = [path.name for path in paths if not passes(sys.argv[1], path)]
     sys.exit(f"not as expected: {' '.join(failed)}" if failed or not paths else None)
 

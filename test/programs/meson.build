@@ -77,9 +77,11 @@ foreach name, program : programs
     timeout: 600)
 endforeach
 
+# The host's own accesses are found through SIGSEGV, which a sanitizer takes for itself.
+left_out = get_option('b_sanitize') == 'none' ? [] : ['pinned_copy_read_before_synchronise.asc']
 foreach folder : ['checker', 'library', 'manual', 'scaling']
   test('cases-' + folder, find_program('expect.py'),
-    args: [fractile_exe, meson.project_source_root() / 'test/data/cases' / folder],
+    args: [fractile_exe, meson.project_source_root() / 'test/data/cases' / folder, left_out],
     env: program_env,
     suite: 'programs',
     priority: 1,

@@ -189,11 +189,13 @@ class OwnKernel(CommandTest):
         self.assertEqual([row["ROWS"] for row in rows], ["128", "16", "48", "4096"])
         self.assertTrue(rows[2]["dropped"].endswith("'=FAIL, \"ragged\"' and '16 rows are left'"))
 
-    def test_twins_are_marked_and_a_profile_is_not_the_programs_output(self):
-        words = ["tune", PROGRAM, "--param", "ROWS=16,0x10,128"]
-        self.assertRegex(self.succeed(*words, "--", "1024").stdout,
+    @unittest.skipIf("-fsanitize" in os.environ.get("CXX", ""), "UBSan puts each expression's column into the program")
+    def test_twins_are_marked(self):
+        self.assertRegex(self.succeed("tune", PROGRAM, "--param", "ROWS=16,0x10,128", "--", "1024").stdout,
                          r"ROWS=128\n.*ROWS=16\n.*ROWS=0x10  \(the same program as rank 2\)\n")
-        result = fractile(*words, "--expect", "Block Num", "--", "1024")
+
+    def test_a_profile_is_not_the_programs_output(self):
+        result = fractile("tune", PROGRAM, "--param", "ROWS=16,0x10,128", "--expect", "Block Num", "--", "1024")
         self.assertEqual((result.returncode, result.stdout.count("it does not print 'Block Num'")), (3, 3))
 
     def test_a_name_that_cannot_be_a_macro_is_explained(self):
