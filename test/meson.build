@@ -16,7 +16,8 @@ test_dep = declare_dependency(
 # For tests that call `fractile run`: its programs are built as the library was, and cached in the build folder.
 program_compiler = cpp.cmd_array()
 if get_option('b_sanitize') != 'none'
-  program_compiler += '-fsanitize=' + get_option('b_sanitize')
+  # Offset 0 of an on-chip buffer is a null pointer, which a right kernel may follow.
+  program_compiler += ['-fsanitize=' + get_option('b_sanitize'), '-fno-sanitize=null']
 endif
 # A small cache keeps no precompiled headers, which would only slow programs that are built once.
 program_env = {
